@@ -1,0 +1,1 @@
+"""Scene in, result out."""

@@ -1,0 +1,75 @@
+"""The array types that travel through the library, and the check made at the door."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nearfield.messages import InputError
+
+Floats: TypeAlias = NDArray[np.float64]
+Labels: TypeAlias = NDArray[np.int32]  # a cluster or class number for each row
+Rows: TypeAlias = NDArray[np.int64]  # row numbers
+Mask: TypeAlias = NDArray[np.bool_]
+
+# Squared gaps between such values, summed over the largest table, still fit in float64.
+LARGEST_VALUE = 1e140
+
+
+def as_matrix(values: ArrayLike, name: str = "X", *, allow_missing: bool = False) -> Floats:
+    """Return `values` as the one flavour of array that kernels take, or refuse them.
+
+    That flavour is two-dimensional, float64, C-ordered and writable; any other would compile
+    the kernels again. An array of that flavour is returned as it is, never copied or changed.
+    """
+    matrix = as_floats(values, name)
+    if matrix.ndim != 2:
+        raise InputError(
+            "{name} must be rows by columns, but its shape is {shape}. "
+            "Reshape your data: one column is X.reshape(-1, 1).",
+            name=name,
+            shape=matrix.shape,
+        )
+    if matrix.size == 0:
+        raise InputError(
+            "{name} is empty: its shape is {shape}. Give at least one row and one column.",
+            name=name,
+            shape=matrix.shape,
+        )
+    check_range(matrix, name, allow_missing=allow_missing)
+    return matrix
+
+
+def as_floats(values: ArrayLike, name: str) -> Floats:
+    """Return `values`, of any shape, as C-ordered, writable float64."""
+    if hasattr(values, "toarray"):
+        raise InputError("{name} is sparse. Convert it with .toarray() first.", name=name)
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind != "c":
+            return np.require(array, np.float64, ["C", "W", "A"])
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            "{name} must hold only numbers, in rows of one length: {reason}",
+            name=name,
+            reason=str(error),
+        ) from error
+    raise InputError("Complex data not supported. Give {name} as real numbers.", name=name)
+
+
+def check_range(array: Floats, name: str, *, allow_missing: bool = False) -> None:
+    """Refuse NaN, infinity, and values whose squares would overflow."""
+    if array.size == 0:
+        return
+    lowest, highest = (np.fmin, np.fmax) if allow_missing else (np.minimum, np.maximum)
+    largest = max(-lowest.reduce(array, axis=None), highest.reduce(array, axis=None))
+    if np.isnan(largest) and not allow_missing:
+        raise InputError(
+            "{name} contains NaN. Leave those rows out, or fill the missing values.", name=name
+        )
+    if largest > LARGEST_VALUE:
+        raise InputError(
+            "{name} contains infinity or a value beyond ±{limit:g}. Remove or rescale it.",
+            name=name,
+            limit=LARGEST_VALUE,
+        )

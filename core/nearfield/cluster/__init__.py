@@ -1,0 +1,1 @@
+"""k-means: the estimator, its steps and its scores."""

@@ -1,0 +1,1 @@
+"""Tables: reading them, preparing their numbers, and generating samples."""

@@ -1,0 +1,73 @@
+"""What every estimator shares: scikit-learn's conventions, without depending on it."""
+
+import inspect
+from typing import Any, ClassVar, Self
+
+from numpy.typing import ArrayLike
+
+from nearfield.arrays import Floats, as_matrix
+from nearfield.messages import InputError
+
+
+class Estimator:
+    """Parameters are the constructor's arguments, stored untouched and checked by `fit`."""
+
+    _estimator_type: ClassVar[str]  # "clusterer", "classifier", "regressor" or "transformer"
+    n_features_in_: int
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the constructor's arguments by name."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **parameters: Any) -> Self:
+        """Change constructor arguments. They take effect at the next `fit`."""
+        known = self.get_params()
+        for name, value in parameters.items():
+            if name not in known:
+                raise InputError(
+                    "{model} has no parameter {name!r}. Choose from: {choices}.",
+                    model=type(self).__name__,
+                    name=name,
+                    choices=", ".join(known),
+                )
+            setattr(self, name, value)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        changed = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(defaults[name].default)
+        )
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn import utils  # only scikit-learn calls this method
+
+        kind = self._estimator_type
+        return utils.Tags(
+            estimator_type=None if kind == "transformer" else kind,
+            target_tags=utils.TargetTags(required=kind in ("classifier", "regressor")),
+            classifier_tags=utils.ClassifierTags() if kind == "classifier" else None,
+            regressor_tags=utils.RegressorTags() if kind == "regressor" else None,
+            transformer_tags=utils.TransformerTags() if hasattr(self, "transform") else None,
+        )
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "n_features_in_"):
+            raise InputError("This {model} is not fitted yet. Call fit.", model=type(self).__name__)
+
+    def _checked_query(self, X: ArrayLike, *, allow_missing: bool = False) -> Floats:
+        """Return `X` as a matrix with the columns that this model was fitted on."""
+        self._check_fitted()
+        matrix = as_matrix(X, allow_missing=allow_missing)
+        if matrix.shape[1] != self.n_features_in_:
+            raise InputError(
+                "X has {given} features, but {model} is expecting {expected} features as input. "
+                "Give the columns that it was fitted on.",
+                given=matrix.shape[1],
+                model=type(self).__name__,
+                expected=self.n_features_in_,
+            )
+        return matrix

@@ -1,0 +1,19 @@
+"""All numba code, and the thread pool that runs it.
+
+Importing numba takes longer than showing the window, so the layers above write
+`from nearfield import kernels` and call `kernels.distance.pairwise(...)`: a module is imported
+when it is first named, on the worker that needs it. Only `codes` and `pool` are free of numba.
+"""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nearfield.kernels import distance as distance
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return importlib.import_module(f"{__name__}.{name}")

@@ -1,0 +1,90 @@
+"""The `kernel` decorator, and the disk cache that spares later launches from compiling.
+
+numba's own cache looks at one source file, so it misses an edited callee, and a damaged entry
+fails every launch. Here an entry is named after all that its machine code depends on, carries a
+checksum, and is simply compiled again if it cannot be read.
+"""
+
+import functools
+import hashlib
+import os
+import pickle
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import caching, compiler, serialize
+
+from nearfield.files import replacing
+from nearfield.messages import InputError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_KERNEL_IMPORT = re.compile(r"^from nearfield\.kernels\.(\w+) import", re.MULTILINE)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on its first call, without the GIL, and cache it on disk."""
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    if not numba.config.DISABLE_JIT:
+        dispatcher._cache = _DiskCache(function)
+    return cast(Function, dispatcher)
+
+
+def inline(function: Function) -> Function:
+    """Compile a small function that only kernels call, and have LLVM inline it there."""
+    jit = numba.njit(
+        error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+    return cast(Function, jit(function))
+
+
+def cache_folder() -> Path:
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("nearfield", False)
+    return Path(root) / "kernels"
+
+
+@functools.cache
+def _fingerprint(path: Path) -> str:
+    """Hash a kernel module's source with those of the kernel modules that it builds on.
+
+    Kernel modules must import each other as `from nearfield.kernels.NAME import ...`.
+    """
+    source = path.read_text(encoding="utf-8")
+    imported = (_fingerprint(path.with_stem(name)) for name in _KERNEL_IMPORT.findall(source))
+    return hashlib.sha256("".join([source, *imported]).encode()).hexdigest()
+
+
+class _DiskCache(caching.NullCache):  # type: ignore[misc]
+    """One file for each kernel and signature."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._name = function.__qualname__
+        self._sources = _fingerprint(Path(str(sys.modules[function.__module__].__file__)))
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        key = (self._sources, signature, codegen.magic_tuple(), numba.__version__, sys.version)
+        return cache_folder() / f"{self._name}-{hashlib.sha256(str(key).encode()).hexdigest()[:24]}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        try:
+            payload = zlib.decompress(self._path(signature, context.codegen()).read_bytes())
+        except (OSError, zlib.error):
+            return None
+        return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:
+            return  # such code holds addresses that are good for this process alone
+        path = self._path(signature, compiled.codegen)
+        with suppress(OSError, InputError):
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with replacing(path) as temporary:
+                temporary.write_bytes(zlib.compress(serialize.dumps(compiled._reduce()), 1))

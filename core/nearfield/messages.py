@@ -1,0 +1,42 @@
+"""Text for people, kept as a template and its arguments so that the window can translate it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, init=False)
+class Message:
+    """A `str.format` template with named arguments, which may be messages themselves.
+
+    Write the template as a literal: that is how it is found for translation.
+    """
+
+    template: str
+    arguments: tuple[tuple[str, object], ...]
+
+    def __init__(self, template: str, /, **arguments: object) -> None:
+        object.__setattr__(self, "template", template)
+        object.__setattr__(self, "arguments", tuple(arguments.items()))
+
+    def render(self, translate: Callable[[str], str]) -> str:
+        """Fill in the template as `translate` words it."""
+        values = {
+            name: value.render(translate) if isinstance(value, Message) else value
+            for name, value in self.arguments
+        }
+        return translate(self.template).format(**values)
+
+    def __str__(self) -> str:
+        return self.render(str)
+
+
+class InputError(ValueError):
+    """A refusal. Its message names the cause and the way out."""
+
+    def __init__(self, template: str | Message, /, **arguments: object) -> None:
+        self.message = Message(template, **arguments) if isinstance(template, str) else template
+        super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.message,)

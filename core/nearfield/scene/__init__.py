@@ -1,0 +1,1 @@
+"""The document: its data, its settings, its edits and its file format."""

@@ -1,0 +1,1 @@
+"""The icon, samples, lessons and translations."""

@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+# Seeded and quick. No deadline, because a first call compiles.
+settings.register_profile(
+    "nearfield",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("nearfield")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """The folder of public data sets with published answers."""
+    folder = os.environ.get("NEARFIELD_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("NEARFIELD_REFERENCE_DATA does not name the folder of public data sets")
+    return Path(folder)
