@@ -1,0 +1,161 @@
+"""Explicit vectors for kernels, where numba's own vectoriser gives up.
+
+A vector holds `LANES32` float32 values or `LANES64` float64 values, and takes `+`, `-`, `*` and
+`/` lane by lane. LLVM lowers such types for any processor. Nothing here checks bounds.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, config, types
+from numba.core.codegen import get_host_cpu_features
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_BITS = 512 if "+avx512f" in _FEATURES else 256
+LANES32, LANES64 = _BITS // 32, _BITS // 64
+
+
+class Vector(types.Type):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype, self.lanes = dtype, _BITS // dtype.bitwidth
+        super().__init__(f"Vector({dtype})")
+
+
+@register_model(Vector)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
+
+
+def _helper(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Make an intrinsic of `emit(builder, *operands)`, whose type is `result(*their types)`.
+
+    An array reaches `emit` as a pointer to its first element.
+    """
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            operands = (
+                context.make_array(kind)(context, builder, value).data
+                if isinstance(kind, types.Array)
+                else value
+                for kind, value in zip(signature.args, values, strict=True)
+            )
+            return emit(builder, *operands) or context.get_dummy_value()
+
+        def typed(*kinds: Any) -> Any:
+            return result(*kinds)(*kinds), generate
+
+        by_operand_count = {
+            1: lambda _, a: typed(a),
+            2: lambda _, a, b: typed(a, b),
+            3: lambda _, a, b, c: typed(a, b, c),
+            4: lambda _, a, b, c, d: typed(a, b, c, d),
+        }
+        return intrinsic(by_operand_count[emit.__code__.co_argcount - 1])
+
+    return define
+
+
+def _width(element: Any) -> int:
+    return 32 if isinstance(element, ir.FloatType) else 64
+
+
+def _vector_of(element: Any) -> Any:
+    return ir.VectorType(element, _BITS // _width(element))
+
+
+def _call(builder: Any, name: str, *vectors: Any) -> Any:
+    kind = vectors[0].type
+    signature = ir.FunctionType(kind, [kind] * len(vectors))
+    name = f"llvm.{name}.v{kind.count}f{_width(kind.element)}"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
+
+
+@_helper(lambda array, at: Vector(array.dtype))
+def load(builder: Any, array: Any, at: Any) -> Any:
+    """Return the vector that starts at `array.flat[at]`, in a C-ordered array."""
+    pointer = _vector_of(array.type.pointee).as_pointer()
+    return builder.load(builder.bitcast(builder.gep(array, [at]), pointer), align=1)
+
+
+@_helper(lambda array, at, vector: types.none)
+def store(builder: Any, array: Any, at: Any, vector: Any) -> None:
+    """Write `vector` from `array.flat[at]` on."""
+    pointer = builder.bitcast(builder.gep(array, [at]), vector.type.as_pointer())
+    builder.store(vector, pointer, align=1)
+
+
+@_helper(Vector)
+def splat(builder: Any, value: Any) -> Any:
+    """Return a float32 or float64 `value` in every lane."""
+    kind, index = _vector_of(value.type), ir.IntType(32)
+    first = builder.insert_element(kind(ir.Undefined), value, index(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(index, kind.count)(None))
+
+
+@_helper(lambda a, b, c: a)
+def fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """Return `a * b + c`, rounded once where the processor can and twice where it cannot."""
+    return _call(builder, "fmuladd", a, b, c)
+
+
+@_helper(lambda a: a)
+def absolute(builder: Any, a: Any) -> Any:
+    return _call(builder, "fabs", a)
+
+
+@_helper(lambda a: a)
+def sqrt(builder: Any, a: Any) -> Any:
+    return _call(builder, "sqrt", a)
+
+
+@_helper(lambda a, b: a)
+def minimum(builder: Any, a: Any, b: Any) -> Any:
+    """Return the lesser of each pair of lanes, and `b` where either is NaN."""
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
+@_helper(lambda a, b: a)
+def maximum(builder: Any, a: Any, b: Any) -> Any:
+    """Return the greater of each pair of lanes, and `b` where either is NaN."""
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_helper(lambda a, b, then, otherwise: then)
+def where_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """Return `then` in the lanes where `a < b`, and `otherwise` in the rest."""
+    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+
+@_helper(lambda a, b: types.int64)
+def less_bits(builder: Any, a: Any, b: Any) -> Any:
+    """Return an integer whose bit i is set where `a < b` in lane i."""
+    bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(a.type.count))
+    return builder.zext(bits, ir.IntType(64))
+
+
+@_helper(lambda vector, i: vector.dtype)
+def lane(builder: Any, vector: Any, i: Any) -> Any:
+    return builder.extract_element(vector, i)
+
+
+def _define_operator(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
+    type_callable(symbol)(lambda _: lambda a, b: a if isinstance(a, Vector) and a == b else None)
+    lower_builtin(symbol, Vector, Vector)(
+        lambda context, builder, signature, values: getattr(builder, instruction)(*values)
+    )
+
+
+for _symbols, _instruction in {
+    (operator.add, operator.iadd): "fadd",
+    (operator.sub, operator.isub): "fsub",
+    (operator.mul, operator.imul): "fmul",
+    (operator.truediv, operator.itruediv): "fdiv",
+}.items():
+    for _symbol in _symbols:
+        _define_operator(_symbol, _instruction)
