@@ -1,0 +1,61 @@
+"""The classes that a column's cells stand for."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from nearfield.arrays import Floats, Labels
+from nearfield.data.cells import LARGEST_WHOLE, Cells, ClassCells, TextCells
+
+# "None", "nil" and "-" are not here: among words they are often a class, as in none, mild, severe.
+MISSING_CLASS = frozenset(
+    {"", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "\\n", "--", "---"}
+)
+_DIGITS = re.compile(r"([0-9]+)")
+_CODE = re.compile(r"[A-Z]{2,4}")
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    names: tuple[str, ...]  # in natural order
+    codes: Labels  # each row's place in `names`, or -1 where it is missing
+
+
+def classes_of(cells: Cells, numbers: Floats | None) -> Classes:
+    """Group cells. Spaces around a file's text do not count, and neither does 1 against 1.0."""
+    found = cells.distinct()
+    names = list(found.names)
+    if isinstance(cells, TextCells):
+        names = _without_missing([name.strip() for name in names])
+    values = np.full(len(names) + 1, np.nan)
+    if numbers is not None:
+        values[found.codes] = numbers
+    spelling: dict[float, str] = {}
+    for code, value in enumerate(values[:-1].tolist()):
+        if abs(value) < LARGEST_WHOLE:  # not NaN, nor so long that two keys could round alike
+            names[code] = spelling.setdefault(value, names[code])
+    numeric = [spelling[value] for value in sorted(spelling)]
+    ordered = (*numeric, *natural_order(set(names) - {"", *numeric}))
+    return Classes(ordered, ClassCells(tuple(names), found.codes).recoded(ordered))
+
+
+def natural_order(names: Iterable[str]) -> list[str]:
+    """Sort as a person would: C2 before C10, and without regard to case."""
+
+    def key(name: str) -> tuple[list[object], str]:
+        parts = _DIGITS.split(name.casefold())
+        digits = [(len(run := part.lstrip("0")), run) for part in parts[1::2]]
+        return [*zip(parts[::2], [*digits, (-1, "")], strict=True)], name
+
+    return sorted(names, key=key)
+
+
+def _without_missing(names: list[str]) -> list[str]:
+    """Blank the words for "missing". Among codes such as EU and APAC, NA is a place."""
+    kept = ["" if name.lower() in MISSING_CLASS else name for name in names]
+    codes = [name for name in kept if name]
+    if any(len(name) == 2 for name in codes) and all(map(_CODE.fullmatch, codes)):
+        return [name if name == "NA" else other for name, other in zip(names, kept, strict=True)]
+    return kept

@@ -1,0 +1,157 @@
+"""One column of a table: its cells, the numbers they stand for, and its role."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield.arrays import Floats, Rows
+from nearfield.data.cells import LARGEST_WHOLE, Cells, ClassCells, NumberCells, TextCells, gathered
+from nearfield.data.classes import Classes, classes_of
+from nearfield.data.limits import MOST_COLUMNS, check_size
+from nearfield.messages import InputError
+
+Role: TypeAlias = Literal["feature", "label", "id", "ignored"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+_PLAIN_NUMBER = re.compile(r"\s*[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?\s*")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Immutable: its arrays are shared between tables, so never write to them."""
+
+    name: str
+    role: Role
+    cells: Cells
+    numbers: Floats | None = None  # NaN where missing; None for a text column
+    decimal: str = "."  # the decimal mark in the cells' text
+    _classes: dict[Cells, Classes] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of_numbers(cls, name: str, values: ArrayLike, role: Role = "feature") -> Column:
+        """Floats read back bit for bit, and integers are written whole. Masked cells are blank."""
+        given = np.asanyarray(values)
+        whole = given.dtype.kind in "iub"
+        numbers = np.array(given, np.float64, order="C")
+        if isinstance(given, np.ma.MaskedArray):
+            numbers[np.ma.getmaskarray(given)] = np.nan
+        if whole and (np.abs(numbers) >= LARGEST_WHOLE).any():
+            import polars as pl
+
+            texts = pl.Series(np.asarray(given)).cast(pl.String)
+            texts = texts.scatter(np.flatnonzero(np.isnan(numbers)), None)
+            return cls(name, role, TextCells(texts), numbers)
+        return cls(name, role, NumberCells(numbers, whole), numbers)
+
+    @classmethod
+    def of_classes(
+        cls, name: str, names: Sequence[str], codes: ArrayLike, role: Role = "label"
+    ) -> Column:
+        """Each cell is `names[code]`, or blank for -1. A name that no row has is still a class."""
+        return cls(name, role, ClassCells(tuple(names), np.array(codes, np.int32)))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def text_at(self, row: int) -> str:
+        """Return a cell as the source had it."""
+        return self.cells.text_at(row)
+
+    def classes(self) -> Classes:
+        """Return the column's distinct values. Columns that differ in role or name share them."""
+        if self.cells not in self._classes:
+            self._classes[self.cells] = classes_of(self.cells, self.numbers)
+        return self._classes[self.cells]
+
+    @functools.cached_property
+    def missing_count(self) -> int:
+        missing = self.classes().codes < 0 if self.numbers is None else np.isnan(self.numbers)
+        return int(np.count_nonzero(missing))
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The names of the columns of `feature_block`."""
+        if self.numbers is not None:
+            return (self.name,)
+        return tuple(f"{self.name}={level}" for level in self._levels())
+
+    def feature_block(self) -> Floats:
+        """Return the numbers as one column, or text as one 0/1 column a class. NaN is missing."""
+        if self.numbers is not None:
+            return self.numbers[:, None]
+        return one_hot(self.classes(), self._levels())
+
+    def _levels(self) -> tuple[str, ...]:
+        levels = self.classes().names
+        if len(levels) > MOST_COLUMNS:
+            raise InputError(
+                "“{name}” has {count:,} different values, and each would be a feature. "
+                "The limit is {limit:,}. Give this column another role.",
+                name=self.name,
+                count=len(levels),
+                limit=MOST_COLUMNS,
+            )
+        return levels
+
+    def take(self, rows: Rows) -> Column:
+        """Return these rows. Row -1 is a blank one."""
+        cells = self.cells.take(rows)
+        if isinstance(cells, NumberCells):
+            return self._holding(cells, cells.values)
+        numbers = None if self.numbers is None else gathered(self.numbers, rows, np.nan)
+        return self._holding(cells, numbers)
+
+    def with_numbers(self, rows: Rows, values: Floats) -> Column:
+        """Rewrite these cells as numbers, with the column's own decimal mark."""
+        numbers = self._numbers_with(rows, values)
+        if isinstance(self.cells, NumberCells) and numbers is not None:
+            return self._holding(replace(self.cells, values=numbers), numbers)
+        return self._holding(self._text_with(rows, NumberCells(values)), numbers)
+
+    def with_texts(self, rows: Rows, new: ClassCells) -> Column:
+        """Rewrite these cells. A column of numbers becomes text if one of them is no number."""
+        if isinstance(self.cells, TextCells):
+            cells: Cells = self._text_with(rows, new)
+        else:
+            cells = self.cells.distinct().replaced(rows, new)
+        numbers = [_number_in(name) for name in new.names]
+        values = gathered(np.array(numbers, np.float64), new.codes, np.nan)
+        if np.isnan(values[new.codes >= 0]).any():
+            return self._holding(cells, None)
+        return self._holding(cells, self._numbers_with(rows, values))
+
+    def _text_with(self, rows: Rows, new: Cells) -> TextCells:
+        old = TextCells(self.cells.texts(0, len(self)))
+        return old.replaced(rows, new.texts(0, len(new), self.decimal))
+
+    def _numbers_with(self, rows: Rows, values: Floats) -> Floats | None:
+        if self.numbers is None:
+            return None
+        numbers = self.numbers.copy()
+        numbers[rows] = values
+        return numbers
+
+    def _holding(self, cells: Cells, numbers: Floats | None) -> Column:
+        return Column(self.name, self.role, cells, numbers, self.decimal)
+
+
+def one_hot(classes: Classes, levels: Sequence[str]) -> Floats:
+    """Return a 0/1 column for each level. Another class is all 0, and a missing one all NaN."""
+    check_size(len(classes.codes), len(levels))
+    places = ClassCells(classes.names, classes.codes).recoded(levels)
+    block = np.zeros((len(places), len(levels)))
+    rows = np.flatnonzero(places >= 0)
+    block[rows, places[rows]] = 1.0
+    block[classes.codes < 0] = np.nan
+    return block
+
+
+def _number_in(name: str) -> float:
+    return float(name.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(name) else np.nan

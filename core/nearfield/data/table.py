@@ -1,0 +1,148 @@
+"""The table: named columns with roles, which keep every cell's original text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield.arrays import Floats
+from nearfield.data.cells import ClassCells
+from nearfield.data.classes import Classes
+from nearfield.data.column import ROLES, Column, Role
+from nearfield.data.limits import check_size
+from nearfield.data.source import Source
+from nearfield.kernels.pool import map_chunks, map_items
+from nearfield.messages import InputError
+
+__all__ = ["ROLES", "Classes", "Column", "Role", "Source", "Table", "free_names", "side_by_side"]
+
+_MADE_HERE = Source()
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Table:
+    """Immutable. Each `with_` method returns a table that shares the columns it left alone."""
+
+    columns: tuple[Column, ...]
+    source: Source
+
+    def __init__(self, columns: Iterable[Column], source: Source = _MADE_HERE) -> None:
+        object.__setattr__(self, "columns", tuple(columns))
+        object.__setattr__(self, "source", source)
+        if len({len(column) for column in self.columns}) > 1:
+            raise InputError("The columns differ in length. Give each one cell for every row.")
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self)} rows: {dict(zip(self.names, self.roles, strict=True))}>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        return tuple(column.role for column in self.columns)
+
+    @property
+    def label(self) -> int | None:
+        """The index of the label column."""
+        return self.roles.index("label") if "label" in self.roles else None
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """The names of the columns of `features()`."""
+        return tuple(name for column in self._features() for name in column.feature_names)
+
+    def features(self) -> Floats:
+        """Return a new float64 array of rows by features, with NaN where a cell is missing."""
+        check_size(len(self), len(self.feature_names))
+        return side_by_side([column.feature_block() for column in self._features()], len(self))
+
+    def _features(self) -> list[Column]:
+        return [column for column in self.columns if column.role == "feature"]
+
+    def with_roles(self, roles: Sequence[Role]) -> Table:
+        """Give each column a role: "feature", "label", "id" or "ignored"."""
+        if len(roles) != len(self.columns) or any(role not in ROLES for role in roles):
+            raise InputError(
+                "Give one role for each column ({count} in all). Choose from: {choices}.",
+                count=len(self.columns),
+                choices=", ".join(ROLES),
+            )
+        if list(roles).count("label") > 1:
+            raise InputError("Only one column can be the label. Give the others another role.")
+        pairs = zip(self.columns, roles, strict=True)
+        columns = (old if old.role == role else replace(old, role=role) for old, role in pairs)
+        return Table(columns, self.source)
+
+    def padded(self, count: int) -> Table:
+        """Append `count` blank rows."""
+        return self.take(np.append(np.arange(len(self)), np.full(count, -1))) if count else self
+
+    def take(self, rows: ArrayLike) -> Table:
+        """Return these rows, given by number or as a mask. Row -1 is a blank one."""
+        given = np.asarray(rows)
+        order = np.flatnonzero(given) if given.dtype == bool else given.astype(np.int64)
+        return Table(map_items(lambda column: column.take(order), self.columns), self.source)
+
+    def with_numbers(self, column: int, rows: ArrayLike, values: ArrayLike) -> Table:
+        """Rewrite these cells of a column as numbers. NaN is blank."""
+        new = np.ascontiguousarray(values, np.float64)
+        edited = self.columns[column].with_numbers(np.asarray(rows, np.int64), new)
+        return self._with(column, edited)
+
+    def with_texts(
+        self, column: int, rows: ArrayLike, names: Sequence[str], codes: ArrayLike
+    ) -> Table:
+        """Rewrite these cells of a column as `names[code]`. Code -1 is blank."""
+        new = ClassCells(tuple(names), np.asarray(codes, np.int32))
+        return self._with(column, self.columns[column].with_texts(np.asarray(rows, np.int64), new))
+
+    def with_name(self, column: int, name: str) -> Table:
+        """Rename a column. A name that another column has gets a suffix."""
+        others = [other for index, other in enumerate(self.names) if index != column]
+        return self._with(column, replace(self.columns[column], name=free_names([name], others)[0]))
+
+    def with_columns(self, new_columns: Iterable[Column]) -> Table:
+        """Append columns. A name that is already taken gets a suffix."""
+        new = list(new_columns)
+        names = free_names([column.name for column in new], self.names)
+        renamed = (replace(column, name=name) for column, name in zip(new, names, strict=True))
+        return Table([*self.columns, *renamed], self.source)
+
+    def _with(self, index: int, column: Column) -> Table:
+        columns = list(self.columns)
+        columns[index] = column
+        return Table(columns, self.source)
+
+
+def free_names(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+    """Return the wanted names, with _2, _3, … on those that are taken or repeated."""
+    used, reserved, names = set(taken), set(wanted), []
+    suffixes: dict[str, int] = {}
+    for stem in wanted:
+        name = stem
+        while name in used or (name != stem and name in reserved):
+            suffixes[stem] = suffixes.get(stem, 1) + 1
+            name = f"{stem}_{suffixes[stem]}"
+        used.add(name)
+        names.append(name)
+    return names
+
+
+def side_by_side(blocks: Sequence[Floats], rows: int) -> Floats:
+    """Join blocks of columns into one C-ordered array, in pieces that fit the cache."""
+    joined = np.empty((rows, sum(block.shape[1] for block in blocks)))
+
+    def join(start: int, stop: int) -> None:
+        np.concatenate([block[start:stop] for block in blocks], axis=1, out=joined[start:stop])
+
+    if blocks:
+        map_chunks(join, rows, min(16 * joined.shape[1], 1024))
+    return joined
