@@ -1,7 +1,11 @@
 """Fast, exact k-means and nearest neighbours, following scikit-learn's conventions."""
 
+from nearfield.data.preparation import Preparation
+from nearfield.data.reading import read_table
 from nearfield.messages import InputError
 
 __all__ = [
     "InputError",
+    "Preparation",
+    "read_table",
 ]
