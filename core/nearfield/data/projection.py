@@ -33,10 +33,10 @@ def principal_plane(X: Floats) -> PrincipalPlane:
     if spread is None or not spread.deviation.any():
         origin = np.zeros(width) if spread is None else spread.mean
         return PrincipalPlane(Plane(origin, np.eye(2, width)), (0.0, 0.0))
-    unit = spread.deviation.max()
+    unit = float(spread.deviation.max())
 
     def centred(rows: Floats) -> Floats:
-        return np.divide(rows - spread.mean, unit)
+        return (rows - spread.mean) / unit
 
     basis = _leading_subspace(X, centred) if width > _NARROW else None
 
