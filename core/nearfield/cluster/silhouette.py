@@ -1,0 +1,102 @@
+"""How much nearer each row is to its own cluster than to the next (Rousseeuw, 1987)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, Rows, as_matrix
+from nearfield.kernels import codes
+from nearfield.kernels.pool import map_chunks
+from nearfield.messages import InputError
+from nearfield.metrics import Metric
+
+EXACT_ROWS = 50_000  # the most rows that a plot shows in full
+SAMPLE_PAIRS = 1_000_000_000  # the distances that a sample may cost, unless it would be too small
+SMALLEST_SAMPLE = 1000  # the mean's standard error is then at most 0.03, and typically 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class Silhouettes:
+    """The silhouettes of all rows or of a random sample. Each is exact either way."""
+
+    rows: Rows  # in rising order
+    values: Floats
+    mean: float
+    sampled: bool
+
+
+def silhouette_score(
+    X: ArrayLike, labels: ArrayLike, *, metric: str = "euclidean", p: float = 2
+) -> float:
+    """Return the mean silhouette, from -1 to 1. Labels may be numbers or text."""
+    return float(silhouette_values(as_matrix(X), labels, Metric.named(metric, p)).mean())
+
+
+def silhouettes(
+    X: Floats, labels: Labels, metric: Metric, random_state: int | None = None
+) -> Silhouettes:
+    """Return the silhouettes to plot: of every row, or of a sample above `EXACT_ROWS`."""
+    rows = np.arange(len(X), dtype=np.int64)
+    if len(X) > EXACT_ROWS:
+        size = max(SMALLEST_SAMPLE, SAMPLE_PAIRS // len(X))
+        rows = np.sort(np.random.default_rng(random_state).choice(len(X), size, replace=False))
+    values = silhouette_values(X, labels, metric, rows)
+    return Silhouettes(rows, values, float(values.mean()), sampled=len(rows) < len(X))
+
+
+def silhouette_values(
+    X: Floats, labels: ArrayLike, metric: Metric, rows: Rows | None = None
+) -> Floats:
+    """Return the silhouette of each of `rows` among all rows. Alone in its cluster, a row has 0."""
+    clusters = _numbered(labels, len(X))
+    order = np.argsort(clusters, kind="stable")
+    places = np.empty(len(X), np.int64)
+    places[order] = np.arange(len(X))
+    queries = places if rows is None else places[rows]
+    within, between = _mean_distances(metric.embed(X[order]), clusters[order], queries, metric)
+    larger = np.maximum(within, between)  # NaN for a row that is alone
+    values: Floats = np.divide(
+        between - within, larger, out=np.zeros(len(queries)), where=larger > 0
+    )
+    return values
+
+
+def _numbered(labels: ArrayLike, rows: int) -> Labels:
+    """Number the clusters from 0, without gaps."""
+    given = np.asarray(labels)
+    if given.shape != (rows,):
+        raise InputError(
+            "The labels have the shape {shape}, but X has {rows} rows. Give one for each row.",
+            shape=given.shape,
+            rows=rows,
+        )
+    if (given != given).any():
+        raise InputError("The labels contain NaN. Leave those rows out.")
+    try:
+        names, numbers = np.unique(given, return_inverse=True)
+    except TypeError as error:
+        raise InputError("The labels are of mixed kinds. Give all numbers or all text.") from error
+    if len(names) < 2:
+        raise InputError("The silhouette is undefined for one cluster. Give at least two.")
+    return numbers.astype(np.int32)
+
+
+def _mean_distances(X: Floats, labels: Labels, rows: Rows, metric: Metric) -> tuple[Floats, Floats]:
+    bounds = np.concatenate([[0], np.cumsum(np.bincount(labels))]).astype(np.int64)
+    has_zero_row = metric.code == codes.COSINE and not X.any(axis=1).all()
+    by_vectors = metric.code != codes.MINKOWSKI and not has_zero_row
+    step = kernels.silhouette.TILE if by_vectors else 1
+    within, between = np.empty(len(rows)), np.empty(len(rows))
+
+    def chunk(start: int, stop: int) -> None:
+        part = slice(start * step, stop * step)
+        queries = rows[part], within[part], between[part]
+        kernels.silhouette.mean_distances(
+            metric.code, metric.p, by_vectors, X, labels, bounds, *queries
+        )
+
+    map_chunks(chunk, math.ceil(len(rows) / step), X.size * (1 if by_vectors else 20))
+    return within, between

@@ -1,0 +1,83 @@
+"""Silhouettes, from sums of distances that are never stored.
+
+The rows of `X` are sorted by cluster, and cluster c is `X[bounds[c]:bounds[c + 1]]`.
+"""
+
+import math
+
+import numpy as np
+
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.kernels.codes import CHEBYSHEV, EUCLIDEAN, MANHATTAN
+from nearfield.kernels.distance import rank, root
+from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.vectors import LANES64, absolute, fma, load, maximum, splat, sqrt, store
+
+TILE = 4 * LANES64  # four vectors of running sums hide the latency of an addition
+
+
+@inline
+def _add_vectors(code: int, tile: Floats, X: Floats, start: int, stop: int, out: Floats) -> None:
+    """Sum the distances from each column of `tile` to `X[start:stop]`, or else their squares."""
+    zero = splat(0.0)
+    sum_a = sum_b = sum_c = sum_d = zero
+    for row in range(start, stop):
+        a = b = c = d = zero
+        for column in range(X.shape[1]):
+            value, at = splat(X[np.uint64(row), column]), column * TILE
+            p, q = load(tile, at) - value, load(tile, at + LANES64) - value
+            r, s = load(tile, at + 2 * LANES64) - value, load(tile, at + 3 * LANES64) - value
+            if code == MANHATTAN:
+                a, b, c, d = a + absolute(p), b + absolute(q), c + absolute(r), d + absolute(s)
+            elif code == CHEBYSHEV:
+                a, b = maximum(a, absolute(p)), maximum(b, absolute(q))
+                c, d = maximum(c, absolute(r)), maximum(d, absolute(s))
+            else:
+                a, b, c, d = fma(p, p, a), fma(q, q, b), fma(r, r, c), fma(s, s, d)
+        if code == EUCLIDEAN:
+            a, b, c, d = sqrt(a), sqrt(b), sqrt(c), sqrt(d)
+        sum_a, sum_b, sum_c, sum_d = sum_a + a, sum_b + b, sum_c + c, sum_d + d
+    store(out, 0, sum_a)
+    store(out, LANES64, sum_b)
+    store(out, 2 * LANES64, sum_c)
+    store(out, 3 * LANES64, sum_d)
+
+
+@kernel
+def mean_distances(
+    code: int,
+    p: float,
+    by_vectors: bool,
+    X: Floats,
+    labels: Labels,
+    bounds: Rows,
+    rows: Rows,
+    within: Floats,
+    between: Floats,
+) -> None:
+    """Write each of `rows`' mean distance to the rest of its cluster, and to the nearest other.
+
+    `by_vectors` serves all but Minkowski, and cosine with an all-zero row. It gives twice the
+    cosine distance, which a silhouette, being a ratio, does not notice.
+    """
+    tile, sums = np.zeros((X.shape[1], TILE)), np.empty(TILE)
+    for first in range(0, len(rows), TILE):
+        size = min(TILE, len(rows) - first)
+        for i in range(size):
+            between[first + i] = math.inf
+            for column in range(X.shape[1]):
+                tile[column, i] = X[rows[first + i], column]
+        for cluster in range(len(bounds) - 1):
+            start, stop = bounds[cluster], bounds[cluster + 1]
+            if by_vectors:
+                _add_vectors(code, tile, X, start, stop, sums)
+            for i in range(size):
+                row, total = rows[first + i], sums[i] if by_vectors else 0.0
+                if not by_vectors:
+                    for other in range(start, stop):
+                        if other != row:
+                            total += root(code, rank(code, p, X, row, X, other))
+                if labels[row] == cluster:
+                    within[first + i] = total / (stop - start - 1)
+                else:
+                    between[first + i] = min(between[first + i], total / (stop - start))
