@@ -4,10 +4,16 @@ from nearfield.cluster.silhouette import silhouette_score
 from nearfield.data.preparation import Preparation
 from nearfield.data.reading import read_table
 from nearfield.messages import InputError
+from nearfield.neighbors.local_regression import LocalRegression
+from nearfield.neighbors.polynomial import straight_line
+from nearfield.neighbors.span_scores import cross_validate_span
 
 __all__ = [
     "InputError",
+    "LocalRegression",
     "Preparation",
+    "cross_validate_span",
     "read_table",
     "silhouette_score",
+    "straight_line",
 ]

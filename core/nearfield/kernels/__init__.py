@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nearfield.kernels import distance as distance
+    from nearfield.kernels import local_blocks as local_blocks
+    from nearfield.kernels import local_fit as local_fit
     from nearfield.kernels import profiles as profiles
     from nearfield.kernels import silhouette as silhouette
 else:
