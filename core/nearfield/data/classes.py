@@ -1,6 +1,7 @@
 """The classes that a column's cells stand for."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from nearfield.data.cells import LARGEST_WHOLE, Cells, ClassCells, TextCells
 MISSING_CLASS = frozenset(
     {"", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "\\n", "--", "---"}
 )
+_PADDING = " \t\r\n\0\xa0\u200b\u3000"
 _DIGITS = re.compile(r"([0-9]+)")
 _CODE = re.compile(r"[A-Z]{2,4}")
 
@@ -28,7 +30,9 @@ def classes_of(cells: Cells, numbers: Floats | None) -> Classes:
     found = cells.distinct()
     names = list(found.names)
     if isinstance(cells, TextCells):
-        names = _without_missing([name.strip() for name in names])
+        names = _without_missing(
+            [unicodedata.normalize("NFC", name).strip(_PADDING) for name in names]
+        )
     values = np.full(len(names) + 1, np.nan)
     if numbers is not None:
         values[found.codes] = numbers

@@ -32,6 +32,7 @@ class Column:
     cells: Cells
     numbers: Floats | None = None  # NaN where missing; None for a text column
     decimal: str = "."  # the decimal mark in the cells' text
+    heading: str | None = None  # the file's own spelling, where `name` had to differ from it
     _classes: dict[Cells, Classes] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -139,7 +140,7 @@ class Column:
         return numbers
 
     def _holding(self, cells: Cells, numbers: Floats | None) -> Column:
-        return Column(self.name, self.role, cells, numbers, self.decimal)
+        return Column(self.name, self.role, cells, numbers, self.decimal, self.heading)
 
 
 def one_hot(classes: Classes, levels: Sequence[str]) -> Floats:

@@ -1,34 +1,168 @@
-"""Opening a table."""
+"""Opening a table: the formats, and the steps that they all share."""
 
+import io
 import os
+import stat
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import BinaryIO, TypeAlias
 
-from nearfield.data.cells import TextCells
-from nearfield.data.table import Column, Source, Table
-from nearfield.messages import InputError
+from nearfield.data.column_types import typed_columns
+from nearfield.data.formats.delimited import read_delimited, split_text
+from nearfield.data.formats.grid import NO_ROWS, Choices, Grid
+from nearfield.data.formats.numpy_files import read_npy, read_npz
+from nearfield.data.formats.parquet import read_parquet
+from nearfield.data.formats.separator import SEPARATORS
+from nearfield.data.formats.weka import read_arff
+from nearfield.data.formats.workbook import read_workbook
+from nearfield.data.limits import check_size
+from nearfield.data.roles import UNNAMED, guess_roles
+from nearfield.data.table import Role, Source, Table, free_names
+from nearfield.messages import InputError, Message
+
+__all__ = ["FORMATS", "SEPARATORS", "Format", "read_table", "read_text"]
+
+Roles: TypeAlias = Sequence[Role] | Mapping[str, Role]
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_table(path: str | os.PathLike[str]) -> Table:
-    """Read a CSV file that has a header."""
-    import polars as pl
+@dataclass(frozen=True)
+class Format:
+    title: Message
+    endings: tuple[str, ...]
+    read: Callable[[BinaryIO, Source, Choices], Grid]
+    signatures: tuple[bytes, ...] = ()  # how a binary file starts
 
-    file = Path(path)
+
+FORMATS = {
+    "text": Format(
+        Message("Text tables"), (".csv", ".tsv", ".tab", ".txt", ".data", ".dat"), read_delimited
+    ),
+    "workbook": Format(
+        Message("Workbooks"), (".xlsx", ".xlsm", ".xls", ".ods"), read_workbook, (_ZIP, _OLD_OFFICE)
+    ),
+    "arff": Format(Message("ARFF files"), (".arff",), read_arff),
+    "parquet": Format(Message("Parquet files"), (".parquet", ".pq"), read_parquet, (b"PAR1\x15",)),
+    "npy": Format(Message("NumPy arrays"), (".npy",), read_npy, (b"\x93NUMPY",)),
+    "npz": Format(Message("NumPy archives"), (".npz",), read_npz, (_ZIP,)),
+}
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    sheet: str | int | None = None,
+    roles: Roles | None = None,
+) -> Table:
+    """Read a file as a table. Each keyword overrides a guess, and `table.source` tells the rest.
+
+    encoding: any name that Python knows.
+    separator: one character; " " stands for any run of spaces and tabs.
+    decimal: "." or ",".
+    header: whether a row names the columns.
+    skip_lines: how many lines or rows lie above the table.
+    sheet: a workbook's sheet or an archive's array, by name or by number from 0.
+    roles: a role for every column, or a mapping from some columns' names to theirs.
+    """
+    choices = _checked(Choices(encoding, separator, decimal, header, skip_lines, sheet))
+    path = Path(path)
     try:
-        frame = pl.read_csv(file.read_bytes(), infer_schema=False)
-    except (OSError, pl.exceptions.PolarsError) as error:
-        raise InputError("{name} could not be read.", name=file.name) from error
-    columns = []
-    for texts in frame:
-        numbers = texts.cast(pl.Float64, strict=False)
-        if numbers.null_count() > texts.null_count():
-            last = texts.name == frame.columns[-1]
-            columns.append(Column(texts.name, "label" if last else "ignored", TextCells(texts)))
-        else:
-            column = Column(
-                texts.name,
-                "id" if texts.name.lower() == "id" else "feature",
-                TextCells(texts),
-                numbers.to_numpy(writable=True),
-            )
-            columns.append(column)
-    return Table(columns, Source(file.resolve(), file.name, format="text", separator=","))
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("{name} is not a file. Choose a file.", name=path.name)
+        if not status.st_size:
+            raise InputError("{name} is empty. Choose a table that has data.", name=path.name)
+        with path.open("rb") as file:
+            kind = _format_of(path.suffix.lower(), file.read(8))
+            file.seek(0)
+            source = Source(path.resolve(), path.name, status.st_size, kind)
+            grid = FORMATS[kind].read(file, source, choices)
+    except OSError as error:
+        raise InputError(
+            "{name} could not be read: {reason}. Check the file, or choose another.",
+            name=path.name,
+            reason=error.strerror or str(error),
+        ) from error
+    return _table(grid, choices, roles)
+
+
+def read_text(
+    text: str,
+    *,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    roles: Roles | None = None,
+) -> Table:
+    """Read cells pasted from a spreadsheet, or any delimited text, as `read_table` would."""
+    choices = _checked(Choices(None, separator, decimal, header, skip_lines))
+    return _table(split_text(io.StringIO(text, newline=""), Source(), choices), choices, roles)
+
+
+def _checked(choices: Choices) -> Choices:
+    if choices.decimal not in (None, ".", ","):
+        raise InputError("{text!r} is not a decimal mark. Use '.' or ','.", text=choices.decimal)
+    if not isinstance(choices.header, bool | None):
+        raise InputError("header must be True or False. Use skip_lines to say where it is.")
+    if not isinstance(choices.skip_lines, int | None) or (choices.skip_lines or 0) < 0:
+        raise InputError("skip_lines must be a whole number, 0 or more.")
+    return choices
+
+
+def _format_of(ending: str, start: bytes) -> str:
+    """A file's first bytes count for more than its ending. Many an .xls file is really text."""
+    named = [key for key, kind in FORMATS.items() if ending in kind.endings and ending != ".xls"]
+    signed = [key for key, kind in FORMATS.items() if start.startswith(kind.signatures)]
+    return next((key for key in named if key in signed), [*signed, *named, "text"][0])
+
+
+def _table(grid: Grid, choices: Choices, roles: Roles | None) -> Table:
+    if not grid.columns or not len(grid.columns[0]):
+        raise InputError(NO_ROWS)
+    check_size(len(grid.columns[0]), len(grid.columns))
+    headings = grid.headings or [""] * len(grid.columns)
+    wanted = [
+        " ".join(name.split()) or UNNAMED.format(number=at + 1) for at, name in enumerate(headings)
+    ]
+    names = free_names(wanted)
+    typed = typed_columns(grid, names, choices.decimal)
+    columns = [
+        replace(column, heading=heading) if grid.headings and heading != column.name else column
+        for column, heading in zip(typed.columns, headings, strict=True)
+    ]
+    source = replace(grid.source, decimal=typed.decimal, header=grid.headings is not None)
+    table = Table(columns, source.noting(*_layout_notes(source, wanted, names), *typed.notes))
+    if roles is None or isinstance(roles, Mapping):
+        roles = _overridden(guess_roles(columns, grid.declared), names, roles or {})
+    return table.with_roles(roles)
+
+
+def _layout_notes(source: Source, wanted: list[str], names: list[str]) -> list[Message]:
+    notes = []
+    if source.skipped_lines:
+        notes.append(Message("Lines above the table are left out: {n}", n=source.skipped_lines))
+    if not source.header and (source.separator or source.sheet):
+        notes.append(Message("There is no header, so the first row is data"))
+    if renamed := [name for name, stem in zip(names, wanted, strict=True) if name != stem]:
+        notes.append(Message("Repeated names are numbered: {names}", names=", ".join(renamed)[:80]))
+    return notes
+
+
+def _overridden(guessed: list[Role], names: list[str], given: Mapping[str, Role]) -> list[Role]:
+    if unknown := [str(name) for name in given if name not in names]:
+        raise InputError(
+            "There is no column named {name}. Choose from: {choices}.",
+            name=", ".join(unknown),
+            choices=", ".join(names)[:400],
+        )
+    if "label" in given.values():
+        guessed = ["ignored" if role == "label" else role for role in guessed]
+    return [given.get(name, role) for name, role in zip(names, guessed, strict=True)]

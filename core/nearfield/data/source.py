@@ -1,7 +1,8 @@
 """Where a table came from, and how it was read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from nearfield.messages import Message
 
@@ -22,6 +23,9 @@ class Source:
     header: bool = True
     skipped_lines: int = 0  # above the header, or above the first row where there is none
     assumptions: tuple[Message, ...] = ()
+
+    def noting(self, *assumptions: Message) -> Self:
+        return replace(self, assumptions=(*self.assumptions, *assumptions))
 
     def is_at(self, path: Path) -> bool:
         """Whether `path` is this source's file, by any spelling or link."""

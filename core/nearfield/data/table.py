@@ -107,7 +107,8 @@ class Table:
     def with_name(self, column: int, name: str) -> Table:
         """Rename a column. A name that another column has gets a suffix."""
         others = [other for index, other in enumerate(self.names) if index != column]
-        return self._with(column, replace(self.columns[column], name=free_names([name], others)[0]))
+        (free,) = free_names([name], others)
+        return self._with(column, replace(self.columns[column], name=free, heading=None))
 
     def with_columns(self, new_columns: Iterable[Column]) -> Table:
         """Append columns. A name that is already taken gets a suffix."""

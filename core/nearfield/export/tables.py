@@ -1,27 +1,71 @@
-"""Writing a table."""
+"""Writing a table out, with its rows, columns and cells as they came in."""
 
+import io
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from nearfield.data.table import Table
+from nearfield.export.arrays import write_npz, write_parquet
+from nearfield.export.delimited import write_csv, write_delimited, write_tsv
+from nearfield.export.workbook import write_workbook
 from nearfield.files import replacing
-from nearfield.messages import InputError
+from nearfield.messages import InputError, Message
 
 
 @dataclass(frozen=True)
 class Written:
     rows: int
-    escaped: int = 0  # cells that gained an apostrophe
+    escaped: int = 0  # cells that gained an apostrophe, so that no spreadsheet runs them
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    title: Message
+    write: Callable[[Table, BinaryIO, bool], int]  # takes `verbatim`, and returns `escaped`
+
+
+TABLE_FORMATS = {
+    ".csv": TableFormat(Message("CSV"), write_csv),
+    ".tsv": TableFormat(Message("Tab-separated text"), write_tsv),
+    ".xlsx": TableFormat(Message("Excel workbook"), write_workbook),
+    ".parquet": TableFormat(Message("Parquet"), write_parquet),
+    ".npz": TableFormat(Message("NumPy archive"), write_npz),
+}
 
 
 def write_table(table: Table, path: str | os.PathLike[str], *, verbatim: bool = False) -> Written:
-    """Write a table as CSV."""
-    import polars as pl
+    """Write a table in the format of the path's ending, but never over its own source.
 
-    if table.source.is_at(Path(path)):
-        raise InputError("The data came from {name}. Choose another name.", name=Path(path).name)
-    frame = pl.DataFrame({each.name: each.cells.texts(0, len(table)) for each in table.columns})
-    with replacing(Path(path)) as temporary, temporary.open("wb") as file:
-        frame.write_csv(file)
-    return Written(len(table))
+    In CSV and TSV, text that a spreadsheet would run as a formula gains a leading apostrophe,
+    unless `verbatim` is set.
+    """
+    path = Path(path)
+    if (kind := TABLE_FORMATS.get(path.suffix.lower())) is None:
+        raise InputError(
+            "A table cannot be written as {name}. End the name with one of: {choices}.",
+            name=path.name,
+            choices=", ".join(TABLE_FORMATS),
+        )
+    check_not_source(table, path)
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        return Written(len(table), kind.write(table, file, verbatim))
+
+
+def check_not_source(table: Table, path: Path) -> None:
+    """Refuse to write anything over the file that a table came from."""
+    if table.source.is_at(path):
+        raise InputError(
+            "The data came from {name}, so it is not overwritten. Choose a name such as {other}.",
+            name=path.name,
+            other=f"{path.stem}-labelled{path.suffix}",
+        )
+
+
+def table_as_text(table: Table, *, verbatim: bool = False) -> str:
+    """Return a table as a spreadsheet takes it from the clipboard."""
+    buffer = io.BytesIO()
+    write_delimited(table, buffer, "\t", verbatim)
+    return buffer.getvalue().decode("utf-8-sig")

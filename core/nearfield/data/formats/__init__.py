@@ -1,0 +1,1 @@
+"""A reader for each file format. Each turns a file into a `Grid` of cells."""

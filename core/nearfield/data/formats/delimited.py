@@ -1,0 +1,139 @@
+"""CSV, TSV and space-separated text."""
+
+from __future__ import annotations
+
+import io
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import BinaryIO, TextIO
+
+from nearfield.data.formats.blocks import Block, blocks, read_line
+from nearfield.data.formats.decoding import as_text, as_utf8
+from nearfield.data.formats.grid import NO_ROWS, Choices, Grid, damaged, refusing
+from nearfield.data.formats.header import TOP_ROWS, find_layout, usual_width
+from nearfield.data.formats.margins import trimmed_grid
+from nearfield.data.formats.separator import (
+    SPACES,
+    Split,
+    guess_separator,
+    is_separator,
+    split_lines,
+)
+from nearfield.data.formats.splitting import split_blocks
+from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
+from nearfield.data.source import Source
+from nearfield.messages import InputError
+
+_BLOCK = 2**21  # characters; a wide table's blocks are longer, as each column of each has a cost
+_TOP_CHARACTERS = 2**17
+_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)  # a first line meant for Excel
+_COMMENT = re.compile(r"#|%|//|```")
+_MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*")', re.IGNORECASE)
+
+
+def read_delimited(file: BinaryIO, source: Source, choices: Choices) -> Grid:
+    with as_text(file, source, choices.encoding) as (text, source):
+        return split_text(text, source, choices)
+
+
+def split_text(text: TextIO, source: Source, choices: Choices) -> Grid:
+    """Split seekable text whose line ends are untranslated."""
+    lines = _top_lines(text, choices.skip_lines or 0)
+    if _MARKUP.match("".join(lines[:3])):
+        raise InputError("This is JSON, XML or a web page, not a table. Save it as CSV.")
+    hint = _HINT.fullmatch(lines[0]) if lines else None
+    if hint and is_separator(hint[1]):
+        choices, lines[0] = replace(choices, separator=choices.separator or hint[1]), "\n"
+    separator, split = _split_top(lines, choices)
+    layout = find_layout(split.rows, choices)
+    check_size(0, layout.width)
+    above = split.starts[layout.body]
+    source = replace(source, separator=separator, skipped_lines=split.starts[layout.top])
+    length = source.size or text.seek(0, io.SEEK_END)
+
+    def body() -> Iterator[Block]:
+        text.seek(0)
+        for _ in range(above):
+            read_line(text)
+        if not above and text.read(1) != "\ufeff":
+            text.seek(0)
+        return blocks(text, separator, above + 1, max(_BLOCK, 2048 * layout.width))
+
+    if _may_pass_limits(lines, length, layout.width):
+        for _ in _within_limits(body(), layout.width):
+            pass
+    with refusing(damaged(source)):
+        columns, notes = split_blocks(_within_limits(body(), layout.width), layout.width, length)
+    return trimmed_grid(columns, layout, source.noting(*notes))
+
+
+def _top_lines(text: TextIO, skipped: int) -> list[str]:
+    """Return enough lines to judge the file by. Those to be skipped are blank."""
+    lines: list[str] = []
+    judged = length = 0
+    while judged < 8 or (judged < TOP_ROWS and length < _TOP_CHARACTERS):
+        if not (line := read_line(text)) or len(lines) > skipped + 20 * TOP_ROWS:
+            break
+        line = "\n" if len(lines) < skipped else line.removeprefix("\ufeff")
+        as_utf8(line, len(lines) + 1)
+        lines.append(line)
+        length += len(line)
+        judged += bool(line.strip()) and (judged > 0 or not _COMMENT.match(line))
+        if length > 32 * _TOP_CHARACTERS:
+            break
+    return lines
+
+
+def _split_top(lines: list[str], choices: Choices) -> tuple[str, Split]:
+    """Choose the separator, and split the top lines with their leading comments blanked."""
+    if not any(map(str.strip, lines)):
+        raise InputError(NO_ROWS)
+    is_guessed = choices.skip_lines is None
+    comments = (at for at, line in enumerate(lines) if line.strip() and not _COMMENT.match(line))
+    start = next(comments, 0) if is_guessed else 0
+    if choices.separator and not is_separator(choices.separator):
+        raise InputError("{text!r} cannot separate cells. Try a comma.", text=choices.separator)
+    separator = choices.separator or guess_separator(lines[start:])
+    split = split_lines(["\n"] * start + lines[start:], separator)
+    if not (width := usual_width(split.rows)):
+        raise InputError(NO_ROWS)
+    if start and lines[start - 1].strip():
+        return separator, _with_commented_top(lines, start, split, separator, choices)
+    if separator == SPACES and is_guessed:  # a title splits into words, but seldom as many
+        for row in itertools.takewhile(
+            lambda row: not 0 <= width - len(row) <= 1 or len(row) < 2, split.rows[:-1]
+        ):
+            row.clear()
+    return separator, split
+
+
+def _with_commented_top(
+    lines: list[str], start: int, split: Split, separator: str, choices: Choices
+) -> Split:
+    """Keep the "comments" that are rows: "# x y" as NumPy heads a file, or "#ff0000,1,2"."""
+    width = usual_width(split.rows)
+    if find_layout(split.rows, choices).headings and not choices.header:
+        return split
+    for at in reversed(range(start)):
+        line = lines[at].removeprefix("#") if separator == SPACES else lines[at]
+        rows = split_lines([line], separator).rows
+        if not rows or len(rows[0]) != width:
+            break
+        split.rows[at] = rows[0]
+    return split
+
+
+def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:
+    """Whether to count the rows before holding any, so that a refusal takes little memory."""
+    rows = length / max(2, min(len(line) for line in lines[-8:]))
+    return 2 * rows > min(MOST_ROWS, MOST_CELLS / width)
+
+
+def _within_limits(body: Iterator[Block], width: int) -> Iterator[Block]:
+    rows = 0
+    for block in body:
+        rows += block.rows
+        check_size(rows - block.blank_tail, width)
+        yield block

@@ -1,0 +1,204 @@
+"""Finding the header and the first row of data among the top rows of a sheet or text file."""
+
+import itertools
+import re
+import statistics
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from nearfield.data import headings
+from nearfield.data.column import Role
+from nearfield.data.formats import orange
+from nearfield.data.formats.grid import Choices
+from nearfield.data.numerals import is_missing, marks_of
+from nearfield.data.roles import DATE
+from nearfield.messages import Message
+
+Row: TypeAlias = Sequence[str]
+
+TOP_ROWS = 500  # how many are looked at
+_TYPICAL_CELLS = 2_000
+
+
+@dataclass(frozen=True)
+class Layout:
+    headings: list[str] | None
+    top: int  # the header's row, or the first row of data where there is none
+    body: int  # the first row of data
+    width: int
+    declared: Mapping[int, Role] = field(default_factory=dict)
+    notes: tuple[Message, ...] = ()
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """Return the commonest length of the later rows, which a title cannot outvote."""
+    lengths = Counter(map(len, _later_rows(rows)))
+    return max(lengths, key=lambda length: (lengths[length], length), default=0)
+
+
+def _later_rows(rows: Sequence[Row]) -> list[Row]:
+    filled = [row for row in rows if _filled(row)]
+    wide = [row for row in filled if len(row) > 1]
+    filled = wide if len(wide) > 1 else filled
+    return filled[len(filled) // 2 :] if len(filled) > 8 else filled[1:] or filled
+
+
+def _filled(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def _is_value(cell: str) -> bool:
+    return bool(marks_of(cell) or DATE.fullmatch(cell.strip()))
+
+
+class _Body:
+    """What a row of data looks like, judged by the later rows."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.width = usual_width(rows)
+        later = _later_rows(rows)
+        self.rows = later[:: max(1, len(later) // max(8, _TYPICAL_CELLS // self.width))]
+        self.filled = statistics.median_high(map(_filled, self.rows))
+        self.columns = list(itertools.zip_longest(*self.rows, fillvalue=""))
+        self.numeric = [
+            index
+            for index, cells in enumerate(self.columns)
+            if (values := sum(map(_is_value, cells)))
+            and 2 * values >= sum(not is_missing(cell) for cell in cells)
+        ]
+
+    def is_full(self, row: Row) -> bool:
+        return _filled(row) > self.filled / 2 or self._lacks_corner(row)
+
+    def _lacks_corner(self, row: Row) -> bool:
+        return len(row) == self.width == 2 and not row[0].strip() and bool(row[1].strip())
+
+    def values_and_words(self, row: Row) -> tuple[list[str], list[str]]:
+        """Sort the cells that a row has in the numeric columns."""
+        cells = [row[at] for at in self.numeric if at < len(row) and not is_missing(row[at])]
+        values = [cell for cell in cells if _is_value(cell)]
+        return values, [cell for cell in cells if not _is_value(cell)]
+
+    def is_data(self, row: Row) -> bool:
+        values, words = self.values_and_words(row)
+        return self.is_full(row) and bool(values) and not words
+
+    def has_names(self, row: Row) -> bool:
+        """Whether a row has words where the data have numbers."""
+        values, words = self.values_and_words(row)
+        if len(words) == len(values):
+            return bool(words) and all(value.strip().isdigit() for value in values)
+        return len(words) > len(values)
+
+    def has_numbers_as_names(self, row: Row) -> bool:
+        """Whether numbers head the columns: years, 0, 1, 2, …, or any beside "id" or "label"."""
+        values, words = self.values_and_words(row)
+        for cell, below in zip(row, self.columns, strict=False):
+            is_name = headings.class_rank(cell) == 0 or headings.words_of(cell) in (
+                ["id"],
+                ["name"],
+            )
+            if is_name and cell.strip().isalpha() and cell not in below:
+                return True
+        numbers = [int(cell) for cell in values if re.fullmatch(r" *[0-9]{1,4} *", cell)]
+        steps = {after - before for before, after in itertools.pairwise(numbers)}
+        if len(numbers) < max(2, len(values)) or min(steps) <= 0:
+            return False
+        under = [cell.strip() for cell in self.values_and_words(self.rows[-1])[0]]
+        if numbers[0] >= 1800 and numbers[-1] <= 2100:
+            are_years = all(re.fullmatch("(18|19|20)[0-9]{2}", cell) for cell in under)
+            return not are_years and len(steps) == 1 and max(steps) <= 10
+        is_marked = bool(words) or not row[0].strip()
+        has_fractions = 2 * sum(not cell.lstrip("-").isdigit() for cell in under) > len(under)
+        return steps == {1} and (is_marked or (numbers[0] == 0 and has_fractions and len(row) > 2))
+
+
+def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
+    """Lay out rows of which at least one is filled. Any that `choices` skips are blank."""
+    body = _Body(rows)
+    first = next(index for index, row in enumerate(rows) if _filled(row))
+    start = first if choices.skip_lines is not None else _first_of_table(rows, body, first)
+    header = None if choices.header is False else _header_row(rows, body, start)
+    if header is not None and choices.skip_lines is not None and header != first:
+        header = None
+    if header is None and choices.header:
+        header = start
+    if header is None:
+        return Layout(None, start, start, body.width)
+    names = list(rows[header])
+    if (declared := orange.roles_below(names, rows[header + 1 : header + 3])) is not None:
+        return Layout(names, header, header + 3, _width(names, body), declared)
+    notes = []
+    if _lacks_row_names(names, body):
+        names.insert(0, "")
+        notes.append(Message("The first column holds the rows' names"))
+    below = header + 1
+    while below < min(len(rows) - 1, header + 3) and _is_units(rows[below], body):
+        cells = ", ".join(cell for cell in rows[below] if cell.strip())
+        notes.append(Message("A row under the header is left out: {cells}", cells=cells[:60]))
+        below += 1
+    names, declared = orange.without_prefixes(names)
+    return Layout(names, header, below, _width(names, body), declared, tuple(notes))
+
+
+def _width(names: Row, body: _Body) -> int:
+    """The header decides, except that separators which only end a line do not count."""
+    named = max((at + 1 for at, name in enumerate(names) if name.strip()), default=1)
+    if len(names) < body.width and any(map(_filled, body.columns[len(names) : body.width])):
+        return len(names)
+    return max(named, body.width)
+
+
+def _first_of_table(rows: Sequence[Row], body: _Body, first: int) -> int:
+    """Pass over titles: rows that are too empty to be a header, and hold no data."""
+    for index in range(first, len(rows)):
+        values, words = body.values_and_words(rows[index])
+        if body.is_full(rows[index]) or (values and not words and len(rows[index]) == body.width):
+            return index
+    return first
+
+
+def _header_row(rows: Sequence[Row], body: _Body, start: int) -> int | None:
+    if not body.numeric:
+        return None if _recurs_below(rows[start], rows[start + 1 :]) else start
+    end = next((at for at in range(start, len(rows)) if body.is_data(rows[at])), len(rows))
+    named = [at for at in range(start, end) if body.is_full(rows[at]) and body.has_names(rows[at])]
+    if named:
+        # Group names above the header and units below it repeat themselves, or leave gaps.
+        return max(named, key=lambda at: (_distinct_names(rows[at], body.width), -at))
+    later = (at for at in range(start, min(end + 1, len(rows) - 1)) if body.is_full(rows[at]))
+    return next((at for at in later if body.has_numbers_as_names(rows[at])), None)
+
+
+def _distinct_names(row: Row, width: int) -> tuple[bool, int]:
+    names = {cell.strip() for cell in row[1:]} - {""}
+    return len(row) >= width - 1 and _filled(row) <= width, len(names) + (len(row) < width)
+
+
+def _recurs_below(row: Row, below: Sequence[Row]) -> bool:
+    """Whether most of a row's words come again in their columns, as no names would."""
+    others = [other for other in below if other != row]
+    columns = itertools.zip_longest(*others, fillvalue="")
+    recurring = sum(bool(cell) and cell in cells for cell, cells in zip(row, columns, strict=False))
+    return 2 * recurring > len(row)
+
+
+def _lacks_row_names(names: Row, body: _Body) -> bool:
+    """R writes one name too few, and starts each row with a name or number of its own."""
+    if len(names) != body.width - 1 or not _filled(body.columns[body.width - 1]):
+        return False
+    keys = body.columns[0]
+    return len(set(keys)) == len(keys) and all(key.isdigit() or not marks_of(key) for key in keys)
+
+
+def _is_units(row: Row, body: _Body) -> bool:
+    values, words = body.values_and_words(row)
+    filled = [cell.strip() for cell in row if cell.strip()]
+    if values or not filled:
+        return False
+    if set(filled) == {"-"} and len(filled) < len(row):
+        return True
+    is_bracketed = all(cell[0] in "([" for cell in filled)
+    return len(words) > 1 or (bool(words) and (is_bracketed or len(filled) < body.filled))

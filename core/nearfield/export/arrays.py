@@ -1,0 +1,83 @@
+"""Writing Parquet and NumPy archives, for use from code."""
+
+from __future__ import annotations
+
+import re
+import zipfile
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearfield.data.cells import LARGEST_WHOLE, NumberCells, TextCells
+from nearfield.data.numerals import MISSING_NUMBER
+from nearfield.data.table import Column, Table, free_names
+from nearfield.export.typed import is_amount
+from nearfield.kernels.pool import checkpoint, map_items
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def write_parquet(table: Table, file: BinaryIO, verbatim: bool) -> int:
+    import polars as pl
+
+    pl.DataFrame(map_items(_series, table.columns)).write_parquet(file)
+    return 0
+
+
+def _series(column: Column) -> pl.Series:
+    """Return a column as numbers, unless that would lose any of its text."""
+    import polars as pl
+
+    if column.numbers is None or not is_amount(column) or _has_strays(column):
+        return column.cells.texts(0, len(column)).alias(column.name)
+    numbers = pl.Series(column.name, column.numbers, nan_to_null=True)
+    return numbers.cast(pl.Int64) if _is_whole(column) else numbers
+
+
+def _has_strays(column: Column) -> bool:
+    if column.numbers is None or not isinstance(column.cells, TextCells):
+        return False
+    words = column.cells.series.gather(np.flatnonzero(np.isnan(column.numbers))).drop_nulls()
+    return not words.str.strip_chars().str.to_lowercase().is_in(list(MISSING_NUMBER)).all()
+
+
+def _is_whole(column: Column) -> bool:
+    """Whether a column's numbers are whole, and were not floats to begin with."""
+    numbers = column.numbers
+    if numbers is None or (isinstance(column.cells, NumberCells) and not column.cells.whole):
+        return False
+    return not ((np.floor(numbers) < numbers) | (np.abs(numbers) >= LARGEST_WHOLE)).any()
+
+
+def write_npz(table: Table, file: BinaryIO, verbatim: bool) -> int:
+    """Write X, its feature_names, y, and each column that was made here, such as cluster.
+
+    y is the label, or else the first of those columns.
+    """
+    made = [
+        column
+        for column in table.columns
+        if column.role == "ignored" and not isinstance(column.cells, TextCells)
+    ]
+    arrays = {"X": table.features(), "feature_names": np.array(table.feature_names, str)}
+    if label := made[:1] if table.label is None else [table.columns[table.label]]:
+        arrays["y"] = _array(label[0])
+    keys = free_names([re.sub(r"\W", "_", column.name) for column in made], [*arrays, "y"])
+    arrays |= dict(zip(keys, map(_array, made), strict=True))
+    with zipfile.ZipFile(file, "w") as archive:
+        for index, (key, array) in enumerate(arrays.items()):
+            checkpoint(index / len(arrays))
+            with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+    return 0
+
+
+def _array(column: Column) -> NDArray[Any]:
+    """Return integers, floats where any is missing or a fraction, or else text."""
+    if column.numbers is None or not is_amount(column):
+        classes = column.classes()
+        return np.array([*classes.names, ""], str)[classes.codes]
+    is_integer = _is_whole(column) and not column.missing_count
+    return column.numbers.astype(np.int64) if is_integer else column.numbers
