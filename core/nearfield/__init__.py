@@ -1,5 +1,6 @@
 """Fast, exact k-means and nearest neighbours, following scikit-learn's conventions."""
 
+from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.silhouette import silhouette_score
 from nearfield.data.preparation import Preparation
 from nearfield.data.reading import read_table
@@ -10,6 +11,7 @@ from nearfield.neighbors.span_scores import cross_validate_span
 
 __all__ = [
     "InputError",
+    "KMeans",
     "LocalRegression",
     "Preparation",
     "cross_validate_span",

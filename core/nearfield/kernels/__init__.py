@@ -10,11 +10,18 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from nearfield.kernels import assign as assign
+    from nearfield.kernels import centre_regions as centre_regions
+    from nearfield.kernels import centres as centres
     from nearfield.kernels import distance as distance
     from nearfield.kernels import local_blocks as local_blocks
     from nearfield.kernels import local_fit as local_fit
     from nearfield.kernels import profiles as profiles
+    from nearfield.kernels import rivals as rivals
+    from nearfield.kernels import screen as screen
     from nearfield.kernels import silhouette as silhouette
+    from nearfield.kernels import swaps as swaps
+    from nearfield.kernels import tiles as tiles
 else:
 
     def __getattr__(name: str) -> ModuleType:

@@ -1,4 +1,4 @@
-"""The integers that select a variant. A jitted function as an argument would never be cached."""
+"""Integers shared with kernels. They select a metric, as a jitted argument is never cached."""
 
 EUCLIDEAN = 0
 MANHATTAN = 1
@@ -10,3 +10,5 @@ COSINE = 4
 EQUAL = 0
 TRICUBE = 1
 GAUSSIAN = 2
+
+TILE = 32  # rows that are stored together, column by column, for the vector kernels

@@ -1,0 +1,189 @@
+"""The centre that goes with each metric: the ways to move."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.cluster.problem import Problem
+from nearfield.kernels import codes
+from nearfield.kernels.pool import CHUNK_WORK, checkpoint, map_chunks, map_items
+
+NEWTON_STEPS = 200  # the bracket halves at least every other step, so this is never the reason
+
+
+def find_centres(problem: Problem, labels: Labels, centres: Floats, stale: Mask) -> Floats:
+    """Return `centres` with the `stale` ones, which must own rows, at their best places."""
+    metric = problem.metric
+    if problem.uses_means:
+        return Moments.of(problem, labels).centres(problem, centres)
+    if metric.code == codes.CHEBYSHEV:
+        low, high = _extents(problem, labels, centres, stale)
+        return low + (high - low) / 2
+    if metric.p > 1:
+        return _convex_centres(problem, labels, centres, stale)
+    if metric.p == 1:
+        return _by_cluster(problem, labels, centres, stale, _medians)
+    return _by_cluster(problem, labels, centres, stale, lambda c: _concave_centre(metric.p, c))
+
+
+def _cost(problem: Problem, per_cell: int) -> float:
+    """Price a row so that chunks are long enough for their k results to take little memory."""
+    return min(per_cell * (problem.X.shape[1] + 2), CHUNK_WORK / (16 * problem.k))
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Each cluster's sums, taken from an anchor near it so that a large offset costs no digits."""
+
+    anchors: Floats  # [k, columns]
+    sums: Floats  # [k, columns + 2]: the offsets, their squared lengths, and the number of rows
+
+    @classmethod
+    def of(cls, problem: Problem, labels: Labels) -> Self:
+        """Sum afresh, from a member of each cluster: the result depends on the labels alone."""
+        rows, members = np.arange(len(labels)), np.zeros(problem.k, np.int64)
+        np.maximum.at(members, labels, rows)
+        anchors = problem.X[members]
+        return cls(anchors, tally(problem, rows, labels, anchors))
+
+    @property
+    def sizes(self) -> Floats:
+        return self.sums[:, -1]
+
+    @property
+    def shifts(self) -> Floats:
+        """The way from each anchor to the mean."""
+        return self.sums[:, :-2] / np.maximum(self.sums[:, -1:], 1)
+
+    @property
+    def scatter(self) -> Floats:
+        """Each cluster's sum of squared distances from its mean."""
+        explained: Floats = (self.shifts * self.sums[:, :-2]).sum(axis=1)
+        return self.sums[:, -2] - explained
+
+    def centres(self, problem: Problem, before: Floats) -> Floats:
+        """Return the means. A cluster with no rows, or no mean direction, keeps its centre."""
+        means, known = problem.metric.embed(self.anchors + self.shifts), self.sizes > 0
+        if problem.metric.code == codes.COSINE:
+            known &= means.any(axis=1)
+        return np.where(known[:, None], means, before)
+
+    def squares_from(self, centres: Floats) -> float:
+        """Return the sum of squared distances from the rows to their clusters' `centres`."""
+        gaps = np.square(self.anchors - centres + self.shifts).sum(axis=1)
+        return float((self.scatter + self.sizes * gaps).sum())
+
+
+def tally(problem: Problem, rows: Rows, labels: Labels, anchors: Floats) -> Floats:
+    """Return the `Moments.sums` of some rows, with one label for each."""
+
+    def part(a: int, b: int) -> Floats:
+        out = np.zeros((len(anchors), anchors.shape[1] + 2))
+        kernels.centres.tally(problem.X, rows[a:b], labels[a:b], anchors, out)
+        return out
+
+    parts = map_chunks(part, len(rows), _cost(problem, 4), problem.n_jobs)
+    return sum(parts, np.zeros((len(anchors), anchors.shape[1] + 2)))
+
+
+def _extents(
+    problem: Problem, labels: Labels, centres: Floats, stale: Mask
+) -> tuple[Floats, Floats]:
+    """Return each stale cluster's least and greatest values, and for the others their centre."""
+
+    def part(a: int, b: int) -> Floats:
+        out = np.full((2, *centres.shape), np.inf)
+        kernels.centres.extents(problem.X[a:b], labels[a:b], out)
+        return out
+
+    low, high = np.min(map_chunks(part, len(labels), _cost(problem, 2), problem.n_jobs), axis=0)
+    return np.where(stale[:, None], low, centres), np.where(stale[:, None], -high, centres)
+
+
+def _by_cluster(
+    problem: Problem,
+    labels: Labels,
+    centres: Floats,
+    stale: Mask,
+    centre_of: Callable[[Floats], Floats],
+) -> Floats:
+    """Call `centre_of` with each stale cluster's values as `[column, row]`, its own to reorder."""
+    X, cost, n_jobs = problem.X, _cost(problem, 4), problem.n_jobs
+    parts = map_chunks(
+        lambda a, b: (slice(a, b), np.bincount(labels[a:b], minlength=problem.k) * stale),
+        len(X),
+        cost,
+        n_jobs,
+    )
+    counts = np.array([count for _, count in parts])
+    ends = np.cumsum(counts.sum(axis=0))
+    places = ends - np.cumsum(counts[::-1], axis=0)[::-1]
+    starts, grouped, moved = places[0].copy(), np.empty((ends[-1], X.shape[1])), centres.copy()
+
+    def gather(part: int) -> None:
+        rows = parts[part][0]
+        kernels.centres.group(X[rows], labels[rows], stale, places[part], grouped)
+
+    def place(j: int) -> None:
+        block = grouped[starts[j] : ends[j]]
+        width = max(1, CHUNK_WORK // len(block))
+        for at in range(0, X.shape[1], width):
+            moved[j, at : at + width] = centre_of(block[:, at : at + width].T.copy())
+
+    map_items(gather, range(len(parts)), n_jobs)
+    map_items(place, np.flatnonzero(stale).tolist(), n_jobs if len(parts) > 1 else 1)
+    return moved
+
+
+def _medians(columns: Floats) -> Floats:
+    half, odd = divmod(columns.shape[1], 2)
+    columns.partition(half)  # one pivot takes numpy's vector route, which np.median's two do not
+    return columns[:, half] if odd else (columns[:, :half].max(axis=1) + columns[:, half]) / 2
+
+
+def _concave_centre(p: float, columns: Floats) -> Floats:
+    columns.sort()
+    return np.array(map_items(lambda c: kernels.centres.concave_centre(p, c), list(columns), 1))
+
+
+def _convex_centres(problem: Problem, labels: Labels, centres: Floats, stale: Mask) -> Floats:
+    """Find where the values to either side pull alike, for every cluster and column at once.
+
+    Newton's method runs on the logarithm of the two pulls' ratio, which stays nearly straight for
+    large p. Where it leaves the bracket or slows down, the bracket is halved instead.
+    """
+    p = problem.metric.p
+    least, most = low, high = _extents(problem, labels, centres, stale)
+    at = np.where((low < centres) & (centres < high), centres, low + (high - low) / 2)
+    live, stride = (low < at) & (at < high), high - low
+    for _ in range(NEWTON_STEPS):
+        if not live.any():
+            break
+        checkpoint()
+        reach = np.array([at - least, most - at])
+        pull, stiffness = _pulls(problem, labels, at, reach, live)
+        with np.errstate(all="ignore"):  # only in the entries that are no longer live
+            tilt = (p - 1) * np.log(reach[0] / reach[1]) + np.log(pull[0] / pull[1])
+            newton = at - tilt / ((p - 1) * (stiffness / (pull * reach)).sum(axis=0))
+            low, high = np.where(tilt < 0, at, low), np.where(tilt > 0, at, high)
+            # By convexity, no more than the slope times the bracket is left to gain.
+            live &= np.abs(tilt) * (high - low) > 1e-11 * (most - least)
+            sound = (low < newton) & (newton < high) & (np.abs(newton - at) <= stride / 2)
+        to = np.where(sound, newton, low + (high - low) / 2)
+        live &= (low < to) & (to < high)
+        at, stride = np.where(live, to, at), np.abs(to - at)
+    return at
+
+
+def _pulls(problem: Problem, labels: Labels, at: Floats, reach: Floats, live: Mask) -> Floats:
+    def part(a: int, b: int) -> Floats:
+        out = np.zeros((2, *reach.shape))
+        kernels.centres.pulls(problem.metric.p, problem.X[a:b], labels[a:b], at, reach, live, out)
+        return out
+
+    parts = map_chunks(part, len(labels), _cost(problem, 30), problem.n_jobs)
+    return sum(parts[1:], parts[0])

@@ -1,0 +1,262 @@
+"""The k-means estimator."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield.arrays import Floats, Labels, as_matrix
+from nearfield.cluster.algorithms import ALGORITHMS, conflict
+from nearfield.cluster.nearest import nearest_centres, own_ranks
+from nearfield.cluster.problem import Outcome, Problem, Run, Steps, finish, objective
+from nearfield.cluster.refine import refine
+from nearfield.cluster.regions import centre_regions
+from nearfield.cluster.routes import Elkan
+from nearfield.cluster.seeding import seed
+from nearfield.cluster.steps import STOPS, Kind, Step
+from nearfield.estimator import Estimator
+from nearfield.kernels.pool import thread_count
+from nearfield.messages import InputError, Message
+from nearfield.metrics import Metric
+
+LARGEST_K = 4096
+
+
+class KMeans(Estimator):
+    """k-means and its relatives, with the centre that suits each metric.
+
+    Parameters
+    ----------
+    n_clusters
+        How many clusters come back. The data must have as many distinct rows.
+    init
+        "k-means++" (greedy), "k-means++-classic", "random" (rows), "uniform" (anywhere in the
+        bounding box), "farthest", "rpcl", or an array of centres.
+    algorithm
+        "lloyd" computes every distance, and "auto" runs the same rounds by the fastest exact
+        route. The others are "elkan", "minibatch" and "medoids".
+    metric, p
+        "euclidean", "manhattan", "chebyshev", "cosine", or "minkowski" with the power `p`.
+    refine
+        Whether to go on, once plain k-means stops, by moving centres to where they help more.
+    n_init
+        How many runs to make. The one with the least objective is kept.
+    max_iter
+        The most rounds in a run; for "minibatch", the number of batches.
+    tol
+        If positive, stop when a round lowers the objective by less than this share.
+    batch_size
+        Rows in a batch, for "minibatch".
+    random_state
+        A seed. It fixes the result bit for bit, whatever the number of threads.
+    n_jobs
+        Threads to use. None means all cores.
+
+    Attributes
+    ----------
+    cluster_centers_, labels_
+        The centres, and each row's nearest: always the same as `predict(X)`.
+    inertia_
+        The objective of those labels. For Euclidean, the sum of squared distances.
+    n_iter_
+        In how many rounds the centres moved, before any refinement.
+    best_run_
+        Which of the `n_init` runs was kept, counting from 0.
+    """
+
+    _estimator_type = "clusterer"
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        init: str | ArrayLike = "k-means++",
+        algorithm: str = "auto",
+        metric: str = "euclidean",
+        p: float = 2,
+        refine: bool = True,
+        n_init: int = 1,
+        max_iter: int = 300,
+        tol: float = 0.0,
+        batch_size: int = 1024,
+        random_state: int | np.random.Generator | np.random.RandomState | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.algorithm = algorithm
+        self.metric = metric
+        self.p = p
+        self.refine = refine
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.batch_size = batch_size
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Cluster the rows of `X`. `y` is ignored."""
+        for _ in self.steps(X):
+            pass
+        return self
+
+    def steps(self, X: ArrayLike, run: int | None = None) -> Iterator[Step]:
+        """Fit, yielding each step. The model is fitted by the time the last, "done", is yielded.
+
+        With several runs the steps are their outcomes, one "restart" each. To see inside one,
+        give its number as `run`: that run alone is then made, and kept.
+        """
+        problem = self._problem(as_matrix(X))
+        given, entropy = self._given_centres(problem), _entropy(self.random_state)
+        runs = _count("n_init", self.n_init)
+        if run is not None and run not in range(runs):
+            raise InputError("There is no run {run}. Use 0 to {last}.", run=run, last=runs - 1)
+        problem.check_distinct()
+
+        def attempt(number: int) -> Steps[tuple[Outcome, Step]]:
+            rng = np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=(number,)))
+            return self._run(Run(problem, rng), given)
+
+        if run is None and runs > 1:
+            kept, outcome, done = yield from _best_of([attempt(number) for number in range(runs)])
+        else:
+            kept = run or 0
+            outcome, done = yield from attempt(kept)
+        self.cluster_centers_: Floats = outcome.centres.copy()
+        self.labels_: Labels = problem.source_labels(outcome.labels)
+        self.inertia_, self.n_iter_, self.best_run_ = outcome.objective, outcome.moves, kept
+        self._metric, self._medoids = problem.metric, problem.medoids
+        self.n_features_in_ = problem.X.shape[1]
+        yield done
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """Return the number of each row's nearest centre; of equally near ones, the lowest."""
+        rows = self._checked_query(X)
+        return nearest_centres(rows, self.cluster_centers_, self._metric, self.n_jobs)
+
+    def fit_predict(self, X: ArrayLike, y: object = None) -> Labels:
+        return self.fit(X).labels_
+
+    def transform(self, X: ArrayLike) -> Floats:
+        """Return the distance from each row to each centre."""
+        rows = self._checked_query(X)
+        return self._metric.pairwise(rows, as_matrix(self.cluster_centers_), self.n_jobs)
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
+        return self.fit(X).transform(X)
+
+    def score(self, X: ArrayLike, y: object = None) -> float:
+        """Return minus the objective of `X` under the fitted centres, so that higher is better."""
+        rows = self._checked_query(X)
+        metric, centres = self._metric, self._metric.embed(as_matrix(self.cluster_centers_))
+        ranks = own_ranks(metric, metric.embed(rows), centres, self.predict(rows), self.n_jobs)
+        return -objective(metric, ranks, self._medoids)
+
+    def _regions(self, xs: Floats, ys: Floats) -> Labels:
+        return centre_regions(self.cluster_centers_, self._metric, xs, ys)
+
+    def _run(self, run: Run, given: Floats | None) -> Steps[tuple[Outcome, Step]]:
+        """Make one run, and return its outcome with the step that ends it."""
+        centres = yield from seed(run, str(self.init) if given is None else given)
+        plain = yield from ALGORITHMS[self.algorithm].steps(run, centres)
+        outcome, caption = plain, STOPS[plain.stop]
+        if self.refine:
+            yield _ending(run, "plain", Message("Plain k-means ends"), caption, plain)
+            outcome = yield from refine(run, plain, given)
+            caption = _refined_caption(plain, outcome)
+        return outcome, _ending(run, "done", Message("Done"), caption, outcome)
+
+    def _problem(self, X: Floats) -> Problem:
+        metric, k = Metric.named(self.metric, self.p), _count("n_clusters", self.n_clusters)
+        init = self.init if isinstance(self.init, str) else None
+        if reason := conflict(self.algorithm, metric, init):
+            raise InputError(reason)
+        if k > LARGEST_K:
+            raise InputError("k = {k} is over the limit of {limit}. Lower k.", k=k, limit=LARGEST_K)
+        if not isinstance(self.tol, Real) or not 0 <= self.tol < np.inf:
+            raise InputError("tol must be 0 or a positive number, not {value!r}.", value=self.tol)
+        if not isinstance(self.refine, bool | np.bool_):
+            raise InputError("refine must be True or False, not {value!r}.", value=self.refine)
+        if self.algorithm == "elkan":
+            Elkan.check_size(len(X), k)
+        return Problem.of(
+            X,
+            metric,
+            k=k,
+            medoids=self.algorithm == "medoids",
+            max_iter=_count("max_iter", self.max_iter),
+            tol=float(self.tol),
+            batch_size=_count("batch_size", self.batch_size),
+            n_jobs=thread_count(self.n_jobs),
+        )
+
+    def _given_centres(self, problem: Problem) -> Floats | None:
+        if isinstance(self.init, str):
+            return None
+        centres, shape = as_matrix(self.init, "init"), (problem.k, problem.X.shape[1])
+        if centres.shape != shape:
+            raise InputError(
+                "init has the shape {given}, but it needs {shape}: a row for each cluster "
+                "and a column for each feature.",
+                given=centres.shape,
+                shape=shape,
+            )
+        return centres
+
+
+def _count(name: str, value: Any) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
+        raise InputError(
+            "{name} must be a whole number of 1 or more, not {value!r}.", name=name, value=value
+        )
+    return int(value)
+
+
+def _entropy(random_state: Any) -> int | None:
+    if isinstance(random_state, np.random.Generator | np.random.RandomState):
+        return int.from_bytes(random_state.bytes(16))
+    if random_state is None:
+        return None
+    if isinstance(random_state, Integral) and int(random_state) >= 0:
+        return int(random_state)
+    raise InputError(
+        "random_state must be None, a whole number from 0, or a numpy generator, not {value!r}.",
+        value=random_state,
+    )
+
+
+def _best_of(attempts: list[Steps[tuple[Outcome, Step]]]) -> Steps[tuple[int, Outcome, Step]]:
+    """Make each run unseen, and return the best with its number; of equal ones, the first."""
+    best, distances = None, 0
+    for number, attempt in enumerate(attempts):
+        outcome, done = finish(attempt)
+        distances += done.distances
+        title = Message("Run {n} of {count}", n=number + 1, count=len(attempts))
+        yield replace(done, kind="restart", title=title, distances=distances)
+        if best is None or outcome.objective < best[1].objective:
+            best = number, outcome, done
+    assert best is not None
+    number, outcome, done = best
+    caption = Message("Run {n} has the least objective, and is kept.", n=number + 1)
+    return number, outcome, replace(done, caption=caption, distances=distances)
+
+
+def _ending(run: Run, kind: Kind, title: Message, caption: Message, outcome: Outcome) -> Step:
+    centres, total = outcome.centres, outcome.objective
+    return run.step(
+        kind, title, caption, centres, assigned_to=centres, objective=total, stop=outcome.stop
+    )
+
+
+def _refined_caption(plain: Outcome, refined: Outcome) -> Message:
+    if refined is plain:
+        return Message("{reason} Refinement found nothing better.", reason=STOPS[plain.stop])
+    return Message(
+        "{reason} Refinement lowered the objective by {x:g}%.",
+        reason=STOPS[refined.stop],
+        x=float(f"{100 * (1 - refined.objective / plain.objective):.2g}"),
+    )

@@ -1,0 +1,150 @@
+"""Lloyd's rounds: assign and move until nothing changes."""
+
+import numpy as np
+
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.centres import find_centres
+from nearfield.cluster.nearest import SMALL_WORK
+from nearfield.cluster.problem import Outcome, Problem, Run, Steps
+from nearfield.cluster.routes import Leads, LeadsWithMeans, Route
+from nearfield.cluster.steps import Step, Stop
+from nearfield.kernels import codes
+from nearfield.kernels.pool import checkpoint
+from nearfield.messages import Message
+
+MOVES = {
+    codes.EUCLIDEAN: Message("Each centre moves to the mean of its points."),
+    codes.MANHATTAN: Message("Each centre moves to the median of its points."),
+    codes.CHEBYSHEV: Message("Each centre moves to the middle of its points' range."),
+    codes.MINKOWSKI: Message("Each centre moves to where the sum of p-th powers is least."),
+    codes.COSINE: Message("Each centre turns to the mean direction of its points."),
+}
+
+
+def fastest_route(run: Run) -> Route:
+    problem = run.problem
+    if problem.X.size * problem.k <= SMALL_WORK or problem.medoids:
+        return Route(run)
+    if not problem.uses_means:
+        return Leads(run)
+    return LeadsWithMeans(run)
+
+
+def lloyd(route: Route, centres: Floats, max_iter: int) -> Steps[Outcome]:
+    run, tol = route.run, route.problem.tol
+    moves, before, visited = 0, np.inf, set[int]()
+    stop: Stop
+    while True:
+        run.round += 1
+        changed = route.assign(centres)
+        objective, full = route.objective(centres), route.sizes().all()
+        yield _assign_step(route, centres, objective, changed if moves else None)
+        place = hash(centres.tobytes())
+        if moves and not changed and full:
+            stop = "stable"
+        elif place in visited:
+            stop = "cycle"
+        elif moves == max_iter:
+            stop = "limit"
+        elif tol and full and before - objective < tol * before:
+            stop = "gain"
+        else:
+            visited.add(place)
+            step = _move_step(route, centres) if full else _rescue_step(route, centres)
+            yield step
+            centres, moves, before = step.centres, moves + 1, objective
+            continue
+        centres = yield from fill_empty(route, centres)
+        return Outcome(centres, route.labels().copy(), route.objective(centres), moves, stop)
+
+
+def fill_empty(route: Route, centres: Floats) -> Steps[Floats]:
+    """Put the centres of empty clusters on far rows until all k have rows, moving no others.
+
+    Each pass brings a row to distance 0 and takes none farther, so this ends.
+    """
+    while len(empty := np.flatnonzero(route.sizes() == 0)):
+        rows = farthest_rows(route.problem, centres, route.labels(), len(empty))
+        centres = centres.copy()
+        centres[empty[: len(rows)]] = route.problem.X[rows]
+        changed = route.assign(centres)
+        if not changed:
+            break  # the far rows differ from their centres by rounding alone
+        yield route.run.step(
+            "assign",
+            Message("Empty cluster"),
+            Message("A centre with no points takes the point that is farthest from its centre."),
+            centres,
+            assigned_to=centres,
+            objective=route.objective(centres),
+            changed=changed,
+            moved=empty[: len(rows)],
+        )
+    return centres
+
+
+def farthest_rows(problem: Problem, centres: Floats, labels: Labels, count: int) -> Rows:
+    """Return up to `count` distinct rows that are farthest from their centres."""
+    ranks, rows = problem.own_ranks(centres, labels), list[int]()
+    while len(rows) < count and ranks[row := int(ranks.argmax())] > 0:
+        checkpoint()
+        rows.append(row)
+        ties = np.flatnonzero(ranks == ranks[row])
+        ranks[ties[(problem.X[ties] == problem.X[row]).all(axis=1)]] = 0
+    return np.array(rows, np.int64)
+
+
+def _assign_step(route: Route, centres: Floats, objective: float, changed: int | None) -> Step:
+    if route.saved is not None and changed is not None:
+        caption = Message(
+            "Bounds saved {saved:.0%} of the distances. Changed cluster: {changed:,}.",
+            saved=route.saved,
+            changed=changed,
+        )
+    elif changed is not None:
+        caption = Message(
+            "Each point joins its nearest centre. Changed cluster: {changed:,}.", changed=changed
+        )
+    else:
+        caption = Message("Each point joins its nearest centre.")
+    return route.run.step(
+        "assign",
+        Message("Round {round}, assign", round=route.run.round),
+        caption,
+        centres,
+        assigned_to=centres,
+        objective=objective,
+        changed=changed,
+        saved=route.saved,
+        skipped=route.skipped,
+    )
+
+
+def _move_step(route: Route, centres: Floats) -> Step:
+    moved = route.move(centres)
+    return route.run.step(
+        "move",
+        Message("Round {round}, move", round=route.run.round),
+        MOVES[route.problem.metric.code],
+        moved,
+        assigned_to=centres,
+        objective=route.objective(moved),
+    )
+
+
+def _rescue_step(route: Route, centres: Floats) -> Step:
+    """Move, after handing each empty cluster one of the rows farthest from their centres."""
+    problem, labels = route.problem, route.labels().copy()
+    empty = np.flatnonzero(route.sizes() == 0)
+    rows = farthest_rows(problem, centres, labels, len(empty))
+    labels[rows] = empty[: len(rows)]
+    moved = find_centres(problem, labels, centres, np.bincount(labels, minlength=problem.k) > 0)
+    return route.run.step(
+        "move",
+        Message("Round {round}, move", round=route.run.round),
+        Message("The centres move. One with no points takes the point farthest from its centre."),
+        moved,
+        assigned_to=centres,
+        objective=problem.objective(problem.own_ranks(moved, labels)),
+        moved=empty[: len(rows)],
+    )

@@ -1,0 +1,197 @@
+"""k-medoids: each centre is a row, and gives way to any row that lowers the total distance."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Rows
+from nearfield.cluster.lloyd import farthest_rows
+from nearfield.cluster.nearest import Tiled, distance_cost, scan
+from nearfield.cluster.problem import Outcome, Problem, Run, Steps
+from nearfield.cluster.routes import Route
+from nearfield.cluster.steps import Step, Stop
+from nearfield.kernels import codes
+from nearfield.kernels.pool import map_chunks
+from nearfield.messages import Message
+from nearfield.metrics import Metric
+
+EXACT_ROWS = 5_000  # a round costs rows squared, so beyond this it runs on a sample
+CANDIDATES = 32  # priced together; the best swap among them is made at once
+SEARCH_WORK = 2e9  # operations that refinement may spend
+ROUNDING = 1e-12  # a smaller share of the total is no gain
+
+
+class Swapper:
+    """Medoids among all of a problem's rows, with each row's two nearest."""
+
+    def __init__(self, run: Run, rows: Rows) -> None:
+        self.run, self.rows = run, rows.copy()
+        self._tiled = Tiled(run.problem.metric, run.problem.X)
+        self._table = self._distances(rows)
+        n = self._table.shape[1]
+        self._labels, self.near, self._second = np.empty(n, np.int32), np.empty(n), np.empty(n)
+        self._rank(np.arange(n))
+
+    @property
+    def total(self) -> float:
+        return float(self.near.sum())
+
+    def sweep(self) -> Iterator[int]:
+        """Offer every row once, and yield each medoid that gives way."""
+        order = self.run.rng.permutation(len(self.near))
+        for at in range(0, len(order), CANDIDATES):
+            rows = order[at : at + CANDIDATES]
+            changes = np.zeros((len(rows), len(self.rows)))
+            costs = self._distances(rows)
+            kernels.swaps.changes(costs, self._labels, self.near, self._second, changes)
+            candidate, medoid = divmod(int(changes.argmin()), len(self.rows))
+            if changes[candidate, medoid] < -ROUNDING * self.total:
+                self.put(medoid, rows[candidate])
+                yield medoid
+
+    def put(self, medoid: int, row: int) -> None:
+        distances = self._distances(np.array([row]))[0]
+        touched = np.flatnonzero(np.minimum(self._table[medoid], distances) <= self._second)
+        self.rows[medoid], self._table[medoid] = row, distances
+        self._rank(touched)
+
+    def _rank(self, rows: Rows) -> None:
+        table, each = self._table[:, rows], np.arange(len(rows))
+        self._labels[rows] = labels = table.argmin(axis=0)
+        self.near[rows] = table[labels, each]
+        table[labels, each] = np.inf
+        self._second[rows] = table.min(axis=0)
+
+    def _distances(self, rows: Rows) -> Floats:
+        ranks = self._tiled.ranks(self._tiled.X[rows])
+        self.run.distances += ranks.size
+        squares = self._tiled.metric.code == codes.EUCLIDEAN
+        return np.sqrt(ranks) if squares else ranks.copy()
+
+
+def medoids(run: Run, centres: Floats) -> Steps[Outcome]:
+    problem, route = run.problem, Route(run)
+    rows = _starting_rows(route, centres)
+    centres = _centres(problem, rows)
+    objective, moves = route.objective(centres), 0
+    yield run.step(
+        "assign",
+        Message("Medoids"),
+        Message("Each centre is one of the points, and each point joins its nearest centre."),
+        centres,
+        assigned_to=centres,
+        objective=objective,
+    )
+    sampled = len(problem.X) > sample_size(problem)
+    stop: Stop = "limit"
+    while moves < problem.max_iter:
+        run.round += 1
+        before = objective
+        for found, total in (_sampled_round if sampled else _round)(run, rows):
+            if total < objective:
+                moved, rows, objective = np.flatnonzero(found != rows), found, total
+                yield _swap_step(run, rows, moved, objective)
+        moves += objective < before
+        if objective == before or before - objective < problem.tol * before:
+            stop = "swaps" if objective == before else "gain"
+            break
+    centres = _centres(problem, rows)
+    route.assign(centres)
+    return Outcome(centres, route.labels(), route.objective(centres), moves, stop)
+
+
+def sample_size(problem: Problem) -> int:
+    slow = problem.metric.code == codes.MINKOWSKI
+    return max(EXACT_ROWS // 3 if slow else EXACT_ROWS, 3 * problem.k)
+
+
+def search(run: Run, centres: Floats) -> Iterator[Floats]:
+    """Yield ever better medoids: throw some far away, swap until stuck, and keep what gains."""
+    problem = run.problem
+    best = Swapper(run, nearest_rows(problem, centres))
+    rows, least = best.rows.copy(), best.total
+    sweeps = SEARCH_WORK / (len(problem.X) ** 2 * distance_cost(problem.metric, centres.shape[1]))
+    for _ in range(10 + 2 * problem.k):
+        if sweeps <= 0:
+            return
+        trial = Swapper(run, rows)
+        for medoid in run.rng.permutation(problem.k)[: run.rng.integers(2, 5)]:
+            trial.put(medoid, run.draw(trial.near, 1)[0])
+        sweeps -= 1
+        while list(trial.sweep()):
+            sweeps -= 1
+        if trial.total < least * (1 - ROUNDING):
+            rows, least = trial.rows, trial.total
+            yield _centres(problem, rows)
+
+
+def nearest_rows(problem: Problem, centres: Floats) -> Rows:
+    """Return the row nearest to each centre, which for a centre that is a row is that row."""
+    # Under negative p a row is at distance 0 from many others.
+    metric = problem.metric if problem.metric.p > 0 else Metric.named("euclidean")
+    centres, each = problem.metric.embed(centres), np.arange(len(centres))
+
+    def part(a: int, b: int) -> tuple[Floats, Rows]:
+        found = scan(metric, centres, each, problem.X[a:b])
+        return found.near, found.labels.astype(np.int64) + a
+
+    cost = (len(centres) + 8) * distance_cost(metric, centres.shape[1]) / 8
+    ranks, rows = zip(*map_chunks(part, len(problem.X), cost, problem.n_jobs), strict=True)
+    chosen: Rows = np.array(rows)[np.argmin(ranks, axis=0), each]
+    return chosen
+
+
+def _starting_rows(route: Route, centres: Floats) -> Rows:
+    """Return a row for each centre, all different, and leave `route` assigned to them."""
+    problem = route.problem
+    rows = nearest_rows(problem, centres)
+    route.run.distances += len(problem.X) * problem.k
+    while True:
+        route.assign(_centres(problem, rows))
+        repeats = np.setdiff1d(np.arange(problem.k), np.unique(rows, return_index=True)[1])
+        if not len(repeats):
+            return rows
+        far = farthest_rows(problem, _centres(problem, rows), route.labels(), len(repeats))
+        if not len(far):  # negative p, with every row already at distance 0
+            far = np.setdiff1d(np.arange(problem.k), rows)[: len(repeats)]
+        rows[repeats[: len(far)]] = far
+
+
+def _centres(problem: Problem, rows: Rows) -> Floats:
+    return problem.source[problem.source_rows(rows)]
+
+
+def _round(run: Run, rows: Rows) -> Iterator[tuple[Rows, float]]:
+    """Yield the medoids and the objective after each swap of one sweep."""
+    swapper = Swapper(run, rows)
+    for _ in swapper.sweep():
+        yield swapper.rows.copy(), swapper.total + run.problem.left_out
+
+
+def _sampled_round(run: Run, rows: Rows) -> Iterator[tuple[Rows, float]]:
+    """Swap within a new sample, and yield the medoids and full objective after each sweep."""
+    sample = np.union1d(run.some_rows(sample_size(run.problem)), rows)
+    aside, route = run.aside(run.problem.sample(sample)), Route(run)
+    swapper = Swapper(aside, np.searchsorted(sample, rows))
+    while list(swapper.sweep()):
+        run.absorb(aside)
+        centres = _centres(run.problem, sample[swapper.rows])
+        route.assign(centres)
+        yield sample[swapper.rows], route.objective(centres)
+    run.absorb(aside)
+
+
+def _swap_step(run: Run, rows: Rows, moved: Rows, objective: float) -> Step:
+    centres = _centres(run.problem, rows)
+    return run.step(
+        "swap",
+        Message("Round {round}, swap", round=run.round),
+        Message("Centre {j} swaps with a point that lowers the total distance.", j=int(moved[0]))
+        if len(moved) == 1
+        else Message("Swaps found on a sample lower the total distance of all the points."),
+        centres,
+        assigned_to=centres,
+        objective=objective,
+        moved=moved,
+    )

@@ -1,0 +1,75 @@
+"""Mini-batch k-means (Sculley, 2010): each centre is the running mean of the rows it has won."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nearfield.arrays import Floats, Rows
+from nearfield.cluster.centres import Moments, tally
+from nearfield.cluster.lloyd import fill_empty
+from nearfield.cluster.nearest import scan_all
+from nearfield.cluster.problem import Outcome, Run, Steps
+from nearfield.cluster.routes import Route
+from nearfield.cluster.steps import Stop
+from nearfield.messages import Message
+
+WINDOW = 10  # one batch's estimate is noisy, so `tol` compares the means of this many
+
+
+def minibatch(run: Run, centres: Floats) -> Steps[Outcome]:
+    problem, metric = run.problem, run.problem.metric
+    seen = Moments(centres.copy(), np.zeros((problem.k, centres.shape[1] + 2)))
+    estimates: list[float] = []
+    stop: Stop = "batches"
+    for rows in _batches(run):
+        run.round += 1
+        run.distances += len(rows) * problem.k
+        found = scan_all(metric, problem.X[rows], metric.embed(centres), problem.n_jobs)
+        estimates.append(float(found.near.mean()) * len(problem.X) + problem.left_out)
+        fresh = np.flatnonzero(seen.sizes[found.labels] == 0)
+        if len(fresh):  # a start may be far from the data, so sums are taken from a row it has won
+            clusters, first = np.unique(found.labels[fresh], return_index=True)
+            seen.anchors[clusters] = problem.X[rows[fresh[first]]]
+        seen = Moments(seen.anchors, seen.sums + tally(problem, rows, found.labels, seen.anchors))
+        before, centres = centres, seen.centres(problem, centres)
+        yield run.step(
+            "batch",
+            Message("Batch {round}", round=run.round),
+            Message("The centres move toward one batch of points. Its size: {n:,}.", n=len(rows)),
+            centres,
+            assigned_to=before,
+            objective=estimates[-1],
+            batch=problem.overlay(rows),
+        )
+        if problem.tol and _has_levelled(estimates, problem.tol):
+            stop = "gain"
+            break
+    route = Route(run)
+    route.assign(centres)
+    yield run.step(
+        "assign",
+        Message("Final assignment"),
+        Message("Every point joins its nearest centre."),
+        centres,
+        assigned_to=centres,
+        objective=route.objective(centres),
+    )
+    centres = yield from fill_empty(route, centres)
+    return Outcome(centres, route.labels(), route.objective(centres), len(estimates), stop)
+
+
+def _batches(run: Run) -> Iterator[Rows]:
+    """Deal the rows into batches. None comes up again until too few are left for a batch."""
+    n, left = len(run.problem.X), run.problem.max_iter
+    size = min(run.problem.batch_size, n)
+    while left:
+        count = min(left, n // size)
+        yield from np.sort(run.rng.choice(n, (count, size), replace=False))
+        left -= count
+
+
+def _has_levelled(estimates: list[float], tol: float) -> bool:
+    if len(estimates) % WINDOW or len(estimates) < 2 * WINDOW:
+        return False
+    before, after = sum(estimates[-2 * WINDOW : -WINDOW]), sum(estimates[-WINDOW:])
+    return before - after <= tol * before

@@ -1,0 +1,187 @@
+"""Each row's nearest centre. Every way of finding it here gives the same labels."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, Rows, as_floats
+from nearfield.kernels import codes
+from nearfield.kernels.pool import map_chunks
+from nearfield.metrics import Metric
+
+# Rows times centres times columns below which a faster route is not worth compiling or setting up.
+SMALL_WORK = 400_000
+SCREEN_COLUMNS = 3  # with fewer, float32 saves less than narrowing the rows costs
+
+
+def nearest_centres(
+    X: Floats, centres: Floats, metric: Metric, n_jobs: int | None = None
+) -> Labels:
+    """Return the number of each row's nearest centre; of equally near ones, the lowest."""
+    X, centres = as_floats(X, "X"), metric.embed(as_floats(centres, "centres"))
+    labels = np.empty(len(X), np.int32)
+    screened = Screen.suits(metric, centres) and len(X) * centres.size > SMALL_WORK
+    screen = Screen.of(metric, centres) if screened else None
+
+    def label(start: int, stop: int) -> None:
+        part, rows = metric.embed(X[start:stop]), np.arange(stop - start)
+        found = screen.find(part, rows)[0] if screen else scan(metric, part, rows, centres).labels
+        if metric.code == codes.COSINE:
+            found[~part.any(axis=1)] = 0  # an all-zero row is equally far from every centre
+        labels[start:stop] = found
+
+    map_chunks(label, len(X), scan_cost(metric, centres), n_jobs)
+    return labels
+
+
+def nearest_distances(X: Floats, centres: Floats, labels: Labels, metric: Metric) -> Floats:
+    """Return each row's distance from the centre that `labels` gives it."""
+    X, centres = metric.embed(as_floats(X, "X")), metric.embed(as_floats(centres, "centres"))
+    ranks = own_ranks(metric, X, centres, np.require(labels, np.int32, ["C", "W"]))
+    return np.sqrt(ranks) if metric.code == codes.EUCLIDEAN else ranks
+
+
+# The rest takes rows and centres as `Metric.embed` gives them, and speaks in ranks.
+
+
+@dataclass(frozen=True, eq=False)
+class Nearest:
+    labels: Labels
+    near: Floats
+    second: Floats  # the next centre's rank; for Minkowski, a lower bound on it
+
+
+def own_ranks(
+    metric: Metric, X: Floats, centres: Floats, labels: Labels, n_jobs: int | None = None
+) -> Floats:
+    out = np.empty(len(X))
+    map_chunks(
+        lambda a, b: kernels.assign.own_ranks(
+            metric.code, metric.p, X[a:b], centres, labels[a:b], out[a:b]
+        ),
+        len(X),
+        distance_cost(metric, X.shape[1]),
+        n_jobs,
+    )
+    return out
+
+
+def distance_cost(metric: Metric, columns: int) -> int:
+    """Return the operations in one distance, computed on its own. A power takes about 30."""
+    return (columns + 4) * (30 if metric.code == codes.MINKOWSKI else 2)
+
+
+def scan_cost(metric: Metric, centres: Floats) -> float:
+    """Return the operations that `scan` spends on a row."""
+    return distance_cost(metric, centres.shape[1]) * (2 + len(centres) / 16)
+
+
+def scan(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> Nearest:
+    """Compare the listed rows with every centre, exactly, on this thread."""
+    labels, out = np.empty(len(rows), np.int32), np.empty((2, len(rows) + codes.TILE))
+    code, trust = _vector_floor(metric, centres)
+    tile = np.zeros((X.shape[1] + 1, codes.TILE))
+    kernels.tiles.two_nearest(code, X, rows, centres, tile, labels, out)
+    if code != metric.code:
+        kernels.assign.confirm(metric.code, metric.p, code, trust, X, rows, centres, labels, out)
+    return Nearest(labels, out[0, : len(rows)], out[1, : len(rows)])
+
+
+def scan_all(metric: Metric, X: Floats, centres: Floats, n_jobs: int | None = None) -> Nearest:
+    """Compare every row with every centre, across the pool."""
+    whole = Nearest(np.empty(len(X), np.int32), np.empty(len(X)), np.empty(len(X)))
+
+    def fill(a: int, b: int) -> None:
+        part = scan(metric, X, np.arange(a, b), centres)
+        whole.labels[a:b], whole.near[a:b], whole.second[a:b] = part.labels, part.near, part.second
+
+    map_chunks(fill, len(X), scan_cost(metric, centres), n_jobs)
+    return whole
+
+
+def _vector_floor(metric: Metric, centres: Floats) -> tuple[int, float]:
+    """Return a metric that has a vector form, and what share of it `metric` is at the least."""
+    if metric.p < 0 or _lacks_direction(metric, centres):
+        return codes.MANHATTAN, 0.0
+    if metric.code != codes.MINKOWSKI:
+        return metric.code, 1.0
+    if metric.p < 1:
+        return codes.MANHATTAN, 1.0
+    if metric.p > 4:
+        return codes.CHEBYSHEV, 1.0
+    return codes.EUCLIDEAN, min(1.0, centres.shape[1] ** (1 / metric.p - 1 / 2))
+
+
+def _lacks_direction(metric: Metric, centres: Floats) -> bool:
+    return metric.code == codes.COSINE and not centres.any(axis=1).all()
+
+
+def scan_leads(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> tuple[Labels, Floats]:
+    """Return the rows' labels, and lower bounds on how far each is from changing."""
+    found, leads = scan(metric, X, rows, centres), np.empty(len(rows))
+    kernels.assign.leads(metric.code, metric.p, found.near, found.second, leads)
+    return found.labels, leads
+
+
+@dataclass(frozen=True, eq=False)
+class Screen:
+    """Centres made ready for the float32 screen."""
+
+    metric: Metric
+    centres: Floats
+    origin: Floats
+    scale: float
+    weights: NDArray[np.float32]
+
+    @staticmethod
+    def suits(metric: Metric, centres: Floats) -> bool:
+        return (
+            metric.code in (codes.EUCLIDEAN, codes.COSINE)
+            and centres.shape[1] >= SCREEN_COLUMNS
+            and not _lacks_direction(metric, centres)
+        )
+
+    @classmethod
+    def of(cls, metric: Metric, centres: Floats) -> Self:
+        k, columns = centres.shape
+        origin = np.sort(centres, axis=0)[k // 2]  # the median: a far group does not drag it away
+        scale = 1 / max(float(np.abs(centres - origin).max()), 1e-140)
+        narrow = ((centres - origin) * scale).astype(np.float32)
+        weights = np.zeros((k + -k % 4, columns + 1), np.float32)
+        weights[:k, :columns] = -2 * narrow
+        weights[:k, columns] = np.square(narrow, dtype=np.float64).sum(axis=1)
+        weights[k:, columns] = np.inf
+        return cls(metric, centres, origin, scale, weights)
+
+    def find(self, X: Floats, rows: Rows) -> tuple[Labels, Floats]:
+        """Do as `scan_leads` does, which is left only the rows that the screen cannot prove."""
+        labels, leads = np.empty(len(rows), np.int32), np.empty(len(rows))
+        kernels.screen.screen(X, rows, self.origin, self.scale, self.weights, labels, leads)
+        if len(unsure := np.flatnonzero(~(leads > 0))):
+            labels[unsure], leads[unsure] = scan_leads(self.metric, X, rows[unsure], self.centres)
+        return labels, leads
+
+
+class Tiled:
+    """Rows that will be measured from many places, stored as the vector kernels read them."""
+
+    def __init__(self, metric: Metric, X: Floats) -> None:
+        self.metric, self.X = metric, X
+        padded = X.take(np.arange(len(X) + -len(X) % codes.TILE), axis=0, mode="clip")
+        self.tiles = padded.reshape(-1, codes.TILE, X.shape[1]).transpose(0, 2, 1).copy()
+
+    def ranks(self, places: Floats) -> Floats:
+        """Return the rank of every row from every place, as `[place, row]`."""
+        metric, out = self.metric, np.empty((len(places), len(self.tiles) * codes.TILE))
+
+        def fill(a: int, b: int) -> None:
+            if metric.code == codes.MINKOWSKI:
+                kernels.distance.pairwise(metric.code, metric.p, places[a:b], self.X, out[a:b])
+            else:
+                kernels.tiles.ranks(metric.code, self.tiles, places[a:b], out[a:b])
+
+        map_chunks(fill, len(places), len(self.X) * distance_cost(metric, self.X.shape[1]) / 32, 1)
+        return out[:, : len(self.X)]

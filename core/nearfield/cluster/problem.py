@@ -1,0 +1,186 @@
+"""What is to be solved, and the state of one attempt at it."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeAlias, TypeVar
+
+import numpy as np
+
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.nearest import own_ranks, scan_all
+from nearfield.cluster.steps import OVERLAY_ROWS, Kind, Step, Stop
+from nearfield.kernels import codes
+from nearfield.kernels.pool import checkpoint
+from nearfield.messages import InputError, Message
+from nearfield.metrics import Metric
+
+Result = TypeVar("Result")
+Steps: TypeAlias = Generator[Step, None, Result]
+
+
+def objective(metric: Metric, ranks: Floats, medoids: bool) -> float:
+    """Return what is minimised, from each row's rank to its own centre."""
+    if medoids:
+        return float((np.sqrt(ranks) if metric.code == codes.EUCLIDEAN else ranks).sum())
+    if metric.code not in (codes.CHEBYSHEV, codes.MINKOWSKI):
+        return float(ranks.sum())
+    largest = float(ranks.max())
+    if metric.code == codes.CHEBYSHEV or largest == 0:
+        return largest
+    return float(largest * ((ranks / largest) ** metric.p).sum() ** (1 / metric.p))
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Checked rows and settings.
+
+    Under cosine an all-zero row is at distance 1 from any centre. It takes no part in the fit, so
+    it is left out of `X`, and comes back in the objective and the labels.
+    """
+
+    source: Floats  # the rows as they were given
+    X: Floats  # the rows as the kernels compare them
+    kept: Rows | None  # the source of each row of `X`, if some were left out
+    metric: Metric
+    k: int
+    medoids: bool
+    max_iter: int
+    tol: float
+    batch_size: int
+    n_jobs: int | None
+    shared: dict[str, Any] = field(default_factory=dict)  # what is built once for all the runs
+
+    @classmethod
+    def of(cls, source: Floats, metric: Metric, **settings: Any) -> Self:
+        X, kept = metric.embed(source), None
+        if metric.code == codes.COSINE and not (directed := X.any(axis=1)).all():
+            X, kept = X[directed], np.flatnonzero(directed)
+        return cls(source, X, kept, metric, **settings)
+
+    def sample(self, rows: Rows) -> Self:
+        """Return the same problem on some of the rows of `X`."""
+        source = self.source[self.source_rows(rows)]
+        return replace(self, source=source, X=self.X[rows], kept=None, shared={})
+
+    @property
+    def uses_means(self) -> bool:
+        return self.metric.code in (codes.EUCLIDEAN, codes.COSINE) and not self.medoids
+
+    @property
+    def left_out(self) -> int:
+        return len(self.source) - len(self.X)
+
+    def objective(self, ranks: Floats) -> float:
+        return objective(self.metric, ranks, self.medoids) + self.left_out
+
+    def own_ranks(self, centres: Floats, labels: Labels) -> Floats:
+        return own_ranks(self.metric, self.X, self.metric.embed(centres), labels, self.n_jobs)
+
+    def source_rows(self, rows: Rows) -> Rows:
+        return rows if self.kept is None else self.kept[rows]
+
+    def overlay(self, rows: Rows) -> Rows | None:
+        """Return rows of `X` as a step may list them."""
+        return self.source_rows(rows) if len(self.source) <= OVERLAY_ROWS else None
+
+    def source_labels(self, labels: Labels) -> Labels:
+        if self.kept is None:
+            return labels
+        every = np.zeros(len(self.source), np.int32)
+        every[self.kept] = labels
+        return every
+
+    def check_distinct(self) -> None:
+        """Refuse fewer than k rows that the metric can tell apart."""
+        count = len(self.X) if self.metric.p < 0 else self._count_distinct()
+        if count >= self.k:
+            return
+        if self.metric.code == codes.COSINE:
+            raise InputError(
+                "k = {k} is more than the number of distinct directions, {count}. "
+                "Lower k, add points or choose another metric.",
+                k=self.k,
+                count=count,
+            )
+        raise InputError(
+            "k = {k} is more than the number of distinct rows, {count}. Lower k or add points.",
+            k=self.k,
+            count=count,
+        )
+
+    def _count_distinct(self) -> int:
+        """Count distinct rows, stopping at k, which on most data is after the first k rows."""
+        # Rows that point the same way can differ by rounding once they have unit length.
+        same = 1e-29 if self.metric.code == codes.COSINE else 0.0
+        found, start, size = self.X[:1], 1, self.k
+        while start < len(self.X) and len(found) < self.k:
+            rows = self.X[start : start + size]
+            rows = rows[scan_all(self.metric, rows, found, self.n_jobs).near > same]
+            while len(rows) and len(found) < self.k:
+                apart = scan_all(self.metric, rows[: self.k], rows[: self.k]).second > same
+                new = rows[: self.k][apart] if apart.any() else rows[:1]
+                found = np.concatenate([found, new])
+                rows = rows[scan_all(self.metric, rows, new).near > same]
+            start, size = start + size, min(4 * size, 100_000)
+        return len(found)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Where an algorithm stopped. The labels are those of the nearest centres."""
+
+    centres: Floats
+    labels: Labels
+    objective: float
+    moves: int
+    stop: Stop
+
+
+@dataclass(eq=False)
+class Run:
+    """One attempt: its random numbers, and how far it has come."""
+
+    problem: Problem
+    rng: np.random.Generator
+    round: int = 0
+    distances: int = 0
+
+    def step(
+        self, kind: Kind, title: Message, caption: Message, centres: Floats, **details: Any
+    ) -> Step:
+        checkpoint()
+        return Step(
+            kind, title, caption, centres, round=self.round, distances=self.distances, **details
+        )
+
+    def aside(self, problem: Problem | None = None) -> "Run":
+        """Return a run for work that is not shown."""
+        return Run(problem or self.problem, self.rng)
+
+    def absorb(self, aside: "Run") -> None:
+        """Take over the count of the distances that were computed aside."""
+        self.distances, aside.distances = self.distances + aside.distances, 0
+
+    def draw(self, weights: Floats, count: int) -> Rows:
+        """Return `count` positions, drawn with replacement in proportion to `weights`."""
+        edges = np.cumsum(weights)
+        if not edges[-1] > 0:
+            return self.rng.integers(len(weights), size=count)
+        marks = np.sort(self.rng.random(count)) * np.nextafter(edges[-1], 0)
+        rows: Rows = np.searchsorted(edges, marks, side="right")
+        return rows
+
+    def some_rows(self, count: int) -> Rows:
+        """Return `count` different rows in their order, or all if there are no more."""
+        n = len(self.problem.X)
+        return np.sort(self.rng.choice(n, count, replace=False)) if n > count else np.arange(n)
+
+
+def finish(steps: Steps[Result]) -> Result:
+    """Run through steps unseen, and return what they lead to."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: Result = end.value
+            return result

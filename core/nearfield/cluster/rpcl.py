@@ -1,0 +1,48 @@
+"""Rival penalised competitive learning (Xu, Krzyżak and Oja, 1993), as a start."""
+
+import itertools
+
+import numpy as np
+
+from nearfield import kernels
+from nearfield.arrays import Floats
+from nearfield.cluster.nearest import distance_cost, nearest_centres
+from nearfield.cluster.problem import Run, Steps
+from nearfield.kernels.pool import map_chunks
+from nearfield.messages import Message
+
+PASSES = 20
+PASS_ROWS = 5_000  # a pass over more rows than this shows a new sample of them
+SLICES = 60
+
+
+def compete(run: Run, centres: Floats) -> Steps[Floats]:
+    """Train `centres`, which begin on rows of the data. Surplus ones tend to be driven out."""
+    X, metric = run.problem.X, run.problem.metric
+    size = min(len(X), max(PASS_ROWS, 4 * len(centres)))
+    shown = np.concatenate([run.rng.choice(len(X), size, replace=False) for _ in range(PASSES)])
+    low, high = X.min(axis=0), X.max(axis=0)
+    room = (high - low).max()
+    box, wins, centres = np.array([low - room, high + room]), np.ones(len(centres)), centres.copy()
+
+    def train(a: int, b: int) -> None:
+        kernels.rivals.compete(metric.code, metric.p, X, rows[a:b], centres, wins, box)
+
+    # The first slices are the shortest, as that is when most happens.
+    edges = np.unique(np.ceil(np.linspace(0, 1, SLICES + 1) ** 2 * len(shown)).astype(int))
+    for start, stop in itertools.pairwise(edges.tolist()):
+        rows = shown[start:stop]
+        map_chunks(train, len(rows), len(centres) * distance_cost(metric, X.shape[1]), 1)
+        run.distances += len(rows) * len(centres)
+        caption = Message("Each point pulls its winning centre closer and pushes the rival away.")
+        survivors, now = None, centres.copy()
+        if stop == len(shown):
+            labels = nearest_centres(X, now, metric, run.problem.n_jobs)
+            run.distances += len(X) * len(centres)
+            survivors = np.bincount(labels, minlength=len(centres)) > 0
+            caption = Message(
+                "Centres that still own a point: {n} of {k}.", n=int(survivors.sum()), k=len(now)
+            )
+        title = Message("Competition, pass {n}", n=(stop - 1) // size + 1)
+        yield run.step("compete", title, caption, now, assigned_to=now, survivors=survivors)
+    return centres

@@ -1,0 +1,177 @@
+"""The ways to start."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from nearfield.arrays import Floats, as_floats
+from nearfield.cluster.nearest import Tiled, scan_all
+from nearfield.cluster.problem import Run, Steps
+from nearfield.cluster.rpcl import compete
+from nearfield.kernels import codes
+from nearfield.messages import Message
+from nearfield.metrics import Metric
+
+POOL_ROWS = 10_000
+# A pool is drawn again once the picks leave it under this share of the weight it was drawn by.
+POOL_SPENT = 0.1
+
+
+@dataclass(frozen=True)
+class Start:
+    title: Message
+    caption: Message  # for each pick after the first
+    picks: Callable[[Run], Iterator[Floats]]  # centre after centre, for as long as it is asked
+    chances: Callable[[Floats], Floats] | None = None  # from the rows' `pick_weights`
+    train: Callable[[Run, Floats], Steps[Floats]] | None = None  # shown in place of the picks
+    first: Message | None = None  # the first pick's caption, where it differs
+
+
+def seed(run: Run, init: str | Floats) -> Steps[Floats]:
+    """Place the k starting centres."""
+    problem = run.problem
+    if not isinstance(init, str):
+        centres, caption = init.copy(), Message("The run starts from the given centres.")
+        if problem.metric.code == codes.COSINE and not (directed := centres.any(axis=1)).all():
+            centres[~directed] = problem.X[run.rng.integers(len(problem.X), size=(~directed).sum())]
+    else:
+        start, caption = STARTS[init], Message("All the starting centres are placed.")
+        centres = np.empty((problem.k, problem.X.shape[1]))
+        for j, centre in enumerate(itertools.islice(start.picks(run), problem.k)):
+            centres[j] = centre
+            if not start.train:
+                title = Message("Pick {n} of {k}", n=j + 1, k=problem.k)
+                said = start.first if start.first and j == 0 else start.caption
+                yield run.step("pick", title, said, centres[: j + 1])
+        if start.train:
+            centres = yield from start.train(run, centres)
+    yield run.step("start", Message("Start"), caption, centres)
+    return centres
+
+
+def pick_chances(X: Floats, centres: Floats, metric: Metric, init: str) -> Floats | None:
+    """Return each row's chance of being drawn next, or None if `init` favours no row.
+
+    Greedy k-means++ draws each of its candidates by these chances.
+    """
+    if (chances := STARTS[init].chances) is None:
+        return None
+    X = metric.embed(as_floats(X, "X"))
+    eligible = X.any(axis=1) if metric.code == codes.COSINE else np.ones(len(X), np.bool_)
+    weights = eligible.astype(np.float64)
+    if len(centres):
+        near = scan_all(metric, X, metric.embed(as_floats(centres, "centres"))).near
+        weights = chances(weights * pick_weights(metric, near))
+    return weights / total if (total := weights.sum()) > 0 else None
+
+
+def pick_weights(metric: Metric, ranks: Floats) -> Floats:
+    """Return the squared distance, or the distance where the objective is no steeper than it."""
+    steep = metric.code in (codes.CHEBYSHEV, codes.MINKOWSKI) and metric.p > 1
+    return np.square(ranks) if steep else ranks
+
+
+def greedy_candidates(k: int) -> int:
+    return 2 + int(math.log(k))
+
+
+def _random_rows(run: Run) -> Iterator[Floats]:
+    """Pass over copies of a row already picked, for as long as a shuffled sample has others."""
+    X, picked = run.problem.X, set[bytes]()
+    rows = run.rng.choice(len(X), min(len(X), 20 * run.problem.k), replace=False)
+    for row in rows:
+        if (values := X[row].tobytes()) not in picked:
+            picked.add(values)
+            yield X[row]
+    yield from X[rows]
+
+
+def _uniform(run: Run) -> Iterator[Floats]:
+    source = run.problem.source
+    low, high = source.min(axis=0), source.max(axis=0)
+    while True:
+        yield run.rng.uniform(low, high)
+
+
+def _farthest(run: Run) -> Iterator[Floats]:
+    X, near = run.problem.X, np.full(len(run.problem.X), np.inf)
+    row = int(run.rng.integers(len(X)))
+    while True:
+        yield X[row]
+        row = int(_come_nearer(run, near, X[row : row + 1]).argmax())
+
+
+def _come_nearer(run: Run, near: Floats, centres: Floats) -> Floats:
+    """Lower `near`, each row's pick weight, by some new centres."""
+    problem = run.problem
+    run.distances += len(near) * len(centres)
+    ranks = scan_all(problem.metric, problem.X, centres, problem.n_jobs).near
+    return np.minimum(near, pick_weights(problem.metric, ranks), out=near)
+
+
+def _plus_plus(run: Run, greedy: bool) -> Iterator[Floats]:
+    """k-means++ (Arthur and Vassilvitskii, 2007).
+
+    On large data the picks are made within a pool of rows. The pool is itself drawn by the pick
+    weights, so a small far group is in it, and each of its rows counts inversely to that weight.
+    """
+    X, metric, k = run.problem.X, run.problem.metric, run.problem.k
+    candidates, size = greedy_candidates(k) if greedy else 1, max(POOL_ROWS, 20 * k)
+    near, recent = np.full(len(X), np.inf), [X[run.rng.integers(len(X))]]
+    yield recent[0]
+    while True:
+        _come_nearer(run, near, np.array(recent))
+        recent, pooled = [], len(X) > size and near.any()
+        rows = run.draw(near, size) if pooled else run.some_rows(size)
+        pool, unit = Tiled(metric, X[rows]), near[rows] if pooled else 1.0
+        weights = near[rows] / unit
+        while not pooled or weights.mean() > POOL_SPENT:
+            drawn = pool.X[run.draw(weights, candidates)]
+            run.distances += len(rows) * candidates
+            with np.errstate(over="ignore"):  # an overflow loses to `weights` in any case
+                left = np.minimum(pick_weights(metric, pool.ranks(drawn)) / unit, weights)
+            best = left.sum(axis=1).argmin()
+            weights = left[best]
+            recent.append(drawn[best])
+            yield drawn[best]
+
+
+def _only_the_largest(weights: Floats) -> Floats:
+    return np.equal(np.arange(len(weights)), weights.argmax()).astype(np.float64)
+
+
+_ANY_POINT = Message("The first centre is a point picked at random.")
+_RANDOM_ROW = Message("A point is picked at random as a centre.")
+
+STARTS = {
+    "k-means++": Start(
+        Message("k-means++"),
+        Message("A few points are drawn, far ones more likely, and the most useful one is kept."),
+        partial(_plus_plus, greedy=True),
+        np.asarray,
+        first=_ANY_POINT,
+    ),
+    "k-means++-classic": Start(
+        Message("Classic k-means++"),
+        Message("A point is drawn: the farther from every centre, the more likely."),
+        partial(_plus_plus, greedy=False),
+        np.asarray,
+        first=_ANY_POINT,
+    ),
+    "random": Start(Message("Random points"), _RANDOM_ROW, _random_rows),
+    "uniform": Start(
+        Message("Anywhere"), Message("A centre lands anywhere in the data's range."), _uniform
+    ),
+    "farthest": Start(
+        Message("Farthest point"),
+        Message("The point farthest from every centre becomes the next one."),
+        _farthest,
+        _only_the_largest,
+        first=_ANY_POINT,
+    ),
+    "rpcl": Start(Message("Rival penalised (RPCL)"), _RANDOM_ROW, _random_rows, train=compete),
+}

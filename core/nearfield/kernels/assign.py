@@ -1,0 +1,167 @@
+"""Assigning rows one at a time, and the bounds that let most of them be skipped."""
+
+import math
+
+import numpy as np
+
+from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.kernels.codes import COSINE, EUCLIDEAN
+from nearfield.kernels.distance import rank, root
+from nearfield.kernels.jit import inline, kernel
+
+# Every bound is widened by far more than rounding, or the underflow of a square, can move it. So
+# a centre that is skipped loses in floating point too, and a tie is never skipped.
+MARGIN, UNDERFLOW = 1e-9, 1e-150
+
+
+@inline
+def span(code: int, p: float, ranked: float) -> float:
+    """Turn a rank into a length that obeys the triangle inequality."""
+    if code == EUCLIDEAN:
+        return math.sqrt(ranked)
+    if code == COSINE:
+        return math.sqrt(2 * ranked)  # the chord between unit rows
+    return math.pow(ranked, p) if p < 1 else ranked
+
+
+@inline
+def above(length: float) -> float:
+    return length * (1 + MARGIN) + UNDERFLOW
+
+
+@inline
+def below(length: float) -> float:
+    return length * (1 - MARGIN) - UNDERFLOW
+
+
+@kernel
+def own_ranks(code: int, p: float, X: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
+    for i in range(X.shape[0]):
+        out[i] = rank(code, p, X, i, centres, labels[i])
+
+
+@kernel
+def confirm(
+    code: int,
+    p: float,
+    floor_code: int,
+    trust: float,
+    X: Floats,
+    rows: Rows,
+    centres: Floats,
+    labels: Labels,
+    out: Floats,
+) -> None:
+    """Correct what `tiles.two_nearest` found under `floor_code` to a metric that is slower.
+
+    The slower distance is at least `trust` times the other. `out[1]` is left as a lower bound.
+    """
+    for i in range(len(rows)):
+        guess = labels[i]
+        near = rank(code, p, X, rows[i], centres, guess)
+        second = below(trust * root(floor_code, out[1, i]))
+        if not near < second:
+            second = np.inf
+            for j in range(centres.shape[0]):
+                if j == guess:
+                    continue
+                other = below(trust * root(floor_code, rank(floor_code, p, X, rows[i], centres, j)))
+                if other <= near:
+                    other = rank(code, p, X, rows[i], centres, j)
+                    if other < near or (other == near and j < labels[i]):
+                        labels[i], near, other = j, other, near
+                second = min(second, other)
+        out[0, i], out[1, i] = near, second
+
+
+@kernel
+def drifts(code: int, p: float, before: Floats, after: Floats, out: Floats) -> None:
+    """Bound from above how far each centre moved."""
+    for j in range(len(out)):
+        out[j] = above(span(code, p, rank(code, p, before, j, after, j)))
+
+
+@kernel
+def leads(code: int, p: float, near: Floats, second: Floats, out: Floats) -> None:
+    """Bound from below how much nearer each row is to its own centre than to any other."""
+    for i in range(len(out)):
+        out[i] = below(span(code, p, max(second[i], 0.0))) - above(span(code, p, near[i]))
+
+
+@kernel
+def spend_leads(labels: Labels, losses: Floats, leads: Floats, rows: Rows) -> int:
+    """Take each cluster's loss off its rows' leads, list those with none left, and count them."""
+    count = 0
+    for i in range(len(labels)):
+        lead = leads[i] - losses[np.uint32(labels[i])]
+        leads[i] = lead
+        rows[np.uint64(count)] = i
+        count += not lead > 0
+    return count
+
+
+@kernel
+def record(rows: Rows, found: Labels, fresh: Floats, labels: Labels, leads: Floats) -> int:
+    """Store the labels and leads of `rows`, and count the labels that changed.
+
+    Those rows end up at the front of `rows`, with their former labels in `found`.
+    """
+    count = 0
+    for i in range(len(rows)):
+        row, label = np.uint64(rows[i]), found[i]
+        former = labels[row]
+        labels[row], leads[row] = label, fresh[i]
+        rows[count], found[count] = row, former
+        count += former != label
+    return count
+
+
+@kernel
+def half_gaps(code: int, p: float, centres: Floats, first: int, out: Floats) -> None:
+    """Bound from below half the way from `centres[first + i]` to each other centre."""
+    for i in range(out.shape[0]):
+        for j in range(out.shape[1]):
+            out[i, j] = below(span(code, p, rank(code, p, centres, first + i, centres, j))) / 2
+        out[i, first + i] = np.inf
+
+
+@kernel
+def elkan(
+    code: int,
+    p: float,
+    X: Floats,
+    centres: Floats,
+    drift: Floats,
+    halves: Floats,
+    labels: Labels,
+    upper: Floats,
+    lower: Floats,
+    skipped: Mask,
+) -> int:
+    """Assign rows by Elkan's two bounds, and return the number of distances computed.
+
+    A centre cannot win a row that is within half the way to it from the row's own centre, nor a
+    row whose lower bound to it is over the upper bound to its own.
+    """
+    computed = 0
+    for i in range(X.shape[0]):
+        own = labels[i]
+        reach, near = upper[i] + drift[own], -1.0  # near is negative until it is computed
+        for j in range(centres.shape[0]):
+            lower[i, j] -= drift[j]
+        for j in range(centres.shape[0]):
+            if near < 0 and reach >= lower[i, j] and (reach >= halves[own, j] or reach == np.inf):
+                near = rank(code, p, X, i, centres, own)
+                length = span(code, p, near)
+                reach, lower[i, own] = above(length), below(length)
+                computed += 1
+            if reach < lower[i, j] or reach < halves[own, j] or j == labels[i]:
+                continue
+            other = rank(code, p, X, i, centres, j)
+            length = span(code, p, other)
+            lower[i, j] = below(length)
+            computed += 1
+            if other < near or (other == near and j < own):
+                own, near, reach = j, other, above(length)
+        labels[i], upper[i], skipped[i] = own, reach, near < 0
+    return computed
