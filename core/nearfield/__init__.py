@@ -2,6 +2,7 @@
 
 from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.silhouette import silhouette_score
+from nearfield.cluster.suggest import suggest_k
 from nearfield.data.preparation import Preparation
 from nearfield.data.reading import read_table
 from nearfield.messages import InputError
@@ -18,4 +19,5 @@ __all__ = [
     "read_table",
     "silhouette_score",
     "straight_line",
+    "suggest_k",
 ]
