@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -86,10 +87,12 @@ class ClassCells:
         return self
 
     def replaced(self, rows: Rows, new: ClassCells) -> ClassCells:
+        """Rewrite these rows, and forget the names that no row has any more."""
         names = tuple(dict.fromkeys([*self.names, *new.names]))
         codes = self.recoded(names)
         codes[rows] = new.recoded(names)
-        return ClassCells(names, codes)
+        used = tuple(itertools.compress(names, np.bincount(codes + 1)[1:]))
+        return ClassCells(used, ClassCells(names, codes).recoded(used))
 
     def recoded(self, names: Sequence[str]) -> Labels:
         """Return each cell's place in `names`, or -1."""

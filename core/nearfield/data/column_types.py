@@ -11,7 +11,15 @@ import numpy as np
 from nearfield.data.cells import Cells, NumberCells, TextCells
 from nearfield.data.column import Column
 from nearfield.data.formats.grid import SPLIT_SHARE, Grid
-from nearfield.data.numerals import MARKS, Parsed, evident_mark, is_missing, marks_of, parse_numbers
+from nearfield.data.numerals import (
+    MARKS,
+    Parsed,
+    evident_mark,
+    has_unit,
+    is_missing,
+    marks_of,
+    parse_numbers,
+)
 from nearfield.kernels.pool import checkpoint, map_items
 from nearfield.messages import Message
 
@@ -41,6 +49,8 @@ def typed_columns(grid: Grid, names: Sequence[str], decimal: str | None) -> Type
     notes: list[Message] = []
     if mark is None:
         mark, notes = _likelier_mark(evidence, grid.source.separator)
+    if priced := next(filter(has_unit, evidence), None):
+        notes.append(Message("Units are dropped from numbers such as {cell}", cell=priced))
     marks = [mark] if decimal else sorted(MARKS, key=mark.__ne__)
     done = itertools.count(1)
 

@@ -27,6 +27,7 @@ _SLICE = 131_072  # cells between two chances to cancel
 
 # These patterns are read both by `re` and by polars. A unit is dropped, never applied: 12% is 12.
 _UNIT = r"^([+-]?)[$€£¥₹₩] ?| ?[%$€£¥₹₩]$"
+_NEGATIVE = r"^\(([^()]+)\)$|^([^-]+)-$"  # as accounts write it
 
 
 def _pattern(decimal: str, groups: str) -> str:
@@ -42,7 +43,7 @@ _NUMBER = {
 }
 _GROUPING = {".": "[, '’]", ",": "[. '’]"}
 _MATCHERS = {mark: re.compile(pattern).match for mark, pattern in _NUMBER.items()}
-_UNIT_MATCHER = re.compile(_UNIT)
+_UNIT_MATCHER, _NEGATIVE_MATCHER = re.compile(_UNIT), re.compile(_NEGATIVE)
 
 EITHER_NUMBER = f"{_NUMBER['.']}|{_NUMBER[',']}"
 
@@ -50,8 +51,12 @@ EITHER_NUMBER = f"{_NUMBER['.']}|{_NUMBER[',']}"
 def marks_of(cell: str) -> list[str]:
     """Return the decimal marks under which a cell is a number: none, one or both."""
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
-    text = _UNIT_MATCHER.sub(r"\1", text)
+    text = _UNIT_MATCHER.sub(r"\1", _NEGATIVE_MATCHER.sub(r"-\1\2", text))
     return [mark for mark in MARKS if _MATCHERS[mark](text)]
+
+
+def has_unit(number: str) -> bool:
+    return bool(_UNIT_MATCHER.search(number.strip(" ()")))
 
 
 def is_missing(cell: str) -> bool:
@@ -100,8 +105,9 @@ def _with_point(texts: pl.Series) -> pl.Series:
 
 
 def _parse_dressed(texts: pl.Series, decimal: str) -> Floats:
-    """Read numbers that have thousands marks, a currency or per cent sign, or a true minus."""
-    bare = texts.str.replace("−", "-", literal=True).str.replace_all(_UNIT, "${1}")
+    """Read numbers that have thousands marks, a currency or per cent sign, or another minus."""
+    signed = texts.str.replace("−", "-", literal=True).str.replace(_NEGATIVE, "-${1}${2}")
+    bare = signed.str.replace_all(_UNIT, "${1}")
     digits = bare.str.replace_all(_GROUPING[decimal], "").str.replace(",", ".", literal=True)
     numbers = _cast(digits)
     valid = bare.str.contains(_NUMBER[decimal]).to_numpy() & np.isfinite(numbers)

@@ -16,6 +16,7 @@ from nearfield.data.formats.parquet import read_parquet
 from nearfield.data.formats.separator import SEPARATORS
 from nearfield.data.formats.weka import read_arff
 from nearfield.data.formats.workbook import read_workbook
+from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.roles import UNNAMED, guess_roles
 from nearfield.data.table import Role, Source, Table, free_names
@@ -142,7 +143,8 @@ def _table(grid: Grid, choices: Choices, roles: Roles | None) -> Table:
     table = Table(columns, source.noting(*_layout_notes(source, wanted, names), *typed.notes))
     if roles is None or isinstance(roles, Mapping):
         roles = _overridden(guess_roles(columns, grid.declared), names, roles or {})
-    return table.with_roles(roles)
+    table = table.with_roles(roles)
+    return Table(table.columns, table.source.noting(*_label_notes(table)))
 
 
 def _layout_notes(source: Source, wanted: list[str], names: list[str]) -> list[Message]:
@@ -154,6 +156,17 @@ def _layout_notes(source: Source, wanted: list[str], names: list[str]) -> list[M
     if renamed := [name for name, stem in zip(names, wanted, strict=True) if name != stem]:
         notes.append(Message("Repeated names are numbered: {names}", names=", ".join(renamed)[:80]))
     return notes
+
+
+def _label_notes(table: Table) -> list[Message]:
+    """Point out classes that look like slips of the hand. a and A may well differ, so none merge."""
+    if table.label is None or (label := table.columns[table.label]).numbers is not None:
+        return []
+    seen: dict[str, str] = {}
+    for name in label.classes().names:
+        if (twin := seen.setdefault(plain_name(name).rstrip("."), name)) != name:
+            return [Message("“{one}” and “{other}” count as two classes", one=twin, other=name)]
+    return []
 
 
 def _overridden(guessed: list[Role], names: list[str], given: Mapping[str, Role]) -> list[Role]:

@@ -30,8 +30,9 @@ class Source:
     def is_at(self, path: Path) -> bool:
         """Whether `path` is this source's file, by any spelling or link."""
         try:
+            target = path.resolve()
             if self.path is not None:
-                return path.samefile(self.path)
-            return (path.resolve().name, path.stat().st_size) == (self.name, self.size)
+                return target.samefile(self.path)
+            return (target.name, target.stat().st_size) == (self.name, self.size)
         except OSError:
             return False

@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 from nearfield.data.formats.blocks import Block, blocks, read_line
 from nearfield.data.formats.decoding import as_text, as_utf8
 from nearfield.data.formats.grid import NO_ROWS, Choices, Grid, damaged, refusing
-from nearfield.data.formats.header import TOP_ROWS, find_layout, usual_width
+from nearfield.data.formats.header import COMMENT, TOP_ROWS, find_layout, usual_width
 from nearfield.data.formats.margins import trimmed_grid
 from nearfield.data.formats.separator import (
     SPACES,
@@ -28,8 +28,8 @@ from nearfield.messages import InputError
 
 _BLOCK = 2**21  # characters; a wide table's blocks are longer, as each column of each has a cost
 _TOP_CHARACTERS = 2**17
+_QUICK_TO_COUNT = 2**24
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)  # a first line meant for Excel
-_COMMENT = re.compile(r"#|%|//|```")
 _MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*")', re.IGNORECASE)
 
 
@@ -80,7 +80,7 @@ def _top_lines(text: TextIO, skipped: int) -> list[str]:
         as_utf8(line, len(lines) + 1)
         lines.append(line)
         length += len(line)
-        judged += bool(line.strip()) and (judged > 0 or not _COMMENT.match(line))
+        judged += bool(line.strip()) and (judged > 0 or not COMMENT.match(line))
         if length > 32 * _TOP_CHARACTERS:
             break
     return lines
@@ -88,10 +88,10 @@ def _top_lines(text: TextIO, skipped: int) -> list[str]:
 
 def _split_top(lines: list[str], choices: Choices) -> tuple[str, Split]:
     """Choose the separator, and split the top lines with their leading comments blanked."""
-    if not any(map(str.strip, lines)):
+    if not any(line.strip().strip(",;| \t") for line in lines):
         raise InputError(NO_ROWS)
     is_guessed = choices.skip_lines is None
-    comments = (at for at, line in enumerate(lines) if line.strip() and not _COMMENT.match(line))
+    comments = (at for at, line in enumerate(lines) if line.strip() and not COMMENT.match(line))
     start = next(comments, 0) if is_guessed else 0
     if choices.separator and not is_separator(choices.separator):
         raise InputError("{text!r} cannot separate cells. Try a comma.", text=choices.separator)
@@ -127,8 +127,8 @@ def _with_commented_top(
 
 def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:
     """Whether to count the rows before holding any, so that a refusal takes little memory."""
-    rows = length / max(2, min(len(line) for line in lines[-8:]))
-    return 2 * rows > min(MOST_ROWS, MOST_CELLS / width)
+    shortest = 2 if length < _QUICK_TO_COUNT else min(len(line) for line in lines[-8:]) * 0.75
+    return length / shortest > min(MOST_ROWS, MOST_CELLS / width)
 
 
 def _within_limits(body: Iterator[Block], width: int) -> Iterator[Block]:

@@ -19,6 +19,7 @@ from nearfield.messages import Message
 Row: TypeAlias = Sequence[str]
 
 TOP_ROWS = 500  # how many are looked at
+COMMENT = re.compile(r"#|%|//|```")
 _TYPICAL_CELLS = 2_000
 
 
@@ -173,7 +174,7 @@ def _header_row(rows: Sequence[Row], body: _Body, start: int) -> int | None:
 
 
 def _distinct_names(row: Row, width: int) -> tuple[bool, int]:
-    names = {cell.strip() for cell in row[1:]} - {""}
+    names = {cell.strip() for cell in row[1:]} - {""} | {row[0].strip()}  # the corner may be blank
     return len(row) >= width - 1 and _filled(row) <= width, len(names) + (len(row) < width)
 
 

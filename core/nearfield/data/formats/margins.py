@@ -11,7 +11,7 @@ import numpy as np
 from nearfield.arrays import Mask
 from nearfield.data.cells import TextCells
 from nearfield.data.formats.grid import Grid
-from nearfield.data.formats.header import Layout
+from nearfield.data.formats.header import COMMENT, Layout
 from nearfield.data.numerals import marks_of, parse_numbers
 from nearfield.data.source import Source
 from nearfield.kernels.pool import checkpoint, map_items
@@ -91,7 +91,7 @@ def _data_rows(columns: Sequence[pl.Series], names: list[str] | None) -> tuple[M
 
 
 def _end_of_data(columns: Sequence[pl.Series], blank: Mask) -> int:
-    """A footnote is text alone in the first column, after a blank row or under numbers."""
+    """A footnote is text alone in the first column, set apart or under numbers."""
     filled = np.flatnonzero(~blank)
     lone: list[int] = []
     for row in filled[:0:-1][:_MOST_FOOTNOTES].tolist() if len(columns) > 1 else []:
@@ -99,7 +99,8 @@ def _end_of_data(columns: Sequence[pl.Series], blank: Mask) -> int:
             break
         lone.insert(0, row)
     is_under_numbers = bool(marks_of(columns[0][int(filled[-1 - len(lone)])] or ""))
-    return next((row for row in lone if is_under_numbers or blank[row - 1]), len(blank))
+    apart = (row for row in lone if blank[row - 1] or COMMENT.match(columns[0][row]))
+    return lone[0] if lone and is_under_numbers else next(apart, len(blank))
 
 
 def _is_total(columns: Sequence[pl.Series], row: int) -> bool:

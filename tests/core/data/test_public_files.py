@@ -1,0 +1,45 @@
+"""Public files with known contents."""
+
+import json
+
+import numpy as np
+
+from nearfield import Preparation, read_table
+from tests.core.data.tables import cells
+
+
+def test_each_file_reads_as_expected(reference_data):
+    folder = reference_data / "files"
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    del expected["about"]
+    assert expected
+    for name, known in expected.items():
+        table = read_table(folder / name)
+        if "cells" in known:
+            rows = [dict(zip(table.names, row, strict=True)) for row in cells(table)]
+            assert rows == known["cells"], name
+            continue
+        roles = ["id" if at in known["either"] else role for at, role in enumerate(table.roles)]
+        X = table.with_roles(roles).features()
+        assert [at for at, role in enumerate(roles) if role == "feature"] == known["features"], name
+        assert known["label"] in (None, table.label), name
+        assert len(X) == known["rows"], name
+        assert np.isnan(X).any(axis=1).sum() == known["rows_with_missing"], name
+        assert abs(np.nansum(X) - known["feature_sum"]) < 1e-5, name
+
+
+def test_a_wrongly_guessed_encoding_can_be_chosen(reference_data):
+    table = read_table(reference_data / "files/TemperatFrance.csv", encoding="cp1252")
+    assert table.names[-1] == "Région"
+
+
+def test_automatic_scaling(reference_data):
+    expected = {
+        "files/penguins.csv": "standard",
+        "files/wine.data": "standard",
+        "files/Iris.csv": "none",
+        "clustering/a1.txt": "none",
+        "knn/optdigits.tes": "none",
+    }
+    for name, kind in expected.items():
+        assert Preparation().fit(read_table(reference_data / name).features()).scaling_.kind == kind

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+
+from nearfield.data.reading import read_text
+from tests.core.data.tables import notes
+
+COUNT = 30
+RANDOM = np.random.default_rng(0)
+VALUES = {
+    "real": RANDOM.normal(size=COUNT).round(3),
+    "whole": RANDOM.integers(18, 900, COUNT),
+    "running": np.arange(1, COUNT + 1),
+    "shuffled": RANDOM.permutation(COUNT) + 500,
+    "few": np.arange(COUNT) % 3,
+    "words": np.resize(["yes", "no"], COUNT),
+    "keys": [f"K{number}" for number in range(COUNT)],
+    "padded": [f"{number % 7 + 500:05}" for number in range(COUNT)],
+    "long": [str(2**53 + 1 + 7 * number) for number in range(COUNT)],
+    "large": RANDOM.integers(10**6, 10**8, COUNT),
+    "dates": [f"2020-01-{number % 3 + 1:02}" for number in range(COUNT)],
+    "years": np.arange(COUNT) % 3 + 2007,
+    "blank": [""] * COUNT,
+}
+LETTERS = {"feature": "f", "label": "L", "id": "#", "ignored": "-"}
+
+
+def roles_of(header, kinds):
+    rows = zip(*(VALUES[kind] for kind in kinds.split()), strict=True)
+    lines = [header, *(",".join(map(str, row)) for row in rows)]
+    return "".join(LETTERS[role] for role in read_text("\n".join(lines)).roles)
+
+
+@pytest.mark.parametrize(
+    ("header", "kinds", "expected"),
+    [
+        ("n,a,b", "running real whole", "#ff"),
+        ("a,n", "real shuffled", "f#"),
+        ("a", "running", "f"),
+        ("x,y", "running few", "ff"),
+        ("CustomerID,store_id,a", "whole few real", "##f"),
+        ("humid,paid,a", "whole whole real", "fff"),
+        ("name,code,serial,a", "keys padded long real", "#-#f"),
+        ("zip,a", "whole real", "-f"),
+        ("when,year,mm,a", "dates years whole real", "--ff"),
+        ("east,north", "large large", "ff"),
+        ("", "large real real real", "#fff"),
+        ("a,b,c", "words real words", "-fL"),
+        ("a,b,c,d", "real words words real", "fL-f"),
+        ("Wine Class,a,b", "few real words", "Lf-"),
+        ("type,a,label", "words real few", "-fL"),
+        ("a,b,rooms", "real real few", "fff"),
+        ("a,target", "real real", "ff"),
+        ("x1,x2,y", "real real few", "ffL"),
+        ("a,pos_y", "real few", "ff"),
+        ("", "few real real", "Lff"),
+        ("", "few real real few", "fffL"),
+        ("", "real few real", "fff"),
+        ("", "real few", "ff"),
+        ("x,y,label", "real real blank", "ffL"),
+        ("x,y,label", "real real keys", "ffL"),
+        ("x,y,note", "real real blank", "ff-"),
+        ("x,y,cluster", "real real few", "ffL"),
+        ("x,y,z,cluster,distance,silhouette", "real real words few real real", "ffL---"),
+        ("x,y,label,predicted,confidence", "real real words words real", "ffL--"),
+        ("column_1,column_2,column_3,cluster", "few real real few", "Lff-"),
+        ("a,b", "keys words", "#L"),
+    ],
+)
+def test_roles(header, kinds, expected):
+    assert roles_of(header, kinds) == expected
+
+
+def test_a_long_file_has_the_same_roles():
+    lines = (f"K{row},{row},{row * 0.37 % 1},{'ab'[row > 9000]}" for row in range(10_000))
+    table = read_text("key,n,a,b\n" + "\n".join(lines))
+    assert table.roles == ("id", "id", "feature", "label")
+
+
+@pytest.mark.parametrize(
+    ("written", "names", "codes"),
+    [
+        (["C10", "c2", " C10 ", "?"], ("c2", "C10"), [1, 0, 1, -1]),
+        (["male", "NA", "None"], ("male", "None"), [0, -1, 1]),
+        (["EU", "NA", "APAC"], ("APAC", "EU", "NA"), [1, 2, 0]),
+        (["10", "-1", "2", "2.0", "NA"], ("-1", "2", "10"), [2, 0, 1, 1, -1]),
+        (["é", "e\u0301"], ("é",), [0, 0]),
+    ],
+)
+def test_classes(written, names, codes):
+    table = read_text("a,label\n" + "".join(f"0.5,{text}\n" for text in written))
+    classes = table.columns[1].classes()
+    assert (classes.names, classes.codes.tolist()) == (names, codes)
+
+
+def test_classes_that_look_alike_are_pointed_out():
+    table = read_text("a,label\n0.5,Male\n0.7,male\n")
+    assert len(table.columns[1].classes().names) == 2
+    assert "“Male” and “male”" in notes(table)

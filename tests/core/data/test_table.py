@@ -1,0 +1,165 @@
+"""The table, its edits, its stored form, and matching another table to it."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nearfield import InputError, read_table
+from nearfield.data.matching import match_columns
+from nearfield.data.reading import read_text
+from nearfield.data.storage import pack_table, unpack_table
+from nearfield.data.table import Column, Table
+from tests.core.data.tables import cells
+
+NAN = np.nan
+TEXT = "code;size;kind\n007;1,50;b\n008;N/A;a\n009;3,0;\n"
+
+
+def painted():
+    return Table(
+        [
+            Column.of_numbers("x", [0.1 + 0.2, NAN, -0.0]),
+            Column.of_numbers("n", np.ma.masked_less([4, -1, 6], 0), "ignored"),
+            Column.of_classes("label", ["C10", "C2", "NA"], [0, 1, -1]),
+        ]
+    )
+
+
+def test_a_table_made_here():
+    table = painted()
+    assert cells(table) == [["0.30000000000000004", "4", "C10"], ["", "", "C2"], ["-0.0", "6", ""]]
+    classes = table.columns[table.label].classes()
+    assert (classes.names, classes.codes.tolist()) == (("C2", "C10", "NA"), [1, 0, -1])
+    assert [column.missing_count for column in table.columns] == [1, 1, 1]
+    assert table.take([]).features().shape == (0, 1)
+
+
+def test_painting_and_saving_need_no_heavy_library():
+    script = """
+import sys
+from nearfield.data.storage import pack_table, unpack_table
+from nearfield.data.table import Column, Table
+import nearfield.export.tables
+table = Table([Column.of_numbers("x", [1.5]), Column.of_classes("label", ["a"], [0])])
+table = table.padded(1).with_numbers(0, [1], [2.5]).with_texts(1, [1], ["b"], [0]).take([1])
+table = unpack_table(*pack_table(table))
+table.features(), table.columns[1].classes(), table.columns[0].text_at(0)
+print({"polars", "numba", "chardet", "xlsxwriter", "python_calamine"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_edits_rewrite_only_their_cells():
+    table = read_text(TEXT)
+    edited = (
+        table.padded(1)
+        .with_numbers(1, [3, 2], [0.25, NAN])
+        .with_texts(2, [3, 0], ["new"], [0, -1])
+        .take([0, 2, 3])
+    )
+    assert cells(edited) == [["007", "1,50", ""], ["009", "", ""], ["", "0,25", "new"]]
+    np.testing.assert_array_equal(edited.features(), [[1.5], [NAN], [0.25]])
+    assert edited.columns[2].classes().names == ("new",)
+    assert cells(table) == cells(read_text(TEXT))
+
+
+@pytest.mark.parametrize(
+    "table", [read_text("label\n1\n10\n"), Table([Column.of_numbers("a", [1, 10])])]
+)
+def test_relabelling_a_column_of_numbers(table):
+    numeric = table.with_texts(0, [0], ["20"], [0]).columns[0]
+    assert (numeric.numbers.tolist(), numeric.classes().names) == ([20, 10], ("10", "20"))
+    worded = table.with_texts(0, [0], ["C1"], [0]).columns[0]
+    assert (worded.numbers, worded.classes().names) == (None, ("10", "C1"))
+
+
+def test_a_taken_name_gets_a_suffix():
+    table = painted().with_columns([Column.of_numbers("x", [1, 2, 3])] * 2).with_name(1, "label")
+    assert table.names == ("x", "label_2", "label", "x_2", "x_3")
+    with pytest.raises(InputError):
+        table.with_columns([Column.of_numbers("short", [1])])
+
+
+def test_a_text_feature_is_one_hot():
+    table = read_text(TEXT).with_roles(["id", "feature", "feature"])
+    assert table.feature_names == ("size", "kind=a", "kind=b")
+    np.testing.assert_array_equal(table.features(), [[1.5, 0, 1], [NAN, 1, 0], [3, NAN, NAN]])
+    keys = Column.of_classes("key", [f"K{n}" for n in range(5000)], range(5000), "feature")
+    with pytest.raises(InputError, match="4,096"):
+        Table([keys]).features()
+
+
+def test_another_table_is_matched_by_name():
+    like = read_text("Body Mass,kind\n1.5,a\n2.5,b\n")
+    other = read_text("KIND,extra,body_mass\nb,0,7\nc,0,8\n,0,\n")
+    np.testing.assert_array_equal(
+        match_columns(other, like, [0, 1]), [[7, 0, 1], [8, 0, 0], [NAN] * 3]
+    )
+    with pytest.raises(InputError, match="Body Mass, kind"):
+        match_columns(read_text("a\n1\n"), like, [0, 1])
+    with pytest.raises(InputError, match="holds text"):
+        match_columns(read_text("body mass,a\nheavy,1\n"), like, [0])
+
+
+def test_one_column_does_not_stand_in_for_two():
+    with pytest.raises(InputError, match="names: A"):
+        match_columns(read_text("a\n1.5\n"), read_text("a,A\n1.5,2\n"), [0, 1])
+
+
+def stored(table):
+    description, data = pack_table(table)
+    return json.loads(json.dumps(description)), data
+
+
+def assert_same(one, other):
+    assert (cells(one), one.names, one.roles) == (cells(other), other.names, other.roles)
+    assert one.features().tobytes() == other.features().tobytes()
+
+
+@given(st.lists(st.tuples(st.floats(), st.text(max_size=5) | st.text('"\r\n, \ufeff'))))
+def test_storing_loses_nothing(rows):
+    numbers, texts = [row[0] for row in rows], [row[1] for row in rows]
+    every = np.arange(len(rows))
+    table = read_text("a,b\n1.5,p\n").take([]).padded(len(rows))
+    table = table.with_numbers(0, every, numbers).with_texts(1, every, texts, every)
+    table = table.with_columns(
+        [Column.of_numbers("c", numbers), Column.of_classes("d", texts, every)]
+    )
+    assert_same(unpack_table(*stored(table)), table)
+
+
+def test_a_stored_source_keeps_its_dialect_but_not_its_folder(tmp_path):
+    (tmp_path / "a.csv").write_text(TEXT)
+    description, data = stored(read_table(tmp_path / "a.csv"))
+    assert tmp_path.name not in json.dumps(description)
+    source = unpack_table(description, data).source
+    assert (source.path, source.name, source.separator, source.decimal) == (None, "a.csv", ";", ",")
+    assert source.is_at(tmp_path / "a.csv")
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_a_damaged_store_gives_a_table_or_a_refusal(data):
+    description, content = stored(
+        read_text(TEXT, roles={"kind": "id"}).with_columns(painted().columns)
+    )
+    entry = data.draw(
+        st.sampled_from([description, description["source"], *description["columns"]])
+    )
+    junk = st.sampled_from([None, -1, 10**12, 2.5, True, "", "\ud800", "text", [], [1], {}])
+    if data.draw(st.booleans()):
+        entry[data.draw(st.sampled_from(sorted(entry)))] = data.draw(junk)
+    else:
+        start = data.draw(st.integers(0, len(content)))
+        content = content[:start] + data.draw(st.binary(max_size=2)) + content[start + 1 :]
+    try:
+        table = unpack_table(description, content)
+    except InputError as refusal:
+        assert str(refusal)
+    else:
+        assert_same(unpack_table(*stored(table)), table)
