@@ -6,16 +6,26 @@ from nearfield.cluster.suggest import suggest_k
 from nearfield.data.preparation import Preparation
 from nearfield.data.reading import read_table
 from nearfield.messages import InputError
+from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.local_regression import LocalRegression
 from nearfield.neighbors.polynomial import straight_line
+from nearfield.neighbors.regions import decision_regions
+from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.span_scores import cross_validate_span
+from nearfield.neighbors.validation import cross_validate_k
+from nearfield.neighbors.weights import Gaussian
 
 __all__ = [
+    "Gaussian",
     "InputError",
     "KMeans",
+    "KNeighborsClassifier",
+    "KNeighborsRegressor",
     "LocalRegression",
     "Preparation",
+    "cross_validate_k",
     "cross_validate_span",
+    "decision_regions",
     "read_table",
     "silhouette_score",
     "straight_line",

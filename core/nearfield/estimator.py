@@ -3,6 +3,7 @@
 import inspect
 from typing import Any, ClassVar, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield.arrays import Floats, as_matrix
@@ -58,6 +59,12 @@ class Estimator:
         if not hasattr(self, "n_features_in_"):
             raise InputError("This {model} is not fitted yet. Call fit.", model=type(self).__name__)
 
+    def _remember_names(self, X: object) -> None:
+        """Keep a data frame's column names, so that a query in another order is refused."""
+        vars(self).pop("feature_names_in_", None)
+        if names := _column_names(X):
+            self.feature_names_in_ = np.array(names, object)
+
     def _checked_query(self, X: ArrayLike, *, allow_missing: bool = False) -> Floats:
         """Return `X` as a matrix with the columns that this model was fitted on."""
         self._check_fitted()
@@ -70,4 +77,17 @@ class Estimator:
                 model=type(self).__name__,
                 expected=self.n_features_in_,
             )
+        names, fitted = _column_names(X), list(getattr(self, "feature_names_in_", ()))
+        if names and fitted and names != fitted:
+            raise InputError(
+                "X has the columns {given}, but the model was fitted on {expected}. "
+                "Give those, in that order.",
+                given=", ".join(names),
+                expected=", ".join(fitted),
+            )
         return matrix
+
+
+def _column_names(X: object) -> list[str]:
+    names = list(getattr(X, "columns", ()))
+    return names if all(isinstance(name, str) for name in names) else []

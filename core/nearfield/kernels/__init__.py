@@ -16,12 +16,18 @@ if TYPE_CHECKING:
     from nearfield.kernels import distance as distance
     from nearfield.kernels import local_blocks as local_blocks
     from nearfield.kernels import local_fit as local_fit
+    from nearfield.kernels import neighbour_screen as neighbour_screen
     from nearfield.kernels import profiles as profiles
     from nearfield.kernels import rivals as rivals
     from nearfield.kernels import screen as screen
+    from nearfield.kernels import search as search
+    from nearfield.kernels import shortlist as shortlist
     from nearfield.kernels import silhouette as silhouette
     from nearfield.kernels import swaps as swaps
     from nearfield.kernels import tiles as tiles
+    from nearfield.kernels import tree_build as tree_build
+    from nearfield.kernels import vote as vote
+    from nearfield.kernels import vote_tiles as vote_tiles
 else:
 
     def __getattr__(name: str) -> ModuleType:

@@ -1,0 +1,121 @@
+"""Keeping the k nearest rows, ordered by rank and then by row.
+
+A shortlist is one row of `ranks` and of `rows`, with its worst entry first. A short one is kept
+in descending order and a long one as a heap.
+"""
+
+import numpy as np
+
+from nearfield.arrays import Floats, Rows
+from nearfield.kernels.borrow import borrowing
+from nearfield.kernels.distance import root
+from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.vectors import LANES64, lane, load, maximum, splat, where_less
+
+_LONGEST_SORTED = 128
+_LONGEST_COUNTED = 24
+
+
+@inline
+def precedes(rank: float, row: int, other_rank: float, other_row: int) -> bool:
+    return rank < other_rank or (rank == other_rank and row < other_row)
+
+
+@inline
+def offer(ranks: Floats, rows: Rows, i: int, rank: float, row: int) -> None:
+    """Put `row` on shortlist `i` if it precedes the worst entry."""
+    k = ranks.shape[1]
+    if not precedes(rank, row, ranks[i, 0], rows[i, 0]):
+        return
+    if k > _LONGEST_SORTED:
+        _sink(ranks, rows, i, k, rank, row)
+        return
+    at = k - 1
+    for ahead in range(1, k):
+        if not precedes(rank, row, ranks[i, ahead], rows[i, ahead]):
+            at = ahead - 1
+            break
+        ranks[i, ahead - 1], rows[i, ahead - 1] = ranks[i, ahead], rows[i, ahead]
+    ranks[i, at], rows[i, at] = rank, row
+
+
+@inline
+def _sink(ranks: Floats, rows: Rows, i: int, size: int, rank: float, row: int) -> None:
+    """Replace the top of a heap of `size` entries."""
+    at = 0
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        other = min(child + 1, size - 1)
+        if precedes(ranks[i, child], rows[i, child], ranks[i, other], rows[i, other]):
+            child = other
+        if not precedes(rank, row, ranks[i, child], rows[i, child]):
+            break
+        ranks[i, at], rows[i, at] = ranks[i, child], rows[i, child]
+        at = child
+    ranks[i, at], rows[i, at] = rank, row
+
+
+@borrowing
+@kernel
+def finish(code: int, ranks: Floats, rows: Rows) -> None:
+    """Turn shortlists into distances and rows, nearest first."""
+    k = ranks.shape[1]
+    for i in range(len(ranks)):
+        heap = k > _LONGEST_SORTED
+        for last in range(k - 1, 0 if heap else (k - 1) // 2, -1):
+            first = 0 if heap else k - 1 - last
+            rank, row = ranks[i, last], rows[i, last]
+            ranks[i, last], rows[i, last] = ranks[i, first], rows[i, first]
+            if heap:
+                _sink(ranks, rows, i, last, rank, row)
+            else:
+                ranks[i, first], rows[i, first] = rank, row
+        for j in range(k):
+            ranks[i, j] = root(code, ranks[i, j])
+
+
+@inline
+def select(values: Floats, count: int, place: int) -> float:
+    """Return `sorted(values[:count])[place]`, reordering them and overwriting the padding.
+
+    No branch depends on a single value, as such branches are mispredicted half of the time.
+    """
+    for at in range(count, count + LANES64):
+        values[at] = np.inf
+    start, stop = 0, count
+    while stop - start > _LONGEST_COUNTED:
+        a, b, c = values[start], values[(start + stop) // 2], values[stop - 1]
+        pivot = max(min(a, b), min(max(a, b), c))
+        middle = _partition(values, start, stop, pivot)
+        if middle == start:  # the pivot is the least value: set it and its equals aside
+            middle = _partition(values, start, stop, np.nextafter(pivot, np.inf))
+            if place < middle or middle == start:
+                return float(pivot)
+        start, stop = (start, middle) if place < middle else (middle, stop)
+    return _select_by_counting(values, start, stop, place)
+
+
+@inline
+def _partition(values: Floats, start: int, stop: int, pivot: float) -> int:
+    """Move the values under `pivot` to the front, and return where they end."""
+    middle = start
+    for at in range(start, stop):
+        value = values[at]
+        values[at], values[middle] = values[middle], value
+        middle += value < pivot
+    return middle
+
+
+@inline
+def _select_by_counting(values: Floats, start: int, stop: int, place: int) -> float:
+    """Return the greatest value with no more than `place` values under it."""
+    one, zero, best = splat(1.0), splat(0.0), splat(-np.inf)
+    for at in range(start, stop, LANES64):
+        group, under = load(values, at), splat(float(start))
+        for other in range(start, stop):
+            under += where_less(splat(values[other]), group, one, zero)
+        best = maximum(best, where_less(under, splat(place + 0.5), group, best))
+    found = -np.inf
+    for at in range(LANES64):
+        found = max(found, lane(best, at))
+    return found

@@ -1,0 +1,161 @@
+"""Classification by a vote of the nearest rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, Rows, as_matrix
+from nearfield.kernels.neighbour_types import Ballot
+from nearfield.messages import InputError, Message
+from nearfield.neighbors.model import NeighbourModel
+from nearfield.neighbors.targets import as_columns, number_classes, row_shares
+from nearfield.neighbors.weights import Weights
+
+TIES = {"nearest": Message("The nearest class"), "lowest": Message("The first class")}
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    winners: Labels  # places in `classes_`
+    confidence: Floats  # the winner's share of the weight
+    margins: Floats  # its lead over the runner-up: 0 for a tie, 1 for a unanimous vote
+
+
+def count_votes(ballot: Ballot, rows: Rows, weights: Floats) -> Votes:
+    winners, figures = np.empty(len(rows), np.int32), np.empty((2, len(rows)))
+    kernels.vote.count_votes(ballot, rows, weights, np.zeros(ballot.classes), winners, figures)
+    return Votes(winners, figures[0], figures[1])
+
+
+def class_totals(ballot: Ballot, rows: Rows, weights: Floats) -> Floats:
+    """Return [queries, classes] sums of weights, added in the same order as `count_votes` does."""
+    cells = ballot.labels[rows] + ballot.classes * np.arange(len(rows))[:, None]
+    totals = np.bincount(cells.ravel(), weights.ravel(), len(rows) * ballot.classes)
+    return np.asarray(totals, np.float64).reshape(len(rows), -1)
+
+
+class KNeighborsClassifier(NeighbourModel):
+    """Predict the class with the most weight among the k nearest training rows.
+
+    n_neighbors: k.
+    weights: "uniform", "distance" (inverse; exact matches share all the weight), or a function
+        from [queries, k] distances to weights, such as `Gaussian(width)`.
+    algorithm: "auto", "brute", "kd_tree" or "ball_tree". All find the same rows.
+    leaf_size: the most rows in a tree's leaf.
+    metric, p: the distance. A `p` in `metric_params` overrides `p`.
+    ties: a tied vote goes to the class with the "nearest" member, or to the "lowest" class.
+    n_jobs: threads; None uses all cores.
+
+    Where a method takes `X=None`, the queries are the training rows, each left out of its own vote.
+    """
+
+    _estimator_type = "classifier"
+    classes_: Any  # an array, or with several target columns a list of arrays
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        weights: Weights = "uniform",
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str = "minkowski",
+        p: float = 2,
+        metric_params: Mapping[str, float] | None = None,
+        ties: str = "nearest",
+        n_jobs: int | None = None,
+    ) -> None:
+        super().__init__(
+            n_neighbors,
+            weights=weights,
+            algorithm=algorithm,
+            leaf_size=leaf_size,
+            metric=metric,
+            p=p,
+            metric_params=metric_params,
+            n_jobs=n_jobs,
+        )
+        self.ties = ties
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        matrix = as_matrix(X)
+        numbered = [number_classes(column) for column in as_columns(y, len(matrix)).T]
+        self._ties_to_lowest()
+        self._fit_search(X, matrix)
+        self._classes = [classes for classes, _ in numbered]
+        self._labels = [labels for _, labels in numbered]
+        self.outputs_2d_ = len(numbered) > 1
+        self.classes_ = self._classes if self.outputs_2d_ else self._classes[0]
+        return self
+
+    def ballot(self) -> Ballot:
+        """Return the rules of the vote, for a model with one target column."""
+        self._check_fitted()
+        if self.outputs_2d_:
+            raise InputError("This needs one target column, but y had several. Fit on one.")
+        return self._ballots()[0]
+
+    def vote(self, X: ArrayLike | None = None) -> Votes:
+        """Return each query's winner and how clear it was, in memory that does not grow with k."""
+        return self._votes([self.ballot()], *self._queries(X))[0]
+
+    def predict(self, X: ArrayLike | None) -> NDArray[Any]:
+        Q, count = self._queries(X)
+        votes = self._votes(self._ballots(), Q, count)
+        columns = [names[vote.winners] for names, vote in zip(self._classes, votes, strict=True)]
+        return np.column_stack(columns) if self.outputs_2d_ else columns[0]
+
+    def predict_proba(self, X: ArrayLike | None) -> Any:
+        """Return each class's share of the weight: an array, or one for each target column."""
+        Q, count = self._queries(X)
+        ballots = self._ballots()
+        shares = [np.empty((count, ballot.classes)) for ballot in ballots]
+
+        def share_out(which: Rows, rows: Rows, weights: Floats) -> None:
+            whole = weights.cumsum(axis=1)[:, -1:]  # added in order, as the totals are
+            for ballot, out in zip(ballots, shares, strict=True):
+                out[which] = class_totals(ballot, rows, weights) / whole
+
+        self._map_weighted(share_out, Q)
+        return shares if self.outputs_2d_ else shares[0]
+
+    def score(
+        self, X: ArrayLike | None, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> float:
+        """Return the share of rows for which every target is predicted rightly."""
+        predicted = self.predict(X)
+        truth = as_columns(y, len(predicted))
+        predicted = predicted.reshape(len(truth), -1)
+        kinds = {truth.dtype.kind, predicted.dtype.kind}
+        if truth.shape != predicted.shape or (kinds & set("US") and kinds & set("biuf")):
+            raise InputError("y must have the same columns and kind of labels as it had in fit.")
+        right = (predicted == truth).all(axis=1)
+        return float(np.average(right, weights=row_shares(sample_weight, len(right))))
+
+    def _ties_to_lowest(self) -> bool:
+        if not isinstance(self.ties, str) or self.ties not in TIES:
+            raise InputError("Unknown ties {name!r}. Use 'nearest' or 'lowest'.", name=self.ties)
+        return self.ties == "lowest"
+
+    def _ballots(self) -> list[Ballot]:
+        weighting, lowest = self.checked_weighting(), self._ties_to_lowest()
+        return [
+            Ballot(labels, len(classes), weighting.code, weighting.width, lowest)
+            for classes, labels in zip(self._classes, self._labels, strict=True)
+        ]
+
+    def _votes(self, ballots: list[Ballot], Q: Floats | None, count: int) -> list[Votes]:
+        results = [Votes(np.empty(count, np.int32), *np.empty((2, count))) for _ in ballots]
+
+        def tally(which: Rows, rows: Rows, weights: Floats) -> None:
+            for ballot, out in zip(ballots, results, strict=True):
+                votes = count_votes(ballot, rows, weights)
+                out.winners[which] = votes.winners
+                out.confidence[which], out.margins[which] = votes.confidence, votes.margins
+
+        self._map_weighted(tally, Q)
+        return results

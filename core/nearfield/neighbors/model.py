@@ -1,0 +1,153 @@
+"""What the neighbour classifier and regressor share: their parameters and their search."""
+
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield.arrays import Floats, Rows
+from nearfield.estimator import Estimator
+from nearfield.kernels.pool import thread_count
+from nearfield.messages import InputError
+from nearfield.metrics import Metric
+from nearfield.neighbors.search import Neighbours, Search
+from nearfield.neighbors.searches import SEARCHES, conflict
+from nearfield.neighbors.weights import Weighting, Weights
+
+
+def checked_count(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
+        raise InputError(
+            "{name} must be a whole number from 1 up, not {value!r}.", name=name, value=value
+        )
+    return int(value)
+
+
+class NeighbourModel(Estimator):
+    """A search over the training rows. The rules of voting are read at each query."""
+
+    search_: Search
+    effective_metric_: str
+    effective_metric_params_: dict[str, float]
+    n_samples_fit_: int
+    outputs_2d_: bool
+
+    def __init__(
+        self,
+        n_neighbors: int = 5,
+        *,
+        weights: Weights = "uniform",
+        algorithm: str = "auto",
+        leaf_size: int = 30,
+        metric: str = "minkowski",
+        p: float = 2,
+        metric_params: Mapping[str, float] | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.weights = weights
+        self.algorithm = algorithm
+        self.leaf_size = leaf_size
+        self.metric = metric
+        self.p = p
+        self.metric_params = metric_params
+        self.n_jobs = n_jobs
+
+    def checked_k(self) -> int:
+        return checked_count("n_neighbors", self.n_neighbors)
+
+    def checked_weighting(self) -> Weighting:
+        return Weighting.checked(self.weights)
+
+    def _checked_metric(self) -> Metric:
+        extra = {} if self.metric_params is None else self.metric_params
+        if not isinstance(extra, Mapping) or set(extra) - {"p"}:
+            raise InputError("metric_params may hold only p, but it is {value!r}.", value=extra)
+        return Metric.named(self.metric, extra.get("p", self.p))
+
+    def _fit_search(self, X: ArrayLike, matrix: Floats) -> None:
+        """Check every parameter, and only then replace what was fitted before."""
+        self.checked_k()
+        self.checked_weighting()
+        metric, leaf_size = self._checked_metric(), checked_count("leaf_size", self.leaf_size)
+        if not isinstance(self.algorithm, str) or self.algorithm not in SEARCHES:
+            raise InputError(
+                "Unknown algorithm {name!r}. Choose from: {choices}.",
+                name=self.algorithm,
+                choices=", ".join(SEARCHES),
+            )
+        if reason := conflict(self.algorithm, metric):
+            raise InputError(reason)
+        rows = metric.embed(matrix)
+        rows = rows.copy() if rows is matrix else rows  # the caller may go on to change X
+        build = SEARCHES[self.algorithm].build
+        self.search_ = build(rows, metric, leaf_size, thread_count(self.n_jobs))
+        self.effective_metric_ = metric.name
+        self.effective_metric_params_ = {"p": metric.p} if metric.kind.p is None else {}
+        self.n_samples_fit_, self.n_features_in_ = matrix.shape
+        self._remember_names(X)
+
+    def _queries(self, X: ArrayLike | None) -> tuple[Floats | None, int]:
+        """Return the checked queries and their number."""
+        self._check_fitted()
+        Q = None if X is None else self._checked_query(X)
+        return Q, self.n_samples_fit_ if Q is None else len(Q)
+
+    def _map_weighted(self, task: Callable[[Rows, Rows, Floats], None], Q: Floats | None) -> None:
+        """Run `task(query numbers, their neighbours' rows, those rows' weights)` by chunks."""
+        weighting = self.checked_weighting()
+        self.search_.map(
+            lambda which, found: task(which, found.rows, weighting.of(found.distances)),
+            Q,
+            self.checked_k(),
+            self.n_jobs,
+        )
+
+    @overload
+    def kneighbors(
+        self,
+        X: ArrayLike | None = None,
+        n_neighbors: int | None = None,
+        return_distance: Literal[True] = True,
+    ) -> tuple[Floats, Rows]: ...
+
+    @overload
+    def kneighbors(
+        self,
+        X: ArrayLike | None = None,
+        n_neighbors: int | None = None,
+        *,
+        return_distance: Literal[False],
+    ) -> Rows: ...
+
+    def kneighbors(
+        self,
+        X: ArrayLike | None = None,
+        n_neighbors: int | None = None,
+        return_distance: bool = True,
+    ) -> tuple[Floats, Rows] | Rows:
+        """Return the distances to each query's nearest training rows, and those rows.
+
+        Equally near rows come in row order. With no `X`, each training row is a query and is left
+        out of its own neighbours.
+        """
+        Q, count = self._queries(X)
+        k = self.checked_k() if n_neighbors is None else checked_count("n_neighbors", n_neighbors)
+        self.search_.check_k(k, Q is None)
+        rows = np.empty((count, k), np.int64)
+        distances = np.empty((count if return_distance else 0, k))
+
+        def keep(which: Rows, found: Neighbours) -> None:
+            rows[which] = found.rows
+            if return_distance:
+                distances[which] = found.distances
+
+        self.search_.map(keep, Q, k, self.n_jobs)
+        return (distances, rows) if return_distance else rows
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags

@@ -1,0 +1,188 @@
+"""A model's prediction at every point of a grid."""
+
+import itertools
+import math
+import weakref
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, as_floats, check_range
+from nearfield.data.plane import Plane
+from nearfield.kernels import codes
+from nearfield.kernels.neighbour_types import CUSTOM, PADDING, UNDECIDED, Ballot, Grid, TileSpace
+from nearfield.kernels.pool import map_chunks, map_items
+from nearfield.messages import InputError
+from nearfield.neighbors.classifier import KNeighborsClassifier
+from nearfield.neighbors.search import Search, gauge_of
+from nearfield.neighbors.sites import Sites, can_tile, find_sites
+from nearfield.neighbors.tree import TreeSearch, stack_size
+
+_SLICE_WORK = 1e9  # operations: about 0.3 s
+_BATCH = 1 << 18  # grid points lifted into feature space at once, counted in values
+_WHOLE_SPACE = Plane(np.zeros(2), np.eye(2))
+
+# Each search's latest sites, as panning and zooming ask for the same ones many times a second.
+_latest: weakref.WeakKeyDictionary[Search, tuple[object, Sites]] = weakref.WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class VoteRegions:
+    winners: Labels  # [len(ys), len(xs)]: places in `classes_`
+    margins: NDArray[np.uint8] | None  # from 0 for a tied vote to 255 for a unanimous one
+    exact: bool  # False where one point stands for a block, which only a slice may need
+
+
+def decision_regions(model: Any, xs: ArrayLike, ys: ArrayLike) -> NDArray[Any]:
+    """Return `model.predict` at each (x, y) of a grid, as an array [len(ys), len(xs)]."""
+    xs, ys = _grid_lines(xs, "xs"), _grid_lines(ys, "ys")
+    if isinstance(model, KNeighborsClassifier) and not getattr(model, "outputs_2d_", False):
+        return _named(vote_regions(model, xs, ys).winners, model.classes_, model.n_jobs)
+    if hasattr(model, "_regions"):
+        return np.asarray(model._regions(xs, ys))
+    predicted = np.asarray(model.predict(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)))
+    return predicted.reshape(len(ys), len(xs), *predicted.shape[1:])
+
+
+def vote_regions(
+    model: KNeighborsClassifier,
+    xs: ArrayLike,
+    ys: ArrayLike,
+    plane: Plane | None = None,
+    margins: bool = False,
+) -> VoteRegions:
+    """Return the winner of `model.vote` at each point of a grid, lifted by `plane` if given."""
+    ballot, plane = model.ballot(), plane or _WHOLE_SPACE
+    model.search_.check_k(model.checked_k(), leaving_out=False)
+    if len(plane.origin) != model.n_features_in_:
+        raise InputError(
+            "This grid spans {given} features, but the model was fitted on {expected}. "
+            "Fit it on two columns.",
+            given=len(plane.origin),
+            expected=model.n_features_in_,
+        )
+    xs, ys = _grid_lines(xs, "xs"), _grid_lines(ys, "ys")
+    if not plane.axes[1].any():
+        ys = np.zeros_like(ys)
+    (xs, across), (ys, up) = _ascending(xs), _ascending(ys)
+    step = _sampling_step(model, plane, len(xs) * len(ys), margins)
+    if step > 1:
+        (xs, across), (ys, up) = _sampled(xs, across, step), _sampled(ys, up, step)
+    shape = len(ys), len(xs)
+    shades = np.empty(shape if margins else (0, 0), np.uint8)
+    frame = np.vstack([plane.origin, plane.axes]).astype(np.float64, order="C")
+    grid = Grid(xs, ys, frame, 0.0, np.empty(shape, np.int32), shades)
+    if not can_tile(model.search_.metric, plane):
+        grid.winners.fill(UNDECIDED)
+        _ask_the_model(model, plane, grid)
+    elif _decide_tiles(model, ballot, plane, grid):
+        _ask_the_model(model, plane, grid)
+    winners = np.ascontiguousarray(grid.winners[up][:, across])
+    shades = np.ascontiguousarray(shades[up][:, across]) if margins else shades
+    return VoteRegions(winners, shades if margins else None, step == 1)
+
+
+def _grid_lines(values: ArrayLike, name: str) -> Floats:
+    lines = as_floats(values, name)
+    if lines.ndim != 1 or not len(lines):
+        raise InputError("{name} must be a list of one or more coordinates.", name=name)
+    check_range(lines, name)
+    return lines
+
+
+def _ascending(lines: Floats) -> tuple[Floats, Any]:
+    """Return the distinct lines in order, and the index that leads back to those given."""
+    if (lines[1:] > lines[:-1]).all():
+        return lines, slice(None)
+    if (lines[1:] < lines[:-1]).all():
+        return lines[::-1].copy(), slice(None, None, -1)
+    return np.unique(lines, return_inverse=True)
+
+
+def _sampled(lines: Floats, back: Any, step: int) -> tuple[Floats, Any]:
+    """Let the middle line of each run of `step` stand for it."""
+    middles = np.minimum(np.arange(0, len(lines), step) + step // 2, len(lines) - 1)
+    return lines[middles], (np.arange(len(lines)) // step)[back]
+
+
+def _sampling_step(model: KNeighborsClassifier, plane: Plane, points: int, margins: bool) -> int:
+    search, k = model.search_, model.checked_k()
+    if search.X.shape[1] <= 2:
+        return 1
+    weighting = model.checked_weighting().code
+    per_value = 30 if search.metric.code == codes.MINKOWSKI else 1
+    if can_tile(search.metric, plane) and weighting != CUSTOM:
+        voted = 1.0 if margins and weighting else 0.1  # the share that tiles leave open
+        cost = voted * (k + 5) * (20 + search.X.shape[1] * per_value)
+    elif isinstance(search, TreeSearch):
+        cost = 1000 + search.cost(k)
+    else:
+        cost = 1000 + 200 * k + search.X.size * per_value / 4
+    return math.ceil(math.sqrt(points * cost / _SLICE_WORK))
+
+
+def _decide_tiles(model: KNeighborsClassifier, ballot: Ballot, plane: Plane, grid: Grid) -> int:
+    """Fill the grid a block at a time, and return how many points are left UNDECIDED."""
+    search, k = model.search_, model.checked_k()
+    key, known = (k, grid.frame.tobytes()), _latest.get(search)
+    if known is None or known[0] != key:
+        known = _latest[search] = key, find_sites(search, plane, k, model.n_jobs)
+    tree, gauge = known[1].tree, gauge_of(search.metric)
+    grid, depth = grid._replace(blur=known[1].blur(grid.xs, grid.ys)), stack_size(tree)
+    side = 256 if k <= 32 and gauge.code != codes.MINKOWSKI else 128 if k <= 256 else 32
+
+    def decide(corner: tuple[int, int]) -> int:
+        bottom, left = corner
+        space = _working_space(k, ballot.classes, depth, search.X.shape[1])
+        right, top = min(left + side, len(grid.xs)), min(bottom + side, len(grid.ys))
+        space.tiles[0] = left, right, bottom, top, 0, 0
+        return kernels.vote_tiles.decide_tiles(gauge, search.X, tree, ballot, grid, space)
+
+    corners = itertools.product(range(0, len(grid.ys), side), range(0, len(grid.xs), side))
+    return sum(map_items(decide, list(corners), model.n_jobs))
+
+
+def _working_space(k: int, classes: int, depth: int, features: int) -> TileSpace:
+    room = 512 + 16 * k  # a tile with more candidates is quartered and looks in the tree again
+    return TileSpace(
+        tiles=np.empty((32, 6), np.int64),  # three more for each of a block's 8 halvings
+        references=np.empty((32, 2)),
+        nodes=np.empty(depth, np.int64),
+        bounds=np.empty(depth),
+        sites=np.empty((room, 5)),
+        voters=np.empty((room, 2), np.int64),
+        order=np.empty(room, np.int64),
+        ranked=np.empty(room, np.int64),
+        spare=np.empty(room + PADDING),
+        tally=np.zeros((classes, 3)),
+        totals=np.zeros(classes),
+        query=np.empty((1, features)),
+        chosen=np.empty((1, k), np.int64),
+        weights=np.empty((1, k)),
+    )
+
+
+def _ask_the_model(model: KNeighborsClassifier, plane: Plane, grid: Grid) -> None:
+    """Settle the UNDECIDED points by ordinary searches."""
+    open_points = np.flatnonzero(grid.winners == UNDECIDED)
+    size = max(1024, _BATCH // len(plane.origin))
+    for start in range(0, len(open_points), size):
+        j, i = np.divmod(open_points[start : start + size], len(grid.xs))
+        votes = model.vote(plane.lift(np.column_stack([grid.xs[i], grid.ys[j]])))
+        grid.winners[j, i] = votes.winners
+        if len(grid.margins):
+            grid.margins[j, i] = 255 * votes.margins + 0.5
+
+
+def _named(winners: Labels, classes: NDArray[Any], n_jobs: int | None) -> NDArray[Any]:
+    names = np.empty(winners.shape, classes.dtype)
+    map_chunks(
+        lambda a, b: classes.take(winners[a:b], out=names[a:b], mode="clip"),
+        len(winners),
+        40 * winners.shape[1],
+        n_jobs,
+    )
+    return names

@@ -1,0 +1,62 @@
+"""Regression by the weighted mean of the nearest rows."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield.arrays import Floats, Rows, as_matrix
+from nearfield.messages import InputError
+from nearfield.neighbors.model import NeighbourModel
+from nearfield.neighbors.targets import as_targets, r_squared, row_shares
+
+
+def running_means(targets: Floats, rows: Rows, weights: Floats) -> Floats:
+    """Return [queries, k, targets] weighted means over the first 1, 2, ... k neighbours.
+
+    They are taken about the nearest row's target, so equal targets give exactly that value.
+    """
+    values = targets[rows]
+    sums = np.cumsum((values - values[:, :1]) * weights[..., None], axis=1)
+    with np.errstate(invalid="ignore"):  # a custom function may give the first few no weight
+        return np.asarray(values[:, :1] + sums / weights.cumsum(axis=1)[..., None])
+
+
+class KNeighborsRegressor(NeighbourModel):
+    """Predict the weighted mean target of the k nearest training rows.
+
+    The parameters are those of `KNeighborsClassifier`, without `ties`. Where a method takes
+    `X=None`, the queries are the training rows, each left out of its own mean.
+    """
+
+    _estimator_type = "regressor"
+    targets_: Floats  # [rows, target columns]
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        matrix = as_matrix(X)
+        targets = as_targets(y, len(matrix)).copy()
+        self._fit_search(X, matrix)
+        self.targets_, self.outputs_2d_ = targets, targets.shape[1] > 1
+        self._is_flat = np.asarray(y).ndim == 1
+        return self
+
+    def predict(self, X: ArrayLike | None) -> Floats:
+        Q, count = self._queries(X)
+        means = np.empty((count, self.targets_.shape[1]))
+
+        def average(which: Rows, rows: Rows, weights: Floats) -> None:
+            means[which] = running_means(self.targets_, rows, weights)[:, -1]
+
+        self._map_weighted(average, Q)
+        return means[:, 0] if self._is_flat else means
+
+    def score(
+        self, X: ArrayLike | None, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> float:
+        """Return R², averaged over the target columns."""
+        predicted = self.predict(X)
+        truth, shares = as_targets(y, len(predicted)), row_shares(sample_weight, len(predicted))
+        if truth.size != predicted.size:
+            raise InputError("y must have the same columns as it had in fit.")
+        errors = np.average((predicted.reshape(truth.shape) - truth) ** 2, 0, shares)
+        return float(r_squared(errors, truth, shares))

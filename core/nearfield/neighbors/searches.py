@@ -1,0 +1,54 @@
+"""The one table of searches, and the choice among them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nearfield.arrays import Floats
+from nearfield.kernels import codes
+from nearfield.messages import Message
+from nearfield.metrics import Metric
+from nearfield.neighbors.brute import brute_force
+from nearfield.neighbors.search import Search
+from nearfield.neighbors.tree import TreeSearch, build_ball_tree, build_kd_tree
+
+
+@dataclass(frozen=True)
+class SearchKind:
+    title: Message
+    build: Callable[[Floats, Metric, int, int | None], Search]  # rows, metric, leaf size, n_jobs
+    is_tree: bool = False
+
+
+def _automatic(X: Floats, metric: Metric, leaf_size: int, n_jobs: int | None) -> Search:
+    """Choose by measured crossovers. The ball tree was never the fastest."""
+    rows, columns = X.shape
+    screened = metric.code in (codes.EUCLIDEAN, codes.COSINE)
+    name = "kd_tree" if columns <= 3 or rows >= 2 ** (columns + (7 if screened else 4)) else "brute"
+    return SEARCHES["brute" if conflict(name, metric) else name].build(X, metric, leaf_size, n_jobs)
+
+
+SEARCHES = {
+    "auto": SearchKind(Message("Automatic"), _automatic),
+    "brute": SearchKind(Message("Brute force"), lambda X, metric, *_: brute_force(X, metric)),
+    "kd_tree": SearchKind(
+        Message("kd-tree"),
+        lambda X, metric, size, n_jobs: TreeSearch(build_kd_tree(X, size, n_jobs), metric),
+        is_tree=True,
+    ),
+    "ball_tree": SearchKind(
+        Message("Ball tree"),
+        lambda X, metric, size, n_jobs: TreeSearch(
+            build_ball_tree(X, metric, size, n_jobs), metric
+        ),
+        is_tree=True,
+    ),
+}
+
+
+def conflict(algorithm: str, metric: Metric) -> Message | None:
+    """Return why this search cannot serve this metric, or None if it can."""
+    if metric.p < 0 and SEARCHES[algorithm].is_tree:
+        return Message(
+            "A negative p is not a true distance, so no tree serves it. Use brute force."
+        )
+    return None

@@ -1,0 +1,139 @@
+"""The steps of one real search, and the shape of the tree that it walked."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Mask, Rows
+from nearfield.kernels import neighbour_types as layout
+from nearfield.messages import Message
+from nearfield.neighbors.explain import one_query
+from nearfield.neighbors.model import NeighbourModel
+from nearfield.neighbors.search import NO_ROW, empty_shortlists
+from nearfield.neighbors.tree import TreeSearch, empty_log
+
+_MOST_ENTRIES = 1 << 21  # shortlist entries that a trace keeps, over all its steps: 32 MB
+_MOST_STEPS = 20_000
+
+
+class Action(Enum):
+    VISITED = layout.OPENED
+    PRUNED = layout.PRUNED
+    SCANNED = layout.SCANNED
+    FINISHED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class TreeShape:
+    """A tree's nodes, by id; the root is 0.
+
+    For cosine they lie among the rows scaled to unit length, and a radius is Euclidean.
+    """
+
+    depth: Rows
+    is_leaf: Mask
+    lower: Floats  # [nodes, features]: the corners of the tightest box
+    upper: Floats
+    centres: Floats | None  # only for a ball tree
+    radii: Floats | None
+    order: Rows  # training rows, so arranged that each node's are consecutive
+    spans: Rows  # [nodes, 2]: where a node's rows start and stop in `order`
+
+    def rows(self, node: int) -> Rows:
+        return self.order[self.spans[node, 0] : self.spans[node, 1]]
+
+
+@dataclass(frozen=True, eq=False)
+class SearchStep:
+    action: Action
+    node: int | None  # None for brute force, and at the end
+    rows: Rows  # the best so far, nearest first: fewer than k at the start
+    distances: Floats
+    bound: float  # the k-th of those distances, or infinity
+    computed: int  # distances to training rows so far
+    title: Message
+    caption: Message
+
+
+@dataclass(frozen=True, eq=False)
+class SearchTrace:
+    steps: tuple[SearchStep, ...]  # the last is FINISHED, with the answer
+    shape: TreeShape | None  # None for brute force
+    candidates: int  # the distances that brute force computes
+    complete: bool  # False if a very long search's later steps were left out
+
+
+def trace_search(
+    model: NeighbourModel, query: ArrayLike, leave_out: int | None = None
+) -> SearchTrace:
+    """Search for one query as `kneighbors` does, and return what the search kernel recorded."""
+    Q, left_out = one_query(model, query, leave_out)
+    search, k, count = model.search_, model.checked_k(), model.n_samples_fit_
+    if not isinstance(search, TreeSearch):
+        found = search.nearest(Q, left_out, k)
+        only = _finished(found.rows[0], found.distances[0], count, count)
+        return SearchTrace((only,), None, count, True)
+    room = min(len(search.tree.nodes), _MOST_STEPS, _MOST_ENTRIES // k)
+    log, (ranks, rows) = empty_log(room, k), empty_shortlists(1, k)
+    taken, computed = search.walk(Q, left_out, ranks, rows, log)
+    kernels.shortlist.finish(search.metric.code, ranks, rows)
+    kernels.shortlist.finish(search.metric.code, log.ranks[:taken], log.rows[:taken])
+    shape = tree_shape(search)
+    steps = [
+        _step(Action(action), node, len(shape.rows(node)), log.rows[at], log.ranks[at], so_far)
+        for at, (action, node, so_far) in enumerate(log.events[:taken].tolist())
+    ]
+    last = _finished(rows[0], ranks[0], computed, count)
+    return SearchTrace((*steps, last), shape, count, taken <= room)
+
+
+def tree_shape(search: TreeSearch) -> TreeShape:
+    tree, balls = search.tree, len(search.tree.radii) > 0
+    return TreeShape(
+        depth=tree.nodes[:, layout.DEPTH],
+        is_leaf=tree.nodes[:, layout.SECOND] == 0,
+        lower=tree.lower,
+        upper=tree.upper,
+        centres=tree.centres if balls else None,
+        radii=tree.radii if balls else None,
+        order=tree.rows,
+        spans=tree.nodes[:, layout.START : layout.STOP + 1],
+    )
+
+
+def _step(
+    action: Action, node: int, size: int, rows: Rows, distances: Floats, computed: int
+) -> SearchStep:
+    title, caption = {
+        Action.VISITED: (
+            Message("Visit"),
+            Message("These {n} points may hold a neighbour. Try the nearer part first.", n=size),
+        ),
+        Action.PRUNED: (
+            Message("Prune"),
+            Message("Nothing here can beat the best so far. Points skipped: {n}.", n=size),
+        ),
+        Action.SCANNED: (
+            Message("Measure"),
+            Message("This is a leaf, so measure each point in it. Points measured: {n}.", n=size),
+        ),
+    }[action]
+    known, bound = np.count_nonzero(rows != NO_ROW), float(distances[-1])
+    return SearchStep(
+        action, node, rows[:known], distances[:known], bound, computed, title, caption
+    )
+
+
+def _finished(rows: Rows, distances: Floats, computed: int, count: int) -> SearchStep:
+    caption = Message(
+        "The neighbours are found. Distances computed: {computed}. Brute force computes {count}.",
+        computed=computed,
+        count=count,
+    )
+    bound = float(distances[-1])
+    return SearchStep(
+        Action.FINISHED, None, rows, distances, bound, computed, Message("Done"), caption
+    )

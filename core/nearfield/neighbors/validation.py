@@ -1,0 +1,212 @@
+"""Cross-validation: judging a neighbour model by rows that it has not seen."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, Rows, as_matrix, check_range
+from nearfield.data.preparation import Preparation
+from nearfield.estimator import Estimator
+from nearfield.kernels.neighbour_types import CUSTOM
+from nearfield.kernels.pool import checkpoint
+from nearfield.messages import InputError
+from nearfield.neighbors.classifier import KNeighborsClassifier, count_votes
+from nearfield.neighbors.folds import Folds, folds
+from nearfield.neighbors.model import checked_count
+from nearfield.neighbors.regressor import KNeighborsRegressor, running_means
+from nearfield.neighbors.search import Neighbours
+from nearfield.neighbors.targets import as_columns, as_targets, number_classes, r_squared
+
+Model = KNeighborsClassifier | KNeighborsRegressor
+Cloned = TypeVar("Cloned", bound=Estimator)
+
+MOST_REFITS = 5_000  # each one reads every row, so their cost grows with the square of this
+_FEW_QUERIES = 16  # too few to repay building a tree
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """A score for each k: accuracy, or R² for a regressor, pooled over all rows."""
+
+    ks: Rows
+    scores: Floats  # each row predicted without its fold
+    training_scores: Floats  # each row predicted from all rows, itself included
+    rmse: Floats | None  # cross-validated, and only for a regressor
+
+    @property
+    def best_k(self) -> int:
+        """The k with the best score, and the least such k."""
+        return int(self.ks[self.scores == self.scores.max()].min())
+
+
+@dataclass(frozen=True, eq=False)
+class _Study:
+    """A model and its checked data."""
+
+    model: Model
+    X: Floats
+    y: NDArray[Any]  # class numbers, or [rows, targets]
+    classes: NDArray[Any] | None
+    folds: Folds
+    preparation: Preparation | None
+
+    @classmethod
+    def of(
+        cls,
+        model: Model,
+        X: ArrayLike,
+        y: ArrayLike,
+        cv: int | str,
+        preparation: Preparation | None,
+        random_state: int | None,
+    ) -> "_Study":
+        if not isinstance(model, Model):
+            raise InputError("The model must be a KNeighborsClassifier or a KNeighborsRegressor.")
+        X = as_matrix(X, allow_missing=True)
+        if preparation is None or preparation.fill is None:
+            check_range(X, "X")
+        if (
+            isinstance(preparation, Preparation)
+            and preparation.scale == "none"
+            and not np.isnan(X).any()
+        ):
+            preparation = None  # it would change nothing in any fold
+        if isinstance(model, KNeighborsRegressor):
+            return cls(
+                model,
+                X,
+                as_targets(y, len(X)),
+                None,
+                folds(len(X), cv, None, random_state),
+                preparation,
+            )
+        columns = as_columns(y, len(X))
+        if columns.shape[1] > 1:
+            raise InputError("This needs one target column, but y had several. Fit on one.")
+        classes, labels = number_classes(columns[:, 0])
+        return cls(model, X, labels, classes, folds(len(X), cv, labels, random_state), preparation)
+
+    def check(self, k: int) -> None:
+        if k > self.folds.fewest_training_rows:
+            raise InputError(
+                "k = {k} is too large: the training rows in the smallest fold are {rows}. "
+                "Lower k, or use more folds.",
+                k=k,
+                rows=self.folds.fewest_training_rows,
+            )
+        if self.preparation is not None and len(self.folds) > MOST_REFITS:
+            raise InputError(
+                "Scaling and filling are fitted anew for each fold, and {count} folds are too many "
+                "(the most is {most}). Use 5 or 10 folds.",
+                count=len(self.folds),
+                most=MOST_REFITS,
+            )
+
+    def fit(self, train: Rows | slice, test: Rows | slice) -> tuple[Model, Floats]:
+        """Return the model fitted on some rows, and other rows prepared as those were."""
+        X, Q, model = self.X[train], self.X[test], _clone(self.model)
+        if self.preparation is not None:
+            preparation = _clone(self.preparation).fit(X)
+            X, Q = preparation.transform(X), preparation.transform(Q)
+        if len(Q) < _FEW_QUERIES and model.algorithm == "auto":
+            model.algorithm = "brute"
+        return model.fit(X, self.y[train]), Q
+
+    def trials(self) -> Iterator[tuple[Model, Floats | None, Rows]]:
+        """Yield each fold's model, its queries and their rows."""
+        if self.folds.leaves_one_out and self.preparation is None:
+            yield self.fit(slice(None), slice(None))[0], None, np.arange(len(self.X))
+            return
+        for done, fold in enumerate(self.folds):
+            checkpoint(done / len(self.folds))
+            yield *self.fit(fold.train, fold.test), fold.test
+
+
+def _clone(estimator: Cloned) -> Cloned:
+    return type(estimator)(**estimator.get_params())
+
+
+def cross_validate_k(
+    model: Model,
+    X: ArrayLike,
+    y: ArrayLike,
+    ks: Iterable[int],
+    cv: int | str = 5,
+    preparation: Preparation | None = None,
+    random_state: int | None = None,
+) -> Validation:
+    """Score `model` at each of `ks`, from one neighbour search for each fold.
+
+    cv: the number of shuffled folds, stratified for a classifier, or "loo" for leave-one-out.
+    preparation: fitted on each fold's training rows alone. If it fills, `X` may hold NaN.
+    """
+    study = _Study.of(model, X, y, cv, preparation, random_state)
+    tried = np.array([checked_count("k", k) for k in ks] if isinstance(ks, Iterable) else [])
+    if not len(tried):
+        raise InputError("ks must list at least one k, such as range(1, 16).")
+    study.check(int(tried.max()))
+    totals = sum(_totals(fit, Q, study.y[test], tried) for fit, Q, test in study.trials())
+    pooled = np.asarray(totals) / len(study.X)
+    training = _totals(*study.fit(slice(None), slice(None)), study.y, tried) / len(study.X)
+    if study.classes is not None:
+        return Validation(tried, pooled, training, None)
+    shares = np.ones(len(study.X))
+    scores, training = r_squared(np.stack([pooled, training]), study.y, shares)
+    return Validation(tried, scores, training, np.sqrt(pooled.mean(axis=1)))
+
+
+def cross_predict(
+    model: Model,
+    X: ArrayLike,
+    y: ArrayLike,
+    cv: int | str = 5,
+    preparation: Preparation | None = None,
+    random_state: int | None = None,
+) -> NDArray[Any]:
+    """Return each row's prediction without its fold, in the folds of `cross_validate_k`."""
+    study = _Study.of(model, X, y, cv, preparation, random_state)
+    study.check(model.checked_k())
+    predicted = np.empty_like(study.y)
+    for fitted, Q, test in study.trials():
+        predicted[test] = fitted.predict(Q)
+    return predicted.reshape(np.shape(y)) if study.classes is None else study.classes[predicted]
+
+
+def _totals(model: Model, Q: Floats | None, truth: NDArray[Any], ks: Rows) -> Floats:
+    """Return for each k the number of right classes, or each target's sum of squared errors."""
+
+    def total(which: Rows, found: Neighbours) -> Floats:
+        if isinstance(model, KNeighborsClassifier):
+            right = model.classes_[_winners(model, found, ks)] == truth[which, None]
+            return np.asarray(right.sum(axis=0), np.float64)
+        return np.asarray(((_means(model, found, ks) - truth[which, None]) ** 2).sum(axis=0))
+
+    return np.asarray(np.sum(model.search_.map(total, Q, int(ks.max()), model.n_jobs), axis=0))
+
+
+def _winners(model: KNeighborsClassifier, found: Neighbours, ks: Rows) -> Labels:
+    ballot, weighting = model.ballot(), model.checked_weighting()
+    if weighting.code == CUSTOM:
+        votes = (count_votes(ballot, *first) for first in _each_k(model, found, ks))
+        return np.column_stack([vote.winners for vote in votes])
+    winners, weights = np.empty(found.rows.shape, np.int32), weighting.of(found.distances)
+    kernels.vote.count_each_k(ballot, found.rows, weights, np.zeros(ballot.classes), winners)
+    return winners[:, ks - 1]
+
+
+def _means(model: KNeighborsRegressor, found: Neighbours, ks: Rows) -> Floats:
+    weighting = model.checked_weighting()
+    if weighting.code == CUSTOM:
+        means = (running_means(model.targets_, *first) for first in _each_k(model, found, ks))
+        return np.stack([mean[:, -1] for mean in means], axis=1)
+    return running_means(model.targets_, found.rows, weighting.of(found.distances))[:, ks - 1]
+
+
+def _each_k(model: Model, found: Neighbours, ks: Rows) -> Iterator[tuple[Rows, Floats]]:
+    """Weigh anew for each k, as a custom function may look at all k distances at once."""
+    for k in ks:
+        yield found.rows[:, :k].copy(), model.checked_weighting().of(found.distances[:, :k])
