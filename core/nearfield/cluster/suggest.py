@@ -9,19 +9,20 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nearfield.arrays import Floats, as_matrix
-from nearfield.cluster.gap import Boxes, scatter_left
+from nearfield.arrays import Floats, Labels, as_matrix
+from nearfield.cluster.evidence import Boxes, border_density, scatter_left
 from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.silhouette import silhouette_values
-from nearfield.kernels.pool import checkpoint, map_items
+from nearfield.kernels.pool import checkpoint
 from nearfield.messages import InputError, Message
 from nearfield.metrics import Metric
 
 FEWEST_ROWS, ROWS_PER_CLUSTER, MOST_ROWS = 2000, 100, 20_000  # the sample's size
 NEAR_BEST = 0.9  # the share of the best silhouette that keeps a k in the running
-SMALLEST_MEAN_SIZE = 3  # pairs of rows are tight by chance
-LEAST_GAP, LEAST_DEVIATIONS = 0.05, 3
-CURVE_BOXES, BOXES_A_ROUND, MOST_BOXES = 2, 6, 24
+SMALLEST_GROUP = 3  # fewer rows are strays, or tight by chance
+TOUCHING, SEAMLESS = 0.5, 0.8  # border densities of Gaussians about 3.4 and 2.7 deviations apart
+
+_NOTHING_TO_JUDGE = Message("No clear clusters. No k in this range gives groups of several points.")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,28 @@ class Suggestion:
     silhouette: tuple[float, ...] = ()
     calinski_harabasz: tuple[float, ...] = ()
     gap: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    k: int
+    labels: Labels
+    objective: float
+    left: float  # the share of the scatter that is within the clusters
+    silhouette: float
+    gap: float
+
+    @property
+    def calinski_harabasz(self) -> float:
+        if self.k == 1:
+            return math.nan
+        return (1 - self.left) / self.left * (len(self.labels) - self.k) / (self.k - 1)
+
+    @property
+    def has_groups(self) -> bool:
+        """A far stray against all the rest has a superb silhouette, and would hide the groups."""
+        sizes = np.bincount(self.labels)
+        return bool(sizes.mean() >= SMALLEST_GROUP and np.sum(sizes >= SMALLEST_GROUP) > 1)
 
 
 def suggest_k(
@@ -75,30 +98,28 @@ def sweep(
     rows = _sample(whole, wanted[-1], rng)
     embedded, boxes = measure.embed(rows), Boxes.like(rows, measure, int(rng.integers(2**63)))
     found = Suggestion(len(rows), len(rows) < len(whole), Message("Trying each k…"))
-    scatters = []
-    for done, k in enumerate(wanted):
-        checkpoint(done / (len(wanted) + 1))
+    trials: list[_Trial] = []
+    for k in wanted:
+        checkpoint(len(trials) / (len(wanted) + 1))
         try:
             labels = model.set_params(n_clusters=k).fit(rows).labels_
-            shapeless = [boxes.log_scatter(box, k, refine=False) for box in range(CURVE_BOXES)]
+            left = scatter_left(embedded, labels, k)
+            gap = boxes.quick_gap(k, left)
         except InputError:
             break  # too few distinct rows, for this k and every larger one
-        left = scatter_left(embedded, labels, k)
-        scatters.append(math.log(left))
-        silhouette = separation = math.nan
-        if labels.any():
-            silhouette = float(silhouette_values(rows, labels, measure).mean())
-            separation = (1 - left) / left * (len(rows) - k) / (k - 1)
-        found = replace(
-            found,
-            ks=(*found.ks, k),
-            objective=(*found.objective, model.inertia_),
-            silhouette=(*found.silhouette, silhouette),
-            calinski_harabasz=(*found.calinski_harabasz, separation),
-            gap=(*found.gap, float(np.mean(shapeless)) - scatters[-1]),
-        )
-        yield found
-    yield replace(_judged(found, scatters, boxes, wanted[-1]), done=True)
+        values = silhouette_values(rows, labels, measure) if np.ptp(labels) else math.nan
+        trials.append(_Trial(k, labels, model.inertia_, left, float(np.mean(values)), gap))
+        yield _with_scores(found, trials)
+    best, reason = _best_separated(trials), _NOTHING_TO_JUDGE
+    if best is not None:
+        gap, is_clear = boxes.tested_gap(best.k, best.left)
+        trials[trials.index(best)] = best = replace(best, gap=gap)
+        borders = border_density(embedded, best.labels)
+        if is_clear and borders < SEAMLESS:
+            found, reason = replace(found, k=best.k), _reason_for(best, borders, wanted[-1])
+        else:
+            reason = _reason_against(best, is_clear)
+    yield replace(_with_scores(found, trials), reason=reason, done=True)
 
 
 def _checked(ks: Iterable[int]) -> list[int]:
@@ -113,55 +134,53 @@ def _sample(X: Floats, largest_k: int, rng: np.random.Generator) -> Floats:
     return X if len(X) <= size else X[np.sort(rng.choice(len(X), size, replace=False))]
 
 
-def _best_separated(found: Suggestion) -> int | None:
-    """Return a place in `ks`.
+def _with_scores(found: Suggestion, trials: list[_Trial]) -> Suggestion:
+    return replace(
+        found,
+        ks=tuple(trial.k for trial in trials),
+        objective=tuple(trial.objective for trial in trials),
+        silhouette=tuple(trial.silhouette for trial in trials),
+        calinski_harabasz=tuple(trial.calinski_harabasz for trial in trials),
+        gap=tuple(trial.gap for trial in trials),
+    )
 
-    The silhouette alone merges small clusters that lie far from large ones, and the
-    Calinski-Harabasz score alone never stops splitting a single column.
+
+def _best_separated(trials: list[_Trial]) -> _Trial | None:
+    """Of the trials with nearly the best silhouette, take the highest Calinski-Harabasz score.
+
+    The first alone merges small clusters that lie far from large ones, and the second alone never
+    stops splitting a single column.
     """
-    places = [
-        at
-        for at, k in enumerate(found.ks)
-        if found.silhouette[at] > 0 and k * SMALLEST_MEAN_SIZE <= found.rows
-    ]
-    enough = NEAR_BEST * max((found.silhouette[at] for at in places), default=0)
-    running = [at for at in places if found.silhouette[at] >= enough]
-    return max(running, key=found.calinski_harabasz.__getitem__, default=None)
+    sound = [trial for trial in trials if trial.has_groups]
+    enough = NEAR_BEST * max((trial.silhouette for trial in sound), default=0)
+    running = (trial for trial in sound if trial.silhouette >= enough)
+    return max(running, key=lambda trial: trial.calinski_harabasz, default=None)
 
 
-def _judged(found: Suggestion, scatters: list[float], boxes: Boxes, largest_k: int) -> Suggestion:
-    if (at := _best_separated(found)) is None:
-        reason = Message("No k in this range can be judged. Try other values, or add points.")
-        return replace(found, reason=reason)
-    k, silhouette = found.ks[at], found.silhouette[at]
-    gap, is_clear = _test(boxes, k, scatters[at])
-    found = replace(found, gap=(*found.gap[:at], gap, *found.gap[at + 1 :]))
-    if not is_clear:
-        reason = Message(
-            "No clear clusters. The best choice, k = {k}, is not clearly tighter than evenly "
-            "spread points would be.",
-            k=k,
-        )
-        return replace(found, reason=reason)
+def _reason_for(best: _Trial, borders: float, largest_k: int) -> Message:
     reason = Message(
         "k = {k} separates the points best (silhouette {silhouette:.2f}). Its clusters leave "
         "{percent}% less scatter than evenly spread points would.",
-        k=k,
-        silhouette=silhouette,
-        percent=min(99, round(-100 * math.expm1(-gap))),
+        k=best.k,
+        silhouette=best.silhouette,
+        percent=min(99, round(-100 * math.expm1(-best.gap))),
     )
-    if k == largest_k:
-        reason = Message("{reason} It is the largest k tried, so there may be more.", reason=reason)
-    return replace(found, k=k, reason=reason)
+    if borders > TOUCHING:
+        return Message("{reason} They touch, so they may be slices of one shape.", reason=reason)
+    if best.k == largest_k:
+        return Message("{reason} It is the largest k tried, so there may be more.", reason=reason)
+    return reason
 
 
-def _test(boxes: Boxes, k: int, scatter: float) -> tuple[float, bool]:
-    """Return the gap at k, and whether it is clear. Only a close call takes all the boxes."""
-    shapeless: list[float] = []
-    while True:
-        more = range(len(shapeless), len(shapeless) + BOXES_A_ROUND)
-        shapeless += map_items(lambda box: boxes.log_scatter(box, k, refine=True), more)
-        gap, deviation = float(np.mean(shapeless)) - scatter, float(np.std(shapeless, ddof=1))
-        needed = max(LEAST_GAP, LEAST_DEVIATIONS * deviation)
-        if len(shapeless) >= MOST_BOXES or not 0 < gap < 4 * needed:
-            return gap, gap > needed
+def _reason_against(best: _Trial, gap_is_clear: bool) -> Message:
+    if gap_is_clear:
+        return Message(
+            "No clear clusters. At the best choice, k = {k}, the points are about as dense "
+            "between the clusters as inside them.",
+            k=best.k,
+        )
+    return Message(
+        "No clear clusters. The best choice, k = {k}, is not clearly tighter than evenly "
+        "spread points would be.",
+        k=best.k,
+    )

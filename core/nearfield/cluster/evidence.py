@@ -1,0 +1,91 @@
+"""Whether a clustering shows real groups: by the gap statistic, and by its borders."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from nearfield.arrays import Floats, Labels
+from nearfield.cluster.kmeans import KMeans
+from nearfield.cluster.profiles import profiles
+from nearfield.kernels.pool import map_items
+from nearfield.metrics import Metric
+
+# A clear gap is over this many of the boxes' deviations, and over this share of their own gain
+# (counted up to 1). With many columns any k gains little, so a fixed floor would hide real groups.
+LEAST_DEVIATIONS, LEAST_GAP = 3, 0.05
+QUICK_BOXES, BOXES_A_ROUND, MOST_BOXES = 2, 6, 24
+
+# Below this, what is left of the scatter is rounding. It keeps the logarithm and ratios finite.
+_LEAST_SHARE = 1e-24
+
+
+def scatter_left(X: Floats, labels: Labels, k: int) -> float:
+    """Return the sum of squares within the clusters, as a share of the whole's."""
+    gaps = X - X[0]
+    within = ((gaps - profiles(gaps, labels, k).means[labels]) ** 2).sum()
+    whole = ((gaps - gaps.mean(axis=0)) ** 2).sum()
+    return max(float(within / whole), _LEAST_SHARE) if whole else 1.0
+
+
+def border_density(X: Floats, labels: Labels) -> float:
+    """Return how dense the rows are at the clusters' borders, with 1 as dense as at their means.
+
+    Each cluster is seen along the line to its nearest neighbour. Two Gaussians four deviations
+    apart give 0.3, and slices of an even band give 1.
+    """
+    present, numbers = np.unique(labels, return_inverse=True)
+    means = profiles(X, numbers.astype(np.int32), len(present)).means
+    apart = Metric.named("euclidean").pairwise(means, means)
+    np.fill_diagonal(apart, np.inf)
+    toward = (means[apart.argmin(axis=1)] - means)[numbers]
+    along, way = ((X - means[numbers]) * toward).sum(axis=1), (toward * toward).sum(axis=1)
+    border, core = np.mean(along > 3 / 8 * way), np.mean(np.abs(along) < way / 8)
+    # A cluster may be hollow at its mean, so count nearly the quarter that an even one has there.
+    return float(2 * border / max(core, 0.2))
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Uniform boxes with the data's size, mean and covariance.
+
+    The gap (Tibshirani, Walther and Hastie, 2001) is the logarithm of the scatter that k-means
+    leaves in such boxes, less that of the scatter `left` in the data.
+    """
+
+    rows: int
+    middle: Floats
+    half_sides: Floats  # [principal axes, features]
+    metric: Metric
+    seed: int
+
+    @classmethod
+    def like(cls, X: Floats, metric: Metric, seed: int) -> Self:
+        middle = X.mean(axis=0)
+        _, lengths, axes = np.linalg.svd(X - middle, full_matrices=False)
+        return cls(len(X), middle, axes * lengths[:, None] * math.sqrt(3 / len(X)), metric, seed)
+
+    def quick_gap(self, k: int, left: float) -> float:
+        """Return the gap for a plot. Its boxes are not refined, so it is a little too high."""
+        logs = [self._log_scatter(box, k, refine=False) for box in range(QUICK_BOXES)]
+        return float(np.mean(logs)) - math.log(left)
+
+    def tested_gap(self, k: int, left: float) -> tuple[float, bool]:
+        """Return the gap, and whether it is clear. Only a close call takes all the boxes."""
+        logs: list[float] = []
+        while True:
+            more = range(len(logs), len(logs) + BOXES_A_ROUND)
+            logs += map_items(lambda box: self._log_scatter(box, k, refine=True), more)
+            mean, deviation = float(np.mean(logs)), float(np.std(logs, ddof=1))
+            gap = mean - math.log(left)
+            needed = max(LEAST_GAP * min(-mean, 1), LEAST_DEVIATIONS * deviation)
+            if len(logs) >= MOST_BOXES or not 0 < gap < 4 * needed:
+                return gap, gap > needed
+
+    def _log_scatter(self, box: int, k: int, *, refine: bool) -> float:
+        rng = np.random.default_rng([self.seed, box])
+        places = rng.uniform(-1, 1, (self.rows, len(self.half_sides)))
+        X = self.metric.embed(self.middle + places @ self.half_sides)
+        labels = KMeans(k, refine=refine, tol=1e-4, random_state=rng).fit(X).labels_
+        return math.log(scatter_left(X, labels, k))
