@@ -32,7 +32,8 @@ class Plane:
 
     def lift(self, xy: Floats) -> Floats:
         """Return the feature rows at these places on the plane."""
-        return np.add(self.origin + xy[:, :1] * self.axes[0], xy[:, 1:] * self.axes[1])
+        rows: Floats = self.origin + xy[:, :1] * self.axes[0] + xy[:, 1:] * self.axes[1]
+        return rows
 
     def project(self, X: Floats) -> Floats:
         """Return the nearest place on the plane to each row."""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from nearfield.kernels import local_fit as local_fit
     from nearfield.kernels import neighbour_screen as neighbour_screen
     from nearfield.kernels import profiles as profiles
+    from nearfield.kernels import raster as raster
     from nearfield.kernels import rivals as rivals
     from nearfield.kernels import screen as screen
     from nearfield.kernels import search as search

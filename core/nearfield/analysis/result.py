@@ -1,0 +1,22 @@
+"""What every mode's result has."""
+
+from dataclasses import dataclass
+
+from nearfield.analysis.memo import Memo
+from nearfield.analysis.projection import Projection, project
+from nearfield.analysis.space import Space
+from nearfield.messages import Message
+from nearfield.scene.settings import Pane, View
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A pane's answer so far. As it stands, it is the points alone, with no model yet."""
+
+    pane: Pane  # the inputs that it answers
+    space: Space
+    hint: Message | None = None  # why there can be no model
+    finished: bool = False
+
+    def projection(self, view: View, memo: Memo) -> Projection:
+        return memo.call("projection", project, self.space, view.columns)

@@ -1,0 +1,58 @@
+"""The one way from a scene to a result, for the window and for export alike."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from nearfield.analysis.kmeans import run_kmeans
+from nearfield.analysis.knn import run_knn
+from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Result
+from nearfield.analysis.space import Space, prepare
+from nearfield.messages import InputError
+from nearfield.scene.dataset import Dataset
+from nearfield.scene.settings import Pane
+
+
+def _features_alone(dataset: Dataset, pane: Pane, memo: Memo) -> Result:
+    return Result(pane, memo.call("space", prepare, dataset, pane.features))
+
+
+@dataclass(frozen=True)
+class Analysis:
+    run: Callable[[Pane, Space, Memo, bool], Iterator[Result]]
+    points: Callable[[Dataset, Pane, Memo], Result] = _features_alone
+
+
+ANALYSES = {
+    "kmeans": Analysis(run_kmeans),
+    "knn": Analysis(run_knn),
+}
+
+
+def analyse(dataset: Dataset, pane: Pane, memo: Memo, *, quick: bool = False) -> Iterator[Result]:
+    """Yield ever fuller results, starting with the points alone.
+
+    `quick` is for while the hand is still moving: it leaves out refinement and scores.
+    """
+    analysis = ANALYSES[pane.mode]
+    points = analysis.points(dataset, pane.inputs(), memo)
+    yield points
+    try:
+        _check_usable(points.space)
+        yield from analysis.run(points.pane, points.space, memo, quick)
+    except InputError as refusal:
+        yield replace(points, hint=refusal.message, finished=True)
+
+
+def final_result(dataset: Dataset, pane: Pane) -> Result:
+    return deque(analyse(dataset, pane, Memo()), maxlen=1).pop()
+
+
+def _check_usable(space: Space) -> None:
+    if not space.names:
+        raise InputError("No column is a feature. Give at least one column that role.")
+    if not len(space.dataset):
+        raise InputError("There are no points yet. Paint some, or open a table.")
+    if not len(space.ids):
+        raise InputError("Every row lacks a value. Fill the missing values, or use fewer columns.")

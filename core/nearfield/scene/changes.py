@@ -1,0 +1,121 @@
+"""Changing one setting, with all that follows from it.
+
+A setting is named by its path in a pane, such as "kmeans.k". Controls, lessons and the command
+line all come through here, so they cannot disagree about what a change clears.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from nearfield.arrays import Floats
+from nearfield.scene.settings import BY_HAND, Basis, Bounds, Centres, KMeansSettings, Pane
+
+Holder = TypeVar("Holder")
+
+
+def setting(pane: Pane, path: str) -> Any:
+    return attrgetter(path)(pane)
+
+
+def with_setting(pane: Pane, path: str, value: object) -> Pane:
+    """Return the pane with one setting changed, and without what that change outdates."""
+    if setting(pane, path) == value:
+        return pane
+    changed = with_value(pane, path, value)
+    if path == "mode":
+        return _refitted(changed) if "regression" in (pane.mode, value) else changed
+    consequence = _CONSEQUENCES.get(path) or _CONSEQUENCES.get(path.partition(".")[0])
+    return consequence(pane, changed) if consequence else changed
+
+
+def with_value(holder: Holder, path: str, value: object) -> Holder:
+    """Set a value and nothing else."""
+    name, _, rest = path.partition(".")
+    inner = with_value(getattr(holder, name), rest, value) if rest else value
+    return replace(holder, **{name: inner})  # type: ignore[type-var]
+
+
+def with_features_anew(pane: Pane) -> Pane:
+    """Forget all that was measured in the old features' units."""
+    pane = with_value(_started_afresh(pane), "features.basis", None)
+    return _refitted(pane)
+
+
+def with_columns_anew(pane: Pane) -> Pane:
+    """Also forget all that names a column, for a table whose columns or roles are new."""
+    for path in ("features.only", "view.columns", "regression.target"):
+        pane = with_value(pane, path, None)
+    return with_features_anew(pane)
+
+
+def with_ranges(pane: Pane, ranges: Bounds) -> Pane:
+    """Show these axis ranges. On a painted canvas they also decide the scaling anew."""
+    if pane.features.ranges:
+        return with_setting(pane, "features.ranges", ranges)
+    return with_value(pane, "view.bounds", ranges)
+
+
+def with_centres_by_hand(pane: Pane, centres: Centres, k: int) -> Pane:
+    """Start from these centres, unrefined, so that the user sees where their start leads."""
+    kmeans = replace(pane.kmeans, k=k, start=BY_HAND, centres=centres, refine=False, run=None)
+    return replace(pane, kmeans=kmeans, cluster_names=pane.cluster_names * (k == pane.kmeans.k))
+
+
+def continued(pane: Pane, basis: Basis, centres: Floats | None) -> Pane:
+    """Write what is on screen into the pane, so that an edit of the points goes on from there."""
+    if pane.mode == "regression":
+        return pane  # its features are not the other modes', so neither is its basis
+    pane = with_value(pane, "features.basis", basis)
+    if centres is None or len(centres) != pane.kmeans.k:
+        return pane
+    return replace(pane, kmeans=replace(pane.kmeans, centres=as_centres(centres), run=None))
+
+
+def as_centres(centres: Floats) -> Centres:
+    return tuple(map(tuple, centres.tolist()))
+
+
+def awaits_centres(settings: KMeansSettings) -> bool:
+    """Whether the user has still to place some of the starting centres."""
+    return settings.start == BY_HAND and len(settings.centres or ()) < settings.k
+
+
+def _refitted(pane: Pane) -> Pane:
+    return with_value(pane, "view.bounds", None)
+
+
+def _started_afresh(pane: Pane) -> Pane:
+    """Clear the centres. With none to start from, a start by hand gives way to the default."""
+    start = KMeansSettings.start if pane.kmeans.start == BY_HAND else pane.kmeans.start
+    return _other_clusters(replace(pane, kmeans=replace(pane.kmeans, start=start, centres=None)))
+
+
+def _other_clusters(pane: Pane) -> Pane:
+    """Names and a chosen restart belong to the clusters that they were given to."""
+    return replace(with_value(pane, "kmeans.run", None), cluster_names=())
+
+
+def _after_k(before: Pane, pane: Pane) -> Pane:
+    if not awaits_centres(before.kmeans):
+        return _started_afresh(pane)
+    return with_value(pane, "kmeans.centres", (pane.kmeans.centres or ())[: pane.kmeans.k])
+
+
+def _after_start(before: Pane, pane: Pane) -> Pane:
+    return _other_clusters(with_value(pane, "kmeans.centres", None))
+
+
+_CONSEQUENCES: dict[str, Callable[[Pane, Pane], Pane]] = {
+    "kmeans.k": _after_k,
+    "kmeans.start": _after_start,
+    "kmeans.seed": lambda _, pane: _started_afresh(pane),
+    "kmeans.restarts": lambda _, pane: _started_afresh(pane),
+    "kmeans.run": lambda _, pane: replace(pane, cluster_names=()),
+    "kmeans": lambda _, pane: _other_clusters(pane),
+    "features.only": lambda _, pane: with_features_anew(with_value(pane, "view.columns", None)),
+    "features": lambda _, pane: with_features_anew(pane),
+    "regression.target": lambda _, pane: _refitted(pane),
+    "view.columns": lambda _, pane: _refitted(pane),
+}

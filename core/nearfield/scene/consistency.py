@@ -1,0 +1,52 @@
+"""Whether a scene's parts fit each other. Edits keep them so; a file may not."""
+
+import re
+
+from nearfield.scene.dataset import UNLABELLED, Dataset
+from nearfield.scene.scene import Scene
+from nearfield.scene.settings import Basis, Bounds, Pane
+
+
+def is_consistent(scene: Scene) -> bool:
+    dataset = scene.dataset
+    return (
+        1 <= len(scene.panes) <= 2
+        and bool(((dataset.codes >= UNLABELLED) & (dataset.codes < len(dataset.classes))).all())
+        and all(re.fullmatch("#[0-9a-f]{6}", colour) for colour in dataset.colours.values())
+        and all(_fits(pane, dataset) for pane in scene.panes)
+    )
+
+
+def _fits(pane: Pane, dataset: Dataset) -> bool:
+    features, table = pane.features, dataset.table
+    columns = features.only or dataset.feature_columns
+    if not {*columns} <= {*dataset.feature_columns}:
+        return False
+    width = sum(len(table.columns[column].feature_names) for column in columns)
+    target, centres = pane.regression.target, pane.kmeans.centres or ()
+    return (
+        (
+            target is None
+            or (target < len(table.columns) and table.columns[target].numbers is not None)
+        )
+        and (features.basis is None or _measures(features.basis, width))
+        and len(centres) <= pane.kmeans.k
+        and all(len(centre) == width for centre in centres)
+        and all(map(_is_upright, (features.ranges, pane.view.bounds)))
+    )
+
+
+def _measures(basis: Basis, width: int) -> bool:
+    scaling, principal = basis.scaling, basis.principal
+    vectors = [scaling.offset, scaling.unit, *([] if scaling.fill is None else [scaling.fill])]
+    if principal:
+        vectors += [principal.plane.origin, *principal.plane.axes]
+    return (
+        all(vector.shape == (width,) for vector in vectors)
+        and bool((scaling.unit > 0).all())
+        and (principal is None or (width > 2 and len(principal.plane.axes) == 2))
+    )
+
+
+def _is_upright(bounds: Bounds | None) -> bool:
+    return bounds is None or (bounds.left < bounds.right and bounds.bottom < bounds.top)

@@ -1,0 +1,99 @@
+"""What can be done to a dataset. Each edit returns a new one, which shares what it can."""
+
+import itertools
+import string
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nearfield.arrays import Floats, Rows
+from nearfield.data.table import Role, Table
+from nearfield.messages import InputError
+from nearfield.scene.dataset import Dataset
+
+
+def add_points(dataset: Dataset, columns: tuple[int, int], xy: Floats, code: int) -> Dataset:
+    """Append a row for each point, with its coordinates in `columns`."""
+    blank = np.full(len(xy), np.nan)
+    edited = {column: np.append(values, blank) for column, values in dataset.edited.items()}
+    for axis, column in enumerate(columns):
+        edited[column] = np.append(dataset.numbers(column), xy[:, axis])
+    return replace(
+        dataset,
+        alive=np.append(dataset.alive, np.ones(len(xy), bool)),
+        codes=np.append(dataset.codes, np.full(len(xy), code, np.int32)),
+        edited=edited,
+    )
+
+
+def place_points(dataset: Dataset, columns: tuple[int, int], ids: Rows, xy: Floats) -> Dataset:
+    """Give existing rows new coordinates."""
+    edited = dict(dataset.edited)
+    for axis, column in enumerate(columns):
+        edited[column] = dataset.numbers(column).copy()
+        edited[column][ids] = xy[:, axis]
+    return replace(dataset, edited=edited)
+
+
+def erase(dataset: Dataset, ids: Rows) -> Dataset:
+    if not dataset.alive[ids].any():
+        return dataset
+    alive = dataset.alive.copy()
+    alive[ids] = False
+    return replace(dataset, alive=alive)
+
+
+def relabel(dataset: Dataset, ids: Rows, code: int) -> Dataset:
+    if (dataset.codes[ids] == code).all():
+        return dataset
+    codes = dataset.codes.copy()
+    codes[ids] = code
+    return replace(dataset, codes=codes)
+
+
+def add_class(dataset: Dataset) -> Dataset:
+    """Add a class named by the first free letter: A, B, … Z, A2, B2, …"""
+    suffixes = itertools.chain([""], map(str, itertools.count(2)))
+    names = (letter + suffix for suffix in suffixes for letter in string.ascii_uppercase)
+    name = next(name for name in names if name not in dataset.classes)
+    return replace(dataset, classes=(*dataset.classes, name))
+
+
+def rename_classes(dataset: Dataset, names: Sequence[str]) -> Dataset:
+    """Give the first classes these names."""
+    classes = _renamed(dataset.classes, dict(enumerate(names)))
+    return dataset if classes == dataset.classes else replace(dataset, classes=classes)
+
+
+def recolour_class(dataset: Dataset, code: int, colour: str) -> Dataset:
+    return replace(dataset, colours={**dataset.colours, code: colour})
+
+
+def rename_columns(dataset: Dataset, names: Mapping[int, str]) -> Dataset:
+    table = dataset.table
+    if (renamed := _renamed(table.names, names)) == table.names:
+        return dataset
+    pairs = zip(table.columns, renamed, strict=True)
+    return replace(
+        dataset, table=Table((replace(old, name=name) for old, name in pairs), table.source)
+    )
+
+
+def _renamed(names: tuple[str, ...], wanted: Mapping[int, str]) -> tuple[str, ...]:
+    changed = {at: name.strip() for at, name in wanted.items() if name != names[at]}
+    renamed = tuple(changed.get(at, name) for at, name in enumerate(names))
+    for name in changed.values():
+        if not name:
+            raise InputError("A name cannot be empty.")
+        if renamed.count(name) > 1:
+            raise InputError("The name “{name}” is used twice. Choose another.", name=name)
+    return renamed
+
+
+def assign_roles(dataset: Dataset, roles: Sequence[Role]) -> Dataset:
+    """Give the columns of `dataset.flattened` new roles. Rows get new ids."""
+    fresh = Dataset.of(dataset.flattened.with_roles(roles))
+    chosen = {dataset.classes[code]: colour for code, colour in dataset.colours.items()}
+    colours = {code: chosen[name] for code, name in enumerate(fresh.classes) if name in chosen}
+    return replace(fresh, colours=colours)

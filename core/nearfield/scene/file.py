@@ -1,0 +1,109 @@
+"""The `.nearfield` file: a zip of versioned JSON, the table, and each row's class."""
+
+import json
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from nearfield.data.formats.archives import check_unpacked_size
+from nearfield.data.formats.grid import refusing
+from nearfield.data.storage import pack_table, unpack_table
+from nearfield.data.table import Table
+from nearfield.files import replacing
+from nearfield.kernels.pool import checkpoint
+from nearfield.messages import InputError, Message
+from nearfield.scene.consistency import is_consistent
+from nearfield.scene.dataset import UNLABELLED, Dataset
+from nearfield.scene.scene import Scene
+from nearfield.scene.schema import decode, encode
+from nearfield.scene.settings import Index, Pane
+
+ENDING = ".nearfield"
+VERSION = 1
+
+# Members are stored as they are, so a scene of ours never swells. The slack is for one that
+# somebody unpacked and zipped again.
+_MOST_SWELLING, _ALWAYS_ALLOWED = 20, 32 * 2**20
+_PIECE = 8 * 2**20
+
+
+@dataclass(frozen=True)
+class _Contents:
+    rows: Index  # the table's further rows are erased ones; see `_with_every_level`
+    classes: tuple[str, ...]
+    colours: tuple[str | None, ...]
+    panes: tuple[Pane, ...]
+    notes: str
+
+
+def save_scene(scene: Scene, path: Path) -> None:
+    """Write a scene. Erased rows, the undo history and the source's folder are not in it."""
+    dataset = scene.dataset
+    description, cells = pack_table(_with_every_level(dataset))
+    colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
+    contents = _Contents(len(dataset), dataset.classes, colours, scene.panes, scene.notes)
+    document = {"version": VERSION, "scene": encode(contents), "table": description}
+    members = {
+        "scene.json": json.dumps(document, allow_nan=False).encode(),
+        "table.bin": cells,
+        "classes.bin": dataset.codes[dataset.ids].astype("<i4").tobytes(),
+    }
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        for name, data in members.items():
+            with archive.open(name, "w", force_zip64=len(data) > 2**30) as member:
+                for start in range(0, len(data), _PIECE):
+                    checkpoint(start / len(data))
+                    member.write(memoryview(data)[start : start + _PIECE])
+
+
+def load_scene(path: Path) -> Scene:
+    damaged = Message("{name} is damaged, or is not a scene. Open an earlier copy.", name=path.name)
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(
+            "{name} could not be read: {reason}. Check the file, or choose another.",
+            name=path.name,
+            reason=error.strerror,
+        ) from error
+    with file, refusing(damaged), zipfile.ZipFile(file) as archive:
+        check_unpacked_size(archive, max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size))
+        document = json.loads(archive.read("scene.json"))
+        if document["version"] > VERSION:
+            raise InputError(
+                "{name} was saved by a newer Nearfield. Update Nearfield to open it.",
+                name=path.name,
+            )
+        contents: _Contents = decode(_Contents, document["scene"])
+        table = unpack_table(document["table"], archive.read("table.bin"))
+        scene = Scene(
+            _dataset(contents, table, archive.read("classes.bin")), contents.panes, contents.notes
+        )
+        if not is_consistent(scene):
+            raise InputError(damaged)
+    return scene
+
+
+def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:
+    codes = np.full(len(table), UNLABELLED, np.int32)
+    codes[: contents.rows] = np.frombuffer(classes, "<i4", contents.rows)
+    pairs = enumerate(zip(contents.classes, contents.colours, strict=True))
+    colours = {code: colour for code, (_, colour) in pairs if colour is not None}
+    return Dataset(table, np.arange(len(table)) < contents.rows, codes, contents.classes, colours)
+
+
+def _with_every_level(dataset: Dataset) -> Table:
+    """Keep a one-hot level whose rows were all erased, in an erased row that is otherwise blank.
+
+    The level is still one of the features that the saved centres and scaling are measured in.
+    """
+    table = dataset.flattened
+    for index in dataset.feature_columns:
+        if (column := dataset.table.columns[index]).numbers is None:
+            lost = sorted({*column.classes().names} - {*table.columns[index].classes().names})
+            if lost:
+                places = np.arange(len(lost))
+                table = table.padded(len(lost)).with_texts(index, len(table) + places, lost, places)
+    return table

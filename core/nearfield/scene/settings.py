@@ -1,0 +1,124 @@
+"""A pane: one mode, its settings, and a view of the data.
+
+The annotations are the scene file's schema, and give the window's number fields their limits.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, TypeAlias
+
+from nearfield.arrays import Floats
+from nearfield.cluster.algorithms import ALGORITHMS
+from nearfield.cluster.kmeans import LARGEST_K
+from nearfield.cluster.seeding import STARTS
+from nearfield.data.preparation import SCALES, Scaling
+from nearfield.data.projection import PrincipalPlane
+from nearfield.metrics import LARGEST_P, METRICS
+from nearfield.neighbors.weights import WEIGHTS
+from nearfield.scene.schema import Between, OneOf
+
+ModeName: TypeAlias = Literal["kmeans", "knn", "regression"]
+Centres: TypeAlias = tuple[tuple[float, ...], ...]
+
+LARGEST_SEED = 99_999
+BY_HAND = "hand"  # the one start that the library does not know: it is given the centres
+
+K: TypeAlias = Annotated[int, Between(1, LARGEST_K)]
+Index: TypeAlias = Annotated[int, Between(0, math.inf)]
+MetricName: TypeAlias = Annotated[str, OneOf(METRICS)]
+Power: TypeAlias = Annotated[float, Between(-LARGEST_P, LARGEST_P)]
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A rectangle in the canvas's units."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, xy: Floats) -> "Bounds":
+        x, y = xy.T
+        return cls(float(x.min()), float(x.max()), float(y.min()), float(y.max()))
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """The scaling and principal plane that were fitted to the data."""
+
+    scaling: Scaling
+    principal: PrincipalPlane | None  # only with more than two features
+
+
+@dataclass(frozen=True)
+class FeatureSettings:
+    """How columns become the numbers that a model sees."""
+
+    scale: Annotated[str, OneOf(SCALES)] = "auto"
+    fill: Literal["median"] | None = None
+    only: tuple[Index, ...] | None = None  # narrows the table's feature columns
+    ranges: Bounds | None = None  # a painted canvas's axis ranges, which decide "auto" there
+    # Written by the first edit of the data, so that no stroke rescales or turns the picture.
+    basis: Basis | None = None
+
+
+@dataclass(frozen=True)
+class KMeansSettings:
+    k: K = 3
+    algorithm: Annotated[str, OneOf(ALGORITHMS)] = "auto"
+    start: Annotated[str, OneOf([*STARTS, BY_HAND])] = "k-means++"
+    metric: MetricName = "euclidean"
+    p: Power = 3.0
+    refine: bool = True
+    seed: Annotated[int, Between(0, LARGEST_SEED)] = 0
+    restarts: Annotated[int, Between(1, 100)] = 1
+    max_rounds: Annotated[int, Between(1, 10_000)] = 300
+    least_gain: Annotated[float, Between(0, 1)] = 0.0
+    batch_size: Annotated[int, Between(1, 1_000_000)] = 1024
+    # In the model's units. They replace `start`: placed by hand, or where an edit found the run.
+    centres: Centres | None = None
+    run: Index | None = None  # the restart to show and export, where that is not the best
+
+
+@dataclass(frozen=True)
+class KnnSettings:
+    k: K = 5
+    metric: MetricName = "euclidean"
+    p: Power = 3.0
+    weights: Annotated[str, OneOf(WEIGHTS)] = "uniform"
+    width: Annotated[float, Between(1e-6, 1e9)] = 5.0  # of Gaussian weights, in the model's units
+
+
+@dataclass(frozen=True)
+class RegressionSettings:
+    target: Index | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """What is drawn. Nothing here changes a result."""
+
+    columns: tuple[Index, Index] | None = (
+        None  # places among the features; None is the default view
+    )
+    bounds: Bounds | None = None  # None fits the data
+    regions: bool = True
+    trails: bool = True
+    membership: bool = False
+
+
+@dataclass(frozen=True)
+class Pane:
+    mode: ModeName = "kmeans"
+    features: FeatureSettings = FeatureSettings()
+    kmeans: KMeansSettings = KMeansSettings()
+    knn: KnnSettings = KnnSettings()
+    regression: RegressionSettings = RegressionSettings()
+    cluster_names: tuple[str, ...] = ()  # "" for a cluster without one
+    view: View = View()
+
+    def inputs(self) -> "Pane":
+        """Return this pane without what only changes the picture or the wording."""
+        return replace(self, cluster_names=(), view=View())

@@ -1,0 +1,3 @@
+from nearfield_desktop.cli import main
+
+raise SystemExit(main())

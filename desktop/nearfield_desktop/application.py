@@ -1,0 +1,63 @@
+"""The Qt application, and what must be set up once for the whole process."""
+
+import gc
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSize, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from nearfield.data.generators import GENERATORS
+from nearfield.messages import Message
+from nearfield.scene.scene import Scene
+from nearfield_desktop import opening
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.window import Window
+from nearfield_resources import FOLDER
+
+WINDOW_SIZE = QSize(1360, 820)
+
+
+def prepare(application: QApplication) -> None:
+    application.setOrganizationName("Nearfield")
+    application.setApplicationName("Nearfield")
+    application.setWindowIcon(QIcon(str(FOLDER / "icons" / "nearfield.svg")))
+    application.setStyle("Fusion")
+    appearance().apply()
+
+
+class Collector(QObject):
+    """Collects garbage on the GUI thread only: a Qt object freed by a worker crashes the app."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        self._ticks, self._modules = 0, 0
+        timer = QTimer(self, interval=1000)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    def _collect(self) -> None:
+        self._ticks += 1
+        gc.collect(1 if self._ticks % 30 else 2)
+        if self._modules != len(sys.modules):
+            self._modules = len(sys.modules)
+            gc.freeze()  # what imports made is here to stay, and long to walk
+
+
+def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
+    """Run the app until it is closed. `adjust` applies the command line's settings."""
+    sys.setswitchinterval(0.001)  # the window gets its turn sooner while a worker runs Python
+    application = QApplication(["nearfield"])
+    Collector(application)
+    prepare(application)
+    if file:
+        window = Window(adjust(Scene.blank()), Message("Untitled"))
+        opening.open_file(window, file, adjust)
+    else:
+        window = Window(adjust(opening.first_scene()), GENERATORS["blobs"].title)
+    window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))
+    window.show()
+    return application.exec()

@@ -1,0 +1,147 @@
+"""The table of tools. The rail, the menu, the options strip and the canvas all read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from nearfield.messages import Message
+from nearfield_desktop.canvas.frame import Frame
+from nearfield_desktop.canvas.tools import centres, moving, painting
+from nearfield_desktop.canvas.tools.gesture import Gesture, Stage
+from nearfield_desktop.canvas.tools.toolbox import Toolbox
+
+__all__ = ["TOOLS", "Tool", "Toolbox"]
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: Message
+    hint: Message  # for the status bar
+    icon: str
+    key: str
+    press: Callable[[Stage, QPointF], Gesture]
+    right_press: Callable[[Stage, QPointF], Gesture] = moving.Pan
+    options: tuple[str, ...] = ()  # keys of the options strip
+    blocked: Callable[[Frame], Message | None] = lambda frame: None
+    cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    grips: Callable[[Stage, QPointF], bool] = lambda stage, at: False  # something to drag there
+    paint: Callable[[QPainter, Stage, QPointF | None], None] = lambda painter, stage, mouse: None
+    points: bool = False  # whether hovering with it asks the mode about that place
+    shows_classes: bool = False
+
+    def cursor_at(self, stage: Stage, at: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.SizeAllCursor if self.grips(stage, at) else self.cursor
+
+
+def _needs_two_features(frame: Frame) -> Message | None:
+    if frame.look.projection.editable:
+        return None
+    return Message("Points can be added only where there are exactly two numeric features.")
+
+
+def _needs_kmeans(frame: Frame) -> Message | None:
+    if frame.look.pane.mode != "kmeans":
+        return Message("Centres belong to k-means mode.")
+    return None if frame.look.projection.plane else Message("There are no features to place it in.")
+
+
+def _grips_centre(stage: Stage, at: QPointF) -> bool:
+    return centres.centre_at(stage, at) is not None
+
+
+def _grips_anything(stage: Stage, at: QPointF) -> bool:
+    return _grips_centre(stage, at) or moving.point_at(stage, at) is not None
+
+
+def _move(stage: Stage, at: QPointF) -> Gesture:
+    if _grips_centre(stage, at):
+        return centres.DragCentre(stage, at)
+    row = moving.point_at(stage, at)
+    return moving.Pan(stage, at) if row is None else moving.DragPoints(stage, at, np.array([row]))
+
+
+def _lasso(stage: Stage, at: QPointF) -> Gesture:
+    selection = stage.workspace.selection
+    if selection is None or not moving.is_on_selection(stage, at):
+        return moving.Lasso(stage, at)
+    return moving.DragPoints(stage, at, np.flatnonzero(np.isin(stage.space.ids, selection)))
+
+
+def _remove_centre(stage: Stage, at: QPointF) -> Gesture:
+    index = centres.centre_at(stage, at)
+    return moving.Pan(stage, at) if index is None else centres.RemoveCentre(stage, at, index)
+
+
+TOOLS = {
+    "move": Tool(
+        Message("Move"),
+        Message("Drag to pan, or drag a point or a centre · The wheel zooms"),
+        "cursor-default-outline",
+        "V",
+        _move,
+        cursor=Qt.CursorShape.ArrowCursor,
+        grips=_grips_anything,
+        points=True,
+    ),
+    "point": Tool(
+        Message("Point"),
+        Message("Click to add a point"),
+        "vector-point-plus",
+        "P",
+        painting.AddPoint,
+        options=("class",),
+        blocked=_needs_two_features,
+    ),
+    "brush": Tool(
+        Message("Brush"),
+        Message("Drag to paint"),
+        "spray",
+        "B",
+        painting.Spray,
+        options=("size", "density", "class"),
+        blocked=_needs_two_features,
+        paint=painting.paint_rim,
+    ),
+    "eraser": Tool(
+        Message("Eraser"),
+        Message("Drag to erase"),
+        "eraser",
+        "E",
+        painting.Erase,
+        options=("size",),
+        paint=painting.paint_rim,
+    ),
+    "relabel": Tool(
+        Message("Relabel"),
+        Message("Drag to give points the chosen class"),
+        "format-color-fill",
+        "R",
+        painting.Relabel,
+        options=("size", "class"),
+        paint=painting.paint_rim,
+        shows_classes=True,
+    ),
+    "lasso": Tool(
+        Message("Lasso"),
+        Message("Draw around points, then drag, relabel or delete them"),
+        "lasso",
+        "L",
+        _lasso,
+        options=("class", "selection"),
+        grips=moving.is_on_selection,
+        paint=moving.paint_selection_box,
+    ),
+    "centres": Tool(
+        Message("Centres"),
+        Message("Click to place a centre, drag to move it, right-click to remove it"),
+        "close-circle-outline",
+        "C",
+        centres.DragCentre,
+        right_press=_remove_centre,
+        blocked=_needs_kmeans,
+        grips=_grips_centre,
+    ),
+}

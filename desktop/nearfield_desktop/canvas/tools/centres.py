@@ -1,0 +1,73 @@
+"""Placing, dragging and removing k-means centres."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from nearfield.analysis import picking
+from nearfield.arrays import Floats
+from nearfield.messages import Message
+from nearfield.scene.changes import as_centres, awaits_centres, with_centres_by_hand
+from nearfield_desktop.canvas.tools.gesture import Edit, Stage
+from nearfield_desktop.playback import Cue
+from nearfield_desktop.workspace import FIRST_ASSIGNMENT
+
+GRIP = 14  # pixels
+
+
+def _on_screen(stage: Stage) -> Floats:
+    settings, centres = stage.workspace.pane.kmeans, stage.frame.picture.centres
+    if awaits_centres(settings) or centres is None:
+        return np.array(settings.centres or ()).reshape(-1, len(stage.space.names))
+    return centres
+
+
+def centre_at(stage: Stage, at: QPointF) -> int | None:
+    if stage.frame.picture.centres is None:
+        return None
+    xy, viewport = stage.projection.to_canvas(_on_screen(stage)), stage.viewport
+    return picking.nearest(xy, viewport.to_place(at), GRIP * viewport.surface.zoom, viewport.pixel)
+
+
+class _CentreEdit(Edit):
+    """The run waits at its first assignment until the hand lets go."""
+
+    def start_from(self, title: Message, centres: Floats, k: int) -> None:
+        workspace = self.stage.workspace
+        pane = with_centres_by_hand(workspace.pane, as_centres(centres), k)
+        scene = workspace.scene.with_pane(workspace.active, pane)
+        workspace.apply(title, scene, Cue(FIRST_ASSIGNMENT, False))
+
+    def release(self) -> None:
+        workspace = self.stage.workspace
+        workspace.end_gesture(Cue(FIRST_ASSIGNMENT, not workspace.playback.pauses_at_start))
+
+
+class DragCentre(_CentreEdit):
+    """Drags the centre under the mouse, or a new one if there is none."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._centres, self._grabbed = _on_screen(stage), self._in_model(at)
+        self._title, self._k = Message("Move a centre"), stage.workspace.pane.kmeans.k
+        index = centre_at(stage, at)
+        self._index = len(self._centres) if index is None else index
+        if index is None:
+            self._centres = np.vstack([self._centres, self._grabbed])
+            self._title, self._k = Message("Place a centre"), max(self._k, len(self._centres))
+            self.drag(at)
+
+    def drag(self, to: QPointF) -> None:
+        centres = self._centres.copy()
+        centres[self._index] += self._in_model(to) - self._grabbed
+        self.start_from(self._title, centres, self._k)
+
+    def _in_model(self, at: QPointF) -> Floats:
+        return self.stage.projection.to_model(self.stage.viewport.to_place(at)[None]).ravel()
+
+
+class RemoveCentre(_CentreEdit):
+    def __init__(self, stage: Stage, at: QPointF, index: int) -> None:
+        super().__init__(stage, at)
+        centres, k = _on_screen(stage), stage.workspace.pane.kmeans.k
+        fewer = max(k - 1, 1) if len(centres) == k else k
+        self.start_from(Message("Remove a centre"), np.delete(centres, index, axis=0), fewer)

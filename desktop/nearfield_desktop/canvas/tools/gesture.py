@@ -1,0 +1,81 @@
+"""What a tool works with, from the press of a button to its release."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from nearfield.analysis.projection import Projection
+from nearfield.analysis.space import Space
+from nearfield.arrays import Floats, Mask, Rows
+from nearfield.scene.dataset import Dataset
+from nearfield_desktop.canvas.frame import Frame
+from nearfield_desktop.canvas.tools.toolbox import Toolbox
+from nearfield_desktop.canvas.viewport import Viewport
+from nearfield_desktop.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """The canvas as the user sees it at this moment."""
+
+    workspace: Workspace
+    toolbox: Toolbox
+    frame: Frame
+    viewport: Viewport
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.workspace.scene.dataset
+
+    @property
+    def space(self) -> Space:
+        return self.frame.look.result.space
+
+    @property
+    def projection(self) -> Projection:
+        return self.frame.look.projection
+
+    def still_there(self, rows: Rows) -> Mask:
+        """Say which of the points on screen the scene still has: a frame may lag behind it."""
+        ids, alive = self.space.ids[rows], self.dataset.alive
+        there = ids < len(alive)
+        there[there] = alive[ids[there]]
+        return there
+
+    def ids_of(self, rows: Rows) -> Rows:
+        return self.space.ids[rows[self.still_there(rows)]]
+
+    def tidy(self, xy: Floats) -> Floats:
+        """Round places to a tenth of a pixel or so, which keeps an exported table readable."""
+        decimals = (1 - math.floor(math.log10(size)) for size in self.viewport.pixel)
+        return np.column_stack([xy[:, axis].round(n) for axis, n in enumerate(decimals)])
+
+
+class Gesture:
+    """It acts when it is made, on each `drag`, and on `release`."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        self.stage = stage
+
+    def drag(self, to: QPointF) -> None:
+        """The mouse moved."""
+
+    def release(self) -> None:
+        """The button was let go."""
+
+    def paint(self, painter: QPainter) -> None:
+        """Draw what the gesture has done so far, where the scene does not show it."""
+
+
+class Edit(Gesture):
+    """A gesture whose changes make one undo step."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        stage.workspace.begin_gesture()
+
+    def release(self) -> None:
+        self.stage.workspace.end_gesture()

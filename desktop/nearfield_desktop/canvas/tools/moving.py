@@ -1,0 +1,94 @@
+"""Panning, and picking points up: one at a time, or with the lasso."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from nearfield.analysis import picking
+from nearfield.arrays import Rows
+from nearfield.messages import Message
+from nearfield.scene import edits
+from nearfield_desktop.canvas.marks import Ink, Line
+from nearfield_desktop.canvas.tools.gesture import Edit, Gesture, Stage
+
+GRIP = 6  # pixels
+CLICK = 4  # pixels that the mouse may slip in a click
+CROWD = 5000  # among more points than this, a drag always pans: there is no gap to take hold of
+
+
+class Pan(Gesture):
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._from, self._viewport = at, stage.viewport
+
+    def drag(self, to: QPointF) -> None:
+        self.stage.workspace.look_at(self._viewport.panned(to - self._from))
+
+
+def point_at(stage: Stage, at: QPointF) -> int | None:
+    """Return the point under the mouse, where single points can be picked up."""
+    xy, viewport = stage.projection.xy, stage.viewport
+    if len(xy) > CROWD or not stage.projection.editable:
+        return None
+    return picking.nearest(xy, viewport.to_place(at), GRIP, viewport.pixel)
+
+
+class DragPoints(Edit):
+    def __init__(self, stage: Stage, at: QPointF, rows: Rows) -> None:
+        super().__init__(stage, at)
+        rows = rows[stage.still_there(rows)]
+        self._ids, self._xy = stage.space.ids[rows], stage.projection.xy[rows]
+        self._from, self._slipped = at, False
+
+    def drag(self, to: QPointF) -> None:
+        stage, columns = self.stage, self.stage.projection.editable
+        self._slipped |= QLineF(self._from, to).length() > CLICK
+        if columns and self._slipped:
+            shift = stage.viewport.to_place(to) - stage.viewport.to_place(self._from)
+            dataset = edits.place_points(
+                stage.dataset, columns, self._ids, stage.tidy(self._xy + shift)
+            )
+            stage.workspace.edit_points(Message("Move points"), dataset)
+
+
+class Lasso(Gesture):
+    """Selects what it encloses. A click selects the point under it, or nothing."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._outline = [stage.viewport.to_place(at)]
+
+    def drag(self, to: QPointF) -> None:
+        self._outline.append(self.stage.viewport.to_place(to))
+
+    def release(self) -> None:
+        stage, outline, pixel = self.stage, np.array(self._outline), self.stage.viewport.pixel
+        if (np.ptp(outline, axis=0) / pixel).max() > CLICK:
+            rows = picking.inside(stage.projection.xy, outline)
+        else:
+            row = picking.nearest(stage.projection.xy, outline[0], GRIP, pixel)
+            rows = np.array([] if row is None else [row], np.int64)
+        stage.workspace.select(stage.ids_of(rows))
+
+    def paint(self, painter: QPainter) -> None:
+        ink = Ink(self.stage.frame.look.theme.accent, 1.2)
+        Line(np.array(self._outline), ink, fill=0.08).draw(painter, self.stage.viewport)
+
+
+def selection_box(stage: Stage) -> QRectF | None:
+    """Return the box by which the selected points can be dragged."""
+    if stage.frame.selected is None or not stage.projection.editable:
+        return None
+    return stage.viewport.rect_of(stage.frame.selected).marginsAdded(QMarginsF(10, 10, 10, 10))
+
+
+def is_on_selection(stage: Stage, at: QPointF) -> bool:
+    box = selection_box(stage)
+    return box is not None and box.contains(at) and stage.workspace.selection is not None
+
+
+def paint_selection_box(painter: QPainter, stage: Stage, mouse: QPointF | None) -> None:
+    if box := selection_box(stage):
+        painter.setPen(Ink(stage.frame.look.theme.accent, dashed=True).pen(stage.viewport))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(box, 4, 4)

@@ -1,0 +1,99 @@
+"""The tools that add, erase and relabel points."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt, QTimer
+from PySide6.QtGui import QPainter
+
+from nearfield.analysis import picking
+from nearfield.arrays import Floats, Rows
+from nearfield.messages import Message
+from nearfield.scene import edits
+from nearfield_desktop.canvas.marks import Ink
+from nearfield_desktop.canvas.tools.gesture import Edit, Stage
+
+PUFF_MS = 70  # a brush held still keeps spraying
+
+
+def _add(stage: Stage, title: Message, xy: Floats) -> None:
+    columns = stage.projection.editable
+    if columns and len(xy):
+        dataset = edits.add_points(stage.dataset, columns, stage.tidy(xy), stage.toolbox.code)
+        stage.workspace.edit_points(title, dataset)
+
+
+class AddPoint(Edit):
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        _add(stage, Message("Add a point"), stage.viewport.to_place(at)[None])
+
+
+class Spray(Edit):
+    """Sprays along the whole path, so that a quick stroke has no gaps."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._at, self._random = at, np.random.default_rng()
+        self._owed = 1.0  # points due, with the fraction that earlier puffs left over
+        self._clock = QTimer(interval=PUFF_MS)
+        self._clock.timeout.connect(lambda: self._spray(self._at, 0.4))
+        self._clock.start()
+        self._spray(at, 1)
+
+    def drag(self, to: QPointF) -> None:
+        self._spray(to, QLineF(self._at, to).length() / self.stage.toolbox.size)
+
+    def release(self) -> None:
+        self._clock.stop()
+        self._clock.timeout.disconnect()
+        super().release()
+
+    def _spray(self, to: QPointF, puffs: float) -> None:
+        toolbox, viewport = self.stage.toolbox, self.stage.viewport
+        in_a_puff = 1.5 * 60 ** (toolbox.density / 100) * (toolbox.size / 36) ** 0.5
+        count, self._owed = divmod(self._owed + puffs * in_a_puff, 1)
+        along, turn, spread = self._random.random((3, int(count), 1))
+        # A Gaussian, cut off at the brush's rim, which lies two deviations out.
+        reach = toolbox.size / 2 * np.sqrt(-2 * np.log1p(spread * np.expm1(-2)))
+        scatter = reach * np.hstack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
+        start, end = viewport.to_place(self._at), viewport.to_place(to)
+        self._at = to
+        _add(self.stage, Message("Paint"), start + along * (end - start) + scatter * viewport.pixel)
+
+
+class Sweep(Edit):
+    """Acts on every point that the brush passes over."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._at = at
+        self.drag(at)
+
+    def drag(self, to: QPointF) -> None:
+        stage, viewport = self.stage, self.stage.viewport
+        start, end, self._at = viewport.to_place(self._at), viewport.to_place(to), to
+        rows = picking.along_stroke(
+            stage.projection.xy, start, end, stage.toolbox.size, viewport.pixel
+        )
+        self.act(stage.ids_of(rows))
+
+    def act(self, ids: Rows) -> None:
+        raise NotImplementedError
+
+
+class Erase(Sweep):
+    def act(self, ids: Rows) -> None:
+        self.stage.workspace.edit_points(Message("Erase"), edits.erase(self.stage.dataset, ids))
+
+
+class Relabel(Sweep):
+    def act(self, ids: Rows) -> None:
+        dataset = edits.relabel(self.stage.dataset, ids, self.stage.toolbox.code)
+        self.stage.workspace.edit_classes(Message("Relabel"), dataset)
+
+
+def paint_rim(painter: QPainter, stage: Stage, mouse: QPointF | None) -> None:
+    """Show how far the brush reaches."""
+    if mouse is not None:
+        painter.setPen(Ink(stage.frame.look.theme.muted, opacity=0.8).pen(stage.viewport))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(mouse, stage.toolbox.size, stage.toolbox.size)

@@ -1,0 +1,44 @@
+"""The tool in hand, and its options."""
+
+from PySide6.QtCore import QObject, Signal
+
+from nearfield.scene.dataset import UNLABELLED
+from nearfield_desktop.workspace import Workspace
+
+
+class Toolbox(QObject):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.tool = "brush"
+        self.size = 36  # a brush's radius in pixels
+        self.density = 40  # out of 100
+        self._chosen_class: int | None = None
+        self._workspace = workspace
+        workspace.document.loaded.connect(self._forget_class)
+
+    @property
+    def code(self) -> int:
+        """The class to paint with. Until one is chosen it is the first, if classes matter."""
+        classes = self._workspace.scene.dataset.classes
+        if self._chosen_class is not None and self._chosen_class < len(classes):
+            return self._chosen_class
+        matters = self._workspace.pane.mode == "knn" or self.tool in ("relabel", "lasso")
+        return 0 if classes and matters else UNLABELLED
+
+    def choose_class(self, code: int) -> None:
+        self._chosen_class = code
+        self.changed.emit()
+
+    def take(self, tool: str) -> None:
+        self.tool = tool
+        self.changed.emit()
+
+    def adjust(self, option: str, value: int) -> None:
+        """Set "size" or "density"."""
+        setattr(self, option, value)
+        self.changed.emit()
+
+    def _forget_class(self) -> None:
+        self._chosen_class = None

@@ -1,0 +1,71 @@
+"""The command line: open the window, or export without one."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+from nearfield.analysis.run import ANALYSES, final_result
+from nearfield.cluster.kmeans import LARGEST_K
+from nearfield.export.results import labelled_table
+from nearfield.export.tables import write_table
+from nearfield.messages import InputError
+from nearfield.scene.changes import with_setting
+from nearfield.scene.opening import open_scene
+from nearfield.scene.scene import Scene
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"nearfield: {message}\n")
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = _Parser(prog="nearfield", description="Watch k-means and k-nearest neighbours run.")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a scene")
+    parser.add_argument("--mode", choices=[*ANALYSES, "none"], help="none exports the data alone")
+    parser.add_argument("-k", type=int, metavar="N", help="the number of clusters or neighbours")
+    parser.add_argument(
+        "--export", type=Path, metavar="PATH", help="write PATH and exit, with no window"
+    )
+    options = parser.parse_args(arguments)
+    if options.k is not None and not 1 <= options.k <= LARGEST_K:
+        parser.error(f"k must be from 1 to {LARGEST_K:,}.")
+    if options.export and not options.file:
+        parser.error("--export needs a FILE to run on.")
+    return options
+
+
+def _with_options(options: argparse.Namespace, scene: Scene) -> Scene:
+    pane = scene.panes[0]
+    if options.mode in ANALYSES:
+        pane = with_setting(pane, "mode", options.mode)
+    if options.k is not None:
+        pane = with_setting(pane, f"{pane.mode}.k", options.k)
+    return scene.with_pane(0, pane)
+
+
+def _export(options: argparse.Namespace) -> None:
+    scene = _with_options(options, open_scene(options.file))
+    dataset, pane = scene.dataset, scene.panes[0]
+    data_alone = options.mode == "none"
+    write_table(
+        dataset.flattened if data_alone else labelled_table(final_result(dataset, pane), pane),
+        options.export,
+    )
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parse(arguments)
+    if not options.export:
+        from nearfield_desktop.application import show_window  # a table export needs no Qt
+
+        return show_window(options.file, partial(_with_options, options))
+    try:
+        _export(options)
+    except InputError as refusal:
+        print("nearfield:", *str(refusal).splitlines(), file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,92 @@
+"""Commands as Qt's actions and menus, kept in step with the window."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.text import as_menu_text, as_tooltip, tr
+from nearfield_desktop.theme import set_icon
+
+if TYPE_CHECKING:
+    from nearfield_desktop.window import Window
+
+
+class Actions(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._actions: dict[Command, QAction] = {}
+        self._menus: dict[Menu, QMenu] = {}
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self.refresh)
+
+    def action(self, command: Command) -> QAction:
+        if command not in self._actions:
+            action = self._actions[command] = self._new_action(command, self._window)
+            self._window.addAction(action)  # its keys work even while the menu bar is hidden
+            self._show(command, action)
+        return self._actions[command]
+
+    def menu(self, described: Menu) -> QMenu:
+        if described not in self._menus:
+            menu = self._menus[described] = QMenu(tr(described.title), self._window)
+            menu.setToolTipsVisible(True)
+            if described.icon:
+                set_icon(menu.menuAction(), described.icon)
+                menu.menuAction().setIconVisibleInMenu(False)
+            if described.changing:
+                menu.aboutToShow.connect(lambda: self._fill(menu, described))
+            self._fill(menu, described)
+        return self._menus[described]
+
+    def refresh_soon(self) -> None:
+        self._soon.start()
+
+    def refresh(self) -> None:
+        for command, action in self._actions.items():
+            self._show(command, action)
+
+    def _new_action(self, command: Command, owner: QObject) -> QAction:
+        action = QAction(
+            as_menu_text(tr(command.title)), owner, checkable=command.checked is not None
+        )
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        action.setIconText(tr(command.title).removesuffix("…"))
+        action.setIconVisibleInMenu(False)
+        if command.icon:
+            set_icon(action, command.icon)
+        action.triggered.connect(lambda: self._run(command))
+        return action
+
+    def _run(self, command: Command) -> None:
+        if command.blocked(self._window) is None:
+            command.run(self._window)
+        self.refresh()
+
+    def _fill(self, menu: QMenu, described: Menu) -> None:
+        menu.clear()
+        for command in described.changing(self._window) if described.changing else ():
+            menu.addAction(action := self._new_action(command, menu))
+            self._show(command, action)
+        for entry in described.entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Menu):
+                menu.addMenu(self.menu(entry))
+            else:
+                menu.addAction(self.action(entry))
+
+    def _show(self, command: Command, action: QAction) -> None:
+        reason = command.blocked(self._window)
+        if command.checked:
+            action.setChecked(command.checked(self._window))
+        if action.property("reason") == (said := tr(reason) if reason else ""):
+            return
+        action.setProperty("reason", said)
+        action.setEnabled(reason is None)
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        name = f"{action.iconText()} ({key})" if key else action.iconText()
+        action.setToolTip(as_tooltip(said or (name if command.icon else "")))

@@ -1,0 +1,131 @@
+"""The Edit menu."""
+
+from typing import TYPE_CHECKING
+
+from nearfield.messages import Message
+from nearfield.scene import edits
+from nearfield.scene.dataset import UNLABELLED
+from nearfield_desktop.canvas.tools import TOOLS
+from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.dialogs.classes import ClassesDialog
+
+if TYPE_CHECKING:
+    from nearfield_desktop.window import Window
+
+
+def _cannot_undo(window: "Window") -> Message | None:
+    document = window.workspace.document
+    return (
+        None
+        if document.history.canUndo() and not document.in_gesture
+        else Message("There is nothing to undo.")
+    )
+
+
+def _cannot_redo(window: "Window") -> Message | None:
+    document = window.workspace.document
+    return (
+        None
+        if document.history.canRedo() and not document.in_gesture
+        else Message("There is nothing to redo.")
+    )
+
+
+def _nothing_selected(window: "Window") -> Message | None:
+    return Message("Select some points first.") if window.workspace.selection is None else None
+
+
+def _relabel(window: "Window") -> None:
+    workspace = window.workspace
+    assert workspace.selection is not None
+    dataset = edits.relabel(workspace.scene.dataset, workspace.selection, window.toolbox.code)
+    workspace.edit_classes(Message("Relabel"), dataset)
+    workspace.select(None)
+
+
+def _delete(window: "Window") -> None:
+    workspace = window.workspace
+    assert workspace.selection is not None
+    workspace.edit_points(
+        Message("Delete"), edits.erase(workspace.scene.dataset, workspace.selection)
+    )
+    workspace.select(None)
+
+
+def _add_class(window: "Window") -> None:
+    dataset = edits.add_class(window.workspace.scene.dataset)
+    window.workspace.edit_classes(Message("Add a class"), dataset)
+    window.toolbox.choose_class(len(dataset.classes) - 1)
+
+
+def _take_tool(name: str) -> Command:
+    tool = TOOLS[name]
+    return Command(
+        tool.title,
+        lambda window: window.toolbox.take(name),
+        (tool.key,),
+        tool.icon,
+        lambda window: window.toolbox.tool == name,
+        lambda window: tool.blocked(window.workspace.frame) if window.workspace.frame else None,
+    )
+
+
+def _paint_with(code: int) -> Command:
+    def is_missing(window: "Window") -> Message | None:
+        exists = code < len(window.workspace.scene.dataset.classes)
+        return None if exists else Message("There are not so many classes. Add one first.")
+
+    return Command(
+        Message("Unlabelled") if code == UNLABELLED else Message("Class {n}", n=code + 1),
+        lambda window: window.toolbox.choose_class(code),
+        (str(code + 1),),
+        checked=lambda window: window.toolbox.code == code,
+        blocked=is_missing,
+    )
+
+
+UNDO = Command(
+    Message("Undo"),
+    lambda window: window.workspace.document.history.undo(),
+    ("Ctrl+Z",),
+    "undo",
+    blocked=_cannot_undo,
+)
+REDO = Command(
+    Message("Redo"),
+    lambda window: window.workspace.document.history.redo(),
+    ("Ctrl+Shift+Z", "Ctrl+Y"),
+    "redo",
+    blocked=_cannot_redo,
+)
+SELECT_ALL = Command(
+    Message("Select all"),
+    lambda window: window.workspace.select(window.workspace.scene.dataset.ids),
+    ("Ctrl+A",),
+)
+SELECT_NONE = Command(
+    Message("Select none"),
+    lambda window: window.workspace.select(None),
+    ("Ctrl+Shift+A",),
+    blocked=_nothing_selected,
+)
+RELABEL = Command(Message("Relabel selected"), _relabel, ("Ctrl+L",), blocked=_nothing_selected)
+DELETE = Command(
+    Message("Delete selected"), _delete, ("Del", "Backspace"), blocked=_nothing_selected
+)
+ADD_CLASS = Command(Message("Add a class"), _add_class)
+CLASSES = Command(
+    Message("Edit classes…"), lambda window: ClassesDialog(window, window.workspace).open()
+)
+TAKE_TOOL = [_take_tool(name) for name in TOOLS]
+
+MENU = Menu(
+    Message("Edit"),
+    [
+        *(UNDO, REDO, None),
+        *(SELECT_ALL, SELECT_NONE, RELABEL, DELETE, None),
+        Menu(Message("Tool"), TAKE_TOOL),
+        Menu(Message("Paint with"), [_paint_with(code) for code in range(UNLABELLED, 9)]),
+        *(ADD_CLASS, CLASSES),
+    ],
+)

@@ -1,0 +1,35 @@
+"""The File menu."""
+
+from functools import partial
+
+from nearfield.data import samples
+from nearfield.data.generators import GENERATORS
+from nearfield.messages import Message
+from nearfield_desktop import exporting, opening
+from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.dialogs.generate import ask_for_sample
+
+NEW = Command(Message("New"), opening.new_canvas, ("Ctrl+N",))
+OPEN = Command(Message("Open…"), opening.ask_for_file, ("Ctrl+O",), "folder-open-outline")
+SAMPLES = Menu(
+    Message("Samples"),
+    [
+        *(
+            Command(each.title, partial(opening.generate, generator=each))
+            for each in GENERATORS.values()
+        ),
+        Command(Message("Choose size and noise…"), ask_for_sample),
+        None,
+        *(
+            Command(each.title, partial(opening.open_sample, sample=each))
+            for each in samples.SAMPLES.values()
+        ),
+    ],
+    "shape-outline",
+)
+EXPORT_RESULTS = Command(Message("Export with results…"), exporting.export_results, ("Ctrl+E",))
+EXPORT_DATA = Command(Message("Export data…"), exporting.export_data, ("Ctrl+Shift+E",))
+EXPORT = Menu(Message("Export"), [EXPORT_RESULTS, EXPORT_DATA], "export-variant")
+QUIT = Command(Message("Quit"), lambda window: window.close(), ("Ctrl+Q",))
+
+MENU = Menu(Message("File"), [NEW, OPEN, SAMPLES, None, EXPORT, None, QUIT])

@@ -1,0 +1,84 @@
+"""The Run menu."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from nearfield.messages import Message
+from nearfield_desktop.commands.command import Command, Menu, needs_kmeans
+from nearfield_desktop.modes.kmeans.controls import run_again
+from nearfield_desktop.playback import SPEEDS, Playback
+
+if TYPE_CHECKING:
+    from nearfield_desktop.window import Window
+
+
+def _transport(
+    title: Message, act: Callable[[Playback], None], icon: str | None, *keys: str
+) -> Command:
+    def no_steps(window: "Window") -> Message | None:
+        return (
+            None
+            if window.workspace.playback.track.paces
+            else Message("There are no steps to play.")
+        )
+
+    return Command(
+        title, lambda window: act(window.workspace.playback), keys, icon, blocked=no_steps
+    )
+
+
+def _speed(times: float) -> Command:
+    return Command(
+        Message("{times:g}×", times=times),
+        lambda window: window.workspace.playback.set_speed(times),
+        checked=lambda window: window.workspace.playback.speed == times,
+    )
+
+
+def _toggle_pause_at_start(window: "Window") -> None:
+    window.workspace.playback.pauses_at_start ^= True
+
+
+PLAY = _transport(Message("Play or pause"), Playback.toggle, "play", "Space")
+STEP_FORWARD = _transport(
+    Message("Step forward"), Playback.step_forward, "step-forward", "Right", "PgDown"
+)
+STEP_BACK = _transport(Message("Step back"), Playback.step_back, "step-backward", "Left", "PgUp")
+TO_START = _transport(
+    Message("To the start"), lambda playback: playback.seek(0), "skip-previous", "Home"
+)
+TO_END = _transport(
+    Message("To the end"), lambda playback: playback.seek(math.inf), "skip-next", "End"
+)
+SPEED = Menu(Message("Speed"), [_speed(times) for times in SPEEDS])
+RUN_AGAIN = Command(
+    Message("Run again"),
+    lambda window: run_again(window.workspace),
+    ("Ctrl+R",),
+    blocked=needs_kmeans,
+)
+PAUSE_AT_START = Command(
+    Message("Pause at the start"),
+    _toggle_pause_at_start,
+    checked=lambda window: window.workspace.playback.pauses_at_start,
+)
+CANCEL = Command(
+    Message("Cancel the work under way"), lambda window: window.status.cancel_work(), ("Ctrl+.",)
+)
+
+MENU = Menu(
+    Message("Run"),
+    [
+        PLAY,
+        STEP_FORWARD,
+        STEP_BACK,
+        TO_START,
+        TO_END,
+        SPEED,
+        None,
+        RUN_AGAIN,
+        PAUSE_AT_START,
+        CANCEL,
+    ],
+)

@@ -1,0 +1,96 @@
+"""The View menu."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings
+
+from nearfield.messages import Message
+from nearfield.scene.settings import ModeName
+from nearfield_desktop.canvas.frame import fitted_bounds
+from nearfield_desktop.commands.command import Command, Menu, needs_kmeans, toggle
+from nearfield_desktop.dialogs.axes import AxesDialog
+from nearfield_desktop.modes import MODES
+from nearfield_desktop.theme import THEMES, appearance
+
+if TYPE_CHECKING:
+    from nearfield_desktop.window import Window
+
+ZOOM = 1.4
+
+
+def _switch_mode(name: ModeName, number: int) -> Command:
+    return Command(
+        MODES[name].title,
+        lambda window: window.workspace.change(Message("Switch mode"), "mode", name),
+        (f"Ctrl+{number}",),
+        checked=lambda window: window.workspace.pane.mode == name,
+    )
+
+
+def _comparing(window: "Window") -> bool:
+    return len(window.workspace.scene.panes) > 1
+
+
+def _compare(window: "Window") -> None:
+    """Split the canvas, with the new half active; or keep only the active half."""
+    workspace = window.workspace
+    panes = (workspace.pane,) * (1 if _comparing(window) else 2)
+    workspace.apply(
+        Message("Compare"), replace(workspace.scene, panes=panes), workspace.from_the_start()
+    )
+    workspace.activate(len(panes) - 1)
+
+
+def _fit(window: "Window") -> None:
+    if frame := window.workspace.live.current_frame:
+        window.workspace.look_at(fitted_bounds(frame.look.projection))
+
+
+def _edit_axes(window: "Window") -> None:
+    if stage := window.canvases.active.stage:
+        AxesDialog(window, stage).open()
+
+
+def _look(title: Message, name: str) -> Command:
+    def choose(window: "Window") -> None:
+        QSettings().setValue("theme", name)
+        appearance().apply()
+
+    return Command(title, choose, checked=lambda window: appearance().choice is THEMES.get(name))
+
+
+SWITCH_MODE = [_switch_mode(name, number) for number, name in enumerate(MODES, 1)]
+COMPARE = Command(Message("Compare"), _compare, ("Ctrl+D",), "compare-horizontal", _comparing)
+OTHER_PANE = Command(
+    Message("Switch to the other half"),
+    lambda window: window.workspace.activate(1 - window.workspace.active),
+    ("O",),
+    blocked=lambda window: None if _comparing(window) else Message("This is for comparing."),
+)
+AXES = Command(Message("Axes…"), _edit_axes)
+
+MENU = Menu(
+    Message("View"),
+    [
+        *SWITCH_MODE,
+        None,
+        *(COMPARE, OTHER_PANE, None),
+        Command(Message("Fit to the data"), _fit, ("F",)),
+        Command(Message("Zoom in"), lambda window: window.canvases.active.zoom(ZOOM), ("+", "=")),
+        Command(Message("Zoom out"), lambda window: window.canvases.active.zoom(1 / ZOOM), ("-",)),
+        *(AXES, None),
+        toggle(Message("Regions"), "view.regions", ("G",)),
+        toggle(Message("Trails"), "view.trails", ("T",), needs_kmeans),
+        toggle(Message("Membership lines"), "view.membership", ("M",), needs_kmeans),
+        None,
+        Menu(
+            Message("Appearance"),
+            [
+                _look(Message("As the system"), "system"),
+                _look(Message("Light"), "light"),
+                _look(Message("Dark"), "dark"),
+            ],
+        ),
+    ],
+)

@@ -1,0 +1,63 @@
+"""Adding, renaming and recolouring classes."""
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QLineEdit, QToolButton, QWidget
+
+from nearfield.messages import Message
+from nearfield.scene import edits
+from nearfield_desktop.canvas.markers import swatch
+from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.layout import button, column, line_edit, panel, row, scrolling
+from nearfield_desktop.workspace import Workspace
+
+MOST_LISTED = 200  # a label column may have far more values than anyone would paint with
+
+
+class ClassesDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, Message("Classes"))
+        self._workspace, self._dataset = workspace, workspace.scene.dataset
+        self.names: list[QLineEdit] = []
+        self._swatches: list[QToolButton] = []
+        self._rows = column(spacing=4)
+        for code in range(min(len(self._dataset.classes), MOST_LISTED)):
+            self._add_row(code)
+        add = button(text=tr("Add a class"), kind="link")
+        add.clicked.connect(self.add_class)
+        scroll = scrolling(panel(column(self._rows, row(add, None), None)))
+        self.lay_out(scroll, confirm=Message("OK"))
+        self.resize(340, 320)
+
+    def add_class(self) -> None:
+        self._dataset = edits.add_class(self._dataset)
+        if len(self._dataset.classes) <= MOST_LISTED:
+            self._add_row(len(self._dataset.classes) - 1)
+            self.names[-1].setFocus()
+            self.names[-1].selectAll()
+
+    def recolour(self, code: int, colour: QColor) -> None:
+        self._dataset = edits.recolour_class(self._dataset, code, colour.name())
+        self._swatches[code].setIcon(swatch(colour.name(), code))
+
+    def confirm(self) -> None:
+        dataset = edits.rename_classes(self._dataset, [name.text() for name in self.names])
+        self._workspace.edit_classes(Message("Edit classes"), dataset)
+
+    def _colour(self, code: int) -> str:
+        return self._dataset.colours.get(code) or appearance().theme.colour(code)
+
+    def _add_row(self, code: int) -> None:
+        colour = button(text=tr("Colour"))
+        colour.setIcon(swatch(self._colour(code), code))
+        colour.setToolTip(as_tooltip(tr("Choose a colour")))
+        colour.clicked.connect(lambda: self._ask_for_colour(code))
+        self._swatches.append(colour)
+        self.names.append(line_edit(self._dataset.classes[code], tr("Name")))
+        self._rows.addLayout(row(colour, self.names[-1], spacing=4))
+
+    def _ask_for_colour(self, code: int) -> None:
+        dialog = QColorDialog(QColor(self._colour(code)), self)
+        dialog.colorSelected.connect(lambda colour: self.recolour(code, colour))
+        dialog.open()

@@ -1,0 +1,93 @@
+"""What the dialogs share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
+
+from nearfield.messages import InputError, Message
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.layout import Item, column, label
+
+FileKinds = Mapping[Message, Sequence[str]]  # each kind's title, and its endings with their dots
+
+
+class Dialog(QDialog):
+    """Show it with `open()`. If `confirm` refuses, the reason appears and the dialog stays."""
+
+    def __init__(self, parent: QWidget, title: Message) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr(title))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.problem = label(kind="problem", wrap=True)
+        self.problem.setMargin(8)
+        self.problem.hide()
+        self.buttons = QDialogButtonBox()
+        self.buttons.accepted.connect(self._try_to_confirm)
+        self.buttons.rejected.connect(self.reject)
+
+    def lay_out(self, *items: Item, confirm: Message, can_cancel: bool = True) -> None:
+        self.buttons.addButton(tr(confirm), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        if can_cancel:
+            self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.setLayout(
+            column(*items, self.problem, self.buttons, spacing=12, margins=(18, 16, 18, 14))
+        )
+
+    def confirm(self) -> None:
+        """Do what the dialog is for, or raise `InputError`."""
+
+    def complain(self, message: Message | None) -> None:
+        self.problem.setText(tr(message) if message else "")
+        self.problem.setVisible(message is not None)
+
+    def _try_to_confirm(self) -> None:
+        try:
+            self.confirm()
+        except InputError as refusal:
+            self.complain(refusal.message)
+        else:
+            self.accept()
+
+
+def ask_to_read(
+    parent: QWidget, title: Message, kinds: FileKinds, then: Callable[[Path], object]
+) -> None:
+    dialog = _file_dialog(parent, title, kinds, then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def ask_to_write(
+    parent: QWidget, title: Message, kinds: FileKinds, stem: str, then: Callable[[Path], object]
+) -> None:
+    """Suggest `stem` with the first kind's ending. A name without one gets the chosen kind's."""
+    dialog = _file_dialog(parent, title, kinds, then)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    endings = dict(zip(dialog.nameFilters(), (each[0] for each in kinds.values()), strict=True))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
+    first = next(iter(endings.values()))
+    dialog.setDefaultSuffix(first)
+    dialog.selectFile(stem + first)
+    dialog.open()
+
+
+def _file_dialog(
+    parent: QWidget, title: Message, kinds: FileKinds, then: Callable[[Path], object]
+) -> QFileDialog:
+    def chosen() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        QSettings().setValue("folder", str(path.parent))
+        then(path)
+
+    dialog = QFileDialog(parent, tr(title), str(QSettings().value("folder", "")))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(
+        [
+            f"{tr(kind)} ({' '.join('*' + ending for ending in endings)})"
+            for kind, endings in kinds.items()
+        ]
+    )
+    dialog.accepted.connect(chosen)
+    return dialog

@@ -1,0 +1,36 @@
+"""The mark of a centre."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from nearfield.arrays import Floats
+from nearfield_desktop.canvas.marks import points_at
+from nearfield_desktop.canvas.viewport import Viewport
+from nearfield_desktop.theme import Theme
+
+
+@dataclass(frozen=True, eq=False)
+class Centres:
+    """A crossed disc for each. The more there are, the smaller."""
+
+    xy: Floats
+    colours: Sequence[str]
+    theme: Theme
+
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        radius = max(4.0, min(13.0, 42 / max(len(self.colours), 1) ** 0.42)) * viewport.surface.zoom
+        paper, arm = QColor(self.theme.surface), 0.3 * radius
+        cross = QPen(QColor("white"), radius / 6.5, c=Qt.PenCapStyle.RoundCap)
+        for point, colour in zip(points_at(self.xy, viewport), self.colours, strict=False):
+            painter.setPen(QPen(QColor(self.theme.text), 1.1))
+            painter.setBrush(paper)
+            painter.drawEllipse(point, radius, radius)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(point, 0.8 * radius, 0.8 * radius)
+            x, y = point.x(), point.y()
+            painter.setPen(cross)
+            painter.drawLines([QLineF(x - arm, y - up, x + arm, y + up) for up in (arm, -arm)])

@@ -1,0 +1,24 @@
+"""What the window needs to know about a mode."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QWidget
+
+from nearfield.messages import Message
+from nearfield_desktop.canvas.drawing import Drawing
+from nearfield_desktop.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: Message
+    build: Callable[[Workspace], QWidget]  # called when the tab is first seen
+
+
+@dataclass(frozen=True)
+class Mode:
+    title: Message
+    drawing: Drawing
+    controls: Callable[[Workspace], QWidget]
+    tabs: tuple[Tab, ...]

@@ -1,0 +1,1 @@
+"""The strips and panels around the canvas, which `window.py` assembles."""

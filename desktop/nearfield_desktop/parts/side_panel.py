@@ -1,0 +1,43 @@
+"""The active pane's settings and results, on the right."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTabWidget, QWidget
+
+from nearfield_desktop.modes import MODES
+from nearfield_desktop.modes.mode import Mode, Tab
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.deferred import Deferred
+from nearfield_desktop.widgets.layout import column, panel, scrolling
+from nearfield_desktop.workspace import Workspace
+
+EVERY_MODES_TABS: tuple[Tab, ...] = ()
+
+
+class SidePanel(QFrame):
+    """Each mode's page is built when that mode is first used."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("kind", "side")
+        self.setMinimumWidth(300)
+        self._workspace, self._stack = workspace, QStackedLayout(self)
+        self._pages: dict[str, QWidget] = {}
+        workspace.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        name = self._workspace.pane.mode
+        if name not in self._pages:
+            self._pages[name] = self._page(MODES[name])
+            self._stack.addWidget(self._pages[name])
+        self._stack.setCurrentWidget(self._pages[name])
+
+    def _page(self, mode: Mode) -> QWidget:
+        controls, tabs = mode.controls(self._workspace), QTabWidget()
+        controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        tabs.tabBar().setDrawBase(False)
+        tabs.tabBar().setAccessibleName(tr("Results"))
+        for tab in (*mode.tabs, *EVERY_MODES_TABS):
+            tabs.addTab(Deferred(partial(tab.build, self._workspace)), tr(tab.title))
+        return scrolling(panel(column(controls, panel(kind="rule"), tabs, spacing=0)))

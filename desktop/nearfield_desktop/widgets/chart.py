@@ -1,0 +1,40 @@
+"""The small charts beside the canvas."""
+
+import pyqtgraph
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+
+from nearfield_desktop.theme import appearance
+
+pyqtgraph.setConfigOptions(antialias=True, mouseRateLimit=0)
+
+
+class Chart(pyqtgraph.PlotWidget):  # type: ignore[misc]
+    """A plot in the window's theme, without pyqtgraph's menus, buttons and dragging.
+
+    pyqtgraph reads titles and axis labels as HTML, so escape a user's text for them.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(enableMenu=False)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        appearance().changed.connect(self._restyle)
+        self._restyle()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # it scrolls the panel
+
+    def _restyle(self) -> None:
+        theme, font = appearance().theme, self.font()
+        font.setPixelSize(round(11 * appearance().zoom))
+        self.setBackground(theme.surface)
+        for side in ("left", "bottom"):
+            axis = self.getAxis(side)
+            axis.setPen(theme.line)
+            axis.setTextPen(theme.muted)
+            axis.setTickFont(font)
+            axis.setStyle(tickLength=0, maxTickLevel=0, maxTextLevel=0)
+            axis.enableAutoSIPrefix(False)

@@ -1,0 +1,185 @@
+"""Controls that each show and change one setting of the active pane."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QSlider,
+    QStyledItemDelegate,
+    QWidget,
+)
+
+from nearfield.messages import Message
+from nearfield.scene.changes import setting
+from nearfield.scene.schema import limits_of
+from nearfield.scene.settings import Pane
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Setting:
+    path: str
+    title: Message
+    tip: Message | None = None
+    blocked: Callable[[Pane], Message | None] = lambda pane: None  # why it does not apply
+
+
+class _Link:
+    """What ties a widget to its setting."""
+
+    def __init__(self, workspace: Workspace, described: Setting, widget: QWidget) -> None:
+        self.workspace, self.setting = workspace, described
+        widget.setAccessibleName(tr(described.title))
+
+    def value_for(self, widget: QWidget) -> Any:
+        """Enable or disable the widget, and return the value that it should show."""
+        reason = self.setting.blocked(self.workspace.pane)
+        tip = reason or self.setting.tip
+        widget.setEnabled(reason is None)
+        widget.setToolTip(as_tooltip(tr(tip)) if tip else "")
+        return setting(self.workspace.pane, self.setting.path)
+
+    def change(self, value: object) -> None:
+        title = Message("Change “{setting}”", setting=self.setting.title)
+        self.workspace.change(title, self.setting.path, value)
+
+
+class DropDown(QComboBox):
+    """A combo box in the window's style, which a passing wheel or a click does not capture."""
+
+    def __init__(self) -> None:
+        super().__init__(maxVisibleItems=16, minimumContentsLength=8)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
+        super().showPopup()
+
+
+class Choice(DropDown):
+    """`conflict` says why an option cannot be chosen for a pane."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        described: Setting,
+        options: Mapping[Any, Message],
+        conflict: Callable[[Pane, Any], Message | None] = lambda pane, option: None,
+    ) -> None:
+        super().__init__()
+        self._link, self._options, self._conflict = (
+            _Link(workspace, described, self),
+            list(options),
+            conflict,
+        )
+        self.addItems([tr(title) for title in options.values()])
+        self.activated.connect(self._choose)
+        workspace.changed.connect(self._show)
+        self._show()
+
+    def _choose(self, index: int) -> None:
+        self._link.change(self._options[index])
+
+    def _show(self) -> None:
+        self.setCurrentIndex(self._options.index(self._link.value_for(self)))
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        for index, option in enumerate(self._options):
+            reason = self._conflict(self._link.workspace.pane, option)
+            model.item(index).setEnabled(reason is None)
+            model.item(index).setToolTip(as_tooltip(tr(reason)) if reason else "")
+
+
+class Number(QDoubleSpinBox):
+    """A whole number, unless it has decimals."""
+
+    def __init__(self, workspace: Workspace, described: Setting, decimals: int = 0) -> None:
+        limits = limits_of(Pane, described.path)
+        super().__init__(decimals=decimals, minimum=limits.low, maximum=limits.high)
+        self.setKeyboardTracking(False)
+        self.setSingleStep(0.1 if decimals else 1)
+        self.setLocale(QLocale.c())
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
+        self._link = _Link(workspace, described, self)
+        self.valueChanged.connect(self._choose)
+        workspace.changed.connect(self._show)
+        self._show()
+
+    def textFromValue(self, value: float) -> str:
+        return (
+            f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".")
+            if self.decimals()
+            else f"{value:.0f}"
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()  # so that Space and the tools' keys work again
+
+    def _choose(self, value: float) -> None:
+        self._link.change(value if self.decimals() else round(value))
+        self._show()
+
+    def _show(self) -> None:
+        value = self._link.value_for(self)
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+
+class Slider(QSlider):
+    """Slides over a list of values. One drag is one undo step."""
+
+    def __init__(self, workspace: Workspace, described: Setting, stops: Sequence[float]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(len(stops) - 1)
+        self.setPageStep(1)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._link, self._stops = _Link(workspace, described, self), stops
+        self.sliderPressed.connect(workspace.begin_gesture)
+        self.sliderReleased.connect(self._let_go)
+        self.valueChanged.connect(self._choose)
+        workspace.changed.connect(self._show)
+        self._show()
+
+    def _let_go(self) -> None:
+        self._link.workspace.end_gesture()
+
+    def _choose(self, index: int) -> None:
+        self._link.change(self._stops[index])
+
+    def _show(self) -> None:
+        value = self._link.value_for(self)
+        with QSignalBlocker(self):
+            self.setValue(max(sum(stop <= value for stop in self._stops) - 1, 0))
+
+
+class Check(QCheckBox):
+    def __init__(self, workspace: Workspace, described: Setting) -> None:
+        super().__init__(tr(described.title))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._link = _Link(workspace, described, self)
+        self.clicked.connect(self._choose)
+        workspace.changed.connect(self._show)
+        self._show()
+
+    def _choose(self) -> None:
+        self._link.change(self.isChecked())
+
+    def _show(self) -> None:
+        self.setChecked(self._link.value_for(self))

@@ -1,0 +1,89 @@
+"""A quiet table of results. Only the cells in view are ever formatted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from nearfield_desktop.canvas.markers import swatch
+from nearfield_desktop.text import as_tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+_DISPLAY, _DECORATION = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationRole
+_ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTipRole
+_NAME = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_NUMBER = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The first column names the rows, and the others hold numbers."""
+
+    headers: Sequence[str] = ()
+    rows: int = 0
+    text: Callable[[int, int], str] = lambda row, column: ""
+    colours: Sequence[str] = ()  # of the marker before each row's name
+    shapes: Sequence[int] = ()
+
+
+class _Model(QAbstractTableModel):
+    cells = Cells()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.cells.rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.cells.headers)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> object:
+        if role == _DISPLAY:
+            return self.cells.text(index.row(), index.column())
+        if role == _ALIGNMENT:
+            return _NUMBER if index.column() else _NAME
+        if role == _DECORATION and index.column() == 0 and self.cells.colours:
+            shape = self.cells.shapes[index.row()] if self.cells.shapes else 0
+            return swatch(self.cells.colours[index.row()], shape)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.cells.headers):
+            return None
+        if role in (_DISPLAY, _TOOLTIP):
+            header = self.cells.headers[section]
+            return header if role == _DISPLAY else as_tooltip(header)
+        return (_NUMBER if section else _NAME) if role == _ALIGNMENT else None
+
+
+class Grid(QTableView):
+    def __init__(self, name: str) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setIconSize(QSize(15, 15))
+        self.setAccessibleName(name)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
+        self.horizontalHeader().setMinimumSectionSize(56)
+        self.horizontalHeader().setResizeContentsPrecision(20)
+        self._model = _Model(self)
+        self.setModel(self._model)
+
+    def show_cells(self, cells: Cells) -> None:
+        before = self._model.cells
+        if (before.rows, before.headers) == (cells.rows, cells.headers):
+            self._model.cells = cells
+            self.viewport().update()
+            return
+        self._model.beginResetModel()
+        self._model.cells = cells
+        self._model.endResetModel()
+        fits = len(cells.headers) <= 4 and all(len(header) < 10 for header in cells.headers)
+        modes = QHeaderView.ResizeMode
+        self.horizontalHeader().setSectionResizeMode(modes.Stretch if fits else modes.Interactive)
+        if not fits:
+            self.resizeColumnsToContents()

@@ -1,0 +1,140 @@
+"""Short ways to make the plain widgets, in the style sheet's kinds."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nearfield.messages import Message
+from nearfield_desktop.text import as_tooltip, tr
+
+Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
+Margins = tuple[int, int, int, int]
+NO_MARGINS = (0, 0, 0, 0)
+
+
+def label(text: str = "", kind: str | None = None, *, wrap: bool = False) -> QLabel:
+    """Return a label that never reads its text as HTML."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("kind", kind)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way, and then has the whole as its tooltip."""
+
+    def __init__(self, kind: str | None = None) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("kind", kind)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, room.width() + 1
+        )
+        self.setToolTip("" if text == self.text() else as_tooltip(self.text()))
+        with QPainter(self) as painter:
+            painter.drawText(room, self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+def button(action: QAction | None = None, text: str = "", kind: str | None = None) -> QToolButton:
+    """Return a flat button that a click does not focus, so the keys stay with the canvas."""
+    made = QToolButton()
+    made.setText(text)
+    made.setIconSize(QSize(18, 18))
+    made.setProperty("kind", kind)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        made.setDefaultAction(action)
+    return made
+
+
+def row(*items: Item, spacing: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margins)
+
+
+def column(*items: Item, spacing: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margins)
+
+
+def form(*rows: tuple[Message, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout(horizontalSpacing=16, verticalSpacing=7)
+    layout.setContentsMargins(*NO_MARGINS)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, field in rows:
+        name = label(tr(title), "muted")
+        layout.addRow(name, field)
+        if isinstance(field, QWidget):
+            name.setBuddy(field)
+    return layout
+
+
+def panel(layout: QLayout | None = None, kind: str | None = None) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("kind", kind)
+    if layout is not None:
+        frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Return `content` in an area that scrolls up and down when it is too short."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def line_edit(text: str, name: str) -> QLineEdit:
+    edit = QLineEdit(text)
+    edit.setAccessibleName(name)
+    return edit
+
+
+def slider(name: str, low: int, high: int) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setRange(low, high)
+    return made
+
+
+def restyle(widget: QWidget, kind: str) -> None:
+    widget.setProperty("kind", kind)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
+def _filled(
+    layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: Margins
+) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

@@ -1,0 +1,126 @@
+"""The window: the assembly of its parts."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from nearfield.messages import Message
+from nearfield.scene.changes import awaits_centres
+from nearfield.scene.scene import Scene
+from nearfield_desktop import opening
+from nearfield_desktop.canvas.tools import TOOLS, Toolbox
+from nearfield_desktop.commands import MENUS, run
+from nearfield_desktop.commands.actions import Actions
+from nearfield_desktop.jobs import Lane
+from nearfield_desktop.modes import DRAWINGS
+from nearfield_desktop.parts.canvases import Canvases
+from nearfield_desktop.parts.data_summary import DataSummary
+from nearfield_desktop.parts.header import header, rail
+from nearfield_desktop.parts.side_panel import SidePanel
+from nearfield_desktop.parts.status_bar import StatusBar
+from nearfield_desktop.parts.timeline import Timeline
+from nearfield_desktop.parts.tool_options import ToolOptions
+from nearfield_desktop.text import shown
+from nearfield_desktop.widgets.layout import column, panel, row
+from nearfield_desktop.workspace import Workspace
+
+
+class Window(QMainWindow):
+    workspace: Workspace
+    toolbox: Toolbox
+    commands: Actions
+    canvases: Canvases
+    status: StatusBar
+
+    def __init__(self, scene: Scene, name: str | Message) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.workspace = workspace = Workspace(self, scene, DRAWINGS)
+        self.toolbox = Toolbox(workspace)
+        self.commands = Actions(self)
+        self.canvases = Canvases(workspace, self.toolbox)
+        self.status = StatusBar(workspace, self.toolbox)
+        self._may_close = False
+        self._situation: tuple[object, ...] = ()
+        for menu in MENUS:
+            self.menuBar().addMenu(self.commands.menu(menu))
+        self.setCentralWidget(self._assemble())
+        self.setStatusBar(self.status)
+        history = workspace.document.history
+        for signal in (workspace.changed, workspace.result_changed, workspace.selection_changed):
+            signal.connect(self.commands.refresh_soon)
+        for signal in (self.toolbox.changed, history.indexChanged):
+            signal.connect(self.commands.refresh_soon)
+        for signal in (workspace.document.loaded, history.cleanChanged):
+            signal.connect(self._show_title)
+        workspace.frame_changed.connect(self._keep_tool_useful)
+        workspace.document.load(scene, name)
+        self.canvases.active.setFocus()
+
+    def _assemble(self) -> QWidget:
+        workspace, action = self.workspace, self.commands.action
+        self.timeline = Timeline(workspace, action, self.commands.menu(run.SPEED))
+        self.side = SidePanel(workspace)
+        above = row(
+            ToolOptions(workspace, self.toolbox, action), None, DataSummary(workspace, action)
+        )
+        middle = column(above, self.canvases, 4, self.timeline, margins=(11, 8, 10, 9))
+        middle.setStretchFactor(self.canvases, 1)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
+        splitter.addWidget(panel(middle, "desk"))
+        splitter.addWidget(self.side)
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([1, self.side.minimumWidth()])
+        whole = column(
+            header(action, self.commands.menu), row(rail(action), splitter, spacing=0), spacing=0
+        )
+        whole.setStretch(1, 1)
+        return panel(whole)
+
+    def _show_title(self) -> None:
+        document = self.workspace.document
+        self.setWindowTitle(f"{shown(document.name).replace('[*]', '[*][*]')}[*] – Nearfield")
+        self.setWindowModified(document.modified)
+
+    def _keep_tool_useful(self) -> None:
+        """Hand over the tool that a new situation calls for."""
+        frame, pane = self.workspace.live.current_frame, self.workspace.pane
+        if frame is None:
+            return
+        situation = (
+            pane.mode == "kmeans" and awaits_centres(pane.kmeans),
+            *(tool.blocked(frame) for tool in TOOLS.values()),
+        )
+        if situation == self._situation:
+            return
+        self._situation = situation
+        self.commands.refresh_soon()
+        if situation[0] and len(frame.look.projection.xy) and self.toolbox.tool != "centres":
+            self.toolbox.take("centres")
+        elif TOOLS[self.toolbox.tool].blocked(frame):
+            self.toolbox.take("move")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        opening.open_file(self, Path(url.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.document.modified and not self._may_close:
+            event.ignore()
+            opening.after_asking(self, self.close_for_good)
+            return
+        self.workspace.playback.seek(0)
+        lanes = self.findChildren(Lane)
+        for lane in lanes:
+            lane.cancel()
+        self.hide()  # a worker that is compiling cannot stop at once
+        for lane in lanes:
+            lane.stop()
+
+    def close_for_good(self) -> None:
+        self._may_close = True
+        self.close()

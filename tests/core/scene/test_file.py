@@ -1,0 +1,124 @@
+import json
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nearfield import InputError
+from nearfield.analysis.run import final_result
+from nearfield.scene import edits
+from nearfield.scene.changes import continued, with_setting
+from nearfield.scene.file import load_scene, save_scene
+from nearfield.scene.scene import Scene
+from tests.core.scene.scenes import as_text, customers, edited_at_random
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "work.nearfield"
+
+
+def reopened(scene, path):
+    save_scene(scene, path)
+    return load_scene(path)
+
+
+def going_on(scene, k=2):
+    pane = with_setting(scene.panes[0], "kmeans.k", k)
+    result = final_result(scene.dataset, pane)
+    return scene.with_pane(0, continued(pane, result.space.basis, result.steps[-1].centres))
+
+
+def rewrite(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    document = json.loads(members["scene.json"])
+    change(document)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in {**members, "scene.json": json.dumps(document)}.items():
+            archive.writestr(name, data)
+
+
+@pytest.mark.parametrize("start", [customers, Scene.blank])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_scene_reopens_whole(start, seed, path):
+    rng, scene = np.random.default_rng(seed), replace(start(), notes="# Über <b>")
+    for _ in range(12):
+        scene = edited_at_random(scene, rng)
+    again = reopened(scene, path)
+    assert as_text(again.dataset) == as_text(scene.dataset)
+    assert (again.panes, again.notes) == (scene.panes, scene.notes)
+    assert (again.dataset.classes, again.dataset.colours) == (
+        scene.dataset.classes,
+        scene.dataset.colours,
+    )
+
+
+def test_a_continued_run_reopens_to_the_same_bits(path):
+    scene = customers()
+    scene = going_on(scene.with_pane(0, with_setting(scene.panes[0], "features.scale", "standard")))
+    points = np.random.default_rng(0).normal(5, 3, (50, 2))
+    scene = replace(scene, dataset=edits.add_points(scene.dataset, (1, 2), points, -1))
+    before, after = (
+        final_result(s.dataset, s.panes[0]).model for s in (scene, reopened(scene, path))
+    )
+    assert np.array_equal(before.cluster_centers_, after.cluster_centers_)
+
+
+def test_erased_rows_stay_out_of_the_file_but_a_one_hot_level_remains(path):
+    dataset = edits.assign_roles(customers().dataset, ["id", "feature", *["feature"] * 2, "label"])
+    scene = going_on(Scene(dataset))
+    scene = replace(scene, dataset=edits.erase(dataset, np.array([3])))
+    again = reopened(scene, path)
+    assert b"004" not in path.read_bytes()
+    assert again.dataset.table.feature_names == dataset.table.feature_names
+    assert as_text(again.dataset) == as_text(scene.dataset)
+
+
+def test_a_newer_scene_says_so(path):
+    save_scene(customers(), path)
+    rewrite(path, lambda document: document.update(version=99))
+    with pytest.raises(InputError, match="newer Nearfield"):
+        load_scene(path)
+
+
+@pytest.mark.parametrize(
+    ("section", "change"),
+    [
+        ("kmeans", {"k": 0}),
+        ("kmeans", {"metric": "unheard of"}),
+        ("kmeans", {"centres": [[1, 2, 3]]}),
+        ("kmeans", {"seed": True}),
+        ("features", {"only": [0]}),
+        ("view", {"bounds": {"left": 1, "right": 1, "bottom": 0, "top": 1}}),
+        ("view", {"surprise": 1}),
+    ],
+)
+def test_settings_that_make_no_sense_are_damage(section, change, path):
+    save_scene(customers(), path)
+    rewrite(path, lambda document: document["scene"]["panes"][0][section].update(change))
+    with pytest.raises(InputError, match="damaged"):
+        load_scene(path)
+
+
+def test_damaged_bytes_are_refused_or_harmless(path):
+    scene, rng, refusals = customers(), np.random.default_rng(0), 0
+    save_scene(scene, path)
+    whole = np.frombuffer(path.read_bytes(), np.uint8)
+    for _ in range(200):
+        damaged = whole[: rng.choice([len(whole), rng.integers(1, len(whole))])].copy()
+        damaged[rng.integers(len(damaged))] = rng.integers(256)
+        path.write_bytes(damaged.tobytes())
+        try:
+            assert as_text(load_scene(path).dataset) == as_text(scene.dataset)
+        except InputError:
+            refusals += 1
+    assert refusals > 100
+
+
+def test_a_small_scene_that_unpacks_to_much_is_refused(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("scene.json", b" " * 50_000_000)
+    with pytest.raises(InputError, match="unpack"):
+        load_scene(path)

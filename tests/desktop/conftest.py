@@ -1,0 +1,44 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings, QStandardPaths
+
+from nearfield_desktop import application, opening
+from nearfield_desktop.window import Window
+from tests.desktop.user import User
+
+
+@pytest.fixture(scope="session", autouse=True)
+def prepared(qapp, tmp_path_factory):
+    QStandardPaths.setTestModeEnabled(True)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    folder = str(tmp_path_factory.mktemp("settings"))
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    application.prepare(qapp)
+
+
+@pytest.fixture(autouse=True)
+def collected_on_this_thread(qapp):
+    """As in the app, no worker may be the one to free a Qt object."""
+    gc.disable()
+    yield
+    QSettings().clear()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    gc.enable()
+
+
+@pytest.fixture
+def user(qtbot):
+    """Someone at a window that has just opened. The test fails if it leaves a worker behind."""
+    window = Window(opening.first_scene(), "sample")
+    window.resize(1100, 700)
+    with qtbot.waitActive(window):
+        window.show()
+    user = User(qtbot, window)
+    user.wait()
+    yield user
+    window.close_for_good()
+    window.deleteLater()
+    assert not [thread for thread in threading.enumerate() if thread.name == "nearfield-job"]
