@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMessageBox
-
 from nearfield.data.generators import GENERATORS, Generator
 from nearfield.data.reading import FORMATS
 from nearfield.data.samples import Sample
@@ -19,7 +17,7 @@ from nearfield.scene.opening import open_scene
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import FeatureSettings
 from nearfield_desktop.dialogs.dialog import ask_to_read
-from nearfield_desktop.text import tr
+from nearfield_desktop.saving import after_asking
 from nearfield_desktop.workspace import Notice
 
 if TYPE_CHECKING:
@@ -31,20 +29,6 @@ SAMPLE_SIZE = 600
 def first_scene() -> Scene:
     """Return the sample that the window opens on."""
     return Scene.of(GENERATORS["blobs"].make(SAMPLE_SIZE, 0.45, 0))
-
-
-def after_asking(window: "Window", then: Callable[[], object]) -> None:
-    """Go on at once if nothing would be lost, or else when the user agrees."""
-    if not window.workspace.document.modified:
-        then()
-        return
-    buttons = QMessageBox.StandardButton
-    box = QMessageBox(
-        QMessageBox.Icon.Question, "Nearfield", tr("Discard your changes?"), parent=window
-    )
-    box.addButton(buttons.Discard).clicked.connect(lambda: then())
-    box.addButton(buttons.Cancel)
-    box.open()
 
 
 def new_canvas(window: "Window") -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 from nearfield.messages import Message
 from nearfield.scene.changes import awaits_centres
 from nearfield.scene.scene import Scene
-from nearfield_desktop import opening
+from nearfield_desktop import opening, saving
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import MENUS, run
 from nearfield_desktop.commands.actions import Actions
@@ -111,7 +111,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.workspace.document.modified and not self._may_close:
             event.ignore()
-            opening.after_asking(self, self.close_for_good)
+            saving.after_asking(self, self.close_for_good)
             return
         self.workspace.playback.seek(0)
         lanes = self.findChildren(Lane)
