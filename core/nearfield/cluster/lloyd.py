@@ -3,6 +3,7 @@
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.cells import Cells
 from nearfield.cluster.centres import find_centres
 from nearfield.cluster.nearest import SMALL_WORK
 from nearfield.cluster.problem import Outcome, Problem, Run, Steps
@@ -11,6 +12,8 @@ from nearfield.cluster.steps import Step, Stop
 from nearfield.kernels import codes
 from nearfield.kernels.pool import checkpoint
 from nearfield.messages import Message
+
+CELL_COLUMNS = 3  # with more, too many boxes straddle a border
 
 MOVES = {
     codes.EUCLIDEAN: Message("Each centre moves to the mean of its points."),
@@ -27,7 +30,7 @@ def fastest_route(run: Run) -> Route:
         return Route(run)
     if not problem.uses_means:
         return Leads(run)
-    return LeadsWithMeans(run)
+    return Cells(run) if problem.X.shape[1] <= CELL_COLUMNS else LeadsWithMeans(run)
 
 
 def lloyd(route: Route, centres: Floats, max_iter: int) -> Steps[Outcome]:

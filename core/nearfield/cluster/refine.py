@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.cluster import medoids, swaps
+from nearfield.cluster import hartigan, medoids, swaps
 from nearfield.cluster.lloyd import fastest_route, lloyd
 from nearfield.cluster.nearest import Tiled
 from nearfield.cluster.problem import Outcome, Run, Steps, finish
 from nearfield.cluster.routes import Route
 from nearfield.cluster.steps import Step
+from nearfield.kernels.codes import EUCLIDEAN
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 
@@ -83,7 +84,7 @@ def _proposals(run: Run, plain: Outcome) -> Iterator[Floats]:
         proposals = medoids.search(aside, plain.centres)
     else:
         aside = run.aside()
-        proposals = swaps.search(aside, plain)
+        proposals = (hartigan if problem.metric.code == EUCLIDEAN else swaps).search(aside, plain)
     for proposal in proposals:
         run.absorb(aside)
         yield proposal

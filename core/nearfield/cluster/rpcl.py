@@ -14,6 +14,9 @@ from nearfield.messages import Message
 PASSES = 20
 PASS_ROWS = 5_000  # a pass over more rows than this shows a new sample of them
 SLICES = 60
+# How far centres may flee, in widths of the data. One held close would stay every row's rival,
+# and so shield the other surplus centres.
+ROOM = 100
 
 
 def compete(run: Run, centres: Floats) -> Steps[Floats]:
@@ -22,7 +25,7 @@ def compete(run: Run, centres: Floats) -> Steps[Floats]:
     size = min(len(X), max(PASS_ROWS, 4 * len(centres)))
     shown = np.concatenate([run.rng.choice(len(X), size, replace=False) for _ in range(PASSES)])
     low, high = X.min(axis=0), X.max(axis=0)
-    room = (high - low).max()
+    room = ROOM * (high - low).max()
     box, wins, centres = np.array([low - room, high + room]), np.ones(len(centres)), centres.copy()
 
     def train(a: int, b: int) -> None:

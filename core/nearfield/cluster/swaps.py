@@ -1,5 +1,6 @@
 """A search by swaps for any metric: move one centre, run a few rounds, keep what is better."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from nearfield import kernels
 from nearfield.arrays import Floats
+from nearfield.cluster import hartigan
 from nearfield.cluster.lloyd import lloyd
 from nearfield.cluster.nearest import Tiled, scan_all, scan_cost
 from nearfield.cluster.problem import Outcome, Run, finish
@@ -27,6 +29,11 @@ def search(run: Run, plain: Outcome) -> Iterator[Floats]:
     aside = run.aside(replace(sample, tol=1e-4))
     route = Route(aside)
     best = finish(lloyd(route, plain.centres, SETTLING_ROUNDS))
+    # The far quicker search for means finds the same groups wherever they are clear.
+    for centres in deque(hartigan.search(run, plain), maxlen=1):
+        if (outcome := finish(lloyd(route, centres, SETTLING_ROUNDS))).objective < best.objective:
+            best = outcome
+            yield best.centres
     trial_cost = (TRIAL_ROUNDS + 3) * len(sample.X) * scan_cost(problem.metric, best.centres)
     for trial in range(int(np.clip(WORK / trial_cost, 6, 20 + 6 * problem.k))):
         centres = _swap(aside, best.centres, guided=trial % 3 != 2)
@@ -41,7 +48,7 @@ def _swap(run: Run, centres: Floats, guided: bool) -> Floats:
     """Put one centre on a row drawn by its cost: the best of a few such swaps, or any."""
     X, metric, k = run.problem.X, run.problem.metric, run.problem.k
     found = scan_all(metric, X, metric.embed(centres), run.problem.n_jobs)
-    power = 1 if metric.code in (codes.EUCLIDEAN, codes.COSINE) else min(metric.p, STEEPEST)
+    power = 1 if metric.code == codes.COSINE else min(metric.p, STEEPEST)
     unit = found.near.max() or 1.0
 
     def costs(ranks: Floats) -> Floats:

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nearfield.kernels import assign as assign
+    from nearfield.kernels import cells as cells
     from nearfield.kernels import centre_regions as centre_regions
     from nearfield.kernels import centres as centres
     from nearfield.kernels import distance as distance
+    from nearfield.kernels import hartigan as hartigan
     from nearfield.kernels import local_blocks as local_blocks
     from nearfield.kernels import local_fit as local_fit
     from nearfield.kernels import neighbour_screen as neighbour_screen

@@ -7,7 +7,7 @@ import numpy as np
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.codes import COSINE, EUCLIDEAN
 from nearfield.kernels.distance import rank, root
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import inline, kernel, unsigned
 
 # Every bound is widened by far more than rounding, or the underflow of a square, can move it. So
 # a centre that is skipped loses in floating point too, and a tie is never skipped.
@@ -93,9 +93,9 @@ def spend_leads(labels: Labels, losses: Floats, leads: Floats, rows: Rows) -> in
     """Take each cluster's loss off its rows' leads, list those with none left, and count them."""
     count = 0
     for i in range(len(labels)):
-        lead = leads[i] - losses[np.uint32(labels[i])]
+        lead = leads[i] - losses[unsigned(labels[i])]
         leads[i] = lead
-        rows[np.uint64(count)] = i
+        rows[unsigned(count)] = i
         count += not lead > 0
     return count
 
@@ -108,7 +108,7 @@ def record(rows: Rows, found: Labels, fresh: Floats, labels: Labels, leads: Floa
     """
     count = 0
     for i in range(len(rows)):
-        row, label = np.uint64(rows[i]), found[i]
+        row, label = unsigned(rows[i]), found[i]
         former = labels[row]
         labels[row], leads[row] = label, fresh[i]
         rows[count], found[count] = row, former

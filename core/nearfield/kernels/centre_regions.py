@@ -8,7 +8,7 @@ from nearfield.arrays import Floats, Labels
 from nearfield.kernels.assign import above, below
 from nearfield.kernels.codes import COSINE, EUCLIDEAN
 from nearfield.kernels.distance import normalise, rank, squared
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import inline, kernel, unsigned
 
 SMALLEST = 12  # a rectangle of this many points is cheaper to decide point by point
 DEPTH = 66  # halving two sides of 32 bits
@@ -122,7 +122,7 @@ def fill(
             label = lists[depth, 0]
             for y in range(top, bottom):
                 for x in range(left, right):
-                    out[y, np.uint64(x)] = label
+                    out[y, unsigned(x)] = label
         elif prune and (right - left) * (bottom - top) > SMALLEST:
             stack[waiting, 1], stack[waiting, 3] = right, bottom
             stack[waiting, 4], stack[waiting, 5] = depth, count

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import inline, kernel, unsigned
 
 # A run of sorted values at 4 radii or more is summed by its binomial series, to within 4⁻²⁴.
 RUN, TERMS, FAR = 128, 24, 4.0
@@ -16,7 +16,7 @@ def tally(X: Floats, rows: Rows, labels: Labels, anchors: Floats, out: Floats) -
     """Add each listed row to `out[labels[i]]`: its offset from the anchor, the square, and 1."""
     columns = X.shape[1]
     for i in range(len(rows)):
-        row, j, square = np.uint64(rows[i]), np.uint32(labels[i]), 0.0
+        row, j, square = unsigned(rows[i]), unsigned(labels[i]), 0.0
         for column in range(columns):
             offset = X[row, column] - anchors[j, column]
             out[j, column] += offset
@@ -29,9 +29,9 @@ def tally(X: Floats, rows: Rows, labels: Labels, anchors: Floats, out: Floats) -
 def group(X: Floats, labels: Labels, wanted: Mask, places: Rows, out: Floats) -> None:
     """Copy the rows of each wanted cluster j to `out`, from `places[j]` on."""
     for i in range(X.shape[0]):
-        j = np.uint32(labels[i])
+        j = unsigned(labels[i])
         if wanted[j]:
-            place = np.uint64(places[j])
+            place = unsigned(places[j])
             places[j] += 1
             for column in range(X.shape[1]):
                 out[place, column] = X[i, column]
@@ -41,7 +41,7 @@ def group(X: Floats, labels: Labels, wanted: Mask, places: Rows, out: Floats) ->
 def extents(X: Floats, labels: Labels, out: Floats) -> None:
     """Lower `out[0, j]` to each cluster's least values, and `out[1, j]` to minus its greatest."""
     for i in range(X.shape[0]):
-        j = np.uint32(labels[i])
+        j = unsigned(labels[i])
         for column in range(X.shape[1]):
             if X[i, column] < out[0, j, column]:
                 out[0, j, column] = X[i, column]
@@ -58,11 +58,11 @@ def pulls(
     Each gap is a share of the largest on its side, `reach[side, j, column]`, so none overflows.
     """
     for i in range(X.shape[0]):
-        j = np.uint32(labels[i])
+        j = unsigned(labels[i])
         for column in range(X.shape[1]):
             if live[j, column]:
                 gap = X[i, column] - centres[j, column]
-                side = np.uint32(gap > 0)
+                side = unsigned(gap > 0)
                 share = abs(gap) / reach[side, j, column]
                 if share > 0:
                     pull = math.pow(share, p - 1)

@@ -12,3 +12,4 @@ TRICUBE = 1
 GAUSSIAN = 2
 
 TILE = 32  # rows that are stored together, column by column, for the vector kernels
+FAN = 8  # children of a node in the tree of cells

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.jit import kernel
+from nearfield.kernels.jit import kernel, unsigned
 from nearfield.kernels.tiles import keep_two
 from nearfield.kernels.vectors import LANES32, fma, load, splat, sqrt, store
 
@@ -40,12 +40,12 @@ def screen(
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
         for lane in range(count):
-            row = np.uint64(rows[first + lane])
+            row = unsigned(rows[first + lane])
             for column in range(columns):
                 tile[column, lane] = (X[row, column] - origin[column]) * scale
         low = high = (zero, far, far)
         for j in range(0, weights.shape[0], 4):
-            j0, j1, j2, j3 = np.uint64(j), np.uint64(j + 1), np.uint64(j + 2), np.uint64(j + 3)
+            j0, j1, j2, j3 = unsigned(j), unsigned(j + 1), unsigned(j + 2), unsigned(j + 3)
             a0 = b0 = splat(weights[j0, columns])
             a1 = b1 = splat(weights[j1, columns])
             a2 = b2 = splat(weights[j2, columns])
@@ -74,5 +74,5 @@ def screen(
             store(found, WIDTH + half * LANES32, least - most)
         unit = 1 / scale
         for lane in range(count):
-            at = np.uint64(first + lane)
+            at = unsigned(first + lane)
             labels[at], leads[at] = found[0, lane], found[1, lane] * unit

@@ -11,7 +11,7 @@ import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import CHEBYSHEV, COSINE, MANHATTAN, TILE
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import inline, kernel, unsigned
 from nearfield.kernels.vectors import (
     LANES64,
     absolute,
@@ -81,7 +81,7 @@ def two_nearest(
         count = len(rows) - first if first + TILE > len(rows) else TILE
         for column in range(columns):
             for lane in range(count):
-                tile[column, lane] = X[np.uint64(rows[first + lane]), column]
+                tile[column, lane] = X[unsigned(rows[first + lane]), column]
         for lane in range(0, count, PAIR):
             low = high = (splat(0.0), splat(np.inf), splat(np.inf))
             label = splat(0.0)
@@ -96,4 +96,4 @@ def two_nearest(
             store(out, out.shape[1] + first + lane, low[2])
             store(out, out.shape[1] + first + lane + LANES64, high[2])
         for lane in range(count):
-            labels[np.uint64(first + lane)] = tile[columns, lane]
+            labels[unsigned(first + lane)] = tile[columns, lane]

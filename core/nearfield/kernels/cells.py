@@ -1,0 +1,306 @@
+"""Few columns: decide whole boxes of rows at once.
+
+Rows are sorted along a space-filling curve and cut into tiles. Tiles are the leaves of a tree in
+which each node has `FAN` consecutive children. A family's boxes are stored side by side, as
+`boxes[family, low or high, column, child]`, so that one vector tests several children.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.kernels.codes import FAN, TILE
+from nearfield.kernels.jit import inline, kernel, unsigned
+from nearfield.kernels.tiles import PAIR, pair_ranks
+from nearfield.kernels.vectors import (
+    LANES64,
+    fma,
+    less_bits,
+    load,
+    maximum,
+    minimum,
+    splat,
+    store,
+    where_less,
+)
+
+MIXED = -1  # the owner of a node whose rows are not known to share a cluster
+CROWD = 3 * TILE  # a grid cell with more rows than this gets a finer grid of its own
+
+
+@inline
+def _span_grid(X: Floats, order: Labels, a: int, b: int, side: int, grid: Floats) -> float:
+    """Lay a grid over a sample of the rows, and return its scale, or 0 if they are all alike."""
+    width = 0.0
+    for column in range(X.shape[1]):
+        low = high = X[order[a], column]
+        for i in range(a, b, 1 + (b - a) // 512):
+            low, high = min(low, X[order[i], column]), max(high, X[order[i], column])
+        grid[column], width = low, max(width, high - low)
+    return side / width if width > 1e-290 else 0.0
+
+
+@kernel
+def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
+    """Fill `order` with the rows in the order of the `curve`, by counting sorts on grids.
+
+    `curve` lists the cells of a grid with `2 ** bits` to a side; those of any smaller grid in its
+    corner come first. The order only has to be good, so rows off the grid join its edge.
+    """
+    n, columns = X.shape
+    keys, spare = np.empty(n, np.int32), np.empty(n, np.int32)
+    places, grid = np.empty(len(curve), np.int32), np.empty(columns)
+    stack, waiting, budget = np.empty((n // CROWD + 1, 2), np.int32), 1, 8 * n
+    stack[0, 0], stack[0, 1] = 0, n
+    for i in range(n):
+        order[i] = i
+    while waiting and budget > 0:
+        waiting -= 1
+        a, b = unsigned(stack[waiting, 0]), unsigned(stack[waiting, 1])
+        size, used = stack[waiting, 1] - stack[waiting, 0], 1
+        while used < bits and 4 << (columns * (used + 1)) <= size:
+            used += 1
+        scale = _span_grid(X, order, stack[waiting, 0], stack[waiting, 1], 1 << used, grid)
+        if scale == 0:
+            continue
+        budget, cells, edge = budget - size, 1 << (columns * used), (1 << used) - 1.0
+        for cell in range(cells):
+            places[unsigned(curve[cell])] = 0
+        for i in range(a, b):
+            row, key = unsigned(order[i]), 0
+            for column in range(columns):
+                place = (X[row, column] - grid[column]) * scale
+                place = place if place < edge else edge
+                key = (key << bits) + int(place if place > 0 else 0.0)
+            keys[i], spare[i] = key, row
+            places[unsigned(key)] += 1
+        at = stack[waiting, 0]
+        for cell in range(cells):
+            count = places[unsigned(curve[cell])]
+            places[unsigned(curve[cell])] = at
+            if count > CROWD:
+                stack[waiting, 0], stack[waiting, 1] = at, at + count
+                waiting += 1
+            at += count
+        for i in range(a, b):
+            cell = unsigned(keys[i])
+            order[unsigned(places[cell])] = spare[i]
+            places[cell] += 1
+
+
+@kernel
+def pack(X: Floats, order: Labels, tiles: Floats, boxes: Floats, summaries: Floats) -> None:
+    """Fill tiles with the rows in `order`, padded with a tile's first, and describe each.
+
+    A summary is as a row of `Moments.sums`, anchored at the tile's first row.
+    """
+    columns, lanes = X.shape[1], np.empty((4, LANES64))
+    for tile in range(tiles.shape[0]):
+        count = min(TILE, len(order) - tile * TILE)
+        for lane in range(TILE):
+            row = unsigned(order[unsigned(tile * TILE + (lane if lane < count else 0))])
+            for column in range(columns):
+                tiles[tile, column, lane] = X[row, column]
+    for tile in range(tiles.shape[0]):
+        square = 0.0
+        for column in range(columns):
+            low = high = anchor = splat(tiles[tile, column, 0])
+            offsets = squares = splat(0.0)
+            for lane in range(0, TILE, LANES64):
+                values = load(tiles, (tile * columns + column) * TILE + lane)
+                low, high = minimum(low, values), maximum(high, values)
+                offsets += values - anchor
+                squares += (values - anchor) * (values - anchor)
+            for i, vector in enumerate((low, high, offsets, squares)):
+                store(lanes, i * LANES64, vector)
+            least, most, offset = np.inf, -np.inf, 0.0
+            for lane in range(LANES64):
+                least = least if least < lanes[0, lane] else lanes[0, lane]
+                most = most if most > lanes[1, lane] else lanes[1, lane]
+                offset, square = offset + lanes[2, lane], square + lanes[3, lane]
+            boxes[tile, 0, column], boxes[tile, 1, column] = least, most
+            summaries[tile, column] = offset
+        summaries[tile, columns] = square
+        summaries[tile, columns + 1] = min(TILE, len(order) - tile * TILE)
+
+
+@inline
+def _sift(
+    boxes: Floats, family: int, centres: Floats, lists: Labels, at: int, count: int, best: Floats
+) -> None:
+    """For each centre in `lists[at]`, set in `lists[at + 1]` a bit for each child it may win.
+
+    A centre cannot win a box where it loses, to the centre nearest the box's middle, even at the
+    corner most in its favour. The margin is relative to the largest distances in the box, whose
+    rounding it must outweigh.
+    """
+    columns, half = centres.shape[1], splat(0.5)
+    for i in range(count):
+        lists[at + 1, i] = 0
+    for lane in range(0, FAN, LANES64):
+        lows = family * 2 * columns * FAN + lane
+        highs, least = lows + columns * FAN, splat(np.inf)
+        for i in range(count):
+            j, total = unsigned(lists[at, i]), splat(0.0)
+            for column in range(columns):
+                middle = (
+                    load(boxes, lows + column * FAN) + load(boxes, highs + column * FAN)
+                ) * half
+                gap = middle - splat(centres[j, column])
+                total = fma(gap, gap, total)
+            for column in range(columns):
+                kept = load(best, column * FAN)
+                store(best, column * FAN, where_less(total, least, splat(centres[j, column]), kept))
+            least = minimum(total, least)
+        for i in range(count):
+            j, lead, extent = unsigned(lists[at, i]), splat(0.0), splat(0.0)
+            for column in range(columns):
+                low, high = load(boxes, lows + column * FAN), load(boxes, highs + column * FAN)
+                mine, theirs = splat(centres[j, column]), load(best, column * FAN)
+                corner = where_less(theirs, mine, high, low)
+                a, b, width = corner - mine, corner - theirs, high - low
+                lead += a * a - b * b
+                extent = fma(a, a, fma(width, width, extent))
+            loses = less_bits(fma(extent, splat(1e-12), splat(1e-300)), lead)
+            lists[at + 1, i] |= (~loses & ((1 << LANES64) - 1)) << lane
+
+
+@inline
+def _add_row(
+    tiles: Floats, tile: int, lane: int, anchors: Floats, j: int, sign: float, out: Floats
+) -> None:
+    columns, square = tiles.shape[1], 0.0
+    for column in range(columns):
+        offset = tiles[tile, column, lane] - anchors[j, column]
+        out[j, column] += sign * offset
+        square += offset * offset
+    out[j, columns] += sign * square
+    out[j, columns + 1] += sign
+
+
+@inline
+def _add_tile(
+    tiles: Floats, tile: int, summaries: Floats, anchors: Floats, j: int, sign: float, out: Floats
+) -> None:
+    columns = tiles.shape[1]
+    square, count = summaries[tile, columns], summaries[tile, columns + 1]
+    for column in range(columns):
+        gap = tiles[tile, column, 0] - anchors[j, column]
+        out[j, column] += sign * (summaries[tile, column] + count * gap)
+        square += gap * (2 * summaries[tile, column] + count * gap)
+    out[j, columns] += sign * square
+    out[j, columns + 1] += sign * count
+
+
+@inline
+def _label_tile(
+    code: int,
+    tiles: Floats,
+    tile: int,
+    centres: Floats,
+    lists: Labels,
+    at: int,
+    count: int,
+    found: Floats,
+) -> None:
+    for lane in range(0, TILE, PAIR):
+        label_a = label_b = least_a = least_b = splat(np.inf)
+        for i in range(count):
+            j, label = unsigned(lists[at, i]), splat(np.float64(lists[at, i]))
+            a, b = pair_ranks(code, tiles, tile * tiles.shape[1] * TILE + lane, centres, j)
+            label_a, least_a = where_less(a, least_a, label, label_a), minimum(a, least_a)
+            label_b, least_b = where_less(b, least_b, label, label_b), minimum(b, least_b)
+        store(found, lane, label_a)
+        store(found, lane + LANES64, label_b)
+
+
+@kernel
+def assign(
+    code: int,
+    tiles: Floats,
+    summaries: Floats,
+    boxes: Floats,
+    levels: Rows,
+    roots: Rows,
+    centres: Floats,
+    anchors: Floats,
+    owners: Labels,
+    labels: NDArray[np.int16],
+    out: Floats,
+) -> tuple[int, int]:
+    """Assign the rows under some top families; return how many changed, and the distances used.
+
+    `levels[level]` is that level's first family and its number of nodes, from the top down.
+    `out` gains the change in each cluster's sums, and its last row those of no cluster. A node
+    with an owner has it for all its rows; only a `MIXED` tile keeps its labels in `labels`.
+    """
+    k, leaves = centres.shape[0], levels.shape[0] - 1
+    lists, path = np.empty((2 * leaves + 3, k), np.int32), np.empty((leaves + 1, 3), np.int64)
+    best, found = np.empty((centres.shape[1], FAN)), np.empty(TILE)
+    now, changed, distances = np.empty(TILE, np.int16), 0, 0
+    for j in range(k):
+        lists[0, j] = j
+    for root in roots:
+        level, family, child, count = 0, root, 0, k
+        while True:
+            if child == 0:
+                _sift(boxes, levels[level, 0] + family, centres, lists, 2 * level, count, best)
+                distances += 2 * FAN * count
+            node = family * FAN + child
+            if child == FAN or node >= levels[level, 1]:
+                if level == 0:
+                    break
+                level -= 1
+                family, child, count = path[level, 0], path[level, 1], path[level, 2]
+                continue
+            at, kept = unsigned(2 * level), 0
+            below = at + unsigned(2)
+            for i in range(count):
+                lists[below, unsigned(kept)] = lists[at, i]
+                kept += (lists[at + unsigned(1), i] >> child) & 1
+            child += 1
+            slot = unsigned(levels[level, 0] * FAN + node)
+            before, owner = owners[slot], lists[below, 0] if kept == 1 else MIXED
+            if owner == before and owner != MIXED:
+                continue
+            owners[slot] = owner
+            if level < leaves:
+                path[level, 0], path[level, 1], path[level, 2] = family, child, count
+                level, family, child, count = level + 1, node, 0, kept
+                continue
+            tile = unsigned(node)
+            size = int(summaries[tile, summaries.shape[1] - 1])
+            if owner != MIXED and before != MIXED:
+                _add_tile(tiles, tile, summaries, anchors, unsigned(before), -1.0, out)
+                _add_tile(tiles, tile, summaries, anchors, unsigned(owner), 1.0, out)
+                changed += size
+                continue
+            _label_tile(code, tiles, node, centres, lists, below, kept, found)
+            distances += size * kept
+            if before != MIXED:
+                for lane in range(TILE):
+                    labels[tile, lane] = before
+            differ = 0
+            for lane in range(TILE):
+                now[lane] = np.int32(found[lane])
+                differ |= now[lane] ^ labels[tile, lane]
+            if differ:
+                for lane in range(size):
+                    if now[lane] != labels[tile, lane]:
+                        _add_row(
+                            tiles, tile, lane, anchors, unsigned(labels[tile, lane]), -1.0, out
+                        )
+                        _add_row(tiles, tile, lane, anchors, unsigned(now[lane]), 1.0, out)
+                        labels[tile, lane] = now[lane]
+                        changed += 1
+    return changed, distances
+
+
+@kernel
+def unsort(order: Labels, owners: Labels, labels: NDArray[np.int16], out: Labels) -> None:
+    """Write the labels of some tiles at their rows' own places."""
+    for tile in range(len(owners)):
+        owner = owners[tile]
+        for lane in range(min(TILE, len(order) - tile * TILE)):
+            row = unsigned(order[unsigned(tile * TILE + lane)])
+            out[row] = labels[tile, lane] if owner == MIXED else owner

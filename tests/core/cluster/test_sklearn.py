@@ -1,0 +1,54 @@
+"""scikit-learn's conventions, and its second opinion."""
+
+import pickle
+
+import numpy as np
+import pytest
+from sklearn import cluster
+from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks
+
+from nearfield import KMeans
+from tests.core.cluster.slow_kmeans import blobs
+
+CANNOT_APPLY = {
+    "check_estimators_unfitted": "it wants a class that only scikit-learn has",
+    "check_dtype_object": "it wants a TypeError where we raise InputError",
+    "check_estimators_empty_data_messages": "it wants scikit-learn's exact words",
+}
+
+
+@pytest.mark.filterwarnings(
+    "ignore:.*does not inherit from", "ignore::sklearn.exceptions.SkipTestWarning"
+)
+def test_estimator_checks():
+    model = KMeans(2, refine=False)
+    results = estimator_checks.check_estimator(model, on_fail=None)
+    failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
+    assert failed.keys() <= CANNOT_APPLY.keys(), failed
+    assert len(results) > 30
+    estimator_checks.check_clustering("KMeans", model)  # run unasked only on its own subclasses
+
+
+@pytest.mark.parametrize("algorithm", ["lloyd", "auto", "elkan"])
+@pytest.mark.parametrize(("rows", "columns"), [(300, 4), (40_000, 2), (8_000, 16)])
+def test_lloyd_from_given_centres_matches(algorithm, rows, columns):
+    X = blobs(rows, columns, 7)
+    ours = KMeans(7, init=X[:7], algorithm=algorithm, refine=False, max_iter=25).fit(X)
+    theirs = cluster.KMeans(7, init=X[:7], n_init=1, tol=0, max_iter=25).fit(X)
+    assert np.array_equal(ours.labels_, theirs.labels_)
+    assert ours.inertia_ == pytest.approx(theirs.inertia_, 1e-10)
+    np.testing.assert_allclose(ours.cluster_centers_, theirs.cluster_centers_, atol=1e-10)
+
+
+def test_clone_pipeline_and_pickle():
+    X = blobs(200, 3, 4)
+    pipeline = make_pipeline(StandardScaler(), KMeans(4, metric="manhattan", refine=False))
+    pipeline.set_params(kmeans__random_state=np.int64(1))
+    labels = pipeline.fit_predict(X)
+    assert np.array_equal(clone(pipeline).fit(X).predict(X), labels)
+    assert np.array_equal(pickle.loads(pickle.dumps(pipeline)).predict(X), labels)
+    assert (cross_val_score(pipeline, X, cv=3) < 0).all()
