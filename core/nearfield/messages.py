@@ -1,6 +1,6 @@
 """Text for people, kept as a template and its arguments so that the window can translate it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,12 @@ class Message:
     def __init__(self, template: str, /, **arguments: object) -> None:
         object.__setattr__(self, "template", template)
         object.__setattr__(self, "arguments", tuple(arguments.items()))
+
+    @classmethod
+    def joined(cls, messages: Sequence["Message"], between: str = " ") -> "Message":
+        """Put whole sentences one after another. Each is still translated by itself."""
+        parts = {f"part{at}": message for at, message in enumerate(messages)}
+        return cls(between.join(f"{{{name}}}" for name in parts), **parts)
 
     def render(self, translate: Callable[[str], str]) -> str:
         """Fill in the template as `translate` words it."""

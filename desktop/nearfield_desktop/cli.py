@@ -7,14 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
-from nearfield.analysis.run import ANALYSES, final_result
+from nearfield.analysis.run import ANALYSES
 from nearfield.cluster.kmeans import LARGEST_K
-from nearfield.export.results import labelled_table
-from nearfield.export.tables import write_table
 from nearfield.messages import InputError
 from nearfield.scene.changes import with_setting
-from nearfield.scene.opening import open_scene
+from nearfield.scene.opening import is_scene_file, open_scene
 from nearfield.scene.scene import Scene
+from nearfield_desktop.export_kinds import Export, write_export
 
 
 class _Parser(argparse.ArgumentParser):
@@ -49,12 +48,8 @@ def _with_options(options: argparse.Namespace, scene: Scene) -> Scene:
 
 def _export(options: argparse.Namespace) -> None:
     scene = _with_options(options, open_scene(options.file))
-    dataset, pane = scene.dataset, scene.panes[0]
-    data_alone = options.mode == "none"
-    write_table(
-        dataset.flattened if data_alone else labelled_table(final_result(dataset, pane), pane),
-        options.export,
-    )
+    scene_file = options.file if is_scene_file(options.file) else None
+    write_export(Export.of(scene, scene_file, data_alone=options.mode == "none"), options.export)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

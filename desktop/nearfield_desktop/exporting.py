@@ -1,43 +1,49 @@
-"""Exporting tables from the window."""
+"""Exporting from the window."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nearfield.data.table import Table
-from nearfield.export.results import labelled_table
-from nearfield.export.tables import Written, write_table
+from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import Message
 from nearfield_desktop.dialogs.dialog import ask_to_write
-from nearfield_desktop.workspace import Notice
+from nearfield_desktop.export_kinds import EXPORT_KINDS, Export, write_export
+from nearfield_desktop.workspace import Notice, Workspace
 
 if TYPE_CHECKING:
     from nearfield_desktop.window import Window
 
 
+def current_export(workspace: Workspace) -> Export:
+    """Describe the scene as it now stands, with its finished run wherever the playhead is."""
+    result = workspace.awaited_result()
+    return Export(workspace.scene, result, workspace.active, workspace.document.path)
+
+
 def export_data(window: "Window") -> None:
-    dataset = window.workspace.scene.dataset
-    _export(window, Message("Export data"), lambda: dataset.flattened)
+    export = replace(current_export(window.workspace), data_alone=True)
+    ask_to_export(window, Message("Export data"), export, TABLE_FORMATS, "-data")
 
 
 def export_results(window: "Window") -> None:
-    result, pane = window.workspace.awaited_result(), window.workspace.pane
-    _export(window, Message("Export with results"), lambda: labelled_table(result(), pane))
+    export = current_export(window.workspace)
+    ask_to_export(window, Message("Export with results"), export, TABLE_FORMATS, "-labelled")
 
 
-def _export(window: "Window", title: Message, table: Callable[[], Table]) -> None:
+def ask_to_export(
+    window: "Window", title: Message, export: Export, endings: Iterable[str], suffix: str = ""
+) -> None:
+    """Ask for a file of one of these kinds, named after the scene, and write it on a worker."""
     workspace = window.workspace
 
     def write(path: Path) -> None:
-        def report(written: Written) -> None:
-            workspace.notify(
-                Notice(Message("Exported to {name}. Rows: {n:,}.", name=path.name, n=written.rows))
-            )
+        def report(remarks: list[Message]) -> None:
+            done = Message("Exported to {name}.", name=path.name)
+            workspace.notify(Notice(Message.joined([done, *remarks])))
 
-        workspace.tasks.start(
-            Message("Exporting {name}…", name=path.name), lambda: write_table(table(), path), report
-        )
+        title = Message("Exporting {name}…", name=path.name)
+        workspace.tasks.start(title, lambda: write_export(export, path), report)
 
-    ask_to_write(
-        window, title, {Message("CSV"): [".csv"]}, f"{workspace.document.stem}-labelled", write
-    )
+    kinds = {EXPORT_KINDS[ending].title: [ending] for ending in endings}
+    ask_to_write(window, title, kinds, workspace.document.stem + suffix, write)
