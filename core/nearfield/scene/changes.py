@@ -107,9 +107,17 @@ def _after_start(before: Pane, pane: Pane) -> Pane:
     return _other_clusters(with_value(pane, "kmeans.centres", None))
 
 
+def _after_metric(before: Pane, pane: Pane) -> Pane:
+    """A negative p that is out of sight would bar the way back to Minkowski."""
+    if before.kmeans.metric == "minkowski":
+        pane = with_value(pane, "kmeans.p", abs(pane.kmeans.p))
+    return _other_clusters(pane)
+
+
 _CONSEQUENCES: dict[str, Callable[[Pane, Pane], Pane]] = {
     "kmeans.k": _after_k,
     "kmeans.start": _after_start,
+    "kmeans.metric": _after_metric,
     "kmeans.seed": lambda _, pane: _started_afresh(pane),
     "kmeans.restarts": lambda _, pane: _started_afresh(pane),
     "kmeans.run": lambda _, pane: replace(pane, cluster_names=()),

@@ -1,20 +1,28 @@
 """The rows of controls that the modes have in common."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from nearfield.messages import Message
-from nearfield.metrics import METRICS
-from nearfield.scene.changes import setting
+from nearfield.messages import InputError, Message
+from nearfield.metrics import METRICS, Metric
+from nearfield.scene.changes import setting, with_value
 from nearfield.scene.settings import Pane
-from nearfield_desktop.text import tr
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.widgets.ball import BallPicture
 from nearfield_desktop.widgets.controls import Choice, Number, Setting, Slider
-from nearfield_desktop.widgets.layout import column, label, row
+from nearfield_desktop.widgets.layout import column, label, panel, row
 from nearfield_desktop.workspace import Workspace
 
 PANEL_MARGINS = (15, 10, 15, 10)
-P_STOPS = (*(tenths / 10 for tenths in range(1, 31)), 3.5, 4, 5, 6, 8, 10, 15, 20, 50, 100)
+P_STOPS = (
+    *(-20, -10, -5, -3, -2, -1.5, -1, -0.7, -0.5, -0.3),
+    *(tenths / 10 for tenths in range(1, 31)),
+    *(3.5, 4, 5, 6, 8, 10, 15, 20, 50, 100),
+)
+
+Conflict: TypeAlias = Callable[[Pane, str], Message | None]
 
 
 def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidget) -> QLayout:
@@ -28,22 +36,57 @@ def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidge
 
 
 def metric_rows(
-    workspace: Workspace,
-    section: str,
-    conflict: Callable[[Pane, str], Message | None] = lambda pane, metric: None,
+    workspace: Workspace, section: str, conflict: Conflict = lambda pane, metric: None
 ) -> list[tuple[Message, QWidget | QLayout]]:
-    """Return the form rows for the metric and p of a pane's `section`, such as "knn"."""
+    """Return the form rows for the metric and p of a pane's `section`, such as "knn".
 
-    def has_no_p(pane: Pane) -> Message | None:
-        is_minkowski = setting(pane, f"{section}.metric") == "minkowski"
-        return None if is_minkowski else Message("Only the Minkowski distance has a power p.")
-
+    `conflict` says why a pane cannot have a metric. It is also asked about each value of p.
+    """
     metric = Setting(f"{section}.metric", Message("Distance"))
-    p = Setting(f"{section}.p", Message("Power p"), blocked=has_no_p)
-    titles = {name: kind.title for name, kind in METRICS.items()}
-    number = Number(workspace, p, decimals=2)
-    number.setMaximumWidth(54)
-    return [
-        (metric.title, Choice(workspace, metric, titles, conflict)),
-        (p.title, row(Slider(workspace, p, P_STOPS), number)),
-    ]
+    return [(metric.title, _MetricField(workspace, section, metric, conflict))]
+
+
+class _MetricField(QWidget):
+    """The metric with its ball, and under them p, for as long as the metric has one."""
+
+    def __init__(
+        self, workspace: Workspace, section: str, metric: Setting, conflict: Conflict
+    ) -> None:
+        super().__init__()
+        self._workspace, self._section, self._conflict = workspace, section, conflict
+        p = Setting(f"{section}.p", Message("Power p"), refusal=self._refusal)
+        choice = Choice(
+            workspace, metric, {name: kind.title for name, kind in METRICS.items()}, conflict
+        )
+        number = Number(workspace, p, decimals=2)
+        number.setMaximumWidth(54)
+        self._ball = BallPicture()
+        self._power = panel(row(label(tr("p"), "muted"), Slider(workspace, p, P_STOPS), number))
+        self._warning = label(tr("Negative p is not a true distance."), "small", wrap=True)
+        self._warning.setToolTip(as_tooltip(tr("One equal coordinate is enough to make it 0.")))
+        self.setFocusProxy(choice)
+        self.setLayout(
+            column(row(choice, self._ball, spacing=5), self._power, self._warning, spacing=5)
+        )
+        workspace.changed.connect(self._show)
+        self._show()
+
+    def _refusal(self, pane: Pane, p: float) -> Message | None:
+        if metric_of("minkowski", p) is None:
+            return Message("p cannot be between −0.1 and 0.1.")
+        return self._conflict(with_value(pane, f"{self._section}.p", p), "minkowski")
+
+    def _show(self) -> None:
+        settings = setting(self._workspace.pane, self._section)
+        has_p = settings.metric == "minkowski"
+        self._power.setVisible(has_p)
+        self._warning.setVisible(has_p and settings.p < 0)
+        self._ball.show_metric(metric_of(settings.metric, settings.p))
+
+
+def metric_of(name: str, p: float) -> Metric | None:
+    """Return None for a p that is not offered, which only a scene's file can hold."""
+    try:
+        return Metric.named(name, p)
+    except InputError:
+        return None

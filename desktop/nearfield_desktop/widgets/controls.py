@@ -29,6 +29,7 @@ class Setting:
     title: Message
     tip: Message | None = None
     blocked: Callable[[Pane], Message | None] = lambda pane: None  # why it does not apply
+    refusal: Callable[[Pane, Any], Message | None] = lambda pane, value: None  # why not this value
 
 
 class _Link:
@@ -46,7 +47,13 @@ class _Link:
         widget.setToolTip(as_tooltip(tr(tip)) if tip else "")
         return setting(self.workspace.pane, self.setting.path)
 
+    def refusal(self, value: object) -> Message | None:
+        return self.setting.refusal(self.workspace.pane, value)
+
     def change(self, value: object) -> None:
+        if reason := self.refusal(value):
+            self.workspace.complain(reason)
+            return
         title = Message("Change “{setting}”", setting=self.setting.title)
         self.workspace.change(title, self.setting.path, value)
 
@@ -147,7 +154,6 @@ class Slider(QSlider):
 
     def __init__(self, workspace: Workspace, described: Setting, stops: Sequence[float]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.setMaximum(len(stops) - 1)
         self.setPageStep(1)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._link, self._stops = _Link(workspace, described, self), stops
@@ -165,7 +171,9 @@ class Slider(QSlider):
 
     def _show(self) -> None:
         value = self._link.value_for(self)
+        allowed = [at for at, stop in enumerate(self._stops) if not self._link.refusal(stop)]
         with QSignalBlocker(self):
+            self.setRange(min(allowed, default=0), max(allowed, default=0))
             self.setValue(max(sum(stop <= value for stop in self._stops) - 1, 0))
 
 
