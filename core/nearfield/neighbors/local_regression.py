@@ -11,9 +11,9 @@ from nearfield.arrays import Floats, as_floats, as_matrix
 from nearfield.estimator import Estimator
 from nearfield.kernels import codes
 from nearfield.messages import InputError, Message
-from nearfield.neighbors.polynomial import Polynomial, terms_of
-from nearfield.neighbors.response import as_target, r_squared
+from nearfield.neighbors.polynomial import Polynomial, as_target, terms_of
 from nearfield.neighbors.smoothers import Smoother, SortedSmoother
+from nearfield.neighbors.targets import r_squared, row_shares
 
 # An outlier keeps this trace of weight, so that a place with only outliers near it has a fit.
 _LEAST_ROBUSTNESS = 1e-100
@@ -113,10 +113,14 @@ class LocalRegression(Estimator):
         value = float(polynomial.at(place)[0])
         return LocalFit(value, float(radii[0]), weights[0, self._places], polynomial)
 
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+    def score(
+        self, X: ArrayLike | None, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> float:
         """Return R² of the predictions for `X`."""
         predicted = self.predict(X)
-        return r_squared(as_target(y, len(predicted)), predicted, sample_weight)
+        truth, shares = as_target(y, len(predicted)), row_shares(sample_weight, len(predicted))
+        error = np.average((predicted - truth) ** 2, weights=shares, keepdims=True)
+        return float(r_squared(error, truth[:, None], shares))
 
     def _check_parameters(self) -> None:
         if not isinstance(self.span, Real) or not 0 < float(self.span) <= 1:

@@ -10,7 +10,7 @@ from nearfield import kernels
 from nearfield.arrays import Floats, Rows, as_matrix
 from nearfield.kernels.pool import map_chunks
 from nearfield.messages import InputError
-from nearfield.neighbors.response import as_target
+from nearfield.neighbors.targets import as_targets
 
 MOST_TERMS = 1000  # solving one place's equations then takes about a tenth of a second
 _FARTHEST = 1e75  # the square of such a factor, times the largest target, is still finite
@@ -91,6 +91,14 @@ def terms_of(features: int, degree: int) -> Rows:
     if degree == 2:
         return np.column_stack(np.triu_indices(features + 1)).astype(np.int64)
     return np.column_stack([np.zeros(count, np.int64), np.arange(count, dtype=np.int64)])
+
+
+def as_target(y: ArrayLike | None, count: int) -> Floats:
+    """Return `y` as one finite number for each of `count` rows."""
+    targets = as_targets(y, count)
+    if targets.shape[1] != 1:
+        raise InputError("y has several columns. Fit one at a time.")
+    return targets.ravel()
 
 
 def straight_line(X: ArrayLike, y: ArrayLike) -> Polynomial:

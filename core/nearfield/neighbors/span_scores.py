@@ -13,7 +13,8 @@ from nearfield.kernels.pool import checkpoint
 from nearfield.messages import InputError
 from nearfield.neighbors.folds import folds
 from nearfield.neighbors.local_regression import LocalRegression
-from nearfield.neighbors.response import as_target, r_squared
+from nearfield.neighbors.polynomial import as_target
+from nearfield.neighbors.targets import r_squared
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,5 +59,6 @@ def cross_validate_span(
             checkpoint((done + at / len(spans)) / len(splits))
             trial.set_params(span=span).fit(train, target[fold.train])
             predicted[at, fold.test] = trial.predict(test)
-    scores = np.array([r_squared(target, values) for values in predicted])
-    return SpanScores(spans, scores, np.sqrt(np.mean((predicted - target) ** 2, axis=1)))
+    errors = np.mean((predicted - target) ** 2, axis=1)
+    scores = r_squared(errors[:, None], target[:, None], np.ones(len(target)))
+    return SpanScores(spans, scores, np.sqrt(errors))
