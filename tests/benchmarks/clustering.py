@@ -1,0 +1,128 @@
+"""Contests in k-means and its scores."""
+
+import os
+from pathlib import Path
+
+import faiss
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
+from sklearn import cluster, metrics
+
+from nearfield import KMeans, silhouette_score
+from tests.benchmarks import data
+from tests.benchmarks.workload import Contest, Peer
+
+ROUNDS = 50
+GROWTH_ROUNDS = 20  # few enough that no size settles sooner
+
+
+def rounds(X, k):
+    """Lloyd's rounds from the same rows on every side, with the final labels."""
+    start, narrow = _random_rows(X, k), X.astype(np.float32)
+
+    def scikit_learn(rows):
+        model = cluster.KMeans(k, init=start.astype(rows.dtype), n_init=1, max_iter=ROUNDS, tol=0)
+        return model.fit(rows).labels_
+
+    def by_faiss():
+        every_row = {"min_points_per_centroid": 1, "max_points_per_centroid": len(X)}
+        model = faiss.Kmeans(X.shape[1], k, niter=ROUNDS, **every_row)
+        model.train(narrow, init_centroids=start.astype(np.float32))
+        return model.assign(narrow)[1]
+
+    def nearly_as_good(ours, theirs):
+        """A run in float32 drifts away from the exact one, so only the objective is compared."""
+        return abs(_objective(X, ours) / _objective(X, theirs) - 1) < 0.01
+
+    return Contest(
+        lambda: KMeans(k, init=start, max_iter=ROUNDS, refine=False).fit(X).labels_,
+        [
+            Peer("scikit-learn", lambda: scikit_learn(X), np.array_equal),
+            Peer("scikit-learn float32", lambda: scikit_learn(narrow), nearly_as_good),
+            Peer("faiss", by_faiss, nearly_as_good),
+        ],
+    )
+
+
+def manhattan_rounds(X, k):
+    """No peer has k-medians, so the peer is the loop that a user would write with SciPy."""
+    start = _random_rows(X, k)
+
+    def by_hand():
+        labels = cdist(X, start, "cityblock").argmin(axis=1)
+        for _ in range(ROUNDS):
+            centres = [np.median(X[labels == j], axis=0) for j in range(k)]
+            before, labels = labels, cdist(X, centres, "cityblock").argmin(axis=1)
+            if np.array_equal(before, labels):
+                break
+        return labels
+
+    model = KMeans(k, init=start, metric="manhattan", max_iter=ROUNDS, refine=False)
+    return Contest(lambda: model.fit(X).labels_, [Peer("SciPy and numpy", by_hand, np.array_equal)])
+
+
+def default_fit(X, k, restarts=1, note=""):
+    """Our defaults, which must end no worse than the peer's and within the memory bound."""
+    peer = cluster.KMeans(k, n_init=restarts, random_state=0)
+    return Contest(
+        lambda: KMeans(k, random_state=0).fit(X).labels_,
+        [
+            Peer(
+                f"scikit-learn n_init={restarts}",
+                lambda: peer.fit(X).labels_,
+                lambda ours, theirs: _objective(X, ours) <= 1.001 * _objective(X, theirs),
+            )
+        ],
+        _memory_bound(X),
+        note,
+    )
+
+
+def birch(size):
+    if folder := os.environ.get("NEARFIELD_REFERENCE_DATA"):
+        X = np.loadtxt(Path(folder) / "clustering" / "birch1.txt")
+        return default_fit(X[:: len(X) // size(len(X))].copy(), 100, restarts=10)
+    note = "(a generated 10 × 10 grid stands in: NEARFIELD_REFERENCE_DATA is not set)"
+    return default_fit(data.grid_of_gaussians(size(100_000)), 100, restarts=10, note=note)
+
+
+def growth(X, k):
+    """One fit of all rows against ten fits of a tenth, so that linear growth is a ratio of 1."""
+    start = _random_rows(X, k)
+
+    def fit(rows):
+        return KMeans(k, init=start, max_iter=GROWTH_ROUNDS, refine=False).fit(rows)
+
+    def agrees(whole, tenths):
+        nearest = cKDTree(whole.cluster_centers_).query(X, workers=-1)[1]
+        same_rounds = all(tenth.n_iter_ == whole.n_iter_ for tenth in tenths)
+        return same_rounds and np.array_equal(whole.labels_, nearest)
+
+    tenths = Peer("Nearfield on ten tenths", lambda: list(map(fit, np.split(X, 10))), agrees)
+    return Contest(lambda: fit(X), [tenths], _memory_bound(X))
+
+
+def silhouette(X, k, metric="euclidean"):
+    labels = cdist(X, X[:k]).argmin(axis=1)
+    peer = Peer(
+        "scikit-learn",
+        lambda: metrics.silhouette_score(X, labels, metric=metric),
+        lambda ours, theirs: abs(ours - theirs) < 1e-9,
+    )
+    return Contest(lambda: silhouette_score(X, labels, metric=metric), [peer])
+
+
+def _random_rows(X, k):
+    """Return k different rows: the libraries each treat an empty cluster in their own way."""
+    rng = np.random.default_rng(1)
+    return rng.choice(np.unique(rng.choice(X, 20 * k), axis=0), k, replace=False)
+
+
+def _objective(X, labels):
+    sizes = np.maximum(np.bincount(labels), 1)
+    return sum(((x - (np.bincount(labels, x) / sizes)[labels]) ** 2).sum() for x in X.T)
+
+
+def _memory_bound(X):
+    return 3 * X.nbytes + 64 * len(X)

@@ -1,0 +1,142 @@
+"""The library's workloads. In each, `n` scales a count of rows down for a toy run."""
+
+from tests.benchmarks import clustering, neighbours, reading, workload
+from tests.benchmarks.data import duplicated, gaussians, normal, skewed
+from tests.benchmarks.workload import Workload
+
+TITLE, COLUMNS = "Computation", workload.COLUMNS
+MILLION, PIXELS = 1_000_000, 1000 * 800
+
+ROWS = {
+    "kmeans-2-16": Workload(
+        "k-means, 1,000,000 × 2, k = 16",
+        lambda n: clustering.rounds(gaussians(n(MILLION), 2, 16, 10), 16),
+        reach=8,
+        aim=20,
+    ),
+    "kmeans-2-100": Workload(
+        "k-means, 1,000,000 × 2, k = 100",
+        lambda n: clustering.rounds(gaussians(n(MILLION), 2, 100, 10), 100),
+        reach=15,
+        aim=40,
+    ),
+    "kmeans-16-50": Workload(
+        "k-means, 200,000 × 16, k = 50",
+        lambda n: clustering.rounds(gaussians(n(200_000), 16, 50, 2), 50),
+        reach=2.5,
+        aim=5,
+    ),
+    "kmeans-100-64": Workload(
+        "k-means, 100,000 × 100, k = 64",
+        lambda n: clustering.rounds(gaussians(n(100_000), 100, 64, 0.7), 64),
+        reach=2,
+        aim=4,
+    ),
+    "birch1": Workload(
+        "Default fit with refinement, birch1, k = 100", clustering.birch, reach=5, aim=10
+    ),
+    "regions-500": Workload(
+        "KNN regions, 1000 × 800 pixels, 500 points, k = 5",
+        lambda n: neighbours.regions(n(500), 5, n(PIXELS)),
+        reach=30,
+        aim=100,
+    ),
+    "regions-10000": Workload(
+        "KNN regions, 1000 × 800 pixels, 10,000 points, k = 15",
+        lambda n: neighbours.regions(n(10_000), 15, n(PIXELS)),
+        reach=15,
+        aim=40,
+    ),
+    "regions-100000": Workload(
+        "KNN regions, 1000 × 800 pixels, 100,000 points, k = 15",
+        lambda n: neighbours.regions(n(100_000), 15, n(PIXELS)),
+        reach=5,
+        aim=20,
+    ),
+    "search-2": Workload(
+        "10 neighbours, 200,000 queries in 1,000,000 × 2",
+        lambda n: neighbours.tree_search(normal(n(MILLION), 2), normal(n(200_000), 2, 1)),
+        reach=1.5,
+        aim=3,
+    ),
+    "search-8": Workload(
+        "10 neighbours, 20,000 queries in 200,000 × 8",
+        lambda n: neighbours.tree_search(normal(n(200_000), 8), normal(n(20_000), 8, 1)),
+        reach=1.5,
+        aim=3,
+    ),
+    "search-64": Workload(
+        "10 neighbours, 5,000 queries in 60,000 × 64",
+        lambda n: neighbours.flat_search(normal(n(60_000), 64), normal(n(5000), 64, 1)),
+        reach=1.2,
+        aim=2,
+    ),
+    "every-k": Workload(
+        "Five-fold accuracy for k = 1 to 50, 7,500 × 16",
+        lambda n: neighbours.every_k(n(7500), 16, min(50, n(7500) // 50)),
+        reach=30,
+        aim=100,
+    ),
+    "silhouette": Workload(
+        "Exact silhouette, 20,000 × 8",
+        lambda n: clustering.silhouette(normal(n(20_000), 8), 10),
+        reach=5,
+        aim=15,
+    ),
+    "open-csv": Workload(
+        "Open a CSV of 1,000,000 × 10, text kept",
+        lambda n: reading.open_csv(normal(n(MILLION), 10)),
+        reach=0.4,
+        aim=1,
+    ),
+    # Ten times the rows may take twelve times as long.
+    "growth": Workload(
+        "k-means, 10,000,000 × 2, k = 100, 20 rounds",
+        lambda n: clustering.growth(gaussians(10 * max(n(MILLION), 20_000), 2, 100, 10), 100),
+        reach=10 / 12,
+    ),
+    "memory-2": Workload(
+        "Default fit, 1,000,000 × 2, k = 16",
+        lambda n: clustering.default_fit(gaussians(n(MILLION), 2, 16, 10), 16),
+    ),
+    "memory-16": Workload(
+        "Default fit, 200,000 × 16, k = 50",
+        lambda n: clustering.default_fit(gaussians(n(200_000), 16, 50, 2), 50),
+    ),
+    # Other shapes, which show whether a gain holds for the kind of work. Each must beat its peers.
+    "kmeans-5": Workload(
+        "k-means, 500,000 × 5, k = 30",
+        lambda n: clustering.rounds(gaussians(n(500_000), 5, 30, 5), 30),
+        reach=1,
+    ),
+    "kmeans-skewed": Workload(
+        "k-means, 500,000 × 3, log-normal, k = 30",
+        lambda n: clustering.rounds(skewed(n(500_000), 3), 30),
+        reach=1,
+    ),
+    "kmeans-duplicated": Workload(
+        "k-means, 1,000,000 × 2, each row about 100 times, k = 30",
+        lambda n: clustering.rounds(duplicated(n(MILLION), 2), 30),
+        reach=1,
+    ),
+    "kmeans-manhattan": Workload(
+        "k-means, Manhattan, 200,000 × 5, k = 16",
+        lambda n: clustering.manhattan_rounds(gaussians(n(200_000), 5, 16, 5), 16),
+        reach=1,
+    ),
+    "search-skewed": Workload(
+        "10 neighbours, 50,000 queries in 500,000 × 5, log-normal",
+        lambda n: neighbours.tree_search(skewed(n(500_000), 5), skewed(n(50_000), 5, 1)),
+        reach=1,
+    ),
+    "search-duplicated": Workload(
+        "10 neighbours, 100,000 queries in 500,000 × 3, each row about 100 times",
+        lambda n: neighbours.tree_search(duplicated(n(500_000), 3), normal(n(100_000), 3, 1)),
+        reach=1,
+    ),
+    "search-manhattan": Workload(
+        "10 neighbours, Manhattan, 20,000 queries in 200,000 × 5",
+        lambda n: neighbours.tree_search(normal(n(200_000), 5), normal(n(20_000), 5, 1), p=1),
+        reach=1,
+    ),
+}

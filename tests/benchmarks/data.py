@@ -1,0 +1,33 @@
+"""Seeded data for the workloads."""
+
+import numpy as np
+
+
+def gaussians(rows, columns, k, reach):
+    """k unit Gaussians whose centres are uniform within ±reach."""
+    rng = np.random.default_rng(0)
+    centres = rng.uniform(-reach, reach, (k, columns))
+    X = rng.normal(size=(rows, columns))
+    X += centres[rng.integers(k, size=rows)]
+    return X
+
+
+def normal(rows, columns, seed=0):
+    return np.random.default_rng(seed).normal(size=(rows, columns))
+
+
+def skewed(rows, columns, seed=0):
+    """Log-normal: most rows crowd one corner, and a few lie hundreds of times as far out."""
+    return np.exp(1.5 * normal(rows, columns, seed))
+
+
+def duplicated(rows, columns, seed=0):
+    """About a hundred copies of each distinct row."""
+    distinct = normal(max(rows // 100, 100), columns, seed)
+    return distinct[np.random.default_rng(seed).integers(len(distinct), size=rows)]
+
+
+def grid_of_gaussians(rows):
+    """10 × 10 Gaussians that just touch, as in the BIRCH paper's first set."""
+    cells = np.column_stack(np.divmod(np.arange(rows) % 100, 10))
+    return np.random.default_rng(0).permutation(4.0 * cells + normal(rows, 2))
