@@ -22,19 +22,19 @@ class BallPicture(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName=tr("Unit ball"))
         self.setFixedSize(SIDE, SIDE)
-        self.metric: Metric | None = None
+        self.shown: Metric | None = None
 
     def show_metric(self, metric: Metric | None) -> None:
-        if metric != self.metric:
-            self.metric = metric
+        if metric != self.shown:
+            self.shown = metric
             self.setToolTip(as_tooltip(tr(_shape(metric)[1])) if metric else "")
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.metric is None:
+        if self.shown is None:
             return
         accent = appearance().theme.accent
-        pixels = SIDE / 2 + _shape(self.metric)[0] * (1, -1) * (SIDE / 2 - 3)
+        pixels = SIDE / 2 + _shape(self.shown)[0] * (1, -1) * (SIDE / 2 - 3)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(accent), 1.3))
