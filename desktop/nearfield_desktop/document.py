@@ -134,5 +134,5 @@ def _with_views_of(current: Scene, scene: Scene) -> Scene:
 
 
 def _axes(pane: Pane) -> tuple[object, ...]:
-    target = pane.mode == "regression" and [pane.regression.target]
+    target = pane.mode == "regression" and [pane.regression.target, pane.regression.feature]
     return replace(pane.features, basis=None), pane.view.columns, target

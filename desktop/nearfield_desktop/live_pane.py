@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from nearfield.analysis.memo import Memo
 from nearfield.analysis.result import Result
 from nearfield.analysis.run import analyse
+from nearfield.analysis.target import RegressionPoints
 from nearfield.arrays import Floats, Rows
 from nearfield.messages import Message
 from nearfield.scene.dataset import Dataset
@@ -145,10 +146,11 @@ class LivePane(QObject):
 
 
 def _is_points_alone(result: Result) -> bool:
-    return type(result) is Result and not result.finished
+    return type(result) in (Result, RegressionPoints) and not result.finished
 
 
 def _layout(dataset: Dataset, pane: Pane) -> tuple[object, ...]:
     """What decides which row has which id, and where it is drawn."""
     features = replace(pane.features, basis=None)
-    return dataset.table, pane.mode, features, pane.regression.target, pane.view.columns
+    predicting = pane.regression.target, pane.regression.feature
+    return dataset.table, pane.mode, features, predicting, pane.view.columns

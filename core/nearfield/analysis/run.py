@@ -1,14 +1,15 @@
 """The one way from a scene to a result, for the window and for export alike."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from nearfield.analysis.kmeans import run_kmeans
 from nearfield.analysis.knn import run_knn
 from nearfield.analysis.memo import Memo
+from nearfield.analysis.regression import run_regression
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space, prepare
+from nearfield.analysis.target import regression_points
 from nearfield.messages import InputError
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
@@ -27,6 +28,7 @@ class Analysis:
 ANALYSES = {
     "kmeans": Analysis(run_kmeans),
     "knn": Analysis(run_knn),
+    "regression": Analysis(run_regression, regression_points),
 }
 
 
@@ -39,17 +41,21 @@ def analyse(dataset: Dataset, pane: Pane, memo: Memo, *, quick: bool = False) ->
     points = analysis.points(dataset, pane.inputs(), memo)
     yield points
     try:
-        _check_usable(points.space)
+        _check_usable(points)
         yield from analysis.run(points.pane, points.space, memo, quick)
     except InputError as refusal:
         yield replace(points, hint=refusal.message, finished=True)
 
 
 def final_result(dataset: Dataset, pane: Pane) -> Result:
-    return deque(analyse(dataset, pane, Memo()), maxlen=1).pop()
+    """Return the first finished result: only its score, which no export needs, could follow."""
+    return next(result for result in analyse(dataset, pane, Memo()) if result.finished)
 
 
-def _check_usable(space: Space) -> None:
+def _check_usable(points: Result) -> None:
+    space = points.space
+    if points.hint:
+        raise InputError(points.hint)
     if not space.names:
         raise InputError("No column is a feature. Give at least one column that role.")
     if not len(space.dataset):

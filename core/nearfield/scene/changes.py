@@ -45,7 +45,7 @@ def with_features_anew(pane: Pane) -> Pane:
 
 def with_columns_anew(pane: Pane) -> Pane:
     """Also forget all that names a column, for a table whose columns or roles are new."""
-    for path in ("features.only", "view.columns", "regression.target"):
+    for path in ("features.only", "view.columns", "regression.target", "regression.feature"):
         pane = with_value(pane, path, None)
     return with_features_anew(pane)
 
@@ -97,6 +97,10 @@ def _other_clusters(pane: Pane) -> Pane:
     return replace(with_value(pane, "kmeans.run", None), cluster_names=())
 
 
+def _other_axes(before: Pane, pane: Pane) -> Pane:
+    return _refitted(with_value(pane, "view.pinned_x", None))
+
+
 def _after_k(before: Pane, pane: Pane) -> Pane:
     if not awaits_centres(before.kmeans):
         return _started_afresh(pane)
@@ -124,6 +128,7 @@ _CONSEQUENCES: dict[str, Callable[[Pane, Pane], Pane]] = {
     "kmeans": lambda _, pane: _other_clusters(pane),
     "features.only": lambda _, pane: with_features_anew(with_value(pane, "view.columns", None)),
     "features": lambda _, pane: with_features_anew(pane),
-    "regression.target": lambda _, pane: _refitted(pane),
+    "regression.target": _other_axes,
+    "regression.feature": _other_axes,
     "view.columns": lambda _, pane: _refitted(pane),
 }

@@ -29,6 +29,7 @@ def _fits(pane: Pane, dataset: Dataset) -> bool:
             target is None
             or (target < len(table.columns) and table.columns[target].numbers is not None)
         )
+        and pane.regression.feature in (None, *dataset.feature_columns)
         and (features.basis is None or _measures(features.basis, width))
         and len(centres) <= pane.kmeans.k
         and all(len(centre) == width for centre in centres)

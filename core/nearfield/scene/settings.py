@@ -14,6 +14,7 @@ from nearfield.cluster.seeding import STARTS
 from nearfield.data.preparation import SCALES, Scaling
 from nearfield.data.projection import PrincipalPlane
 from nearfield.metrics import LARGEST_P, METRICS
+from nearfield.neighbors.local_regression import KERNELS
 from nearfield.neighbors.weights import WEIGHTS
 from nearfield.scene.schema import Between, OneOf
 
@@ -93,7 +94,15 @@ class KnnSettings:
 
 @dataclass(frozen=True)
 class RegressionSettings:
-    target: Index | None = None
+    target: Index | None = None  # a column of the table; None is the default one
+    feature: Index | None = None  # the one column to predict from; None is all the others
+    method: Literal["knn", "local"] = "knn"
+    k: K = 5
+    weights: Literal["uniform", "distance"] = "uniform"
+    span: Annotated[float, Between(0.001, 1)] = 0.3
+    degree: Annotated[int, Between(0, 2)] = 1
+    kernel: Annotated[str, OneOf(KERNELS)] = "tricube"
+    robust_passes: Annotated[int, Between(0, 10)] = 0
 
 
 @dataclass(frozen=True)
@@ -107,6 +116,8 @@ class View:
     regions: bool = True
     trails: bool = True
     membership: bool = False
+    straight_line: bool = True  # beside a regression's curve
+    pinned_x: float | None = None  # where a regression's weights are shown
 
 
 @dataclass(frozen=True)

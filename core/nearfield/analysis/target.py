@@ -1,0 +1,112 @@
+"""The column that regression predicts, and the points that it makes with the features."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nearfield.analysis.memo import Memo
+from nearfield.analysis.projection import Projection, own_units
+from nearfield.analysis.result import Result
+from nearfield.analysis.space import Space, chosen_columns, prepare
+from nearfield.arrays import Floats, Rows, check_range
+from nearfield.data.preparation import Scaling
+from nearfield.messages import Message
+from nearfield.scene.dataset import Dataset
+from nearfield.scene.settings import Basis, FeatureSettings, Pane, View
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    column: int  # of the table
+    name: str
+    values: Floats  # for each row of the space, NaN where it has none
+
+    @cached_property
+    def known(self) -> Rows:
+        return np.flatnonzero(~np.isnan(self.values))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RegressionPoints(Result):
+    """With one feature the target is drawn against it. With more, against its prediction."""
+
+    target: Target | None
+    predicted: Floats | None = None  # for each row of the space, NaN until it is known
+
+    def projection(self, view: View, memo: Memo) -> Projection:
+        return memo.call("projection", _project, self.space, self.target, self.predicted)
+
+
+def target_column(dataset: Dataset, pane: Pane) -> int | None:
+    """Return the chosen target; by default a numeric label, or else the last numeric feature."""
+    if pane.regression.target is not None:
+        return pane.regression.target
+    table = dataset.table
+    candidates = (table.label, *reversed(chosen_columns(dataset, pane.features)))
+    return next(
+        (at for at in candidates if at is not None and table.columns[at].numbers is not None), None
+    )
+
+
+def predictor_columns(dataset: Dataset, pane: Pane) -> tuple[int, ...]:
+    target, only = target_column(dataset, pane), pane.regression.feature
+    if only is not None and only != target:
+        return (only,)
+    return tuple(at for at in chosen_columns(dataset, pane.features) if at != target)
+
+
+def regression_points(dataset: Dataset, pane: Pane, memo: Memo) -> RegressionPoints:
+    column, columns = target_column(dataset, pane), predictor_columns(dataset, pane)
+    features = replace(pane.features, only=columns, ranges=None, basis=None)
+    space = memo.call("space", _space, dataset, features)
+    target = None if column is None else memo.call("target", _target, space, column)
+    hint = None
+    if target is None:
+        hint = Message("Regression needs a column of numbers to predict. Choose one as the target.")
+    elif not columns:
+        hint = Message(
+            "Nothing is left to predict “{name}” from. Make another column a feature.",
+            name=target.name,
+        )
+    return RegressionPoints(pane, space, hint, target=target)
+
+
+def _space(dataset: Dataset, features: FeatureSettings) -> Space:
+    if features.only:
+        return prepare(dataset, features)
+    nothing, basis = np.empty((len(dataset), 0)), Basis(Scaling("none", *np.empty((2, 0))), None)
+    return Space(dataset, (), (), dataset.ids, nothing, nothing, basis)
+
+
+def _target(space: Space, column: int) -> Target | None:
+    dataset = space.dataset
+    if column == dataset.table.label:  # relabelling and renaming rewrite its cells too
+        if (numbers := dataset.flattened.columns[column].numbers) is None:
+            return None
+        values = numbers[np.searchsorted(dataset.ids, space.ids)]
+    else:
+        values = dataset.numbers(column)[space.ids]
+    check_range(values, "y", allow_missing=True)
+    return Target(column, dataset.table.names[column], values)
+
+
+def _project(space: Space, target: Target | None, predicted: Floats | None) -> Projection:
+    """A row without a target stands at its prediction."""
+    if target is None or not space.names:
+        return Projection(np.empty((0, 2)), ("", ""), None)
+    known = target.values[target.known]
+    guess = (known.mean() if len(known) else 0.0) if predicted is None else predicted
+    values = np.where(np.isnan(target.values), guess, target.values)
+    if len(space.names) > 1:
+        xy = np.empty((0, 2)) if predicted is None else np.column_stack([values, predicted])
+        actual = Message("Actual {name}", name=target.name)
+        return Projection(xy, (actual, Message("Predicted {name}", name=target.name)), None)
+    (feature,) = space.columns
+    is_numeric = space.dataset.table.columns[feature].numbers is not None
+    return Projection(
+        np.column_stack([own_units(space, 0), values]),
+        (space.names[0], target.name),
+        None,
+        editable=(feature, target.column) if is_numeric else None,
+    )
