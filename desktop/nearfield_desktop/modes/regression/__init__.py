@@ -1,0 +1,25 @@
+"""Regression mode."""
+
+from PySide6.QtWidgets import QWidget
+
+from nearfield.messages import Message
+from nearfield_desktop.canvas.drawing import Drawing
+from nearfield_desktop.modes.mode import Mode, Tab
+from nearfield_desktop.modes.regression.controls import Controls
+from nearfield_desktop.modes.regression.picture import picture, summary
+from nearfield_desktop.playback import Track
+from nearfield_desktop.workspace import Workspace
+
+
+def _result_tab(workspace: Workspace) -> QWidget:
+    from nearfield_desktop.modes.regression.result_tab import ResultTab  # it imports pyqtgraph
+
+    return ResultTab(workspace)
+
+
+MODE = Mode(
+    Message("Regression"),
+    Drawing(picture, lambda result: Track(), summary, follows_pointer=True),
+    Controls,
+    (Tab(Message("Result"), _result_tab),),
+)

@@ -1,0 +1,158 @@
+"""The parts of a results tab that KNN and regression share: headline figures, and a sweep."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from nearfield.analysis.judging import Sweep
+from nearfield.messages import Message
+from nearfield.scene.changes import setting
+from nearfield_desktop.jobs import Lane
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.chart import Chart
+from nearfield_desktop.widgets.layout import button, column, label, row
+from nearfield_desktop.workspace import Workspace
+
+
+class ScoreTab(QWidget):
+    """Shows the active pane's score while it is visible.
+
+    Under the hand no score is computed, so the last one stays. While the next is awaited it fades.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        for signal in (workspace.result_changed, appearance().changed):
+            signal.connect(self._follow)
+
+    def show_scored(self, result: Any) -> None:
+        """Show a result that has its score, or None for no model."""
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        result = self.workspace.result
+        if not self.isVisible() or (result and result.pane.mode != self.workspace.pane.mode):
+            return
+        has_model = result is not None and result.hint is None
+        awaited = has_model and getattr(result, "score", None) is None
+        self.setEnabled(not awaited or self.workspace.document.in_gesture)
+        if not awaited:
+            self.show_scored(result if has_model else None)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """One setting to choose by cross-validation."""
+
+    path: str
+    title: Message
+    kind: type[int] | type[float]
+    key: Hashable  # all that the sweep depends on
+    sweep: Callable[[], Sweep]  # runs on a worker
+    offer: Callable[[Sweep, int], Message]  # words the best value, given its place in the sweep
+
+
+class SweepChart(QWidget):
+    """A score against a setting. A click sets the value under it."""
+
+    def __init__(self, workspace: Workspace, name: str, *, as_percent: bool) -> None:
+        super().__init__()
+        self.sweep: Sweep | None = None
+        self._workspace, self._scale = workspace, 100 if as_percent else 1
+        self._tuning: Tuning | None = None
+        self._lane = Lane(self)
+        self._title, self._status = label(kind="small"), label(kind="small", wrap=True)
+        self._best = button(kind="link")
+        self._best.setAccessibleName(tr("Use the best value"))
+        self._best.clicked.connect(lambda: self.sweep and self._choose(self.sweep.best))
+        self.chart = _ClickableChart(name, self._choose)
+        self.chart.setMinimumHeight(130)
+        self.chart.setMaximumHeight(220)
+        layout = column(self._title, self.chart, row(self._best, None), self._status, spacing=2)
+        self.setLayout(layout)
+        workspace.changed.connect(self._mark)
+
+    def follow(self, tuning: Tuning | None) -> None:
+        before, self._tuning = self._tuning, tuning
+        if tuning is None or before is None or before.path != tuning.path:
+            self._lane.cancel()
+            self._show(None)
+        if tuning and (before is None or before.key != tuning.key):
+            self._title.setText(tr(tuning.title))
+            self._best.setEnabled(False)
+            self._lane.stream(lambda: _announced(tuning), self._show, self._refuse)
+        elif not self._lane.busy:
+            self._draw()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._lane.busy:
+            self.follow(None)
+
+    def _show(self, sweep: Sweep | None) -> None:
+        self.sweep = sweep
+        self._status.setText(tr("Cross-validating…") if self._lane.busy and not sweep else "")
+        self._draw()
+
+    def _refuse(self, reason: Message) -> None:
+        self._show(None)
+        self._status.setText(tr(reason))
+
+    def _draw(self) -> None:
+        sweep, tuning, theme, chart = self.sweep, self._tuning, appearance().theme, self.chart
+        chart.clear()
+        self._status.setVisible(bool(self._status.text()))
+        self._best.setVisible(sweep is not None)
+        if sweep is None or tuning is None:
+            return
+        values, scores = sweep.values, self._scale * sweep.scores
+        if sweep.training_scores is not None:
+            dashed = {"color": theme.muted, "width": 1.2, "style": Qt.PenStyle.DashLine}
+            chart.plot(values, self._scale * sweep.training_scores, pen=dashed)
+        chart.plot(values, scores, pen={"color": theme.accent, "width": 2})
+        best = int(np.searchsorted(values, sweep.best))
+        dot = {"symbol": "o", "symbolSize": 8, "symbolPen": None, "symbolBrush": theme.accent}
+        chart.plot(values[best : best + 1], scores[best : best + 1], **dot)
+        self._marker = chart.addLine(x=0, pen={"color": theme.faint, "width": 1.5})
+        self._best.setText(tr(tuning.offer(sweep, best)))
+        self._best.setEnabled(True)
+        self._mark()
+
+    def _mark(self) -> None:
+        if self.sweep and self._tuning:
+            self._marker.setValue(setting(self._workspace.pane, self._tuning.path))
+
+    def _choose(self, near: float) -> None:
+        if self.sweep and (tuning := self._tuning):
+            value = self.sweep.values[np.abs(self.sweep.values - near).argmin()]
+            self._workspace.change(
+                Message("Choose from the chart"), tuning.path, tuning.kind(value)
+            )
+
+
+class _ClickableChart(Chart):
+    def __init__(self, name: str, choose: Callable[[float], None]) -> None:
+        super().__init__(name)
+        self._choose = choose
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.getAxis("left").setTickDensity(1.6)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            at: QPointF = self.mapToScene(event.position().toPoint())
+            self._choose(self.getViewBox().mapSceneToView(at).x())
+
+
+def _announced(tuning: Tuning) -> Iterator[Sweep | None]:
+    """Yield None first. A lane shows that only if the sweep is slow, and the old chart goes."""
+    yield None
+    yield tuning.sweep()
