@@ -3,9 +3,9 @@
 Importing this loads no Qt, so a kind that draws imports it inside its `write`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,8 @@ from nearfield.analysis.result import Result
 from nearfield.analysis.run import final_result
 from nearfield.data.table import Source, Table
 from nearfield.export.results import labelled_table
-from nearfield.export.tables import TABLE_FORMATS, check_not_source, write_table
+from nearfield.export.script import write_script
+from nearfield.export.tables import TABLE_FORMATS, Written, check_not_source, write_table
 from nearfield.messages import InputError, Message
 from nearfield.scene.file import ENDING, save_scene
 from nearfield.scene.scene import Scene
@@ -30,15 +31,25 @@ class Export:
     scene_file: Path | None = None  # where the scene was opened from or saved
     data_alone: bool = False
     verbatim: bool = False  # whether text like a formula goes without an apostrophe
+    extras: Collection[str] = ()  # the optional columns, as keys of EXTRAS
+    # Makes another table than the scene's own rows, such as the centres.
+    instead: Callable[[Result, Pane], Table] | None = None
 
     @classmethod
     def of(cls, scene: Scene, scene_file: Path | None = None, *, data_alone: bool = False) -> Self:
-        run = partial(final_result, scene.dataset, scene.panes[0])
+        run = cache(partial(final_result, scene.dataset, scene.panes[0]))
         return cls(scene, run, scene_file=scene_file, data_alone=data_alone)
 
     @property
     def pane(self) -> Pane:
         return self.scene.panes[self.active]
+
+    def table(self) -> Table:
+        if self.data_alone:
+            return self.scene.dataset.flattened
+        if self.instead:
+            return self.instead(self.result(), self.pane)
+        return labelled_table(self.result(), self.pane, self.extras)
 
 
 @dataclass(frozen=True)
@@ -47,11 +58,33 @@ class ExportKind:
     write: Callable[[Export, Path], list[Message]]  # returns what is worth saying about the file
 
 
+def table_remarks(export: Export, written: Written) -> list[Message]:
+    remarks = [Message("Rows: {n:,}.", n=written.rows)]
+    if not (export.data_alone or export.instead):
+        remarks += left_out_remarks(export.result().space.left_out)
+    if written.escaped:
+        remarks.append(
+            Message(
+                "Cells that look like formulas and gained an apostrophe: {n:,}.", n=written.escaped
+            )
+        )
+    return remarks
+
+
+def left_out_remarks(count: int) -> list[Message]:
+    return [Message("Rows that lack a value and have no result: {n:,}.", n=count)] * bool(count)
+
+
 def _write_table(export: Export, path: Path) -> list[Message]:
-    dataset = export.scene.dataset
-    table = dataset.flattened if export.data_alone else labelled_table(export.result(), export.pane)
-    written = write_table(table, path, verbatim=export.verbatim)
-    return [Message("Rows: {n:,}.", n=written.rows)]
+    return table_remarks(export, write_table(export.table(), path, verbatim=export.verbatim))
+
+
+def _write_script(export: Export, path: Path) -> list[Message]:
+    if export.data_alone:
+        raise InputError("A script needs a result to reproduce. Choose a mode.")
+    if companion := write_script(export.result(), path):
+        return [Message("Its data are in {name}, beside it.", name=companion.name)]
+    return [Message("It reads {name}.", name=export.scene.dataset.table.source.name)]
 
 
 def _write_scene(export: Export, path: Path) -> list[Message]:
@@ -61,6 +94,7 @@ def _write_scene(export: Export, path: Path) -> list[Message]:
 
 EXPORT_KINDS = {
     **{ending: ExportKind(kind.title, _write_table) for ending, kind in TABLE_FORMATS.items()},
+    ".py": ExportKind(Message("Python script"), _write_script),
     ENDING: ExportKind(Message("Scene"), _write_scene),
 }
 

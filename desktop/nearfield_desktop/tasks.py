@@ -36,13 +36,14 @@ class Tasks(QObject):
         done: Callable[[Value], None],
         *,
         slot: str | None = None,
+        refuse: Refusal | None = None,
     ) -> None:
         """Run `work`, then call `done`. A task cancels any earlier one in the same `slot`."""
         self.cancel(slot)
         lane = Lane(self)
         self.running.append(Task(title, lane, slot))
         lane.busy_changed.connect(self._tidy)
-        lane.submit(work, done, self._refuse)
+        lane.submit(work, done, refuse or self._refuse)
 
     def cancel(self, slot: str | None) -> None:
         for task in self.running:

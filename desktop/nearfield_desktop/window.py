@@ -38,6 +38,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.workspace = workspace = Workspace(self, scene, DRAWINGS)
         self.toolbox = Toolbox(workspace)
+        self.export_options: set[str] = set()
         self.commands = Actions(self)
         self.canvases = Canvases(workspace, self.toolbox)
         self.status = StatusBar(workspace, self.toolbox)

@@ -140,6 +140,8 @@ def _table(grid: Grid, choices: Choices, roles: Roles | None) -> Table:
         for column, heading in zip(typed.columns, headings, strict=True)
     ]
     source = replace(grid.source, decimal=typed.decimal, header=grid.headings is not None)
+    given = tuple((name, value) for name, value in vars(choices).items() if value is not None)
+    source = replace(source, overrides=given)
     table = Table(columns, source.noting(*_layout_notes(source, wanted, names), *typed.notes))
     if roles is None or isinstance(roles, Mapping):
         roles = _overridden(guess_roles(columns, grid.declared), names, roles or {})

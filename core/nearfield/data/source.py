@@ -22,6 +22,7 @@ class Source:
     sheets: tuple[str, ...] = ()
     header: bool = True
     skipped_lines: int = 0  # above the header, or above the first row where there is none
+    overrides: tuple[tuple[str, object], ...] = ()  # the keywords that it was read with
     assumptions: tuple[Message, ...] = ()
 
     def noting(self, *assumptions: Message) -> Self:

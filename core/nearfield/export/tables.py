@@ -64,8 +64,8 @@ def check_not_source(table: Table, path: Path) -> None:
         )
 
 
-def table_as_text(table: Table, *, verbatim: bool = False) -> str:
+def table_as_text(table: Table, *, verbatim: bool = False) -> tuple[str, Written]:
     """Return a table as a spreadsheet takes it from the clipboard."""
     buffer = io.BytesIO()
-    write_delimited(table, buffer, "\t", verbatim)
-    return buffer.getvalue().decode("utf-8-sig")
+    escaped = write_delimited(table, buffer, "\t", verbatim)
+    return buffer.getvalue().decode("utf-8-sig"), Written(len(table), escaped)

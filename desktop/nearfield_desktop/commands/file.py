@@ -6,6 +6,7 @@ from nearfield.data import samples
 from nearfield.data.generators import GENERATORS
 from nearfield.messages import Message
 from nearfield_desktop import exporting, opening
+from nearfield_desktop.commands import export
 from nearfield_desktop.commands.command import Command, Menu
 from nearfield_desktop.dialogs.generate import ask_for_sample
 
@@ -29,7 +30,15 @@ SAMPLES = Menu(
 )
 EXPORT_RESULTS = Command(Message("Export with results…"), exporting.export_results, ("Ctrl+E",))
 EXPORT_DATA = Command(Message("Export data…"), exporting.export_data, ("Ctrl+Shift+E",))
-EXPORT = Menu(Message("Export"), [EXPORT_RESULTS, EXPORT_DATA], "export-variant")
+EXPORT = Menu(
+    Message("Export"),
+    [
+        *(EXPORT_RESULTS, EXPORT_DATA, export.OPTIONS, None),
+        *(export.COPY_RESULTS, export.COPY_DATA, None),
+        *(export.CENTRES, export.PROFILES, export.SCRIPT, export.LABEL_ANOTHER),
+    ],
+    "export-variant",
+)
 QUIT = Command(Message("Quit"), lambda window: window.close(), ("Ctrl+Q",))
 
 MENU = Menu(Message("File"), [NEW, OPEN, SAMPLES, None, EXPORT, None, QUIT])

@@ -1,6 +1,6 @@
 """A quiet table of results. Only the cells in view are ever formatted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
@@ -16,6 +16,7 @@ _DISPLAY, _DECORATION = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationR
 _ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTipRole
 _NAME = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _NUMBER = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_MOST_MEASURED = 24  # columns; measuring thousands would take seconds
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Cells:
     text: Callable[[int, int], str] = lambda row, column: ""
     colours: Sequence[str] = ()  # of the marker before each row's name
     shapes: Sequence[int] = ()
+    words: Container[int] = (0,)  # the columns that hold text, which is set to the left
 
 
 class _Model(QAbstractTableModel):
@@ -42,7 +44,7 @@ class _Model(QAbstractTableModel):
         if role == _DISPLAY:
             return self.cells.text(index.row(), index.column())
         if role == _ALIGNMENT:
-            return _NUMBER if index.column() else _NAME
+            return _NAME if index.column() in self.cells.words else _NUMBER
         if role == _DECORATION and index.column() == 0 and self.cells.colours:
             shape = self.cells.shapes[index.row()] if self.cells.shapes else 0
             return swatch(self.cells.colours[index.row()], shape)
@@ -54,7 +56,8 @@ class _Model(QAbstractTableModel):
         if role in (_DISPLAY, _TOOLTIP):
             header = self.cells.headers[section]
             return header if role == _DISPLAY else as_tooltip(header)
-        return (_NUMBER if section else _NAME) if role == _ALIGNMENT else None
+        alignment = _NAME if section in self.cells.words else _NUMBER
+        return alignment if role == _ALIGNMENT else None
 
 
 class Grid(QTableView):
@@ -85,5 +88,5 @@ class Grid(QTableView):
         fits = len(cells.headers) <= 4 and all(len(header) < 10 for header in cells.headers)
         modes = QHeaderView.ResizeMode
         self.horizontalHeader().setSectionResizeMode(modes.Stretch if fits else modes.Interactive)
-        if not fits:
-            self.resizeColumnsToContents()
+        for column in range(0 if fits else min(len(cells.headers), _MOST_MEASURED)):
+            self.resizeColumnToContents(column)

@@ -60,14 +60,14 @@ def test_new_numbers_use_the_decimal_mark_of_the_source(tmp_path):
     table = opened(tmp_path, "a b\n1,5 2\n").with_columns([Column.of_numbers("c", [0.25])])
     write_table(table, tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text() == "a;b;c\n1,5;2;0,25\n"
-    assert table_as_text(table) == "a\tb\tc\n1,5\t2\t0,25\n"
+    assert table_as_text(table)[0] == "a\tb\tc\n1,5\t2\t0,25\n"
 
 
 def test_a_mark_is_written_only_for_text_beyond_ascii(tmp_path):
     table = read_text("a,b\n1,é\n")
     write_table(table, tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_bytes() == codecs.BOM_UTF8 + "a,b\n1,é\n".encode()
-    assert table_as_text(table) == "a\tb\n1\té\n"
+    assert table_as_text(table)[0] == "a\tb\n1\té\n"
 
 
 def test_a_lone_blank_cell_keeps_its_row(tmp_path):
@@ -103,7 +103,7 @@ def test_formulas_stay_text(tmp_path):
 
     assert first_column() == (["'=name", *("'" + t for t in risky[:-1]), "{=1}", *harmless], 7)
     assert first_column(verbatim=True) == (["=name", *names], 0)
-    assert "'=1+1" in table_as_text(table)
+    assert "'=1+1" in table_as_text(table)[0]
     write_table(table, tmp_path / "a.xlsx")
     assert [row[0] for row in sheet_of(tmp_path / "a.xlsx")] == ["=name", *names]
     with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
@@ -112,7 +112,7 @@ def test_formulas_stay_text(tmp_path):
 
 def test_a_formula_among_numbers_is_caught():
     table = read_text("a\n" + "-$1.50\n" * 9 + "=A1\n")
-    assert table_as_text(table).split() == ["a", *["-$1.50"] * 9, "'=A1"]
+    assert table_as_text(table)[0].split() == ["a", *["-$1.50"] * 9, "'=A1"]
 
 
 def test_npz_holds_x_and_y(tmp_path):

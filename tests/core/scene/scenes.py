@@ -24,7 +24,7 @@ def customers():
 
 
 def as_text(dataset):
-    return table_as_text(dataset.flattened, verbatim=True)
+    return table_as_text(dataset.flattened, verbatim=True)[0]
 
 
 def edited_at_random(scene, rng):

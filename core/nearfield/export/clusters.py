@@ -1,0 +1,46 @@
+"""Tables with a row for each cluster, in the data's own units."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from nearfield.analysis.kmeans import KMeansResult, cluster_names
+from nearfield.analysis.result import Result
+from nearfield.arrays import Floats
+from nearfield.cluster.kmeans import KMeans
+from nearfield.cluster.profiles import profiles
+from nearfield.data.table import Column, Table
+from nearfield.export.results import check_model
+from nearfield.scene.settings import Pane
+
+
+def centres_table(result: Result, pane: Pane) -> Table:
+    centres = result.space.scaling.inverse_transform(_model(result).cluster_centers_)
+    return _by_cluster(result, pane, {"{}": centres})
+
+
+def profiles_table(result: Result, pane: Pane) -> Table:
+    """Each feature's mean, and how many standard deviations that is from the mean of all rows."""
+    found = profiles(result.space.raw, _model(result).labels_, pane.kmeans.k)
+    return _by_cluster(result, pane, {"{}_mean": found.means, "{}_difference": found.differences})
+
+
+def _model(result: Result) -> KMeans:
+    check_model(result)
+    assert isinstance(result, KMeansResult) and result.model is not None
+    return result.model
+
+
+def _by_cluster(result: Result, pane: Pane, figures: Mapping[str, Floats]) -> Table:
+    """`figures` holds arrays of clusters by features, under the pattern of their columns' names."""
+    numbers = np.arange(pane.kmeans.k)
+    sizes = np.bincount(_model(result).labels_, minlength=len(numbers))
+    columns = [Column.of_numbers("cluster", numbers, "id")]
+    if any(pane.cluster_names):
+        columns.append(Column.of_classes("cluster_name", cluster_names(pane), numbers, "ignored"))
+    columns.append(Column.of_numbers("rows", sizes, "ignored"))
+    return Table(columns, result.space.dataset.table.source).with_columns(
+        Column.of_numbers(pattern.format(name), values[:, at])
+        for pattern, values in figures.items()
+        for at, name in enumerate(result.space.names)
+    )

@@ -1,0 +1,147 @@
+"""A short Python script that reproduces a result's labels through the public library."""
+
+import inspect
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import nearfield
+from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.knn import KnnResult
+from nearfield.analysis.regression import RegressionResult
+from nearfield.analysis.result import Result
+from nearfield.analysis.space import Space
+from nearfield.data.preparation import Preparation
+from nearfield.estimator import Estimator
+from nearfield.export.results import check_model, check_votes
+from nearfield.export.script_data import loading
+from nearfield.export.source_code import array, call
+from nearfield.files import replacing
+
+Lines = list[str]
+
+_HEAD = '"""Exported from Nearfield. Prints the result for each row of the data, one a line."""'
+_TEXT = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+
+
+def write_script(result: Result, path: Path) -> Path | None:
+    """Write the script. Return the new file beside it that holds its data, if it needs one."""
+    check_model(result)
+    model = _MODELS[result.pane.mode](result)
+    data, space = loading(result, path), result.space
+    by_row = [name for name in data.arrays if name != "classes"]
+    parts = [data.lines, _leaving_out(space, by_row), _scaling(space), model, _printing(space)]
+    body = "\n\n".join("\n".join(lines) for lines in parts if lines)
+    with ExitStack() as files:  # neither appears unless both could be written
+        script = files.enter_context(replacing(path))
+        script.write_text(f"{_HEAD}\n\n{_imports(body)}\n\n{body}\n", "utf-8")
+        if data.companion:
+            companion = files.enter_context(replacing(data.companion))
+            np.savez(companion, allow_pickle=False, **data.arrays)
+    return data.companion
+
+
+def _imports(body: str) -> str:
+    used = set(re.findall(r"\w+(?=[(.])", _TEXT.sub("", body)))
+    numpy = "import numpy as np\n" if "np" in used else ""
+    names = ", ".join(name for name in nearfield.__all__ if name in used)
+    return f"from pathlib import Path\n\n{numpy}from nearfield import {names}"
+
+
+def _leaving_out(space: Space, arrays: list[str]) -> Lines:
+    if not space.left_out:
+        return []
+    return [
+        "usable = ~np.isnan(X).any(axis=1)  # a row with a missing value is left out",
+        *(f"{name} = {name}[usable]" for name in arrays),
+    ]
+
+
+def _scaling(space: Space) -> Lines:
+    """Fit the scaling again where that gives the same numbers, and else spell its figures out."""
+    scaling = space.scaling
+    if np.array_equal(space.X, space.raw):
+        return []
+    preparation = Preparation(scaling.kind, None if scaling.fill is None else "median")
+    if np.array_equal(preparation.fit_transform(space.raw), space.X):
+        return [_constructed("preparation", preparation), "X = preparation.fit_transform(X)"]
+    lines = ["# These figures were fixed before the points were edited."]
+    if scaling.fill is not None:
+        lines += [array("fill", scaling.fill), "X = np.where(np.isnan(X), fill, X)"]
+    if scaling.kind != "none":
+        lines += [array("offset", scaling.offset), array("unit", scaling.unit)]
+        lines += ["X = (X - offset) / unit"]
+    return lines
+
+
+def _constructed(name: str, model: Estimator) -> str:
+    """Leave out the defaults. An array is expected under its parameter's name."""
+    defaults, given = inspect.signature(type(model)).parameters, model.get_params()
+    arrays = [key for key, value in given.items() if isinstance(value, np.ndarray)]
+    always = ("n_clusters", "n_neighbors", "span")
+    keywords = {
+        key: value
+        for key, value in given.items()
+        if key not in arrays and (key in always or value != defaults[key].default)
+    }
+    return call(f"{name} = {type(model).__name__}", [f"{key}={key}" for key in arrays], keywords)
+
+
+def _kmeans(result: KMeansResult) -> Lines:
+    model, settings = result.model, result.pane.kmeans
+    assert model is not None
+    lines = [_constructed("model", model)]
+    if isinstance(model.init, np.ndarray):
+        lines[:0] = ["# The centres that the run started from.", array("init", model.init)]
+    if settings.run is None or model.n_init == 1:
+        return [*lines, "labels = model.fit(X).labels_"]
+    return [
+        *lines,
+        f"for step in model.steps(X, run={model.best_run_}):  # the restart that was chosen",
+        "    pass",
+        "labels = model.labels_",
+    ]
+
+
+def _predicting(model: Estimator, known: str, target: str, some_unknown: bool) -> Lines:
+    return [
+        f"known = {known}",
+        _constructed("model", model),
+        f"model.fit(X[known], {target}[known])",
+        f"predicted = np.empty_like({target})",
+        "predicted[known] = model.predict(None)  # each from the others, without itself",
+        *["predicted[~known] = model.predict(X[~known])"] * some_unknown,
+    ]
+
+
+def _knn(result: KnnResult) -> Lines:
+    check_votes(result)
+    some_unknown = len(result.training) < len(result.space.X)
+    lines = _predicting(result.model, "codes >= 0", "codes", some_unknown)
+    return [*lines, "labels = classes[predicted]"]
+
+
+def _regression(result: RegressionResult) -> Lines:
+    some_unknown = len(result.training) < len(result.space.X)
+    return [*_predicting(result.model, "~np.isnan(y)", "y", some_unknown), "labels = predicted"]
+
+
+_MODELS: dict[str, Callable[[Any], Lines]] = {
+    "kmeans": _kmeans,
+    "knn": _knn,
+    "regression": _regression,
+}
+
+
+def _printing(space: Space) -> Lines:
+    if not space.left_out:
+        return [r"print(*labels, sep='\n')"]
+    return [
+        "by_row = np.full(len(usable), '', dtype=object)",
+        "by_row[usable] = labels",
+        r"print(*by_row, sep='\n')",
+    ]

@@ -1,0 +1,70 @@
+"""What was assumed about a table, in words: for the window and the command line alike."""
+
+from collections.abc import Sequence
+
+from nearfield.analysis.space import Space
+from nearfield.data.reading import SEPARATORS
+from nearfield.data.table import Role, Source, Table
+from nearfield.messages import Message
+
+MOST_NAMED = 5
+LONGEST_NAME = 30
+
+_BY_ROLE: dict[Role, Message] = {
+    "feature": Message("Features"),
+    "label": Message("Label"),
+    "id": Message("Id"),
+    "ignored": Message("Ignored"),
+}
+_SCALINGS = {
+    "none": Message("The features are not scaled."),
+    "standard": Message("The features are standardised."),
+    "range": Message("The features are scaled from 0 to 1."),
+}
+
+
+def assumptions(table: Table, space: Space | None) -> list[Message]:
+    """Return a line on how the table was read, one on its columns, and one for each doubt."""
+    scaling = [_SCALINGS[space.scaling.kind]] if space else []
+    lines = [[*_dialect(table.source), *scaling], _roles(table), reading_notes(table.source)]
+    return [Message.joined(line) for line in lines if line]
+
+
+def reading_notes(source: Source) -> list[Message]:
+    """Return what the reader was unsure of, left out or retyped."""
+    return [Message("{note}.", note=note) for note in source.assumptions]
+
+
+def separator_name(separator: str) -> str | Message:
+    return SEPARATORS.get(separator, separator)
+
+
+def shortened(text: str, length: int = LONGEST_NAME) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def _dialect(source: Source) -> list[Message]:
+    said = []
+    if source.encoding:
+        said.append(Message("Encoding: {name}.", name=source.encoding.upper()))
+    if source.separator:
+        said.append(Message("Separator: {name}.", name=separator_name(source.separator)))
+    if source.sheet:
+        said.append(Message("Sheet: {name}.", name=source.sheet))
+    if source.decimal == ",":
+        said.append(Message("The decimal mark is a comma."))
+    return said
+
+
+def _roles(table: Table) -> list[Message]:
+    return [
+        Message("{role}: {names}.", role=title, names=_listed(names))
+        for role, title in _BY_ROLE.items()
+        if (names := [column.name for column in table.columns if column.role == role])
+    ]
+
+
+def _listed(names: Sequence[str]) -> str | Message:
+    first = ", ".join(map(shortened, names[:MOST_NAMED]))
+    more = len(names) - MOST_NAMED
+    return Message("{names} and {n:,} more", names=first, n=more) if more > 0 else first

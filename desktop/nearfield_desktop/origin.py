@@ -1,0 +1,43 @@
+"""Where a table can be read again, with other choices than the reader's guesses."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from nearfield.data.reading import FORMATS, read_table, read_text
+from nearfield.data.table import Table
+from nearfield.messages import Message
+
+TABLE_KINDS = {kind.title: kind.endings for kind in FORMATS.values()}
+
+_LAYOUT = ("decimal", "header", "skip_lines")
+# The keywords of `read_table` that make a difference to each format.
+_OVERRIDES = {
+    "text": ("encoding", "separator", *_LAYOUT),
+    "workbook": ("sheet", *_LAYOUT),
+    "arff": ("encoding",),
+    "npz": ("sheet",),
+}
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str | Message
+    read: Callable[..., Table]  # takes the keywords that override guesses
+    overrides: tuple[str, ...]  # which of them apply
+
+    @classmethod
+    def of_file(cls, path: Path, kind: str = "text") -> Self:
+        return cls(path.name, partial(read_table, path), _OVERRIDES.get(kind, ()))
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        return cls(Message("Pasted cells"), partial(read_text, text), ("separator", *_LAYOUT))
+
+
+def may_be_text(path: Path) -> bool:
+    """Whether a file that was refused could be read with another separator, header or encoding."""
+    others = {end for name, kind in FORMATS.items() if name != "text" for end in kind.endings}
+    return path.suffix.lower() not in others and path.is_file() and path.stat().st_size > 0
