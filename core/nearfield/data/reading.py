@@ -161,7 +161,7 @@ def _layout_notes(source: Source, wanted: list[str], names: list[str]) -> list[M
 
 
 def _label_notes(table: Table) -> list[Message]:
-    """Point out classes that look like slips of the hand. a and A may well differ, so none merge."""
+    """Point out classes that look like slips. None are merged: a and A may well differ."""
     if table.label is None or (label := table.columns[table.label]).numbers is not None:
         return []
     seen: dict[str, str] = {}

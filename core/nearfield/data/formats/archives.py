@@ -12,7 +12,7 @@ from nearfield.messages import InputError
 MOST_UNPACKED = 2 * 10**9  # bytes: room for the largest table as float64
 
 # A sheet's XML packs about 10 to 1, and 100 to 1 where its cells repeat.
-_MOST_RATIO = 300
+_MOST_RATIO = 150
 # The workbook library holds every cell, empty or not, of the rectangle around the filled ones.
 _SMALL_RECTANGLE = 4_000_000
 _MOST_EMPTY_PER_FILLED = 50

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import BinaryIO, TextIO
 
@@ -26,7 +26,7 @@ from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
 from nearfield.data.source import Source
 from nearfield.messages import InputError
 
-_BLOCK = 2**21  # characters; a wide table's blocks are longer, as each column of each has a cost
+_BLOCK = 2**22  # characters; a wide table's blocks are longer, as each column of each has a cost
 _TOP_CHARACTERS = 2**17
 _QUICK_TO_COUNT = 2**24
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)  # a first line meant for Excel
@@ -99,6 +99,7 @@ def _split_top(lines: list[str], choices: Choices) -> tuple[str, Split]:
     split = split_lines(["\n"] * start + lines[start:], separator)
     if not (width := usual_width(split.rows)):
         raise InputError(NO_ROWS)
+    check_size(0, width - 1)  # a separator may end each line
     if start and lines[start - 1].strip():
         return separator, _with_commented_top(lines, start, split, separator, choices)
     if separator == SPACES and is_guessed:  # a title splits into words, but seldom as many
@@ -131,7 +132,7 @@ def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:
     return length / shortest > min(MOST_ROWS, MOST_CELLS / width)
 
 
-def _within_limits(body: Iterator[Block], width: int) -> Iterator[Block]:
+def _within_limits(body: Iterator[Block], width: int) -> Generator[Block, None, None]:
     rows = 0
     for block in body:
         rows += block.rows

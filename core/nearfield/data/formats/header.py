@@ -40,7 +40,7 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 
 def _later_rows(rows: Sequence[Row]) -> list[Row]:
-    filled = [row for row in rows if _filled(row)]
+    filled = [row for row in rows if any(map(str.strip, row))]
     wide = [row for row in filled if len(row) > 1]
     filled = wide if len(wide) > 1 else filled
     return filled[len(filled) // 2 :] if len(filled) > 8 else filled[1:] or filled

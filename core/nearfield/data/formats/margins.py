@@ -53,7 +53,9 @@ def _has_text(texts: pl.Series) -> bool:
 
 def _rows_equal_to(columns: Sequence[pl.Series], cells: Sequence[str]) -> Mask:
     """Find the rows that hold just these cells. Most are ruled out by their first one."""
-    found = np.ones(len(columns[0]), bool)
+    # Blank text sorts before "!", and comparing is far quicker than stripping.
+    first = columns[0] == cells[0] if cells[0].strip() else columns[0] < "!"
+    found: Mask = first.fill_null(not cells[0].strip()).to_numpy(writable=True)
     for texts, cell in zip(columns, cells, strict=True):
         checkpoint()
         rows = np.flatnonzero(found)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -27,17 +28,31 @@ class _Part:
 
 
 def split_blocks(
-    body: Iterator[Block], width: int, length: int
+    body: Generator[Block, None, None], width: int, length: int
 ) -> tuple[list[pl.Series], list[Message]]:
     """Return the columns, and notes on uneven rows. `length` is about the blocks' total size."""
     import polars as pl
 
-    parts: list[_Part] = []
-    done = 0
-    while batch := list(itertools.islice(body, 2 * core_count())):
-        parts += map_items(lambda block: _split(block, width), batch)
-        done += sum(len(block.data) for block in batch)
-        checkpoint(SPLIT_SHARE * min(1, done / length))
+    found: dict[int, _Part] = {}
+    turn, done = threading.Lock(), 0
+
+    def work(_: int) -> None:
+        """Each thread in its turn reads a block, then splits it while another reads the next."""
+        nonlocal done
+        try:
+            while True:
+                with turn:
+                    if (block := next(body, None)) is None:
+                        return
+                    done += len(block.data)
+                    checkpoint(SPLIT_SHARE * min(1, done / length))
+                found[block.first_line] = _split(block, width)
+        finally:
+            with turn:
+                body.close()  # so that a refusal stops the other threads too
+
+    map_items(work, range(core_count()))
+    parts = [found[line] for line in sorted(found)]
     frames = [part.frame for part in parts] or [_frame(b"", ",", width)]
     return pl.concat(frames, rechunk=False).get_columns(), list(_notes(parts))
 
