@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from nearfield.arrays import Floats, Rows
 from nearfield.data.cells import LARGEST_WHOLE, Cells, ClassCells, NumberCells, TextCells, gathered
-from nearfield.data.classes import Classes, classes_of
+from nearfield.data.classes import MISSING_CLASS, Classes, classes_of
 from nearfield.data.limits import MOST_COLUMNS, check_size
 from nearfield.messages import InputError
 
@@ -73,8 +73,17 @@ class Column:
 
     @functools.cached_property
     def missing_count(self) -> int:
-        missing = self.classes().codes < 0 if self.numbers is None else np.isnan(self.numbers)
-        return int(np.count_nonzero(missing))
+        if self.numbers is not None:
+            return int(np.count_nonzero(np.isnan(self.numbers)))
+        if self._is_diverse:
+            texts = self.cells.texts(0, len(self)).fill_null("").str.strip_chars()
+            return int(texts.str.to_lowercase().is_in(list(MISSING_CLASS)).sum())
+        return int(np.count_nonzero(self.classes().codes < 0))
+
+    @functools.cached_property
+    def _is_diverse(self) -> bool:
+        """Whether a file's text has too many values to be worth sorting into classes."""
+        return isinstance(self.cells, TextCells) and self.cells.series.n_unique() > 2 * MOST_COLUMNS
 
     @property
     def feature_names(self) -> tuple[str, ...]:
@@ -90,16 +99,14 @@ class Column:
         return one_hot(self.classes(), self._levels())
 
     def _levels(self) -> tuple[str, ...]:
-        levels = self.classes().names
-        if len(levels) > MOST_COLUMNS:
+        if self._is_diverse or len(self.classes().names) > MOST_COLUMNS:
             raise InputError(
-                "“{name}” has {count:,} different values, and each would be a feature. "
-                "The limit is {limit:,}. Give this column another role.",
+                "“{name}” has more than {limit:,} different values, and each would be a feature. "
+                "Give this column another role.",
                 name=self.name,
-                count=len(levels),
                 limit=MOST_COLUMNS,
             )
-        return levels
+        return self.classes().names
 
     def take(self, rows: Rows) -> Column:
         """Return these rows. Row -1 is a blank one."""

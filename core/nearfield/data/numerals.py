@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MARKS = (".", ",")
 MISSING_NUMBER = MISSING_CLASS | {
-    *("none", "nil", "missing", "unknown", "n/d", "nd", "n.d.", "-nan", "nat"),
+    *("none", "nil", "missing", "unknown", "n.a", "n/d", "nd", "n.d.", "-nan", "nat"),
     *("-", "–", "—", ".", "..", "...", "*", "/", "缺失", "无"),
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
 }

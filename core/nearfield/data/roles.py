@@ -218,6 +218,10 @@ def _label(profiles: Sequence[_Profile], roles: Sequence[Role], free: list[int])
         if (roles[index] == "feature" and index in ends and _is_small_whole(profiles[index]))
         or (roles[index] == "ignored" and _is_few_words(profiles[index]))
     ]
+    if any(roles[index] == "ignored" for index in candidates):  # words outdo a wide scale
+        candidates = [
+            at for at in candidates if roles[at] == "ignored" or profiles[at].counts[1] <= 10
+        ]
     return last if last in candidates else next(iter(candidates), None)
 
 

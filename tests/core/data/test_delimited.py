@@ -51,6 +51,8 @@ FORMS = {
     "comments": "# made by, for, example\n" * 600 + CLEAN,
     "NumPy's header": "# " + CLEAN.replace(",", " "),
     "Excel's hint": "sep=;\n" + EUROPEAN,
+    "settings": "Made by,Ann Lee\nRows,4\n\n" + CLEAN,
+    "underlined": "size lean colour\n---- ---- ------\n" + BODY.replace(",", " "),
     "group names": "Shape,Shape,Look\n" + CLEAN,
     "units": "size,lean,colour\ncm,deg,\n" + BODY,
     "spaces in names": " size , lean,colour \n" + BODY,
@@ -110,6 +112,10 @@ def test_what_is_left_out_is_said(form):
         ),
         ("#ff0000,1.5,2\n#00ff00,3,4\nblue,5,6\n", [[1.5, 2], [3, 4], [5, 6]]),
         ("7", [[7]]),
+        ("Town,Rome\nRows,2\n\nname,a\np,1.5\nq,2\n", [[1.5], [2]]),
+        ("1.5,2,target\n3,4,target\n" + "5,6,other\n" * 9, [[1.5, 2], [3, 4]] + [[5, 6]] * 9),
+        ("site,a,b\nS,<1,<2\n" + "T,5,6\n" * 9, [[np.nan, np.nan]] + [[5, 6]] * 9),
+        ("site,a,b\nS,lost,lost\n" + "T,5,6\n" * 9, [[np.nan, np.nan]] + [[5, 6]] * 9),
     ],
 )
 def test_numbers(text, expected):

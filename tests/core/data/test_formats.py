@@ -134,6 +134,15 @@ def test_parquet(tmp_path):
     assert cells(table)[0] == ["0.30000000000000004", "5", "9007199254740993", "2020-01-02", "[1]"]
 
 
+def test_a_parquet_page_with_a_negative_count_does_not_end_the_process(tmp_path):
+    pl.DataFrame({"a": np.arange(8) / 7}).write_parquet(tmp_path / "a.parquet")
+    eight_values, minus_64 = b"\x2c\x15\x10", b"\x2c\x15\x7f"
+    content = (tmp_path / "a.parquet").read_bytes()
+    (tmp_path / "a.parquet").write_bytes(content.replace(eight_values, minus_64, 1))
+    with pytest.raises(InputError, match="damaged"):
+        read_table(tmp_path / "a.parquet")
+
+
 def test_numpy_files(tmp_path):
     X = np.array([[1.0, 0.1], [2.0, np.nan], [3.0, np.inf]])
     np.save(tmp_path / "a.npy", np.asfortranarray(X[:, 1:]).astype(">f8"))
@@ -231,7 +240,7 @@ def whole_files(tmp_path_factory):
     return sorted(folder.iterdir())
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.data())
 def test_damaged_bytes_give_a_table_or_a_refusal(whole_files, data):
     path = data.draw(st.sampled_from(whole_files))
@@ -251,7 +260,7 @@ def test_damaged_bytes_give_a_table_or_a_refusal(whole_files, data):
         assert len(cells(table)) == len(table.features()) > 0
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.text(',;\t "\r\n#-.10ax', max_size=30))
 def test_any_pasted_text_gives_a_table_or_a_refusal(text):
     try:

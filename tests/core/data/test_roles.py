@@ -74,6 +74,7 @@ def test_a_long_file_has_the_same_roles():
     lines = (f"K{row},{row},{row * 0.37 % 1},{'ab'[row > 9000]}" for row in range(10_000))
     table = read_text("key,n,a,b\n" + "\n".join(lines))
     assert table.roles == ("id", "id", "feature", "label")
+    assert table.padded(2).columns[0].missing_count == 2
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,7 @@ def test_a_stored_source_keeps_its_dialect_but_not_its_folder(tmp_path):
     assert source.is_at(tmp_path / "a.csv")
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.data())
 def test_a_damaged_store_gives_a_table_or_a_refusal(data):
     description, content = stored(

@@ -21,8 +21,12 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)([0-9]+)["'][^
 _CHUNK = 2**18
 
 
-def check_unpacked_size(archive: zipfile.ZipFile, limit: int = MOST_UNPACKED) -> None:
-    if sum(member.file_size for member in archive.infolist()) > limit:
+def unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
+
+
+def check_unpacked_size(size: int, limit: int = MOST_UNPACKED) -> None:
+    if size > limit:
         raise InputError(
             "The file unpacks to more than {limit:,} MB, which is the limit for its size. "
             "Save the table as CSV.",
@@ -32,7 +36,8 @@ def check_unpacked_size(archive: zipfile.ZipFile, limit: int = MOST_UNPACKED) ->
 
 def check_workbook(archive: zipfile.ZipFile, packed: int) -> None:
     """Refuse a workbook that would take far more memory than its cells need."""
-    check_unpacked_size(archive, min(MOST_UNPACKED // 2, max(10**8, _MOST_RATIO * packed)))
+    limit = min(MOST_UNPACKED // 2, max(10**8, _MOST_RATIO * packed))
+    check_unpacked_size(unpacked_size(archive), limit)
     for name in archive.namelist():
         # Every part is read, which also proves that it is no longer than it claims.
         chunks = _chunks(archive, name)

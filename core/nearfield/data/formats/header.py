@@ -19,7 +19,10 @@ from nearfield.messages import Message
 Row: TypeAlias = Sequence[str]
 
 TOP_ROWS = 500  # how many are looked at
-COMMENT = re.compile(r"#|%|//|```")
+COMMENT = re.compile(r"[#%@]|//|```")
+_BOUND = re.compile(r"\s*[<>≤≥~]")  # as in <0.1, which is a measurement
+_RULE = re.compile(r":?[-=]+:?")
+_MOST_SETTINGS = 30
 _TYPICAL_CELLS = 2_000
 
 
@@ -59,6 +62,7 @@ class _Body:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.width = usual_width(rows)
+        self.top_rows = rows
         later = _later_rows(rows)
         self.rows = later[:: max(1, len(later) // max(8, _TYPICAL_CELLS // self.width))]
         self.filled = statistics.median_high(map(_filled, self.rows))
@@ -93,15 +97,18 @@ class _Body:
             return bool(words) and all(value.strip().isdigit() for value in values)
         return len(words) > len(values)
 
+    def _count(self, cell: str, column: int) -> int:
+        return sum(cell in row[column : column + 1] for row in self.top_rows)
+
     def has_numbers_as_names(self, row: Row) -> bool:
         """Whether numbers head the columns: years, 0, 1, 2, …, or any beside "id" or "label"."""
         values, words = self.values_and_words(row)
-        for cell, below in zip(row, self.columns, strict=False):
+        for at, cell in enumerate(row):
             is_name = headings.class_rank(cell) == 0 or headings.words_of(cell) in (
                 ["id"],
                 ["name"],
             )
-            if is_name and cell.strip().isalpha() and cell not in below:
+            if is_name and cell.strip().isalpha() and self._count(cell, at) == 1:
                 return True
         numbers = [int(cell) for cell in values if re.fullmatch(r" *[0-9]{1,4} *", cell)]
         steps = {after - before for before, after in itertools.pairwise(numbers)}
@@ -134,7 +141,7 @@ def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
     notes = []
     if _lacks_row_names(names, body):
         names.insert(0, "")
-        notes.append(Message("The first column holds the rows' names"))
+        notes.append(Message("The header has no name for the first column"))
     below = header + 1
     while below < min(len(rows) - 1, header + 3) and _is_units(rows[below], body):
         cells = ", ".join(cell for cell in rows[below] if cell.strip())
@@ -154,11 +161,25 @@ def _width(names: Row, body: _Body) -> int:
 
 def _first_of_table(rows: Sequence[Row], body: _Body, first: int) -> int:
     """Pass over titles: rows that are too empty to be a header, and hold no data."""
+    first = _after_settings(rows, body, first)
     for index in range(first, len(rows)):
         values, words = body.values_and_words(rows[index])
         if body.is_full(rows[index]) or (values and not words and len(rows[index]) == body.width):
             return index
     return first
+
+
+def _after_settings(rows: Sequence[Row], body: _Body, first: int) -> int:
+    """Pass over lines such as "Operator, Ann" that a blank row sets apart from a header."""
+    start = first
+    for index in range(first + 1, min(first + _MOST_SETTINGS, len(rows) - 1)):
+        above, row = rows[index - 1], rows[index]
+        if _filled(above) > 2 or (above and _is_value(above[0])):
+            break
+        is_new = row not in rows[first:index] and len(set(row)) >= _filled(row)
+        if not _filled(above) and is_new and body.is_full(row) and body.has_names(row):
+            start = index
+    return start
 
 
 def _header_row(rows: Sequence[Row], body: _Body, start: int) -> int | None:
@@ -187,19 +208,24 @@ def _recurs_below(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _lacks_row_names(names: Row, body: _Body) -> bool:
-    """R writes one name too few, and starts each row with a name or number of its own."""
+    """R writes one name too few, and starts each row with a word or number of its own."""
     if len(names) != body.width - 1 or not _filled(body.columns[body.width - 1]):
         return False
+    if body.numeric == list(range(1, body.width)):
+        return True
     keys = body.columns[0]
     return len(set(keys)) == len(keys) and all(key.isdigit() or not marks_of(key) for key in keys)
 
 
 def _is_units(row: Row, body: _Body) -> bool:
+    """Whether a row gives units, or underlines the header. In doubt it is data, and is kept."""
     values, words = body.values_and_words(row)
     filled = [cell.strip() for cell in row if cell.strip()]
-    if values or not filled:
+    if values or not filled or any(_BOUND.match(word) for word in words):
         return False
-    if set(filled) == {"-"} and len(filled) < len(row):
+    if all(map(_RULE.fullmatch, filled)):
+        return len(filled) < len(row) or len(filled[0]) > 3
+    if all(cell[0] in "([" for cell in filled):
         return True
-    is_bracketed = all(cell[0] in "([" for cell in filled)
-    return len(words) > 1 or (bool(words) and (is_bracketed or len(filled) < body.filled))
+    has_gaps = len(filled) < body.filled
+    return len(set(words)) > 1 or (bool(words) and (has_gaps or len(words) == len(filled) > 1))

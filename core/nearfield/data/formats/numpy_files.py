@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nearfield.data.cells import Cells, TextCells
 from nearfield.data.column import Column, Role
-from nearfield.data.formats.archives import MOST_UNPACKED, check_unpacked_size
+from nearfield.data.formats.archives import MOST_UNPACKED, check_unpacked_size, unpacked_size
 from nearfield.data.formats.grid import NO_ROWS, Choices, Grid, damaged, refusing
 from nearfield.data.formats.workbook import sheet_named
 from nearfield.data.limits import check_size
@@ -33,7 +33,7 @@ def read_npy(file: BinaryIO, source: Source, choices: Choices) -> Grid:
 def read_npz(file: BinaryIO, source: Source, choices: Choices) -> Grid:
     """Read X, or else the widest array, beside y and any other array with one value a row."""
     with refusing(damaged(source)), zipfile.ZipFile(file) as archive:
-        check_unpacked_size(archive)
+        check_unpacked_size(unpacked_size(archive))
         members = {
             one.filename[:-4]: one for one in archive.infolist() if one.filename[-4:] == ".npy"
         }

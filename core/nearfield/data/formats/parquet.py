@@ -8,6 +8,7 @@ import numpy as np
 
 from nearfield.data.cells import LARGEST_WHOLE, Cells, NumberCells, TextCells
 from nearfield.data.formats.grid import SPLIT_SHARE, Choices, Grid, damaged, refusing
+from nearfield.data.formats.parquet_pages import check_pages
 from nearfield.data.limits import check_size
 from nearfield.data.source import Source
 from nearfield.kernels.pool import checkpoint
@@ -23,6 +24,7 @@ def read_parquet(file: BinaryIO, source: Source, choices: Choices) -> Grid:
     import polars as pl
 
     with refusing(damaged(source)):
+        check_pages(file)
         # An open file, since polars would take a path for a pattern or an address.
         scan = pl.scan_parquet(file)
         schema = scan.collect_schema()

@@ -88,24 +88,26 @@ def sheet_named(source: Source, chosen: str | int) -> str:
 
 def _looks_like_table(sheet: CalamineSheet) -> bool:
     """A sheet of notes has few numbers, and a table has a column of them."""
-    top = list(itertools.islice(_rows(sheet), 30))
+    rows = (row[:100] for row in _rows(sheet))
+    top = list(itertools.islice(rows, 30))
     counts = [sum(bool(marks_of(cell)) for cell in cells) for cells in zip(*top, strict=True)]
     return max(counts, default=0) >= max(3, len(top) / 2)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
-    """Yield each row from the sheet's first, as text that reads back to the same values."""
+def _rows(sheet: CalamineSheet, skipped: int = 0) -> Iterator[list[str]]:
+    """Yield the rows after those skipped, as text that reads back to the same values."""
     from python_calamine import CellError
 
     text: dict[type, Callable[[Any], str]] = {**_TEXT, CellError: lambda error: error.value}
-    for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
+    rows = sheet.iter_rows(preserve_errors=True) if sheet.height else iter(())
+    for row in itertools.islice(rows, skipped, None):
         yield [text.get(type(cell), str)(cell) for cell in row]
 
 
 def _read_sheet(sheet: CalamineSheet, source: Source, choices: Choices) -> Grid:
     check_size(sheet.height - 1, sheet.width)
     skipped = max(choices.skip_lines or 0, sheet.start[0] if sheet.start else 0)
-    rows = itertools.islice(_rows(sheet), skipped, None)
+    rows = _rows(sheet, skipped)
     top = list(itertools.islice(rows, min(TOP_ROWS, max(16, 50_000 // sheet.width))))
     if not any(cell.strip() for row in top for cell in row):
         raise InputError(NO_ROWS)
