@@ -21,6 +21,8 @@ class Track:
     paces: tuple[float, ...] = ()  # how long each step lasts, relative to an ordinary one
     milestones: tuple[tuple[int, Message], ...] = ()  # steps that get a label
     complete: bool = True  # false while steps are still arriving
+    divide: int | None = None  # the step that ends the first of two parts
+    events: tuple[int, ...] = ()  # steps that stand out, however many others there are
 
     @property
     def last(self) -> int:

@@ -1,13 +1,16 @@
 """Running k-means on a pane, and recording its steps."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nearfield.analysis.directions import among_their_points
 from nearfield.analysis.memo import Memo
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
+from nearfield.arrays import Labels, Rows
 from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.steps import Step
 from nearfield.messages import Message
@@ -16,16 +19,49 @@ from nearfield.scene.changes import awaits_centres
 from nearfield.scene.settings import KMeansSettings, Pane
 
 HISTORY_BYTES = 128 * 2**20
+THUMBNAIL_ROWS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Restart:
+    """How one of several runs ended."""
+
+    step: Step
+    objective: float
+    labels: Labels  # of the `thumbnail_rows`
 
 
 @dataclass(frozen=True, eq=False)
 class KMeansResult(Result):
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = ()  # of the run on show
+    restarts: tuple[Restart, ...] = ()  # none where there is only one run
     model: KMeans | None = None  # fitted, once the run has finished
 
     @property
     def metric(self) -> Metric:
         return Metric.named(self.pane.kmeans.metric, self.pane.kmeans.p)
+
+    @property
+    def has_directions(self) -> bool:
+        """Whether the centres are directions from the origin, and not places."""
+        return self.pane.kmeans.metric == "cosine" and self.pane.kmeans.algorithm != "medoids"
+
+    @property
+    def best(self) -> int:
+        """The run with the least objective; of equal ones, the first."""
+        objectives = [restart.objective for restart in self.restarts]
+        return objectives.index(min(objectives)) if objectives else 0
+
+    @property
+    def run(self) -> int:
+        """The run that is shown and exported."""
+        chosen = self.pane.kmeans.run
+        return self.best if chosen is None else chosen
+
+
+def thumbnail_rows(space: Space) -> Rows:
+    count = len(space.ids)
+    return np.random.default_rng(0).choice(count, min(count, THUMBNAIL_ROWS), replace=False)
 
 
 def cluster_names(pane: Pane) -> tuple[str, ...]:
@@ -52,6 +88,17 @@ def kmeans_model(settings: KMeansSettings) -> KMeans:
     )
 
 
+def centre_in_use(algorithm: str, metric: Metric) -> Message:
+    """Say what a centre is, and why."""
+    if algorithm == "medoids":
+        return Message("The centre is a medoid: the real point with the least sum of distances.")
+    return metric.kind.centre
+
+
+def objective_name(algorithm: str, metric: Metric) -> Message:
+    return Message("Sum of distances") if algorithm == "medoids" else metric.kind.objective
+
+
 def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
     settings = replace(pane.kmeans, refine=False) if quick else pane.kmeans
     if awaits_centres(settings):
@@ -59,18 +106,50 @@ def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Re
         hint = Message("Click to place the starting centres. Still to place: {n}.", n=missing)
         yield KMeansResult(pane, space, hint, finished=True)
         return
-    model = kmeans_model(settings)
+    model, result = kmeans_model(settings), KMeansResult(pane, space)
+    if model.n_init > 1:
+        # Kept from job to job, so that looking at another run repeats only that one.
+        known: list[Restart] = memo.call("restarts", _none_yet, space, replace(settings, run=None))
+        while len(known) < model.n_init:
+            known.append(_restart(result, model, len(known)))
+            yield replace(result, restarts=tuple(known))
+        result = replace(result, restarts=tuple(known))
+    for steps in _history(_steps(result, model, result.run)):
+        if steps[-1].kind == "done":
+            yield replace(result, finished=True, steps=steps, model=model)
+        elif not (quick and steps[-1].assigned_to is None):  # no flash of grey under the hand
+            yield replace(result, steps=steps)
+
+
+def _none_yet(space: Space, settings: KMeansSettings) -> list[Restart]:
+    return []
+
+
+def _restart(result: KMeansResult, model: KMeans, number: int) -> Restart:
+    done = deque(_steps(result, model, number), maxlen=1).pop()
+    title = Message("Run {n} of {count}", n=number + 1, count=model.n_init)
+    labels = model.labels_[thumbnail_rows(result.space)]
+    return Restart(replace(done, kind="restart", title=title), model.inertia_, labels)
+
+
+def _steps(result: KMeansResult, model: KMeans, run: int) -> Iterator[Step]:
+    steps = model.steps(result.space.X, run)
+    if result.has_directions:
+        return among_their_points(steps, result.space.X, model.n_clusters)
+    return steps
+
+
+def _history(run: Iterator[Step]) -> Iterator[tuple[Step, ...]]:
+    """Yield the steps so far, thinned whenever they outgrow their budget."""
     steps: list[Step] = []
     size = 0
-    for step in model.steps(space.X):
-        steps.append(step)
-        size += _nbytes(step)
+    for step in run:
         if size > HISTORY_BYTES:
             steps = _thinned(steps)
             size = sum(map(_nbytes, steps))
-        if step.kind != "done":
-            yield KMeansResult(pane, space, steps=tuple(steps))
-    yield KMeansResult(pane, space, finished=True, steps=tuple(steps), model=model)
+        steps.append(step)
+        size += _nbytes(step)
+        yield tuple(steps)
 
 
 def _nbytes(step: Step) -> int:
@@ -79,5 +158,8 @@ def _nbytes(step: Step) -> int:
 
 def _thinned(steps: list[Step]) -> list[Step]:
     """Drop every second pair of steps, so that each assign stays with its move."""
-    landmarks = ("start", "plain", "done")
-    return [step for at, step in enumerate(steps) if at % 4 < 2 or step.kind in landmarks]
+    return [
+        step
+        for at, step in enumerate(steps)
+        if at % 4 < 2 or step.kind in ("start", "plain") or step.survivors is not None
+    ]

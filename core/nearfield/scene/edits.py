@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearfield.arrays import Floats, Rows
-from nearfield.data.table import Role, Table
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.data.table import Column, Role, Table
 from nearfield.messages import InputError
 from nearfield.scene.dataset import Dataset
 
@@ -97,3 +97,14 @@ def assign_roles(dataset: Dataset, roles: Sequence[Role]) -> Dataset:
     chosen = {dataset.classes[code]: colour for code, colour in dataset.colours.items()}
     colours = {code: chosen[name] for code, name in enumerate(fresh.classes) if name in chosen}
     return replace(fresh, colours=colours)
+
+
+def with_new_classes(dataset: Dataset, names: Sequence[str], codes: Labels) -> Dataset:
+    """Add a label column, with a code for each row. Rows get new ids.
+
+    The classes that there were stay in the table, as an ignored column.
+    """
+    table = dataset.flattened
+    table = table.with_roles(["ignored" if role == "label" else role for role in table.roles])
+    table = table.with_columns([Column.of_classes("label", names, codes)])
+    return replace(Dataset.of(table), classes=tuple(names), codes=codes)

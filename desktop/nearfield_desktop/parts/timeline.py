@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
+from nearfield_desktop.canvas.markers import outline
 from nearfield_desktop.commands import run
 from nearfield_desktop.commands.command import Command
 from nearfield_desktop.playback import Playback
@@ -16,6 +17,7 @@ from nearfield_desktop.workspace import Workspace
 
 EDGE = 10  # room for the handle at either end
 TRACK_Y = 11
+DIAMOND = 3  # among the markers
 
 
 class Timeline(QFrame):
@@ -113,10 +115,22 @@ class Scrubber(QWidget):
             for step in range(track.last + 1) if roomy else dict(track.milestones):
                 painter.setBrush(accent if step <= position else QColor(theme.faint))
                 painter.drawEllipse(self.point_at(step), 3.8, 3.8)
+            self._paint_landmarks(painter)
             painter.setPen(QPen(accent, 2))
             painter.setBrush(QColor(theme.surface))
             painter.drawEllipse(handle, 7, 7)
             self._paint_milestones(painter)
+
+    def _paint_landmarks(self, painter: QPainter) -> None:
+        track, theme = self._playback.track, appearance().theme
+        painter.setPen(QPen(QColor(theme.surface), 1))
+        painter.setBrush(QColor(theme.colour(1)))
+        for step in track.events:
+            painter.drawPath(outline(DIAMOND, 5.5).translated(self.point_at(step)))
+        if track.divide is not None:
+            middle, reach = self.point_at(track.divide), QPointF(0, 8)
+            painter.setPen(QPen(QColor(theme.text), 2, c=Qt.PenCapStyle.RoundCap))
+            painter.drawLine(middle - reach, middle + reach)
 
     def _paint_milestones(self, painter: QPainter) -> None:
         """The last is written first and the others as room allows, so none overlap."""

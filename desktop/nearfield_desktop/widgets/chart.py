@@ -1,8 +1,10 @@
 """The small charts beside the canvas."""
 
+from collections.abc import Sequence
+
 import pyqtgraph
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFontMetrics, QWheelEvent
 
 from nearfield_desktop.theme import appearance
 
@@ -23,6 +25,16 @@ class Chart(pyqtgraph.PlotWidget):  # type: ignore[misc]
         self.hideButtons()
         appearance().changed.connect(self._restyle)
         self._restyle()
+
+    def name_rows(self, names: Sequence[tuple[float, str]]) -> None:
+        """Write names, as plain text, at these heights of the left axis."""
+        axis = self.getAxis("left")
+        metrics, room = QFontMetrics(axis.style["tickFont"]), round(96 * appearance().zoom)
+        short = [
+            (y, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)) for y, name in names
+        ]
+        axis.setTicks([short])
+        axis.setWidth(8 + max((metrics.horizontalAdvance(name) for _, name in short), default=0))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it scrolls the panel

@@ -14,6 +14,7 @@ ROOT = QModelIndex()
 
 _DISPLAY, _DECORATION = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationRole
 _ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTipRole
+_EDIT = Qt.ItemDataRole.EditRole
 _NAME = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _NUMBER = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_MEASURED = 24  # columns; measuring thousands would take seconds
@@ -29,6 +30,7 @@ class Cells:
     colours: Sequence[str] = ()  # of the marker before each row's name
     shapes: Sequence[int] = ()
     words: Container[int] = (0,)  # the columns that hold text, which is set to the left
+    rename: Callable[[int, str], None] | None = None  # lets a row's name be edited in place
 
 
 class _Model(QAbstractTableModel):
@@ -40,8 +42,21 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.cells.headers)
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return (
+            flags | Qt.ItemFlag.ItemIsEditable
+            if self.cells.rename and not index.column()
+            else flags
+        )
+
+    def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
+        if self.cells.rename:
+            self.cells.rename(index.row(), str(value))
+        return True
+
     def data(self, index: Index, role: int = _DISPLAY) -> object:
-        if role == _DISPLAY:
+        if role in (_DISPLAY, _EDIT):
             return self.cells.text(index.row(), index.column())
         if role == _ALIGNMENT:
             return _NAME if index.column() in self.cells.words else _NUMBER
@@ -75,6 +90,16 @@ class Grid(QTableView):
         self.horizontalHeader().setResizeContentsPrecision(20)
         self._model = _Model(self)
         self.setModel(self._model)
+
+    def fit_rows(self, rows: int) -> None:
+        """Be as tall as this many rows. Any more scroll."""
+        header = self.horizontalHeader()
+        is_wide = header.length() > self.width()
+        self.setFixedHeight(
+            header.sizeHint().height()
+            + rows * self.verticalHeader().defaultSectionSize()
+            + is_wide * self.horizontalScrollBar().sizeHint().height()
+        )
 
     def show_cells(self, cells: Cells) -> None:
         before = self._model.cells

@@ -1,10 +1,10 @@
-"""k-means mode."""
+"""k-means mode. Its tabs are imported when first seen, as pyqtgraph is slow to load."""
 
 from PySide6.QtWidgets import QWidget
 
 from nearfield.messages import Message
 from nearfield_desktop.canvas.drawing import Drawing
-from nearfield_desktop.modes.kmeans.controls import controls
+from nearfield_desktop.modes.kmeans.controls import Controls
 from nearfield_desktop.modes.kmeans.picture import picture
 from nearfield_desktop.modes.kmeans.track import summary, track
 from nearfield_desktop.modes.mode import Mode, Tab
@@ -12,14 +12,30 @@ from nearfield_desktop.workspace import Workspace
 
 
 def _result_tab(workspace: Workspace) -> QWidget:
-    from nearfield_desktop.modes.kmeans.result_tab import ResultTab  # pyqtgraph is slow to import
+    from nearfield_desktop.modes.kmeans.result_tab import ResultTab
 
     return ResultTab(workspace)
+
+
+def _profiles_tab(workspace: Workspace) -> QWidget:
+    from nearfield_desktop.modes.kmeans.profiles_tab import ProfilesTab
+
+    return ProfilesTab(workspace)
+
+
+def _silhouette_tab(workspace: Workspace) -> QWidget:
+    from nearfield_desktop.modes.kmeans.silhouette_tab import SilhouetteTab
+
+    return SilhouetteTab(workspace)
 
 
 MODE = Mode(
     Message("k-means"),
     Drawing(picture, track, summary),
-    controls,
-    (Tab(Message("Result"), _result_tab),),
+    Controls,
+    (
+        Tab(Message("Result"), _result_tab),
+        Tab(Message("Profiles"), _profiles_tab),
+        Tab(Message("Silhouette"), _silhouette_tab),
+    ),
 )

@@ -1,18 +1,36 @@
 """The settings of k-means."""
 
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout, QSizePolicy, QToolButton, QWidget
+
+from nearfield.analysis.kmeans import centre_in_use
+from nearfield.cluster.algorithms import ALGORITHMS, conflict
 from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
-from nearfield.scene.settings import BY_HAND, LARGEST_SEED
-from nearfield_desktop.modes.rows import PANEL_MARGINS, k_row, metric_rows
+from nearfield.scene.settings import BY_HAND, LARGEST_SEED, KMeansSettings, Pane
+from nearfield_desktop.modes.kmeans.survivors import SurvivorsOffer
+from nearfield_desktop.modes.rows import PANEL_MARGINS, k_row, metric_of, metric_rows
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import set_icon
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
 from nearfield_desktop.widgets.layout import button, column, form, label, panel, row
 from nearfield_desktop.workspace import Workspace
 
+
+def _has_one_start(pane: Pane) -> Message | None:
+    by_hand = pane.kmeans.start == BY_HAND
+    return Message("Centres placed by hand give only one start.") if by_hand else None
+
+
+def _has_no_batches(pane: Pane) -> Message | None:
+    in_batches = pane.kmeans.algorithm == "minibatch"
+    return None if in_batches else Message("Only the mini-batch algorithm has batches.")
+
+
 K = Setting("kmeans.k", Message("Clusters, k"))
+ALGORITHM = Setting("kmeans.algorithm", Message("Algorithm"))
 START = Setting("kmeans.start", Message("Start"))
 SEED = Setting("kmeans.seed", Message("Seed"), Message("The same seed always gives the same run."))
 REFINE = Setting(
@@ -20,6 +38,28 @@ REFINE = Setting(
     Message("Escape local optima"),
     Message("After k-means stops, move centres to where they help more, and keep what improves."),
 )
+RESTARTS = Setting(
+    "kmeans.restarts",
+    Message("Restarts"),
+    Message("Make this many runs from different starts, and keep the best."),
+    _has_one_start,
+)
+ROUND_LIMIT = Setting(
+    "kmeans.max_rounds",
+    Message("Round limit"),
+    Message("Stop after this many rounds. For mini-batch, it is the number of batches."),
+)
+LEAST_GAIN = Setting(
+    "kmeans.least_gain",
+    Message("Least gain"),
+    Message("Stop when a round lowers the objective by less than this share: 0.01 is 1%."),
+)
+BATCH_SIZE = Setting(
+    "kmeans.batch_size", Message("Batch size"), Message("Points in each batch."), _has_no_batches
+)
+START_TITLES = {name: start.title for name, start in STARTS.items()} | {
+    BY_HAND: Message("Placed by hand")
+}
 
 
 def run_again(workspace: Workspace) -> None:
@@ -27,30 +67,111 @@ def run_again(workspace: Workspace) -> None:
     workspace.change(Message("Run again"), SEED.path, seed)
 
 
-def controls(workspace: Workspace) -> QWidget:
-    starts = {name: start.title for name, start in STARTS.items()} | {
-        BY_HAND: Message("Placed by hand")
-    }
+def _conflict(settings: KMeansSettings) -> Message | None:
+    metric = metric_of(settings.metric, settings.p)
+    return conflict(settings.algorithm, metric) if metric else None
+
+
+class Controls(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._suggestion: QWidget | None = None
+        self._offer = SurvivorsOffer(self, workspace)
+        self._centre = label(kind="small", wrap=True)
+        self._centre.setAccessibleName(tr("Centre in use"))
+        self._suggest = _toggle(tr("Suggest…"), "link")
+        self._suggest.setToolTip(as_tooltip(tr("Try each k, and recommend one")))
+        self._suggest.toggled.connect(self._show_suggestion)
+        self._more, self._limits = (
+            _toggle(tr("More: restarts, limits"), "quiet"),
+            _limits(workspace),
+        )
+        self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._more.toggled.connect(self._fold)
+        self._layout = column(
+            k_row(workspace, K, 20, self._suggest),
+            _choices(workspace),
+            self._centre,
+            _refine_and_seed(workspace),
+            row(self._more, None),
+            self._limits,
+            spacing=5,
+            margins=(*PANEL_MARGINS[:3], 5),
+        )
+        self.setLayout(self._layout)
+        workspace.changed.connect(self._show)
+        self._show()
+        self._fold()
+
+    def _show(self) -> None:
+        settings = self._workspace.pane.kmeans
+        metric = metric_of(settings.metric, settings.p)
+        self._centre.setText(tr(centre_in_use(settings.algorithm, metric)) if metric else "")
+
+    def _fold(self) -> None:
+        is_open = self._more.isChecked()
+        self._limits.setVisible(is_open)
+        set_icon(self._more, "chevron-down" if is_open else "chevron-right", "muted")
+
+    def _show_suggestion(self) -> None:
+        if self._suggestion is None:
+            # pyqtgraph is slow to import.
+            from nearfield_desktop.modes.kmeans.suggestion import SuggestionPanel
+
+            self._suggestion = SuggestionPanel(self._workspace, self._suggest.toggle)
+            self._layout.insertWidget(1, self._suggestion)
+        self._suggestion.setVisible(self._suggest.isChecked())
+
+
+def _toggle(text: str, kind: str) -> QToolButton:
+    made = button(text=text, kind=kind)
+    made.setAccessibleName(text)
+    made.setCheckable(True)
+    return made
+
+
+def _choices(workspace: Workspace) -> QLayout:
+    algorithm = Choice(
+        workspace,
+        ALGORITHM,
+        {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
+        lambda pane, name: _conflict(replace(pane.kmeans, algorithm=name)),
+    )
+    return form(
+        (ALGORITHM.title, algorithm),
+        (START.title, Choice(workspace, START, START_TITLES)),
+        *metric_rows(
+            workspace, "kmeans", lambda pane, name: _conflict(replace(pane.kmeans, metric=name))
+        ),
+    )
+
+
+def _refine_and_seed(workspace: Workspace) -> QLayout:
     seed = Number(workspace, SEED)
-    seed.setMaximumWidth(50)
+    seed.setMaximumWidth(44)
     dice = button(text=tr("Run again"))
+    dice.setAccessibleName(dice.text())
     dice.setToolTip(as_tooltip(tr("Run again with a new seed")))
     set_icon(dice, "dice-5-outline", "muted")
     dice.clicked.connect(lambda: run_again(workspace))
-    return panel(
-        column(
-            k_row(workspace, K, 20),
-            form(
-                (START.title, Choice(workspace, START, starts)), *metric_rows(workspace, "kmeans")
-            ),
-            row(
-                Check(workspace, REFINE),
-                None,
-                label(tr(SEED.title), "muted"),
-                seed,
-                dice,
-                spacing=3,
-            ),
-            margins=PANEL_MARGINS,
-        )
+    return row(
+        Check(workspace, REFINE), None, label(tr(SEED.title), "muted"), seed, dice, spacing=3
     )
+
+
+def _limits(workspace: Workspace) -> QWidget:
+    def field(setting: Setting, decimals: int = 0) -> tuple[Message, QWidget]:
+        number = Number(workspace, setting, decimals)
+        number.setSingleStep(0.001 if decimals else 1)
+        number.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        number.setMinimumWidth(52)
+        return setting.title, number
+
+    halves = (
+        form(field(RESTARTS), field(BATCH_SIZE)),
+        form(field(ROUND_LIMIT), field(LEAST_GAIN, 6)),
+    )
+    for half in halves:
+        half.setHorizontalSpacing(6)
+    return panel(row(*halves, spacing=10, margins=(0, 0, 0, 5)))

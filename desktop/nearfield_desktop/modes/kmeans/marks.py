@@ -12,16 +12,24 @@ from nearfield_desktop.canvas.viewport import Viewport
 from nearfield_desktop.theme import Theme
 
 
+def centre_radius(k: int) -> float:
+    return max(4.0, min(13.0, 42 / max(k, 1) ** 0.42))
+
+
 @dataclass(frozen=True, eq=False)
 class Centres:
-    """A crossed disc for each. The more there are, the smaller."""
+    """A crossed disc for each, or for a medoid a disc with its point in it.
+
+    The more there are, the smaller.
+    """
 
     xy: Floats
     colours: Sequence[str]
     theme: Theme
+    are_points: bool = False
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
-        radius = max(4.0, min(13.0, 42 / max(len(self.colours), 1) ** 0.42)) * viewport.surface.zoom
+        radius = centre_radius(len(self.colours)) * viewport.surface.zoom
         paper, arm = QColor(self.theme.surface), 0.3 * radius
         cross = QPen(QColor("white"), radius / 6.5, c=Qt.PenCapStyle.RoundCap)
         for point, colour in zip(points_at(self.xy, viewport), self.colours, strict=False):
@@ -33,4 +41,7 @@ class Centres:
             painter.drawEllipse(point, 0.8 * radius, 0.8 * radius)
             x, y = point.x(), point.y()
             painter.setPen(cross)
-            painter.drawLines([QLineF(x - arm, y - up, x + arm, y + up) for up in (arm, -arm)])
+            if self.are_points:
+                painter.drawEllipse(point, 1.2 * arm, 1.2 * arm)
+            else:
+                painter.drawLines([QLineF(x - arm, y - up, x + arm, y + up) for up in (arm, -arm)])

@@ -1,11 +1,13 @@
 """The picture of a k-means run at the playhead."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.projection import Projection
+from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.regions import centre_regions
@@ -13,14 +15,16 @@ from nearfield.cluster.steps import Step
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield_desktop.canvas.frame import MOST_RINGS, rings_around
-from nearfield_desktop.canvas.marks import Ink, Line, Mark, Rings, Segments
+from nearfield_desktop.canvas.marks import Ink, Mark, Rings, Segments
 from nearfield_desktop.canvas.picture import LegendEntry, Look, Picture, Points, Regions
 from nearfield_desktop.canvas.viewport import Viewport
-from nearfield_desktop.modes.kmeans.marks import Centres
+from nearfield_desktop.modes.kmeans.marks import Centres, centre_radius
+from nearfield_desktop.modes.kmeans.shading import shading
+from nearfield_desktop.modes.kmeans.trails import trails
 from nearfield_desktop.playback import step_at
+from nearfield_desktop.theme import Theme
 
 MOST_MEMBERSHIP_LINES = 3000
-MOST_TRAIL_POINTS = 1500  # of all centres together
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,36 +39,44 @@ class Shown:
 
 def picture(look: Look) -> Picture:
     result = look.result
-    palette = tuple(look.theme.colour(number) for number in range(result.pane.kmeans.k))
+    palette = look.memo.call("cluster palette", _palette, result.pane.kmeans.k, look.theme)
     grey = Picture(Points(shapes=result.space.codes), palette)
     if not isinstance(result, KMeansResult):
         return grey
-    if not result.steps:
+    steps = result.steps or tuple(restart.step for restart in result.restarts[-1:])
+    if not steps:
         placed = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
-        return replace(grey, over=[_centres(look, placed, palette)], centres=placed)
-    index, glide = step_at(look.position, len(result.steps))
-    step = result.steps[index]
-    centres = _gliding(result.steps[max(index - 1, 0)].centres, step.centres, glide)
-    shown = _shown(look, result, index)
-    view, has_regions = look.pane.view, look.pane.view.regions and shown.labels is not None
+        marks = Centres(look.projection.to_canvas(placed), palette, look.theme)
+        return replace(grey, over=[marks], centres=placed)
+    index, glide = step_at(look.position, len(steps))
+    step, view = steps[index], look.pane.view
+    centres = _gliding(steps[max(index - 1, 0)].centres, step.centres, glide)
+    xy, shown = look.projection.to_canvas(centres), _shown(look, result, index, step)
+    shaded = look.memo.call("shading", shading, result.space, result.pane.kmeans, step)
+    has_regions = view.regions and shown.labels is not None
     arguments = (centres, result.metric, look.projection, look.viewport)
+    colours = shown.labels if shaded.colours is None else shaded.colours
     return Picture(
-        Points(shown.labels, result.space.codes),
-        palette,
+        Points(colours, result.space.codes, strength=shaded.strength),
+        palette if shaded.colours is None else (*palette, look.theme.text),
         look.memo.call("regions", _regions, *arguments) if has_regions else None,
-        under=_membership(look, shown.labels, centres, palette) if view.membership else (),
+        under=_membership(look, shown.labels, xy, palette) if view.membership else (),
         over=[
             *_changed(look, result, shown),
-            *(_trails(look, result.steps[:index], centres, palette) if view.trails else ()),
-            _centres(look, centres, palette),
+            *(trails(look, steps, index, xy, palette) if view.trails else ()),
+            *_centres(look, result, step, xy, palette),
         ],
         legend=lambda: list(map(LegendEntry, cluster_names(look.pane), palette)),
         title=step.title,
         caption=step.caption,
-        note=_slice_note(look) if has_regions else None,
+        note=_note(shaded.note, _slice_note(look) if has_regions else None),
         centres=centres,
         detail=shown,
     )
+
+
+def _palette(k: int, theme: Theme) -> tuple[str, ...]:
+    return tuple(map(theme.colour, range(k)))
 
 
 def _gliding(before: Floats, after: Floats, share: float) -> Floats:
@@ -73,15 +85,25 @@ def _gliding(before: Floats, after: Floats, share: float) -> Floats:
     return np.add(before, share * (after - before))
 
 
-def _shown(look: Look, result: KMeansResult, index: int) -> Shown:
-    step = result.steps[index]
+def _shown(look: Look, result: KMeansResult, index: int, step: Step) -> Shown:
     if step.assigned_to is None:
         return Shown(index, step, None, None)
-    labels = look.memo.call(
-        "labels", nearest_centres, result.space.X, step.assigned_to, result.metric
-    )
-    sizes = look.memo.call("sizes", np.bincount, labels, None, len(step.centres))
-    return Shown(index, step, labels, sizes)
+    return Shown(index, step, *_assignment(look, result, step.assigned_to))
+
+
+def _assignment(look: Look, result: KMeansResult, centres: Floats) -> tuple[Labels, Rows]:
+    """Return labels and sizes. A few are kept: a step is compared with the one before."""
+    recent = look.memo.call("assignments", _none_yet, result.space, result.metric)
+    known = next((each for each in recent if each[0] is centres), None)
+    if known is None:
+        labels = nearest_centres(result.space.X, centres, result.metric)
+        known = centres, labels, np.bincount(labels, minlength=len(centres))
+        recent.append(known)
+    return known[1:]
+
+
+def _none_yet(space: Space, metric: Metric) -> deque[tuple[Floats, Labels, Rows]]:
+    return deque(maxlen=3)
 
 
 def _regions(
@@ -97,47 +119,46 @@ def _slice_note(look: Look) -> Message | None:
     return Message("The regions are a slice through {n} features", n=width)
 
 
-def _centres(look: Look, centres: Floats, palette: tuple[str, ...]) -> Mark:
-    return Centres(look.projection.to_canvas(centres), palette, look.theme)
+def _note(first: Message | None, second: Message | None) -> Message | None:
+    if first and second:
+        return Message("{first} · {second}", first=first, second=second)
+    return first or second
+
+
+def _centres(
+    look: Look, result: KMeansResult, step: Step, xy: Floats, palette: tuple[str, ...]
+) -> list[Mark]:
+    """Those that lost the competition are grey, and those that this step places have a halo."""
+    theme = look.theme
+    if step.survivors is not None:
+        palette = tuple(np.where(step.survivors, palette, theme.faint).tolist())
+    are_points = result.pane.kmeans.algorithm == "medoids"
+    placed = xy[-1:] if step.kind == "pick" else xy[[] if step.moved is None else step.moved]
+    halo = Rings(placed, centre_radius(len(palette)) + 5, Ink(theme.text, 5, 0.25))
+    return [halo, Centres(xy, palette, theme, are_points)]
 
 
 def _changed(look: Look, result: KMeansResult, shown: Shown) -> list[Rings]:
     """Ring the points that this assignment took from another cluster."""
     earlier = result.steps[shown.index - 1].assigned_to if shown.index else None
-    if (
-        shown.step.kind != "assign"
-        or earlier is None
-        or not 0 < (shown.step.changed or 0) <= MOST_RINGS
-    ):
+    if earlier is None or not 0 < (shown.step.changed or 0) <= MOST_RINGS:
         return []
-    before = look.memo.call(
-        "labels before", nearest_centres, result.space.X, earlier, result.metric
-    )
-    return rings_around(look, np.flatnonzero(before != shown.labels), look.theme.text)
+    before, _ = _assignment(look, result, earlier)
+    rows = look.memo.call("changed rows", _differing, before, shown.labels)
+    return rings_around(look, rows, look.theme.text)
 
 
-def _trails(
-    look: Look, past: tuple[Step, ...], centres: Floats, palette: tuple[str, ...]
-) -> list[Mark]:
-    stops = [step.centres for step in past if step.kind in ("start", "move", "batch", "swap")]
-    stops = [*stops[:: 1 + len(stops) * len(centres) // MOST_TRAIL_POINTS], centres]
-    if len(stops) < 2 or len(centres) > MOST_TRAIL_POINTS / 2:
-        return []
-    paths = look.projection.to_canvas(np.concatenate(stops)).reshape(len(stops), -1, 2)
-    marks: list[Mark] = []
-    for path, colour in zip(paths.transpose(1, 0, 2), palette, strict=True):
-        marks.append(Line(path, Ink(colour, 1.8)))
-        marks.append(Rings(path[:1], 4, Ink(colour, 1.6), fill=look.theme.surface))
-    return marks
+def _differing(before: Labels, after: Labels) -> Rows:
+    return np.flatnonzero(before != after)
 
 
 def _membership(
-    look: Look, labels: Labels | None, centres: Floats, palette: tuple[str, ...]
+    look: Look, labels: Labels | None, ends: Floats, palette: tuple[str, ...]
 ) -> list[Mark]:
     if labels is None:
         return []
     every = slice(None, None, 1 + len(labels) // MOST_MEMBERSHIP_LINES)
-    xy, labels, ends = look.projection.xy[every], labels[every], look.projection.to_canvas(centres)
+    xy, labels = look.projection.xy[every], labels[every]
     return [
         Segments(xy[labels == number], ends[labels[labels == number]], Ink(palette[number], 1, 0.3))
         for number in np.unique(labels).tolist()

@@ -1,16 +1,23 @@
 """The objective, and each cluster's size and centre, at the step on screen."""
 
 import numpy as np
+import pyqtgraph
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.kmeans import KMeansResult, cluster_names
+from nearfield.analysis.kmeans import KMeansResult, objective_name
+from nearfield.cluster.steps import Step
+from nearfield.messages import Message
+from nearfield_desktop.modes.kmeans.classes import AgreementPanel, turn_into_classes
+from nearfield_desktop.modes.kmeans.cluster_table import ClusterTable
 from nearfield_desktop.modes.kmeans.picture import Shown
+from nearfield_desktop.modes.kmeans.restarts import RestartStrip
 from nearfield_desktop.modes.rows import PANEL_MARGINS
-from nearfield_desktop.text import figure, tr
+from nearfield_desktop.text import as_tooltip, figure, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.chart import Chart
-from nearfield_desktop.widgets.grid import Cells, Grid
-from nearfield_desktop.widgets.layout import column, label
+from nearfield_desktop.widgets.grid import Cells
+from nearfield_desktop.widgets.layout import button, column, label, row
 from nearfield_desktop.workspace import Workspace
 
 
@@ -19,29 +26,33 @@ class ResultTab(QWidget):
         super().__init__()
         self._workspace = workspace
         self._on_show: tuple[object, ...] = ()
+        self._strip, self._clusters = RestartStrip(workspace), ClusterTable(workspace)
         self._name, self._value = label(kind="small"), label(kind="figure")
-        self._chart = Chart(tr("Objective"))
-        self._chart.setFixedHeight(105)
-        self._chart.hideAxis("left")
-        self._chart.getAxis("bottom").setStyle(showValues=False)
-        self._curve, self._dot = self._chart.plot(), self._chart.plot()
-        self._clusters = Grid(tr("Clusters"))
+        self._value.setAccessibleName(tr("Value of the objective"))
+        self._chart, self._savings = _ObjectiveChart(), _Savings()
+        self._note = label(kind="small", wrap=True)
+        self._to_classes = button(text=tr("Turn into classes for KNN"), kind="link")
+        self._to_classes.setAccessibleName(self._to_classes.text())
+        self._to_classes.clicked.connect(lambda: turn_into_classes(workspace))
         self.setLayout(
             column(
-                self._name,
-                self._value,
-                self._chart,
-                6,
-                self._clusters,
+                *(self._strip, self._name, self._value, self._chart, self._savings, 4),
+                *(self._clusters, self._note, 2, row(self._to_classes, None)),
+                *(AgreementPanel(workspace), None),
                 spacing=0,
                 margins=PANEL_MARGINS,
             )
         )
         workspace.frame_changed.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
     def _show(self) -> None:
+        if not self.isVisible():
+            return
         frame = self._workspace.frame
+        self._strip.show_restarts(frame.look if frame else None)
         result, shown = (frame.look.result, frame.picture.detail) if frame else (None, None)
         if not (frame and isinstance(result, KMeansResult) and isinstance(shown, Shown)):
             self._clear()
@@ -49,45 +60,94 @@ class ResultTab(QWidget):
         on_show = (result, shown.index, frame.look.pane.cluster_names, frame.look.theme)
         if on_show == self._on_show:
             return
-        self._on_show = on_show
-        objective = shown.step.objective
-        self._name.setText(tr(result.metric.kind.objective))
-        self._value.setText("–" if objective is None else figure(objective, 5))
-        self._plot(result, shown.index)
-        names, sizes = cluster_names(frame.look.pane), shown.sizes
-        centres = result.space.scaling.inverse_transform(shown.step.centres)
+        self._on_show, step = on_show, shown.step
+        name = objective_name(result.pane.kmeans.algorithm, result.metric)
+        if step.kind == "batch":
+            name = Message("{objective}, estimated", objective=name)
+        self._name.setText(tr(name))
+        self._value.setText("–" if step.objective is None else figure(step.objective, 5))
+        self._chart.show_steps(result.steps, shown.index)
+        self._savings.show_steps(result.steps, shown.index)
+        self._clusters.show_clusters(frame, shown)
+        self._note.setText(tr("Each centre is a direction, shown at its points' mean length."))
+        self._note.setVisible(result.has_directions)
+        self._allow_classes(True)
 
-        def cell(row: int, at: int) -> str:
-            if at >= 2:
-                return figure(centres[row, at - 2], 3)
-            return (names[row], "–" if sizes is None else f"{sizes[row]:,}")[at]
-
-        headers = ["", tr("Points"), *result.space.names]
-        self._clusters.show_cells(
-            Cells(headers, min(len(centres), len(names)), cell, frame.picture.palette)
+    def _allow_classes(self, allowed: bool) -> None:
+        tip = Message("Label each point with its cluster. Any known classes stay as a column.")
+        self._to_classes.setEnabled(allowed)
+        self._to_classes.setToolTip(
+            as_tooltip(tr(tip) if allowed else tr("There are no clusters."))
         )
-
-    def _plot(self, result: KMeansResult, index: int) -> None:
-        accent = appearance().theme.accent
-        points = [
-            (at, step.objective)
-            for at, step in enumerate(result.steps)
-            if step.objective is not None
-        ]
-        whole = np.array(points).reshape(-1, 2)
-        past = whole[whole[:, 0] <= index]
-        self._curve.setData(past, pen={"color": accent, "width": 2})
-        self._dot.setData(
-            past[-1:], pen=None, symbol="o", symbolSize=7, symbolPen=None, symbolBrush=accent
-        )
-        if len(whole):
-            (left, low), (right, high) = whole.min(axis=0), whole.max(axis=0)
-            self._chart.setRange(xRange=(left, right), yRange=(low, high), padding=0.07)
 
     def _clear(self) -> None:
         self._on_show = ()
         self._name.setText(tr("Objective"))
         self._value.setText("–")
-        self._curve.clear()
-        self._dot.clear()
+        self._chart.show_steps((), 0)
+        self._savings.show_steps((), 0)
         self._clusters.show_cells(Cells())
+        self._note.hide()
+        self._allow_classes(False)
+
+
+def _spark(chart: Chart, height: int) -> None:
+    chart.setFixedHeight(height)
+    chart.hideAxis("left")
+    chart.getAxis("bottom").setStyle(showValues=False)
+    chart.getAxis("bottom").setHeight(3)
+
+
+class _ObjectiveChart(Chart):
+    """The curve up to the playhead, with refinement in the colour that it has on the timeline."""
+
+    def __init__(self) -> None:
+        super().__init__(tr("Objective"))
+        _spark(self, 76)
+        self._plain, self._refined, self._dot = self.plot(), self.plot(), self.plot()
+
+    def show_steps(self, steps: tuple[Step, ...], index: int) -> None:
+        theme = appearance().theme
+        points = [
+            (at, step.objective) for at, step in enumerate(steps) if step.objective is not None
+        ]
+        whole = np.array(points).reshape(-1, 2)
+        past = whole[whole[:, 0] <= index]
+        divide = next(
+            (at - 1 for at, step in enumerate(steps) if step.kind == "refine"), len(steps)
+        )
+        # A line wider than a pixel is slow to draw through hundreds of points.
+        width = 2 if len(whole) < 100 else 1
+        self._plain.setData(past[past[:, 0] <= divide], pen={"color": theme.accent, "width": width})
+        self._refined.setData(
+            past[past[:, 0] >= divide], pen={"color": theme.colour(1), "width": 2}
+        )
+        self._dot.setData(
+            past[-1:], pen=None, symbol="o", symbolSize=7, symbolPen=None, symbolBrush=theme.accent
+        )
+        if len(whole):
+            (left, low), (right, high) = whole.min(axis=0), whole.max(axis=0)
+            self.setRange(xRange=(left, right), yRange=(low, high), padding=0.08)
+
+
+class _Savings(QWidget):
+    """A bar for each of Elkan's rounds, as tall as the share of distances that it saved."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text, self._chart = label(kind="small"), Chart(tr("Distances saved in each round"))
+        _spark(self._chart, 36)
+        self._bars = pyqtgraph.BarGraphItem(x=[], height=[], width=0.8, pen=pyqtgraph.mkPen(None))
+        self._chart.addItem(self._bars)
+        self.setLayout(column(self._text, self._chart, spacing=2, margins=(0, 4, 0, 0)))
+
+    def show_steps(self, steps: tuple[Step, ...], index: int) -> None:
+        rounds = sum(step.saved is not None for step in steps)
+        self.setVisible(rounds > 0)
+        if not rounds:
+            return
+        saved = [step.saved for step in steps[: index + 1] if step.saved is not None]
+        self._text.setText(tr("Distances saved this round: {share:.0%}", share=[0, *saved][-1]))
+        colour = appearance().theme.colour(2)
+        self._bars.setOpts(x=np.arange(len(saved)), height=np.array(saved), brush=colour)
+        self._chart.setRange(xRange=(-0.5, max(rounds, 12) - 0.5), yRange=(0, 1), padding=0)

@@ -1,0 +1,55 @@
+"""Offering the number of centres that survive competitive learning as k."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from nearfield.analysis.kmeans import KMeansResult
+from nearfield.arrays import Floats
+from nearfield.messages import Message
+from nearfield.scene.changes import as_centres, with_setting, with_value
+from nearfield_desktop.modes.kmeans.picture import Shown
+from nearfield_desktop.workspace import Notice, Workspace
+
+
+class SurvivorsOffer(QObject):
+    """Speaks once for each run, when the playhead reaches or passes the end of the competition."""
+
+    def __init__(self, parent: QObject, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._offered: object = None
+        workspace.frame_changed.connect(self._watch)
+
+    def _watch(self) -> None:
+        workspace, frame = self._workspace, self._workspace.frame
+        result, shown = (frame.look.result, frame.picture.detail) if frame else (None, None)
+        if not (isinstance(result, KMeansResult) and isinstance(shown, Shown)):
+            return
+        asked = (workspace.scene.dataset, workspace.pane.inputs())
+        if (
+            result.pane.kmeans.start != "rpcl"
+            or workspace.document.in_gesture
+            or asked != (result.space.dataset, result.pane)
+            or asked == self._offered
+        ):
+            return
+        for step in result.steps[: shown.index + 1]:
+            if step.survivors is not None and not step.survivors.all():
+                self._offered, centres = asked, step.centres[step.survivors]
+                message = Message(
+                    "Centres that survived the competition: {n} of {k}. The run goes on with all.",
+                    n=len(centres),
+                    k=len(step.centres),
+                )
+                accept = partial(self._accept, workspace.active, centres)
+                offer = Message("Use k = {k}", k=len(centres)), accept
+                workspace.notify(Notice(message, offer=offer))
+
+    def _accept(self, index: int, centres: Floats) -> None:
+        """Go on from the survivors: a new competition among fewer could end elsewhere."""
+        workspace = self._workspace
+        pane = with_setting(workspace.scene.panes[index], "kmeans.k", len(centres))
+        pane = with_value(pane, "kmeans.centres", as_centres(centres))
+        scene = workspace.scene.with_pane(index, pane)
+        workspace.apply(Message("Keep the survivors"), scene, workspace.from_the_start())

@@ -1,0 +1,58 @@
+"""Where the centres have been."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nearfield.analysis.projection import Projection
+from nearfield.arrays import Floats, Mask
+from nearfield.cluster.steps import Step
+from nearfield_desktop.canvas.marks import Ink, Mark, Rings, Segments
+from nearfield_desktop.canvas.picture import Look
+
+MOST_STOPS, MOST_POINTS = 40, 1000  # of one trail, and of all together
+
+
+@dataclass(frozen=True, eq=False)
+class _Past:
+    stops: Floats  # [centre, stop, 2] on the canvas
+    jumped: Mask  # whether each centre was ever put somewhere new
+    leaps_from: Floats  # where it was just before the last time
+
+
+def trails(
+    look: Look, steps: tuple[Step, ...], index: int, xy: Floats, palette: tuple[str, ...]
+) -> list[Mark]:
+    """Return a line for each centre, ending at `xy`.
+
+    A centre that has jumped shows its last jump alone, dashed: its older path leads nowhere now.
+    """
+    if steps[index].kind == "pick" or not index or len(xy) > MOST_POINTS / 2:
+        return []
+    past = look.memo.call("trails", _past, steps[: index + 1], look.projection)
+    marks: list[Mark] = []
+    for number, colour in enumerate(palette):
+        jumped = bool(past.jumped[number])
+        path = np.vstack([past.leaps_from[number] if jumped else past.stops[number], xy[number]])
+        # Qt draws separate segments many times faster than one line that crosses itself.
+        marks.append(Segments(path[:-1], path[1:], Ink(colour, 1.8, dashed=jumped)))
+        marks.append(Rings(path[:1], 4, Ink(colour, 1.6), fill=look.theme.surface))
+    return marks
+
+
+def _past(steps: tuple[Step, ...], projection: Projection) -> _Past:
+    """Trails begin at the start. The competition that comes before it has trails of its own."""
+    first = max((at for at, step in enumerate(steps[:-1]) if step.kind == "start"), default=0)
+    if steps[first].kind == "pick":
+        first = len(steps) - 1
+    since, k = steps[first:], len(steps[-1].centres)
+    jumped, leaps_from = np.zeros(k, np.bool_), since[0].centres.copy()
+    for at, step in enumerate(since):
+        if at and step.moved is not None:
+            jumped[step.moved], leaps_from[step.moved] = True, since[at - 1].centres[step.moved]
+    stops = [since[0].centres, *(step.centres for step in since[1:-1] if step.kind != "assign")]
+    # Early moves are the longest, so thinning keeps more of them.
+    count = min(len(stops), MOST_STOPS, MOST_POINTS // k)
+    kept = np.arange(count) + (np.linspace(0, 1, count) ** 2 * (len(stops) - count)).astype(int)
+    xy = projection.to_canvas(np.concatenate([stops[at] for at in kept])).reshape(count, k, 2)
+    return _Past(xy.transpose(1, 0, 2), jumped, projection.to_canvas(leaps_from))

@@ -1,0 +1,267 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QLineEdit, QSlider, QTabWidget
+
+from nearfield import KMeans, silhouette_score
+from nearfield.analysis.run import final_result
+from nearfield.cluster import routes, silhouette
+from nearfield.data.table import Column, Table
+from nearfield.messages import Message
+from nearfield.scene.scene import Scene
+from nearfield.scene.settings import KMeansSettings, Pane
+from nearfield_desktop.canvas.tools import BRUSH
+from nearfield_desktop.commands import edit
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def blobs(places, size=100, deviation=0.1):
+    noise = np.random.default_rng(0).normal(0, deviation, (len(places) * size, len(places[0])))
+    return np.repeat(places, size, axis=0) + noise
+
+
+FOUR = blobs([(1, 0), (-1, 0), (0, 1), (0, -1)])
+NOISE = np.random.default_rng(0).uniform(size=(300, 2))
+
+
+def load(user, X, *others, **settings):
+    columns = [Column.of_numbers(f"x{at}", values) for at, values in enumerate(X.T)]
+    scene = Scene.of(Table([*columns, *others]))
+    user.workspace.document.load(scene.with_pane(0, Pane(kmeans=KMeansSettings(**settings))), "t")
+    user.wait()
+
+
+def click(user, name):
+    user.qtbot.mouseClick(user.control(name), LEFT)
+    user.wait()
+
+
+def go_to(user, wanted):
+    """Put the playhead on the first such step, and return it."""
+    index, step = next(each for each in enumerate(user.workspace.result.steps) if wanted(each[1]))
+    user.workspace.playback.seek(index)
+    user.wait()
+    return step
+
+
+def open_tab(user, title):
+    (tabs,) = (each for each in user.window.findChildren(QTabWidget) if each.isVisible())
+    tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(title))
+
+
+def can_choose(user, name, text):
+    box = user.control(name)
+    return box.model().item(box.findText(text)).isEnabled()
+
+
+def cells(grid):
+    model = grid.model()
+    columns = range(model.columnCount())
+    return [[model.index(row, at).data() for at in columns] for row in range(model.rowCount())]
+
+
+def words(user):
+    return [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
+
+
+def test_impossible_combinations_cannot_be_chosen(user):
+    user.choose("Distance", "Minkowski")
+    assert not can_choose(user, "Algorithm", "Mini-batch")
+    p, slider = (user.control("Power p", kind) for kind in (QDoubleSpinBox, QSlider))
+    for refused in (0, 0.05, -1):
+        p.setValue(refused)
+        assert p.value() == user.workspace.pane.kmeans.p == 3
+    slider.setValue(slider.minimum())
+    assert user.workspace.pane.kmeans.p == 0.1
+    user.choose("Algorithm", "Medoids")
+    slider.setValue(slider.minimum())
+    user.wait()
+    assert user.workspace.result.metric.p < 0 and user.workspace.result.model
+    assert {"Negative p is not a true distance.", "Sum of distances"} <= {*words(user)}
+    assert "medoid" in user.control("Centre in use").text()
+    assert not can_choose(user, "Algorithm", "Lloyd")
+    user.choose("Distance", "Euclidean")
+    user.choose("Algorithm", "Lloyd")
+    assert can_choose(user, "Distance", "Minkowski") and not p.isVisible()
+    user.choose("Algorithm", "Mini-batch")
+    assert can_choose(user, "Distance", "Cosine") and not can_choose(user, "Distance", "Manhattan")
+
+
+def test_regions_follow_p_while_it_is_dragged(user):
+    user.choose("Distance", "Minkowski")
+    slider, before = user.control("Power p", QSlider), user.frame.picture.regions.labels
+    slider.setSliderDown(True)
+    slider.setValue(slider.minimum() + 4)
+    user.wait()
+    assert user.frame.look.result.metric.p == user.control("Unit ball").shown.p == 0.5
+    assert (user.frame.picture.regions.labels != before).any()
+    slider.setSliderDown(False)
+
+
+def test_the_last_picture_has_the_labels_of_the_model(user):
+    for settings in (
+        {"algorithm": "elkan"},
+        {"algorithm": "minibatch", "max_rounds": 5},
+        {"algorithm": "medoids"},
+        {"metric": "cosine", "start": "rpcl"},
+        {"max_rounds": 1, "refine": False, "restarts": 3},
+    ):
+        load(user, NOISE, k=5, **settings)
+        picture = user.frame.picture
+        assert (picture.points.colours == user.workspace.result.model.labels_).all()
+        assert picture.points.strength is None
+    assert str(user.workspace.playback.track.milestones[-1][1]) == "Round limit"
+
+
+def test_picks_batches_and_skipped_points_are_shaded(user):
+    load(user, FOUR, k=4, algorithm="elkan")
+    step = go_to(user, lambda step: step.kind == "pick")
+    strength = user.frame.picture.points.strength.astype(int)
+    assert (np.diff(strength[np.linalg.norm(FOUR - step.centres, axis=1).argsort()]) >= 0).all()
+    assert np.ptp(strength) > 150
+    step = go_to(user, lambda step: step.saved and len(step.skipped))
+    assert (np.flatnonzero(user.frame.picture.points.strength < 255) == step.skipped).all()
+    user.until(lambda: f"Distances saved this round: {step.saved:.0%}" in words(user))
+    load(user, FOUR, k=4, algorithm="minibatch", batch_size=30, max_rounds=5)
+    step = go_to(user, lambda step: step.kind == "batch")
+    assert (np.flatnonzero(user.frame.picture.points.strength == 255) == step.batch).all()
+
+
+def test_elkans_limit_gives_a_hint(user, monkeypatch):
+    monkeypatch.setattr(routes, "ELKAN_BOUNDS", 100)
+    user.choose("Algorithm", "Elkan")
+    assert "Use Lloyd" in str(user.workspace.result.hint)
+
+
+def test_survivors_are_offered_when_the_playhead_gets_there(user):
+    user.workspace.playback.pauses_at_start = True
+    load(user, FOUR, k=6, start="rpcl", refine=False)
+    assert not user.notice
+    go_to(user, lambda step: step.survivors is not None)
+    assert "4 of 6" in user.notice
+    assert len(np.unique(user.workspace.result.model.labels_)) == 6
+    user.window.canvases.notice.shown.offer[1]()
+    user.wait()
+    assert np.bincount(user.workspace.result.model.labels_).tolist() == [100] * 4
+
+
+def test_the_timeline_marks_plain_kmeans_and_each_move(user):
+    stuck = ((1.0, 0.1), (1.0, -0.1), (0.0, 1.0), (-0.5, -0.5))
+    load(user, FOUR, k=4, centres=stuck)
+    track, steps = user.workspace.playback.track, user.workspace.result.steps
+    assert steps[track.divide].kind == "plain"
+    assert {steps[at].kind for at in track.events} == {"refine"}
+    assert [str(track.milestones[at][1]) for at in (0, -1)] == ["Start", "Converged"]
+
+
+def test_blobs_painted_one_after_another_are_found_and_keep_their_colours(user):
+    user.start_afresh()
+    user.enter("Clusters, k", 4)
+    places = np.array([(15, 15), (85, 15), (15, 48), (85, 48)], float)
+    for place in places:
+        user.drag(place, place + 1, place - 1, tool=BRUSH)
+    numbers = user.workspace.result.model.predict(places)
+    assert len({*numbers}) == 4
+    user.drag(places[0], places[0] + 2)
+    assert (user.workspace.result.model.predict(places) == numbers).all()
+
+
+def test_a_click_on_a_restart_shows_and_exports_that_run(user):
+    load(user, NOISE, k=7, start="random", refine=False)
+    click(user, "More: restarts, limits")
+    assert not user.control("Batch size").isEnabled()
+    user.enter("Restarts", 3)
+    strip, result = user.control("Outcomes of the restarts"), user.workspace.result
+    assert [at for at in range(3) if "★" in strip.item(at).text()] == [strip.currentRow()]
+    other = (result.best + 1) % 3
+    user.qtbot.mouseClick(
+        strip.viewport(), LEFT, pos=strip.visualItemRect(strip.item(other)).center()
+    )
+    user.wait()
+    exported = final_result(user.dataset, user.workspace.pane).model
+    assert exported.inertia_ == result.restarts[other].objective > result.model.inertia_
+    assert (user.frame.picture.points.colours == exported.labels_).all()
+
+
+def test_a_suggestion_loads_k_and_follows_the_data(user):
+    load(user, FOUR, k=2)
+    click(user, "Suggest…")
+    panel, reason = user.control("Choosing k"), user.control("Recommendation")
+    user.control("Largest k to try").setValue(6)
+    user.until(lambda: not panel.lane.busy)
+    click(user, "Use k = 4")
+    assert user.workspace.pane.kmeans.k == 4 and panel.found.ks == (1, 2, 3, 4, 5, 6)
+    chart = user.control("Silhouette: higher is better")
+    at = chart.mapFromScene(chart.getViewBox().mapViewToScene(QPointF(5, 0.7)))
+    user.qtbot.mouseClick(chart.viewport(), LEFT, pos=at)
+    assert user.workspace.pane.kmeans.k == 5
+    user.workspace.edit_points(Message("Erase"), replace(user.dataset, alive=np.arange(400) < 100))
+    assert panel.found is None and not len(chart.curve.getData()[0] or ())
+    user.qtbot.mouseClick(user.control("Stop"), LEFT)
+    user.until(lambda: not panel.lane.busy)
+    assert reason.text().startswith("Stopped")
+    click(user, "Start again")
+    user.until(lambda: not panel.lane.busy)
+    assert reason.text().startswith("No clear clusters")
+
+
+def test_centres_are_in_the_datas_own_units(user):
+    X = blobs([(0, 0), (5, 5)], deviation=1) * (1000, 0.001) + (0, 48)
+    kind = Column.of_classes("kind", ["a", "b"], np.arange(200) // 100, "feature")
+    load(user, X, kind, k=2)
+    assert user.workspace.result.space.scaling.kind == "standard"
+    row = cells(user.control("Clusters"))[user.workspace.result.model.labels_[0]]
+    assert row[1] == "100" and row[4:] == ["100%", "0%"]
+    assert float(row[2]) == pytest.approx(X[:100, 0].mean(), abs=1)
+    assert float(row[3]) == pytest.approx(X[:100, 1].mean(), abs=1e-5)
+
+
+def test_clusters_are_named_compared_and_turned_into_classes(user):
+    load(user, FOUR, Column.of_classes("side", ["p", "q"], np.arange(400) // 200), k=4)
+    user.until(lambda: user.control("Adjusted Rand index").text() == "0.498")
+    crossed = [sorted(row[1:]) for row in cells(user.control("Clusters against classes"))]
+    assert crossed == [["0", "100"]] * 4
+    grid, labels = user.control("Clusters"), user.workspace.result.model.labels_
+    for row in (1, 2):
+        at = grid.visualRect(grid.model().index(row, 0)).center()
+        user.qtbot.mouseClick(grid.viewport(), LEFT, pos=at)
+        editor = next(each for each in grid.findChildren(QLineEdit) if each.isVisible())
+        user.qtbot.keyClicks(editor, "<b>west")
+        user.qtbot.keyClick(editor, Qt.Key.Key_Return)
+        user.qtbot.waitUntil(lambda: grid.state() != grid.State.EditingState)
+    assert "used twice" in user.notice
+    click(user, "Turn into classes for KNN")
+    assert user.workspace.pane.mode == "knn" and (user.dataset.codes == labels).all()
+    assert user.dataset.classes == ("0", "<b>west", "2", "3")
+    assert user.dataset.flattened.names == ("x0", "x1", "side", "label")
+    user.run(edit.UNDO)
+    assert (user.workspace.pane.mode, user.dataset.classes) == ("kmeans", ("p", "q"))
+
+
+def test_the_silhouette_is_exact_sampled_or_undefined(user, monkeypatch):
+    load(user, FOUR, k=4)
+    open_tab(user, "Silhouette")
+    mean, note = user.control("Mean silhouette"), user.control("About the silhouette")
+    exact = silhouette_score(FOUR, KMeans(4, random_state=0).fit_predict(FOUR))
+    user.until(lambda: mean.text() != "–")
+    assert mean.text() == f"{exact:.3f}" and "Sampled" not in note.text()
+    user.enter("Clusters, k", 1)
+    user.until(lambda: mean.text() != "–")
+    assert mean.text() == "undefined"
+    for name in ("EXACT_ROWS", "SMALLEST_SAMPLE", "SAMPLE_PAIRS"):
+        monkeypatch.setattr(silhouette, name, 50)
+    user.enter("Clusters, k", 2)
+    user.until(lambda: mean.text() != "–")
+    assert note.text().startswith("Sampled: 50")
+
+
+def test_profiles_lead_with_the_features_that_differ_most(user):
+    load(user, blobs([np.zeros(30), 5 * np.eye(30)[21]]), k=2)
+    open_tab(user, "Profiles")
+    note = user.control("About the profiles")
+    user.until(lambda: "16 of 30" in note.text())
+    (ticks,) = user.control("Profiles").getAxis("left")._tickLevels
+    assert ticks[0] == (0, "x21")
