@@ -12,7 +12,6 @@ from nearfield.data.table import Column, Table
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import KMeansSettings, Pane
-from nearfield_desktop.canvas.tools import BRUSH
 from nearfield_desktop.commands import edit
 
 LEFT = Qt.MouseButton.LeftButton
@@ -162,7 +161,7 @@ def test_blobs_painted_one_after_another_are_found_and_keep_their_colours(user):
     user.enter("Clusters, k", 4)
     places = np.array([(15, 15), (85, 15), (15, 48), (85, 48)], float)
     for place in places:
-        user.drag(place, place + 1, place - 1, tool=BRUSH)
+        user.drag(place, place + 1, place - 1, tool="brush")
     numbers = user.workspace.result.model.predict(places)
     assert len({*numbers}) == 4
     user.drag(places[0], places[0] + 2)
@@ -215,7 +214,7 @@ def test_centres_are_in_the_datas_own_units(user):
     assert user.workspace.result.space.scaling.kind == "standard"
     row = cells(user.control("Clusters"))[user.workspace.result.model.labels_[0]]
     assert row[1] == "100" and row[4:] == ["100%", "0%"]
-    assert float(row[2]) == pytest.approx(X[:100, 0].mean(), abs=1)
+    assert float(row[2].replace("−", "-")) == pytest.approx(X[:100, 0].mean(), abs=1)
     assert float(row[3]) == pytest.approx(X[:100, 1].mean(), abs=1e-5)
 
 
@@ -259,7 +258,7 @@ def test_the_silhouette_is_exact_sampled_or_undefined(user, monkeypatch):
 
 
 def test_profiles_lead_with_the_features_that_differ_most(user):
-    load(user, blobs([np.zeros(30), 5 * np.eye(30)[21]]), k=2)
+    load(user, blobs([np.zeros(30), 5 * np.eye(30)[21]], deviation=0.5), k=2)
     open_tab(user, "Profiles")
     note = user.control("About the profiles")
     user.until(lambda: "16 of 30" in note.text())
