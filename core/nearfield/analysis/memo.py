@@ -19,10 +19,14 @@ class Memo:
 
         Arrays count as the same only if they are the same object.
         """
-        if name not in self._slots or not _same(self._slots[name][0], arguments):
+        if not self.holds(name, *arguments):
             self._slots.pop(name, None)  # free the old value before making the new
             self._slots[name] = arguments, function(*arguments)
         return cast(Value, self._slots[name][1])
+
+    def holds(self, name: str, *arguments: object) -> bool:
+        """Say whether `call` would return at once."""
+        return name in self._slots and _same(self._slots[name][0], arguments)
 
 
 def _same(these: tuple[object, ...], those: tuple[object, ...]) -> bool:

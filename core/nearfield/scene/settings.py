@@ -15,6 +15,7 @@ from nearfield.data.preparation import SCALES, Scaling
 from nearfield.data.projection import PrincipalPlane
 from nearfield.metrics import LARGEST_P, METRICS
 from nearfield.neighbors.local_regression import KERNELS
+from nearfield.neighbors.searches import SEARCHES
 from nearfield.neighbors.weights import WEIGHTS
 from nearfield.scene.schema import Between, OneOf
 
@@ -84,12 +85,26 @@ class KMeansSettings:
 
 
 @dataclass(frozen=True)
+class Pin:
+    """Where the probe stays: at a place, or on a row."""
+
+    place: tuple[float, ...] = ()  # a value for each feature, in the data's own units
+    row: Index | None = None  # an id
+
+
+@dataclass(frozen=True)
 class KnnSettings:
     k: K = 5
     metric: MetricName = "euclidean"
     p: Power = 3.0
     weights: Annotated[str, OneOf(WEIGHTS)] = "uniform"
-    width: Annotated[float, Between(1e-6, 1e9)] = 5.0  # of Gaussian weights, in the model's units
+    # Of Gaussian weights, in the model's units. 0 suits it to the data.
+    width: Annotated[float, Between(0, 1e12)] = 0.0
+    search: Annotated[str, OneOf(SEARCHES)] = "auto"
+    leaf_size: Annotated[int, Between(1, 9999)] = 30
+    folds: Literal[5, 10, "loo"] = 5
+    pin: Pin | None = None
+    show_search: bool = False
 
 
 @dataclass(frozen=True)
@@ -116,6 +131,8 @@ class View:
     regions: bool = True
     trails: bool = True
     membership: bool = False
+    shading: bool = False  # of KNN's regions, by the vote's margin
+    mistakes: bool = False  # rings around the points that KNN gets wrong
     straight_line: bool = True  # beside a regression's curve
     pinned_x: float | None = None  # where a regression's weights are shown
 

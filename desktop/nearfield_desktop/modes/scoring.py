@@ -71,7 +71,7 @@ class SweepChart(QWidget):
         self._workspace, self._scale = workspace, 100 if as_percent else 1
         self._tuning: Tuning | None = None
         self._lane = Lane(self)
-        self._title, self._status = label(kind="small"), label(kind="small", wrap=True)
+        self._title, self._status = (label(kind="small", wrap=True) for _ in range(2))
         self._best = button(kind="link")
         self._best.setAccessibleName(tr("Use the best value"))
         self._best.clicked.connect(lambda: self.sweep and self._choose(self.sweep.best))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from nearfield.messages import Message
 from nearfield_desktop.canvas.frame import Frame
-from nearfield_desktop.canvas.tools import centres, moving, painting
+from nearfield_desktop.canvas.tools import centres, moving, painting, probing
 from nearfield_desktop.canvas.tools.gesture import Gesture, Stage
 from nearfield_desktop.canvas.tools.toolbox import Toolbox
 
@@ -53,12 +53,14 @@ def _grips_centre(stage: Stage, at: QPointF) -> bool:
 
 
 def _grips_anything(stage: Stage, at: QPointF) -> bool:
-    return _grips_centre(stage, at) or moving.point_at(stage, at) is not None
+    return _grips_centre(stage, at) or probing.grips_pin(stage, at) or moving.point_at(stage, at) is not None
 
 
 def _move(stage: Stage, at: QPointF) -> Gesture:
     if _grips_centre(stage, at):
         return centres.DragCentre(stage, at)
+    if probing.grips_pin(stage, at):
+        return probing.DragPin(stage, at)
     row = moving.point_at(stage, at)
     return moving.Pan(stage, at) if row is None else moving.DragPoints(stage, at, np.array([row]))
 
@@ -143,5 +145,17 @@ TOOLS = {
         right_press=_remove_centre,
         blocked=_needs_kmeans,
         grips=_grips_centre,
+    ),
+    "probe": Tool(
+        Message("Probe"),
+        Message("Hover to ask, click or drag to pin, right-click to remove the pin"),
+        "crosshairs",
+        "Q",
+        probing.DragPin,
+        right_press=probing.unpin_or_pan,
+        options=("pin",),
+        blocked=probing.nothing_to_probe,
+        grips=probing.grips_pin,
+        points=True,
     ),
 }

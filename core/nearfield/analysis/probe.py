@@ -1,0 +1,94 @@
+"""The probe: one place or one row, and the vote that is held there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nearfield.analysis import picking
+from nearfield.analysis.ball import unit_ball
+from nearfield.analysis.projection import Projection
+from nearfield.analysis.space import Space
+from nearfield.arrays import Floats, Rows
+from nearfield.metrics import Metric
+from nearfield.neighbors.classifier import KNeighborsClassifier
+from nearfield.neighbors.explain import Explanation, explain
+from nearfield.scene.dataset import UNLABELLED
+from nearfield.scene.settings import Pin
+
+ON_A_POINT, NEAR_A_POINT = 4, 40  # pixels
+CROWD = 5000  # among more points than this, nearly every place would be on one
+ABOVE_THE_LINE = 1.0  # the height of a probe where there is one feature
+ARC = 64  # places on each curve of an outline
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    query: Floats  # in the model's units
+    row: int | None  # of the space, where a point is probed
+    left_out: int | None  # that point's place among the training rows
+    vote: Explanation
+
+    def place(self, projection: Projection) -> Floats:
+        """Return where on the canvas it is drawn."""
+        if self.row is not None:
+            return np.asarray(projection.xy[self.row])
+        xy = projection.to_canvas(self.query[None]).ravel()
+        return np.add(xy, (0, ABOVE_THE_LINE * projection.is_line))
+
+
+def pin_at(space: Space, projection: Projection, place: Floats, pixel: Floats) -> Pin | None:
+    """Return the point under a place on the canvas, or else that place.
+
+    With more than two features a place does not say what the others are, so only points count.
+    """
+    xy, row = projection.xy, None
+    if projection.is_slice or len(xy) <= CROWD:
+        row = picking.nearest(xy, place, NEAR_A_POINT if projection.is_slice else ON_A_POINT, pixel)
+    if row is not None:
+        return Pin(row=int(space.ids[row]))
+    if projection.is_slice or projection.plane is None:
+        return None
+    return Pin(tuple(space.scaling.inverse_transform(projection.to_model(place[None]))[0].tolist()))
+
+
+def probe(model: KNeighborsClassifier, space: Space, training: Rows, pin: Pin) -> Probe | None:
+    """Hold the vote at a pin, unless its row has gone, or too few others are left to vote."""
+    if pin.row is None:
+        if len(pin.place) != len(space.names):
+            return None
+        query = space.scaling.transform(np.array([pin.place], float))[0]
+        return Probe(query, None, None, explain(model, query))
+    if not len(found := np.flatnonzero(space.ids == pin.row)):
+        return None
+    row = int(found[0])
+    left_out = None if space.codes[row] == UNLABELLED else int(np.searchsorted(training, row))
+    if left_out is not None and len(training) == model.n_neighbors:
+        return None
+    return Probe(space.X[row], row, left_out, explain(model, space.X[row], left_out))
+
+
+def ball_outline(metric: Metric, centre: Floats, radius: float, far: float) -> Floats | None:
+    """Outline all places in two features within `radius` of `centre`, in the model's units.
+
+    Where they reach to infinity, the outline closes at least `far` from `centre`.
+    """
+    if (ball := unit_ball(metric)) is not None:
+        return np.add(centre, radius * ball)
+    if metric.name == "cosine":
+        return _wedge(centre, radius, 2 * (far + np.hypot(*centre))) if centre.any() else None
+    return np.add(centre, radius * _cross(metric.p, far / radius)) if radius else None
+
+
+def _wedge(direction: Floats, radius: float, reach: float) -> Floats:
+    half = np.arccos(max(1 - radius, -1))
+    angles = np.arctan2(direction[1], direction[0]) + np.linspace(-half, half, ARC)
+    return np.vstack([np.zeros(2), reach * np.column_stack([np.cos(angles), np.sin(angles)])])
+
+
+def _cross(p: float, reach: float) -> Floats:
+    """Under negative p the unit ball is a cross, whose arms narrow to a half-width of 1."""
+    corner = 0.5 ** (1 / p)
+    x = corner * max(2, reach / corner) ** np.linspace(1, 0, ARC) ** 3
+    y = (1 - x**p) ** (1 / p)
+    outline = np.outer([1, 1j, -1, -1j], np.concatenate([x + 1j * y, (y + 1j * x)[::-1]])).ravel()
+    return np.column_stack([outline.real, outline.imag])

@@ -1,0 +1,112 @@
+"""A tree on the canvas, and the search through it as far as the playhead."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearfield.analysis.ball import unit_ball
+from nearfield.analysis.knn import KnnResult
+from nearfield.arrays import Floats, Rows
+from nearfield.messages import Message
+from nearfield.neighbors.trace import Action, SearchTrace, TreeShape, tree_shape
+from nearfield.neighbors.tree import TreeSearch
+from nearfield_desktop.canvas.marks import Ink, Line, Mark
+from nearfield_desktop.canvas.picture import Look, Picture
+from nearfield_desktop.modes.knn.probe import crosshair, with_neighbours, with_probe
+from nearfield_desktop.playback import step_at
+
+DEEPEST_DRAWN = 7  # 128 nodes; more would be a grey mesh
+MOST_STEPS_DRAWN = 128
+LINE_HEIGHT = 0.6  # half that of a node, where there is one feature
+UNSEEN, PRUNED = 150, 45  # the strength of such points
+
+
+def with_tree(look: Look, result: KnnResult, drawn: Picture) -> Picture:
+    """Outline the leaves, or in a deep tree the nodes some levels down."""
+    search = result.model.search_
+    if not isinstance(search, TreeSearch):
+        return replace(drawn, note=Message("The search is by brute force, which has no tree"))
+    drawn = replace(drawn, caption=Message("Pin the probe to step through the search for it."))
+    if not _can_outline(look, result):
+        return drawn
+    shape = look.memo.call("tree", tree_shape, search)
+    nodes = np.flatnonzero(
+        (shape.depth == DEEPEST_DRAWN) | (shape.is_leaf & (shape.depth < DEEPEST_DRAWN))
+    )
+    ink = Ink(look.theme.muted, 1, 0.55)
+    outlines = _outlines(look, result, shape, nodes)
+    return replace(drawn, under=[Line(outline, ink) for outline in outlines])
+
+
+def with_search(look: Look, result: KnnResult, trace: SearchTrace, drawn: Picture) -> Picture:
+    index, _ = step_at(look.position, len(trace.steps))
+    step, probed = trace.steps[index], result.pinned
+    assert probed is not None
+    arguments = (trace, index, result.training, len(result.space.ids))
+    drawn = replace(
+        drawn,
+        points=replace(drawn.points, strength=look.memo.call("seen", _strength, *arguments)),
+        under=[*drawn.under, *_nodes_so_far(look, result, trace, index)],
+    )
+    if step.action is Action.FINISHED:
+        drawn = with_probe(look, result, probed, drawn)
+    else:
+        drawn = with_neighbours(look, result, probed, step.rows, step.bound, drawn)
+        drawn = replace(drawn, over=[*drawn.over, *crosshair(look, probed, look.theme.surface)])
+    count = Message(
+        "Distances: {n:,}, against {all:,} by brute force", n=step.computed, all=trace.candidates
+    )
+    if look.projection.is_slice and drawn.note:
+        count = Message("{first} · {second}", first=drawn.note, second=count)
+    return replace(drawn, title=step.title, caption=step.caption, note=count)
+
+
+def _can_outline(look: Look, result: KnnResult) -> bool:
+    """A cosine tree lies among directions, and a slice would show its nodes as overlapping."""
+    return not look.projection.is_slice and result.model.effective_metric_ != "cosine"
+
+
+def _outlines(look: Look, result: KnnResult, shape: TreeShape, nodes: Rows) -> list[Floats]:
+    """Return each node's box or ball: the very shape by which the search prunes it."""
+    projection, low, high = look.projection, shape.lower[nodes], shape.upper[nodes]
+    if shape.centres is not None and shape.radii is not None:
+        centres, radii = shape.centres[nodes], shape.radii[nodes]
+        ball = unit_ball(result.model.search_.metric)
+        if ball is not None and not projection.is_line:
+            pairs = zip(centres, radii, strict=True)
+            return [projection.to_canvas(centre + radius * ball[::4]) for centre, radius in pairs]
+        low, high = centres - radii[:, None], centres + radii[:, None]
+    height = np.array([0, LINE_HEIGHT * projection.is_line])
+    corners = np.hstack([projection.to_canvas(low) - height, projection.to_canvas(high) + height])
+    return list(corners[:, [(0, 1), (2, 1), (2, 3), (0, 3), (0, 1)]])
+
+
+def _nodes_so_far(look: Look, result: KnnResult, trace: SearchTrace, index: int) -> list[Mark]:
+    """Pruned nodes are grey, measured leaves are tinted, and the step's own node stands out."""
+    if trace.shape is None or not _can_outline(look, result):
+        return []
+    theme, now = look.theme, trace.steps[index]
+    steps = [
+        step
+        for step in trace.steps[: index + 1]
+        if step.node is not None and (step is now or step.action is not Action.VISITED)
+    ][-MOST_STEPS_DRAWN:]
+    outlines = _outlines(look, result, trace.shape, np.array([step.node for step in steps], int))
+    marks: list[Mark] = []
+    for step, outline in zip(steps, outlines, strict=True):
+        colour = theme.muted if step.action is Action.PRUNED else theme.accent
+        fill = 0.03 if step.action is Action.VISITED else 0.11
+        marks.append(Line(outline, Ink(colour, 2.4 if step is now else 1), fill))
+    return marks
+
+
+def _strength(trace: SearchTrace, index: int, training: Rows, count: int) -> NDArray[np.uint8]:
+    """A point is solid once it has been measured, and faint once it has been pruned."""
+    assert trace.shape is not None
+    strength = np.full(count, UNSEEN, np.uint8)
+    for step in trace.steps[: index + 1]:
+        if step.node is not None and step.action is not Action.VISITED:
+            rows = training[trace.shape.rows(step.node)]
+            strength[rows] = PRUNED if step.action is Action.PRUNED else 255
+    return strength
