@@ -9,6 +9,7 @@ from nearfield.messages import Message
 from nearfield.scene.changes import awaits_centres
 from nearfield.scene.scene import Scene
 from nearfield_desktop import opening, saving
+from nearfield_desktop.canvas.frame import Frame
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import MENUS, run
 from nearfield_desktop.commands.actions import Actions
@@ -101,6 +102,8 @@ class Window(QMainWindow):
             self.toolbox.take("centres")
         elif TOOLS[self.toolbox.tool].blocked(frame):
             self.toolbox.take("move")
+        elif pane.mode == "knn" and self.toolbox.is_first_tool and _is_unpainted(frame):
+            self.toolbox.take("probe")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -125,3 +128,9 @@ class Window(QMainWindow):
     def close_for_good(self) -> None:
         self._may_close = True
         self.close()
+
+
+def _is_unpainted(frame: Frame) -> bool:
+    """Whether there are labelled points, and the user has shown no wish to paint more."""
+    dataset = frame.look.result.space.dataset
+    return dataset.table.label is not None and not dataset.edited

@@ -55,7 +55,7 @@ class KnnResult(Result):
         """Return the rows of one class for which cross-validation predicted another, or itself."""
         assert isinstance(self.score, Accuracy)
         chosen = (self.space.codes[self.training] == actual) & (self.score.predicted == predicted)
-        return self.space.ids[self.training[chosen]]
+        return self.space.ids.take(self.training.compress(chosen))
 
 
 def knn_model(settings: KnnSettings) -> KNeighborsClassifier:

@@ -14,6 +14,9 @@ from nearfield.scene.settings import BY_HAND, Basis, Bounds, Centres, KMeansSett
 
 Holder = TypeVar("Holder")
 
+PINS = {"knn": "knn.pin", "regression": "view.pinned_x"}  # where each mode keeps its probe
+_NAMING_COLUMNS = ("features.only", "view.columns", "regression.target", "regression.feature")
+
 
 def setting(pane: Pane, path: str) -> Any:
     return attrgetter(path)(pane)
@@ -45,7 +48,7 @@ def with_features_anew(pane: Pane) -> Pane:
 
 def with_columns_anew(pane: Pane) -> Pane:
     """Also forget all that names a column, for a table whose columns or roles are new."""
-    for path in ("features.only", "view.columns", "regression.target", "regression.feature"):
+    for path in (*_NAMING_COLUMNS, *PINS.values()):
         pane = with_value(pane, path, None)
     return with_features_anew(pane)
 
@@ -111,6 +114,17 @@ def _after_start(before: Pane, pane: Pane) -> Pane:
     return _other_clusters(with_value(pane, "kmeans.centres", None))
 
 
+def _other_features(before: Pane, pane: Pane) -> Pane:
+    for path in ("view.columns", "regression.feature", *PINS.values()):
+        pane = with_value(pane, path, None)
+    return with_features_anew(pane)
+
+
+def _after_knn_metric(before: Pane, pane: Pane) -> Pane:
+    """As below: a tree could be chosen while a negative p is out of sight."""
+    return with_value(pane, "knn.p", abs(pane.knn.p)) if before.knn.metric == "minkowski" else pane
+
+
 def _after_metric(before: Pane, pane: Pane) -> Pane:
     """A negative p that is out of sight would bar the way back to Minkowski."""
     if before.kmeans.metric == "minkowski":
@@ -126,8 +140,9 @@ _CONSEQUENCES: dict[str, Callable[[Pane, Pane], Pane]] = {
     "kmeans.restarts": lambda _, pane: _started_afresh(pane),
     "kmeans.run": lambda _, pane: replace(pane, cluster_names=()),
     "kmeans": lambda _, pane: _other_clusters(pane),
-    "features.only": lambda _, pane: with_features_anew(with_value(pane, "view.columns", None)),
+    "features.only": _other_features,
     "features": lambda _, pane: with_features_anew(pane),
+    "knn.metric": _after_knn_metric,
     "regression.target": _other_axes,
     "regression.feature": _other_axes,
     "view.columns": lambda _, pane: _refitted(pane),

@@ -14,11 +14,12 @@ from nearfield.data.table import Table
 from nearfield.files import replacing
 from nearfield.kernels.pool import checkpoint
 from nearfield.messages import InputError, Message
+from nearfield.scene.changes import with_value
 from nearfield.scene.consistency import is_consistent
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.scene import Scene
 from nearfield.scene.schema import decode, encode
-from nearfield.scene.settings import Index, Pane
+from nearfield.scene.settings import Index, Pane, Pin
 
 ENDING = ".nearfield"
 VERSION = 1
@@ -43,7 +44,8 @@ def save_scene(scene: Scene, path: Path) -> None:
     dataset = scene.dataset
     description, cells = pack_table(_with_every_level(dataset))
     colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
-    contents = _Contents(len(dataset), dataset.classes, colours, scene.panes, scene.notes)
+    panes = tuple(_renumbered(pane, dataset) for pane in scene.panes)
+    contents = _Contents(len(dataset), dataset.classes, colours, panes, scene.notes)
     document = {"version": VERSION, "scene": encode(contents), "table": description}
     members = {
         "scene.json": json.dumps(document, allow_nan=False).encode(),
@@ -92,6 +94,14 @@ def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:
     pairs = enumerate(zip(contents.classes, contents.colours, strict=True))
     colours = {code: colour for code, (_, colour) in pairs if colour is not None}
     return Dataset(table, np.arange(len(table)) < contents.rows, codes, contents.classes, colours)
+
+
+def _renumbered(pane: Pane, dataset: Dataset) -> Pane:
+    """Without the erased rows, a pinned row has another id."""
+    if pane.knn.pin is None or pane.knn.pin.row is None:
+        return pane
+    places = np.flatnonzero(dataset.ids == pane.knn.pin.row)
+    return with_value(pane, "knn.pin", Pin(row=int(places[0])) if len(places) else None)
 
 
 def _with_every_level(dataset: Dataset) -> Table:

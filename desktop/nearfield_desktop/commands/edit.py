@@ -6,6 +6,7 @@ from nearfield.messages import Message
 from nearfield.scene import edits
 from nearfield.scene.dataset import UNLABELLED
 from nearfield_desktop.canvas.tools import TOOLS
+from nearfield_desktop.canvas.tools.probing import is_pinned, unpin
 from nearfield_desktop.commands.command import Command, Menu
 from nearfield_desktop.dialogs.classes import ClassesDialog
 
@@ -113,6 +114,12 @@ RELABEL = Command(Message("Relabel selected"), _relabel, ("Ctrl+L",), blocked=_n
 DELETE = Command(
     Message("Delete selected"), _delete, ("Del", "Backspace"), blocked=_nothing_selected
 )
+UNPIN = Command(
+    Message("Remove the pin"),
+    lambda window: unpin(window.workspace),
+    ("Shift+Q",),
+    blocked=lambda window: None if is_pinned(window.workspace) else Message("Nothing is pinned."),
+)
 ADD_CLASS = Command(Message("Add a class"), _add_class)
 CLASSES = Command(
     Message("Edit classes…"), lambda window: ClassesDialog(window, window.workspace).open()
@@ -123,7 +130,7 @@ MENU = Menu(
     Message("Edit"),
     [
         *(UNDO, REDO, None),
-        *(SELECT_ALL, SELECT_NONE, RELABEL, DELETE, None),
+        *(SELECT_ALL, SELECT_NONE, RELABEL, DELETE, UNPIN, None),
         Menu(Message("Tool"), TAKE_TOOL),
         Menu(Message("Paint with"), [_paint_with(code) for code in range(UNLABELLED, 9)]),
         *(ADD_CLASS, CLASSES),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -76,9 +76,11 @@ class SweepChart(QWidget):
         self._best.setAccessibleName(tr("Use the best value"))
         self._best.clicked.connect(lambda: self.sweep and self._choose(self.sweep.best))
         self.chart = _ClickableChart(name, self._choose)
-        self.chart.setMinimumHeight(130)
+        self.chart.setMinimumHeight(100)
         self.chart.setMaximumHeight(220)
         layout = column(self._title, self.chart, row(self._best, None), self._status, spacing=2)
+        layout.addStretch()
+        layout.setStretchFactor(self.chart, 1)
         self.setLayout(layout)
         workspace.changed.connect(self._mark)
 
@@ -145,6 +147,9 @@ class _ClickableChart(Chart):
         self._choose = choose
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.getAxis("left").setTickDensity(1.6)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)  # it takes what room there is, and never makes the panel scroll
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -31,6 +31,7 @@ class ToolOptions(QWidget):
             "size": self._slider(Message("Size"), "size", 6, 120),
             "density": self._slider(Message("Density"), "density", 0, 100),
             "class": panel(row(label(tr("Class"), "muted"), picker)),
+            "pin": button(action(edit.UNPIN), kind="link"),
             "selection": panel(row(*on_selection, spacing=14)),
         }
         self.setLayout(row(self._title, *self._options.values(), spacing=20, margins=(2, 0, 0, 0)))

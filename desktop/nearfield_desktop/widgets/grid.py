@@ -60,7 +60,7 @@ class _Model(QAbstractTableModel):
             return self.cells.text(index.row(), index.column())
         if role == _ALIGNMENT:
             return _NAME if index.column() in self.cells.words else _NUMBER
-        if role == _DECORATION and index.column() == 0 and self.cells.colours:
+        if role == _DECORATION and index.column() == 0 and index.row() < len(self.cells.colours):
             shape = self.cells.shapes[index.row()] if self.cells.shapes else 0
             return swatch(self.cells.colours[index.row()], shape)
         return None

@@ -53,7 +53,11 @@ def _grips_centre(stage: Stage, at: QPointF) -> bool:
 
 
 def _grips_anything(stage: Stage, at: QPointF) -> bool:
-    return _grips_centre(stage, at) or probing.grips_pin(stage, at) or moving.point_at(stage, at) is not None
+    return (
+        _grips_centre(stage, at)
+        or probing.grips_pin(stage, at)
+        or moving.point_at(stage, at) is not None
+    )
 
 
 def _move(stage: Stage, at: QPointF) -> Gesture:

@@ -6,14 +6,13 @@ from nearfield.analysis import picking
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.probe import pin_at
 from nearfield.messages import Message
-from nearfield.scene.changes import setting
+from nearfield.scene.changes import PINS, setting
 from nearfield_desktop.canvas.frame import Frame
 from nearfield_desktop.canvas.tools.gesture import Edit, Gesture, Stage
 from nearfield_desktop.canvas.tools.moving import Pan
 from nearfield_desktop.workspace import Workspace
 
 GRIP = 10  # pixels
-PINS = {"knn": "knn.pin", "regression": "view.pinned_x"}  # each mode's setting
 
 
 def nothing_to_probe(frame: Frame) -> Message | None:

@@ -12,6 +12,7 @@ class Toolbox(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.tool = "brush"
+        self.is_first_tool = True  # until another is taken, or the same one by choice
         self.size = 36  # a brush's radius in pixels
         self.density = 40  # out of 100
         self._chosen_class: int | None = None
@@ -32,7 +33,7 @@ class Toolbox(QObject):
         self.changed.emit()
 
     def take(self, tool: str) -> None:
-        self.tool = tool
+        self.tool, self.is_first_tool = tool, False
         self.changed.emit()
 
     def adjust(self, option: str, value: int) -> None:

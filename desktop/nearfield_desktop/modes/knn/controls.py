@@ -66,7 +66,9 @@ def controls(workspace: Workspace) -> QWidget:
                 *metric_rows(workspace, "knn", _metric_conflict),
                 (SEARCH.title, Choice(workspace, SEARCH, searches, _search_conflict)),
             ),
-            row(Check(workspace, SHOW_SEARCH), None, label(tr(LEAF_SIZE.title), "muted"), leaf_size),
+            row(
+                Check(workspace, SHOW_SEARCH), None, label(tr(LEAF_SIZE.title), "muted"), leaf_size
+            ),
             row(Check(workspace, SHADING), None, Check(workspace, MISTAKES)),
             margins=PANEL_MARGINS,
         )

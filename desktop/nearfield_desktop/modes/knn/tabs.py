@@ -59,7 +59,7 @@ class BestKTab(ScoreTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._sweep = SweepChart(workspace, tr("Accuracy against k"), as_percent=True)
-        self.setLayout(column(self._sweep, None, margins=PANEL_MARGINS))
+        self.setLayout(column(self._sweep, margins=PANEL_MARGINS))
 
     def show_scored(self, result: KnnResult | None) -> None:
         self._sweep.follow(_tuning(result) if result else None)

@@ -16,9 +16,9 @@ from nearfield_desktop.text import tr
 from nearfield_desktop.theme import Theme
 
 # In pixels, before the window's zoom.
-WIDTH, PADDING, LINE = 216, 10, 19  # the width is inside the padding
+WIDTH, PADDING, LINE = 190, 9, 18  # the width is inside the padding
 TOP, LEFT, RIGHT = 28, 48, 10  # clear of the small print and the axis
-MARKER, LONGEST_NAME, FIGURE = 16, 92, 36
+MARKER, LONGEST_NAME, FIGURE = 16, 84, 34
 
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 

@@ -9,7 +9,7 @@ from nearfield.neighbors.local_regression import KERNELS
 from nearfield.neighbors.weights import WEIGHTS
 from nearfield_desktop.modes.rows import PANEL_MARGINS, k_row
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.controls import Choice, DropDown, Number, Setting, Slider
+from nearfield_desktop.widgets.controls import Check, Choice, DropDown, Number, Setting, Slider
 from nearfield_desktop.widgets.layout import column, form, panel, row
 from nearfield_desktop.workspace import Workspace
 
@@ -27,6 +27,11 @@ ROBUST = Setting(
     "regression.robust_passes",
     Message("Robust passes"),
     Message("Each pass fits again, with less weight on points that are far from the curve."),
+)
+STRAIGHT_LINE = Setting(
+    "view.straight_line",
+    Message("Straight line for contrast"),
+    Message("The least-squares line through all points, where there is one feature."),
 )
 
 METHODS = {"knn": Message("Nearest neighbours"), "local": Message("Locally weighted")}
@@ -57,7 +62,7 @@ class Controls(QWidget):
             (ROBUST.title, Number(workspace, ROBUST)),
         )
         self._form.insertRow(ROWS_OF["knn"].start, panel(k_row(workspace, K, 50)))
-        self.setLayout(column(self._form, margins=PANEL_MARGINS))
+        self.setLayout(column(self._form, Check(workspace, STRAIGHT_LINE), margins=PANEL_MARGINS))
         workspace.changed.connect(self._show)
         self._show()
 

@@ -14,7 +14,7 @@ from nearfield_desktop.canvas.picture import Look, Picture, Points
 from nearfield_desktop.canvas.viewport import Viewport
 from nearfield_desktop.text import figure
 
-WEIGHTLESS = 60  # the strength of a point that does not count
+WEIGHTLESS = 90  # the strength of a point that does not count
 
 
 def picture(look: Look) -> Picture:
@@ -53,8 +53,8 @@ def _without_target(target: Target) -> Mask:
 def _title(result: RegressionResult) -> Message:
     settings = result.pane.regression
     if settings.method == "knn":
-        return Message("Nearest neighbours, k = {k}", k=settings.k)
-    return Message("Locally weighted, span {span:g}", span=settings.span)
+        return Message("k = {k}", k=settings.k)
+    return Message("Span {span:g}", span=settings.span)
 
 
 def _against_actual(look: Look, plain: Picture) -> Picture:

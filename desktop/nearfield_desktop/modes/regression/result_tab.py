@@ -13,8 +13,7 @@ from nearfield_desktop.widgets.layout import column, label, row
 from nearfield_desktop.workspace import Workspace
 
 HOW = Message(
-    "Scores are cross-validated over {folds} folds. A row's exported prediction leaves that row "
-    "out, while the curve uses all rows.",
+    "Scored over {folds} folds. A row's prediction leaves it out; the curve uses all rows.",
     folds=FOLDS,
 )
 
@@ -29,7 +28,9 @@ class ResultTab(ScoreTab):
         for name, value in ((tr("RMSE"), self._rmse), (tr("R²"), self._r_squared)):
             value.setAccessibleName(name)
             figures.append(column(label(name, "small"), value, spacing=0))
-        self.setLayout(column(row(*figures), self._sweep, self._note, None, margins=PANEL_MARGINS))
+        layout = column(row(*figures), self._sweep, self._note, spacing=3, margins=PANEL_MARGINS)
+        layout.setStretchFactor(self._sweep, 1)
+        self.setLayout(layout)
 
     def show_scored(self, result: RegressionResult | None) -> None:
         score = result.score if result else None
