@@ -49,7 +49,7 @@ def _dialect(source: Source) -> list[Message]:
         said.append(Message("Encoding: {name}.", name=source.encoding.upper()))
     if source.separator:
         said.append(Message("Separator: {name}.", name=separator_name(source.separator)))
-    if source.sheet:
+    if source.sheet and (len(source.sheets) < 2 or "sheet" in dict(source.overrides)):  # else noted
         said.append(Message("Sheet: {name}.", name=source.sheet))
     if source.decimal == ",":
         said.append(Message("The decimal mark is a comma."))

@@ -40,4 +40,7 @@ class Origin:
 def may_be_text(path: Path) -> bool:
     """Whether a file that was refused could be read with another separator, header or encoding."""
     others = {end for name, kind in FORMATS.items() if name != "text" for end in kind.endings}
-    return path.suffix.lower() not in others and path.is_file() and path.stat().st_size > 0
+    try:
+        return path.suffix.lower() not in others and path.is_file() and path.stat().st_size > 0
+    except OSError:
+        return False

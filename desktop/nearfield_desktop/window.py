@@ -11,10 +11,11 @@ from nearfield.scene.scene import Scene
 from nearfield_desktop import opening, saving
 from nearfield_desktop.canvas.frame import Frame
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
-from nearfield_desktop.commands import MENUS, run
+from nearfield_desktop.commands import MENUS, data, run
 from nearfield_desktop.commands.actions import Actions
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.modes import DRAWINGS
+from nearfield_desktop.parts.assumed import Assumed
 from nearfield_desktop.parts.canvases import Canvases
 from nearfield_desktop.parts.data_summary import DataSummary
 from nearfield_desktop.parts.header import header, rail
@@ -33,6 +34,8 @@ class Window(QMainWindow):
     commands: Actions
     canvases: Canvases
     status: StatusBar
+    assumed: Assumed
+    data_summary: DataSummary
 
     def __init__(self, scene: Scene, name: str | Message) -> None:
         super().__init__()
@@ -40,6 +43,7 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(self, scene, DRAWINGS)
         self.toolbox = Toolbox(workspace)
         self.export_options: set[str] = set()
+        self.assumed = Assumed(workspace, lambda command: self.commands.action(command).trigger())
         self.commands = Actions(self)
         self.canvases = Canvases(workspace, self.toolbox)
         self.status = StatusBar(workspace, self.toolbox)
@@ -64,10 +68,11 @@ class Window(QMainWindow):
         workspace, action = self.workspace, self.commands.action
         self.timeline = Timeline(workspace, action, self.commands.menu(run.SPEED))
         self.side = SidePanel(workspace)
-        above = row(
-            ToolOptions(workspace, self.toolbox, action), None, DataSummary(workspace, action)
+        self.data_summary = DataSummary(workspace, action, self.commands.menu(data.SCALING))
+        above = row(ToolOptions(workspace, self.toolbox, action), None, self.data_summary)
+        middle = column(
+            above, self.assumed, self.canvases, 4, self.timeline, margins=(11, 8, 10, 9)
         )
-        middle = column(above, self.canvases, 4, self.timeline, margins=(11, 8, 10, 9))
         middle.setStretchFactor(self.canvases, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
         splitter.addWidget(panel(middle, "desk"))

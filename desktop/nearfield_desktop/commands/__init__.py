@@ -1,5 +1,5 @@
 """The commands, a module for each menu."""
 
-from nearfield_desktop.commands import edit, file, run, view
+from nearfield_desktop.commands import data, edit, file, run, view
 
-MENUS = (file.MENU, edit.MENU, view.MENU, run.MENU)
+MENUS = (file.MENU, edit.MENU, data.MENU, view.MENU, run.MENU)

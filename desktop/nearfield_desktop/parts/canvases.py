@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from nearfield_desktop.canvas.tools import Toolbox
 from nearfield_desktop.canvas.view import Canvas
 from nearfield_desktop.modes import MODES
+from nearfield_desktop.parts.hover import Hover
 from nearfield_desktop.text import as_menu_text, tr
 from nearfield_desktop.theme import set_icon
 from nearfield_desktop.widgets.layout import ElidedLabel, button, column, label, panel, restyle, row
@@ -20,6 +21,8 @@ class Canvases(QWidget):
         super().__init__()
         self._workspace = workspace
         self.each = [Canvas(workspace, toolbox, index) for index in range(len(workspace.panes))]
+        for canvas in self.each:
+            Hover(canvas)
         self._lines = [ElidedLabel("small") for _ in self.each]
         self._halves = [
             panel(column(*pair, spacing=4)) for pair in zip(self.each, self._lines, strict=True)

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTabWidget, Q
 
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.modes.mode import Mode, Tab
+from nearfield_desktop.parts.data_tab import DATA_TAB
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.deferred import Deferred
 from nearfield_desktop.widgets.layout import column, panel, scrolling
 from nearfield_desktop.workspace import Workspace
 
-EVERY_MODES_TABS: tuple[Tab, ...] = ()
+EVERY_MODES_TABS: tuple[Tab, ...] = (DATA_TAB,)
 
 
 class SidePanel(QFrame):

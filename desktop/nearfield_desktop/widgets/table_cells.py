@@ -1,0 +1,33 @@
+"""A table's own cells, for a grid."""
+
+import math
+from collections.abc import Sequence
+
+from nearfield.arrays import Rows
+from nearfield.data.cells import NumberCells
+from nearfield.data.table import Column
+from nearfield_desktop.assumptions import shortened
+from nearfield_desktop.text import figure, tr
+from nearfield_desktop.widgets.grid import Cells
+
+LONGEST_CELL = 40
+
+
+def cell_text(column: Column, row: int) -> str:
+    """Return a cell as the file had it. A number that was worked out here is rounded."""
+    cells = column.cells
+    if isinstance(cells, NumberCells) and not cells.whole:
+        value = float(cells.values[row])
+        return "" if math.isnan(value) else figure(value)
+    return shortened(column.text_at(row), LONGEST_CELL)
+
+
+def table_cells(columns: Sequence[Column], rows: Rows | range) -> Cells:
+    """Show these rows, each after its number in the table."""
+
+    def text(row: int, at: int) -> str:
+        return cell_text(columns[at - 1], rows[row]) if at else f"{rows[row] + 1:,}"
+
+    words = {0, *(at for at, column in enumerate(columns, 1) if column.numbers is None)}
+    headers = [tr("Row"), *(shortened(column.name) for column in columns)]
+    return Cells(headers, len(rows), text, words=words)
