@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nearfield.data.formats.archives import check_unpacked_size
+from nearfield.data.formats.archives import check_unpacked_size, unpacked_size
 from nearfield.data.formats.grid import refusing
 from nearfield.data.storage import pack_table, unpack_table
 from nearfield.data.table import Table
@@ -71,7 +71,9 @@ def load_scene(path: Path) -> Scene:
             reason=error.strerror,
         ) from error
     with file, refusing(damaged), zipfile.ZipFile(file) as archive:
-        check_unpacked_size(archive, max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size))
+        check_unpacked_size(
+            unpacked_size(archive), max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size)
+        )
         document = json.loads(archive.read("scene.json"))
         if document["version"] > VERSION:
             raise InputError(

@@ -183,7 +183,7 @@ def sparse_arff(rows, columns):
 TOO_LARGE = {
     "rows.csv": (lambda: b"a\n" + b"1\n" * 10_000_001, "10,000,000 rows"),
     "columns.csv": (lambda: b"1," * 4096 + b"1\n", "4,096 columns"),
-    "cells.csv": (lambda: (b"1," * 3999 + b"1\n") * 9 + b"1\n" * 60_000, "200,000,000 cells"),
+    "cells.csv": (lambda: (b"1," * 3999 + b"1\n") * 20 + b"1\n" * 60_000, "200,000,000 cells"),
     "line.csv": (lambda: b"1" * 2**24, "characters"),
     "cells.arff": (lambda: sparse_arff(60_000, 4000), "200,000,000 cells"),
     "columns.arff": (lambda: sparse_arff(1, 4097), "4,096 columns"),

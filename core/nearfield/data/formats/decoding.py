@@ -48,7 +48,11 @@ def _detect(file: BinaryIO, source: Source) -> str:
     while (block := file.read(_EVIDENCE // 4)) and block.isascii():
         checkpoint()
     file.seek(file.tell() - len(block) if block else 0)
-    encoding = chardet.detect(file.read(_EVIDENCE), compat_names=False)["encoding"]
+    # Among all encodings, a short Windows file is too often taken for one long out of use.
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(file.read(_EVIDENCE), encoding_era=era, compat_names=False)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError(
             "{name} is not a table that Nearfield can read. Save it as CSV or as a workbook.",

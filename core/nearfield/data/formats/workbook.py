@@ -99,8 +99,9 @@ def _rows(sheet: CalamineSheet, skipped: int = 0) -> Iterator[list[str]]:
     from python_calamine import CellError
 
     text: dict[type, Callable[[Any], str]] = {**_TEXT, CellError: lambda error: error.value}
-    rows = sheet.iter_rows(preserve_errors=True) if sheet.height else iter(())
-    for row in itertools.islice(rows, skipped, None):
+    if not sheet.height:
+        return
+    for row in itertools.islice(sheet.iter_rows(preserve_errors=True), skipped, None):
         yield [text.get(type(cell), str)(cell) for cell in row]
 
 
