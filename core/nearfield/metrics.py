@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 
 import numpy as np
@@ -93,7 +94,7 @@ class Metric:
     def kind(self) -> MetricKind:
         return METRICS[self.name]
 
-    @property
+    @cached_property
     def code(self) -> int:
         return self.kind.code
 

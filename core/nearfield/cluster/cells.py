@@ -15,7 +15,7 @@ from nearfield.kernels.codes import FAN, TILE
 from nearfield.kernels.pool import map_chunks, map_items
 
 CURVE_BITS = 18  # a grid's counts then fit in a core's own cache
-BLOCK_ROWS = 1 << 19  # sorted on their own, so that time stays in proportion to the rows
+BLOCK_ROWS = 1 << 20  # sorted on their own, so that time stays in proportion to the rows
 LEVELS = 4  # a top family then spans FAN ** LEVELS tiles, and is one task for the pool
 
 
@@ -62,15 +62,18 @@ class CellTree:
         tiles, summaries = np.empty((count, columns, TILE)), np.empty((count, columns + 2))
         leaves = np.empty((count, 2, columns))
 
-        def build(block: tuple[int, int]) -> None:
-            a, b = block
-            rows = slice(a * TILE, b * TILE)
+        def arrange(block: tuple[int, int]) -> None:
+            rows = slice(*block)
             kernels.cells.arrange(X[rows], curve, bits, order[rows])
-            kernels.cells.pack(X[rows], order[rows], tiles[a:b], leaves[a:b], summaries[a:b])
-            order[rows] += a * TILE
+            order[rows] += rows.start
 
-        edges = np.linspace(0, count, -(-n // BLOCK_ROWS) + 1).astype(int).tolist()
-        map_items(build, list(itertools.pairwise(edges)), n_jobs)
+        def pack(a: int, b: int) -> None:
+            rows = order[a * TILE : b * TILE]
+            kernels.cells.pack(X, rows, tiles[a:b], leaves[a:b], summaries[a:b])
+
+        edges = TILE * np.linspace(0, count, -(-n // BLOCK_ROWS) + 1).astype(int)
+        map_items(arrange, list(itertools.pairwise(edges.tolist())), n_jobs)
+        map_chunks(pack, count, 8 * TILE * columns, n_jobs)
         return cls(order, tiles, summaries, *_stack_levels(leaves))
 
 
@@ -85,7 +88,11 @@ def _stack_levels(nodes: Floats) -> tuple[Floats, Rows]:
         children = np.ascontiguousarray(grouped.transpose(1, 2, 0, 3))
         nodes = np.stack([children[:, 0].min(axis=0), children[:, 1].max(axis=0)], axis=1)
     starts = np.cumsum([0, *map(len, families[:-1])])
-    return np.ascontiguousarray(np.concatenate(families)), np.column_stack([starts, sizes])
+    boxes = np.ascontiguousarray(np.concatenate(families))
+    low, high = boxes[:, 0], boxes[:, 1]
+    middle = (low + high) / 2  # rounded, so the width is taken from the farther side
+    boxes[:, 0], boxes[:, 1] = middle, 2 * np.maximum(high - middle, middle - low)
+    return boxes, np.column_stack([starts, sizes])
 
 
 class Cells(RunningMeans):
@@ -115,7 +122,7 @@ class Cells(RunningMeans):
             )
             return *counts, out[:-1]
 
-        cost = 30_000 * centres.shape[1] ** 2 * len(centres) ** 0.5
+        cost = 15_000 * centres.shape[1] ** 2 * len(centres) ** 0.5
         changed, distances, sums = zip(
             *map_chunks(part, len(roots), cost, self.problem.n_jobs), strict=True
         )

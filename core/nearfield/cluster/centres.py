@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -54,12 +55,12 @@ class Moments:
     def sizes(self) -> Floats:
         return self.sums[:, -1]
 
-    @property
+    @cached_property
     def shifts(self) -> Floats:
         """The way from each anchor to the mean."""
         return self.sums[:, :-2] / np.maximum(self.sums[:, -1:], 1)
 
-    @property
+    @cached_property
     def scatter(self) -> Floats:
         """Each cluster's sum of squared distances from its mean."""
         explained: Floats = (self.shifts * self.sums[:, :-2]).sum(axis=1)

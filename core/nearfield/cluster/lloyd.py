@@ -13,8 +13,6 @@ from nearfield.kernels import codes
 from nearfield.kernels.pool import checkpoint
 from nearfield.messages import Message
 
-CELL_COLUMNS = 3  # with more, too many boxes straddle a border
-
 MOVES = {
     codes.EUCLIDEAN: Message("Each centre moves to the mean of its points."),
     codes.MANHATTAN: Message("Each centre moves to the median of its points."),
@@ -30,7 +28,7 @@ def fastest_route(run: Run) -> Route:
         return Route(run)
     if not problem.uses_means:
         return Leads(run)
-    return Cells(run) if problem.X.shape[1] <= CELL_COLUMNS else LeadsWithMeans(run)
+    return Cells(run) if problem.X.shape[1] <= codes.CELL_COLUMNS else LeadsWithMeans(run)
 
 
 def lloyd(route: Route, centres: Floats, max_iter: int) -> Steps[Outcome]:

@@ -58,14 +58,14 @@ def own_ranks(
     metric: Metric, X: Floats, centres: Floats, labels: Labels, n_jobs: int | None = None
 ) -> Floats:
     out = np.empty(len(X))
-    map_chunks(
-        lambda a, b: kernels.assign.own_ranks(
-            metric.code, metric.p, X[a:b], centres, labels[a:b], out[a:b]
-        ),
-        len(X),
-        distance_cost(metric, X.shape[1]),
-        n_jobs,
-    )
+
+    def fill(a: int, b: int) -> None:
+        if metric.code == codes.EUCLIDEAN:
+            kernels.assign.own_squares(X[a:b], centres, labels[a:b], out[a:b])
+        else:
+            kernels.assign.own_ranks(metric.code, metric.p, X[a:b], centres, labels[a:b], out[a:b])
+
+    map_chunks(fill, len(X), distance_cost(metric, X.shape[1]), n_jobs)
     return out
 
 

@@ -37,11 +37,12 @@ def _fill(centres: Floats, metric: Metric, xs: Floats, ys: Floats, plane: Plane 
         raise ValueError("The plane and the centres have different numbers of features.")
     # The corner test takes cosine's centres for unit rows, which an all-zero centre is not.
     prune = metric.code != codes.COSINE or bool(centres.any(axis=1).all())
+    p = None if metric.code == codes.EUCLIDEAN else metric.p
     out = np.zeros((len(ys), len(xs)), np.int32)
     if out.size:
         map_chunks(
             lambda a, b: kernels.centre_regions.fill(
-                metric.code, metric.p, prune, centres, frame, xs, ys[a:b], out[a:b]
+                metric.code, p, prune, centres, frame, xs, ys[a:b], out[a:b]
             ),
             len(ys),
             len(xs) * (8 + centres.shape[1] * len(centres) ** 0.5),

@@ -124,6 +124,7 @@ class Leads(Route):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
+        self._labels[:] = run.problem.k  # a spare cluster, with no leads, until the first round
         self._leads = np.zeros(len(run.problem.X))
         self._centres: Floats | None = None
 
@@ -135,12 +136,11 @@ class Leads(Route):
         X, metric = self.problem.X, self.problem.metric
         centres = metric.embed(centres)
         screen = Screen.of(metric, centres) if Screen.suits(metric, centres) else None
-        losses = None if self._centres is None else self._losses(centres)
+        losses = self._losses(centres)
 
         def part(a: int, b: int) -> tuple[int, Rows, Labels]:
-            rows, labels, leads = np.arange(b - a), self._labels[a:b], self._leads[a:b]
-            if losses is not None:
-                rows = rows[: kernels.assign.spend_leads(labels, losses, leads, rows)]
+            rows, labels, leads = np.empty(b - a, np.int64), self._labels[a:b], self._leads[a:b]
+            rows = rows[: kernels.assign.spend_leads(labels, losses, leads, rows)]
             found, fresh = (
                 screen.find(X[a:b], rows) if screen else scan_leads(metric, X[a:b], rows, centres)
             )
@@ -158,7 +158,7 @@ class Leads(Route):
         fastest = drift.argmax()
         losses: Floats = drift + drift[fastest]
         losses[fastest] = drift[fastest] + np.delete(drift, fastest).max(initial=0)
-        return losses
+        return np.append(losses, 0.0)
 
 
 class RunningMeans(Route):

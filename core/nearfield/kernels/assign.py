@@ -6,8 +6,9 @@ import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.codes import COSINE, EUCLIDEAN
-from nearfield.kernels.distance import rank, root
-from nearfield.kernels.jit import inline, kernel, unsigned
+from nearfield.kernels.distance import rank, root, squared
+from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.vectors import lowest_bit, signed, unsigned
 
 # Every bound is widened by far more than rounding, or the underflow of a square, can move it. So
 # a centre that is skipped loses in floating point too, and a tie is never skipped.
@@ -37,7 +38,14 @@ def below(length: float) -> float:
 @kernel
 def own_ranks(code: int, p: float, X: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
     for i in range(X.shape[0]):
-        out[i] = rank(code, p, X, i, centres, labels[i])
+        out[i] = rank(code, p, X, i, centres, signed(labels[i]))
+
+
+@kernel
+def own_squares(X: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
+    """Euclidean `own_ranks`, apart so that the first launch need not compile the other metrics."""
+    for i in range(X.shape[0]):
+        out[i] = squared(X, i, centres, signed(labels[i]))
 
 
 @kernel
@@ -57,7 +65,7 @@ def confirm(
     The slower distance is at least `trust` times the other. `out[1]` is left as a lower bound.
     """
     for i in range(len(rows)):
-        guess = labels[i]
+        guess = signed(labels[i])
         near = rank(code, p, X, rows[i], centres, guess)
         second = below(trust * root(floor_code, out[1, i]))
         if not near < second:
@@ -92,11 +100,15 @@ def leads(code: int, p: float, near: Floats, second: Floats, out: Floats) -> Non
 def spend_leads(labels: Labels, losses: Floats, leads: Floats, rows: Rows) -> int:
     """Take each cluster's loss off its rows' leads, list those with none left, and count them."""
     count = 0
-    for i in range(len(labels)):
-        lead = leads[i] - losses[unsigned(labels[i])]
-        leads[i] = lead
-        rows[unsigned(count)] = i
-        count += not lead > 0
+    for first in range(0, len(labels), 64):
+        spent = 0  # gathered as bits, since a store whose address waits on a load stalls the rest
+        for i in range(min(64, len(labels) - first)):
+            lead = leads[unsigned(first + i)] - losses[unsigned(labels[unsigned(first + i)])]
+            leads[unsigned(first + i)] = lead
+            spent |= signed(not lead > 0) << i
+        while spent:
+            rows[unsigned(count)] = first + lowest_bit(spent)
+            spent, count = spent & (spent - 1), count + 1
     return count
 
 
@@ -111,8 +123,9 @@ def record(rows: Rows, found: Labels, fresh: Floats, labels: Labels, leads: Floa
         row, label = unsigned(rows[i]), found[i]
         former = labels[row]
         labels[row], leads[row] = label, fresh[i]
-        rows[count], found[count] = row, former
-        count += former != label
+        if former != label:
+            rows[count], found[count] = row, former
+            count += 1
     return count
 
 
@@ -145,7 +158,7 @@ def elkan(
     """
     computed = 0
     for i in range(X.shape[0]):
-        own = labels[i]
+        own = signed(labels[i])
         reach, near = upper[i] + drift[own], -1.0  # near is negative until it is computed
         for j in range(centres.shape[0]):
             lower[i, j] -= drift[j]

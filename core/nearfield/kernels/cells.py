@@ -2,30 +2,43 @@
 
 Rows are sorted along a space-filling curve and cut into tiles. Tiles are the leaves of a tree in
 which each node has `FAN` consecutive children. A family's boxes are stored side by side, as
-`boxes[family, low or high, column, child]`, so that one vector tests several children.
+`boxes[family, middle or width, column, child]`, so that one vector tests several children.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.codes import FAN, TILE
-from nearfield.kernels.jit import inline, kernel, unsigned
+from nearfield.kernels.codes import CELL_COLUMNS, FAN, TILE
+from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.tiles import PAIR, pair_ranks
 from nearfield.kernels.vectors import (
     LANES64,
+    absolute,
     fma,
     less_bits,
     load,
+    lowest_bit,
     maximum,
     minimum,
+    prefetch,
+    signed,
     splat,
     store,
+    unsigned,
     where_less,
 )
+from nearfield.kernels.vectors import lane as lane_of
 
 MIXED = -1  # the owner of a node whose rows are not known to share a cluster
 CROWD = 3 * TILE  # a grid cell with more rows than this gets a finer grid of its own
+
+
+@inline
+def _check_columns(columns: int, stored: int) -> None:
+    """Besides the check, this tells LLVM that it may unroll every loop over the columns."""
+    if columns != stored or not 0 < columns <= CELL_COLUMNS:
+        raise ValueError("Cells take few columns.")
 
 
 @inline
@@ -34,7 +47,7 @@ def _span_grid(X: Floats, order: Labels, a: int, b: int, side: int, grid: Floats
     width = 0.0
     for column in range(X.shape[1]):
         low = high = X[order[a], column]
-        for i in range(a, b, 1 + (b - a) // 512):
+        for i in range(a, b, 1 + (b - a) // (16 + (b - a) // 1024)):
             low, high = min(low, X[order[i], column]), max(high, X[order[i], column])
         grid[column], width = low, max(width, high - low)
     return side / width if width > 1e-290 else 0.0
@@ -48,7 +61,8 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
     corner come first. The order only has to be good, so rows off the grid join its edge.
     """
     n, columns = X.shape
-    keys, spare = np.empty(n, np.int32), np.empty(n, np.int32)
+    _check_columns(columns, columns)
+    keys, ranks, spare = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
     places, grid = np.empty(len(curve), np.int32), np.empty(columns)
     stack, waiting, budget = np.empty((n // CROWD + 1, 2), np.int32), 1, 8 * n
     stack[0, 0], stack[0, 1] = 0, n
@@ -58,7 +72,7 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
         waiting -= 1
         a, b = unsigned(stack[waiting, 0]), unsigned(stack[waiting, 1])
         size, used = stack[waiting, 1] - stack[waiting, 0], 1
-        while used < bits and 4 << (columns * (used + 1)) <= size:
+        while used < bits and 1 << (columns * (used + 1)) <= size:
             used += 1
         scale = _span_grid(X, order, stack[waiting, 0], stack[waiting, 1], 1 << used, grid)
         if scale == 0:
@@ -73,7 +87,10 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
                 place = place if place < edge else edge
                 key = (key << bits) + int(place if place > 0 else 0.0)
             keys[i], spare[i] = key, row
-            places[unsigned(key)] += 1
+        # Separate loops: a store whose address waits on a load stalls all the loads behind it.
+        for i in range(a, b):
+            ranks[i] = places[unsigned(keys[i])]
+            places[unsigned(keys[i])] = ranks[i] + 1
         at = stack[waiting, 0]
         for cell in range(cells):
             count = places[unsigned(curve[cell])]
@@ -83,9 +100,9 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
                 waiting += 1
             at += count
         for i in range(a, b):
-            cell = unsigned(keys[i])
-            order[unsigned(places[cell])] = spare[i]
-            places[cell] += 1
+            ranks[i] += places[unsigned(keys[i])]
+        for i in range(a, b):
+            order[unsigned(ranks[i])] = spare[i]
 
 
 @kernel
@@ -95,8 +112,11 @@ def pack(X: Floats, order: Labels, tiles: Floats, boxes: Floats, summaries: Floa
     A summary is as a row of `Moments.sums`, anchored at the tile's first row.
     """
     columns, lanes = X.shape[1], np.empty((4, LANES64))
+    _check_columns(columns, tiles.shape[1])
     for tile in range(tiles.shape[0]):
         count = min(TILE, len(order) - tile * TILE)
+        for i in range(tile * TILE + TILE, min(tile * TILE + 2 * TILE, len(order))):
+            prefetch(X, order[unsigned(i)] * columns)
         for lane in range(TILE):
             row = unsigned(order[unsigned(tile * TILE + (lane if lane < count else 0))])
             for column in range(columns):
@@ -131,38 +151,63 @@ def _sift(
     """For each centre in `lists[at]`, set in `lists[at + 1]` a bit for each child it may win.
 
     A centre cannot win a box where it loses, to the centre nearest the box's middle, even at the
-    corner most in its favour. The margin is relative to the largest distances in the box, whose
-    rounding it must outweigh.
+    corner most in its favour. From the middle to that corner its squared distance gains on the
+    other's by the sum of width × gap between the two, over the columns. The margin is relative to
+    the largest distances in the box, whose rounding it must outweigh.
     """
-    columns, half = centres.shape[1], splat(0.5)
+    columns = centres.shape[1]
     for i in range(count):
-        lists[at + 1, i] = 0
+        lists[at + unsigned(1), i] = 0
     for lane in range(0, FAN, LANES64):
-        lows = family * 2 * columns * FAN + lane
-        highs, least = lows + columns * FAN, splat(np.inf)
+        middles = family * 2 * columns * FAN + lane
+        widths, least, nearest = middles + columns * FAN, splat(np.inf), splat(0.0)
         for i in range(count):
-            j, total = unsigned(lists[at, i]), splat(0.0)
+            j, total = lists[at, i], splat(0.0)
             for column in range(columns):
-                middle = (
-                    load(boxes, lows + column * FAN) + load(boxes, highs + column * FAN)
-                ) * half
-                gap = middle - splat(centres[j, column])
+                gap = load(boxes, middles + column * FAN) - splat(centres[unsigned(j), column])
                 total = fma(gap, gap, total)
-            for column in range(columns):
-                kept = load(best, column * FAN)
-                store(best, column * FAN, where_less(total, least, splat(centres[j, column]), kept))
+            nearest = where_less(total, least, splat(np.float64(j)), nearest)
             least = minimum(total, least)
+        bar = least + splat(1e-300)
+        for column in range(columns):
+            width = load(boxes, widths + column * FAN)
+            bar = fma(width * width, splat(1e-12), bar)
+            for part in range(LANES64):
+                best[column, part] = centres[unsigned(signed(lane_of(nearest, part))), column]
         for i in range(count):
-            j, lead, extent = unsigned(lists[at, i]), splat(0.0), splat(0.0)
+            j, total, gain = unsigned(lists[at, i]), splat(0.0), splat(0.0)
             for column in range(columns):
-                low, high = load(boxes, lows + column * FAN), load(boxes, highs + column * FAN)
-                mine, theirs = splat(centres[j, column]), load(best, column * FAN)
-                corner = where_less(theirs, mine, high, low)
-                a, b, width = corner - mine, corner - theirs, high - low
-                lead += a * a - b * b
-                extent = fma(a, a, fma(width, width, extent))
-            loses = less_bits(fma(extent, splat(1e-12), splat(1e-300)), lead)
-            lists[at + 1, i] |= (~loses & ((1 << LANES64) - 1)) << lane
+                mine = splat(centres[j, column])
+                gap = load(boxes, middles + column * FAN) - mine
+                apart = absolute(mine - load(best, column * FAN))
+                total, gain = (
+                    fma(gap, gap, total),
+                    fma(load(boxes, widths + column * FAN), apart, gain),
+                )
+            loses = less_bits(bar + gain, total * splat(1 - 1e-12))
+            lists[at + unsigned(1), i] |= (~loses & ((1 << LANES64) - 1)) << lane
+
+
+@inline
+def _unsettled(lists: Labels, at: int, count: int, owners: Labels, first: int) -> int:
+    """Return a bit for each child that some centre other than its present owner may win."""
+    bits = 0
+    for i in range(count):
+        others = 0
+        for child in range(FAN):
+            others |= signed(owners[unsigned(first + child)] != lists[at, i]) << child
+        bits |= others & lists[at + unsigned(1), i]
+    return bits
+
+
+@inline
+def _fetch_tiles(tiles: Floats, labels: NDArray[np.int16], first: int, bits: int) -> None:
+    size = tiles.shape[1] * TILE
+    while bits:
+        tile, bits = first + lowest_bit(bits), bits & (bits - 1)
+        prefetch(labels, tile * TILE)
+        for at in range(0, size, 8):
+            prefetch(tiles, tile * size + at)
 
 
 @inline
@@ -234,39 +279,41 @@ def assign(
     `out` gains the change in each cluster's sums, and its last row those of no cluster. A node
     with an owner has it for all its rows; only a `MIXED` tile keeps its labels in `labels`.
     """
+    _check_columns(centres.shape[1], tiles.shape[1])
     k, leaves = centres.shape[0], levels.shape[0] - 1
     lists, path = np.empty((2 * leaves + 3, k), np.int32), np.empty((leaves + 1, 3), np.int64)
     best, found = np.empty((centres.shape[1], FAN)), np.empty(TILE)
-    now, changed, distances = np.empty(TILE, np.int16), 0, 0
+    changed = distances = 0
     for j in range(k):
         lists[0, j] = j
     for root in roots:
-        level, family, child, count = 0, root, 0, k
+        level, family, waiting, count = signed(0), root, signed(-1), k
         while True:
-            if child == 0:
-                _sift(boxes, levels[level, 0] + family, centres, lists, 2 * level, count, best)
+            at, first = unsigned(2 * level), (levels[level, 0] + family) * FAN
+            if waiting < 0:
+                _sift(boxes, first // FAN, centres, lists, at, count, best)
                 distances += 2 * FAN * count
-            node = family * FAN + child
-            if child == FAN or node >= levels[level, 1]:
+                waiting = _unsettled(lists, at, count, owners, first)
+                waiting &= (1 << min(FAN, levels[level, 1] - family * FAN)) - 1
+                if level == leaves:
+                    _fetch_tiles(tiles, labels, family * FAN, waiting)
+            if waiting == 0:
                 if level == 0:
                     break
                 level -= 1
-                family, child, count = path[level, 0], path[level, 1], path[level, 2]
+                family, waiting, count = path[level, 0], path[level, 1], path[level, 2]
                 continue
-            at, kept = unsigned(2 * level), 0
-            below = at + unsigned(2)
+            child, waiting = lowest_bit(waiting), waiting & (waiting - 1)
+            node, slot = family * FAN + child, unsigned(first + child)
+            below, kept = at + unsigned(2), signed(0)
             for i in range(count):
                 lists[below, unsigned(kept)] = lists[at, i]
                 kept += (lists[at + unsigned(1), i] >> child) & 1
-            child += 1
-            slot = unsigned(levels[level, 0] * FAN + node)
             before, owner = owners[slot], lists[below, 0] if kept == 1 else MIXED
-            if owner == before and owner != MIXED:
-                continue
             owners[slot] = owner
             if level < leaves:
-                path[level, 0], path[level, 1], path[level, 2] = family, child, count
-                level, family, child, count = level + 1, node, 0, kept
+                path[level, 0], path[level, 1], path[level, 2] = family, waiting, count
+                level, family, waiting, count = level + 1, node, -1, kept
                 continue
             tile = unsigned(node)
             size = int(summaries[tile, summaries.shape[1] - 1])
@@ -282,17 +329,14 @@ def assign(
                     labels[tile, lane] = before
             differ = 0
             for lane in range(TILE):
-                now[lane] = np.int32(found[lane])
-                differ |= now[lane] ^ labels[tile, lane]
-            if differ:
-                for lane in range(size):
-                    if now[lane] != labels[tile, lane]:
-                        _add_row(
-                            tiles, tile, lane, anchors, unsigned(labels[tile, lane]), -1.0, out
-                        )
-                        _add_row(tiles, tile, lane, anchors, unsigned(now[lane]), 1.0, out)
-                        labels[tile, lane] = now[lane]
-                        changed += 1
+                differ |= signed(np.int32(found[lane]) != labels[tile, lane]) << lane
+            differ &= (1 << size) - 1
+            while differ:
+                lane, differ = unsigned(lowest_bit(differ)), differ & (differ - 1)
+                label = np.int32(found[lane])
+                _add_row(tiles, tile, lane, anchors, unsigned(labels[tile, lane]), -1.0, out)
+                _add_row(tiles, tile, lane, anchors, unsigned(label), 1.0, out)
+                labels[tile, lane], changed = label, changed + 1
     return changed, distances
 
 

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from nearfield.arrays import Floats, Labels
+from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.assign import above, below
-from nearfield.kernels.codes import COSINE, EUCLIDEAN
+from nearfield.kernels.codes import COSINE
 from nearfield.kernels.distance import normalise, rank, squared
-from nearfield.kernels.jit import inline, kernel, unsigned
+from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.vectors import signed, unsigned
 
 SMALLEST = 12  # a rectangle of this many points is cheaper to decide point by point
 DEPTH = 66  # halving two sides of 32 bits
@@ -23,7 +24,7 @@ def _lift(plane: Floats, x: float, y: float, points: Floats, i: int) -> None:
 
 @inline
 def _drop_by_corners(
-    code: int, corners: Floats, centres: Floats, lists: Labels, depth: int, count: int, seen: Floats
+    code: int, corners: Floats, centres: Floats, lists: Rows, depth: int, count: int, seen: Floats
 ) -> int:
     """Drop the centres that lose to one and the same centre at all four corners.
 
@@ -61,7 +62,7 @@ def _drop_by_box(
     p: float,
     corners: Floats,
     centres: Floats,
-    lists: Labels,
+    lists: Rows,
     depth: int,
     count: int,
     seen: Floats,
@@ -93,7 +94,7 @@ def _drop_by_box(
 @kernel
 def fill(
     code: int,
-    p: float,
+    p: float | None,
     prune: bool,
     centres: Floats,
     plane: Floats,
@@ -101,19 +102,24 @@ def fill(
     ys: Floats,
     out: Labels,
 ) -> None:
-    """Fill `out[y, x]`. `plane` is the origin and the two axes; `xs` and `ys` are monotonic."""
+    """Fill `out[y, x]`. `plane` is the origin and the two axes; `xs` and `ys` are monotonic.
+
+    `p` is None for Euclidean. numba then compiles none of the other metrics, which would treble
+    the wait at the first launch.
+    """
     k, columns = centres.shape
     corners, point, seen = np.empty((6, columns)), np.empty((1, columns)), np.empty((k, 5))
-    lists, stack = np.empty((DEPTH, k), np.int32), np.empty((DEPTH, 6), np.int32)
+    lists, stack = np.empty((DEPTH, k), np.int64), np.empty((DEPTH, 6), np.int64)
     for j in range(k):
         lists[0, j] = j
-    left, right, top, bottom, depth, count, waiting = 0, len(xs), 0, len(ys), 0, k, 0
+    left = top = depth = waiting = first = signed(0)
+    right, bottom, count = len(xs), len(ys), k
     while True:
         if prune:
             for corner in range(4):
                 x, y = right - 1 if corner & 1 else left, bottom - 1 if corner & 2 else top
                 _lift(plane, xs[x], ys[y], corners, corner)
-            if code == EUCLIDEAN or code == COSINE:  # noqa: SIM109 (`in` compiles slowly)
+            if p is None or code == COSINE:
                 count = _drop_by_corners(code, corners, centres, lists, depth, count, seen)
             else:
                 count = _drop_by_box(code, p, corners, centres, lists, depth, count, seen)
@@ -137,12 +143,15 @@ def fill(
         else:
             for y in range(top, bottom):
                 for x in range(left, right):
-                    _lift(plane, xs[x], ys[y], point, 0)
-                    if code == COSINE:
+                    _lift(plane, xs[x], ys[y], point, first)
+                    if p is not None and code == COSINE:
                         normalise(point, point)
                     least = np.inf
                     for i in range(count):
-                        ranked = rank(code, p, point, 0, centres, lists[depth, i])
+                        if p is None:
+                            ranked = squared(point, first, centres, lists[depth, i])
+                        else:
+                            ranked = rank(code, p, point, first, centres, lists[depth, i])
                         if ranked < least:
                             least, out[y, x] = ranked, lists[depth, i]
         if waiting == 0:

@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
-from nearfield.kernels.jit import inline, kernel, unsigned
+from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.tiles import fetch_rows
+from nearfield.kernels.vectors import LANES64, lane, load, signed, splat, store, unsigned
 
 # A run of sorted values at 4 radii or more is summed by its binomial series, to within 4⁻²⁴.
 RUN, TERMS, FAR = 128, 24, 4.0
@@ -15,9 +17,21 @@ RUN, TERMS, FAR = 128, 24, 4.0
 def tally(X: Floats, rows: Rows, labels: Labels, anchors: Floats, out: Floats) -> None:
     """Add each listed row to `out[labels[i]]`: its offset from the anchor, the square, and 1."""
     columns = X.shape[1]
+    whole = columns - columns % LANES64
     for i in range(len(rows)):
-        row, j, square = unsigned(rows[i]), unsigned(labels[i]), 0.0
-        for column in range(columns):
+        row, j, square = rows[i], signed(labels[i]), 0.0
+        if whole:
+            fetch_rows(X, rows, i + 8, i + 9)
+            squares = splat(0.0)
+            for column in range(0, whole, LANES64):
+                at = j * (columns + 2) + column
+                offsets = load(X, row * columns + column) - load(anchors, j * columns + column)
+                store(out, at, load(out, at) + offsets)
+                squares += offsets * offsets
+            for part in range(LANES64):
+                square += lane(squares, part)
+        row, j = unsigned(row), unsigned(j)
+        for column in range(unsigned(whole), unsigned(columns)):
             offset = X[row, column] - anchors[j, column]
             out[j, column] += offset
             square += offset * offset

@@ -10,9 +10,18 @@ import numpy as np
 from nearfield.arrays import Floats, Rows
 from nearfield.kernels.codes import EUCLIDEAN, TILE
 from nearfield.kernels.distance import squared
-from nearfield.kernels.jit import inline, kernel, unsigned
+from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.tiles import PAIR, pair_ranks
-from nearfield.kernels.vectors import LANES64, absolute, load, minimum, splat, store, where_less
+from nearfield.kernels.vectors import (
+    LANES64,
+    absolute,
+    load,
+    minimum,
+    splat,
+    store,
+    unsigned,
+    where_less,
+)
 
 LABEL, PRICE, WISH = range(3)  # of `rows`: its cluster, what staying costs, where it would go
 MASS, COUNT, STAMP, JOIN, LEAVE = range(5)  # of `clusters`: STAMP is the last pass that changed it

@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 import platformdirs
 from numba.core import caching, compiler, serialize
 
@@ -26,9 +25,6 @@ from nearfield.files import replacing
 from nearfield.messages import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# An index of this type is never counted from the end, which spares a test at each use.
-unsigned = cast(Callable[[Any], int], np.uint64)
 
 _KERNEL_IMPORT = re.compile(r"^from nearfield\.kernels\.(\w+) import", re.MULTILINE)
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.jit import kernel, unsigned
-from nearfield.kernels.tiles import keep_two
-from nearfield.kernels.vectors import LANES32, fma, load, splat, sqrt, store
+from nearfield.kernels.jit import kernel
+from nearfield.kernels.tiles import fetch_rows, keep_two
+from nearfield.kernels.vectors import LANES32, fma, load, splat, sqrt, store, unsigned
 
 WIDTH = 2 * LANES32  # with four centres, eight running sums: enough to keep the multipliers busy
 
@@ -37,6 +37,7 @@ def screen(
     g = (columns + 16) * 2.0**-24
     underflow = splat(np.float32(1e-30 + 1e-290 * scale * scale))  # in float32, and in float64
     zero, far = splat(np.float32(0)), splat(np.float32(np.inf))
+    share = 1 + (WIDTH - 1) // (weights.shape[0] // 4)  # of the next rows, fetched in each turn
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
         for lane in range(count):
@@ -45,6 +46,8 @@ def screen(
                 tile[column, lane] = (X[row, column] - origin[column]) * scale
         low = high = (zero, far, far)
         for j in range(0, weights.shape[0], 4):
+            ahead = first + WIDTH + j // 4 * share
+            fetch_rows(X, rows, ahead, min(ahead + share, first + 2 * WIDTH))
             j0, j1, j2, j3 = unsigned(j), unsigned(j + 1), unsigned(j + 2), unsigned(j + 3)
             a0 = b0 = splat(weights[j0, columns])
             a1 = b1 = splat(weights[j1, columns])

@@ -11,15 +11,17 @@ import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import CHEBYSHEV, COSINE, MANHATTAN, TILE
-from nearfield.kernels.jit import inline, kernel, unsigned
+from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.vectors import (
     LANES64,
     absolute,
     load,
     maximum,
     minimum,
+    prefetch,
     splat,
     store,
+    unsigned,
     where_less,
 )
 
@@ -43,6 +45,16 @@ def pair_ranks(code: int, tiles: Floats, at: int, centres: Floats, j: int) -> tu
     if code == COSINE:
         return low * splat(0.5), high * splat(0.5)
     return low, high
+
+
+@inline
+def fetch_rows(X: Floats, rows: Rows, start: int, stop: int) -> None:
+    """Ask for rows ahead of their use. Scattered rows otherwise cost more than their arithmetic."""
+    for i in range(start, stop if stop < len(rows) else len(rows)):
+        at = rows[unsigned(i)] * X.shape[1]
+        for column in range(0, X.shape[1], 8):
+            prefetch(X, at + column)
+        prefetch(X, at + X.shape[1] - 1)
 
 
 @inline

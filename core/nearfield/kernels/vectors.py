@@ -6,8 +6,9 @@ A vector holds `LANES32` float32 values or `LANES64` float64 values, and takes `
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, config, types
 from numba.core.codegen import get_host_cpu_features
@@ -16,6 +17,10 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 _BITS = 512 if "+avx512f" in _FEATURES else 256
 LANES32, LANES64 = _BITS // 32, _BITS // 64
+
+# An unsigned index is never counted from the end, which spares a test at each use. A signed one
+# lets kernels that hold narrower integers share one compiled copy of what they call.
+unsigned, signed = cast(Callable[[Any], int], np.uint64), cast(Callable[[Any], int], np.int64)
 
 
 class Vector(types.Type):
@@ -90,6 +95,15 @@ def store(builder: Any, array: Any, at: Any, vector: Any) -> None:
     builder.store(vector, pointer, align=1)
 
 
+@_helper(lambda array, at: types.none)
+def prefetch(builder: Any, array: Any, at: Any) -> None:
+    """Start to bring `array.flat[at]` into the cache, without waiting for it."""
+    address, number = builder.bitcast(builder.gep(array, [at]), cgutils.voidptr_t), ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
+
+
 @_helper(Vector)
 def splat(builder: Any, value: Any) -> Any:
     """Return a float32 or float64 `value` in every lane."""
@@ -137,6 +151,12 @@ def less_bits(builder: Any, a: Any, b: Any) -> Any:
     """Return an integer whose bit i is set where `a < b` in lane i."""
     bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(a.type.count))
     return builder.zext(bits, ir.IntType(64))
+
+
+@_helper(lambda bits: bits)
+def lowest_bit(builder: Any, bits: Any) -> Any:
+    """Return the position of the lowest bit that is set. There must be one."""
+    return builder.cttz(bits, cgutils.true_bit)
 
 
 @_helper(lambda vector, i: vector.dtype)
