@@ -31,7 +31,7 @@ def main():
     if options.list:
         print(*(f"{name:24}{titles[name]}" for name in chosen), sep="\n")
         return 0
-    print(hardware(), "Toy sizes: the figures mean nothing." if options.toy else "")
+    print(hardware() + (" Toy sizes: the figures mean nothing." if options.toy else ""))
     all_right = [run_part(part, chosen, options.toy) for part in PARTS]
     return 0 if all(all_right) else 1
 

@@ -1,10 +1,8 @@
 """Time and peak memory of a call."""
 
-import gc
 import re
 import time
 import tracemalloc
-from contextlib import suppress
 from pathlib import Path
 
 MOST_RUNS, ENOUGH_SECONDS = 7, 2.0
@@ -22,25 +20,30 @@ def best_time(call, toy):
     return min(times), answer
 
 
-def peak_memory(call):
-    """Return the most bytes that a call holds at once, on top of its input.
-
-    Tracing sees numpy and numba but not polars. Linux's resident size sees everything except
-    memory that is used again. Each can only be too low, so the larger counts.
-    """
-    gc.collect()
-    before = None
-    with suppress(OSError):
-        Path("/proc/self/clear_refs").write_text("5")  # resets this process's high-water mark
-        before = _resident_peak()
+def traced_peak(call):
+    """Return the most bytes that Python, numpy and numba hold at once, on top of the input."""
+    call()  # large data may take other kernels, and compiling them takes memory too
     tracemalloc.start()
     try:
         call()
-        traced = tracemalloc.get_traced_memory()[1]
+        return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    return traced if before is None else max(traced, _resident_peak() - before)
 
 
-def _resident_peak():
+def resident_peak(call):
+    """Return how far a call raises the resident size, which counts polars too. None off Linux.
+
+    It must be the first call at its size, as a later one uses the same memory again.
+    """
+    try:
+        Path("/proc/self/clear_refs").write_text("5")  # resets this process's high-water mark
+    except OSError:
+        return None
+    before = _high_water_mark()
+    call()
+    return _high_water_mark() - before
+
+
+def _high_water_mark():
     return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])

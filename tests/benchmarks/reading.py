@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 
 from nearfield import read_table
+from tests.benchmarks.measuring import resident_peak
 from tests.benchmarks.workload import Contest, Peer
 
 
@@ -22,4 +23,5 @@ def open_csv(X):
         same_names = table.names == tuple(frame.columns)
         return same_names and np.allclose(table.features(), frame, rtol=1e-14, atol=0)
 
-    return Contest(opened_by(read_table), [Peer("pandas", opened_by(pd.read_csv), same_numbers)])
+    peer = Peer("pandas", opened_by(pd.read_csv), same_numbers)
+    return Contest(opened_by(read_table), [peer], peak_memory=resident_peak)

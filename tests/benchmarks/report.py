@@ -30,7 +30,7 @@ def duration(seconds):
 
 
 def megabytes(size):
-    return f"{size / 1e6:,.1f} MB"
+    return "not measured" if size is None else f"{size / 1e6:,.1f} MB"
 
 
 def ratio(value):

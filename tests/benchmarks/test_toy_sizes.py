@@ -10,7 +10,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks import clustering, computation
-from tests.benchmarks.measuring import peak_memory
+from tests.benchmarks.measuring import traced_peak
 from tests.benchmarks.workload import Contest, Peer, Workload, toy_size
 
 
@@ -31,7 +31,7 @@ def test_a_wrong_answer_and_too_much_memory_are_reported():
 
 
 def test_peak_memory_counts_what_is_freed_again():
-    assert peak_memory(lambda: np.ones(1_000_000).sum()) >= 8_000_000
+    assert traced_peak(lambda: np.ones(1_000_000).sum()) >= 8_000_000
 
 
 def test_a_stand_in_for_birch1_says_so(monkeypatch):

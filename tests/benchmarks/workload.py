@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tests.benchmarks.measuring import best_time, peak_memory
+from tests.benchmarks.measuring import best_time, traced_peak
 from tests.benchmarks.report import duration, megabytes, ratio
 
 COLUMNS = ["Work", "Nearfield", "Peers", "Ratio", "Reach", "Aim", "Peak memory", "Result"]
@@ -24,6 +24,7 @@ class Contest:
     peers: list[Peer]
     memory_limit: int | None = None
     note: str = ""
+    peak_memory: Callable = traced_peak
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,10 @@ class Workload:
     def run(self, toy):
         contest = self.contest(toy_size)
         if not toy:
-            for peer in contest.peers:
-                peer.run()
+            for warm_up in (contest.ours, *(peer.run for peer in contest.peers)):
+                warm_up()
             contest = self.contest(int)
-            contest.ours()  # warmed up at full size, because large data may take other kernels
-        memory = peak_memory(contest.ours)
+        memory = contest.peak_memory(contest.ours)
         seconds, answer = best_time(contest.ours, toy)
         times, differing = {}, []
         for peer in contest.peers:
