@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.judging import Sweep
@@ -15,7 +15,7 @@ from nearfield.scene.changes import setting
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.chart import Chart
+from nearfield_desktop.widgets.chart import ClickableChart
 from nearfield_desktop.widgets.layout import button, column, label, row
 from nearfield_desktop.workspace import Workspace
 
@@ -75,7 +75,7 @@ class SweepChart(QWidget):
         self._best = button(kind="link")
         self._best.setAccessibleName(tr("Use the best value"))
         self._best.clicked.connect(lambda: self.sweep and self._choose(self.sweep.best))
-        self.chart = _ClickableChart(name, self._choose)
+        self.chart = ClickableChart(name, self._choose)
         self.chart.setMinimumHeight(100)
         self.chart.setMaximumHeight(220)
         layout = column(self._title, self.chart, row(self._best, None), self._status, spacing=2)
@@ -139,22 +139,6 @@ class SweepChart(QWidget):
             self._workspace.change(
                 Message("Choose from the chart"), tuning.path, tuning.kind(value)
             )
-
-
-class _ClickableChart(Chart):
-    def __init__(self, name: str, choose: Callable[[float], None]) -> None:
-        super().__init__(name)
-        self._choose = choose
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.getAxis("left").setTickDensity(1.6)
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, 0)  # it takes what room there is, and never makes the panel scroll
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            at: QPointF = self.mapToScene(event.position().toPoint())
-            self._choose(self.getViewBox().mapSceneToView(at).x())
 
 
 def _announced(tuning: Tuning) -> Iterator[Sweep | None]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedLayout, QTabWidget, QWidget
 
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.modes.mode import Mode, Tab
@@ -36,9 +36,10 @@ class SidePanel(QFrame):
 
     def _page(self, mode: Mode) -> QWidget:
         controls, tabs = mode.controls(self._workspace), QTabWidget()
-        controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         tabs.tabBar().setDrawBase(False)
         tabs.tabBar().setAccessibleName(tr("Results"))
         for tab in (*mode.tabs, *EVERY_MODES_TABS):
             tabs.addTab(Deferred(partial(tab.build, self._workspace)), tr(tab.title))
-        return scrolling(panel(column(controls, panel(kind="rule"), tabs, spacing=0)))
+        layout = column(controls, panel(kind="rule"), tabs, spacing=0)
+        layout.setStretchFactor(tabs, 1)
+        return scrolling(panel(layout))

@@ -151,6 +151,7 @@ def _refine_and_seed(workspace: Workspace) -> QLayout:
     seed = Number(workspace, SEED)
     seed.setMaximumWidth(44)
     dice = button(text=tr("Run again"))
+    dice.setMaximumWidth(24)
     dice.setAccessibleName(dice.text())
     dice.setToolTip(as_tooltip(tr("Run again with a new seed")))
     set_icon(dice, "dice-5-outline", "muted")

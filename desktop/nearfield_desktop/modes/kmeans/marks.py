@@ -11,6 +11,8 @@ from nearfield_desktop.canvas.marks import points_at
 from nearfield_desktop.canvas.viewport import Viewport
 from nearfield_desktop.theme import Theme
 
+SMALLEST_MARKED = 7.0  # the radius below which a cross is only a smudge
+
 
 def centre_radius(k: int) -> float:
     return max(4.0, min(13.0, 42 / max(k, 1) ** 0.42))
@@ -30,15 +32,19 @@ class Centres:
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
         radius = centre_radius(len(self.colours)) * viewport.surface.zoom
-        paper, arm = QColor(self.theme.surface), 0.3 * radius
+        edge, paper, arm = self.theme.text, self.theme.surface, 0.3 * radius
         cross = QPen(QColor("white"), radius / 6.5, c=Qt.PenCapStyle.RoundCap)
         for point, colour in zip(points_at(self.xy, viewport), self.colours, strict=False):
-            painter.setPen(QPen(QColor(self.theme.text), 1.1))
-            painter.setBrush(paper)
-            painter.drawEllipse(point, radius, radius)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colour))
-            painter.drawEllipse(point, 0.8 * radius, 0.8 * radius)
+            painter.setPen(Qt.PenStyle.NoPen)  # filling three discs is faster than stroking one
+            for ink, reach in (
+                (edge, radius + 0.55),
+                (paper, radius - 0.55),
+                (colour, 0.8 * radius),
+            ):
+                painter.setBrush(QColor(ink))
+                painter.drawEllipse(point, reach, reach)
+            if radius < SMALLEST_MARKED * viewport.surface.zoom:
+                continue
             x, y = point.x(), point.y()
             painter.setPen(cross)
             if self.are_points:

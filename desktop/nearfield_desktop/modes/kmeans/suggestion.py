@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QShowEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from nearfield.analysis.space import prepare
@@ -17,7 +17,7 @@ from nearfield.scene.settings import Pane
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.chart import Chart
+from nearfield_desktop.widgets.chart import ClickableChart
 from nearfield_desktop.widgets.layout import button, column, label, panel, row
 from nearfield_desktop.workspace import Workspace
 
@@ -29,18 +29,14 @@ SCORES = {
 }
 
 
-class _ScoreChart(Chart):
-    picked = Signal(int)
-
-    def __init__(self, name: str, has_numbers: bool) -> None:
-        super().__init__(name)
+class _ScoreChart(ClickableChart):
+    def __init__(self, name: str, choose: Callable[[float], None], has_numbers: bool) -> None:
+        super().__init__(name, choose)
         self.setFixedHeight(78 if has_numbers else 60)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(as_tooltip(tr("Click to use that k")))
         self.getAxis("left").setWidth(0)
         self.getAxis("left").setStyle(showValues=False)
         self.getAxis("bottom").setStyle(showValues=has_numbers)
-        self._reach = USUAL_REACH
         self._now = pyqtgraph.InfiniteLine()
         self.addItem(self._now, ignoreBounds=True)
         self.curve, self._best = self.plot(), self.plot()
@@ -48,7 +44,7 @@ class _ScoreChart(Chart):
     def show_scores(
         self, ks: Sequence[int], scores: Sequence[float], reach: int, now: int, best: int | None
     ) -> None:
-        theme, self._reach = appearance().theme, reach
+        theme = appearance().theme
         points = np.column_stack([ks, scores])
         points = points[np.isfinite(points[:, 1])]
         dots = {"symbol": "o", "symbolPen": None, "symbolBrush": theme.accent, "symbolSize": 4}
@@ -62,11 +58,6 @@ class _ScoreChart(Chart):
         self.setXRange(1, reach, padding=0.04)
         if len(points):
             self.setYRange(points[:, 1].min(), points[:, 1].max(), padding=0.15)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            place = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
-            self.picked.emit(min(max(round(place.x()), 1), self._reach))
 
 
 class SuggestionPanel(QWidget):
@@ -89,12 +80,11 @@ class SuggestionPanel(QWidget):
         set_icon(shut, "close", "muted")
         layout = column(row(label(tr("Try k up to"), "muted"), self._reach, None, shut), spacing=2)
         self._charts = {
-            name: _ScoreChart(tr(title), name == "gap") for name, title in SCORES.items()
+            name: _ScoreChart(tr(title), self._use, name == "gap") for name, title in SCORES.items()
         }
         for name, chart in self._charts.items():
             layout.addWidget(label(tr(SCORES[name]), "small"))
             layout.addWidget(chart)
-            chart.picked.connect(self._use)
         layout.addWidget(self._reason)
         layout.addLayout(row(self._action, None, self._sample))
         layout.setContentsMargins(10, 6, 8, 6)
@@ -144,7 +134,8 @@ class SuggestionPanel(QWidget):
         reason = Message("Stopped before there was a recommendation.")
         self._show(self.found, reason, (Message("Start again"), self._sweep))
 
-    def _use(self, k: int) -> None:
+    def _use(self, near: float) -> None:
+        k = min(max(round(near), 1), self._reach.value())
         self._workspace.change(Message("Choose k"), "kmeans.k", k)
 
     def _show_found(self, found: Suggestion) -> None:

@@ -34,8 +34,11 @@ def track(result: Result) -> Track:
     steps, places = result.steps, defaultdict[str, list[int]](list)
     for at, step in enumerate(steps):
         places[step.kind].append(at)
-    # Each phase is named at its middle.
-    names = {at[len(at) // 2]: PHASES[kind] for kind, at in places.items() if kind in PHASES}
+    names = {  # each phase that is long enough to have a middle for its name
+        at[len(at) // 2]: PHASES[kind]
+        for kind, at in places.items()
+        if kind in PHASES and at[-1] - at[0] >= len(steps) / 6
+    }
     names[0] = Message("Start")
     divide = next(iter(places["plain"]), None)
     if divide is not None and places["refine"]:

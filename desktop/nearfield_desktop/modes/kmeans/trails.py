@@ -11,6 +11,7 @@ from nearfield_desktop.canvas.marks import Ink, Mark, Rings, Segments
 from nearfield_desktop.canvas.picture import Look
 
 MOST_STOPS, MOST_POINTS = 40, 1000  # of one trail, and of all together
+MOST_BOLD = 30  # more trails than this are hairlines, which tangle less and are faster to draw
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +32,15 @@ def trails(
         return []
     past = look.memo.call("trails", _past, steps[: index + 1], look.projection)
     marks: list[Mark] = []
+    is_bold = len(xy) <= MOST_BOLD
     for number, colour in enumerate(palette):
         jumped = bool(past.jumped[number])
         path = np.vstack([past.leaps_from[number] if jumped else past.stops[number], xy[number]])
-        # Qt draws separate segments many times faster than one line that crosses itself.
-        marks.append(Segments(path[:-1], path[1:], Ink(colour, 1.8, dashed=jumped)))
-        marks.append(Rings(path[:1], 4, Ink(colour, 1.6), fill=look.theme.surface))
+        marks.append(
+            Segments(path[:-1], path[1:], Ink(colour, 1.8 if is_bold else 1, dashed=jumped))
+        )
+        if is_bold:
+            marks.append(Rings(path[:1], 4, Ink(colour, 1.6), fill=look.theme.surface))
     return marks
 
 
