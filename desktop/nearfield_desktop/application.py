@@ -13,6 +13,7 @@ from nearfield.data.generators import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield_desktop import opening
+from nearfield_desktop.language import install_language
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.window import Window
 from nearfield_resources import FOLDER
@@ -25,6 +26,7 @@ def prepare(application: QApplication) -> None:
     application.setApplicationName("Nearfield")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "nearfield.svg")))
     application.setStyle("Fusion")
+    install_language(application)
     appearance().apply()
 
 

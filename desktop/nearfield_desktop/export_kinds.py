@@ -92,9 +92,17 @@ def _write_scene(export: Export, path: Path) -> list[Message]:
     return []
 
 
+def _write_figure(export: Export, path: Path) -> list[Message]:
+    from nearfield_desktop.figures.exporting import write_without_a_window
+
+    write_without_a_window(export.scene, path)
+    return []
+
+
 EXPORT_KINDS = {
     **{ending: ExportKind(kind.title, _write_table) for ending, kind in TABLE_FORMATS.items()},
     ".py": ExportKind(Message("Python script"), _write_script),
+    **dict.fromkeys((".png", ".svg", ".pdf", ".gif"), ExportKind(Message("Figure"), _write_figure)),
     ENDING: ExportKind(Message("Scene"), _write_scene),
 }
 

@@ -107,6 +107,14 @@ class Lane(QObject):
         if self._running:
             self._running[0].control.cancelled.set()
 
+    def retire(self) -> None:
+        """Cancel, take no more jobs, and go away once the thread has ended."""
+        self._stopped = True
+        self.cancel()
+        self.busy_changed.connect(self.deleteLater)
+        if not self.busy:
+            self.deleteLater()
+
     def stop(self) -> None:
         """Cancel, wait for the thread, and take no more jobs."""
         self._stopped = True

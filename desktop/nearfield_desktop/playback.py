@@ -28,6 +28,10 @@ class Track:
     def last(self) -> int:
         return max(len(self.paces) - 1, 0)
 
+    def seconds(self, step: int) -> float:
+        """Return how long a step lasts at the ordinary speed."""
+        return self.paces[step] * min(STEP_SECONDS, LONGEST_RUN_SECONDS / sum(self.paces))
+
 
 @dataclass(frozen=True)
 class Cue:
@@ -123,8 +127,7 @@ class Playback(QObject):
         self.changed.emit()
 
     def _advance(self) -> None:
-        now, paces = time.monotonic(), self.track.paces
+        now = time.monotonic()
         elapsed, self._ticked = min(now - self._ticked, 0.1), now
-        seconds = min(STEP_SECONDS, LONGEST_RUN_SECONDS / sum(paces)) / self.speed
-        position = self.position + elapsed / (seconds * paces[int(self.position) + 1])
+        position = self.position + elapsed * self.speed / self.track.seconds(int(self.position) + 1)
         self._head(min(position, self._target, self.track.last), self._target)

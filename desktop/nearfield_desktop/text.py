@@ -11,7 +11,11 @@ from nearfield.messages import Message
 def tr(text: str | Message, /, **arguments: object) -> str:
     """Translate a literal template and fill it in, or do the same for a message."""
     message = Message(text, **arguments) if isinstance(text, str) else text
-    return message.render(lambda template: QCoreApplication.translate("nearfield", template))
+    return message.render(translated)
+
+
+def translated(text: str) -> str:
+    return QCoreApplication.translate("nearfield", text)
 
 
 def shown(text: str | Message) -> str:

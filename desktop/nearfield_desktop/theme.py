@@ -104,10 +104,7 @@ class Appearance(QObject):
         self.theme = self.choice or (DARK if is_dark else LIGHT)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        font = application.font()
-        font.setFamilies(list(dict.fromkeys(["Inter", *font.families()])))
-        font.setPixelSize(round(FONT_PIXELS * self.zoom))
-        application.setFont(font)
+        use_font(self.zoom)
         application.setPalette(_palette(self.theme))
         application.setStyleSheet(_style_sheet(self.theme, self.zoom))
         for window in application.topLevelWidgets():
@@ -121,6 +118,14 @@ class Appearance(QObject):
 @functools.cache
 def appearance() -> Appearance:
     return Appearance()
+
+
+def use_font(zoom: float = 1.0) -> None:
+    """Use Inter where it is installed, and else the system's own type."""
+    font = QGuiApplication.font()
+    font.setFamilies(list(dict.fromkeys(["Inter", *font.families()])))
+    font.setPixelSize(round(FONT_PIXELS * zoom))
+    QApplication.setFont(font)
 
 
 def set_icon(holder: QAbstractButton | QAction, name: str, colour: str = "text") -> None:
@@ -139,6 +144,7 @@ def _style_sheet(theme: Theme, zoom: float) -> str:
     return Template((FOLDER / "window.qss").read_text(encoding="utf-8")).safe_substitute(
         asdict(theme),
         icons=(FOLDER / "icons").as_posix(),
+        normal=round(FONT_PIXELS * zoom),
         small=round(12 * zoom),
         large=round(24 * zoom),
     )

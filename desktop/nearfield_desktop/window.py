@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from nearfield.messages import Message
@@ -13,16 +13,19 @@ from nearfield_desktop.canvas.frame import Frame
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import MENUS, data, run
 from nearfield_desktop.commands.actions import Actions
+from nearfield_desktop.commands.keys import FocusKeys
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.modes import DRAWINGS
 from nearfield_desktop.parts.assumed import Assumed
 from nearfield_desktop.parts.canvases import Canvases
 from nearfield_desktop.parts.data_summary import DataSummary
 from nearfield_desktop.parts.header import header, rail
+from nearfield_desktop.parts.notes_panel import NotesPanel
 from nearfield_desktop.parts.side_panel import SidePanel
 from nearfield_desktop.parts.status_bar import StatusBar
 from nearfield_desktop.parts.timeline import Timeline
 from nearfield_desktop.parts.tool_options import ToolOptions
+from nearfield_desktop.presenting import Presentation
 from nearfield_desktop.text import shown
 from nearfield_desktop.widgets.layout import column, panel, row
 from nearfield_desktop.workspace import Workspace
@@ -36,6 +39,9 @@ class Window(QMainWindow):
     status: StatusBar
     assumed: Assumed
     data_summary: DataSummary
+    side: SidePanel
+    notes: NotesPanel
+    presentation: Presentation
 
     def __init__(self, scene: Scene, name: str | Message) -> None:
         super().__init__()
@@ -61,7 +67,9 @@ class Window(QMainWindow):
         for signal in (workspace.document.loaded, history.cleanChanged):
             signal.connect(self._show_title)
         workspace.frame_changed.connect(self._keep_tool_useful)
+        FocusKeys(self)
         workspace.document.load(scene, name)
+        self.commands.refresh()
         self.canvases.active.setFocus()
 
     def _assemble(self) -> QWidget:
@@ -69,19 +77,20 @@ class Window(QMainWindow):
         self.timeline = Timeline(workspace, action, self.commands.menu(run.SPEED))
         self.side = SidePanel(workspace)
         self.data_summary = DataSummary(workspace, action, self.commands.menu(data.SCALING))
-        above = row(ToolOptions(workspace, self.toolbox, action), None, self.data_summary)
-        middle = column(
-            above, self.assumed, self.canvases, 4, self.timeline, margins=(11, 8, 10, 9)
-        )
-        middle.setStretchFactor(self.canvases, 1)
+        self.notes = NotesPanel(workspace)
+        above = panel(row(ToolOptions(workspace, self.toolbox, action), None, self.data_summary))
+        stage = row(self.notes, self.canvases, spacing=10)
+        stage.setStretchFactor(self.canvases, 1)
+        middle = column(above, self.assumed, stage, 4, self.timeline, margins=(11, 8, 10, 9))
+        middle.setStretchFactor(stage, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
         splitter.addWidget(panel(middle, "desk"))
         splitter.addWidget(self.side)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([1, self.side.minimumWidth()])
-        whole = column(
-            header(action, self.commands.menu), row(rail(action), splitter, spacing=0), spacing=0
-        )
+        top = header(action, self.commands.menu)
+        whole = column(top, row(rail(action), splitter, spacing=0), spacing=0)
+        self.presentation = Presentation(self, [self.menuBar(), top, above, self.side, self.status])
         whole.setStretch(1, 1)
         return panel(whole)
 
@@ -109,6 +118,18 @@ class Window(QMainWindow):
             self.toolbox.take("move")
         elif pane.mode == "knn" and self.toolbox.is_first_tool and _is_unpainted(frame):
             self.toolbox.take("probe")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc backs out of whatever there is to back out of."""
+        if not event.matches(QKeySequence.StandardKey.Cancel):
+            super().keyPressEvent(event)
+            return
+        if self.presentation.running:
+            self.presentation.toggle()
+        else:
+            self.workspace.select(None)
+        self.canvases.active.setFocus()
+        self.commands.refresh_soon()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

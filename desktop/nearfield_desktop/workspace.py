@@ -152,12 +152,14 @@ class Workspace(QObject):
                 scene = scene.with_pane(index, with_value(pane, "view.bounds", bounds))
         self.document.amend(scene)
 
-    def awaited_result(self) -> Callable[[], Result]:
-        """Return a call, for a worker, that gives the active pane's finished result.
+    def awaited_result(self, index: int | None = None) -> Callable[[], Result]:
+        """Return a call, for a worker, that gives the active or another pane's finished result.
 
         Where that has not arrived, the call works it out: it depends on the scene alone.
         """
-        ready, dataset, pane = self.live.finished_result, self.scene.dataset, self.pane
+        index = self.active if index is None else index
+        ready, pane = self.panes[index].finished_result, self.scene.panes[index]
+        dataset = self.scene.dataset
         return lambda: ready or final_result(dataset, pane)
 
     def stop_computing(self) -> None:

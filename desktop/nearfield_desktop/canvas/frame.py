@@ -73,22 +73,27 @@ def render(look: Look, compose: Callable[[Look], Picture], selection: Rows | Non
     image = QImage(*surface.device_size, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(surface.ratio)
     with QPainter(image) as painter:
-        paint(painter, look, picture)
+        paint(painter, look, picture, paint_points)
     return Frame(look, picture, image, selected.box if selected else None)
 
 
-def paint(painter: QPainter, look: Look, picture: Picture) -> None:
+def paint(
+    painter: QPainter,
+    look: Look,
+    picture: Picture,
+    points: Callable[[QPainter, Look, Picture], None],
+) -> None:
     """Draw a picture's layers, from the bottom up."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    paint_regions(painter, look, picture)
+    _paint_regions(painter, look, picture)
     for mark in picture.under:
         mark.draw(painter, look.viewport)
-    paint_points(painter, look, picture)
+    points(painter, look, picture)
     for mark in picture.over:
         mark.draw(painter, look.viewport)
 
 
-def paint_regions(painter: QPainter, look: Look, picture: Picture) -> None:
+def _paint_regions(painter: QPainter, look: Look, picture: Picture) -> None:
     surface, regions = look.viewport.surface, picture.regions
     if regions is None:
         painter.fillRect(surface.rect.adjusted(0, 0, 1, 1), QColor(look.theme.surface))

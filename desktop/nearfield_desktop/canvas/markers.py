@@ -30,8 +30,9 @@ SHAPES = (
 )
 
 
-def outline(shape: int, radius: float) -> QPainterPath:
+def outline(shape: int, radius: float, hollow: bool = False) -> QPainterPath:
     """Return a class's marker around the origin. An unlabelled point's is a circle."""
+    radius *= 0.85 if hollow else 1  # half of its stroke lies outside
     path, corners = QPainterPath(), SHAPES[max(shape, 0) % len(SHAPES)]
     if corners:
         path.addPolygon(QPolygonF([QPointF(x * radius, y * radius) for x, y in corners]))
@@ -79,7 +80,7 @@ def sprites(radius: float, rim: float) -> NDArray[np.uint16]:
             painter.translate(*[PHASES * (side // 2 + 1) - 0.5] * 2)
             painter.scale(PHASES, PHASES)
             hollow = index >= len(SHAPES)
-            path = outline(index, radius * (0.85 if hollow else 1))
+            path = outline(index, radius, hollow)
             draw_marker(painter, path, QColor("white"), QColor("black"), rim, hollow)
         ink_and_whole = np.frombuffer(image.constBits(), np.uint8).reshape(fine, fine, 4)[..., 2:]
         for y, x in np.ndindex(PHASES, PHASES):

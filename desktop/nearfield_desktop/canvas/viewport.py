@@ -1,6 +1,5 @@
 """The mapping between the canvas's units and its pixels."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,14 +13,14 @@ from nearfield.scene.settings import Bounds
 class Surface:
     """Something to draw on. Its size is in logical pixels, each `ratio` device pixels wide."""
 
-    width: int
-    height: int
+    width: float
+    height: float
     ratio: float = 1.0
     zoom: float = 1.0  # of type and markers
 
     @property
     def device_size(self) -> tuple[int, int]:
-        return math.ceil(self.width * self.ratio), math.ceil(self.height * self.ratio)
+        return round(self.width * self.ratio), round(self.height * self.ratio)
 
     @property
     def rect(self) -> QRectF:

@@ -27,7 +27,6 @@ class Actions(QObject):
         if command not in self._actions:
             action = self._actions[command] = self._new_action(command, self._window)
             self._window.addAction(action)  # its keys work even while the menu bar is hidden
-            self._show(command, action)
         return self._actions[command]
 
     def menu(self, described: Menu) -> QMenu:

@@ -75,5 +75,5 @@ NARROW = _fit(Message("Fit these two columns only"), narrowed, _cannot_narrow)
 WIDEN = _fit(Message("Fit all features"), widened, _cannot_widen)
 
 MENU = Menu(
-    Message("Data"), [PASTE, READ_AGAIN, None, COLUMNS, SCALING, FILL, None, AXES, NARROW, WIDEN]
+    Message("&Data"), [PASTE, READ_AGAIN, None, COLUMNS, SCALING, FILL, None, AXES, NARROW, WIDEN]
 )

@@ -127,7 +127,7 @@ CLASSES = Command(
 TAKE_TOOL = [_take_tool(name) for name in TOOLS]
 
 MENU = Menu(
-    Message("Edit"),
+    Message("&Edit"),
     [
         *(UNDO, REDO, None),
         *(SELECT_ALL, SELECT_NONE, RELABEL, DELETE, UNPIN, None),

@@ -6,7 +6,7 @@ from nearfield.data import samples
 from nearfield.data.generators import GENERATORS
 from nearfield.messages import Message
 from nearfield_desktop import exporting, opening
-from nearfield_desktop.commands import export
+from nearfield_desktop.commands import export, figures
 from nearfield_desktop.commands.command import Command, Menu
 from nearfield_desktop.dialogs.generate import ask_for_sample
 
@@ -35,10 +35,11 @@ EXPORT = Menu(
     [
         *(EXPORT_RESULTS, EXPORT_DATA, export.OPTIONS, None),
         *(export.COPY_RESULTS, export.COPY_DATA, None),
-        *(export.CENTRES, export.PROFILES, export.SCRIPT, export.LABEL_ANOTHER),
+        *(export.CENTRES, export.PROFILES, export.SCRIPT, export.LABEL_ANOTHER, None),
+        *figures.ENTRIES,
     ],
     "export-variant",
 )
 QUIT = Command(Message("Quit"), lambda window: window.close(), ("Ctrl+Q",))
 
-MENU = Menu(Message("File"), [NEW, OPEN, SAMPLES, None, EXPORT, None, QUIT])
+MENU = Menu(Message("&File"), [NEW, OPEN, SAMPLES, None, EXPORT, None, QUIT])

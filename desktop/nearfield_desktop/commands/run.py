@@ -68,7 +68,7 @@ CANCEL = Command(
 )
 
 MENU = Menu(
-    Message("Run"),
+    Message("&Run"),
     [
         PLAY,
         STEP_FORWARD,

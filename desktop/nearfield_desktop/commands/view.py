@@ -10,8 +10,10 @@ from nearfield.scene.settings import ModeName
 from nearfield_desktop.canvas.frame import fitted_bounds
 from nearfield_desktop.commands.command import Command, Menu, needs_kmeans, toggle
 from nearfield_desktop.dialogs.axes import AxesDialog
+from nearfield_desktop.language import LANGUAGES, chosen_language
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.theme import THEMES, appearance
+from nearfield_desktop.workspace import Notice
 
 if TYPE_CHECKING:
     from nearfield_desktop.window import Window
@@ -52,6 +54,21 @@ def _edit_axes(window: "Window") -> None:
         AxesDialog(window, stage).open()
 
 
+def _present(window: "Window") -> None:
+    window.presentation.toggle()
+    if window.presentation.running:
+        hint = Message("Esc leaves · Page Up and Page Down step · S shows the settings")
+        window.workspace.notify(Notice(hint))
+
+
+def _speak(title: Message, language: str | None) -> Command:
+    def choose(window: "Window") -> None:
+        QSettings().setValue("language", language)
+        window.workspace.notify(Notice(Message("The language changes when Nearfield next starts.")))
+
+    return Command(title, choose, checked=lambda window: chosen_language() == language)
+
+
 def _look(title: Message, name: str) -> Command:
     def choose(window: "Window") -> None:
         QSettings().setValue("theme", name)
@@ -68,14 +85,23 @@ OTHER_PANE = Command(
     ("O",),
     blocked=lambda window: None if _comparing(window) else Message("This is for comparing."),
 )
+PRESENT = Command(
+    Message("Present"), _present, ("F5", "F11"), checked=lambda window: window.presentation.running
+)
+SIDE_PANEL = Command(
+    Message("Settings and results"),
+    lambda window: window.side.setVisible(window.side.isHidden()),
+    ("S",),
+    checked=lambda window: not window.side.isHidden(),
+)
 AXES = Command(Message("Axes…"), _edit_axes)
 
 MENU = Menu(
-    Message("View"),
+    Message("&View"),
     [
         *SWITCH_MODE,
         None,
-        *(COMPARE, OTHER_PANE, None),
+        *(COMPARE, OTHER_PANE, PRESENT, SIDE_PANEL, None),
         Command(Message("Fit to the data"), _fit, ("F",)),
         Command(Message("Zoom in"), lambda window: window.canvases.active.zoom(ZOOM), ("+", "=")),
         Command(Message("Zoom out"), lambda window: window.canvases.active.zoom(1 / ZOOM), ("-",)),
@@ -90,6 +116,13 @@ MENU = Menu(
                 _look(Message("As the system"), "system"),
                 _look(Message("Light"), "light"),
                 _look(Message("Dark"), "dark"),
+            ],
+        ),
+        Menu(
+            Message("Language"),
+            [
+                _speak(Message("As the system"), None),
+                *(_speak(Message("{name}", name=name), code) for code, name in LANGUAGES.items()),
             ],
         ),
     ],

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
-from nearfield_desktop.commands import edit, file, view
+from nearfield_desktop.commands import edit, file, lessons, view
 from nearfield_desktop.commands.command import Command, Menu
 from nearfield_desktop.widgets.layout import button, column, panel, row
 
@@ -17,6 +17,7 @@ def header(action: Actions, menu: Callable[[Menu], QMenu]) -> QWidget:
     left = row(
         _titled(button(action(file.OPEN))),
         _dropping(menu(file.SAMPLES)),
+        _titled(button(action(lessons.GALLERY_BUTTON))),
         _dropping(menu(file.EXPORT)),
         12,
         button(action(edit.UNDO)),

@@ -8,10 +8,12 @@ from nearfield_desktop.modes import MODES
 from nearfield_desktop.modes.mode import Mode, Tab
 from nearfield_desktop.parts.data_tab import DATA_TAB
 from nearfield_desktop.text import tr
+from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.deferred import Deferred
 from nearfield_desktop.widgets.layout import column, panel, scrolling
 from nearfield_desktop.workspace import Workspace
 
+WIDTH = 300
 EVERY_MODES_TABS: tuple[Tab, ...] = (DATA_TAB,)
 
 
@@ -21,13 +23,14 @@ class SidePanel(QFrame):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.setProperty("kind", "side")
-        self.setMinimumWidth(300)
         self._workspace, self._stack = workspace, QStackedLayout(self)
         self._pages: dict[str, QWidget] = {}
         workspace.changed.connect(self._show)
+        appearance().changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
+        self.setMinimumWidth(round(WIDTH * appearance().zoom))
         name = self._workspace.pane.mode
         if name not in self._pages:
             self._pages[name] = self._page(MODES[name])

@@ -4,8 +4,11 @@ from collections.abc import Callable, Sequence
 
 import pyqtgraph
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QMenu
 
+from nearfield_desktop.figures import charts
+from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
 
 pyqtgraph.setConfigOptions(antialias=True, mouseRateLimit=0)
@@ -38,6 +41,13 @@ class Chart(pyqtgraph.PlotWidget):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it scrolls the panel
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(tr("Export the chart…"), lambda: charts.ask_to_save(self))
+        menu.addAction(tr("Copy the chart"), lambda: charts.copy(self))
+        menu.popup(event.globalPos())
 
     def _restyle(self) -> None:
         theme, font = appearance().theme, self.font()

@@ -1,0 +1,21 @@
+"""The Help menu."""
+
+from typing import TYPE_CHECKING
+
+from nearfield.messages import Message
+from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.dialogs.about import AboutDialog
+from nearfield_desktop.dialogs.shortcuts import ShortcutsDialog
+
+if TYPE_CHECKING:
+    from nearfield_desktop.window import Window
+
+
+def _show_shortcuts(window: "Window") -> None:
+    ShortcutsDialog(window, window.menuBar()).open()
+
+
+SHORTCUTS = Command(Message("Keyboard shortcuts"), _show_shortcuts, ("F1",))
+ABOUT = Command(Message("About Nearfield"), lambda window: AboutDialog(window).open())
+
+MENU = Menu(Message("&Help"), [SHORTCUTS, None, ABOUT])

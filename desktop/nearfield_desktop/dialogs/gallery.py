@@ -1,0 +1,52 @@
+"""The gallery of lessons."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from nearfield.messages import Message
+from nearfield.scene.lessons import Lesson, lessons
+from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.text import tr, translated
+
+THUMBNAIL = QSize(176, 99)
+CELL = QSize(196, 152)
+
+
+class Gallery(Dialog):
+    """One click opens a lesson."""
+
+    def __init__(self, parent: QWidget, choose: Callable[[Lesson], object]) -> None:
+        super().__init__(parent, Message("Lessons"))
+        self._choose, self._lessons = choose, list(lessons().values())
+        self.list = QListWidget()
+        self.list.setProperty("kind", "gallery")
+        self.list.setAccessibleName(tr("Lessons"))
+        self.list.setViewMode(QListWidget.ViewMode.IconMode)
+        self.list.setMovement(QListWidget.Movement.Static)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setIconSize(THUMBNAIL)
+        self.list.setGridSize(CELL)
+        self.list.setWordWrap(True)
+        self.list.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        for lesson in self._lessons:
+            thumbnail = QPixmap(lesson.path.with_suffix(".png"))
+            icon = QIcon(thumbnail)
+            icon.addPixmap(thumbnail, QIcon.Mode.Selected)
+            QListWidgetItem(icon, translated(lesson.title), self.list).setSizeHint(
+                CELL - QSize(4, 4)
+            )
+        self.list.setCurrentRow(0)
+        self.list.itemClicked.connect(self.buttons.accepted)
+        self.lay_out(self.list, confirm=Message("Open"))
+        columns = min(max((parent.width() - 90) // CELL.width(), 3), 6)
+        rows = -(-len(self._lessons) // columns)
+        self.resize(
+            columns * CELL.width() + 56, min(rows * CELL.height() + 84, parent.height() - 40)
+        )
+
+    def confirm(self) -> None:
+        self._choose(self._lessons[self.list.currentRow()])

@@ -1,0 +1,1 @@
+"""Pictures for slides: the canvas, its animation, and the charts."""

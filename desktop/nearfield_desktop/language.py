@@ -1,0 +1,34 @@
+"""The language of the window: the system's, unless the user chose another."""
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QSettings, QTranslator
+
+from nearfield_resources import FOLDER
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}  # each in its own words
+
+
+def chosen_language() -> str | None:
+    """Return the language that overrides the system's, if one was chosen."""
+    chosen = str(QSettings().value("language"))
+    return chosen if chosen in LANGUAGES else None
+
+
+def system_language(locale: QLocale) -> str:
+    """Return the first of the user's preferred languages that there is a translation for."""
+    preferred = (QLocale(name).language() for name in locale.uiLanguages())
+    offered = {QLocale(name).language(): name for name in LANGUAGES}
+    return next((offered[language] for language in preferred if language in offered), "en")
+
+
+def install_language(application: QCoreApplication) -> None:
+    """Translate our own text and Qt's, for every window that is made from now on."""
+    for old in application.findChildren(QTranslator):
+        application.removeTranslator(old)
+        old.deleteLater()
+    language = chosen_language() or system_language(QLocale.system())
+    QLocale.setDefault(QLocale(language))  # it picks the fonts for Chinese characters
+    qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    for name, folder in (("qtbase", qt_folder), ("nearfield", str(FOLDER / "translations"))):
+        translator = QTranslator(application)
+        if translator.load(f"{name}_{language}", folder):
+            application.installTranslator(translator)

@@ -1,0 +1,31 @@
+"""Draw the gallery's picture of each lesson. Run it after changing a lesson's scene."""
+
+from PIL import Image
+from PySide6.QtGui import QGuiApplication
+
+from nearfield.analysis.run import final_result
+from nearfield.scene.lessons import lessons
+from nearfield_desktop.dialogs.gallery import THUMBNAIL
+from nearfield_desktop.figures.animation import as_pillow_image
+from nearfield_desktop.figures.sheet import FigureOptions, Sheet
+
+SHARPNESS = 2  # enough for a display at double scale
+
+
+def main() -> None:
+    QGuiApplication(["nearfield", "-platform", "offscreen"])
+    size = THUMBNAIL * SHARPNESS
+    options = FigureOptions(
+        size.width(), size.height(), legend=False, caption=False, is_thumbnail=True
+    )
+    for lesson in lessons().values():
+        scene = lesson.scene()
+        results = [final_result(scene.dataset, pane) for pane in scene.panes]
+        image = as_pillow_image(Sheet(results, scene.panes, options))
+        image.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+            lesson.path.with_suffix(".png"), optimize=True
+        )
+
+
+if __name__ == "__main__":
+    main()

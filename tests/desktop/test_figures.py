@@ -1,0 +1,115 @@
+import os
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from PySide6.QtGui import QGuiApplication
+
+from nearfield.data.generators import GENERATORS
+from nearfield.export.tables import write_table
+from nearfield_desktop.cli import main
+from nearfield_desktop.commands import figures, view
+from nearfield_desktop.figures import charts
+from nearfield_desktop.theme import LIGHT
+
+
+def pixels_of(image, colour):
+    gaps = np.asarray(image.convert("RGB"), int) - list(bytes.fromhex(colour[1:]))
+    return np.abs(gaps).max(axis=2) < 24
+
+
+def filled(path, colour):
+    groups = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}g")
+    return sum(len(group) for group in groups if group.get("fill") == colour)
+
+
+def export(user, command, path, size=None):
+    user.run(command)
+    dialog = user.dialog()
+    user.until(lambda: not dialog.picture.pixmap().isNull())
+    for box, value in zip((dialog.across, dialog.down), size or (), strict=False):
+        box.setValue(value)
+    dialog.buttons.accepted.emit()
+    user.pick_file(path)
+
+
+@pytest.fixture
+def table(tmp_path):
+    write_table(GENERATORS["blobs"].make(90, 0.3, 0), tmp_path / "blobs.csv")
+    return str(tmp_path / "blobs.csv")
+
+
+def test_a_png_has_the_chosen_size_and_the_step_on_screen(user, tmp_path):
+    export(user, figures.FIGURE, tmp_path / "end.png", (701, 503))
+    user.workspace.playback.seek(0)
+    export(user, figures.FIGURE, tmp_path / "start.png", (701, 503))
+    end, start = Image.open(tmp_path / "end.png"), Image.open(tmp_path / "start.png")
+    assert end.size == (701, 503)
+    assert pixels_of(end, LIGHT.series[2]).sum() > 10 * pixels_of(start, LIGHT.series[2]).sum() > 0
+
+
+def test_a_compared_figure_has_both_halves(user):
+    user.run(view.COMPARE)
+    user.enter("Clusters, k", 4)
+    user.run(figures.COPY_FIGURE)
+    copied = QGuiApplication.clipboard().image()
+    image = Image.frombytes("RGB", (1920, 1080), copied.constBits(), "raw", "BGRX")
+    left, right = np.hsplit(pixels_of(image, LIGHT.series[3]), 2)
+    assert not left.any() and right.any()
+    QGuiApplication.clipboard().clear()
+
+
+def test_an_svg_has_a_path_for_each_point(table, tmp_path):
+    assert main([table, "--export", str(tmp_path / "out.svg")]) == 0
+    assert [filled(tmp_path / "out.svg", colour) for colour in LIGHT.series[:3]] == pytest.approx(
+        [32] * 3, abs=2
+    )
+
+
+def test_a_pdf_is_one_page_of_the_figures_shape(table, tmp_path):
+    assert main([table, "--export", str(tmp_path / "out.pdf")]) == 0
+    written = (tmp_path / "out.pdf").read_bytes()
+    assert (
+        written.startswith(b"%PDF") and written.count(b"/MediaBox [0 0 720.000000 405.000000]") == 1
+    )
+
+
+def test_a_gif_runs_from_grey_points_to_clusters(user, tmp_path):
+    export(user, figures.ANIMATION, tmp_path / "run.gif", (400, 240))
+    frames = [
+        frame.convert("RGB") for frame in ImageSequence.Iterator(Image.open(tmp_path / "run.gif"))
+    ]
+    assert len(frames) > user.workspace.playback.track.last
+    assert frames[-1].getpixel((399, 239)) == (255, 255, 255)
+    grey = [pixels_of(frame, LIGHT.neutral).sum() for frame in (frames[0], frames[-1])]
+    assert grey[0] > 2 * grey[1] and pixels_of(frames[-1], LIGHT.series[1]).sum() > 100
+
+
+def test_there_is_no_animation_without_steps(table, tmp_path, capsys):
+    assert main([table, "--mode", "knn", "--export", str(tmp_path / "out.gif")]) == 2
+    assert "no steps" in capsys.readouterr().err
+
+
+def test_a_figure_needs_no_display(table, tmp_path):
+    bare = {
+        k: v
+        for k, v in os.environ.items()
+        if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    command = [sys.executable, "-m", "nearfield_desktop", table, "--export", tmp_path / "out.png"]
+    subprocess.run(command, env=bare, check=True)
+    assert pixels_of(Image.open(tmp_path / "out.png"), LIGHT.series[0]).sum() > 1000
+
+
+@pytest.mark.parametrize("name", ["chart.png", "chart.svg"])
+def test_a_chart_is_saved(user, tmp_path, name):
+    user.until(lambda: charts.on_show(user.window))
+    charts.ask_to_save(charts.on_show(user.window)[0])
+    user.pick_file(tmp_path / name)
+    if name.endswith("png"):
+        assert pixels_of(Image.open(tmp_path / name), LIGHT.accent).sum() > 500
+    else:
+        assert f'stroke="{LIGHT.accent}"' in (tmp_path / name).read_text()

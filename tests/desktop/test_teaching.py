@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from nearfield.scene.file import load_scene, save_scene
+from nearfield_desktop.commands import help, lessons, view
+from nearfield_desktop.parts.notes_panel import as_plain_html
+
+
+def write_notes(user, text):
+    user.run(lessons.EDIT_NOTES)
+    user.dialog().editor.setPlainText(text)
+    user.dialog().buttons.accepted.emit()
+    user.wait()
+
+
+def click(user, name):
+    user.qtbot.mouseClick(user.control(name), Qt.MouseButton.LeftButton)
+    user.wait()
+
+
+def test_a_lesson_is_two_clicks_away(user):
+    user.run(lessons.GALLERY_BUTTON)
+    cells = user.dialog().list
+    first = cells.visualItemRect(cells.item(0)).center()
+    user.qtbot.mouseClick(cells.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    user.wait()
+    assert user.window.notes.isVisible() and user.window.windowTitle().startswith(
+        "How k-means works"
+    )
+    assert user.workspace.result.model is not None
+
+
+def test_a_teachers_button_changes_a_setting_and_is_handed_out(user, tmp_path):
+    write_notes(user, "Look.\n\n[More](try:kmeans.k=6&kmeans.metric=manhattan)")
+    click(user, "More")
+    assert user.control("More").isChecked()
+    assert user.workspace.result.model.get_params()["n_clusters"] == 6
+    save_scene(user.workspace.scene, tmp_path / "handout.nearfield")
+    assert load_scene(tmp_path / "handout.nearfield").notes == user.workspace.scene.notes
+
+
+@pytest.mark.parametrize(
+    "change", ["kmeans.k=0", "__class__=1", "right.knn.k=3", "kmeans.centres=[[1]]"]
+)
+def test_a_wrong_button_says_so_and_changes_nothing(user, change):
+    write_notes(user, f"[Go](try:{change})")
+    before = replace(user.workspace.scene)
+    click(user, "Go")
+    assert user.notice and user.workspace.scene == before
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "![x](a.png)",
+        "![](a.png)",
+        "![x][r]\n\n[r]: a.png",
+        '<img src="a.png">',
+        "|a|\n|-|\n|![x](a.png)|",
+    ],
+)
+def test_notes_load_nothing(markdown):
+    html = as_plain_html(f"**bold**\n\n{markdown}")
+    assert "<img" not in html and "font-weight" in html
+
+
+def test_presenting_enlarges_the_points_and_a_clicker_steps(user):
+    usual = user.frame.look.viewport.surface
+    user.run(view.PRESENT)
+    assert user.window.isFullScreen() and not user.window.side.isVisible()
+    assert user.frame.look.viewport.surface.zoom > usual.zoom
+    last = user.workspace.playback.position
+    user.key(Qt.Key.Key_PageUp)
+    assert user.workspace.playback.position == last - 1
+    user.key(Qt.Key.Key_PageDown)
+    assert user.workspace.playback.position == last
+    user.key(Qt.Key.Key_Escape)
+    assert user.window.side.isVisible() and user.frame.look.viewport.surface.zoom == usual.zoom
+
+
+def test_help_lists_every_shortcut_and_none_is_taken_twice(user):
+    keys = [key.toString() for action in user.window.actions() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+    user.run(help.SHORTCUTS)
+    listed = {word for text in user.dialog().findChildren(QLabel) for word in text.text().split()}
+    assert set(keys) <= listed
+    user.dialog().close()
+
+
+def test_a_focused_control_keeps_its_own_keys(user):
+    box = user.control("Escape local optima")
+    box.setFocus()
+    user.qtbot.keyClick(box, Qt.Key.Key_Space)
+    assert not user.workspace.pane.kmeans.refine
