@@ -24,9 +24,13 @@ _SCALINGS = {
 
 
 def assumptions(table: Table, space: Space | None) -> list[Message]:
-    """Return a line on how the table was read, one on its columns, and one for each doubt."""
+    """Return a line on how the table was read, one on its columns, and one of doubts."""
     scaling = [_SCALINGS[space.scaling.kind]] if space else []
-    lines = [[*_dialect(table.source), *scaling], _roles(table), reading_notes(table.source)]
+    roles = _roles(table)
+    if space and space.columns and len(space.columns) != table.roles.count("feature"):
+        fitted = _listed([table.columns[at].name for at in space.columns])
+        roles.append(Message("Fitted: only {names}.", names=fitted))
+    lines = [[*_dialect(table.source), *scaling], roles, reading_notes(table.source)]
     return [Message.joined(line) for line in lines if line]
 
 

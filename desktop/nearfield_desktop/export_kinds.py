@@ -59,16 +59,16 @@ class ExportKind:
 
 
 def table_remarks(export: Export, written: Written) -> list[Message]:
-    remarks = [Message("Rows: {n:,}.", n=written.rows)]
-    if not (export.data_alone or export.instead):
-        remarks += left_out_remarks(export.result().space.left_out)
-    if written.escaped:
-        remarks.append(
-            Message(
-                "Cells that look like formulas and gained an apostrophe: {n:,}.", n=written.escaped
-            )
-        )
-    return remarks
+    has_results = not (export.data_alone or export.instead)
+    left_out = export.result().space.left_out if has_results else 0
+    return [*written_remarks(written), *left_out_remarks(left_out)]
+
+
+def written_remarks(written: Written) -> list[Message]:
+    escaped = Message(
+        "Cells that look like formulas and gained an apostrophe: {n:,}.", n=written.escaped
+    )
+    return [Message("Rows: {n:,}.", n=written.rows), *[escaped] * bool(written.escaped)]
 
 
 def left_out_remarks(count: int) -> list[Message]:

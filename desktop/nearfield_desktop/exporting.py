@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtGui import QGuiApplication
 
 from nearfield.analysis.result import Result
@@ -23,6 +24,7 @@ from nearfield_desktop.export_kinds import (
     left_out_remarks,
     table_remarks,
     write_export,
+    written_remarks,
 )
 from nearfield_desktop.origin import TABLE_KINDS
 from nearfield_desktop.workspace import Notice, Workspace
@@ -68,21 +70,27 @@ def export_script(window: "Window") -> None:
 
 
 def copy_rows(window: "Window", data_alone: bool) -> None:
+    """Copy the selected rows, or all if none is selected."""
     workspace, export = window.workspace, replace(_table_export(window), data_alone=data_alone)
+    selection = workspace.selection
 
     def as_text() -> tuple[str, list[Message]]:
         table = export.table()
+        if selection is not None:
+            table = table.take(np.isin(export.scene.dataset.ids, selection))
         if len(table) * len(table.columns) > MOST_COPIED_CELLS:
             raise InputError(
                 "The clipboard takes up to {limit:,} cells. Export this table to a file.",
                 limit=MOST_COPIED_CELLS,
             )
         text, written = table_as_text(table, verbatim=export.verbatim)
-        return text, table_remarks(export, written)
+        if selection is not None:
+            return text, [Message("Copied the selection."), *written_remarks(written)]
+        return text, [Message("Copied."), *table_remarks(export, written)]
 
     def copy(made: tuple[str, list[Message]]) -> None:
         QGuiApplication.clipboard().setText(made[0])
-        workspace.notify(Notice(Message.joined([Message("Copied."), *made[1]])))
+        workspace.notify(Notice(Message.joined(made[1])))
 
     workspace.tasks.start(Message("Copying…"), as_text, copy, slot="copy")
 

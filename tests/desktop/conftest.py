@@ -1,6 +1,7 @@
 import gc
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QSettings, QStandardPaths
 
@@ -42,3 +43,21 @@ def user(qtbot):
     window.close_for_good()
     window.deleteLater()
     assert not [thread for thread in threading.enumerate() if thread.name == "nearfield-job"]
+
+
+@pytest.fixture
+def shop(user, tmp_path):
+    """An open table with an id, three uneven measurements, a gap and two text columns."""
+    rng, lines = np.random.default_rng(0), ["id;<b>x</b>;income;visits;town;class"]
+    for row in range(30):
+        x, income, visits = rng.normal(row % 2 * 8, 1, 3) * (1, 900, 1)
+        cells = [
+            f"{row + 1:05}",
+            f"{x:.2f}",
+            "N/A" if row == 1 else f"{income:.0f}",
+            f"{visits:.2f}",
+        ]
+        lines.append(";".join([*cells, "abc"[row % 3], ("=1+1", "plain")[row % 2]]))
+    (tmp_path / "shop.csv").write_text("\n".join(lines))
+    user.open(tmp_path / "shop.csv")
+    return tmp_path / "shop.csv"

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from nearfield_desktop.cli import main
 
@@ -38,3 +39,51 @@ def test_a_refusal_is_one_line_and_status_2(source, tmp_path, capsys, k, target,
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert source.read_bytes() == before and not (tmp_path / "out.csv").exists()
+
+
+def test_an_opened_scene_is_not_overwritten(source, tmp_path, capsys):
+    scene = tmp_path / "pets.nearfield"
+    assert main([str(source), "--export", str(scene)]) == 0
+    before = scene.read_bytes()
+    assert main([str(scene), "-k", "4", "--export", str(scene)]) == 2
+    assert main([str(scene), "--export", str(source)]) == 2
+    assert capsys.readouterr().err.count("not overwritten") == 2 and scene.read_bytes() == before
+
+
+def test_what_was_assumed_and_left_out_is_said(tmp_path, capsys):
+    (tmp_path / "in.csv").write_text("x,class\n0,=1+1\n,b\n1,b\n10,b\n11,b\n")
+    out = tmp_path / "out.csv"
+    assert (
+        main([str(tmp_path / "in.csv"), "-k", "2", "--add", "distance", "--export", str(out)]) == 0
+    )
+    said = capsys.readouterr().out
+    assert "Label: class" in said and "no result: 1" in said and "apostrophe: 1" in said
+    table = pd.read_csv(out)
+    assert table.cluster.isna().tolist() == [False, True, False, False, False]
+    assert table.cluster[0] == table.cluster[2] != table.cluster[3] == table.cluster[4]
+    assert table.distance.dropna().tolist() == [0.5] * 4
+
+
+@pytest.mark.parametrize(
+    "options", [["o.docx"], ["o.py", "--mode", "none"], ["o.csv", "--add", "probabilities"]]
+)
+def test_an_export_that_makes_no_sense_is_refused(source, tmp_path, capsys, options):
+    assert main([str(source), "--export", str(tmp_path / options[0]), *options[1:]]) == 2
+    assert len(capsys.readouterr().err.splitlines()) == 1 and not list(tmp_path.glob("o.*"))
+
+
+@pytest.mark.parametrize("name", ["penguins.csv", "wine.data"])
+def test_uneven_measurements_are_standardised_and_find_their_classes(
+    reference_data, tmp_path, capsys, name
+):
+    out = tmp_path / "out.csv"
+    assert main([str(reference_data / "files" / name), "--export", str(out)]) == 0
+    assert "are standardised" in capsys.readouterr().out
+    table = pd.read_csv(out).dropna(subset="cluster")
+    assert adjusted_rand_score(table.iloc[:, 0], table.cluster) >= 0.75
+
+
+@pytest.mark.parametrize("name", ["files/Iris.csv", "clustering/a1.txt"])
+def test_even_measurements_stay_unscaled(reference_data, tmp_path, capsys, name):
+    assert main([str(reference_data / name), "--export", str(tmp_path / "out.csv")]) == 0
+    assert "are not scaled" in capsys.readouterr().out

@@ -77,7 +77,7 @@ class PreviewDialog(Dialog):
         tabs.tabBar().setDrawBase(False)
         tabs.addTab(self.rows, tr("Rows"))
         tabs.addTab(self.columns, tr("Columns and roles"))
-        self.lay_out(row(choices, tabs, spacing=20), self.effect, confirm=Message("Read it so"))
+        self.lay_out(row(choices, tabs, spacing=20), self.effect, confirm=Message("OK"))
         self.resize(1040, 560)
 
     def confirm(self) -> None:
@@ -89,7 +89,7 @@ class PreviewDialog(Dialog):
         super().done(result)
 
     def _read(self) -> None:
-        read, before = self._origin.read, self.columns.table
+        read, before = self._origin.read, self._reading.table if self._reading else Table(())
         overrides = {name: field.value for name, field in self._fields.items()}
         self._make, self._is_new = lambda: _with_roles_of(before, read(**overrides)), True
         self._show_table(None)

@@ -12,7 +12,7 @@ from nearfield.data.table import ROLES, Column, Role, Table
 from nearfield.kernels.pool import map_items
 from nearfield.messages import Message
 from nearfield.scene.columns import with_role
-from nearfield_desktop.text import figure, tr
+from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.grid import Cells, Grid, Index
 
@@ -97,7 +97,7 @@ def _title(column: Column, role: Role) -> str:
 
 def _values(outline: Outline) -> str:
     if outline.ends:
-        low, high = (figure(end, 3) for end in outline.ends)
+        low, high = (f"{end:.6g}".replace("-", "−") for end in outline.ends)
         return tr("{low} to {high}", low=low, high=high)
     return tr("Text, {n:,} different", n=outline.distinct) if outline.distinct else ""
 

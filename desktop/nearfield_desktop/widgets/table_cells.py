@@ -11,6 +11,7 @@ from nearfield_desktop.text import figure, tr
 from nearfield_desktop.widgets.grid import Cells
 
 LONGEST_CELL = 40
+_GAP = "\N{EM SPACE}"
 
 
 def cell_text(column: Column, row: int) -> str:
@@ -25,9 +26,14 @@ def cell_text(column: Column, row: int) -> str:
 def table_cells(columns: Sequence[Column], rows: Rows | range) -> Cells:
     """Show these rows, each after its number in the table."""
 
-    def text(row: int, at: int) -> str:
-        return cell_text(columns[at - 1], rows[row]) if at else f"{rows[row] + 1:,}"
-
     words = {0, *(at for at, column in enumerate(columns, 1) if column.numbers is None)}
-    headers = [tr("Row"), *(shortened(column.name) for column in columns)]
-    return Cells(headers, len(rows), text, words=words)
+
+    def apart(text: str, at: int) -> str:
+        """Text that is set to the left would touch a number that is set to the right."""
+        return _GAP + text if at in words and at - 1 not in words else text
+
+    def text(row: int, at: int) -> str:
+        return apart(cell_text(columns[at - 1], rows[row]), at) if at else f"{rows[row] + 1:,}"
+
+    names = (apart(shortened(column.name), at) for at, column in enumerate(columns, 1))
+    return Cells([tr("Row"), *names], len(rows), text, words=words)

@@ -1,0 +1,195 @@
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QToolButton, QToolTip
+
+from nearfield_desktop.commands import data, edit
+from nearfield_desktop.dialogs.columns import ColumnsDialog
+from nearfield_desktop.dialogs.preview import PreviewDialog
+from nearfield_desktop.widgets.column_list import MISSING, ROLE
+from tests.desktop.user import LEFT
+
+SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+def summary(user):
+    return user.window.assumed.text.text()
+
+
+def cell(grid, row, column):
+    return grid.model().index(row, column).data().strip()
+
+
+def click(user, grid, row, column=0, keys=Qt.KeyboardModifier.NoModifier):
+    place = grid.visualRect(grid.model().index(row, column)).center()
+    user.qtbot.mouseClick(grid.viewport(), LEFT, keys, place)
+
+
+def give_role(user, columns, row, title):
+    click(user, columns, row, ROLE)
+    (menu,) = (menu for menu in columns.findChildren(QMenu) if menu.isVisible())
+    next(action for action in menu.actions() if action.text() == title).trigger()
+    menu.close()
+    user.wait()
+
+
+def confirm(user, dialog):
+    dialog.buttons.buttons()[0].click()
+    user.wait()
+
+
+def test_the_summary_says_what_was_assumed_and_fills_in_one_click(user, shop):
+    for said in ("Semicolon", "standardised", "Features: <b>x</b>, income", "Id: id", "town"):
+        assert said in summary(user)
+    assert user.window.assumed.text.textFormat() == Qt.TextFormat.PlainText
+    assert user.workspace.result.space.left_out == 1
+    user.qtbot.mouseClick(user.window.assumed.fill, LEFT)
+    user.wait()
+    assert user.workspace.result.space.left_out == 0
+    user.start_afresh()
+    assert not user.window.assumed.isVisible()
+
+
+def test_a_guessed_encoding_is_called_one_and_can_be_overridden(user, tmp_path):
+    (tmp_path / "t.csv").write_bytes("größe,höhe\n1,2\n4,3\n2,9\n".encode("cp850"))
+    user.open(tmp_path / "t.csv")
+    assert "is a guess" in summary(user)
+    user.run(data.READ_AGAIN)
+    user.choose("Encoding", "Western European (DOS)")
+    confirm(user, user.dialog(PreviewDialog))
+    assert user.dataset.table.names == ("größe", "höhe")
+    assert "is a guess" not in summary(user)
+    user.run(data.READ_AGAIN)
+    assert user.control("Encoding").value == "cp850"
+
+
+def test_another_sheet_is_seen_before_it_is_taken(user, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for name, rows in ("empty", 0), ("first", 9), ("second", 4):
+            frame = pd.DataFrame({"part #1": np.arange(rows) ** 2.5, "b": np.arange(rows) % 2.2})
+            (frame if rows else pd.DataFrame()).to_excel(book, sheet_name=name, index=False)
+    user.open(tmp_path / "book.xlsx")
+    assert "first" in summary(user) and "part #1" in summary(user)
+    user.run(data.READ_AGAIN)
+    dialog = user.dialog(PreviewDialog)
+    assert not user.control("Separator").isEnabled()
+    user.choose("Sheet", "second")
+    assert (dialog.rows.model().rowCount(), len(user.dataset)) == (4, 9)
+    confirm(user, dialog)
+    assert len(user.dataset) == 4 and "second" in summary(user)
+
+
+def test_a_refused_file_offers_the_preview_that_mends_it(user, tmp_path):
+    lines = ["a,b:c", *(f"{n},5:{n * n}" for n in range(20)), "1,2,3:4"]
+    (tmp_path / "t.csv").write_text("\n".join(lines))
+    user.open(tmp_path / "t.csv")
+    assert "Line 22" in user.notice
+    user.window.canvases.notice.shown.offer[1]()
+    user.wait()
+    dialog = user.dialog(PreviewDialog)
+    assert "Line 22" in dialog.problem.text() and not dialog.buttons.buttons()[0].isEnabled()
+    user.choose("Separator", "Colon")
+    confirm(user, dialog)
+    assert user.dataset.table.names == ("a,b", "c") and len(user.dataset) == 21
+
+
+def test_roles_and_scaling_from_the_preview_are_one_undo_step(user, shop):
+    before = user.workspace.scene
+    user.run(data.READ_AGAIN)
+    dialog = user.dialog(PreviewDialog)
+    dialog.columns.parent().parent().setCurrentIndex(1)
+    give_role(user, dialog.columns, 2, "Ignored")
+    user.choose("Missing values", "Fill with the median")
+    assert "not scaled" in dialog.effect.text()
+    confirm(user, dialog)
+    assert user.workspace.result.space.names == ("<b>x</b>", "visits")
+    assert user.workspace.pane.features.fill == "median"
+    user.run(edit.UNDO)
+    assert (user.dataset.table, user.workspace.pane) == (before.dataset.table, before.panes[0])
+
+
+def test_cells_are_pasted(user):
+    QGuiApplication.clipboard().setText("a\tb\n1,5\t2\n7,25\t3\n4,5\t9\n")
+    user.key("V", CTRL)
+    assert user.workspace.result.space.raw.tolist() == [[1.5, 2], [7.25, 3], [4.5, 9]]
+    assert "Tab" in summary(user)
+
+
+def test_a_text_column_switches_on_as_one_hot_and_undo_switches_it_off(user, shop):
+    user.run(data.COLUMNS)
+    dialog = user.dialog(ColumnsDialog)
+    assert cell(dialog.columns, 2, MISSING) == "1"
+    give_role(user, dialog.columns, 4, "Feature (one-hot)")
+    assert user.workspace.result.space.names[3:] == ("town=a", "town=b", "town=c")
+    give_role(user, dialog.columns, 4, "Label")
+    assert user.dataset.table.roles[4:] == ("label", "ignored")
+    confirm(user, dialog)
+    user.run(edit.UNDO)
+    user.run(edit.UNDO)
+    assert user.dataset.table.roles[4:] == ("ignored", "label")
+    assert len(user.workspace.result.space.names) == 3
+
+
+def test_a_role_that_would_make_too_many_features_is_refused(user):
+    rows = (f"name {n}\t{n % 7 / 3}\t{n % 11 / 3}" for n in range(4100))
+    QGuiApplication.clipboard().setText("\n".join(["who\ta\tb", *rows]))
+    user.run(data.PASTE)
+    user.run(data.COLUMNS)
+    dialog = user.dialog(ColumnsDialog)
+    give_role(user, dialog.columns, 0, "Feature (one-hot)")
+    assert "4,100 different" in dialog.problem.text()
+    assert (
+        dialog.columns.table.roles == user.dataset.table.roles
+        and not user.workspace.document.modified
+    )
+
+
+def test_two_chosen_columns_are_fitted_alone_in_one_click_and_back(user, shop):
+    above = user.window.data_summary
+
+    def follow(link):
+        (shown,) = (
+            b for b in above.findChildren(QToolButton) if b.isVisible() and b.text() == link
+        )
+        shown.click()
+        user.wait()
+        assert above.axes.text() == "Axes: visits, <b>x</b>"
+        return user.workspace.result.space.names, above.scaling.text()
+
+    assert "PCA" in above.axes.text()
+    above.axes.click()
+    user.choose("Horizontal", "visits")
+    user.control("Horizontal").window().close()
+    assert follow("Fit these two columns only") == (("<b>x</b>", "visits"), "Scaling: none")
+    assert follow("Fit all features") == (("<b>x</b>", "income", "visits"), "Scaling: standard")
+    user.run(data.SCALE["range"])
+    assert above.scaling.text() == "Scaling: range"
+
+
+def test_the_data_tab_and_the_canvas_share_the_selection(user, shop):
+    user.workspace.select(np.array([0]))
+    user.run(edit.DELETE)
+    tabs = user.control("Results")
+    tabs.setCurrentIndex(tabs.count() - 1)
+    grid = user.control("Rows")
+    user.until(lambda: grid.model().columnCount() == 8)
+    first = str(user.workspace.result.model.labels_[0])
+    assert [[cell(grid, row, at) for at in (1, 2)] for row in (0, 1)] == [
+        ["", "00002"],
+        [first, "00003"],
+    ]
+    click(user, grid, 0)
+    click(user, grid, 2, keys=SHIFT)
+    click(user, grid, 1, keys=CTRL)
+    assert user.workspace.selection.tolist() == [1, 3]
+    user.drag(user.frame.look.projection.xy[-1], tool="lasso")
+    assert np.flatnonzero(grid.marked).tolist() == [28] and grid.verticalScrollBar().value() > 0
+    grid.parent().only.click()
+    assert grid.model().rowCount() == 1 and cell(grid, 0, 2) == "00030"
+
+
+def test_hovering_a_point_shows_its_row_as_text(user, shop):
+    user.move(user.frame.look.projection.xy[1])
+    user.until(lambda: "00003" in QToolTip.text())
+    assert "&lt;b&gt;x&lt;/b&gt;" in QToolTip.text() and "cluster" in QToolTip.text()
