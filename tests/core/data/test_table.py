@@ -1,5 +1,6 @@
 """The table, its edits, its stored form, and matching another table to it."""
 
+import functools
 import json
 import subprocess
 import sys
@@ -142,12 +143,15 @@ def test_a_stored_source_keeps_its_dialect_but_not_its_folder(tmp_path):
     assert source.is_at(tmp_path / "a.csv")
 
 
+@functools.cache
+def mixed_table():
+    return read_text(TEXT, roles={"kind": "id"}).with_columns(painted().columns)
+
+
 @settings(max_examples=100)
 @given(st.data())
 def test_a_damaged_store_gives_a_table_or_a_refusal(data):
-    description, content = stored(
-        read_text(TEXT, roles={"kind": "id"}).with_columns(painted().columns)
-    )
+    description, content = stored(mixed_table())
     entry = data.draw(
         st.sampled_from([description, description["source"], *description["columns"]])
     )

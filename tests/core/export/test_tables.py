@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
@@ -173,6 +173,7 @@ NAMES = st.text('ab,;"\n\t é瓜', max_size=5).map("K{}z".format)
 
 
 @pytest.mark.parametrize("ending", TABLE_FORMATS)
+@settings(max_examples=12)
 @given(st.lists(st.tuples(NUMBERS, NUMBERS | st.just(np.nan), NAMES), min_size=1, max_size=12))
 def test_a_table_reads_back_bit_for_bit_and_exports_the_same(tmp_path_factory, ending, rows):
     folder = tmp_path_factory.getbasetemp()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import itertools
 import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
@@ -23,12 +22,14 @@ from nearfield.data.formats.separator import (
 )
 from nearfield.data.formats.splitting import split_blocks
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
+from nearfield.data.numerals import marks_of
 from nearfield.data.source import Source
 from nearfield.messages import InputError
 
 _BLOCK = 2**22  # characters; a wide table's blocks are longer, as each column of each has a cost
 _TOP_CHARACTERS = 2**17
 _QUICK_TO_COUNT = 2**24
+_MOST_TOP_LINES = 10_000  # with comments and blank lines
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)  # a first line meant for Excel
 _MARKUP = re.compile(r'\s*(<\?xml|<!doctype|<html|<table|\[?\s*\{\s*")', re.IGNORECASE)
 
@@ -71,18 +72,16 @@ def split_text(text: TextIO, source: Source, choices: Choices) -> Grid:
 
 def _top_lines(text: TextIO, skipped: int) -> list[str]:
     """Return enough lines to judge the file by. Those to be skipped are blank."""
-    lines: list[str] = []
+    lines = ["\n" for _ in zip(range(skipped), iter(lambda: read_line(text), ""), strict=False)]
     judged = length = 0
     while judged < 8 or (judged < TOP_ROWS and length < _TOP_CHARACTERS):
-        if not (line := read_line(text)) or len(lines) > skipped + 20 * TOP_ROWS:
+        is_enough = len(lines) > skipped + _MOST_TOP_LINES or length > 32 * _TOP_CHARACTERS
+        if is_enough or not (line := read_line(text).removeprefix("\ufeff")):
             break
-        line = "\n" if len(lines) < skipped else line.removeprefix("\ufeff")
         as_utf8(line, len(lines) + 1)
         lines.append(line)
         length += len(line)
         judged += bool(line.strip()) and (judged > 0 or not COMMENT.match(line))
-        if length > 32 * _TOP_CHARACTERS:
-            break
     return lines
 
 
@@ -90,40 +89,42 @@ def _split_top(lines: list[str], choices: Choices) -> tuple[str, Split]:
     """Choose the separator, and split the top lines with their leading comments blanked."""
     if not any(line.strip().strip(",;| \t") for line in lines):
         raise InputError(NO_ROWS)
-    is_guessed = choices.skip_lines is None
-    comments = (at for at, line in enumerate(lines) if line.strip() and not COMMENT.match(line))
-    start = next(comments, 0) if is_guessed else 0
     if choices.separator and not is_separator(choices.separator):
         raise InputError("{text!r} cannot separate cells. Try a comma.", text=choices.separator)
+    is_guessed = choices.skip_lines is None
+    others = (at for at, line in enumerate(lines) if line.strip() and not COMMENT.match(line))
+    start = next(others, 0) if is_guessed else 0
     separator = choices.separator or guess_separator(lines[start:])
     split = split_lines(["\n"] * start + lines[start:], separator)
     if not (width := usual_width(split.rows)):
         raise InputError(NO_ROWS)
     check_size(0, width - 1)  # a separator may end each line
     if start and lines[start - 1].strip():
-        return separator, _with_commented_top(lines, start, split, separator, choices)
-    if separator == SPACES and is_guessed:  # a title splits into words, but seldom as many
-        for row in itertools.takewhile(
-            lambda row: not 0 <= width - len(row) <= 1 or len(row) < 2, split.rows[:-1]
-        ):
-            row.clear()
+        if choices.header or not find_layout(split.rows, choices).headings:
+            _restore_rows(lines[:start], split, separator, width)
+    elif separator == SPACES and is_guessed:
+        _blank_titles(split, width)
     return separator, split
 
 
-def _with_commented_top(
-    lines: list[str], start: int, split: Split, separator: str, choices: Choices
-) -> Split:
-    """Keep the "comments" that are rows: "# x y" as NumPy heads a file, or "#ff0000,1,2"."""
-    width = usual_width(split.rows)
-    if find_layout(split.rows, choices).headings and not choices.header:
-        return split
-    for at in reversed(range(start)):
-        line = lines[at].removeprefix("#") if separator == SPACES else lines[at]
-        rows = split_lines([line], separator).rows
-        if not rows or len(rows[0]) != width:
+def _restore_rows(comments: list[str], split: Split, separator: str, width: int) -> None:
+    """Put back "comments" that are rows: "# x y" as NumPy heads a file, or "#ff0000,1,2"."""
+    for at, line in reversed(list(enumerate(comments))):
+        rows = split_lines(
+            [line.removeprefix("#") if separator == SPACES else line], separator
+        ).rows
+        is_data_put_aside = bool(rows) and all(marks_of(cell.lstrip("#")) for cell in rows[0])
+        if not rows or len(rows[0]) != width or is_data_put_aside:
             break
         split.rows[at] = rows[0]
-    return split
+
+
+def _blank_titles(split: Split, width: int) -> None:
+    """A title splits at its spaces too, but seldom into as many cells as the table has."""
+    for row in split.rows[:-1]:
+        if len(row) in (width, max(2, width - 1)):
+            break
+        row.clear()
 
 
 def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:

@@ -12,7 +12,7 @@ from nearfield.arrays import Mask
 from nearfield.data.cells import TextCells
 from nearfield.data.formats.grid import Grid
 from nearfield.data.formats.header import COMMENT, Layout
-from nearfield.data.numerals import marks_of, parse_numbers
+from nearfield.data.numerals import is_missing, marks_of, parse_numbers
 from nearfield.data.source import Source
 from nearfield.kernels.pool import checkpoint, map_items
 from nearfield.messages import Message
@@ -97,7 +97,8 @@ def _end_of_data(columns: Sequence[pl.Series], blank: Mask) -> int:
     filled = np.flatnonzero(~blank)
     lone: list[int] = []
     for row in filled[:0:-1][:_MOST_FOOTNOTES].tolist() if len(columns) > 1 else []:
-        if marks_of(columns[0][row] or "0") or any(texts[row] for texts in columns[1:]):
+        cell = columns[0][row] or ""
+        if marks_of(cell) or is_missing(cell) or any(texts[row] for texts in columns[1:]):
             break
         lone.insert(0, row)
     is_under_numbers = bool(marks_of(columns[0][int(filled[-1 - len(lone)])] or ""))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import itertools
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -101,7 +101,8 @@ def _rows(sheet: CalamineSheet, skipped: int = 0) -> Iterator[list[str]]:
     text: dict[type, Callable[[Any], str]] = {**_TEXT, CellError: lambda error: error.value}
     if not sheet.height:
         return
-    for row in itertools.islice(sheet.iter_rows(preserve_errors=True), skipped, None):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for row in itertools.islice(rows, skipped, None):
         yield [text.get(type(cell), str)(cell) for cell in row]
 
 
