@@ -13,6 +13,9 @@ from nearfield_resources import FOLDER
 
 FONT_PIXELS = 13
 
+# qtawesome would hash and load all twelve of its fonts. We use one, and the bundle has no other.
+qtawesome._BUNDLED_FONTS = [font for font in qtawesome._BUNDLED_FONTS if font[0] == "mdi6"]
+
 
 @dataclass(frozen=True)
 class Theme:

@@ -22,6 +22,7 @@ from nearfield.scene.schema import decode, encode
 from nearfield.scene.settings import Index, Pane, Pin
 
 ENDING = ".nearfield"
+MEDIA_TYPE = "application/x-nearfield"
 VERSION = 1
 
 # Members are stored as they are, so a scene of ours never swells. The slack is for one that
@@ -42,6 +43,10 @@ class _Contents:
 def save_scene(scene: Scene, path: Path) -> None:
     """Write a scene. Erased rows, the undo history and the source's folder are not in it."""
     dataset = scene.dataset
+    if dataset.table.source.is_at(path):
+        raise InputError(
+            "{name} is the file that the data came from. Choose another name.", name=path.name
+        )
     description, cells = pack_table(_with_every_level(dataset))
     colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
     panes = tuple(_renumbered(pane, dataset) for pane in scene.panes)

@@ -1,0 +1,12 @@
+"""Where the double-click app starts."""
+
+import os
+import sys
+
+from nearfield_desktop.cli import main
+
+if sys.platform == "linux":
+    # The loader has read the path by now. Programs that we start must not get our libraries.
+    os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+
+sys.exit(main())
