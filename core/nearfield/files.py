@@ -9,12 +9,14 @@ from pathlib import Path
 
 from nearfield.messages import InputError
 
+TEMPORARY_PREFIX = ".nearfield-"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write to, and rename it to `path` if the block succeeds."""
     target = path.resolve()
-    temporary = target.with_name(f".nearfield-{secrets.token_hex(6)}{path.suffix}")
+    temporary = target.with_name(f"{TEMPORARY_PREFIX}{secrets.token_hex(6)}{path.suffix}")
     try:
         if target.exists():
             target.open("r+b").close()  # a rename alone would replace a read-only file

@@ -1,18 +1,20 @@
 """The Qt application, and what must be set up once for the whole process."""
 
 import gc
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSize, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from nearfield.data.generators import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
-from nearfield_desktop import opening
+from nearfield_desktop import opening, recovery
+from nearfield_desktop.errors import ErrorReporter
 from nearfield_desktop.language import install_language
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.window import Window
@@ -24,6 +26,7 @@ WINDOW_SIZE = QSize(1360, 820)
 def prepare(application: QApplication) -> None:
     application.setOrganizationName("Nearfield")
     application.setApplicationName("Nearfield")
+    application.setDesktopFileName("nearfield")
     application.setWindowIcon(QIcon(str(FOLDER / "icons" / "nearfield.svg")))
     application.setStyle("Fusion")
     install_language(application)
@@ -49,9 +52,25 @@ class Collector(QObject):
             gc.freeze()  # what imports made is here to stay, and long to walk
 
 
+class FileOpener(QObject):
+    """macOS hands over a double-clicked file in an event to the application."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return False
+        opening.open_file(self._window, Path(event.file()))
+        return True
+
+
 def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
     """Run the app until it is closed. `adjust` applies the command line's settings."""
     sys.setswitchinterval(0.001)  # the window gets its turn sooner while a worker runs Python
+    # Python would hear Ctrl+C only between events. This ends even a hung app; the autosave stays.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication(["nearfield"])
     Collector(application)
     prepare(application)
@@ -60,6 +79,10 @@ def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
         opening.open_file(window, file, adjust)
     else:
         window = Window(adjust(opening.first_scene()), GENERATORS["blobs"].title)
+    ErrorReporter(window)
+    if sys.platform == "darwin":  # elsewhere it would only slow every event down
+        application.installEventFilter(FileOpener(window))
     window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))
     window.show()
+    window.workspace.tasks.after(lambda task: task.slot == "open", lambda: recovery.offer(window))
     return application.exec()

@@ -78,6 +78,8 @@ def _one_line(message: Message) -> str:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # A windowed program on Windows has neither stream.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     options = _parse(arguments)
     if not options.export:
         from nearfield_desktop.application import show_window  # a table export needs no Qt

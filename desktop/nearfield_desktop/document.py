@@ -20,6 +20,7 @@ UNDO_STEPS = 1000
 class Document(QObject):
     changed = Signal()
     loaded = Signal()  # another scene altogether, sent just before `changed`
+    revised = Signal()  # what there is to save has changed, or the name that it goes by
     travelled = Signal()  # an undo or redo, sent just before `changed`
 
     def __init__(self, parent: QObject, scene: Scene) -> None:
@@ -30,6 +31,11 @@ class Document(QObject):
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self._before_gesture: Scene | None = None
         self._gesture_title = Message("Edit")
+        self._as_loaded = scene
+        self.revision = 0  # counts undo steps made, undone and redone, and scenes loaded
+        self._first_revision = 0  # of this scene
+        self.history.indexChanged.connect(self._revise)
+        self.history.cleanChanged.connect(self.revised)
 
     @property
     def in_gesture(self) -> bool:
@@ -40,15 +46,40 @@ class Document(QObject):
         return not self.history.isClean()
 
     @property
+    def has_unsaved_work(self) -> bool:
+        """Trying settings on a built-in sample or lesson is not work that anyone would miss."""
+        now, loaded = self.scene, self._as_loaded
+        return self.modified and (
+            isinstance(self.name, str)
+            or now.dataset is not loaded.dataset
+            or now.notes != loaded.notes
+            or bool(_cluster_names(now) - _cluster_names(loaded))
+        )
+
+    @property
     def stem(self) -> str:
         """The name to suggest for files made from this scene."""
         return Path(self.name).stem if isinstance(self.name, str) else tr(self.name)
 
     def load(self, scene: Scene, name: str | Message, path: Path | None = None) -> None:
         self.scene, self.name, self.path, self._before_gesture = scene, name, path, None
+        self._as_loaded = scene
         self.history.clear()
+        self._revise()
+        self._first_revision = self.revision
         self.loaded.emit()
         self.changed.emit()
+
+    def saved(self, path: Path, revision: int) -> None:
+        """The file holds the scene as it was at `revision`, which may be out of date already."""
+        if revision < self._first_revision:
+            return  # that was another scene
+        self.name, self.path = path.name, path
+        if revision == self.revision and not self.in_gesture:
+            self.history.setClean()
+        else:
+            self.history.resetClean()
+        self.revised.emit()
 
     def apply(self, title: Message, scene: Scene) -> None:
         """Make `scene` current, as one undo step or as part of the gesture under way."""
@@ -77,6 +108,10 @@ class Document(QObject):
         if before is not None and _with_views_of(self.scene, before) != self.scene:
             self._record(self._gesture_title, before)
         self.changed.emit()
+
+    def _revise(self) -> None:
+        self.revision += 1
+        self.revised.emit()
 
     def _record(self, title: Message, before: Scene) -> None:
         self.history.push(_Step(self, title, before))
@@ -121,6 +156,10 @@ class _Step(QUndoCommand):
     def redo(self) -> None:
         if self._forward:
             self._document.travel(self._forward)
+
+
+def _cluster_names(scene: Scene) -> set[str]:
+    return {name for pane in scene.panes for name in pane.cluster_names if name}
 
 
 def _with_views_of(current: Scene, scene: Scene) -> Scene:

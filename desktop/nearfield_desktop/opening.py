@@ -22,7 +22,7 @@ from nearfield_desktop.dialogs.dialog import ask_to_read
 from nearfield_desktop.dialogs.preview import PreviewDialog, Reading
 from nearfield_desktop.jobs import Refusal
 from nearfield_desktop.origin import TABLE_KINDS, Origin, may_be_text
-from nearfield_desktop.saving import after_asking
+from nearfield_desktop.saving import after_asking, opened
 from nearfield_desktop.workspace import Notice
 
 if TYPE_CHECKING:
@@ -101,6 +101,7 @@ def open_file(
     mode = window.workspace.pane.mode
 
     def then() -> None:
+        opened(window, path)
         window.toolbox.take("move")
         kind = window.workspace.scene.dataset.table.source.format
         if kind and not is_scene_file(path):

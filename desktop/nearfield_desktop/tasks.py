@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from nearfield.messages import Message
 from nearfield_desktop.jobs import Lane, Refusal
@@ -28,6 +28,9 @@ class Tasks(QObject):
         super().__init__(parent)
         self.running: list[Task] = []
         self._refuse = refuse
+        self._waiting: list[tuple[Callable[[Task], bool], Callable[[], object]]] = []
+        # Queued, so that a task's error is reported before anything goes on from it.
+        self.changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
 
     def start(
         self,
@@ -49,6 +52,18 @@ class Tasks(QObject):
         for task in self.running:
             if slot is not None and task.slot == slot:
                 task.lane.cancel()
+
+    def after(self, awaited: Callable[[Task], bool], then: Callable[[], object]) -> None:
+        """Call `then` when no such task is running, which may be at once."""
+        if any(map(awaited, self.running)):
+            self._waiting.append((awaited, then))
+        else:
+            then()
+
+    def _go_on(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for awaited, then in waiting:
+            self.after(awaited, then)
 
     def _tidy(self) -> None:
         lane = self.sender()

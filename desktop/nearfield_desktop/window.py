@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
@@ -9,6 +10,7 @@ from nearfield.messages import Message
 from nearfield.scene.changes import awaits_centres
 from nearfield.scene.scene import Scene
 from nearfield_desktop import opening, saving
+from nearfield_desktop.autosave import Autosave
 from nearfield_desktop.canvas.frame import Frame
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import MENUS, data, run
@@ -53,6 +55,7 @@ class Window(QMainWindow):
         self.commands = Actions(self)
         self.canvases = Canvases(workspace, self.toolbox)
         self.status = StatusBar(workspace, self.toolbox)
+        self.autosave = Autosave(self, workspace)
         self._may_close = False
         self._situation: tuple[object, ...] = ()
         for menu in MENUS:
@@ -64,8 +67,7 @@ class Window(QMainWindow):
             signal.connect(self.commands.refresh_soon)
         for signal in (self.toolbox.changed, history.indexChanged):
             signal.connect(self.commands.refresh_soon)
-        for signal in (workspace.document.loaded, history.cleanChanged):
-            signal.connect(self._show_title)
+        workspace.document.revised.connect(self._show_title)
         workspace.frame_changed.connect(self._keep_tool_useful)
         FocusKeys(self)
         workspace.document.load(scene, name)
@@ -139,15 +141,17 @@ class Window(QMainWindow):
         opening.open_file(self, Path(url.toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.document.modified and not self._may_close:
+        if not (self._may_close or saving.is_safe_to_close(self)):
             event.ignore()
-            saving.after_asking(self, self.close_for_good)
+            # Qt drops a `close` that is called from here.
+            QTimer.singleShot(0, self, lambda: saving.close_when_safe(self))
             return
         self.workspace.playback.seek(0)
         lanes = self.findChildren(Lane)
         for lane in lanes:
             lane.cancel()
         self.hide()  # a worker that is compiling cannot stop at once
+        self.autosave.close()
         for lane in lanes:
             lane.stop()
 

@@ -50,6 +50,7 @@ class Workspace(QObject):
         self.panes = tuple(LivePane(self, self.playback, drawings) for _ in range(2))
         self.active = 0
         self.selection: Rows | None = None  # ids
+        self.problems = 0  # how many the user has been told of
         self._cue: Cue | None = None  # for the change being made
         self.document.changed.connect(self._follow_document)
         self.document.loaded.connect(self._start_over)
@@ -92,6 +93,7 @@ class Workspace(QObject):
                 signal.emit()
 
     def notify(self, notice: Notice) -> None:
+        self.problems += notice.is_problem
         self.noticed.emit(notice)
 
     def complain(self, message: Message) -> None:

@@ -14,7 +14,15 @@ SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 
 def freeze() -> Path:
     """Return the app's folder."""
-    options = ["--noconfirm", "--clean", "--log-level=WARN", "--workpath", BUILD, "--distpath", DIST]
+    options = [
+        "--noconfirm",
+        "--clean",
+        "--log-level=WARN",
+        "--workpath",
+        BUILD,
+        "--distpath",
+        DIST,
+    ]
     subprocess.run(
         [sys.executable, "-m", "PyInstaller", *map(str, options), HERE / "nearfield.spec"],
         check=True,

@@ -20,6 +20,14 @@ def prepared(qapp, tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """Autosaves and logs, of this process and those that it starts, stay out of the user's own."""
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("NEARFIELD_STATE_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture(autouse=True)
 def collected_on_this_thread(qapp):
     """As in the app, no worker may be the one to free a Qt object."""
     gc.disable()

@@ -11,6 +11,7 @@ import os
 import pickle
 import re
 import sys
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +22,7 @@ import numba
 import platformdirs
 from numba.core import caching, compiler, serialize
 
-from nearfield.files import replacing
+from nearfield.files import TEMPORARY_PREFIX, replacing
 from nearfield.messages import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -61,6 +62,14 @@ def _fingerprint(path: Path) -> str:
     return hashlib.sha256("".join([source, *imported]).encode()).hexdigest()
 
 
+def _clear_leftovers(folder: Path) -> None:
+    """Remove what a killed process left half written. A young file may be a living one's."""
+    for file in folder.glob(f"{TEMPORARY_PREFIX}*"):
+        with suppress(OSError):
+            if time.time() - file.stat().st_mtime > 3600:
+                file.unlink()
+
+
 class _DiskCache(caching.NullCache):  # type: ignore[misc]
     """One file for each kernel and signature."""
 
@@ -86,5 +95,6 @@ class _DiskCache(caching.NullCache):  # type: ignore[misc]
         path = self._path(signature, compiled.codegen)
         with suppress(OSError, InputError):
             path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            _clear_leftovers(path.parent)
             with replacing(path) as temporary:
                 temporary.write_bytes(zlib.compress(serialize.dumps(compiled._reduce()), 1))

@@ -8,6 +8,7 @@ from nearfield.messages import Message
 from nearfield_desktop import exporting, opening
 from nearfield_desktop.commands import export, figures
 from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.commands.keeping import RECENT, RECOVER, SAVE, SAVE_AS
 from nearfield_desktop.dialogs.generate import ask_for_sample
 
 NEW = Command(Message("New"), opening.new_canvas, ("Ctrl+N",))
@@ -42,4 +43,6 @@ EXPORT = Menu(
 )
 QUIT = Command(Message("Quit"), lambda window: window.close(), ("Ctrl+Q",))
 
-MENU = Menu(Message("&File"), [NEW, OPEN, SAMPLES, None, EXPORT, None, QUIT])
+MENU = Menu(
+    Message("&File"), [NEW, OPEN, RECENT, RECOVER, SAMPLES, None, SAVE, SAVE_AS, EXPORT, None, QUIT]
+)

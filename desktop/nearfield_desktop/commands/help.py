@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from nearfield.messages import Message
 from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.commands.menu_entry import ADD_TO_MENU
 from nearfield_desktop.dialogs.about import AboutDialog
 from nearfield_desktop.dialogs.shortcuts import ShortcutsDialog
 
@@ -18,4 +19,4 @@ def _show_shortcuts(window: "Window") -> None:
 SHORTCUTS = Command(Message("Keyboard shortcuts"), _show_shortcuts, ("F1",))
 ABOUT = Command(Message("About Nearfield"), lambda window: AboutDialog(window).open())
 
-MENU = Menu(Message("&Help"), [SHORTCUTS, None, ABOUT])
+MENU = Menu(Message("&Help"), [SHORTCUTS, None, ADD_TO_MENU, ABOUT])

@@ -1,0 +1,28 @@
+"""The Help menu's command that adds Nearfield to the application menu."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from nearfield.messages import Message
+from nearfield_desktop import menu_entry
+from nearfield_desktop.commands.command import Command
+from nearfield_desktop.workspace import Notice
+
+if TYPE_CHECKING:
+    from nearfield_desktop.window import Window
+
+
+def _add(window: "Window") -> None:
+    added = Notice(Message("Nearfield is now in the application menu, and opens .nearfield files."))
+    window.workspace.tasks.start(
+        Message("Adding Nearfield to the menu…"),
+        menu_entry.install,
+        lambda _: window.workspace.notify(added),
+    )
+
+
+ADD_TO_MENU = Command(
+    Message("Add to the application menu"),
+    _add,
+    blocked=lambda window: None if sys.platform == "linux" else Message("This is for Linux."),
+)

@@ -1,0 +1,30 @@
+"""The question before unsaved work is discarded."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
+
+from nearfield.messages import Message
+from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.layout import label
+
+
+class UnsavedDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str | Message,
+        *,
+        save: Callable[[], object],
+        discard: Callable[[], object],
+    ) -> None:
+        super().__init__(parent, Message("Unsaved changes"))
+        self.setMinimumWidth(380)
+        question = label(tr("Save your changes to {name}?", name=name), wrap=True)
+        warning = label(tr("If you discard them, they are lost."), "muted")
+        self.lay_out(question, warning, confirm=Message("Save"))
+        self.accepted.connect(lambda: save())
+        button = self.buttons.addButton(tr("Discard"), QDialogButtonBox.ButtonRole.DestructiveRole)
+        button.clicked.connect(self.reject)
+        button.clicked.connect(lambda: discard())

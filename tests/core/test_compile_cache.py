@@ -1,0 +1,47 @@
+import os
+
+import pytest
+
+from nearfield.kernels import jit
+
+
+def double(x):
+    return 2 * x
+
+
+def launch():
+    """Run a kernel as a new process would, and return whether it had to be compiled."""
+    kernel = jit.kernel(double)
+    assert kernel(21) == 42
+    return bool(kernel.stats.cache_misses)
+
+
+@pytest.fixture(autouse=True)
+def root(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:99] + data[:98:-1]]
+)
+def test_a_damaged_entry_is_compiled_again_and_mended(damage):
+    assert [launch(), launch()] == [True, False]
+    (entry,) = jit.cache_folder().iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert [launch(), launch()] == [True, False]
+
+
+def test_kernels_run_where_nothing_can_be_cached():
+    jit.cache_folder().write_text("not a folder")
+    assert [launch(), launch()] == [True, True]
+
+
+def test_only_old_temporary_files_are_cleared():
+    jit.cache_folder().mkdir()
+    old, young = (jit.cache_folder() / name for name in (".nearfield-old", ".nearfield-young"))
+    old.touch()
+    young.touch()
+    os.utime(old, (0, 0))
+    launch()
+    assert young.exists() and not old.exists()

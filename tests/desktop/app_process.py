@@ -1,0 +1,113 @@
+"""The real app in a process of its own, with a script at the controls.
+
+python -m tests.desktop.app_process SCRIPT FOLDER
+"""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from nearfield.messages import Message
+from nearfield.scene import edits
+from nearfield.scene.scene import Scene
+from nearfield_desktop import application, opening, saving
+from nearfield_desktop.export_kinds import Export, write_export
+from nearfield_desktop.window import Window
+
+BUSY_ROWS = 100_000
+
+
+@contextmanager
+def running(script, folder):
+    """Start the app, and kill it when the block ends."""
+    command = [sys.executable, "-m", __spec__.name, script.__name__, str(folder)]
+    root = Path(__file__).parents[2]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=root) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def say(*words):
+    print(*words, flush=True)
+
+
+def _paint(window, points):
+    workspace = window.workspace
+    dataset = edits.add_points(workspace.scene.dataset, (0, 1), np.array(points, float), 0)
+    workspace.edit_points(Message("Paint"), dataset)
+
+
+# A script is a generator. It goes on when the condition that it yields holds.
+
+
+def paint_three_points(window, folder):
+    opening.new_canvas(window)
+    _paint(window, [(10, 10), (20, 30), (50, 20)])
+    yield lambda: window.autosave.idle
+    say("painted")
+
+
+def tell_the_notice(window, folder):
+    yield lambda: True
+    notice = window.canvases.notice.shown
+    say(notice and notice.message)
+
+
+def save_without_end(window, folder):
+    document = window.workspace.document
+    document.load(Scene.blank(), "busy")
+    _paint(window, np.random.default_rng(0).uniform(0, 60, (BUSY_ROWS, 2)))
+    document.path = folder / "busy.nearfield"
+    for turn in range(10**9):
+        saving.save(window)
+        document.apply(Message("Edit"), replace(document.scene, notes=str(turn)))
+        window.autosave.write_now()
+        window.workspace.stop_computing()
+        yield lambda: not window.workspace.tasks.running and window.autosave.idle
+        if turn == 0:
+            say("saving")
+
+
+def open_export_save_and_quit(window, folder):
+    opening.open_file(window, folder / "table.csv")
+    yield lambda: window.workspace.idle
+    export = Export.of(window.workspace.scene, None)
+    write_export(export, folder / "out.xlsx")
+    window.workspace.document.path = folder / "work.nearfield"
+    saving.save(window)
+    window.close()
+
+
+def _follow(steps, condition=lambda: True):
+    if condition():
+        condition = next(steps, None)
+    if condition:
+        QTimer.singleShot(1, lambda: _follow(steps, condition))
+
+
+def main(script, folder):
+    def start():
+        (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
+        _follow(globals()[script](window, Path(folder)))
+
+    def when_the_application_exists(scene):
+        QTimer.singleShot(0, start)
+        return scene
+
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    sys.addaudithook(lambda event, _: event.startswith(("socket.", "urllib.")) and say(event))
+    status = application.show_window(None, when_the_application_exists)
+    say("ended", status, *(name for name in sys.modules if name.endswith("QtNetwork")))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
