@@ -7,6 +7,8 @@ python3 run.py benchmark [ARGUMENTS]  measure Nearfield against its peers
 python3 run.py bundle                 build the double-click app
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told so
+
 import ctypes.util
 import hashlib
 import os
@@ -107,4 +109,7 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)

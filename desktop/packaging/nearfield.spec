@@ -16,7 +16,7 @@ HERE, WORK, VERSION = Path(SPECPATH), Path(workpath), version("nearfield")
 # Libraries name these as options or in their own tests.
 UNUSED_MODULES = [
     *("_pytest", "faiss", "fastexcel", "hypothesis", "mypy", "pandas", "pytest", "scipy"),
-    *("IPython", "matplotlib", "pyarrow", "rich", "setuptools", "sklearn", "threadpoolctl"),
+    *("IPython", "matplotlib", "pyarrow", "pygments", "rich", "setuptools", "sklearn", "threadpoolctl"),
     *("curses", "readline", "sqlite3", "ssl", "tkinter"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "PIL._avif", "PIL._webp"),
     *(f"PySide6.Qt{name}" for name in ("DBus", "Network", "PrintSupport", "Test", "UiTools")),

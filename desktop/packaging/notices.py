@@ -20,7 +20,8 @@ Nearfield includes the work of others, listed here with their licences.
 
 Qt and Qt for Python (PySide6, Shiboken6) are used unchanged under the GNU Lesser General Public
 License, version 3. They are separate libraries in this app's folder, and may be replaced. Their
-source is at https://download.qt.io/official_releases/.
+source is at https://download.qt.io/official_releases/, and the licence is at
+https://www.gnu.org/licenses/lgpl-3.0.txt.
 
 The icons are Material Design Icons by Pictogrammers, under the Apache License 2.0.
 """

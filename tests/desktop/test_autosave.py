@@ -1,5 +1,6 @@
 import os
 import random
+import shutil
 import signal
 import sys
 import time
@@ -119,6 +120,7 @@ def test_what_a_kill_left_half_written_is_cleared(state_folder):
 
 
 def test_an_autosave_that_fails_says_so_once(user, state_folder):
+    shutil.rmtree(state_folder / "autosave", ignore_errors=True)
     (state_folder / "autosave").write_text("not a folder")
     paint_and_wait(user)
     assert "Autosave failed" in user.notice
