@@ -67,7 +67,7 @@ class Boxes:
         return cls(len(X), middle, axes * lengths[:, None] * math.sqrt(3 / len(X)), metric, seed)
 
     def quick_gap(self, k: int, left: float) -> float:
-        """Return the gap for a plot. Its boxes are not refined, so it is a little too high."""
+        """Return a rough gap for a plot, from boxes that are not refined."""
         logs = [self._log_scatter(box, k, refine=False) for box in range(QUICK_BOXES)]
         return float(np.mean(logs)) - math.log(left)
 

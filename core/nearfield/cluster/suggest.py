@@ -9,20 +9,19 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nearfield.arrays import Floats, Labels, as_matrix
-from nearfield.cluster.evidence import Boxes, border_density, scatter_left
+from nearfield.arrays import Floats, as_matrix
+from nearfield.cluster.evidence import Boxes, border_density
 from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.silhouette import silhouette_values
+from nearfield.cluster.trials import Bench, Trial
 from nearfield.kernels.pool import checkpoint
 from nearfield.messages import InputError, Message
 from nearfield.metrics import Metric
 
 FEWEST_ROWS, ROWS_PER_CLUSTER, MOST_ROWS = 2000, 100, 20_000  # the sample's size
 NEAR_BEST = 0.9  # the share of the best silhouette that keeps a k in the running
-SMALLEST_GROUP = 3  # fewer rows are strays, or tight by chance
 TOUCHING, SEAMLESS = 0.5, 0.8  # border densities of Gaussians about 3.4 and 2.7 deviations apart
 
-_NOTHING_TO_JUDGE = Message("No clear clusters. No k in this range gives groups of several points.")
+_QUICK_SHARE = 0.6  # of a sweep's time, for showing progress
 
 
 @dataclass(frozen=True)
@@ -42,28 +41,6 @@ class Suggestion:
     silhouette: tuple[float, ...] = ()
     calinski_harabasz: tuple[float, ...] = ()
     gap: tuple[float, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class _Trial:
-    k: int
-    labels: Labels
-    objective: float
-    left: float  # the share of the scatter that is within the clusters
-    silhouette: float
-    gap: float
-
-    @property
-    def calinski_harabasz(self) -> float:
-        if self.k == 1:
-            return math.nan
-        return (1 - self.left) / self.left * (len(self.labels) - self.k) / (self.k - 1)
-
-    @property
-    def has_groups(self) -> bool:
-        """A far stray against all the rest has a superb silhouette, and would hide the groups."""
-        sizes = np.bincount(self.labels)
-        return bool(sizes.mean() >= SMALLEST_GROUP and np.sum(sizes >= SMALLEST_GROUP) > 1)
 
 
 def suggest_k(
@@ -96,30 +73,19 @@ def sweep(
     model.fit([[1.0]])  # bad settings are refused here, so a later refusal can only be of k
     rng = np.random.default_rng(random_state)
     rows = _sample(whole, wanted[-1], rng)
-    embedded, boxes = measure.embed(rows), Boxes.like(rows, measure, int(rng.integers(2**63)))
+    bench = Bench(rows, measure, model, Boxes.like(rows, measure, int(rng.integers(2**63))))
     found = Suggestion(len(rows), len(rows) < len(whole), Message("Trying each k…"))
-    trials: list[_Trial] = []
+    trials: list[Trial] = []
     for k in wanted:
-        checkpoint(len(trials) / (len(wanted) + 1))
+        checkpoint(_QUICK_SHARE * len(trials) / len(wanted))
         try:
-            labels = model.set_params(n_clusters=k).fit(rows).labels_
-            left = scatter_left(embedded, labels, k)
-            gap = boxes.quick_gap(k, left)
+            trials.append(bench.quick(k, trials[-1] if trials else None))
         except InputError:
             break  # too few distinct rows, for this k and every larger one
-        values = silhouette_values(rows, labels, measure) if np.ptp(labels) else math.nan
-        trials.append(_Trial(k, labels, model.inertia_, left, float(np.mean(values)), gap))
         yield _with_scores(found, trials)
-    best, reason = _best_separated(trials), _NOTHING_TO_JUDGE
-    if best is not None:
-        gap, is_clear = boxes.tested_gap(best.k, best.left)
-        trials[trials.index(best)] = best = replace(best, gap=gap)
-        borders = border_density(embedded, best.labels)
-        if is_clear and borders < SEAMLESS:
-            found, reason = replace(found, k=best.k), _reason_for(best, borders, wanted[-1])
-        else:
-            reason = _reason_against(best, is_clear)
-    yield replace(_with_scores(found, trials), reason=reason, done=True)
+    while (at := _next_to_refine(trials)) is not None:
+        trials[at] = bench.refined(trials[at])
+    yield replace(_judged(found, trials, bench, wanted[-1]), done=True)
 
 
 def _checked(ks: Iterable[int]) -> list[int]:
@@ -134,7 +100,7 @@ def _sample(X: Floats, largest_k: int, rng: np.random.Generator) -> Floats:
     return X if len(X) <= size else X[np.sort(rng.choice(len(X), size, replace=False))]
 
 
-def _with_scores(found: Suggestion, trials: list[_Trial]) -> Suggestion:
+def _with_scores(found: Suggestion, trials: list[Trial]) -> Suggestion:
     return replace(
         found,
         ks=tuple(trial.k for trial in trials),
@@ -145,7 +111,7 @@ def _with_scores(found: Suggestion, trials: list[_Trial]) -> Suggestion:
     )
 
 
-def _best_separated(trials: list[_Trial]) -> _Trial | None:
+def _best_separated(trials: list[Trial]) -> Trial | None:
     """Of the trials with nearly the best silhouette, take the highest Calinski-Harabasz score.
 
     The first alone merges small clusters that lie far from large ones, and the second alone never
@@ -157,7 +123,29 @@ def _best_separated(trials: list[_Trial]) -> _Trial | None:
     return max(running, key=lambda trial: trial.calinski_harabasz, default=None)
 
 
-def _reason_for(best: _Trial, borders: float, largest_k: int) -> Message:
+def _next_to_refine(trials: list[Trial]) -> int | None:
+    """Climb until the best trial and those beside it are refined: refining all is far slower."""
+    if (best := _best_separated(trials)) is None:
+        return None
+    at = trials.index(best)
+    around = (i for i in (at, at - 1, at + 1) if 0 <= i < len(trials) and not trials[i].refined)
+    return next(around, None)
+
+
+def _judged(found: Suggestion, trials: list[Trial], bench: Bench, largest_k: int) -> Suggestion:
+    if (best := _best_separated(trials)) is None:
+        reason = Message("No clear clusters. No k in this range gives groups of several points.")
+        return replace(_with_scores(found, trials), reason=reason)
+    gap, is_clear = bench.boxes.tested_gap(best.k, best.left)
+    tested = replace(best, gap=gap)
+    found = _with_scores(found, [tested if trial is best else trial for trial in trials])
+    borders = border_density(bench.metric.embed(bench.rows), best.labels)
+    if is_clear and borders < SEAMLESS:
+        return replace(found, k=best.k, reason=_reason_for(tested, borders, largest_k))
+    return replace(found, reason=_reason_against(best, is_clear))
+
+
+def _reason_for(best: Trial, borders: float, largest_k: int) -> Message:
     reason = Message(
         "k = {k} separates the points best (silhouette {silhouette:.2f}). Its clusters leave "
         "{percent}% less scatter than evenly spread points would.",
@@ -172,7 +160,7 @@ def _reason_for(best: _Trial, borders: float, largest_k: int) -> Message:
     return reason
 
 
-def _reason_against(best: _Trial, gap_is_clear: bool) -> Message:
+def _reason_against(best: Trial, gap_is_clear: bool) -> Message:
     if gap_is_clear:
         return Message(
             "No clear clusters. At the best choice, k = {k}, the points are about as dense "
