@@ -104,7 +104,8 @@ class LivePane(QObject):
         self._asked = None
 
     def redraw(self) -> None:
-        self._soon.start()
+        if not self._soon.isActive():  # restarting it would let a busy brush put it off for good
+            self._soon.start()
 
     def _shower(self, cue: Cue | None) -> Callable[[Result], None]:
         """Return the callback for one job's results, which gives its cue once."""

@@ -29,7 +29,8 @@ def among_their_points(steps: Iterable[Step], X: Floats, k: int) -> Iterator[Ste
             return lengths[nearest_centres(centres, rows, COSINE)]
         labels = nearest_centres(rows, centres, COSINE)
         sizes, sums = (np.bincount(labels, each, len(centres)) for each in (None, lengths))
-        return np.where(sums > 0, sums / sizes.clip(1), lengths.mean())
+        means: Floats = np.where(sums > 0, sums / sizes.clip(1), lengths.mean())
+        return means
 
     before, shown = None, np.empty((0, X.shape[1]))
     for step in steps:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from nearfield.scene.settings import KMeansSettings, Pane
 
 HISTORY_BYTES = 128 * 2**20
 THUMBNAIL_ROWS = 400
+# Under the hand, the next edit waits for this run, and only its first rounds would be seen anyway.
+QUICK_WORK, QUICK_ROUNDS = 10_000_000, 2  # cells times centres in all rounds; the fewest rounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +117,11 @@ def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Re
             known.append(_restart(result, model, len(known)))
             yield replace(result, restarts=tuple(known))
         result = replace(result, restarts=tuple(known))
-    for steps in _history(_steps(result, model, result.run)):
+    run = _steps(result, model, result.run)
+    if quick:
+        rounds = max(QUICK_ROUNDS, QUICK_WORK // (space.X.size * settings.k))
+        run = takewhile(lambda step: step.round <= rounds, run)
+    for steps in _history(run):
         if steps[-1].kind == "done":
             yield replace(result, finished=True, steps=steps, model=model)
         elif not (quick and steps[-1].assigned_to is None):  # no flash of grey under the hand

@@ -54,3 +54,12 @@ def test_a_thinned_history_keeps_its_landmarks_and_its_result(monkeypatch):
     assert {"start", "plain", "done"} <= {step.kind for step in thinned.steps}
     assert any(step.survivors is not None for step in thinned.steps)
     assert thinned.model.inertia_ == whole.model.inertia_
+
+
+def test_under_the_hand_large_data_get_a_few_rounds_and_no_model(monkeypatch):
+    monkeypatch.setattr(kmeans, "QUICK_WORK", 1)
+    pane = Pane(kmeans=KMeansSettings(k=7))
+    _, *results = analyse(DATASET, pane, Memo(), quick=True)
+    assert results[0].steps[-1].kind == "assign"
+    assert results[-1].steps[-1].round == kmeans.QUICK_ROUNDS
+    assert not results[-1].finished and results[-1].model is None

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyqtgraph
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +20,8 @@ from nearfield_desktop.widgets.chart import Chart
 from nearfield_desktop.widgets.grid import Cells
 from nearfield_desktop.widgets.layout import button, column, label, row
 from nearfield_desktop.workspace import Workspace
+
+REST_MS = 100  # while steps fly past, the canvas has the first call on the GUI thread
 
 
 class ResultTab(QWidget):
@@ -43,10 +46,19 @@ class ResultTab(QWidget):
                 margins=PANEL_MARGINS,
             )
         )
-        workspace.frame_changed.connect(self._show)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._show)
+        workspace.frame_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
+
+    def _follow(self) -> None:
+        workspace = self._workspace
+        if not (workspace.playback.playing or workspace.document.in_gesture):
+            self._show()
+        elif not self._rest.isActive():
+            self._rest.start()
 
     def _show(self) -> None:
         if not self.isVisible():
