@@ -122,7 +122,7 @@ class Cells(RunningMeans):
             )
             return *counts, out[:-1]
 
-        cost = 15_000 * centres.shape[1] ** 2 * len(centres) ** 0.5
+        cost = 45_000 * centres.shape[1] ** 2 * len(centres) ** (1 / 3)  # of a root, as measured
         changed, distances, sums = zip(
             *map_chunks(part, len(roots), cost, self.problem.n_jobs), strict=True
         )

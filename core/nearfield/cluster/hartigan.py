@@ -53,12 +53,12 @@ class Partition:
         self.means[owned] += np.add.reduceat(offsets, starts) / mass[owned, None]
         self._lists, self._now = np.tile(np.arange(k), 2), 0
 
-    def settle(self) -> float:
-        """Make passes until no row moves, and return the change in the objective."""
+    def settle(self, share: float) -> float:
+        """Make passes while they gain a fair part of `share`, and return the objective's change."""
         change = 0.0
         for _ in range(PASSES):
             change += (step := self._sweep(self.means))
-            if step > -1e-7 * self.objective:
+            if step > -max(share / 20, 1e-7) * self.objective:
                 break
         return change
 
@@ -129,25 +129,26 @@ def search(run: Run, plain: Outcome) -> Iterator[Floats]:
     share = 0.25 * k / len(X) if sampled else 1e-9
     work = np.clip(ASSIGNMENTS * len(X) * k * distance_work, LEAST_WORK, MOST_WORK)
     best = Partition(run, X, weights, problem.metric.embed(plain.centres))
-    if best.settle() < -share * best.objective:
-        best = _rebuilt(best)
+    if best.settle(share) < -share * best.objective:
+        best = _rebuilt(best, share)
         if not sampled or plain.stop != "stable":
             yield best.means.copy()
     swaps, spent = best.swaps(), run.distances
-    for _ in range(min(SWAPS_PER_CLUSTER * k, MOST_SWAPS)):
+    # A sample can show only the large gains, and the first few swaps find those.
+    for _ in range(min(10 + 5 * k if sampled else SWAPS_PER_CLUSTER * k, MOST_SWAPS)):
         if (run.distances - spent) * distance_work > work or best.objective == 0:
             return
         if trial := best.try_swap(*next(swaps), share * best.objective):
-            trial.settle()
+            trial.settle(share)
             # Running means drift, so a gain counts only once it has been measured afresh.
-            if (trial := _rebuilt(trial)).objective < best.objective:
+            if (trial := _rebuilt(trial, share)).objective < best.objective:
                 best, swaps = trial, trial.swaps()
                 yield best.means.copy()
 
 
-def _rebuilt(partition: Partition) -> Partition:
+def _rebuilt(partition: Partition, share: float) -> Partition:
     fresh = Partition(partition.run, partition.tiled.X, partition.weights, partition.means)
-    fresh.objective += fresh.settle()
+    fresh.objective += fresh.settle(share)
     return fresh
 
 
@@ -158,8 +159,8 @@ def _sample(run: Run, plain: Outcome) -> tuple[Floats, Floats]:
     small far group is there whether or not it has a centre yet.
     """
     problem, n = run.problem, len(run.problem.X)
-    size = min(SAMPLE_ROWS, SAMPLE_CELLS // problem.X.shape[1])
-    size = max(size, ROWS_PER_CLUSTER * problem.k, 2_000)
+    size = min(SAMPLE_ROWS, max(SAMPLE_CELLS // problem.X.shape[1], 2_000))
+    size = max(size, ROWS_PER_CLUSTER * problem.k)
     if n <= 1.5 * size:
         return problem.X, np.ones(n)
     chances = problem.own_ranks(plain.centres, plain.labels)

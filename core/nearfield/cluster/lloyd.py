@@ -5,7 +5,7 @@ import numpy as np
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.cells import Cells
 from nearfield.cluster.centres import find_centres
-from nearfield.cluster.nearest import SMALL_WORK
+from nearfield.cluster.nearest import is_large
 from nearfield.cluster.problem import Outcome, Problem, Run, Steps
 from nearfield.cluster.routes import Leads, LeadsWithMeans, Route
 from nearfield.cluster.steps import Step, Stop
@@ -24,7 +24,7 @@ MOVES = {
 
 def fastest_route(run: Run) -> Route:
     problem = run.problem
-    if problem.X.size * problem.k <= SMALL_WORK or problem.medoids:
+    if problem.medoids or not is_large(problem.X, problem.k):
         return Route(run)
     if not problem.uses_means:
         return Leads(run)

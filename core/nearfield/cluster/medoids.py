@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Rows
+from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.lloyd import farthest_rows
 from nearfield.cluster.nearest import Tiled, distance_cost, scan
 from nearfield.cluster.problem import Outcome, Problem, Run, Steps
 from nearfield.cluster.routes import Route
 from nearfield.cluster.steps import Step, Stop
 from nearfield.kernels import codes
+from nearfield.kernels.codes import TILE
 from nearfield.kernels.pool import map_chunks
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 
 EXACT_ROWS = 5_000  # a round costs rows squared, so beyond this it runs on a sample
-CANDIDATES = 32  # priced together; the best swap among them is made at once
 SEARCH_WORK = 2e9  # operations that refinement may spend
 ROUNDING = 1e-12  # a smaller share of the total is no gain
 
@@ -38,15 +38,16 @@ class Swapper:
         return float(self.near.sum())
 
     def sweep(self) -> Iterator[int]:
-        """Offer every row once, and yield each medoid that gives way."""
-        order = self.run.rng.permutation(len(self.near))
-        for at in range(0, len(order), CANDIDATES):
-            rows = order[at : at + CANDIDATES]
-            changes = np.zeros((len(rows), len(self.rows)))
-            costs = self._distances(rows)
-            kernels.swaps.changes(costs, self._labels, self.near, self._second, changes)
-            candidate, medoid = divmod(int(changes.argmin()), len(self.rows))
-            if changes[candidate, medoid] < -ROUNDING * self.total:
+        """Offer every row, make the best swap of each tile, and yield the medoids that go."""
+        X, metric = self._tiled.X, self._tiled.metric
+        order = self.run.rng.permutation(len(X))
+        for at in range(0, len(order), TILE):
+            rows = order[at : at + TILE]
+            offers = self._root(Tiled(metric, X[rows]).ranks(X))
+            self.run.distances += offers.size
+            changes = swap_changes(offers, self._labels, self.near, self._second, len(self.rows))
+            medoid, candidate = divmod(int(changes.argmin()), len(rows))
+            if changes[medoid, candidate] < -ROUNDING * self.total:
                 self.put(medoid, rows[candidate])
                 yield medoid
 
@@ -66,8 +67,18 @@ class Swapper:
     def _distances(self, rows: Rows) -> Floats:
         ranks = self._tiled.ranks(self._tiled.X[rows])
         self.run.distances += ranks.size
-        squares = self._tiled.metric.code == codes.EUCLIDEAN
-        return np.sqrt(ranks) if squares else ranks.copy()
+        return self._root(ranks)
+
+    def _root(self, ranks: Floats) -> Floats:
+        return np.sqrt(ranks, out=ranks) if self._tiled.metric.code == codes.EUCLIDEAN else ranks
+
+
+def swap_changes(offers: Floats, labels: Labels, near: Floats, second: Floats, k: int) -> Floats:
+    """Return the change in total cost for each `[centre, candidate]` swap, of up to a tile."""
+    count, out = offers.shape[1], np.zeros((k + 1, TILE))
+    offers = offers if count == TILE else np.pad(offers, [(0, 0), (0, TILE - count)])
+    kernels.swaps.changes(offers, labels, near, second, out)
+    return np.add(out[:-1, :count], out[-1, :count])
 
 
 def medoids(run: Run, centres: Floats) -> Steps[Outcome]:
@@ -132,9 +143,9 @@ def nearest_rows(problem: Problem, centres: Floats) -> Rows:
     metric = problem.metric if problem.metric.p > 0 else Metric.named("euclidean")
     centres, each = problem.metric.embed(centres), np.arange(len(centres))
 
-    def part(a: int, b: int) -> tuple[Floats, Rows]:
+    def part(a: int, b: int) -> tuple[Floats, Labels, Rows]:
         found = scan(metric, centres, each, problem.X[a:b])
-        return found.near, found.labels.astype(np.int64) + a
+        return found.near, np.add(found.labels, a, dtype=np.int64)
 
     cost = (len(centres) + 8) * distance_cost(metric, centres.shape[1]) / 8
     ranks, rows = zip(*map_chunks(part, len(problem.X), cost, problem.n_jobs), strict=True)

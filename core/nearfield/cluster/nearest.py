@@ -12,8 +12,7 @@ from nearfield.kernels import codes
 from nearfield.kernels.pool import map_chunks
 from nearfield.metrics import Metric
 
-# Rows times centres times columns below which a faster route is not worth compiling or setting up.
-SMALL_WORK = 400_000
+SMALL_WORK = 3_000_000  # under about a millisecond a round, a faster route is not worth compiling
 SCREEN_COLUMNS = 3  # with fewer, float32 saves less than narrowing the rows costs
 
 
@@ -21,16 +20,17 @@ def nearest_centres(
     X: Floats, centres: Floats, metric: Metric, n_jobs: int | None = None
 ) -> Labels:
     """Return the number of each row's nearest centre; of equally near ones, the lowest."""
-    X, centres = as_floats(X, "X"), metric.embed(as_floats(centres, "centres"))
+    X, centres = as_floats(X, "X"), checked_centres(X, centres, metric)
     labels = np.empty(len(X), np.int32)
-    screened = Screen.suits(metric, centres) and len(X) * centres.size > SMALL_WORK
+    screened = Screen.suits(metric, centres) and is_large(X, len(centres))
     screen = Screen.of(metric, centres) if screened else None
 
     def label(start: int, stop: int) -> None:
         part, rows = metric.embed(X[start:stop]), np.arange(stop - start)
         found = screen.find(part, rows)[0] if screen else scan(metric, part, rows, centres).labels
         if metric.code == codes.COSINE:
-            found[~part.any(axis=1)] = 0  # an all-zero row is equally far from every centre
+            maybe = np.flatnonzero(part[:, 0] == 0)
+            found[maybe[~part[maybe].any(axis=1)]] = 0  # an all-zero row ties with every centre
         labels[start:stop] = found
 
     map_chunks(label, len(X), scan_cost(metric, centres), n_jobs)
@@ -39,9 +39,19 @@ def nearest_centres(
 
 def nearest_distances(X: Floats, centres: Floats, labels: Labels, metric: Metric) -> Floats:
     """Return each row's distance from the centre that `labels` gives it."""
-    X, centres = metric.embed(as_floats(X, "X")), metric.embed(as_floats(centres, "centres"))
-    ranks = own_ranks(metric, X, centres, np.require(labels, np.int32, ["C", "W"]))
+    X, centres = as_floats(X, "X"), checked_centres(X, centres, metric)
+    labels = np.require(labels, np.int32, ["C", "W"])
+    if len(labels) != len(X) or ((labels < 0) | (labels >= len(centres))).any():
+        raise ValueError("The labels do not go with these rows and centres.")
+    ranks = own_ranks(metric, metric.embed(X), centres, labels)
     return np.sqrt(ranks) if metric.code == codes.EUCLIDEAN else ranks
+
+
+def checked_centres(X: Floats, centres: Floats, metric: Metric) -> Floats:
+    """Return centres as the kernels take them. Those check no bounds, so the shape must fit."""
+    if not len(centres) or X.shape[1] != centres.shape[1]:
+        raise ValueError("The centres do not go with these rows.")
+    return metric.embed(as_floats(centres, "centres"))
 
 
 # The rest takes rows and centres as `Metric.embed` gives them, and speaks in ranks.
@@ -67,6 +77,10 @@ def own_ranks(
 
     map_chunks(fill, len(X), distance_cost(metric, X.shape[1]), n_jobs)
     return out
+
+
+def is_large(X: Floats, k: int) -> bool:
+    return X.size * (k + 8) > SMALL_WORK
 
 
 def distance_cost(metric: Metric, columns: int) -> int:

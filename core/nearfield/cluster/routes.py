@@ -8,7 +8,7 @@ from nearfield.cluster.centres import Moments, find_centres, tally
 from nearfield.cluster.nearest import Screen, distance_cost, scan_all, scan_cost, scan_leads
 from nearfield.cluster.problem import Run
 from nearfield.kernels import codes
-from nearfield.kernels.pool import map_chunks
+from nearfield.kernels.pool import CHUNK_WORK, map_chunks, thread_count
 from nearfield.messages import InputError
 
 ELKAN_BOUNDS = 125_000_000  # rows times k: a gigabyte
@@ -147,8 +147,10 @@ class Leads(Route):
             changed = kernels.assign.record(rows, found, fresh, labels, leads)
             return len(rows), rows[:changed] + a, found[:changed].copy()
 
-        cost = scan_cost(metric, centres) / (8 if screen else 3)  # most rows are skipped
-        parts = map_chunks(part, len(X), max(cost, 16), self.problem.n_jobs)
+        # Chunks change no result here. Most rows are skipped, so a thread takes a few long ones.
+        shared_out = 2 * thread_count(self.problem.n_jobs) * CHUNK_WORK / len(X)
+        cost = max(scan_cost(metric, centres) / (32 if screen else 8), 8, shared_out)
+        parts = map_chunks(part, len(X), cost, self.problem.n_jobs)
         self.run.distances += len(centres) * sum(looked_at for looked_at, _, _ in parts)
         self._centres = centres
         return [(rows, former) for _, rows, former in parts]

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from nearfield.arrays import Floats, as_floats
-from nearfield.cluster.nearest import Tiled, scan_all
+from nearfield.cluster.nearest import Tiled, checked_centres, scan_all
 from nearfield.cluster.problem import Run, Steps
 from nearfield.cluster.rpcl import compete
 from nearfield.kernels import codes
@@ -64,7 +64,7 @@ def pick_chances(X: Floats, centres: Floats, metric: Metric, init: str) -> Float
     eligible = X.any(axis=1) if metric.code == codes.COSINE else np.ones(len(X), np.bool_)
     weights = eligible.astype(np.float64)
     if len(centres):
-        near = scan_all(metric, X, metric.embed(as_floats(centres, "centres"))).near
+        near = scan_all(metric, X, checked_centres(X, centres, metric)).near
         weights = chances(weights * pick_weights(metric, near))
     return weights / total if (total := weights.sum()) > 0 else None
 

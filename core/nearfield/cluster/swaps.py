@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearfield import kernels
 from nearfield.arrays import Floats
 from nearfield.cluster import hartigan
 from nearfield.cluster.lloyd import lloyd
+from nearfield.cluster.medoids import swap_changes
 from nearfield.cluster.nearest import Tiled, scan_all, scan_cost
 from nearfield.cluster.problem import Outcome, Run, finish
 from nearfield.cluster.routes import Route
@@ -35,7 +35,7 @@ def search(run: Run, plain: Outcome) -> Iterator[Floats]:
             best = outcome
             yield best.centres
     trial_cost = (TRIAL_ROUNDS + 3) * len(sample.X) * scan_cost(problem.metric, best.centres)
-    for trial in range(int(np.clip(WORK / trial_cost, 6, 20 + 6 * problem.k))):
+    for trial in range(int(np.clip(WORK / trial_cost, 6, 6 + 6 * problem.k))):
         centres = _swap(aside, best.centres, guided=trial % 3 != 2)
         outcome = finish(lloyd(route, centres, TRIAL_ROUNDS))
         run.absorb(aside)
@@ -59,11 +59,10 @@ def _swap(run: Run, centres: Floats, guided: bool) -> Floats:
     run.distances += len(X) * (k + guided * len(rows))
     candidate, centre = 0, int(run.rng.integers(k))
     if guided:
-        changes = np.zeros((len(rows), k))
-        offers = costs(Tiled(metric, X).ranks(X[rows]))
-        kernels.swaps.changes(offers, found.labels, near, costs(found.second), changes)
-        changes[np.arange(len(rows)), found.labels[rows]] = np.inf  # the rounds would undo these
-        candidate, centre = divmod(int(changes.argmin()), k)
+        offers = costs(Tiled(metric, X[rows]).ranks(X))
+        changes = swap_changes(offers, found.labels, near, costs(found.second), k)
+        changes[found.labels[rows], np.arange(len(rows))] = np.inf  # the rounds would undo these
+        centre, candidate = divmod(int(changes.argmin()), len(rows))
     centres = centres.copy()
     centres[centre] = X[rows[candidate]]
     return centres

@@ -13,6 +13,14 @@ from nearfield.kernels.vectors import LANES64, lane, load, signed, splat, store,
 RUN, TERMS, FAR = 128, 24, 4.0
 
 
+@inline
+def _power(base: float, p: float) -> float:
+    """The powers behind the commonest choices of p need no logarithm."""
+    if p == 0.5:
+        return math.sqrt(base)
+    return base * base if p == 2 else math.pow(base, p)
+
+
 @kernel
 def tally(X: Floats, rows: Rows, labels: Labels, anchors: Floats, out: Floats) -> None:
     """Add each listed row to `out[labels[i]]`: its offset from the anchor, the square, and 1."""
@@ -79,7 +87,7 @@ def pulls(
                 side = unsigned(gap > 0)
                 share = abs(gap) / reach[side, j, column]
                 if share > 0:
-                    pull = math.pow(share, p - 1)
+                    pull = _power(share, p - 1)
                     out[0, side, j, column] += pull
                     out[1, side, j, column] += pull / share
 
@@ -115,10 +123,10 @@ def _power_sum(p: float, values: Floats, series: Floats, a: int, b: int, centre:
                 factor, ratio = 0.0, radius / gap if radius else 0.0
                 for term in range(TERMS - 1, -1, -1):
                     factor = factor * ratio + series[a // RUN, term]
-                total += math.pow(abs(gap), p) * factor
+                total += _power(abs(gap), p) * factor
                 a += RUN
                 continue
-        total += math.pow(abs(values[a] - centre), p)
+        total += _power(abs(values[a] - centre), p)
         a += 1
     return total
 

@@ -95,7 +95,7 @@ def test_centres_are_the_means_of_the_reported_clusters():
     [
         (600_000, 2, {}),
         (60_000, 12, {}),
-        (100_000, 2, {"metric": "manhattan", "refine": False}),
+        (200_000, 2, {"metric": "manhattan", "refine": False}),
         (100_000, 2, {"algorithm": "elkan", "refine": False}),
     ],
 )

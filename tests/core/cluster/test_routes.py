@@ -116,7 +116,7 @@ def test_the_screen_bounds_each_lead_from_below(shape):
 
 
 def test_rows_beyond_the_screens_range_are_decided_exactly():
-    X = blobs(20_000, 8, 3) * 10.0 ** np.arange(-40, 60).repeat(200)[:, None]
+    X = blobs(30_000, 8, 3) * 10.0 ** np.arange(-40, 60).repeat(300)[:, None]
     centres, metric = blobs(5, 8, 3), Metric.named("euclidean")
     squares = sum(np.square(X[:, [c]] - centres[:, c]) for c in range(8))
     assert np.array_equal(nearest_centres(X, centres, metric), squares.argmin(axis=1))

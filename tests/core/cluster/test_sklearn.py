@@ -34,7 +34,7 @@ def test_estimator_checks():
 
 
 @pytest.mark.parametrize("algorithm", ["lloyd", "auto", "elkan"])
-@pytest.mark.parametrize(("rows", "columns"), [(300, 4), (40_000, 2), (8_000, 16)])
+@pytest.mark.parametrize(("rows", "columns"), [(300, 4), (101_000, 2), (13_000, 16)])
 def test_lloyd_from_given_centres_matches(algorithm, rows, columns):
     X = blobs(rows, columns, 7)
     ours = KMeans(7, init=X[:7], algorithm=algorithm, refine=False, max_iter=25).fit(X)
