@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
 from nearfield_desktop.commands import file
@@ -83,6 +83,16 @@ class User:
         box.selectAll()
         self.qtbot.keyClicks(box, str(value))
         self.qtbot.keyClick(box, Qt.Key.Key_Return)
+        self.wait()
+
+    def click_chart(self, name, x):
+        """Click at a value of a chart's horizontal axis, once it has been drawn."""
+        chart = self.control(name)
+        self.until(chart.listDataItems)
+        chart.grab()  # its ranges settle as it paints
+        box = chart.getViewBox()
+        at = chart.mapFromScene(box.mapViewToScene(QPointF(x, box.viewRect().center().y())))
+        self.qtbot.mouseClick(chart.viewport(), LEFT, pos=at)
         self.wait()
 
     def dialog(self, kind=QDialog):

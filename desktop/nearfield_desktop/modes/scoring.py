@@ -83,6 +83,7 @@ class SweepChart(QWidget):
         layout.setStretchFactor(self.chart, 1)
         self.setLayout(layout)
         workspace.changed.connect(self._mark)
+        self._draw()
 
     def follow(self, tuning: Tuning | None) -> None:
         before, self._tuning = self._tuning, tuning
@@ -113,7 +114,8 @@ class SweepChart(QWidget):
         sweep, tuning, theme, chart = self.sweep, self._tuning, appearance().theme, self.chart
         chart.clear()
         self._status.setVisible(bool(self._status.text()))
-        self._best.setVisible(sweep is not None)
+        for shown in (self._best, chart.getPlotItem()):
+            shown.setVisible(sweep is not None)
         if sweep is None or tuning is None:
             return
         values, scores = sweep.values, self._scale * sweep.scores

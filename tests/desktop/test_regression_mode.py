@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from nearfield_desktop.commands import edit, view
+from nearfield_desktop.modes.regression.picture import summary
+
+
+def curve_at(user, x):
+    return np.interp(x, *user.frame.picture.over[-1].xy.T)
+
+
+def test_the_curve_follows_the_brush_and_hovering_shows_its_weights(user):
+    user.run(view.SWITCH_MODE[2])
+    user.start_afresh()
+    user.choose("Method", "Locally weighted")
+    user.press((10, 10))
+    user.move((90, 50))
+    user.wait()
+    assert user.workspace.result.score is None
+    assert curve_at(user, 50) == pytest.approx(30, abs=4)
+    user.release((90, 50))
+    user.window.toolbox.take("probe")
+    user.wait()
+    user.move((30, 50))
+    user.until(lambda: user.frame.picture.detail)
+    picture, xs = user.frame.picture, user.frame.look.projection.xy[:, 0]
+    assert picture.detail.value == pytest.approx(20, abs=4)
+    assert picture.points.strength[np.abs(xs - 30).argmin()] > picture.points.strength[xs.argmax()]
+    user.drag((70, 5))
+    user.move((20, 5))
+    user.wait()
+    assert user.frame.picture.detail.value == pytest.approx(40, abs=4)
+    user.run(edit.UNPIN)
+    assert user.workspace.pane.view.pinned_x is None
+
+
+def test_a_click_on_the_chart_sets_k_or_the_span(user):
+    user.run(view.SWITCH_MODE[2])
+    user.click_chart("Cross-validated R²", 30)
+    user.choose("Method", "Locally weighted")
+    user.click_chart("Cross-validated R²", 0.5)
+    settings = user.workspace.pane.regression
+    assert (settings.k, settings.span) == (30, 0.5)
+    assert f"RMSE {user.control('RMSE').text()} " in str(summary(user.workspace.result))
+
+
+def test_several_features_show_predicted_against_actual(user, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(50, 3))
+    np.savetxt(tmp_path / "rows.csv", rows, delimiter=",", header="a,b,<i>c", comments="")
+    user.run(view.SWITCH_MODE[2])
+    user.open(tmp_path / "rows.csv")
+    user.choose("Target", "a")
+    projection = user.frame.look.projection
+    assert np.allclose(
+        projection.xy, np.column_stack([rows[:, 0], user.workspace.result.predicted])
+    )
+    assert projection.editable is None
+    user.choose("Predict from", "<i>c")
+    projection = user.frame.look.projection
+    assert np.allclose(projection.xy, rows[:, [2, 0]]) and projection.editable == (2, 0)
