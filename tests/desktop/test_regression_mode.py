@@ -6,7 +6,7 @@ from nearfield_desktop.modes.regression.picture import summary
 
 
 def curve_at(user, x):
-    return np.interp(x, *user.frame.picture.over[-1].xy.T)
+    return np.interp(x, *user.frame.picture.over[-1].starts.T)
 
 
 def test_the_curve_follows_the_brush_and_hovering_shows_its_weights(user):

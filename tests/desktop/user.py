@@ -4,7 +4,14 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QWidget,
+)
 
 from nearfield_desktop.commands import file
 
@@ -79,7 +86,7 @@ class User:
         self.wait()
 
     def enter(self, name, value):
-        box = self.control(name)
+        box = self.control(name, QAbstractSpinBox)
         box.selectAll()
         self.qtbot.keyClicks(box, str(value))
         self.qtbot.keyClick(box, Qt.Key.Key_Return)

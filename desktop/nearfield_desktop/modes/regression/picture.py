@@ -9,7 +9,7 @@ from nearfield.analysis.result import Result
 from nearfield.analysis.target import Target
 from nearfield.arrays import Floats, Mask
 from nearfield.messages import Message
-from nearfield_desktop.canvas.marks import Ink, Line, Mark, Rings
+from nearfield_desktop.canvas.marks import Ink, Line, Mark, Rings, Segments
 from nearfield_desktop.canvas.picture import Look, Picture, Points
 from nearfield_desktop.canvas.viewport import Viewport
 from nearfield_desktop.text import figure
@@ -76,9 +76,11 @@ def _with_curve(look: Look, result: RegressionResult, plain: Picture) -> Picture
     extent = look.projection.extent
     assert extent is not None
     first, last = np.searchsorted(xy[:, 0], (extent.left, extent.right)).tolist()
+    within = xy[first : last + 1]
     over: list[Mark] = [
         *(Line(end, Ink(theme.accent, 1.5, 0.4)) for end in (xy[: first + 1], xy[last:])),
-        Line(xy[first : last + 1], Ink(theme.accent, 2.2)),
+        # Qt strokes a wide, jagged line several times faster in pieces.
+        Segments(within[:-1], within[1:], Ink(theme.accent, 2)),
     ]
     caption = Message("Hover with the Probe tool to see which points make the curve.")
     if not (result.line and look.pane.view.straight_line):
