@@ -83,6 +83,9 @@ def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         application.installEventFilter(FileOpener(window))
     window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))
-    window.show()
+    if window.size() == WINDOW_SIZE:
+        window.show()
+    else:
+        window.showMaximized()  # only the system knows how much room the title bar needs
     window.workspace.tasks.after(lambda task: task.slot == "open", lambda: recovery.offer(window))
     return application.exec()

@@ -41,6 +41,7 @@ def say(*words):
 
 def _paint(window, points):
     workspace = window.workspace
+    workspace.live.computing.stop()  # loading the kernels would only slow the test down
     dataset = edits.add_points(workspace.scene.dataset, (0, 1), np.array(points, float), 0)
     workspace.edit_points(Message("Paint"), dataset)
 
@@ -49,7 +50,7 @@ def _paint(window, points):
 
 
 def paint_three_points(window, folder):
-    opening.new_canvas(window)
+    window.workspace.document.load(Scene.blank(), Message("mine"))
     _paint(window, [(10, 10), (20, 30), (50, 20)])
     yield lambda: window.autosave.idle
     say("painted")
@@ -70,7 +71,6 @@ def save_without_end(window, folder):
         saving.save(window)
         document.apply(Message("Edit"), replace(document.scene, notes=str(turn)))
         window.autosave.write_now()
-        window.workspace.stop_computing()
         yield lambda: not window.workspace.tasks.running and window.autosave.idle
         if turn == 0:
             say("saving")
@@ -100,7 +100,7 @@ def main(script, folder):
 
     def when_the_application_exists(scene):
         QTimer.singleShot(0, start)
-        return scene
+        return Scene.blank()
 
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)

@@ -44,7 +44,7 @@ def test_three_points_come_back_after_a_kill(user, tmp_path, state_folder):
             os.utime(lock, (0, 0))
         assert not drafts.abandoned(), "a living window's draft is its own, however old its lock"
     with app.running(app.tell_the_notice, tmp_path) as process:
-        assert "stopped before Untitled" in process.stdout.readline()
+        assert "stopped before mine" in process.stdout.readline()
     recovery.offer(user.window)
     user.window.canvases.notice.shown.offer[1]()
     user.wait()
