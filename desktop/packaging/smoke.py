@@ -23,7 +23,8 @@ def export(program: Path, folder: Path, source: str, target: str, *options: str)
     # With this, numba prints the bytecode of each function that it compiles.
     environment |= {"NUMBA_DUMP_BYTECODE": "1", "NUMBA_CACHE_DIR": str(folder.parent / "cache")}
     command = [str(program), source, *options, "--export", target]
-    return bool(subprocess.check_output(command, cwd=folder, env=environment, timeout=600))
+    output = subprocess.check_output(command, cwd=folder, env=environment, timeout=600)
+    return b"LOAD_FAST" in output
 
 
 def write_groups(path: Path) -> None:
