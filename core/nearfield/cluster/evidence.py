@@ -15,7 +15,8 @@ from nearfield.metrics import Metric
 # A clear gap is over this many of the boxes' deviations, and over this share of their own gain
 # (counted up to 1). With many columns any k gains little, so a fixed floor would hide real groups.
 LEAST_DEVIATIONS, LEAST_GAP = 3, 0.05
-QUICK_BOXES, BOXES_A_ROUND, MOST_BOXES = 2, 6, 24
+QUICK_BOXES, SCREENING_BOXES, DECIDING_BOXES = 2, 8, 20
+DECISIVE = 3  # times the gap that is needed
 
 # Below this, what is left of the scatter is rounding. It keeps the logarithm and ratios finite.
 _LEAST_SHARE = 1e-24
@@ -72,16 +73,21 @@ class Boxes:
         return float(np.mean(logs)) - math.log(left)
 
     def tested_gap(self, k: int, left: float) -> tuple[float, bool]:
-        """Return the gap, and whether it is clear. Only a close call takes all the boxes."""
-        logs: list[float] = []
-        while True:
-            more = range(len(logs), len(logs) + BOXES_A_ROUND)
-            logs += map_items(lambda box: self._log_scatter(box, k, refine=True), more)
-            mean, deviation = float(np.mean(logs)), float(np.std(logs, ddof=1))
-            gap = mean - math.log(left)
-            needed = max(LEAST_GAP * min(-mean, 1), LEAST_DEVIATIONS * deviation)
-            if len(logs) >= MOST_BOXES or not 0 < gap < 4 * needed:
-                return gap, gap > needed
+        """Return the gap, and whether it is clear.
+
+        Refining the boxes is slow and lowers the gap only a little, so it is kept for close calls.
+        """
+        gap, floor, noise = self._gap_and_bars(k, left, SCREENING_BOXES, refine=False)
+        if floor < gap < DECISIVE * max(floor, noise):
+            gap, floor, noise = self._gap_and_bars(k, left, DECIDING_BOXES, refine=True)
+        return gap, gap > max(floor, noise)
+
+    def _gap_and_bars(
+        self, k: int, left: float, count: int, *, refine: bool
+    ) -> tuple[float, float, float]:
+        logs = map_items(lambda box: self._log_scatter(box, k, refine=refine), range(count))
+        mean, deviation = float(np.mean(logs)), float(np.std(logs, ddof=1))
+        return mean - math.log(left), LEAST_GAP * min(-mean, 1), LEAST_DEVIATIONS * deviation
 
     def _log_scatter(self, box: int, k: int, *, refine: bool) -> float:
         rng = np.random.default_rng([self.seed, box])
