@@ -1,0 +1,188 @@
+"""What each lesson says will happen, does happen."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from nearfield import suggest_k
+from nearfield.analysis.memo import Memo
+from nearfield.analysis.run import analyse
+from nearfield.scene.lessons import lessons
+from nearfield.scene.notes import Experiment, blocks
+
+
+def run(name, *buttons):
+    """Open a lesson, press the buttons whose titles start so, and return each pane's result."""
+    scene = lessons()[name].scene()
+    experiments = [block for block in blocks(scene.notes) if isinstance(block, Experiment)]
+    for start in buttons:
+        scene = next(each for each in experiments if each.title.startswith(start)).applied_to(scene)
+    results = [[*analyse(scene.dataset, pane, Memo())][-1] for pane in scene.panes]
+    return results if len(results) > 1 else results[0]
+
+
+def agreement(result):
+    return adjusted_rand_score(result.space.codes, result.model.labels_)
+
+
+def sizes(result):
+    return sorted(np.bincount(result.model.labels_).tolist())
+
+
+def purity(result):
+    labels, codes = result.model.labels_, result.space.codes
+    return sum(np.bincount(codes[labels == n]).max() for n in set(labels)) / len(codes)
+
+
+def distances(result):
+    return result.steps[-1].distances
+
+
+def check_how_kmeans_works(name):
+    steps = run(name).steps
+    objectives = [step.objective for step in steps if step.kind in ("assign", "move")]
+    assert len(objectives) > 5 and objectives == sorted(objectives, reverse=True)
+    assert steps[-1].stop == "stable"
+
+
+def check_bad_start(name):
+    for buttons in ((), ["Try another"]):
+        random, spread_out = run(name, *buttons)
+        assert sizes(spread_out) == [50] * 5 and sizes(random)[-1] > 90
+    assert sizes(run(name, "Let the left")[0]) == [50] * 5
+
+
+def check_rpcl(name):
+    for buttons in ((), ["Start with five"]):
+        (survivors,) = (s.survivors for s in run(name, *buttons).steps if s.survivors is not None)
+        assert survivors.sum() == 4
+    assert sizes(run(name, "Go on")) == [100] * 4
+
+
+def check_choosing_k(name):
+    four, five, six = (run(name, f"k = {k}") for k in (4, 5, 6))
+    assert (
+        four.model.inertia_ - five.model.inertia_
+        > 10 * (five.model.inertia_ - six.model.inertia_)
+        > 0
+    )
+    assert suggest_k(five.space.X, range(2, 9), random_state=0).k == 5
+
+
+def check_outlier(name):
+    mean, median, medoid = (*run(name), run(name, "Use a medoid")[1])
+    group = mean.space.X[:-1]
+    pulls = [
+        np.hypot(*(r.model.cluster_centers_[0] - group.mean(axis=0)))
+        for r in (mean, median, medoid)
+    ]
+    assert pulls[0] > np.quantile(np.hypot(*(group - group.mean(axis=0)).T), 0.75)
+    assert pulls[0] > 3 * max(pulls[1:])
+
+
+def check_rings(name):
+    assert agreement(run(name)) < 0.05
+    assert run(name, "See what KNN").score.value > 0.97
+
+
+def check_stretched(name):
+    assert agreement(run(name)) < 0.6
+    assert run(name, "See what KNN").score.value > 0.97
+
+
+def check_unequal(name):
+    for result, apart in ((run(name), False), (run(name, "Allow six"), True)):
+        labels, codes = result.model.labels_, result.space.codes
+        first, second = (np.bincount(labels[codes == code]).argmax() for code in (1, 2))
+        assert (first != second) == apart
+        assert np.bincount(labels[codes == 0]).max() < 0.7 * (codes == 0).sum()
+
+
+def check_metrics(name):
+    euclidean, manhattan = run(name)
+    for other in (manhattan, run(name, "Chebyshev")[1], run(name, "Minkowski")[1]):
+        assert np.array_equal(other.steps[0].centres, euclidean.steps[0].centres)
+        assert (other.model.labels_ != euclidean.model.labels_).mean() > 0.03
+
+
+def check_scaling(name):
+    raw, standardised = run(name)
+    assert agreement(raw) < 0.05 and agreement(standardised) == 1
+    assert agreement(run(name, "Standardise")[0]) == agreement(run(name, "Scale the right")[1]) == 1
+
+
+def check_elkan(name):
+    shares = []
+    for lloyd, elkan in (run(name), run(name, "With more")):
+        assert np.array_equal(lloyd.model.cluster_centers_, elkan.model.cluster_centers_)
+        shares.append(distances(elkan) / distances(lloyd))
+    assert 0.3 > shares[0] > shares[1]
+
+
+def check_minibatch(name):
+    lloyd, usual = run(name)
+    rough, close = (
+        run(name, title)[1].model.inertia_ for title in ("Batches of 10:", "Batches of 1,")
+    )
+    assert distances(usual) < distances(lloyd) / 3
+    assert (
+        lloyd.model.inertia_ < close < usual.model.inertia_ < min(rough, 1.1 * lloyd.model.inertia_)
+    )
+
+
+def check_vote(name):
+    three, five, weighted = (run(name, title).pinned.vote for title in ("k = 3", "k = 5", "k = 5,"))
+    assert run(name).space.codes[five.rows].tolist() == [0, 0, 1, 1, 1]
+    assert (three.winner, five.winner, weighted.winner) == (0, 1, 0)
+
+
+def check_overfitting(name):
+    one, some, most = (run(name, f"k = {k}") for k in (1, 15, 200))
+    assert one.model.score(one.space.X, one.space.codes) == 1
+    assert some.score.value > max(one.score.value, most.score.value) + 0.04
+
+
+def check_kd_tree(name):
+    few, many, balls = (
+        run(name, *b).trace.steps[-1].computed for b in ((), ["More"], ["Use a ball"])
+    )
+    assert 2 * few < many < 240 and balls < 120
+
+
+def check_irrelevant(name):
+    two, every = run(name)
+    few = run(name, "Keep only")[1]
+    assert min(two.score.value, few.score.value) > every.score.value + 0.1
+
+
+def check_local_regression(name):
+    narrow, right, wide = (run(name, f"Span {span}").score.rmse for span in ("0.03", "0.2", "1"))
+    assert right < 0.9 * narrow and right < 0.6 * wide
+
+
+def check_kmeans_and_knn(name):
+    clusters, votes = run(name)
+    assert purity(clusters) < 0.85 and votes.score.value > 0.97
+
+
+def check_iris(name):
+    result = run(name)
+    setosa = result.space.codes == 0
+    assert np.array_equal(result.model.labels_ == result.model.labels_[setosa][0], setosa)
+    assert 0.7 < agreement(result) < agreement(run(name, "Fit the petals")) < 1
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_a_lesson_shows_what_it_says(name):
+    globals()[f"check_{name.replace('-', '_')}"](name)
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_a_lesson_has_a_thumbnail_and_each_button_works_after_any_other(name):
+    lesson = lessons()[name]
+    scene = lesson.scene()
+    experiments = [block for block in blocks(scene.notes) if isinstance(block, Experiment)]
+    assert experiments and lesson.path.with_suffix(".png").exists()
+    for first in experiments:
+        for second in experiments:
+            assert second.holds_in(second.applied_to(first.applied_to(scene)))
