@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clustering, computation
+from tests.benchmarks import clustering, computation, window
 from tests.benchmarks.measuring import traced_peak
 from tests.benchmarks.workload import Contest, Peer, Workload, toy_size
 
@@ -20,6 +20,12 @@ def test_our_answer_agrees_with_the_peers(name):
         outcome = computation.ROWS[name].run(toy=True)
     assert outcome.is_right, outcome.cells
     assert len(outcome.cells) == len(computation.COLUMNS)
+
+
+@pytest.mark.parametrize("name", window.ROWS)
+def test_the_window_can_be_measured(name):
+    outcome = window.ROWS[name].run(toy=True)
+    assert outcome.is_right and len(outcome.cells) == len(window.COLUMNS)
 
 
 def test_a_wrong_answer_and_too_much_memory_are_reported():

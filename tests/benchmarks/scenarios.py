@@ -1,0 +1,201 @@
+"""Starts the app as its command does, acts in it, and prints the times as JSON.
+
+A scenario is a generator. It yields a condition, and goes on once that holds.
+"""
+
+import json
+import math
+import os
+import statistics
+import sys
+import time
+import traceback
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from nearfield.data.generators import GENERATORS
+from nearfield.messages import Message
+from nearfield.scene.changes import with_setting
+from nearfield.scene.scene import Scene
+from nearfield_desktop import cli, exporting, opening
+from nearfield_desktop.canvas.view import Canvas
+from nearfield_desktop.export_kinds import write_export
+from nearfield_desktop.window import Window
+
+FOLDER, LAUNCHED, TOY = Path(sys.argv[2]), float(sys.argv[3]), "toy" in sys.argv
+REPEATS = 3 if TOY else 100
+times = {}
+painted = {"at": None, "frame": None}
+
+
+def rows(count):
+    return 300 if TOY else count
+
+
+def launch(window):
+    yield lambda: painted["at"]
+    times["visible"] = painted["at"] - LAUNCHED
+    yield (
+        lambda: (
+            (frame := painted["frame"])
+            and frame.picture.detail
+            and frame.picture.detail.step.kind == "move"
+        )
+    )
+    times["moving"] = painted["at"] - LAUNCHED
+
+
+def use(window):
+    yield from playback(window, "frame", rows(100_000))
+    yield from playback(window, "large frame", rows(1_000_000))
+    yield from pan(window)
+    yield from stroke(window)
+    table = large_table()
+    yield from stalls(window, table)
+    yield from cancels(window, table)
+
+
+def settle(window):
+    yield lambda: window.workspace.live.finished_result
+    window.workspace.playback.seek(math.inf)
+    yield lambda: window.workspace.idle
+
+
+def show(window, shape, count, mode, k):
+    scene = Scene.of(GENERATORS[shape].make(count, 0.5, 0), mode)
+    window.workspace.document.load(
+        scene.with_pane(0, with_setting(scene.panes[0], f"{mode}.k", k)), shape
+    )
+    yield from settle(window)
+
+
+def latency(name, acts, is_shown, average=statistics.median):
+    """Time each act until the canvas has painted its outcome."""
+    taken = []
+    for act in acts:
+        start = time.time()
+        act()
+        yield lambda start=start: painted["at"] > start and is_shown(painted["frame"])
+        taken.append(painted["at"] - start)
+    times[name] = average(taken)
+
+
+def playback(window, name, count):
+    """Five frames to a step, so the mean includes many that recolour every point."""
+    yield from show(window, "blobs", count, "kmeans", 8)
+    clock = window.workspace.playback
+    first = next(
+        at for at, step in enumerate(window.workspace.result.steps) if step.kind == "assign"
+    )
+    places = np.linspace(first, min(first + 20, clock.track.last - 1), REPEATS + 1).tolist()
+    acts = (lambda place=place: clock.seek(place) for place in places)
+    yield from latency(
+        name, acts, lambda frame: frame.look.position == clock.position, statistics.mean
+    )
+
+
+def pan(window):
+    canvas, workspace = window.canvases.active, window.workspace
+    acts = [lambda: workspace.look_at(canvas.viewport.panned(QPointF(2, 1)))] * REPEATS
+    yield from latency("pan", acts, lambda frame: frame.look.viewport == canvas.viewport)
+
+
+def stroke(window):
+    yield from show(window, "moons", rows(2000), "knn", 5)
+    canvas, workspace, button = window.canvases.active, window.workspace, Qt.MouseButton.LeftButton
+    window.toolbox.take("brush")
+    window.toolbox.adjust("density", 45)
+    path = [QPoint(150 + 7 * step, 200 + step) for step in range(REPEATS + 1)]
+    QTest.mousePress(canvas, button, pos=path[0])
+    acts = (lambda point=point: QTest.mouseMove(canvas, point) for point in path[1:])
+    yield from latency(
+        "stroke", acts, lambda frame: frame.look.result.space.dataset is workspace.scene.dataset
+    )
+    QTest.mouseRelease(canvas, button, pos=path[-1])
+    yield from settle(window)
+    workspace.document.load(Scene.blank(), "blank")
+
+
+def large_table():
+    import polars as pl
+
+    rng, count = np.random.default_rng(0), rows(1_000_000)
+    values = rng.uniform(-2, 2, (20, 10))[rng.integers(20, size=count)] + rng.normal(
+        size=(count, 10)
+    )
+    pl.DataFrame(values.round(5)).write_csv(FOLDER / "large.csv")
+    return FOLDER / "large.csv"
+
+
+def stalls(window, table):
+    """The first time round may compile, and is not counted."""
+    workspace, beats, heart = (
+        window.workspace,
+        [],
+        QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer),
+    )
+    heart.timeout.connect(lambda: beats.append(time.time()))
+    heart.start()
+    for _ in range(2):
+        beats.clear()
+        opening.open_file(window, table)
+        yield lambda: not workspace.tasks.running and workspace.live.finished_result
+        write = partial(write_export, exporting.current_export(workspace), FOLDER / "labelled.csv")
+        workspace.tasks.start(Message("Exporting"), write, lambda remarks: None)
+        yield lambda: not workspace.tasks.running and len(beats) > 1
+    heart.stop()
+    times["stall"] = float(np.diff(beats).max())
+
+
+def cancels(window, table):
+    workspace, taken = window.workspace, []
+    for attempt in range(8):
+        if attempt % 2:
+            opening.open_file(window, table)
+        else:
+            workspace.change(Message("k"), "kmeans.k", 20 + attempt)
+        due = time.time() + (0 if TOY else 0.06 * (attempt + 1))
+        yield lambda due=due: time.time() > due
+        start = time.time()
+        window.status.cancel_work()
+        yield lambda: not workspace.tasks.running and not workspace.live.computing.busy
+        taken.append(time.time() - start)
+    times["cancel"] = max(taken)
+
+
+def main():
+    paint, appear = Canvas.paintEvent, Window.show
+
+    def paint_and_note(canvas, event):
+        paint(canvas, event)
+        painted.update(at=time.time(), frame=canvas.live.frame)
+
+    def appear_and_act(window):
+        appear(window)
+        scenario, waiting = globals()[sys.argv[1]](window), [lambda: True]
+
+        def advance():
+            try:
+                if waiting[0]():
+                    waiting[0] = next(scenario)
+            except StopIteration:
+                print(json.dumps(times), flush=True)
+                os._exit(0)
+            except Exception:
+                traceback.print_exc()
+                os._exit(1)
+
+        clock = QTimer(window, interval=3, timerType=Qt.TimerType.PreciseTimer)
+        clock.timeout.connect(advance)
+        clock.start()
+
+    Canvas.paintEvent, Window.show = paint_and_note, appear_and_act
+    cli.main([])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""The real window's times. Each figure comes from a fresh process on a screen of its own."""
+
+import functools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+
+from nearfield.kernels.jit import cache_folder
+from tests.benchmarks.report import duration
+
+TITLE = "The window"
+COLUMNS = ["Work", "Measured", "Reach", "Aim", "Verdict"]
+LAUNCHES = 5
+
+
+@contextmanager
+def screen(toy):
+    """Yield the environment of an Xvfb display. Toy runs need none."""
+    if toy:
+        yield {"QT_QPA_PLATFORM": "offscreen"}
+        return
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield {"QT_QPA_PLATFORM": "xcb", "DISPLAY": f":{server.stdout.readline().strip()}"}
+        finally:
+            server.terminate()
+
+
+def act_out(scenario, toy, *, cold=False):
+    """Run a scenario in the app, from a clean home folder, and return its times by name."""
+    with screen(toy) as display, tempfile.TemporaryDirectory() as home:
+        folders = dict.fromkeys(
+            ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"], home
+        )
+        folders["NUMBA_CACHE_DIR"] = home if cold else str(cache_folder().parent)
+        command = [sys.executable, "-m", "tests.benchmarks.scenarios", scenario, home]
+        command += [str(time.time()), *["toy"] * toy]
+        environment = os.environ | display | folders
+        return json.loads(
+            subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[2])
+        )
+
+
+@functools.cache
+def first_launch(toy):
+    return later_launches(toy) if toy else act_out("launch", toy, cold=True)
+
+
+@functools.cache
+def later_launches(toy):
+    runs = [act_out("launch", toy) for _ in range(1 if toy else LAUNCHES)]
+    return {name: statistics.median(run[name] for run in runs) for name in runs[0]}
+
+
+@functools.cache
+def in_use(toy):
+    return act_out("use", toy)
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    source: object
+    name: str
+    reach: float
+    aim: float
+
+    def run(self, toy):
+        seconds = self.source(toy)[self.name]
+        verdict = "aim" if seconds <= self.aim else "reached" if seconds <= self.reach else "SHORT"
+        cells = [self.title, *map(duration, (seconds, self.reach, self.aim)), verdict]
+        return SimpleNamespace(cells=cells, is_right=seconds > 0)
+
+
+ROWS = {
+    "window-visible": Row("Launch to a visible window", later_launches, "visible", 1.5, 0.7),
+    "window-first-launch": Row(
+        "Launch to the first moving centre, first launch ever", first_launch, "moving", 8, 3
+    ),
+    "window-later-launch": Row("The same, later launches", later_launches, "moving", 3, 1.5),
+    "window-frame-100k": Row(
+        "A frame of k-means playback with regions, 100,000 points", in_use, "frame", 0.033, 0.016
+    ),
+    "window-frame-1m": Row("The same, 1,000,000 points", in_use, "large frame", 0.066, 0.016),
+    "window-pan": Row("A frame of panning, 1,000,000 points", in_use, "pan", 0.066, 0.016),
+    "window-stroke": Row(
+        "A brush stroke to fresh KNN regions, 2,000 points", in_use, "stroke", 0.033, 0.016
+    ),
+    "window-stall": Row(
+        "Longest stall while opening, fitting and exporting 1,000,000 × 10",
+        in_use,
+        "stall",
+        0.1,
+        0.033,
+    ),
+    "window-cancel": Row(
+        "Cancel, the slowest of eight, on that table", in_use, "cancel", 0.1, 0.02
+    ),
+}
