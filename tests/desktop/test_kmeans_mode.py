@@ -264,3 +264,17 @@ def test_profiles_lead_with_the_features_that_differ_most(user):
     user.until(lambda: "16 of 30" in note.text())
     (ticks,) = user.control("Profiles").getAxis("left")._tickLevels
     assert ticks[0] == (0, "x21")
+
+
+@pytest.mark.parametrize(
+    ("X", "settings"),
+    [(np.zeros((1, 2)), {"k": 1, "metric": "cosine"}), (np.arange(4.0)[:, None], {"k": 4})],
+)
+def test_every_tab_copes_with_a_point_for_each_cluster(user, X, settings):
+    load(user, X + 1, restarts=2, **settings)
+    assert [row[1] for row in cells(user.control("Clusters"))] == ["1"] * len(X)
+    for title, note in (("Profiles", "About the profiles"), ("Silhouette", "About the silhouette")):
+        open_tab(user, title)
+        user.until(lambda note=note: not user.control(note).text().endswith("…"))
+    user.enter("Clusters, k", 5)
+    assert "k = 5 is more than" in user.control("About the silhouette").text()
