@@ -76,7 +76,7 @@ def check_outlier(name):
         np.hypot(*(r.model.cluster_centers_[0] - group.mean(axis=0)))
         for r in (mean, median, medoid)
     ]
-    assert pulls[0] > np.quantile(np.hypot(*(group - group.mean(axis=0)).T), 0.75)
+    assert pulls[0] > np.hypot(*(group - group.mean(axis=0)).T).max()
     assert pulls[0] > 3 * max(pulls[1:])
 
 

@@ -96,7 +96,7 @@ def _with_curve(look: Look, result: RegressionResult, plain: Picture) -> Picture
 
 
 def _curve(result: RegressionResult, viewport: Viewport) -> Floats:
-    xs = np.linspace(viewport.bounds.left, viewport.bounds.right, viewport.surface.width + 1)
+    xs = np.linspace(viewport.bounds.left, viewport.bounds.right, round(viewport.surface.width) + 1)
     return np.column_stack([xs, result.model.predict(result.in_model_units(xs))])
 
 
