@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
@@ -15,6 +15,7 @@ from nearfield_desktop.canvas import axes, frame, markers
 from nearfield_desktop.canvas.picture import LegendEntry, Look, Picture
 from nearfield_desktop.canvas.viewport import Surface
 from nearfield_desktop.modes import MODES
+from nearfield_desktop.modes.knn.vote_card import VoteCard
 from nearfield_desktop.playback import Track
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import LIGHT, Theme
@@ -32,7 +33,7 @@ class FigureOptions:
     legend: bool = True
     caption: bool = True
     theme: Theme = LIGHT
-    is_thumbnail: bool = False  # with larger markers, and no axes
+    is_thumbnail: bool = False  # with larger markers, and no words
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,9 @@ class Sheet:
         ):
             look = frame.look_at(result, pane, self.position, surface, self.options.theme, memo)
             picture = MODES[pane.mode].drawing.picture(look)
+            if self.options.is_thumbnail:
+                wordless = [mark for mark in picture.over if not isinstance(mark, VoteCard)]
+                picture = replace(picture, over=wordless)
             painter.save()
             painter.translate(round(index * (width + GAP) * whole.ratio) / whole.ratio, 0)
             _paint_canvas(painter, look, picture, is_vector)
