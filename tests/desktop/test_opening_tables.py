@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton, QToolTip
 
+from nearfield_desktop import opening
 from nearfield_desktop.commands import data, edit
 from nearfield_desktop.dialogs.columns import ColumnsDialog
 from nearfield_desktop.dialogs.preview import PreviewDialog
@@ -107,6 +108,14 @@ def test_roles_and_scaling_from_the_preview_are_one_undo_step(user, shop):
     assert user.workspace.pane.features.fill == "median"
     user.run(edit.UNDO)
     assert (user.dataset.table, user.workspace.pane) == (before.dataset.table, before.panes[0])
+
+
+def test_a_cancelled_opening_leaves_the_scene_alone(user, shop):
+    scene = user.workspace.scene
+    opening.open_file(user.window, shop)
+    user.window.status.cancel_work()
+    user.wait()
+    assert user.workspace.scene is scene
 
 
 def test_cells_are_pasted(user):

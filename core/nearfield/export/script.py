@@ -21,6 +21,7 @@ from nearfield.export.results import check_model, check_votes
 from nearfield.export.script_data import loading
 from nearfield.export.source_code import array, call
 from nearfield.files import replacing
+from nearfield.messages import InputError
 
 Lines = list[str]
 
@@ -30,6 +31,10 @@ _TEXT = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 def write_script(result: Result, path: Path) -> Path | None:
     """Write the script. Return the new file beside it that holds its data, if it needs one."""
+    if path.stem in ("nearfield", "numpy"):
+        raise InputError(
+            "A script named {name} would import itself. Choose another name.", name=path.name
+        )
     check_model(result)
     model = _MODELS[result.pane.mode](result)
     data, space = loading(result, path), result.space

@@ -91,7 +91,7 @@ class AxesPopup(QFrame):
         self._show()
 
     def _show(self) -> None:
-        result, pane = self._workspace.result, self._workspace.pane
+        result, pane, frame = self._workspace.result, self._workspace.pane, self._workspace.frame
         names = result.space.names if result else ()
         principal = result.space.basis.principal if result else None
         reason = None
@@ -109,6 +109,7 @@ class AxesPopup(QFrame):
                 options = {None: title, **options}
             chosen = pane.view.columns[axis] if pane.view.columns else None if principal else axis
             if reason or chosen not in options:
+                picker.offer({None: frame.look.projection.names[axis] if frame else ""}, None)
                 picker.setEnabled(False)
                 picker.setToolTip(as_tooltip(reason or ""))
             else:

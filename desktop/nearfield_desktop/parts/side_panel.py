@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QStackedLayout, QTabWidget, QWidget
 
 from nearfield_desktop.modes import MODES
@@ -15,6 +16,27 @@ from nearfield_desktop.workspace import Workspace
 
 WIDTH = 300
 EVERY_MODES_TABS: tuple[Tab, ...] = (DATA_TAB,)
+
+
+class _Tabs(QTabWidget):
+    """Asks only for the least height of the tab in view, so the panel scrolls only if it must."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.currentChanged.connect(self.updateGeometry)
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        least, page = super().minimumSizeHint(), self.currentWidget()
+        if page is not None and (layout := page.layout()):
+            needed = max(layout.minimumSize().height(), layout.minimumHeightForWidth(self.width()))
+            least.setHeight(needed + self.tabBar().sizeHint().height())
+        return least
 
 
 class SidePanel(QFrame):
@@ -38,7 +60,7 @@ class SidePanel(QFrame):
         self._stack.setCurrentWidget(self._pages[name])
 
     def _page(self, mode: Mode) -> QWidget:
-        controls, tabs = mode.controls(self._workspace), QTabWidget()
+        controls, tabs = mode.controls(self._workspace), _Tabs()
         tabs.tabBar().setDrawBase(False)
         tabs.tabBar().setAccessibleName(tr("Results"))
         for tab in (*mode.tabs, *EVERY_MODES_TABS):

@@ -120,3 +120,9 @@ def test_no_script_is_written_without_a_model(tmp_path):
     with pytest.raises(InputError, match="no points"):
         write_script(final_result(scene.dataset, scene.panes[0]), tmp_path / "script.py")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_script_may_not_hide_the_library(source):
+    scene = Scene.of(read_table(source))
+    with pytest.raises(InputError, match="import itself"):
+        write_script(final_result(scene.dataset, scene.panes[0]), source.with_name("nearfield.py"))
