@@ -1,0 +1,3778 @@
+<?xml version='1.0' encoding='utf-8'?>
+<TS version="2.1" language="zh_CN">
+  <context>
+    <name>nearfield</name>
+    <message>
+      <source>Run {n} of {count}</source>
+      <translation>第 {n} 次运行，共 {count} 次</translation>
+    </message>
+    <message>
+      <source>The centre is a medoid: the real point with the least sum of distances.</source>
+      <translation>聚类中心是代表点（medoid）：距离之和最小的真实样本点。</translation>
+    </message>
+    <message>
+      <source>Sum of distances</source>
+      <translation>距离之和</translation>
+    </message>
+    <message>
+      <source>Click to place the starting centres. Still to place: {n}.</source>
+      <translation>单击放置初始中心，还需放置 {n} 个。</translation>
+    </message>
+    <message>
+      <source>KNN needs labelled points. Paint with a class, or give a column the role of label.</source>
+      <translation>KNN 需要有标签的点。请选一个类别来绘制，或将某一列的角色设为标签。</translation>
+    </message>
+    <message>
+      <source>k = {k} needs that many labelled points, and there are {n}. Add more, or lower k.</source>
+      <translation>k = {k} 需要同样多的有标签点，而目前只有 {n} 个。请添加点或减小 k。</translation>
+    </message>
+    <message>
+      <source>PC{number} ({share:.0%} of the variance)</source>
+      <translation>主成分 {number}（方差占比 {share:.0%}）</translation>
+    </message>
+    <message>
+      <source>Regression needs at least two points with a value of “{name}”. Add more.</source>
+      <translation>回归至少需要两个带有“{name}”值的点。请添加更多点。</translation>
+    </message>
+    <message>
+      <source>k = {k} needs more than that many points with a value of “{name}”, and there are {n}. Add more, or lower k.</source>
+      <translation>k = {k} 时，带有“{name}”值的点须多于 k 个，而目前只有 {n} 个。请添加点或减小 k。</translation>
+    </message>
+    <message>
+      <source>No column is a feature. Give at least one column that role.</source>
+      <translation>没有特征列。请至少将一列的角色设为特征。</translation>
+    </message>
+    <message>
+      <source>There are no points yet. Paint some, or open a table.</source>
+      <translation>还没有点。请绘制一些点，或打开表格。</translation>
+    </message>
+    <message>
+      <source>Every row lacks a value. Fill the missing values, or use fewer columns.</source>
+      <translation>每一行都有缺失值。请填补缺失值，或少用几列。</translation>
+    </message>
+    <message>
+      <source>Regression needs a column of numbers to predict. Choose one as the target.</source>
+      <translation>回归需要一个待预测的数值列。请选择一列作为目标。</translation>
+    </message>
+    <message>
+      <source>Actual {name}</source>
+      <translation>{name} 的实际值</translation>
+    </message>
+    <message>
+      <source>Nothing is left to predict “{name}” from. Make another column a feature.</source>
+      <translation>没有可用于预测“{name}”的特征。请将另一列设为特征。</translation>
+    </message>
+    <message>
+      <source>Predicted {name}</source>
+      <translation>{name} 的预测值</translation>
+    </message>
+    <message>
+      <source>Complex data not supported. Give {name} as real numbers.</source>
+      <translation>不支持复数。{name} 须为实数。</translation>
+    </message>
+    <message>
+      <source>{name} must be rows by columns, but its shape is {shape}. Reshape your data: one column is X.reshape(-1, 1).</source>
+      <translation>{name} 须为行列二维数组，但其形状为 {shape}。请调整形状，单列数据可用 X.reshape(-1, 1)。</translation>
+    </message>
+    <message>
+      <source>{name} is empty: its shape is {shape}. Give at least one row and one column.</source>
+      <translation>{name} 为空，其形状为 {shape}。请至少提供一行一列。</translation>
+    </message>
+    <message>
+      <source>{name} is sparse. Convert it with .toarray() first.</source>
+      <translation>{name} 是稀疏矩阵。请先用 .toarray() 转换。</translation>
+    </message>
+    <message>
+      <source>{name} contains NaN. Leave those rows out, or fill the missing values.</source>
+      <translation>{name} 含有 NaN。请排除这些行，或填补缺失值。</translation>
+    </message>
+    <message>
+      <source>{name} contains infinity or a value beyond ±{limit:g}. Remove or rescale it.</source>
+      <translation>{name} 含有无穷大或超出 ±{limit:g} 的值。请将其删除或缩放。</translation>
+    </message>
+    <message>
+      <source>{name} must hold only numbers, in rows of one length: {reason}</source>
+      <translation>{name} 只能包含数值，且各行须等长：{reason}</translation>
+    </message>
+    <message>
+      <source>Lloyd</source>
+      <translation>Lloyd</translation>
+    </message>
+    <message>
+      <source>Lloyd, every distance</source>
+      <translation>Lloyd（计算全部距离）</translation>
+    </message>
+    <message>
+      <source>Elkan</source>
+      <translation>Elkan</translation>
+    </message>
+    <message>
+      <source>Mini-batch</source>
+      <translation>小批量</translation>
+    </message>
+    <message>
+      <source>Medoids</source>
+      <translation>代表点（k-medoids）</translation>
+    </message>
+    <message>
+      <source>Unknown algorithm {name!r}. Choose from: {choices}.</source>
+      <translation>未知的算法 {name!r}。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>Unknown start {name!r}. Give an array of centres, or choose from: {choices}.</source>
+      <translation>未知的初始化方法 {name!r}。请提供聚类中心数组，或从中选择：{choices}。</translation>
+    </message>
+    <message>
+      <source>Negative p has no centre to move to. Use medoids, or a positive p.</source>
+      <translation>p 为负时无法确定聚类中心。请改用代表点算法，或取正的 p。</translation>
+    </message>
+    <message>
+      <source>Mini-batch needs a mean. Use Euclidean or cosine, or another algorithm.</source>
+      <translation>小批量算法需要均值。请使用欧氏距离或余弦距离，或改用其他算法。</translation>
+    </message>
+    <message>
+      <source>random_state must be None, a whole number from 0, or a numpy generator, not {value!r}.</source>
+      <translation>random_state 须为 None、非负整数或 numpy 随机数生成器，不能是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>Run {n} has the least objective, and is kept.</source>
+      <translation>第 {n} 次运行的目标函数值最小，予以保留。</translation>
+    </message>
+    <message>
+      <source>{reason} Refinement lowered the objective by {x:g}%.</source>
+      <translation>{reason}精调使目标函数值降低了 {x:g}%。</translation>
+    </message>
+    <message>
+      <source>{name} must be a whole number of 1 or more, not {value!r}.</source>
+      <translation>{name} 须为正整数，不能是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>{reason} Refinement found nothing better.</source>
+      <translation>{reason}精调未找到更好的结果。</translation>
+    </message>
+    <message>
+      <source>There is no run {run}. Use 0 to {last}.</source>
+      <translation>没有编号为 {run} 的运行。请使用 0 到 {last}。</translation>
+    </message>
+    <message>
+      <source>k = {k} is over the limit of {limit}. Lower k.</source>
+      <translation>k = {k} 超过了上限 {limit}。请减小 k。</translation>
+    </message>
+    <message>
+      <source>tol must be 0 or a positive number, not {value!r}.</source>
+      <translation>tol 须为 0 或正数，不能是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>refine must be True or False, not {value!r}.</source>
+      <translation>refine 须为 True 或 False，不能是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>init has the shape {given}, but it needs {shape}: a row for each cluster and a column for each feature.</source>
+      <translation>init 的形状为 {given}，但应为 {shape}：每个簇一行，每个特征一列。</translation>
+    </message>
+    <message>
+      <source>Done</source>
+      <translation>完成</translation>
+    </message>
+    <message>
+      <source>Plain k-means ends</source>
+      <translation>普通 k 均值结束</translation>
+    </message>
+    <message>
+      <source>Each centre moves to the mean of its points.</source>
+      <translation>每个中心移到簇内各点的均值处。</translation>
+    </message>
+    <message>
+      <source>Each centre moves to the median of its points.</source>
+      <translation>每个中心移到簇内各点的中位数处。</translation>
+    </message>
+    <message>
+      <source>Each centre moves to the middle of its points' range.</source>
+      <translation>每个中心移到簇内各点取值范围的中点。</translation>
+    </message>
+    <message>
+      <source>Each centre moves to where the sum of p-th powers is least.</source>
+      <translation>每个中心移到 p 次幂之和最小的位置。</translation>
+    </message>
+    <message>
+      <source>Each centre turns to the mean direction of its points.</source>
+      <translation>每个中心转向簇内各点的平均方向。</translation>
+    </message>
+    <message>
+      <source>Bounds saved {saved:.0%} of the distances. Changed cluster: {changed:,}.</source>
+      <translation>上下界省去了 {saved:.0%} 的距离计算。{changed:,} 个点换了簇。</translation>
+    </message>
+    <message>
+      <source>Round {round}, assign</source>
+      <translation>第 {round} 轮：分配</translation>
+    </message>
+    <message>
+      <source>Round {round}, move</source>
+      <translation>第 {round} 轮：移动</translation>
+    </message>
+    <message>
+      <source>The centres move. One with no points takes the point farthest from its centre.</source>
+      <translation>各中心移动。空簇的中心移到离所属中心最远的点上。</translation>
+    </message>
+    <message>
+      <source>Each point joins its nearest centre. Changed cluster: {changed:,}.</source>
+      <translation>每个点归入最近的中心。{changed:,} 个点换了簇。</translation>
+    </message>
+    <message>
+      <source>Each point joins its nearest centre.</source>
+      <translation>每个点归入最近的中心。</translation>
+    </message>
+    <message>
+      <source>Empty cluster</source>
+      <translation>空簇</translation>
+    </message>
+    <message>
+      <source>A centre with no points takes the point that is farthest from its centre.</source>
+      <translation>空簇的中心移到离所属中心最远的点上。</translation>
+    </message>
+    <message>
+      <source>Round {round}, swap</source>
+      <translation>第 {round} 轮：交换</translation>
+    </message>
+    <message>
+      <source>Each centre is one of the points, and each point joins its nearest centre.</source>
+      <translation>每个中心都是一个样本点，每个点归入最近的中心。</translation>
+    </message>
+    <message>
+      <source>Centre {j} swaps with a point that lowers the total distance.</source>
+      <translation>中心 {j} 与一个能降低总距离的点交换。</translation>
+    </message>
+    <message>
+      <source>Swaps found on a sample lower the total distance of all the points.</source>
+      <translation>在抽样上找到的交换降低了全部点的总距离。</translation>
+    </message>
+    <message>
+      <source>Final assignment</source>
+      <translation>最终分配</translation>
+    </message>
+    <message>
+      <source>Every point joins its nearest centre.</source>
+      <translation>所有点都归入最近的中心。</translation>
+    </message>
+    <message>
+      <source>Batch {round}</source>
+      <translation>第 {round} 批</translation>
+    </message>
+    <message>
+      <source>The centres move toward one batch of points. Its size: {n:,}.</source>
+      <translation>各中心向一批点移动。本批有 {n:,} 个点。</translation>
+    </message>
+    <message>
+      <source>k = {k} is more than the number of distinct rows, {count}. Lower k or add points.</source>
+      <translation>k = {k} 大于互不相同的行数 {count}。请减小 k 或添加点。</translation>
+    </message>
+    <message>
+      <source>k = {k} is more than the number of distinct directions, {count}. Lower k, add points or choose another metric.</source>
+      <translation>k = {k} 大于互不相同的方向数 {count}。请减小 k、添加点或改用其他距离度量。</translation>
+    </message>
+    <message>
+      <source>Refine</source>
+      <translation>精调</translation>
+    </message>
+    <message>
+      <source>A centre moves to where it helps more. The objective falls by {x:g}%.</source>
+      <translation>一个中心移到更有用的位置。目标函数值下降 {x:g}%。</translation>
+    </message>
+    <message>
+      <source>Borders shift between clusters. The objective falls by {x:g}%.</source>
+      <translation>簇间的边界移动。目标函数值下降 {x:g}%。</translation>
+    </message>
+    <message>
+      <source>Elkan keeps a bound for each row and cluster: {count:,} here, over the limit of {limit:,}. Use Lloyd (algorithm="auto"), which finds the same clusters.</source>
+      <translation>Elkan 算法要为每一行与每个簇保存一个界，此处共 {count:,} 个，超过了上限 {limit:,}。请改用 Lloyd（algorithm="auto"），得到的簇相同。</translation>
+    </message>
+    <message>
+      <source>Each point pulls its winning centre closer and pushes the rival away.</source>
+      <translation>每个点将获胜的中心拉近，将次胜者推开。</translation>
+    </message>
+    <message>
+      <source>Competition, pass {n}</source>
+      <translation>竞争：第 {n} 遍</translation>
+    </message>
+    <message>
+      <source>Centres that still own a point: {n} of {k}.</source>
+      <translation>{k} 个中心里，仍拥有点的有 {n} 个。</translation>
+    </message>
+    <message>
+      <source>The first centre is a point picked at random.</source>
+      <translation>随机选取一个点作为第一个中心。</translation>
+    </message>
+    <message>
+      <source>A point is picked at random as a centre.</source>
+      <translation>随机选取一个点作为中心。</translation>
+    </message>
+    <message>
+      <source>k-means++</source>
+      <translation>k-means++</translation>
+    </message>
+    <message>
+      <source>A few points are drawn, far ones more likely, and the most useful one is kept.</source>
+      <translation>抽取几个点，越远越容易抽中，保留其中最有用的一个。</translation>
+    </message>
+    <message>
+      <source>Classic k-means++</source>
+      <translation>经典 k-means++</translation>
+    </message>
+    <message>
+      <source>A point is drawn: the farther from every centre, the more likely.</source>
+      <translation>抽取一个点：离所有中心越远，越容易抽中。</translation>
+    </message>
+    <message>
+      <source>Random points</source>
+      <translation>随机样本点</translation>
+    </message>
+    <message>
+      <source>Anywhere</source>
+      <translation>任意位置</translation>
+    </message>
+    <message>
+      <source>A centre lands anywhere in the data's range.</source>
+      <translation>中心随机落在数据范围内的任意位置。</translation>
+    </message>
+    <message>
+      <source>Farthest point</source>
+      <translation>最远点</translation>
+    </message>
+    <message>
+      <source>The point farthest from every centre becomes the next one.</source>
+      <translation>离所有中心最远的点成为下一个中心。</translation>
+    </message>
+    <message>
+      <source>Rival penalised (RPCL)</source>
+      <translation>次胜者受罚（RPCL）</translation>
+    </message>
+    <message>
+      <source>The run starts from the given centres.</source>
+      <translation>从给定的中心开始运行。</translation>
+    </message>
+    <message>
+      <source>All the starting centres are placed.</source>
+      <translation>初始中心已全部放置。</translation>
+    </message>
+    <message>
+      <source>Start</source>
+      <translation>初始化</translation>
+    </message>
+    <message>
+      <source>Pick {n} of {k}</source>
+      <translation>选取第 {n} 个，共 {k} 个</translation>
+    </message>
+    <message>
+      <source>The labels have the shape {shape}, but X has {rows} rows. Give one for each row.</source>
+      <translation>标签的形状为 {shape}，但 X 有 {rows} 行。请为每行提供一个标签。</translation>
+    </message>
+    <message>
+      <source>The labels contain NaN. Leave those rows out.</source>
+      <translation>标签含有 NaN。请排除这些行。</translation>
+    </message>
+    <message>
+      <source>The silhouette is undefined for one cluster. Give at least two.</source>
+      <translation>只有一个簇时轮廓系数没有定义。请至少提供两个簇。</translation>
+    </message>
+    <message>
+      <source>The labels are of mixed kinds. Give all numbers or all text.</source>
+      <translation>标签的类型不一致。请全部使用数值或全部使用文本。</translation>
+    </message>
+    <message>
+      <source>Stopped: no point changed cluster.</source>
+      <translation>已停止：没有点再换簇。</translation>
+    </message>
+    <message>
+      <source>Stopped: no swap lowers the total distance.</source>
+      <translation>已停止：任何交换都不能再降低总距离。</translation>
+    </message>
+    <message>
+      <source>Stopped: the round limit was reached.</source>
+      <translation>已停止：达到轮数上限。</translation>
+    </message>
+    <message>
+      <source>Stopped: the batch limit was reached.</source>
+      <translation>已停止：达到批数上限。</translation>
+    </message>
+    <message>
+      <source>Stopped: the objective fell by less than the least gain.</source>
+      <translation>已停止：目标函数值的降幅小于最小降幅。</translation>
+    </message>
+    <message>
+      <source>Stopped: the centres came back to where they had been.</source>
+      <translation>已停止：中心回到了先前的位置。</translation>
+    </message>
+    <message>
+      <source>k = {k} separates the points best (silhouette {silhouette:.2f}). Its clusters leave {percent}% less scatter than evenly spread points would.</source>
+      <translation>k = {k} 时划分得最好（轮廓系数 {silhouette:.2f}），簇内离散度比均匀分布的点低 {percent}%。</translation>
+    </message>
+    <message>
+      <source>No clear clusters. The best choice, k = {k}, is not clearly tighter than evenly spread points would be.</source>
+      <translation>没有明显的簇。即使取最佳的 k = {k}，也不比均匀分布的点明显更紧凑。</translation>
+    </message>
+    <message>
+      <source>Trying each k…</source>
+      <translation>正在逐个尝试 k…</translation>
+    </message>
+    <message>
+      <source>ks must list whole numbers of 1 or more, such as range(2, 11).</source>
+      <translation>ks 须为一组正整数，例如 range(2, 11)。</translation>
+    </message>
+    <message>
+      <source>No clear clusters. No k in this range gives groups of several points.</source>
+      <translation>没有明显的簇。此范围内的 k 都分不出含多个点的组。</translation>
+    </message>
+    <message>
+      <source>{reason} They touch, so they may be slices of one shape.</source>
+      <translation>{reason}各簇彼此相接，可能只是同一形状被切成了几块。</translation>
+    </message>
+    <message>
+      <source>{reason} It is the largest k tried, so there may be more.</source>
+      <translation>{reason}这已是尝试过的最大 k，实际的簇可能更多。</translation>
+    </message>
+    <message>
+      <source>No clear clusters. At the best choice, k = {k}, the points are about as dense between the clusters as inside them.</source>
+      <translation>没有明显的簇。即使取最佳的 k = {k}，簇间的点也与簇内差不多密集。</translation>
+    </message>
+    <message>
+      <source>“{name}” has more than {limit:,} different values, and each would be a feature. Give this column another role.</source>
+      <translation>“{name}”有超过 {limit:,} 种取值，每种都会成为一个特征。请为此列指定其他角色。</translation>
+    </message>
+    <message>
+      <source>Cells of “{name}” that are not numbers count as missing: {n}, first “{cell}” in row {row}</source>
+      <translation>“{name}”中有 {n} 个非数值单元格按缺失值处理，首个是第 {row} 行的“{cell}”</translation>
+    </message>
+    <message>
+      <source>“{name}” is read as text. Cells that are not numbers: {n}, first “{cell}” in row {row}</source>
+      <translation>“{name}”按文本读取。其中有 {n} 个非数值单元格，首个是第 {row} 行的“{cell}”</translation>
+    </message>
+    <message>
+      <source>Units are dropped from numbers such as {cell}</source>
+      <translation>已去掉 {cell} 等数值的单位</translation>
+    </message>
+    <message>
+      <source>More columns that mix numbers and text: {n}</source>
+      <translation>另有 {n} 列混有数值和文本</translation>
+    </message>
+    <message>
+      <source>The comma in {cell} is taken for a thousands mark</source>
+      <translation>{cell} 中的逗号视为千位分隔符</translation>
+    </message>
+    <message>
+      <source>The comma in {cell} is taken for a decimal mark</source>
+      <translation>{cell} 中的逗号视为小数点</translation>
+    </message>
+    <message>
+      <source>The file unpacks to more than {limit:,} MB, which is the limit for its size. Save the table as CSV.</source>
+      <translation>文件解压后超过 {limit:,} MB，这是此大小文件的上限。请将表格另存为 CSV。</translation>
+    </message>
+    <message>
+      <source>A sheet reaches row {rows:,} and column {columns:,}, but is nearly empty. That is past the limit for empty cells. Delete the cells that lie far from the table.</source>
+      <translation>有一张工作表延伸到第 {rows:,} 行、第 {columns:,} 列，却几乎为空，空单元格数超过了上限。请删除远离表格的单元格。</translation>
+    </message>
+    <message>
+      <source>A line is longer than {limit:,} characters, which is the limit. Use fewer columns.</source>
+      <translation>有一行超过了 {limit:,} 个字符的上限。请减少列数。</translation>
+    </message>
+    <message>
+      <source>Line {line} opens a quote that does not close at the end of a cell. Close it or remove it.</source>
+      <translation>第 {line} 行的引号没有在单元格末尾闭合。请补全或删除该引号。</translation>
+    </message>
+    <message>
+      <source>{name} is not a table that Nearfield can read. Save it as CSV or as a workbook.</source>
+      <translation>{name} 不是 Nearfield 能读取的表格。请另存为 CSV 或工作簿。</translation>
+    </message>
+    <message>
+      <source>Unknown encoding {name!r}. Try 'utf-8'.</source>
+      <translation>未知的编码 {name!r}。请尝试 'utf-8'。</translation>
+    </message>
+    <message>
+      <source>The encoding {name} is a guess</source>
+      <translation>编码 {name} 是推测得出的</translation>
+    </message>
+    <message>
+      <source>Line {line} is not text in this encoding. Choose another encoding, or save the file as UTF-8.</source>
+      <translation>第 {line} 行无法按此编码读取。请选择其他编码，或将文件另存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>{name} is not {encoding} text. Choose its encoding, or save it as UTF-8.</source>
+      <translation>{name} 不是 {encoding} 文本。请选择它的编码，或另存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>This is JSON, XML or a web page, not a table. Save it as CSV.</source>
+      <translation>这是 JSON、XML 或网页，不是表格。请另存为 CSV。</translation>
+    </message>
+    <message>
+      <source>{text!r} cannot separate cells. Try a comma.</source>
+      <translation>{text!r} 不能用作分隔符。请尝试逗号。</translation>
+    </message>
+    <message>
+      <source>There are no rows of data to read. Choose a table that has some.</source>
+      <translation>没有可读取的数据行。请选择含有数据的表格。</translation>
+    </message>
+    <message>
+      <source>{name} is damaged, or is not the kind of file that its name says. Save it again from the program that made it.</source>
+      <translation>{name} 已损坏，或其类型与扩展名不符。请用生成它的程序重新保存。</translation>
+    </message>
+    <message>
+      <source>The header has no name for the first column</source>
+      <translation>表头缺少第一列的列名</translation>
+    </message>
+    <message>
+      <source>A row under the header is left out: {cells}</source>
+      <translation>已略去表头下方的一行：{cells}</translation>
+    </message>
+    <message>
+      <source>Notes under the table are left out: {n}</source>
+      <translation>已略去表格下方的 {n} 行注释</translation>
+    </message>
+    <message>
+      <source>Blank rows are left out: {n}</source>
+      <translation>已略去 {n} 个空行</translation>
+    </message>
+    <message>
+      <source>Repeats of the header are left out: {n}</source>
+      <translation>已略去 {n} 行重复的表头</translation>
+    </message>
+    <message>
+      <source>The last row holds totals and is left out</source>
+      <translation>最后一行是合计，已略去</translation>
+    </message>
+    <message>
+      <source>The array's shape is {shape}, but a table is rows by columns. Reshape it.</source>
+      <translation>数组的形状为 {shape}，但表格须为行列二维。请调整形状。</translation>
+    </message>
+    <message>
+      <source>The array holds {kind}, which cannot be read. Save it as real numbers or text.</source>
+      <translation>数组的类型为 {kind}，无法读取。请保存为实数或文本。</translation>
+    </message>
+    <message>
+      <source>Arrays left out: {names}</source>
+      <translation>已略去的数组：{names}</translation>
+    </message>
+    <message>
+      <source>Tab</source>
+      <translation>制表符</translation>
+    </message>
+    <message>
+      <source>Semicolon</source>
+      <translation>分号</translation>
+    </message>
+    <message>
+      <source>Comma</source>
+      <translation>逗号</translation>
+    </message>
+    <message>
+      <source>Vertical bar</source>
+      <translation>竖线</translation>
+    </message>
+    <message>
+      <source>Spaces</source>
+      <translation>空格</translation>
+    </message>
+    <message>
+      <source>Line {line} has {count} cells, but the table's width is {width}. Put quotes around any cell that holds the separator, or choose another separator.</source>
+      <translation>第 {line} 行有 {count} 个单元格，但表格有 {width} 列。请给含分隔符的单元格加上引号，或选择其他分隔符。</translation>
+    </message>
+    <message>
+      <source>Rows whose doubled tabs are read as one: {n}, first on line {line}</source>
+      <translation>有 {n} 行的连续制表符按一个处理，首次出现在第 {line} 行</translation>
+    </message>
+    <message>
+      <source>Short rows, whose last cells count as missing: {n}, first on line {line}</source>
+      <translation>有 {n} 行长度不足，末尾单元格按缺失值处理，首次出现在第 {line} 行</translation>
+    </message>
+    <message>
+      <source>Line {line} is not valid ARFF, or does not fit the attributes. Correct it.</source>
+      <translation>第 {line} 行不是有效的 ARFF，或与属性定义不符。请更正。</translation>
+    </message>
+    <message>
+      <source>There is no sheet {name!r}. Choose from: {choices}.</source>
+      <translation>没有工作表 {name!r}。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>The sheet “{name}” is read</source>
+      <translation>读取的是工作表“{name}”</translation>
+    </message>
+    <message>
+      <source>The workbook has a password. Save a copy without one.</source>
+      <translation>工作簿设有密码。请另存一份不带密码的副本。</translation>
+    </message>
+    <message>
+      <source>Blobs</source>
+      <translation>团簇</translation>
+    </message>
+    <message>
+      <source>Unequal blobs</source>
+      <translation>大小不一的团簇</translation>
+    </message>
+    <message>
+      <source>Stretched blobs</source>
+      <translation>拉长的团簇</translation>
+    </message>
+    <message>
+      <source>Moons</source>
+      <translation>双月牙</translation>
+    </message>
+    <message>
+      <source>Rings</source>
+      <translation>同心圆环</translation>
+    </message>
+    <message>
+      <source>Spirals</source>
+      <translation>螺旋</translation>
+    </message>
+    <message>
+      <source>XOR</source>
+      <translation>异或</translation>
+    </message>
+    <message>
+      <source>Uniform noise</source>
+      <translation>均匀噪声</translation>
+    </message>
+    <message>
+      <source>Noisy wave</source>
+      <translation>含噪波形</translation>
+    </message>
+    <message>
+      <source>Give a size from 1, a noise from 0 to 1 and a seed from 0.</source>
+      <translation>点数须至少为 1，噪声须在 0 到 1 之间，随机种子不能为负。</translation>
+    </message>
+    <message>
+      <source>The table has more than {limit:,} rows, which is the limit. Use a sample of them.</source>
+      <translation>表格超过了 {limit:,} 行的上限。请抽样后再使用。</translation>
+    </message>
+    <message>
+      <source>The table has more than {limit:,} columns, which is the limit. Use fewer columns.</source>
+      <translation>表格超过了 {limit:,} 列的上限。请减少列数。</translation>
+    </message>
+    <message>
+      <source>The table has more than {limit:,} cells, which is the limit. Use fewer rows or columns.</source>
+      <translation>表格超过了 {limit:,} 个单元格的上限。请减少行数或列数。</translation>
+    </message>
+    <message>
+      <source>“{name}” holds text in the other table, but numbers are needed. Correct that column.</source>
+      <translation>另一表格中的“{name}”是文本，但此处需要数值。请更正该列。</translation>
+    </message>
+    <message>
+      <source>The other table needs exactly one column with each of these names: {names}. Add or rename them.</source>
+      <translation>另一表格中，以下每个列名都须恰好对应一列：{names}。请添加或重命名这些列。</translation>
+    </message>
+    <message>
+      <source>Automatic</source>
+      <translation>自动</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Standard (mean 0, deviation 1)</source>
+      <translation>标准化（均值 0，标准差 1）</translation>
+    </message>
+    <message>
+      <source>Range (0 to 1)</source>
+      <translation>归一化（0 到 1）</translation>
+    </message>
+    <message>
+      <source>Unknown scale {name!r}. Choose from: {choices}.</source>
+      <translation>未知的缩放方式 {name!r}。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>Unknown fill {name!r}. Use None or 'median'.</source>
+      <translation>未知的填补方式 {name!r}。请使用 None 或 'median'。</translation>
+    </message>
+    <message>
+      <source>Text tables</source>
+      <translation>文本表格</translation>
+    </message>
+    <message>
+      <source>Workbooks</source>
+      <translation>工作簿</translation>
+    </message>
+    <message>
+      <source>ARFF files</source>
+      <translation>ARFF 文件</translation>
+    </message>
+    <message>
+      <source>Parquet files</source>
+      <translation>Parquet 文件</translation>
+    </message>
+    <message>
+      <source>NumPy arrays</source>
+      <translation>NumPy 数组</translation>
+    </message>
+    <message>
+      <source>NumPy archives</source>
+      <translation>NumPy 归档</translation>
+    </message>
+    <message>
+      <source>{text!r} is not a decimal mark. Use '.' or ','.</source>
+      <translation>{text!r} 不是小数点符号。请使用 '.' 或 ','。</translation>
+    </message>
+    <message>
+      <source>header must be True or False. Use skip_lines to say where it is.</source>
+      <translation>header 须为 True 或 False。请用 skip_lines 指定表头的位置。</translation>
+    </message>
+    <message>
+      <source>skip_lines must be a whole number, 0 or more.</source>
+      <translation>skip_lines 须为非负整数。</translation>
+    </message>
+    <message>
+      <source>There is no column named {name}. Choose from: {choices}.</source>
+      <translation>没有名为 {name} 的列。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>{name} is not a file. Choose a file.</source>
+      <translation>{name} 不是文件。请选择一个文件。</translation>
+    </message>
+    <message>
+      <source>{name} is empty. Choose a table that has data.</source>
+      <translation>{name} 为空。请选择含有数据的表格。</translation>
+    </message>
+    <message>
+      <source>{name} could not be read: {reason}. Check the file, or choose another.</source>
+      <translation>无法读取 {name}：{reason}。请检查该文件，或选择其他文件。</translation>
+    </message>
+    <message>
+      <source>Lines above the table are left out: {n}</source>
+      <translation>已略去表格上方的 {n} 行</translation>
+    </message>
+    <message>
+      <source>There is no header, so the first row is data</source>
+      <translation>没有表头，第一行按数据读取</translation>
+    </message>
+    <message>
+      <source>Repeated names are numbered: {names}</source>
+      <translation>已为重复的列名编号：{names}</translation>
+    </message>
+    <message>
+      <source>“{one}” and “{other}” count as two classes</source>
+      <translation>“{one}”和“{other}”算作两个类别</translation>
+    </message>
+    <message>
+      <source>Iris flowers</source>
+      <translation>鸢尾花</translation>
+    </message>
+    <message>
+      <source>Measured by Edgar Anderson and published by R. A. Fisher (1936).</source>
+      <translation>由 Edgar Anderson 测量，R. A. Fisher 发表（1936）。</translation>
+    </message>
+    <message>
+      <source>Wines</source>
+      <translation>葡萄酒</translation>
+    </message>
+    <message>
+      <source>By M. Forina and others, from the UCI Machine Learning Repository.</source>
+      <translation>由 M. Forina 等人提供，来自 UCI 机器学习库。</translation>
+    </message>
+    <message>
+      <source>Handwritten digits</source>
+      <translation>手写数字</translation>
+    </message>
+    <message>
+      <source>By E. Alpaydin and C. Kaynak (1998), from the UCI Machine Learning Repository.</source>
+      <translation>由 E. Alpaydin 和 C. Kaynak 提供（1998），来自 UCI 机器学习库。</translation>
+    </message>
+    <message>
+      <source>The table in this scene is damaged. Open an earlier copy.</source>
+      <translation>此场景中的表格已损坏。请打开较早的副本。</translation>
+    </message>
+    <message>
+      <source>The columns differ in length. Give each one cell for every row.</source>
+      <translation>各列长度不同。每列在每一行都须有一个单元格。</translation>
+    </message>
+    <message>
+      <source>Give one role for each column ({count} in all). Choose from: {choices}.</source>
+      <translation>请为每列指定一个角色（共 {count} 列）。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>Only one column can be the label. Give the others another role.</source>
+      <translation>只能有一列作为标签。请为其余列指定其他角色。</translation>
+    </message>
+    <message>
+      <source>This {model} is not fitted yet. Call fit.</source>
+      <translation>此 {model} 尚未拟合。请调用 fit。</translation>
+    </message>
+    <message>
+      <source>X has {given} features, but {model} is expecting {expected} features as input. Give the columns that it was fitted on.</source>
+      <translation>X 有 {given} 个特征，但 {model} 需要 {expected} 个。请提供拟合时所用的列。</translation>
+    </message>
+    <message>
+      <source>X has the columns {given}, but the model was fitted on {expected}. Give those, in that order.</source>
+      <translation>X 的列为 {given}，但模型是用 {expected} 拟合的。请按该顺序提供这些列。</translation>
+    </message>
+    <message>
+      <source>{model} has no parameter {name!r}. Choose from: {choices}.</source>
+      <translation>{model} 没有参数 {name!r}。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>Distance to the centre</source>
+      <translation>到聚类中心的距离</translation>
+    </message>
+    <message>
+      <source>Silhouette</source>
+      <translation>轮廓系数</translation>
+    </message>
+    <message>
+      <source>Class probabilities</source>
+      <translation>类别概率</translation>
+    </message>
+    <message>
+      <source>A labelled row is predicted from the others, and there are only {n} of them. Choose a smaller k.</source>
+      <translation>有标签的行要由其余行来预测，而这样的行只有 {n} 个。请减小 k。</translation>
+    </message>
+    <message>
+      <source>Every row of the other table lacks a value. Fill the missing values.</source>
+      <translation>另一表格的每一行都有缺失值。请填补缺失值。</translation>
+    </message>
+    <message>
+      <source>A script named {name} would import itself. Choose another name.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>CSV</source>
+      <translation>CSV</translation>
+    </message>
+    <message>
+      <source>Tab-separated text</source>
+      <translation>制表符分隔的文本</translation>
+    </message>
+    <message>
+      <source>Excel workbook</source>
+      <translation>Excel 工作簿</translation>
+    </message>
+    <message>
+      <source>Parquet</source>
+      <translation>Parquet</translation>
+    </message>
+    <message>
+      <source>NumPy archive</source>
+      <translation>NumPy 归档</translation>
+    </message>
+    <message>
+      <source>A table cannot be written as {name}. End the name with one of: {choices}.</source>
+      <translation>无法将表格写为 {name}。请使用以下扩展名之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>The data came from {name}, so it is not overwritten. Choose a name such as {other}.</source>
+      <translation>数据来自 {name}，因此不会覆盖它。请另取名称，例如 {other}。</translation>
+    </message>
+    <message>
+      <source>A workbook holds {limit:,} rows, but the table has {rows:,}. Export CSV or Parquet.</source>
+      <translation>工作簿最多容纳 {limit:,} 行，但表格有 {rows:,} 行。请导出为 CSV 或 Parquet。</translation>
+    </message>
+    <message>
+      <source>A cell in row {row} is longer than the {limit:,} characters that a workbook holds. Export CSV or Parquet.</source>
+      <translation>第 {row} 行有单元格超过了工作簿 {limit:,} 个字符的上限。请导出为 CSV 或 Parquet。</translation>
+    </message>
+    <message>
+      <source>{name} could not be written: {reason}. Nothing was changed. Choose another place.</source>
+      <translation>无法写入 {name}：{reason}。未做任何更改。请选择其他位置。</translation>
+    </message>
+    <message>
+      <source>n_jobs = {value!r} is not a number of threads. Use None.</source>
+      <translation>n_jobs = {value!r} 不是有效的线程数。请使用 None。</translation>
+    </message>
+    <message>
+      <source>Euclidean</source>
+      <translation>欧氏距离</translation>
+    </message>
+    <message>
+      <source>The centre is the mean: it has the least sum of squared distances.</source>
+      <translation>聚类中心是均值：它使距离平方和最小。</translation>
+    </message>
+    <message>
+      <source>Sum of squared distances</source>
+      <translation>距离平方和</translation>
+    </message>
+    <message>
+      <source>Manhattan</source>
+      <translation>曼哈顿距离</translation>
+    </message>
+    <message>
+      <source>The centre is each column's median: it has the least sum of distances.</source>
+      <translation>聚类中心是各列的中位数：它使距离之和最小。</translation>
+    </message>
+    <message>
+      <source>Chebyshev</source>
+      <translation>切比雪夫距离</translation>
+    </message>
+    <message>
+      <source>The centre is each column's midrange: it is nearest to the farthest point.</source>
+      <translation>聚类中心是各列取值范围的中点：它到最远点的距离最小。</translation>
+    </message>
+    <message>
+      <source>Largest distance</source>
+      <translation>最大距离</translation>
+    </message>
+    <message>
+      <source>Minkowski</source>
+      <translation>闵可夫斯基距离</translation>
+    </message>
+    <message>
+      <source>In each column, the centre is the value with the least sum of p-th powers.</source>
+      <translation>聚类中心在每一列取使 p 次幂之和最小的值。</translation>
+    </message>
+    <message>
+      <source>p-th root of the sum of p-th powers</source>
+      <translation>p 次幂之和的 p 次方根</translation>
+    </message>
+    <message>
+      <source>Cosine</source>
+      <translation>余弦距离</translation>
+    </message>
+    <message>
+      <source>The centre is the mean direction: only angles from the origin count.</source>
+      <translation>聚类中心是平均方向：只看相对于原点的角度。</translation>
+    </message>
+    <message>
+      <source>Unknown metric {name!r}. Choose from: {choices}.</source>
+      <translation>未知的距离度量 {name!r}。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>p = {p!r} is not offered. Use 0.1 to 100, −100 to −0.1, or infinity.</source>
+      <translation>不支持 p = {p!r}。请使用 0.1 到 100、−100 到 −0.1 或无穷大。</translation>
+    </message>
+    <message>
+      <source>The nearest class</source>
+      <translation>最近的类别</translation>
+    </message>
+    <message>
+      <source>The first class</source>
+      <translation>排在最前的类别</translation>
+    </message>
+    <message>
+      <source>This needs one target column, but y had several. Fit on one.</source>
+      <translation>此操作需要单个目标列，但 y 有多列。请只用一列拟合。</translation>
+    </message>
+    <message>
+      <source>y must have the same columns and kind of labels as it had in fit.</source>
+      <translation>y 的列和标签类型须与 fit 时相同。</translation>
+    </message>
+    <message>
+      <source>Unknown ties {name!r}. Use 'nearest' or 'lowest'.</source>
+      <translation>未知的 ties 取值 {name!r}。请使用 'nearest' 或 'lowest'。</translation>
+    </message>
+    <message>
+      <source>Give one actual and one predicted class for each row.</source>
+      <translation>请为每行提供一个真实类别和一个预测类别。</translation>
+    </message>
+    <message>
+      <source>A confusion matrix holds at most {most} classes, not {count}. Choose another label.</source>
+      <translation>混淆矩阵最多容纳 {most} 个类别，而此处有 {count} 个。请选择其他标签。</translation>
+    </message>
+    <message>
+      <source>There is no training row {row!r} to leave out.</source>
+      <translation>没有可留出的训练行 {row!r}。</translation>
+    </message>
+    <message>
+      <source>The vote is tied, so the first of those classes wins.</source>
+      <translation>票数相同，排在最前的类别获胜。</translation>
+    </message>
+    <message>
+      <source>The vote is tied, so the class with the nearest member wins.</source>
+      <translation>票数相同，拥有最近邻的类别获胜。</translation>
+    </message>
+    <message>
+      <source>cv = {cv!r} is not offered. Use 2 or more folds, or "loo".</source>
+      <translation>不支持 cv = {cv!r}。请使用至少 2 折，或 "loo"。</translation>
+    </message>
+    <message>
+      <source>Cross-validation needs at least two rows. Add more.</source>
+      <translation>交叉验证至少需要两行。请添加更多行。</translation>
+    </message>
+    <message>
+      <source>random_state = {seed!r} is not a seed. Use a whole number from 0, or None.</source>
+      <translation>random_state = {seed!r} 不是有效的随机种子。请使用非负整数或 None。</translation>
+    </message>
+    <message>
+      <source>Tricube</source>
+      <translation>三次立方核</translation>
+    </message>
+    <message>
+      <source>Gaussian</source>
+      <translation>高斯</translation>
+    </message>
+    <message>
+      <source>With one row there is no other to predict it from. Add more rows.</source>
+      <translation>只有一行时，没有其他行可用来预测它。请添加更多行。</translation>
+    </message>
+    <message>
+      <source>span = {value!r} is not a share of the rows. Use a number above 0, up to 1.</source>
+      <translation>span = {value!r} 不是有效的行数比例。请使用大于 0 且不超过 1 的数。</translation>
+    </message>
+    <message>
+      <source>degree = {value!r} is not offered. Use 0, 1 or 2.</source>
+      <translation>不支持 degree = {value!r}。请使用 0、1 或 2。</translation>
+    </message>
+    <message>
+      <source>Unknown kernel {name!r}. Choose from: {choices}.</source>
+      <translation>未知的核函数 {name!r}。可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>robust_iterations = {value!r} is not a count. Use a whole number from 0.</source>
+      <translation>robust_iterations = {value!r} 不是有效的次数。请使用非负整数。</translation>
+    </message>
+    <message>
+      <source>{name} must be a whole number from 1 up, not {value!r}.</source>
+      <translation>{name} 须为正整数，不能是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>metric_params may hold only p, but it is {value!r}.</source>
+      <translation>metric_params 只能包含 p，但它是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>Degree {degree} on {features} features has {count} terms, and the limit is {limit}. Lower the degree or use fewer features.</source>
+      <translation>{features} 个特征的 {degree} 次多项式有 {count} 项，而上限为 {limit}。请降低次数或减少特征。</translation>
+    </message>
+    <message>
+      <source>y has several columns. Fit one at a time.</source>
+      <translation>y 有多列。请每次只拟合一列。</translation>
+    </message>
+    <message>
+      <source>X has {given} features, but this fit has {expected}. Give the same columns.</source>
+      <translation>X 有 {given} 个特征，但拟合时有 {expected} 个。请提供相同的列。</translation>
+    </message>
+    <message>
+      <source>This grid spans {given} features, but the model was fitted on {expected}. Fit it on two columns.</source>
+      <translation>此网格涵盖 {given} 个特征，但模型是用 {expected} 个特征拟合的。请用两列拟合。</translation>
+    </message>
+    <message>
+      <source>{name} must be a list of one or more coordinates.</source>
+      <translation>{name} 须为至少含一个坐标的列表。</translation>
+    </message>
+    <message>
+      <source>y must have the same columns as it had in fit.</source>
+      <translation>y 的列须与 fit 时相同。</translation>
+    </message>
+    <message>
+      <source>k = {k} is too large: with a row left out, the rows that remain are {rows}. Lower k or add rows.</source>
+      <translation>k = {k} 过大：留出一行后只剩 {rows} 行。请减小 k 或添加行。</translation>
+    </message>
+    <message>
+      <source>k = {k} is more than the number of labelled rows, {rows}. Lower k or add rows.</source>
+      <translation>k = {k} 大于有标签的行数 {rows}。请减小 k 或添加行。</translation>
+    </message>
+    <message>
+      <source>Brute force</source>
+      <translation>暴力搜索</translation>
+    </message>
+    <message>
+      <source>kd-tree</source>
+      <translation>kd 树</translation>
+    </message>
+    <message>
+      <source>Ball tree</source>
+      <translation>球树</translation>
+    </message>
+    <message>
+      <source>A negative p is not a true distance, so no tree serves it. Use brute force.</source>
+      <translation>p 为负时不是真正的距离，无法用树搜索。请使用暴力搜索。</translation>
+    </message>
+    <message>
+      <source>There is no span to try. Give at least one.</source>
+      <translation>没有可尝试的跨度。请至少提供一个。</translation>
+    </message>
+    <message>
+      <source>This model requires y to be passed, but the target y is None.</source>
+      <translation>此模型需要传入 y，但目标 y 为 None。</translation>
+    </message>
+    <message>
+      <source>y must have one entry for each row of X ({count}), but its shape is {shape}.</source>
+      <translation>X 的每一行（共 {count} 行）在 y 中都须有一项，但 y 的形状为 {shape}。</translation>
+    </message>
+    <message>
+      <source>Unknown label type: y has continuous, infinite or missing values. Use text or whole numbers as classes, or use regression.</source>
+      <translation>未知的标签类型：y 含有连续值、无穷大或缺失值。请用文本或整数表示类别，或改用回归。</translation>
+    </message>
+    <message>
+      <source>sample_weight needs one weight for each row: none negative, not all zero.</source>
+      <translation>sample_weight 须为每行提供一个权重：不能为负，也不能全为零。</translation>
+    </message>
+    <message>
+      <source>The rows of y differ in length. Give each the same targets.</source>
+      <translation>y 的各行长度不同。请为每行提供相同的目标。</translation>
+    </message>
+    <message>
+      <source>y mixes kinds of value, or has a missing one. Use only text or only whole numbers.</source>
+      <translation>y 混有不同类型的值，或含有缺失值。请只用文本或只用整数。</translation>
+    </message>
+    <message>
+      <source>The neighbours are found. Distances computed: {computed}. Brute force computes {count}.</source>
+      <translation>已找到近邻。计算了 {computed} 次距离，暴力搜索则需 {count} 次。</translation>
+    </message>
+    <message>
+      <source>Visit</source>
+      <translation>访问</translation>
+    </message>
+    <message>
+      <source>These {n} points may hold a neighbour. Try the nearer part first.</source>
+      <translation>这 {n} 个点中可能有近邻。先搜索较近的部分。</translation>
+    </message>
+    <message>
+      <source>Prune</source>
+      <translation>剪枝</translation>
+    </message>
+    <message>
+      <source>Nothing here can beat the best so far. Points skipped: {n}.</source>
+      <translation>这里不可能有比当前结果更近的点。跳过 {n} 个点。</translation>
+    </message>
+    <message>
+      <source>Measure</source>
+      <translation>计算距离</translation>
+    </message>
+    <message>
+      <source>This is a leaf, so measure each point in it. Points measured: {n}.</source>
+      <translation>这是叶结点，逐一计算其中 {n} 个点的距离。</translation>
+    </message>
+    <message>
+      <source>ks must list at least one k, such as range(1, 16).</source>
+      <translation>ks 须至少包含一个 k，例如 range(1, 16)。</translation>
+    </message>
+    <message>
+      <source>The model must be a KNeighborsClassifier or a KNeighborsRegressor.</source>
+      <translation>模型须为 KNeighborsClassifier 或 KNeighborsRegressor。</translation>
+    </message>
+    <message>
+      <source>k = {k} is too large: the training rows in the smallest fold are {rows}. Lower k, or use more folds.</source>
+      <translation>k = {k} 过大：各折中最小的训练集只有 {rows} 行。请减小 k 或增加折数。</translation>
+    </message>
+    <message>
+      <source>Scaling and filling are fitted anew for each fold, and {count} folds are too many (the most is {most}). Use 5 or 10 folds.</source>
+      <translation>每一折都要重新拟合缩放和填补，{count} 折过多（最多 {most} 折）。请使用 5 折或 10 折。</translation>
+    </message>
+    <message>
+      <source>Uniform</source>
+      <translation>等权</translation>
+    </message>
+    <message>
+      <source>Inverse distance</source>
+      <translation>距离倒数</translation>
+    </message>
+    <message>
+      <source>Unknown weights {name!r}. Use 'uniform', 'distance', Gaussian(width) or a function.</source>
+      <translation>未知的权重 {name!r}。请使用 'uniform'、'distance'、Gaussian(width) 或函数。</translation>
+    </message>
+    <message>
+      <source>The weights function must return one weight for each distance, none negative or NaN.</source>
+      <translation>权重函数须为每个距离返回一个权重，且不能为负或 NaN。</translation>
+    </message>
+    <message>
+      <source>The width must be a number above 0, not {value!r}.</source>
+      <translation>宽度须为大于 0 的数，不能是 {value!r}。</translation>
+    </message>
+    <message>
+      <source>“{name}” has {count:,} different values, and the limit for that role is {limit:,}. Choose another role.</source>
+      <translation>“{name}”有 {count:,} 种取值，而该角色的上限为 {limit:,}。请选择其他角色。</translation>
+    </message>
+    <message>
+      <source>A name cannot be empty.</source>
+      <translation>名称不能为空。</translation>
+    </message>
+    <message>
+      <source>The name “{name}” is used twice. Choose another.</source>
+      <translation>名称“{name}”重复。请换一个。</translation>
+    </message>
+    <message>
+      <source>{name} is damaged, or is not a scene. Open an earlier copy.</source>
+      <translation>{name} 已损坏或不是场景文件。请打开较早的副本。</translation>
+    </message>
+    <message>
+      <source>{name} is the file that the data came from. Choose another name.</source>
+      <translation>{name} 是数据的来源文件。请另取名称。</translation>
+    </message>
+    <message>
+      <source>{name} was saved by a newer Nearfield. Update Nearfield to open it.</source>
+      <translation>{name} 由更新版本的 Nearfield 保存。请更新 Nearfield 后再打开。</translation>
+    </message>
+    <message>
+      <source>This button's settings do not fit the data as it is now.</source>
+      <translation>此按钮的设置不适用于当前数据。</translation>
+    </message>
+    <message>
+      <source>This button is for the right half. Switch Compare on.</source>
+      <translation>此按钮作用于右半边。请先开启“对比”。</translation>
+    </message>
+    <message>
+      <source>“{change}” is no setting with a value that it can take.</source>
+      <translation>“{change}”不是有效的设置项和取值。</translation>
+    </message>
+    <message>
+      <source>Untitled</source>
+      <translation>未命名</translation>
+    </message>
+    <message>
+      <source>Features</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>Label</source>
+      <translation>标签</translation>
+    </message>
+    <message>
+      <source>Id</source>
+      <translation>编号</translation>
+    </message>
+    <message>
+      <source>Ignored</source>
+      <translation>忽略</translation>
+    </message>
+    <message>
+      <source>The features are not scaled.</source>
+      <translation>特征未缩放。</translation>
+    </message>
+    <message>
+      <source>The features are standardised.</source>
+      <translation>特征已标准化。</translation>
+    </message>
+    <message>
+      <source>The features are scaled from 0 to 1.</source>
+      <translation>特征已归一化到 0 至 1。</translation>
+    </message>
+    <message>
+      <source>{note}.</source>
+      <translation>{note}。</translation>
+    </message>
+    <message>
+      <source>{role}: {names}.</source>
+      <translation>{role}：{names}。</translation>
+    </message>
+    <message>
+      <source>{names} and {n:,} more</source>
+      <translation>{names} 及另外 {n:,} 个</translation>
+    </message>
+    <message>
+      <source>Fitted: only {names}.</source>
+      <translation>仅拟合：{names}。</translation>
+    </message>
+    <message>
+      <source>Encoding: {name}.</source>
+      <translation>编码：{name}。</translation>
+    </message>
+    <message>
+      <source>Separator: {name}.</source>
+      <translation>分隔符：{name}。</translation>
+    </message>
+    <message>
+      <source>Sheet: {name}.</source>
+      <translation>工作表：{name}。</translation>
+    </message>
+    <message>
+      <source>The decimal mark is a comma.</source>
+      <translation>以逗号作为小数点。</translation>
+    </message>
+    <message>
+      <source>Autosave failed. Check that the disk has room, and save your work.</source>
+      <translation>自动保存失败。请检查磁盘空间，并手动保存。</translation>
+    </message>
+    <message>
+      <source>Points can be added only where there are exactly two numeric features.</source>
+      <translation>只有恰好两个数值特征时才能添加点。</translation>
+    </message>
+    <message>
+      <source>Centres belong to k-means mode.</source>
+      <translation>聚类中心仅用于 k 均值模式。</translation>
+    </message>
+    <message>
+      <source>There are no features to place it in.</source>
+      <translation>没有特征，无法放置。</translation>
+    </message>
+    <message>
+      <source>Move</source>
+      <translation>移动</translation>
+    </message>
+    <message>
+      <source>Drag to pan, or drag a point or a centre · The wheel zooms</source>
+      <translation>拖动以平移，也可拖动点或中心 · 滚轮缩放</translation>
+    </message>
+    <message>
+      <source>Point</source>
+      <translation>单点</translation>
+    </message>
+    <message>
+      <source>Click to add a point</source>
+      <translation>单击以添加一个点</translation>
+    </message>
+    <message>
+      <source>Brush</source>
+      <translation>画笔</translation>
+    </message>
+    <message>
+      <source>Drag to paint</source>
+      <translation>拖动以绘制</translation>
+    </message>
+    <message>
+      <source>Eraser</source>
+      <translation>橡皮擦</translation>
+    </message>
+    <message>
+      <source>Drag to erase</source>
+      <translation>拖动以擦除</translation>
+    </message>
+    <message>
+      <source>Relabel</source>
+      <translation>改标签</translation>
+    </message>
+    <message>
+      <source>Drag to give points the chosen class</source>
+      <translation>拖动以将点改为所选类别</translation>
+    </message>
+    <message>
+      <source>Lasso</source>
+      <translation>套索</translation>
+    </message>
+    <message>
+      <source>Draw around points, then drag, relabel or delete them</source>
+      <translation>圈选一些点，然后拖动、改标签或删除</translation>
+    </message>
+    <message>
+      <source>Centres</source>
+      <translation>聚类中心</translation>
+    </message>
+    <message>
+      <source>Click to place a centre, drag to move it, right-click to remove it</source>
+      <translation>单击放置中心，拖动以移动，右键单击以移除</translation>
+    </message>
+    <message>
+      <source>Probe</source>
+      <translation>探针</translation>
+    </message>
+    <message>
+      <source>Hover to ask, click or drag to pin, right-click to remove the pin</source>
+      <translation>悬停以查询，单击或拖动以固定，右键单击以取消固定</translation>
+    </message>
+    <message>
+      <source>Move a centre</source>
+      <translation>移动中心</translation>
+    </message>
+    <message>
+      <source>Remove a centre</source>
+      <translation>移除中心</translation>
+    </message>
+    <message>
+      <source>Place a centre</source>
+      <translation>放置中心</translation>
+    </message>
+    <message>
+      <source>Move points</source>
+      <translation>移动点</translation>
+    </message>
+    <message>
+      <source>Add a point</source>
+      <translation>添加点</translation>
+    </message>
+    <message>
+      <source>Paint</source>
+      <translation>绘制</translation>
+    </message>
+    <message>
+      <source>Erase</source>
+      <translation>擦除</translation>
+    </message>
+    <message>
+      <source>The probe belongs to KNN and Regression modes.</source>
+      <translation>探针仅用于 KNN 和回归模式。</translation>
+    </message>
+    <message>
+      <source>The probe needs a curve. Predict from one feature.</source>
+      <translation>探针需要一条曲线。请只用一个特征来预测。</translation>
+    </message>
+    <message>
+      <source>Remove the pin</source>
+      <translation>取消固定探针</translation>
+    </message>
+    <message>
+      <source>Pin the probe</source>
+      <translation>固定探针</translation>
+    </message>
+    <message>
+      <source>Canvas</source>
+      <translation>画布</translation>
+    </message>
+    <message>
+      <source>Exported to {name}.</source>
+      <translation>已导出到 {name}。</translation>
+    </message>
+    <message>
+      <source>--add {name} needs --mode {mode}.</source>
+      <translation>--add {name} 需要 --mode {mode}。</translation>
+    </message>
+    <message>
+      <source>This is for k-means mode.</source>
+      <translation>仅用于 k 均值模式。</translation>
+    </message>
+    <message>
+      <source>Paste cells as a new table</source>
+      <translation>将单元格粘贴为新表格</translation>
+    </message>
+    <message>
+      <source>Change how the table is read…</source>
+      <translation>更改表格的读取方式…</translation>
+    </message>
+    <message>
+      <source>Columns…</source>
+      <translation>列…</translation>
+    </message>
+    <message>
+      <source>Fill missing values with the median</source>
+      <translation>用中位数填补缺失值</translation>
+    </message>
+    <message>
+      <source>Scaling</source>
+      <translation>特征缩放</translation>
+    </message>
+    <message>
+      <source>Choose the axes…</source>
+      <translation>选择坐标轴…</translation>
+    </message>
+    <message>
+      <source>Fit these two columns only</source>
+      <translation>仅拟合这两列</translation>
+    </message>
+    <message>
+      <source>Fit all features</source>
+      <translation>拟合全部特征</translation>
+    </message>
+    <message>
+      <source>&amp;Data</source>
+      <translation>数据(&amp;D)</translation>
+    </message>
+    <message>
+      <source>In Regression mode, choose the columns on the right.</source>
+      <translation>在回归模式下，请在右侧选择列。</translation>
+    </message>
+    <message>
+      <source>No more than two columns are fitted.</source>
+      <translation>参与拟合的列不超过两列。</translation>
+    </message>
+    <message>
+      <source>Choose two columns as the axes first.</source>
+      <translation>请先选择两列作为坐标轴。</translation>
+    </message>
+    <message>
+      <source>All features are fitted.</source>
+      <translation>已在拟合全部特征。</translation>
+    </message>
+    <message>
+      <source>This is for a table that you opened.</source>
+      <translation>仅用于打开的表格。</translation>
+    </message>
+    <message>
+      <source>Change the scaling</source>
+      <translation>更改特征缩放</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Redo</source>
+      <translation>重做</translation>
+    </message>
+    <message>
+      <source>Select all</source>
+      <translation>全选</translation>
+    </message>
+    <message>
+      <source>Select none</source>
+      <translation>取消选择</translation>
+    </message>
+    <message>
+      <source>Relabel selected</source>
+      <translation>更改所选点的标签</translation>
+    </message>
+    <message>
+      <source>Delete selected</source>
+      <translation>删除所选点</translation>
+    </message>
+    <message>
+      <source>Add a class</source>
+      <translation>添加类别</translation>
+    </message>
+    <message>
+      <source>Edit classes…</source>
+      <translation>编辑类别…</translation>
+    </message>
+    <message>
+      <source>&amp;Edit</source>
+      <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>There is nothing to undo.</source>
+      <translation>没有可撤销的操作。</translation>
+    </message>
+    <message>
+      <source>There is nothing to redo.</source>
+      <translation>没有可重做的操作。</translation>
+    </message>
+    <message>
+      <source>Select some points first.</source>
+      <translation>请先选择一些点。</translation>
+    </message>
+    <message>
+      <source>Delete</source>
+      <translation>删除</translation>
+    </message>
+    <message>
+      <source>There are not so many classes. Add one first.</source>
+      <translation>没有这么多类别。请先添加一个。</translation>
+    </message>
+    <message>
+      <source>Unlabelled</source>
+      <translation>无标签</translation>
+    </message>
+    <message>
+      <source>Class {n}</source>
+      <translation>类别 {n}</translation>
+    </message>
+    <message>
+      <source>Tool</source>
+      <translation>工具</translation>
+    </message>
+    <message>
+      <source>Paint with</source>
+      <translation>绘制所用类别</translation>
+    </message>
+    <message>
+      <source>Nothing is pinned.</source>
+      <translation>探针未固定。</translation>
+    </message>
+    <message>
+      <source>Keep formula-like text verbatim</source>
+      <translation>原样保留形似公式的文本</translation>
+    </message>
+    <message>
+      <source>Table options</source>
+      <translation>表格选项</translation>
+    </message>
+    <message>
+      <source>Copy with results</source>
+      <translation>复制数据和结果</translation>
+    </message>
+    <message>
+      <source>Copy data</source>
+      <translation>复制数据</translation>
+    </message>
+    <message>
+      <source>Export centres…</source>
+      <translation>导出聚类中心…</translation>
+    </message>
+    <message>
+      <source>Export profiles…</source>
+      <translation>导出簇画像…</translation>
+    </message>
+    <message>
+      <source>Export as Python…</source>
+      <translation>导出为 Python 脚本…</translation>
+    </message>
+    <message>
+      <source>Label another file…</source>
+      <translation>标注另一个文件…</translation>
+    </message>
+    <message>
+      <source>This is for {mode} mode.</source>
+      <translation>仅用于“{mode}”模式。</translation>
+    </message>
+    <message>
+      <source>Export centres</source>
+      <translation>导出聚类中心</translation>
+    </message>
+    <message>
+      <source>Export profiles</source>
+      <translation>导出簇画像</translation>
+    </message>
+    <message>
+      <source>No chart is on show</source>
+      <translation>当前没有显示图表</translation>
+    </message>
+    <message>
+      <source>Export a figure…</source>
+      <translation>导出插图…</translation>
+    </message>
+    <message>
+      <source>Export an animation…</source>
+      <translation>导出动画…</translation>
+    </message>
+    <message>
+      <source>Copy the figure</source>
+      <translation>复制插图</translation>
+    </message>
+    <message>
+      <source>Export a chart</source>
+      <translation>导出图表</translation>
+    </message>
+    <message>
+      <source>There are no steps to play.</source>
+      <translation>没有可播放的步骤。</translation>
+    </message>
+    <message>
+      <source>{name}…</source>
+      <translation>{name}…</translation>
+    </message>
+    <message>
+      <source>New</source>
+      <translation>新建</translation>
+    </message>
+    <message>
+      <source>Open…</source>
+      <translation>打开…</translation>
+    </message>
+    <message>
+      <source>Samples</source>
+      <translation>示例数据</translation>
+    </message>
+    <message>
+      <source>Export with results…</source>
+      <translation>导出数据和结果…</translation>
+    </message>
+    <message>
+      <source>Export data…</source>
+      <translation>导出数据…</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Quit</source>
+      <translation>退出</translation>
+    </message>
+    <message>
+      <source>&amp;File</source>
+      <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+      <source>Choose size and noise…</source>
+      <translation>选择点数和噪声…</translation>
+    </message>
+    <message>
+      <source>Keyboard shortcuts</source>
+      <translation>键盘快捷键</translation>
+    </message>
+    <message>
+      <source>About Nearfield</source>
+      <translation>关于 Nearfield</translation>
+    </message>
+    <message>
+      <source>&amp;Help</source>
+      <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save as…</source>
+      <translation>另存为…</translation>
+    </message>
+    <message>
+      <source>Clear this list</source>
+      <translation>清空此列表</translation>
+    </message>
+    <message>
+      <source>Discard all…</source>
+      <translation>全部丢弃…</translation>
+    </message>
+    <message>
+      <source>Open recent</source>
+      <translation>最近打开</translation>
+    </message>
+    <message>
+      <source>Recover</source>
+      <translation>恢复</translation>
+    </message>
+    <message>
+      <source>{name} – {folder}</source>
+      <translation>{name} – {folder}</translation>
+    </message>
+    <message>
+      <source>No recent files</source>
+      <translation>没有最近打开的文件</translation>
+    </message>
+    <message>
+      <source>Nothing to recover</source>
+      <translation>没有可恢复的内容</translation>
+    </message>
+    <message>
+      <source>Lesson gallery…</source>
+      <translation>课程库…</translation>
+    </message>
+    <message>
+      <source>Lessons</source>
+      <translation>课程</translation>
+    </message>
+    <message>
+      <source>Write notes for this scene…</source>
+      <translation>为此场景写笔记…</translation>
+    </message>
+    <message>
+      <source>Show the notes</source>
+      <translation>显示笔记</translation>
+    </message>
+    <message>
+      <source>&amp;Lessons</source>
+      <translation>课程(&amp;L)</translation>
+    </message>
+    <message>
+      <source>This scene has no notes.</source>
+      <translation>此场景没有笔记。</translation>
+    </message>
+    <message>
+      <source>Add to the application menu</source>
+      <translation>添加到应用程序菜单</translation>
+    </message>
+    <message>
+      <source>Nearfield is now in the application menu, and opens .nearfield files.</source>
+      <translation>Nearfield 已添加到应用程序菜单，并已关联 .nearfield 文件。</translation>
+    </message>
+    <message>
+      <source>Adding Nearfield to the menu…</source>
+      <translation>正在将 Nearfield 添加到菜单…</translation>
+    </message>
+    <message>
+      <source>This is for Linux.</source>
+      <translation>仅用于 Linux。</translation>
+    </message>
+    <message>
+      <source>Play or pause</source>
+      <translation>播放或暂停</translation>
+    </message>
+    <message>
+      <source>Step forward</source>
+      <translation>前进一步</translation>
+    </message>
+    <message>
+      <source>Step back</source>
+      <translation>后退一步</translation>
+    </message>
+    <message>
+      <source>To the start</source>
+      <translation>跳到开头</translation>
+    </message>
+    <message>
+      <source>To the end</source>
+      <translation>跳到结尾</translation>
+    </message>
+    <message>
+      <source>Speed</source>
+      <translation>速度</translation>
+    </message>
+    <message>
+      <source>Run again</source>
+      <translation>重新运行</translation>
+    </message>
+    <message>
+      <source>Pause at the start</source>
+      <translation>在开头暂停</translation>
+    </message>
+    <message>
+      <source>Cancel the work under way</source>
+      <translation>取消当前任务</translation>
+    </message>
+    <message>
+      <source>&amp;Run</source>
+      <translation>运行(&amp;R)</translation>
+    </message>
+    <message>
+      <source>{times:g}×</source>
+      <translation>{times:g}×</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>对比</translation>
+    </message>
+    <message>
+      <source>Switch to the other half</source>
+      <translation>切换到另一半</translation>
+    </message>
+    <message>
+      <source>Present</source>
+      <translation>演示</translation>
+    </message>
+    <message>
+      <source>Settings and results</source>
+      <translation>设置与结果</translation>
+    </message>
+    <message>
+      <source>Axes…</source>
+      <translation>坐标轴…</translation>
+    </message>
+    <message>
+      <source>&amp;View</source>
+      <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+      <source>Esc leaves · Page Up and Page Down step · S shows the settings</source>
+      <translation>Esc 退出 · Page Up 和 Page Down 单步 · S 显示设置</translation>
+    </message>
+    <message>
+      <source>Fit to the data</source>
+      <translation>显示全部数据</translation>
+    </message>
+    <message>
+      <source>Zoom in</source>
+      <translation>放大</translation>
+    </message>
+    <message>
+      <source>Zoom out</source>
+      <translation>缩小</translation>
+    </message>
+    <message>
+      <source>Regions</source>
+      <translation>区域</translation>
+    </message>
+    <message>
+      <source>Trails</source>
+      <translation>轨迹</translation>
+    </message>
+    <message>
+      <source>Membership lines</source>
+      <translation>归属连线</translation>
+    </message>
+    <message>
+      <source>Appearance</source>
+      <translation>外观</translation>
+    </message>
+    <message>
+      <source>Language</source>
+      <translation>语言 (Language)</translation>
+    </message>
+    <message>
+      <source>Switch mode</source>
+      <translation>切换模式</translation>
+    </message>
+    <message>
+      <source>The language changes when Nearfield next starts.</source>
+      <translation>语言将在下次启动 Nearfield 时切换。</translation>
+    </message>
+    <message>
+      <source>This is for comparing.</source>
+      <translation>仅在对比时可用。</translation>
+    </message>
+    <message>
+      <source>As the system</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>{name}</source>
+      <translation>{name}</translation>
+    </message>
+    <message>
+      <source>Paint points or open a table, and watch k-means and k-nearest neighbours run.</source>
+      <translation>绘制点或打开表格，观看 k 均值和 k 近邻算法的运行过程。</translation>
+    </message>
+    <message>
+      <source>Version {number}</source>
+      <translation>版本 {number}</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>One axis may show more than you ask for, so that a circle stays round.</source>
+      <translation>为使圆形不变形，某条坐标轴显示的范围可能比设定的更大。</translation>
+    </message>
+    <message>
+      <source>Axes</source>
+      <translation>坐标轴</translation>
+    </message>
+    <message>
+      <source>Set the axes</source>
+      <translation>设置坐标轴</translation>
+    </message>
+    <message>
+      <source>Each range must run from a smaller number to a larger one.</source>
+      <translation>每个范围的起点都须小于终点。</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>From</source>
+      <translation>起点</translation>
+    </message>
+    <message>
+      <source>To</source>
+      <translation>终点</translation>
+    </message>
+    <message>
+      <source>Horizontal</source>
+      <translation>横轴</translation>
+    </message>
+    <message>
+      <source>Vertical</source>
+      <translation>纵轴</translation>
+    </message>
+    <message>
+      <source>OK</source>
+      <translation>确定</translation>
+    </message>
+    <message>
+      <source>Write each limit as a number, such as 2.5 or -1e6.</source>
+      <translation>请用数字填写范围，例如 2.5 或 -1e6。</translation>
+    </message>
+    <message>
+      <source>Axes can be renamed where there are just two features.</source>
+      <translation>只有两个特征时才能重命名坐标轴。</translation>
+    </message>
+    <message>
+      <source>Classes</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Edit classes</source>
+      <translation>编辑类别</translation>
+    </message>
+    <message>
+      <source>Colour</source>
+      <translation>颜色</translation>
+    </message>
+    <message>
+      <source>Choose a colour</source>
+      <translation>选择颜色</translation>
+    </message>
+    <message>
+      <source>Missing values</source>
+      <translation>缺失值</translation>
+    </message>
+    <message>
+      <source>Leave the row out</source>
+      <translation>排除该行</translation>
+    </message>
+    <message>
+      <source>Fill with the median</source>
+      <translation>用中位数填补</translation>
+    </message>
+    <message>
+      <source>Changing the columns…</source>
+      <translation>正在更改列…</translation>
+    </message>
+    <message>
+      <source>Click a role to change it. Select several columns to change them together.</source>
+      <translation>单击角色即可更改。选中多列可一并更改。</translation>
+    </message>
+    <message>
+      <source>Change the columns</source>
+      <translation>更改列</translation>
+    </message>
+    <message>
+      <source>Columns</source>
+      <translation>列</translation>
+    </message>
+    <message>
+      <source>Looking through the columns…</source>
+      <translation>正在检查各列…</translation>
+    </message>
+    <message>
+      <source>The data changed meanwhile, so the roles did not.</source>
+      <translation>数据在此期间已改变，因此角色未更改。</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Width</source>
+      <translation>宽度</translation>
+    </message>
+    <message>
+      <source>Height</source>
+      <translation>高度</translation>
+    </message>
+    <message>
+      <source>Legend</source>
+      <translation>图例</translation>
+    </message>
+    <message>
+      <source>Caption</source>
+      <translation>图注</translation>
+    </message>
+    <message>
+      <source>Pixels</source>
+      <translation>像素</translation>
+    </message>
+    <message>
+      <source>Export…</source>
+      <translation>导出…</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Generate a sample</source>
+      <translation>生成示例数据</translation>
+    </message>
+    <message>
+      <source>Noise</source>
+      <translation>噪声</translation>
+    </message>
+    <message>
+      <source>Shape</source>
+      <translation>形状</translation>
+    </message>
+    <message>
+      <source>Points</source>
+      <translation>点数</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>随机种子</translation>
+    </message>
+    <message>
+      <source>Generate</source>
+      <translation>生成</translation>
+    </message>
+    <message>
+      <source>Notes are Markdown, shown beside the canvas and saved with the scene. A line like this one makes a button:  [Try k = 4](try:kmeans.k=4)</source>
+      <translation>笔记使用 Markdown，显示在画布旁，并随场景保存。像下面这样的一行会生成按钮：  [Try k = 4](try:kmeans.k=4)</translation>
+    </message>
+    <message>
+      <source>Notes</source>
+      <translation>笔记</translation>
+    </message>
+    <message>
+      <source>Edit the notes</source>
+      <translation>编辑笔记</translation>
+    </message>
+    <message>
+      <source>Western European (Windows)</source>
+      <translation>西欧（Windows）</translation>
+    </message>
+    <message>
+      <source>Western European (Mac)</source>
+      <translation>西欧（Mac）</translation>
+    </message>
+    <message>
+      <source>Western European (DOS)</source>
+      <translation>西欧（DOS）</translation>
+    </message>
+    <message>
+      <source>Central European (Windows)</source>
+      <translation>中欧（Windows）</translation>
+    </message>
+    <message>
+      <source>Central European (ISO)</source>
+      <translation>中欧（ISO）</translation>
+    </message>
+    <message>
+      <source>Baltic</source>
+      <translation>波罗的海文</translation>
+    </message>
+    <message>
+      <source>Cyrillic (Windows)</source>
+      <translation>西里尔文（Windows）</translation>
+    </message>
+    <message>
+      <source>Cyrillic (KOI8-R)</source>
+      <translation>西里尔文（KOI8-R）</translation>
+    </message>
+    <message>
+      <source>Greek</source>
+      <translation>希腊文</translation>
+    </message>
+    <message>
+      <source>Turkish</source>
+      <translation>土耳其文</translation>
+    </message>
+    <message>
+      <source>Hebrew</source>
+      <translation>希伯来文</translation>
+    </message>
+    <message>
+      <source>Arabic</source>
+      <translation>阿拉伯文</translation>
+    </message>
+    <message>
+      <source>Thai</source>
+      <translation>泰文</translation>
+    </message>
+    <message>
+      <source>Vietnamese</source>
+      <translation>越南文</translation>
+    </message>
+    <message>
+      <source>Simplified Chinese (GBK)</source>
+      <translation>简体中文（GBK）</translation>
+    </message>
+    <message>
+      <source>Traditional Chinese (Big5)</source>
+      <translation>繁体中文（Big5）</translation>
+    </message>
+    <message>
+      <source>Japanese (Shift JIS)</source>
+      <translation>日文（Shift JIS）</translation>
+    </message>
+    <message>
+      <source>Japanese (EUC)</source>
+      <translation>日文（EUC）</translation>
+    </message>
+    <message>
+      <source>Korean</source>
+      <translation>韩文</translation>
+    </message>
+    <message>
+      <source>Sheet</source>
+      <translation>工作表</translation>
+    </message>
+    <message>
+      <source>Encoding</source>
+      <translation>编码</translation>
+    </message>
+    <message>
+      <source>Separator</source>
+      <translation>分隔符</translation>
+    </message>
+    <message>
+      <source>Decimal mark</source>
+      <translation>小数点</translation>
+    </message>
+    <message>
+      <source>First row</source>
+      <translation>第一行</translation>
+    </message>
+    <message>
+      <source>Lines to skip</source>
+      <translation>跳过的行数</translation>
+    </message>
+    <message>
+      <source>Colon</source>
+      <translation>冒号</translation>
+    </message>
+    <message>
+      <source>Names</source>
+      <translation>列名</translation>
+    </message>
+    <message>
+      <source>Data</source>
+      <translation>数据</translation>
+    </message>
+    <message>
+      <source>Guess</source>
+      <translation>自动识别</translation>
+    </message>
+    <message>
+      <source>Guess: {what}</source>
+      <translation>自动识别：{what}</translation>
+    </message>
+    <message>
+      <source>This kind of table has no such choice.</source>
+      <translation>此类表格没有这个选项。</translation>
+    </message>
+    <message>
+      <source>Reading {name}…</source>
+      <translation>正在读取 {name}…</translation>
+    </message>
+    <message>
+      <source>Rows: {rows:,}. Left out for missing values: {n:,}.</source>
+      <translation>共 {rows:,} 行，因缺失值排除 {n:,} 行。</translation>
+    </message>
+    <message>
+      <source>How {name} is read</source>
+      <translation>{name} 的读取方式</translation>
+    </message>
+    <message>
+      <source>Rows</source>
+      <translation>数据行</translation>
+    </message>
+    <message>
+      <source>Columns and roles</source>
+      <translation>列与角色</translation>
+    </message>
+    <message>
+      <source>Reading…</source>
+      <translation>正在读取…</translation>
+    </message>
+    <message>
+      <source>Alt opens the menus, which hold every command. Tab moves through the controls.</source>
+      <translation>按 Alt 打开菜单，所有命令都在其中。按 Tab 在控件间切换。</translation>
+    </message>
+    <message>
+      <source>Unsaved changes</source>
+      <translation>未保存的更改</translation>
+    </message>
+    <message>
+      <source>Save your changes to {name}?</source>
+      <translation>要保存对“{name}”的更改吗？</translation>
+    </message>
+    <message>
+      <source>If you discard them, they are lost.</source>
+      <translation>丢弃后，这些更改将无法找回。</translation>
+    </message>
+    <message>
+      <source>Discard</source>
+      <translation>丢弃</translation>
+    </message>
+    <message>
+      <source>Edit</source>
+      <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Something went wrong in Nearfield. Your work is still here.</source>
+      <translation>Nearfield 出错了。你的工作内容仍在。</translation>
+    </message>
+    <message>
+      <source>Copy details</source>
+      <translation>复制详细信息</translation>
+    </message>
+    <message>
+      <source>Cells that look like formulas and gained an apostrophe: {n:,}.</source>
+      <translation>已为 {n:,} 个形似公式的单元格加上单引号。</translation>
+    </message>
+    <message>
+      <source>Rows: {n:,}.</source>
+      <translation>共 {n:,} 行。</translation>
+    </message>
+    <message>
+      <source>A script needs a result to reproduce. Choose a mode.</source>
+      <translation>脚本需要有可复现的结果。请选择一种模式。</translation>
+    </message>
+    <message>
+      <source>It reads {name}.</source>
+      <translation>脚本会读取 {name}。</translation>
+    </message>
+    <message>
+      <source>Python script</source>
+      <translation>Python 脚本</translation>
+    </message>
+    <message>
+      <source>Scene</source>
+      <translation>场景</translation>
+    </message>
+    <message>
+      <source>Nothing can be exported as {name}. End the name with one of: {choices}.</source>
+      <translation>无法导出为 {name}。请使用以下扩展名之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>Rows that lack a value and have no result: {n:,}.</source>
+      <translation>有 {n:,} 行因缺失值而没有结果。</translation>
+    </message>
+    <message>
+      <source>Its data are in {name}, beside it.</source>
+      <translation>其数据在同一文件夹的 {name} 中。</translation>
+    </message>
+    <message>
+      <source>Figure</source>
+      <translation>插图</translation>
+    </message>
+    <message>
+      <source>Export data</source>
+      <translation>导出数据</translation>
+    </message>
+    <message>
+      <source>Export with results</source>
+      <translation>导出数据和结果</translation>
+    </message>
+    <message>
+      <source>Export as Python</source>
+      <translation>导出为 Python 脚本</translation>
+    </message>
+    <message>
+      <source>Copying…</source>
+      <translation>正在复制…</translation>
+    </message>
+    <message>
+      <source>Label another file</source>
+      <translation>标注另一个文件</translation>
+    </message>
+    <message>
+      <source>Exporting {name}…</source>
+      <translation>正在导出 {name}…</translation>
+    </message>
+    <message>
+      <source>The clipboard takes up to {limit:,} cells. Export this table to a file.</source>
+      <translation>剪贴板最多容纳 {limit:,} 个单元格。请将此表格导出为文件。</translation>
+    </message>
+    <message>
+      <source>Labelling {name}…</source>
+      <translation>正在标注 {name}…</translation>
+    </message>
+    <message>
+      <source>Tables</source>
+      <translation>表格</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>所有文件</translation>
+    </message>
+    <message>
+      <source>Copied.</source>
+      <translation>已复制。</translation>
+    </message>
+    <message>
+      <source>Copied the selection.</source>
+      <translation>已复制所选内容。</translation>
+    </message>
+    <message>
+      <source>There are no steps to animate. Use k-means mode, or show a search in KNN.</source>
+      <translation>没有可制成动画的步骤。请使用 k 均值模式，或在 KNN 中显示搜索过程。</translation>
+    </message>
+    <message>
+      <source>Export the chart</source>
+      <translation>导出图表</translation>
+    </message>
+    <message>
+      <source>End the name with one of: {choices}.</source>
+      <translation>请使用以下扩展名之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>PNG image</source>
+      <translation>PNG 图像</translation>
+    </message>
+    <message>
+      <source>SVG drawing</source>
+      <translation>SVG 矢量图</translation>
+    </message>
+    <message>
+      <source>PDF</source>
+      <translation>PDF</translation>
+    </message>
+    <message>
+      <source>Export a figure</source>
+      <translation>导出插图</translation>
+    </message>
+    <message>
+      <source>Export an animation</source>
+      <translation>导出动画</translation>
+    </message>
+    <message>
+      <source>Drawing the figure…</source>
+      <translation>正在绘制插图…</translation>
+    </message>
+    <message>
+      <source>Animated GIF</source>
+      <translation>GIF 动画</translation>
+    </message>
+    <message>
+      <source>The figure is on the clipboard.</source>
+      <translation>插图已复制到剪贴板。</translation>
+    </message>
+    <message>
+      <source>There is not enough memory for this. Use fewer rows or columns.</source>
+      <translation>内存不足。请减少行数或列数。</translation>
+    </message>
+    <message>
+      <source>{folder} could not be made: {reason}. Check its permissions.</source>
+      <translation>无法创建 {folder}：{reason}。请检查其权限。</translation>
+    </message>
+    <message>
+      <source>k-means</source>
+      <translation>k 均值</translation>
+    </message>
+    <message>
+      <source>Result</source>
+      <translation>结果</translation>
+    </message>
+    <message>
+      <source>Profiles</source>
+      <translation>簇画像</translation>
+    </message>
+    <message>
+      <source>Turn clusters into classes</source>
+      <translation>将簇转为类别</translation>
+    </message>
+    <message>
+      <source>Adjusted Rand index</source>
+      <translation>调整兰德指数</translation>
+    </message>
+    <message>
+      <source>Clusters against classes</source>
+      <translation>簇与类别对照</translation>
+    </message>
+    <message>
+      <source>1 means the same groups, and 0 no more than chance.</source>
+      <translation>1 表示分组完全相同，0 表示与随机分组无异。</translation>
+    </message>
+    <message>
+      <source>The clusters changed meanwhile. Try again.</source>
+      <translation>簇在此期间已改变。请重试。</translation>
+    </message>
+    <message>
+      <source>Final agreement with the known classes</source>
+      <translation>最终结果与已知类别的一致性</translation>
+    </message>
+    <message>
+      <source>Clusters</source>
+      <translation>簇</translation>
+    </message>
+    <message>
+      <source>Name a cluster</source>
+      <translation>为簇命名</translation>
+    </message>
+    <message>
+      <source>Clusters, k</source>
+      <translation>簇数 k</translation>
+    </message>
+    <message>
+      <source>Algorithm</source>
+      <translation>算法</translation>
+    </message>
+    <message>
+      <source>The same seed always gives the same run.</source>
+      <translation>随机种子相同，运行过程就相同。</translation>
+    </message>
+    <message>
+      <source>Escape local optima</source>
+      <translation>跳出局部最优</translation>
+    </message>
+    <message>
+      <source>After k-means stops, move centres to where they help more, and keep what improves.</source>
+      <translation>k 均值停止后，将中心移到更有用的位置，并保留有改进的结果。</translation>
+    </message>
+    <message>
+      <source>Restarts</source>
+      <translation>运行次数</translation>
+    </message>
+    <message>
+      <source>Make this many runs from different starts, and keep the best.</source>
+      <translation>从不同的初始中心运行这么多次，保留最好的一次。</translation>
+    </message>
+    <message>
+      <source>Round limit</source>
+      <translation>轮数上限</translation>
+    </message>
+    <message>
+      <source>Stop after this many rounds. For mini-batch, it is the number of batches.</source>
+      <translation>达到此轮数后停止。对小批量算法而言是批数。</translation>
+    </message>
+    <message>
+      <source>Least gain</source>
+      <translation>最小降幅</translation>
+    </message>
+    <message>
+      <source>Stop when a round lowers the objective by less than this share: 0.01 is 1%.</source>
+      <translation>某一轮目标函数值的降幅小于此比例时停止：0.01 即 1%。</translation>
+    </message>
+    <message>
+      <source>Batch size</source>
+      <translation>批大小</translation>
+    </message>
+    <message>
+      <source>Points in each batch.</source>
+      <translation>每批的点数。</translation>
+    </message>
+    <message>
+      <source>Centres placed by hand give only one start.</source>
+      <translation>手动放置的中心只有一种初始状态。</translation>
+    </message>
+    <message>
+      <source>Only the mini-batch algorithm has batches.</source>
+      <translation>只有小批量算法才分批。</translation>
+    </message>
+    <message>
+      <source>Placed by hand</source>
+      <translation>手动放置</translation>
+    </message>
+    <message>
+      <source>Centre in use</source>
+      <translation>当前使用的中心</translation>
+    </message>
+    <message>
+      <source>Suggest…</source>
+      <translation>推荐…</translation>
+    </message>
+    <message>
+      <source>Run again with a new seed</source>
+      <translation>换一个随机种子重新运行</translation>
+    </message>
+    <message>
+      <source>Try each k, and recommend one</source>
+      <translation>逐个尝试 k，并推荐一个</translation>
+    </message>
+    <message>
+      <source>More: restarts, limits</source>
+      <translation>更多：运行次数、停止条件</translation>
+    </message>
+    <message>
+      <source>The regions are a slice through {n} features</source>
+      <translation>区域是 {n} 维特征空间的一个切面</translation>
+    </message>
+    <message>
+      <source>{first} · {second}</source>
+      <translation>{first} · {second}</translation>
+    </message>
+    <message>
+      <source>Each cluster's mean against the whole's, in standard deviations.</source>
+      <translation>各簇均值与总体均值之差，以标准差为单位。</translation>
+    </message>
+    <message>
+      <source>Cluster to profile</source>
+      <translation>要查看画像的簇</translation>
+    </message>
+    <message>
+      <source>About the profiles</source>
+      <translation>关于簇画像</translation>
+    </message>
+    <message>
+      <source>{note} These {n} of {all:,} features differ most.</source>
+      <translation>{note}{all:,} 个特征中，这 {n} 个差异最大。</translation>
+    </message>
+    <message>
+      <source>All clusters</source>
+      <translation>所有簇</translation>
+    </message>
+    <message>
+      <source>The {n} largest clusters</source>
+      <translation>最大的 {n} 个簇</translation>
+    </message>
+    <message>
+      <source>Waiting for the run to finish…</source>
+      <translation>正在等待运行结束…</translation>
+    </message>
+    <message>
+      <source>Measuring…</source>
+      <translation>正在计算…</translation>
+    </message>
+    <message>
+      <source>Outcomes of the restarts</source>
+      <translation>各次运行的结果</translation>
+    </message>
+    <message>
+      <source>{run}: {objective}</source>
+      <translation>{run}：{objective}</translation>
+    </message>
+    <message>
+      <source>Show a run</source>
+      <translation>显示某次运行</translation>
+    </message>
+    <message>
+      <source>{outcome}, the best</source>
+      <translation>{outcome}（最佳）</translation>
+    </message>
+    <message>
+      <source>Label each point with its cluster. Any known classes stay as a column.</source>
+      <translation>以所属的簇作为每个点的标签。原有类别保留为一列。</translation>
+    </message>
+    <message>
+      <source>Value of the objective</source>
+      <translation>目标函数值</translation>
+    </message>
+    <message>
+      <source>{objective}, estimated</source>
+      <translation>{objective}（估计值）</translation>
+    </message>
+    <message>
+      <source>Each centre is a direction, shown at its points' mean length.</source>
+      <translation>每个中心是一个方向，按簇内各点的平均模长显示。</translation>
+    </message>
+    <message>
+      <source>Objective</source>
+      <translation>目标函数</translation>
+    </message>
+    <message>
+      <source>Distances saved this round: {share:.0%}</source>
+      <translation>本轮省去的距离计算：{share:.0%}</translation>
+    </message>
+    <message>
+      <source>Turn into classes for KNN</source>
+      <translation>转为类别供 KNN 使用</translation>
+    </message>
+    <message>
+      <source>Distances saved in each round</source>
+      <translation>各轮省去的距离计算</translation>
+    </message>
+    <message>
+      <source>There are no clusters.</source>
+      <translation>没有簇。</translation>
+    </message>
+    <message>
+      <source>Faint: skipped, as their bounds prove that they stay</source>
+      <translation>浅色点：上下界表明它们不会换簇，已跳过</translation>
+    </message>
+    <message>
+      <source>The stronger a point, the likelier it is to be picked next</source>
+      <translation>点的颜色越浓，越可能被选为下一个中心</translation>
+    </message>
+    <message>
+      <source>Solid: this batch</source>
+      <translation>实色点：本批</translation>
+    </message>
+    <message>
+      <source>Batches and skipped points show up to {n:,} rows</source>
+      <translation>不超过 {n:,} 行时才显示批次和跳过的点</translation>
+    </message>
+    <message>
+      <source>The silhouette is undefined for one cluster. Raise k.</source>
+      <translation>只有一个簇时轮廓系数没有定义。请增大 k。</translation>
+    </message>
+    <message>
+      <source>Near 1, a point is well inside its cluster. Below 0, it is nearer another.</source>
+      <translation>接近 1 表示点深处簇内，小于 0 表示它更靠近别的簇。</translation>
+    </message>
+    <message>
+      <source>Mean silhouette</source>
+      <translation>平均轮廓系数</translation>
+    </message>
+    <message>
+      <source>About the silhouette</source>
+      <translation>关于轮廓系数</translation>
+    </message>
+    <message>
+      <source>Sampled: {n:,} of the rows. {note}</source>
+      <translation>已抽样 {n:,} 行。{note}</translation>
+    </message>
+    <message>
+      <source>undefined</source>
+      <translation>无定义</translation>
+    </message>
+    <message>
+      <source>Objective: look for the elbow</source>
+      <translation>目标函数：寻找肘部</translation>
+    </message>
+    <message>
+      <source>Silhouette: higher is better</source>
+      <translation>轮廓系数：越高越好</translation>
+    </message>
+    <message>
+      <source>Gap from evenly spread points</source>
+      <translation>与均匀分布的差距（Gap）</translation>
+    </message>
+    <message>
+      <source>Stopped before there was a recommendation.</source>
+      <translation>尚未得出推荐就已停止。</translation>
+    </message>
+    <message>
+      <source>There are no points to cluster.</source>
+      <translation>没有可聚类的点。</translation>
+    </message>
+    <message>
+      <source>Largest k to try</source>
+      <translation>尝试的最大 k</translation>
+    </message>
+    <message>
+      <source>Recommendation</source>
+      <translation>推荐结果</translation>
+    </message>
+    <message>
+      <source>Close the suggestion</source>
+      <translation>关闭推荐</translation>
+    </message>
+    <message>
+      <source>Choose k</source>
+      <translation>选择 k</translation>
+    </message>
+    <message>
+      <source>On a sample of {n:,} rows</source>
+      <translation>基于 {n:,} 行抽样</translation>
+    </message>
+    <message>
+      <source>Click to use that k</source>
+      <translation>单击以使用该 k</translation>
+    </message>
+    <message>
+      <source>Choosing k</source>
+      <translation>如何选择 k</translation>
+    </message>
+    <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Start again</source>
+      <translation>重新开始</translation>
+    </message>
+    <message>
+      <source>Use k = {k}</source>
+      <translation>使用 k = {k}</translation>
+    </message>
+    <message>
+      <source>Try k up to</source>
+      <translation>k 最大试到</translation>
+    </message>
+    <message>
+      <source>Waiting for the edit to end…</source>
+      <translation>正在等待编辑结束…</translation>
+    </message>
+    <message>
+      <source>Keep the survivors</source>
+      <translation>保留存活的中心</translation>
+    </message>
+    <message>
+      <source>Centres that survived the competition: {n} of {k}. The run goes on with all.</source>
+      <translation>{k} 个中心里有 {n} 个在竞争中存活。后续运行仍使用全部中心。</translation>
+    </message>
+    <message>
+      <source>Converged</source>
+      <translation>已收敛</translation>
+    </message>
+    <message>
+      <source>Batch limit</source>
+      <translation>批数上限</translation>
+    </message>
+    <message>
+      <source>Cycle</source>
+      <translation>出现循环</translation>
+    </message>
+    <message>
+      <source>Picks</source>
+      <translation>选取中心</translation>
+    </message>
+    <message>
+      <source>Competition</source>
+      <translation>竞争</translation>
+    </message>
+    <message>
+      <source>Assign and move</source>
+      <translation>分配与移动</translation>
+    </message>
+    <message>
+      <source>Batches</source>
+      <translation>分批更新</translation>
+    </message>
+    <message>
+      <source>Swaps</source>
+      <translation>交换</translation>
+    </message>
+    <message>
+      <source>Objective {objective} · Rounds: {rounds} · Distances: {distances:,}</source>
+      <translation>目标函数值 {objective} · {rounds} 轮 · 距离计算 {distances:,} 次</translation>
+    </message>
+    <message>
+      <source>KNN</source>
+      <translation>KNN</translation>
+    </message>
+    <message>
+      <source>Best k</source>
+      <translation>最佳 k</translation>
+    </message>
+    <message>
+      <source>Confusion</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>Brute force has no tree: it measures every point.</source>
+      <translation>暴力搜索不使用树，而是计算到每个点的距离。</translation>
+    </message>
+    <message>
+      <source>Neighbours, k</source>
+      <translation>近邻数 k</translation>
+    </message>
+    <message>
+      <source>Weights</source>
+      <translation>权重</translation>
+    </message>
+    <message>
+      <source>The Gaussian's deviation, as a distance after scaling. Enter 0 to suit the data.</source>
+      <translation>高斯函数的标准差，以缩放后的距离计。输入 0 则根据数据自动确定。</translation>
+    </message>
+    <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>All find the same neighbours.</source>
+      <translation>各种方法找到的近邻相同。</translation>
+    </message>
+    <message>
+      <source>Leaf size</source>
+      <translation>叶结点大小</translation>
+    </message>
+    <message>
+      <source>The most points in a leaf.</source>
+      <translation>每个叶结点最多容纳的点数。</translation>
+    </message>
+    <message>
+      <source>Show the search</source>
+      <translation>显示搜索过程</translation>
+    </message>
+    <message>
+      <source>Draw the tree, and step through the search for the pinned probe.</source>
+      <translation>画出树，并逐步演示为固定的探针搜索近邻的过程。</translation>
+    </message>
+    <message>
+      <source>Shade by margin</source>
+      <translation>按票差着色</translation>
+    </message>
+    <message>
+      <source>The closer the vote, the paler the region.</source>
+      <translation>票数越接近，区域颜色越浅。</translation>
+    </message>
+    <message>
+      <source>Ring errors</source>
+      <translation>圈出错分点</translation>
+    </message>
+    <message>
+      <source>Ring each labelled point whose neighbours, without it, vote for another class.</source>
+      <translation>不计自身时，近邻投给其他类别的有标签点会被圈出。</translation>
+    </message>
+    <message>
+      <source>The regions are switched off in the View menu.</source>
+      <translation>区域已在“视图”菜单中关闭。</translation>
+    </message>
+    <message>
+      <source>Auto</source>
+      <translation>自动</translation>
+    </message>
+    <message>
+      <source>Hover with the Probe tool to see the neighbours vote. Click to pin it.</source>
+      <translation>用探针工具悬停，查看近邻投票。单击可固定探针。</translation>
+    </message>
+    <message>
+      <source>Hover over a point with the Probe tool to see its true neighbours vote.</source>
+      <translation>用探针工具悬停在某个点上，查看它真正的近邻如何投票。</translation>
+    </message>
+    <message>
+      <source>Hollow points are predicted. Hover with the Probe tool to see the vote.</source>
+      <translation>空心点的类别是预测所得。用探针工具悬停可查看投票。</translation>
+    </message>
+    <message>
+      <source>The regions are a coarse slice through {n} features</source>
+      <translation>区域是 {n} 维特征空间的一个粗略切面</translation>
+    </message>
+    <message>
+      <source>k = {k}</source>
+      <translation>k = {k}</translation>
+    </message>
+    <message>
+      <source>“{name}” wins the vote, with {n} of {k}.</source>
+      <translation>“{name}”以 {k} 票中的 {n} 票获胜。</translation>
+    </message>
+    <message>
+      <source>“{name}” wins with {share:.0%} of the weight.</source>
+      <translation>“{name}”以 {share:.0%} 的权重获胜。</translation>
+    </message>
+    <message>
+      <source>Points tie for the last place, so the earlier row takes it.</source>
+      <translation>有多个点并列最后一个名额，取靠前的行。</translation>
+    </message>
+    <message>
+      <source>This point is “{name}”. It has no vote of its own.</source>
+      <translation>此点属于“{name}”，它自己不参与投票。</translation>
+    </message>
+    <message>
+      <source>Distances: {n:,}, against {all:,} by brute force</source>
+      <translation>距离计算 {n:,} 次，暴力搜索则需 {all:,} 次</translation>
+    </message>
+    <message>
+      <source>Pin the probe to step through the search for it.</source>
+      <translation>固定探针，即可逐步查看它的搜索过程。</translation>
+    </message>
+    <message>
+      <source>The search is by brute force, which has no tree</source>
+      <translation>当前为暴力搜索，不使用树</translation>
+    </message>
+    <message>
+      <source>A labelled row's prediction leaves that row out. The regions use all rows.</source>
+      <translation>预测有标签的行时会留出该行。区域则使用所有行。</translation>
+    </message>
+    <message>
+      <source>Cross-validation</source>
+      <translation>交叉验证</translation>
+    </message>
+    <message>
+      <source>Each class is spread evenly over the folds. Scaling and filling are fitted per fold.</source>
+      <translation>每个类别均匀分到各折。缩放和填补在每一折单独拟合。</translation>
+    </message>
+    <message>
+      <source>5 folds</source>
+      <translation>5 折</translation>
+    </message>
+    <message>
+      <source>10 folds</source>
+      <translation>10 折</translation>
+    </message>
+    <message>
+      <source>Leave one out</source>
+      <translation>留一法</translation>
+    </message>
+    <message>
+      <source>A class's only row cannot be predicted rightly. Such classes: {n:,}.</source>
+      <translation>只有一行的类别不可能预测正确。这样的类别有 {n:,} 个。</translation>
+    </message>
+    <message>
+      <source>Use the best: k = {k:g}, {score:.1%}</source>
+      <translation>使用最佳值：k = {k:g}，{score:.1%}</translation>
+    </message>
+    <message>
+      <source>Rows are actual classes, columns predicted. Click a count to select it.</source>
+      <translation>行是真实类别，列是预测类别。单击计数可选中对应的点。</translation>
+    </message>
+    <message>
+      <source>Accuracy in % against k. Solid: cross-validated. Dashed: on the training rows.</source>
+      <translation>准确率（%）随 k 的变化。实线：交叉验证；虚线：训练集。</translation>
+    </message>
+    <message>
+      <source>Cross-validated accuracy</source>
+      <translation>交叉验证准确率</translation>
+    </message>
+    <message>
+      <source>Accuracy against k</source>
+      <translation>准确率随 k 的变化</translation>
+    </message>
+    <message>
+      <source>There is only one class, so every prediction is right.</source>
+      <translation>只有一个类别，所以预测总是正确的。</translation>
+    </message>
+    <message>
+      <source>Confusion matrix</source>
+      <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>A matrix is shown for at most {n:,} classes.</source>
+      <translation>类别不超过 {n:,} 个时才显示矩阵。</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>查准率</translation>
+    </message>
+    <message>
+      <source>Recall</source>
+      <translation>查全率</translation>
+    </message>
+    <message>
+      <source>Accuracy {accuracy:.1%} · Distances for the pin: {distances:,}</source>
+      <translation>准确率 {accuracy:.1%} · 探针的距离计算 {distances:,} 次</translation>
+    </message>
+    <message>
+      <source>Accuracy {accuracy:.1%}</source>
+      <translation>准确率 {accuracy:.1%}</translation>
+    </message>
+    <message>
+      <source>Root</source>
+      <translation>根结点</translation>
+    </message>
+    <message>
+      <source>Found</source>
+      <translation>已找到</translation>
+    </message>
+    <message>
+      <source>Regression</source>
+      <translation>回归</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Predict from</source>
+      <translation>预测依据</translation>
+    </message>
+    <message>
+      <source>Method</source>
+      <translation>方法</translation>
+    </message>
+    <message>
+      <source>Span</source>
+      <translation>跨度</translation>
+    </message>
+    <message>
+      <source>The share of the points that each local fit uses.</source>
+      <translation>每次局部拟合所用的点占全部点的比例。</translation>
+    </message>
+    <message>
+      <source>Local fit</source>
+      <translation>局部拟合</translation>
+    </message>
+    <message>
+      <source>Robust passes</source>
+      <translation>稳健迭代次数</translation>
+    </message>
+    <message>
+      <source>Each pass fits again, with less weight on points that are far from the curve.</source>
+      <translation>每次迭代都重新拟合，并降低远离曲线的点的权重。</translation>
+    </message>
+    <message>
+      <source>Straight line for contrast</source>
+      <translation>显示对照直线</translation>
+    </message>
+    <message>
+      <source>The least-squares line through all points, where there is one feature.</source>
+      <translation>只有一个特征时，对所有点拟合的最小二乘直线。</translation>
+    </message>
+    <message>
+      <source>Nearest neighbours</source>
+      <translation>k 近邻</translation>
+    </message>
+    <message>
+      <source>Locally weighted</source>
+      <translation>局部加权</translation>
+    </message>
+    <message>
+      <source>Constant</source>
+      <translation>常数</translation>
+    </message>
+    <message>
+      <source>Line</source>
+      <translation>直线</translation>
+    </message>
+    <message>
+      <source>Parabola</source>
+      <translation>抛物线</translation>
+    </message>
+    <message>
+      <source>Change “{setting}”</source>
+      <translation>更改“{setting}”</translation>
+    </message>
+    <message>
+      <source>All other features</source>
+      <translation>其余全部特征</translation>
+    </message>
+    <message>
+      <source>RMSE {rmse} · R² {r_squared}</source>
+      <translation>RMSE {rmse} · R² {r_squared}</translation>
+    </message>
+    <message>
+      <source>Span {span:g}</source>
+      <translation>跨度 {span:g}</translation>
+    </message>
+    <message>
+      <source>Hover with the Probe tool to see which points make the curve.</source>
+      <translation>用探针工具悬停，查看曲线由哪些点决定。</translation>
+    </message>
+    <message>
+      <source>A point on the line is predicted exactly. Each is predicted without itself.</source>
+      <translation>落在直线上的点预测完全准确。预测每个点时都不使用它自身。</translation>
+    </message>
+    <message>
+      <source>Predicted from {n} features</source>
+      <translation>由 {n} 个特征预测</translation>
+    </message>
+    <message>
+      <source>Dashed: one straight line through all points</source>
+      <translation>虚线：对所有点拟合的一条直线</translation>
+    </message>
+    <message>
+      <source>At {x} the prediction is {value}. Stronger points count more. Points used: {n:,}.</source>
+      <translation>在 {x} 处的预测值为 {value}。颜色越浓的点权重越大。共用到 {n:,} 个点。</translation>
+    </message>
+    <message>
+      <source>Scored over {folds} folds. A row's prediction leaves it out; the curve uses all rows.</source>
+      <translation>按 {folds} 折交叉验证评分。预测某行时会留出该行；曲线则使用所有行。</translation>
+    </message>
+    <message>
+      <source>R² against the span</source>
+      <translation>R² 随跨度的变化</translation>
+    </message>
+    <message>
+      <source>Use the best: k = {k:g}, RMSE {rmse}</source>
+      <translation>使用最佳值：k = {k:g}，RMSE {rmse}</translation>
+    </message>
+    <message>
+      <source>Use the best: span {span:g}, RMSE {rmse}</source>
+      <translation>使用最佳值：跨度 {span:g}，RMSE {rmse}</translation>
+    </message>
+    <message>
+      <source>R² against k (dashed: on the training rows)</source>
+      <translation>R² 随 k 的变化（虚线：训练集）</translation>
+    </message>
+    <message>
+      <source>Cross-validated R²</source>
+      <translation>交叉验证 R²</translation>
+    </message>
+    <message>
+      <source>RMSE</source>
+      <translation>RMSE</translation>
+    </message>
+    <message>
+      <source>R²</source>
+      <translation>R²</translation>
+    </message>
+    <message>
+      <source>Distance</source>
+      <translation>距离</translation>
+    </message>
+    <message>
+      <source>Power p</source>
+      <translation>幂次 p</translation>
+    </message>
+    <message>
+      <source>Negative p is not a true distance.</source>
+      <translation>p 为负时不是真正的距离。</translation>
+    </message>
+    <message>
+      <source>p cannot be between −0.1 and 0.1.</source>
+      <translation>p 不能介于 −0.1 和 0.1 之间。</translation>
+    </message>
+    <message>
+      <source>One equal coordinate is enough to make it 0.</source>
+      <translation>只要有一个坐标相同，距离就为 0。</translation>
+    </message>
+    <message>
+      <source>p</source>
+      <translation>p</translation>
+    </message>
+    <message>
+      <source>Use the best value</source>
+      <translation>使用最佳值</translation>
+    </message>
+    <message>
+      <source>Cross-validating…</source>
+      <translation>正在交叉验证…</translation>
+    </message>
+    <message>
+      <source>Choose from the chart</source>
+      <translation>从图表中选择</translation>
+    </message>
+    <message>
+      <source>Opening {name}…</source>
+      <translation>正在打开 {name}…</translation>
+    </message>
+    <message>
+      <source>Choose how to read it…</source>
+      <translation>选择读取方式…</translation>
+    </message>
+    <message>
+      <source>Tables and scenes</source>
+      <translation>表格和场景</translation>
+    </message>
+    <message>
+      <source>There is nothing to paste. Copy some cells first.</source>
+      <translation>没有可粘贴的内容。请先复制一些单元格。</translation>
+    </message>
+    <message>
+      <source>Scenes</source>
+      <translation>场景</translation>
+    </message>
+    <message>
+      <source>Pasted cells</source>
+      <translation>粘贴的单元格</translation>
+    </message>
+    <message>
+      <source>What was assumed</source>
+      <translation>读取时所作的假定</translation>
+    </message>
+    <message>
+      <source>Missing values are filled with their column's median.</source>
+      <translation>缺失值已用所在列的中位数填补。</translation>
+    </message>
+    <message>
+      <source>Leave those rows out</source>
+      <translation>排除这些行</translation>
+    </message>
+    <message>
+      <source>Rows left out for missing values: {n:,}.</source>
+      <translation>因缺失值排除了 {n:,} 行。</translation>
+    </message>
+    <message>
+      <source>Fill them</source>
+      <translation>填补缺失值</translation>
+    </message>
+    <message>
+      <source>Change…</source>
+      <translation>更改…</translation>
+    </message>
+    <message>
+      <source>Scaling: none</source>
+      <translation>特征缩放：无</translation>
+    </message>
+    <message>
+      <source>Scaling: standard</source>
+      <translation>特征缩放：标准化</translation>
+    </message>
+    <message>
+      <source>Scaling: range</source>
+      <translation>特征缩放：归一化</translation>
+    </message>
+    <message>
+      <source>Axes: PCA, {share:.0%} of the variance</source>
+      <translation>坐标轴：PCA，方差占比 {share:.0%}</translation>
+    </message>
+    <message>
+      <source>Axes: {names}</source>
+      <translation>坐标轴：{names}</translation>
+    </message>
+    <message>
+      <source>Choose the axes</source>
+      <translation>选择坐标轴</translation>
+    </message>
+    <message>
+      <source>There are not two features to choose from.</source>
+      <translation>可供选择的特征不足两个。</translation>
+    </message>
+    <message>
+      <source>Names and ranges…</source>
+      <translation>名称和范围…</translation>
+    </message>
+    <message>
+      <source>Selected rows only</source>
+      <translation>仅显示所选行</translation>
+    </message>
+    <message>
+      <source>Row {n:,}</source>
+      <translation>第 {n:,} 行</translation>
+    </message>
+    <message>
+      <source>More columns</source>
+      <translation>更多列</translation>
+    </message>
+    <message>
+      <source>Try this</source>
+      <translation>试一试</translation>
+    </message>
+    <message>
+      <source>Hide the notes</source>
+      <translation>隐藏笔记</translation>
+    </message>
+    <message>
+      <source>Results</source>
+      <translation>结果</translation>
+    </message>
+    <message>
+      <source>Progress</source>
+      <translation>进度</translation>
+    </message>
+    <message>
+      <source>Points: {n:,}</source>
+      <translation>{n:,} 个点</translation>
+    </message>
+    <message>
+      <source>Features: {n:,}</source>
+      <translation>{n:,} 个特征</translation>
+    </message>
+    <message>
+      <source>Selected: {n:,}</source>
+      <translation>已选 {n:,} 个</translation>
+    </message>
+    <message>
+      <source>Run it</source>
+      <translation>运行</translation>
+    </message>
+    <message>
+      <source>Computing…</source>
+      <translation>正在计算…</translation>
+    </message>
+    <message>
+      <source>Left out for missing values: {n:,}</source>
+      <translation>因缺失值排除 {n:,} 行</translation>
+    </message>
+    <message>
+      <source>Space plays · ← → step</source>
+      <translation>空格键播放 · ← → 单步</translation>
+    </message>
+    <message>
+      <source>The run was cancelled.</source>
+      <translation>运行已取消。</translation>
+    </message>
+    <message>
+      <source>Speed {times:g}×</source>
+      <translation>速度 {times:g}×</translation>
+    </message>
+    <message>
+      <source>Timeline</source>
+      <translation>时间轴</translation>
+    </message>
+    <message>
+      <source>Class</source>
+      <translation>类别</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation>大小</translation>
+    </message>
+    <message>
+      <source>Density</source>
+      <translation>密度</translation>
+    </message>
+    <message>
+      <source>{name} ({time})</source>
+      <translation>{name}（{time}）</translation>
+    </message>
+    <message>
+      <source>Nearfield stopped before {work} was saved. It is kept under File &gt; Recover.</source>
+      <translation>Nearfield 在保存 {work} 之前意外退出。可在“文件 &gt; 恢复”中找回。</translation>
+    </message>
+    <message>
+      <source>Restore</source>
+      <translation>恢复</translation>
+    </message>
+    <message>
+      <source>Discard recovered work</source>
+      <translation>丢弃待恢复的内容</translation>
+    </message>
+    <message>
+      <source>Discard this unsaved work for good?</source>
+      <translation>要永久丢弃这些未保存的内容吗？</translation>
+    </message>
+    <message>
+      <source>Save the scene</source>
+      <translation>保存场景</translation>
+    </message>
+    <message>
+      <source>Saving {name}…</source>
+      <translation>正在保存 {name}…</translation>
+    </message>
+    <message>
+      <source>Saved {name}.</source>
+      <translation>已保存 {name}。</translation>
+    </message>
+    <message>
+      <source>The window will close when the work under way is done.</source>
+      <translation>当前任务完成后，窗口将关闭。</translation>
+    </message>
+    <message>
+      <source>One close column is enough to be near, so the ball is a cross without end.</source>
+      <translation>只要有一列接近就算近，所以单位球是一个无限延伸的十字。</translation>
+    </message>
+    <message>
+      <source>The unit ball: every place on it is equally far from its middle.</source>
+      <translation>单位球：其上每个位置到球心的距离都相等。</translation>
+    </message>
+    <message>
+      <source>Only the angle from the origin counts, so what is near is a wedge.</source>
+      <translation>只看相对于原点的角度，所以邻近的区域是一个扇形。</translation>
+    </message>
+    <message>
+      <source>Unit ball</source>
+      <translation>单位球</translation>
+    </message>
+    <message>
+      <source>Export the chart…</source>
+      <translation>导出图表…</translation>
+    </message>
+    <message>
+      <source>Copy the chart</source>
+      <translation>复制图表</translation>
+    </message>
+    <message>
+      <source>Feature</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>Feature (one-hot)</source>
+      <translation>特征（独热编码）</translation>
+    </message>
+    <message>
+      <source>{low} to {high}</source>
+      <translation>{low} 至 {high}</translation>
+    </message>
+    <message>
+      <source>Text, {n:,} different</source>
+      <translation>文本，{n:,} 种取值</translation>
+    </message>
+    <message>
+      <source>Column</source>
+      <translation>列</translation>
+    </message>
+    <message>
+      <source>Role</source>
+      <translation>角色</translation>
+    </message>
+    <message>
+      <source>Missing</source>
+      <translation>缺失</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>取值</translation>
+    </message>
+    <message>
+      <source>Row</source>
+      <translation>行</translation>
+    </message>
+    <message>
+      <source>How k-means works</source>
+      <translation>k 均值如何工作</translation>
+    </message>
+    <message>
+      <source>k-means repeats two steps. **Assign:** each point joins its nearest centre. **Move:** each centre goes to the mean of its points. Step through them with the arrow keys.</source>
+      <translation>k 均值反复执行两个步骤。**分配**：每个点归入最近的聚类中心。**移动**：每个中心移到簇内各点的均值处。用方向键可以逐步查看。</translation>
+    </message>
+    <message>
+      <source>Why must it stop? Neither step can raise the sum of squared distances, so the curve on the right only falls. No grouping can come round twice, and there are only so many groupings.</source>
+      <translation>它为什么一定会停？这两步都不会增大距离平方和，所以右侧的曲线只降不升。同一种划分不会出现两次，而划分的总数是有限的。</translation>
+    </message>
+    <message>
+      <source>Show who belongs to whom</source>
+      <translation>显示各点的归属</translation>
+    </message>
+    <message>
+      <source>Start from random rows</source>
+      <translation>随机选几行作为初始中心</translation>
+    </message>
+    <message>
+      <source>Ask for five clusters</source>
+      <translation>改为五个簇</translation>
+    </message>
+    <message>
+      <source>A bad start, against k-means++</source>
+      <translation>糟糕的初始化与 k-means++</translation>
+    </message>
+    <message>
+      <source>On the left, five random rows are the start. Two land in one group and stay there, while another centre has to serve two groups. No step can mend that: it is a *local optimum*.</source>
+      <translation>左边随机选五行作为初始中心。其中两个落在同一组里不再离开，另一个中心却要兼顾两组。再怎么迭代也无法补救：这就是**局部最优**。</translation>
+    </message>
+    <message>
+      <source>On the right, k-means++ favours points far from the centres picked so far. The darker a point, the better its chance of being next.</source>
+      <translation>右边的 k-means++ 偏爱远离已选中心的点。点的颜色越浓，越可能被选为下一个中心。</translation>
+    </message>
+    <message>
+      <source>Try another seed</source>
+      <translation>换一个随机种子</translation>
+    </message>
+    <message>
+      <source>Let the left half escape</source>
+      <translation>让左半边跳出局部最优</translation>
+    </message>
+    <message>
+      <source>RPCL finds k</source>
+      <translation>用 RPCL 确定 k</translation>
+    </message>
+    <message>
+      <source>There are four groups, but six centres. In *rival penalised competitive learning* each point pulls the winning centre toward it, and pushes the runner-up away.</source>
+      <translation>这里有四组点，却有六个中心。在**次胜者受罚竞争学习**中，每个点把获胜的中心拉向自己，同时把次胜者推开。</translation>
+    </message>
+    <message>
+      <source>A centre that keeps coming second is driven out. The survivors suggest k. It is only a suggestion: the method is fragile where groups are wide or unequal.</source>
+      <translation>总是屈居第二的中心会被赶走，存活的中心数提示了 k 的取值。但这只是参考：各组较分散或大小不一时，这种方法并不可靠。</translation>
+    </message>
+    <message>
+      <source>Go on with the four survivors</source>
+      <translation>用存活的四个中心继续</translation>
+    </message>
+    <message>
+      <source>Start with five</source>
+      <translation>从五个中心开始</translation>
+    </message>
+    <message>
+      <source>k-means returns as many clusters as you ask for, and more clusters always lower the sum of squared distances. So the lowest sum cannot choose k.</source>
+      <translation>要多少个簇，k 均值就给多少个，而簇越多，距离平方和总是越小。所以不能靠平方和最小来选 k。</translation>
+    </message>
+    <message>
+      <source>Watch how much each extra cluster gains. Up to five it gains a lot, and after that very little. That bend is the *elbow*.</source>
+      <translation>看看每多一个簇能带来多少改进：到五个为止改进很大，之后就微乎其微。这个转折处就是**肘部**。</translation>
+    </message>
+    <message>
+      <source>k = 4</source>
+      <translation>k = 4</translation>
+    </message>
+    <message>
+      <source>k = 5</source>
+      <translation>k = 5</translation>
+    </message>
+    <message>
+      <source>k = 6</source>
+      <translation>k = 6</translation>
+    </message>
+    <message>
+      <source>**Suggest…**, beside k, plots the elbow and two other tests for you.</source>
+      <translation>单击 k 旁边的**推荐**，即可画出肘部曲线和另外两种判据。</translation>
+    </message>
+    <message>
+      <source>An outlier pulls the mean</source>
+      <translation>离群点会拉偏均值</translation>
+    </message>
+    <message>
+      <source>One point lies far from the other six. On the left the centre is the **mean**, and that one point drags it out of the group.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>On the right the distance is Manhattan, so the centre is the **median**. It asks only which side the outlier is on, not how far. Drag the outlier and see.</source>
+      <translation>右边使用曼哈顿距离，所以聚类中心是**中位数**。它只看离群点在哪一侧，不看有多远。拖动离群点试试。</translation>
+    </message>
+    <message>
+      <source>Use a medoid on the right</source>
+      <translation>右边改用代表点</translation>
+    </message>
+    <message>
+      <source>A **medoid** is one of the points, so it too stays in the group.</source>
+      <translation>**代表点**（medoid）本身就是一个样本点，所以也会留在组内。</translation>
+    </message>
+    <message>
+      <source>What k-means cannot find: rings</source>
+      <translation>k 均值的局限：圆环</translation>
+    </message>
+    <message>
+      <source>You see two rings. k-means cuts both in half.</source>
+      <translation>你看到的是两个圆环，k 均值却把它们都切成了两半。</translation>
+    </message>
+    <message>
+      <source>Every point goes to its nearest centre, so the border between two clusters is a straight line. No straight line parts a ring from what it surrounds, however good the start.</source>
+      <translation>每个点都归入最近的中心，所以两个簇的边界是一条直线。无论初始化多好，直线都无法把圆环与它包围的部分分开。</translation>
+    </message>
+    <message>
+      <source>Cut them into twelve pieces</source>
+      <translation>切成十二块</translation>
+    </message>
+    <message>
+      <source>See what KNN does with the labels</source>
+      <translation>看看 KNN 如何利用标签</translation>
+    </message>
+    <message>
+      <source>What k-means cannot find: stretched groups</source>
+      <translation>k 均值的局限：狭长的组</translation>
+    </message>
+    <message>
+      <source>The marker shapes show three long groups. k-means cuts across them.</source>
+      <translation>点的形状标出了三个狭长的组，k 均值却把它们拦腰切断。</translation>
+    </message>
+    <message>
+      <source>The two ends of a long group are farther from each other than from the group next door. Round clusters have a smaller sum of squared distances, and that is all k-means looks at.</source>
+      <translation>狭长组的两端彼此相距很远，反而离相邻的组更近。圆形簇的距离平方和更小，而 k 均值只看这一点。</translation>
+    </message>
+    <message>
+      <source>Show the distances</source>
+      <translation>显示各点到中心的距离</translation>
+    </message>
+    <message>
+      <source>What k-means cannot find: unequal groups</source>
+      <translation>k 均值的局限：大小悬殊的组</translation>
+    </message>
+    <message>
+      <source>There is one large group and two small ones. k-means splits the large one and merges the others.</source>
+      <translation>这里有一个大组和两个小组。k 均值拆开了大组，却合并了两个小组。</translation>
+    </message>
+    <message>
+      <source>This is no bad start. Splitting many widely spread points really does lower the sum of squared distances more than parting two small groups.</source>
+      <translation>这并非初始化不好。拆开大量分散的点，确实比分开两个小组更能降低距离平方和。</translation>
+    </message>
+    <message>
+      <source>Allow six clusters</source>
+      <translation>改为六个簇</translation>
+    </message>
+    <message>
+      <source>With centres to spare, each small group gets its own.</source>
+      <translation>中心有富余时，每个小组就能各得一个。</translation>
+    </message>
+    <message>
+      <source>What the metric changes</source>
+      <translation>距离度量改变了什么</translation>
+    </message>
+    <message>
+      <source>Both halves have the same points and the same start. Only the meaning of *near* differs.</source>
+      <translation>左右两边的点相同，初始中心也相同，只有“近”的含义不同。</translation>
+    </message>
+    <message>
+      <source>Euclidean distance goes straight, and its borders are straight. Manhattan distance goes along the axes, and its borders bend. The centre changes too, from the mean to the median.</source>
+      <translation>欧氏距离沿直线计算，边界也是直的。曼哈顿距离沿坐标轴计算，边界会转折。聚类中心也随之从均值变为中位数。</translation>
+    </message>
+    <message>
+      <source>Chebyshev: only the larger gap counts</source>
+      <translation>切比雪夫距离：只看较大的坐标差</translation>
+    </message>
+    <message>
+      <source>Minkowski with p = 0.5</source>
+      <translation>闵可夫斯基距离，p = 0.5</translation>
+    </message>
+    <message>
+      <source>The small picture beside **Distance** shows all the places at distance 1.</source>
+      <translation>**距离**旁边的小图画出了所有距离为 1 的位置。</translation>
+    </message>
+    <message>
+      <source>Why scaling matters</source>
+      <translation>为什么要缩放特征</translation>
+    </message>
+    <message>
+      <source>These made-up fruits are sour or mild, and come in all weights. Weight spans 100 grams, but acidity only a few units.</source>
+      <translation>这些虚构的水果有的酸、有的不酸，轻重不一。重量相差可达 100 克，酸度却只差几个单位。</translation>
+    </message>
+    <message>
+      <source>The left half shows them as k-means sees the raw numbers: acidity hardly counts, so it parts light from heavy. On the right both columns are standardised, and the real groups appear.</source>
+      <translation>左边是 k 均值眼中的原始数值：酸度几乎不起作用，于是它按轻重来划分。右边两列都经过标准化，真正的分组便显现出来。</translation>
+    </message>
+    <message>
+      <source>Standardise the left half too</source>
+      <translation>左半边也标准化</translation>
+    </message>
+    <message>
+      <source>Scale the right half from 0 to 1</source>
+      <translation>将右半边归一化到 0 至 1</translation>
+    </message>
+    <message>
+      <source>What Elkan skips</source>
+      <translation>Elkan 算法跳过了什么</translation>
+    </message>
+    <message>
+      <source>On the left, every round measures every point against every centre.</source>
+      <translation>左边每一轮都要计算每个点到每个中心的距离。</translation>
+    </message>
+    <message>
+      <source>On the right, Elkan's algorithm remembers bounds on those distances. By the triangle inequality, a point deep inside its cluster cannot have changed sides, so it is skipped and drawn faint.</source>
+      <translation>右边的 Elkan 算法会记住这些距离的上下界。根据三角不等式，深处簇内的点不可能换簇，因此被跳过，并以浅色显示。</translation>
+    </message>
+    <message>
+      <source>The result is exactly the same. Compare the distances computed, under each half.</source>
+      <translation>两边的结果完全相同。比较一下各自下方的距离计算次数。</translation>
+    </message>
+    <message>
+      <source>With more centres, it saves more</source>
+      <translation>中心越多，省得越多</translation>
+    </message>
+    <message>
+      <source>What mini-batch trades</source>
+      <translation>小批量算法的取舍</translation>
+    </message>
+    <message>
+      <source>On the left, each round looks at all 10,000 points. On the right, each step looks at a batch of just 100, which is highlighted.</source>
+      <translation>左边每一轮都要查看全部 10,000 个点。右边每一步只看一批 100 个点，即突出显示的那些。</translation>
+    </message>
+    <message>
+      <source>Mini-batch computes far fewer distances, and ends with a slightly worse objective. Both figures stand under each half.</source>
+      <translation>小批量算法计算的距离少得多，最终的目标函数值则略差。这两个数字都显示在各自下方。</translation>
+    </message>
+    <message>
+      <source>Batches of 10: rougher</source>
+      <translation>每批 10 个：更粗糙</translation>
+    </message>
+    <message>
+      <source>Batches of 1,000: closer</source>
+      <translation>每批 1,000 个：更接近</translation>
+    </message>
+    <message>
+      <source>The vote that flips</source>
+      <translation>会反转的投票</translation>
+    </message>
+    <message>
+      <source>KNN gives a new point the class that most of its k nearest neighbours have.</source>
+      <translation>KNN 把新的点判为其 k 个近邻中占多数的类别。</translation>
+    </message>
+    <message>
+      <source>The two points nearest to the pin are A, and the next three are B. So A wins at k = 3, and B wins at k = 5.</source>
+      <translation>离探针最近的两个点属于 A，接下来的三个属于 B。所以 k = 3 时 A 获胜，k = 5 时 B 获胜。</translation>
+    </message>
+    <message>
+      <source>k = 3</source>
+      <translation>k = 3</translation>
+    </message>
+    <message>
+      <source>k = 5, and nearer points count more</source>
+      <translation>k = 5，且越近的点权重越大</translation>
+    </message>
+    <message>
+      <source>Overfitting and underfitting</source>
+      <translation>过拟合与欠拟合</translation>
+    </message>
+    <message>
+      <source>At k = 1 every stray point gets an island of its own. The model is right about all the points that it has seen, and less good on new ones: it **overfits**.</source>
+      <translation>k = 1 时，每个零散的点都自成一座孤岛。模型对见过的点全部判对，对新的点却表现较差：这就是**过拟合**。</translation>
+    </message>
+    <message>
+      <source>k = 1</source>
+      <translation>k = 1</translation>
+    </message>
+    <message>
+      <source>k = 15</source>
+      <translation>k = 15</translation>
+    </message>
+    <message>
+      <source>k = 200</source>
+      <translation>k = 200</translation>
+    </message>
+    <message>
+      <source>At k = 200 the border is too stiff to follow the moons: it **underfits**. The cross-validated accuracy on the right is best in between.</source>
+      <translation>k = 200 时，边界过于僵硬，无法贴合月牙的形状：这就是**欠拟合**。右侧的交叉验证准确率在两者之间达到最高。</translation>
+    </message>
+    <message>
+      <source>How a kd-tree prunes</source>
+      <translation>kd 树如何剪枝</translation>
+    </message>
+    <message>
+      <source>A kd-tree cuts the points in half again and again. The search goes first to the cell that holds the pin, and takes the best neighbours there.</source>
+      <translation>kd 树把点反复对半划分。搜索先进入探针所在的单元，取其中最近的几个点。</translation>
+    </message>
+    <message>
+      <source>After that, any cell farther away than the k-th best so far is **pruned**: none of its points is measured. Step through, and count the distances.</source>
+      <translation>此后，凡是比当前第 k 近的点还远的单元都会被**剪枝**：其中的点一律不必计算距离。逐步查看，数一数算了多少次距离。</translation>
+    </message>
+    <message>
+      <source>More neighbours prune less</source>
+      <translation>近邻越多，剪枝越少</translation>
+    </message>
+    <message>
+      <source>Use a ball tree</source>
+      <translation>改用球树</translation>
+    </message>
+    <message>
+      <source>Irrelevant columns spoil neighbours</source>
+      <translation>无关特征会干扰近邻</translation>
+    </message>
+    <message>
+      <source>Only x and y tell the classes apart. The left half uses just those two.</source>
+      <translation>只有 x 和 y 能区分类别。左边只用了这两列。</translation>
+    </message>
+    <message>
+      <source>The right half also uses 30 columns of pure noise. They add to every distance, so the nearest points are near by chance, and the accuracy falls. Ringed points are classed wrongly.</source>
+      <translation>右边还用了 30 列纯噪声。它们计入每一个距离，于是最近的点只是碰巧离得近，准确率随之下降。被圈出的是分错的点。</translation>
+    </message>
+    <message>
+      <source>Keep only three noise columns</source>
+      <translation>只保留三列噪声</translation>
+    </message>
+    <message>
+      <source>Point at a row on the right to see how far away its neighbours are.</source>
+      <translation>将指针移到右边的某个点上，看看它的近邻有多远。</translation>
+    </message>
+    <message>
+      <source>Local regression against one line</source>
+      <translation>局部回归与一条直线</translation>
+    </message>
+    <message>
+      <source>One straight line misses the waves. Local regression fits a new line at every place, and weights the points by how near they are. Point anywhere to see that place's line.</source>
+      <translation>一条直线无法反映波动。局部回归在每个位置重新拟合一条直线，并按远近给各点加权。将指针移到任意位置，即可看到该处的直线。</translation>
+    </message>
+    <message>
+      <source>The **span** is the share of the points that each line uses.</source>
+      <translation>**跨度**是每条直线所用的点占全部点的比例。</translation>
+    </message>
+    <message>
+      <source>Span 0.03: it chases the noise</source>
+      <translation>跨度 0.03：追逐噪声</translation>
+    </message>
+    <message>
+      <source>Span 0.2: it follows the waves</source>
+      <translation>跨度 0.2：贴合波形</translation>
+    </message>
+    <message>
+      <source>Span 1: almost the one line</source>
+      <translation>跨度 1：几乎就是那条直线</translation>
+    </message>
+    <message>
+      <source>k-means against KNN</source>
+      <translation>k 均值与 KNN</translation>
+    </message>
+    <message>
+      <source>Both have a k, and both measure distances, but they answer different questions.</source>
+      <translation>两者都有 k，也都计算距离，但回答的是不同的问题。</translation>
+    </message>
+    <message>
+      <source>**k-means**, on the left, never sees the labels. Its k is the number of groups to invent. **KNN**, on the right, learns from the labels. Its k is the number of points that vote.</source>
+      <translation>左边的 **k 均值**从不看标签，它的 k 是要划分出的组数。右边的 **KNN** 从标签中学习，它的 k 是参与投票的点数。</translation>
+    </message>
+    <message>
+      <source>More clusters</source>
+      <translation>增加簇数</translation>
+    </message>
+    <message>
+      <source>More voters</source>
+      <translation>增加投票的近邻</translation>
+    </message>
+    <message>
+      <source>Iris in four dimensions</source>
+      <translation>四维空间中的鸢尾花</translation>
+    </message>
+    <message>
+      <source>Edgar Anderson took four measurements of 150 irises, and R. A. Fisher published them in 1936. k-means uses all four. The canvas shows the plane that keeps most of their spread.</source>
+      <translation>Edgar Anderson 测量了 150 朵鸢尾花的四项指标，R. A. Fisher 于 1936 年发表了这些数据。k 均值使用全部四项，画布显示的是保留方差最多的那个平面。</translation>
+    </message>
+    <message>
+      <source>One species stands apart, and k-means finds it exactly. The other two overlap.</source>
+      <translation>有一个品种与众不同，k 均值能准确地找出它。另外两个品种则有重叠。</translation>
+    </message>
+    <message>
+      <source>Look at the petals</source>
+      <translation>查看花瓣</translation>
+    </message>
+    <message>
+      <source>Look at the sepals</source>
+      <translation>查看花萼</translation>
+    </message>
+    <message>
+      <source>Fit the petals alone</source>
+      <translation>只用花瓣拟合</translation>
+    </message>
+    <message>
+      <source>The petals alone match the species better than all four measurements do.</source>
+      <translation>只用花瓣的两项指标，比用全部四项更符合真实的品种。</translation>
+    </message>
+  </context>
+</TS>
