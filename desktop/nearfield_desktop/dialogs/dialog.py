@@ -1,5 +1,6 @@
 """What the dialogs share."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -81,7 +82,9 @@ def _file_dialog(
         QSettings().setValue("folder", str(path.parent))
         then(path)
 
-    dialog = QFileDialog(parent, tr(title), str(QSettings().value("folder", "")))
+    # A double-clicked app starts in its own folder, which is no place for the user's work.
+    first = str(Path.home()) if getattr(sys, "frozen", False) else ""
+    dialog = QFileDialog(parent, tr(title), str(QSettings().value("folder", first)))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(
         [
