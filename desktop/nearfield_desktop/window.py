@@ -116,10 +116,10 @@ class Window(QMainWindow):
         self.commands.refresh_soon()
         if situation[0] and len(frame.look.projection.xy) and self.toolbox.tool != "centres":
             self.toolbox.take("centres")
-        elif TOOLS[self.toolbox.tool].blocked(frame):
-            self.toolbox.take("move")
         elif pane.mode == "knn" and self.toolbox.is_first_tool and _is_unpainted(frame):
             self.toolbox.take("probe")
+        elif TOOLS[self.toolbox.tool].blocked(frame):
+            self.toolbox.take("move")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc backs out of whatever there is to back out of."""

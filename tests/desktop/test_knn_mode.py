@@ -62,7 +62,7 @@ def test_the_probe_tells_of_a_tie_and_with_more_features_takes_a_row(user):
     load(user, dataset_of([1, 5, 20], [1, 0, 0]), k=2)
     user.window.toolbox.take("probe")
     _, said = hover(user, (2, 1.5))
-    assert "“class 1” wins the vote, with 1 of 2" in said and "nearest member" in said
+    assert "“class 1” wins the vote: 1 of 2" in said and "nearest member" in said
     X = np.random.default_rng(0).normal(size=(40, 5))
     load(user, dataset_of(X, np.arange(40) % 2))
     probed, said = hover(user, user.frame.look.projection.xy[7])

@@ -15,7 +15,8 @@ def test_the_curve_follows_the_brush_and_hovering_shows_its_weights(user):
     user.choose("Method", "Locally weighted")
     user.press((10, 10))
     user.move((90, 50))
-    user.wait()
+    painted = len(user.dataset)  # a brush that is held keeps spraying, so the window never idles
+    user.until(lambda: user.frame.picture.over and len(user.frame.look.projection.xy) >= painted)
     assert user.workspace.result.score is None
     assert curve_at(user, 50) == pytest.approx(30, abs=4)
     user.release((90, 50))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.chart import ClickableChart
 from nearfield_desktop.widgets.layout import button, column, label, row
 from nearfield_desktop.workspace import Workspace
+
+WORKING = Message("Cross-validating…")
 
 
 class ScoreTab(QWidget):
@@ -36,6 +39,9 @@ class ScoreTab(QWidget):
         """Show a result that has its score, or None for no model."""
         raise NotImplementedError
 
+    def fade(self, faded: bool) -> None:
+        self.setEnabled(not faded)
+
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
@@ -45,9 +51,11 @@ class ScoreTab(QWidget):
             return
         has_model = result is not None and result.hint is None
         awaited = has_model and getattr(result, "score", None) is None
-        self.setEnabled(not awaited or self.workspace.document.in_gesture)
+        self.fade(awaited and not self.workspace.document.in_gesture)
         if not awaited:
             self.show_scored(result if has_model else None)
+        elif sweep := self.findChild(SweepChart):
+            sweep.give_way()
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,10 @@ class SweepChart(QWidget):
         self.sweep: Sweep | None = None
         self._workspace, self._scale = workspace, 100 if as_percent else 1
         self._tuning: Tuning | None = None
+        self._asked: Hashable = None  # the key of the sweep on show or under way
         self._lane = Lane(self)
+        self._cancel = button(text=tr("Cancel"), kind="link")
+        self._cancel.clicked.connect(self._give_up)
         self._title, self._status = (label(kind="small", wrap=True) for _ in range(2))
         self._best = button(kind="link")
         self._best.setAccessibleName(tr("Use the best value"))
@@ -78,42 +89,55 @@ class SweepChart(QWidget):
         self.chart = ClickableChart(name, self._choose)
         self.chart.setMinimumHeight(100)
         self.chart.setMaximumHeight(220)
-        layout = column(self._title, self.chart, row(self._best, None), self._status, spacing=2)
+        layout = column(
+            self._title, self.chart, self._status, row(self._best, self._cancel, None), spacing=2
+        )
         layout.addStretch()
         layout.setStretchFactor(self.chart, 1)
         self.setLayout(layout)
         workspace.changed.connect(self._mark)
-        self._draw()
+        self._show(None)
 
     def follow(self, tuning: Tuning | None) -> None:
         before, self._tuning = self._tuning, tuning
         if tuning is None or before is None or before.path != tuning.path:
             self._lane.cancel()
+            self._asked = None
             self._show(None)
-        if tuning and (before is None or before.key != tuning.key):
+        if tuning and tuning.key != self._asked:
+            self._asked = tuning.key
             self._title.setText(tr(tuning.title))
             self._best.setEnabled(False)
-            self._lane.stream(lambda: _announced(tuning), self._show, self._refuse)
+            self._lane.stream(lambda: _announced(tuning), self._take, partial(self._show, None))
         elif not self._lane.busy:
             self._draw()
 
-    def hideEvent(self, event: QHideEvent) -> None:
+    def give_way(self) -> None:
+        """Stop a sweep that is under way, until the next `follow`."""
         if self._lane.busy:
-            self.follow(None)
+            self._lane.cancel()
+            self._asked = None
 
-    def _show(self, sweep: Sweep | None) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.give_way()
+
+    def _give_up(self) -> None:
+        self.give_way()
+        self._show(None, Message("The chart was cancelled."))
+
+    def _take(self, sweep: Sweep | None) -> None:
+        self._show(sweep, None if sweep else WORKING)
+
+    def _show(self, sweep: Sweep | None, status: Message | None = None) -> None:
         self.sweep = sweep
-        self._status.setText(tr("Cross-validating…") if self._lane.busy and not sweep else "")
+        self._status.setText(tr(status) if status else "")
+        self._status.setVisible(status is not None)
+        self._cancel.setVisible(status is WORKING)
         self._draw()
-
-    def _refuse(self, reason: Message) -> None:
-        self._show(None)
-        self._status.setText(tr(reason))
 
     def _draw(self) -> None:
         sweep, tuning, theme, chart = self.sweep, self._tuning, appearance().theme, self.chart
         chart.clear()
-        self._status.setVisible(bool(self._status.text()))
         for shown in (self._best, chart.getPlotItem()):
             shown.setVisible(sweep is not None)
         if sweep is None or tuning is None:
@@ -126,6 +150,7 @@ class SweepChart(QWidget):
         best = int(np.searchsorted(values, sweep.best))
         dot = {"symbol": "o", "symbolSize": 8, "symbolPen": None, "symbolBrush": theme.accent}
         chart.plot(values[best : best + 1], scores[best : best + 1], **dot)
+        chart.setYRange(*(self._scale * end for end in _useful_range(sweep)), padding=0.08)
         self._marker = chart.addLine(x=0, pen={"color": theme.faint, "width": 1.5})
         self._best.setText(tr(tuning.offer(sweep, best)))
         self._best.setEnabled(True)
@@ -141,6 +166,14 @@ class SweepChart(QWidget):
             self._workspace.change(
                 Message("Choose from the chart"), tuning.path, tuning.kind(value)
             )
+
+
+def _useful_range(sweep: Sweep) -> tuple[float, float]:
+    """A wild fit can have an R² of −1000, which would flatten the rest of the curve."""
+    curves = [each for each in (sweep.scores, sweep.training_scores) if each is not None]
+    best = float(sweep.scores.max())
+    floor = min(0, best - 0.5 * max(1, -best))
+    return max(float(np.min(curves)), floor), float(np.max(curves))
 
 
 def _announced(tuning: Tuning) -> Iterator[Sweep | None]:

@@ -105,7 +105,7 @@ def _verdict(result: KnnResult, probed: Probe) -> Message:
         share = float(vote.shares[vote.winner])
         return Message("“{name}” wins with {share:.0%} of the weight.", name=name, share=share)
     votes = int(np.count_nonzero(vote.labels == vote.winner))
-    return Message("“{name}” wins the vote, with {n} of {k}.", name=name, n=votes, k=len(vote.rows))
+    return Message("“{name}” wins the vote: {n} of {k}.", name=name, n=votes, k=len(vote.rows))
 
 
 def _remarks(result: KnnResult, probed: Probe) -> list[Message]:

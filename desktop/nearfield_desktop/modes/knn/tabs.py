@@ -4,7 +4,9 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView
 
 from nearfield.analysis.judging import Sweep, reach_for, sweep_k
 from nearfield.analysis.knn import MOST_CONFUSED, Accuracy, KnnResult
@@ -28,6 +30,37 @@ SCHEMES = {5: Message("5 folds"), 10: Message("10 folds"), "loo": Message("Leave
 LEFT_OUT = Message("A labelled row's prediction leaves that row out. The regions use all rows.")
 
 
+class _ClassGrid(Grid):
+    """The names get the room that they need, within reason, and the numbers share the rest."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.horizontalHeader().setMinimumSectionSize(1)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    def show_cells(self, cells: Cells) -> None:
+        super().show_cells(cells)
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def _share_width(self) -> None:
+        header, room = self.horizontalHeader(), self.viewport().width()
+        if header.count() < 2:
+            return
+        names = min(self.sizeHintForColumn(0), round(0.36 * room))
+        widest = max(map(self.sizeHintForColumn, (1, header.count() - 1)))
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        each = max(widest, (room - names) // (header.count() - 1))
+        for at in range(header.count()):
+            header.resizeSection(at, each if at else names)
+
+
 class ResultTab(ScoreTab):
     """The headline, and the legend of the classes with their own scores."""
 
@@ -35,7 +68,7 @@ class ResultTab(ScoreTab):
         super().__init__(workspace)
         self._accuracy, self._note = label("–", "figure"), label(kind="small", wrap=True)
         self._accuracy.setAccessibleName(tr("Cross-validated accuracy"))
-        self._classes, folds = Grid(tr("Classes")), Choice(workspace, FOLDS, SCHEMES)
+        self._classes, folds = _ClassGrid(tr("Classes")), Choice(workspace, FOLDS, SCHEMES)
         folds.setMinimumWidth(132)
         self.setLayout(
             column(
@@ -47,6 +80,11 @@ class ResultTab(ScoreTab):
                 margins=PANEL_MARGINS,
             )
         )
+
+    def fade(self, faded: bool) -> None:
+        """The folds stay at hand, as they may be why the score is slow."""
+        for widget in (self._accuracy, self._classes):
+            widget.setEnabled(not faded)
 
     def show_scored(self, result: KnnResult | None) -> None:
         score = result.score if result else None
@@ -69,8 +107,10 @@ class ConfusionTab(ScoreTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._result: KnnResult | None = None
-        self._matrix, self._note = Grid(tr("Confusion matrix")), label(kind="small", wrap=True)
-        self._matrix.horizontalHeader().setMinimumSectionSize(34)
+        self._matrix, self._note = (
+            _ClassGrid(tr("Confusion matrix")),
+            label(kind="small", wrap=True),
+        )
         self._matrix.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._matrix.setSelectionMode(Grid.SelectionMode.SingleSelection)
         for signal in (self._matrix.clicked, self._matrix.activated):
@@ -146,7 +186,8 @@ def _matrix_cells(result: KnnResult) -> Cells:
         if line == len(names):
             return (tr("Precision"), *precision, "")[at]
         if 0 < at <= len(names):
-            return f"{matrix.counts[line, at - 1]:,}"
+            count = matrix.counts[line, at - 1]
+            return f"{count:,}" if count else "·"
         return recall[line] if at else names[line]
 
     return replace(markers, headers=["", *names, tr("Recall")], rows=len(names) + 1, text=text)

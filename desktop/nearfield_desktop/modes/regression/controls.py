@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.space import chosen_columns
-from nearfield.analysis.target import target_column
+from nearfield.analysis.target import predictor_columns, target_column
 from nearfield.messages import Message
 from nearfield.neighbors.local_regression import KERNELS
 from nearfield.neighbors.weights import WEIGHTS
@@ -62,7 +62,8 @@ class Controls(QWidget):
             (ROBUST.title, Number(workspace, ROBUST)),
         )
         self._form.insertRow(ROWS_OF["knn"].start, panel(k_row(workspace, K, 50)))
-        self.setLayout(column(self._form, Check(workspace, STRAIGHT_LINE), margins=PANEL_MARGINS))
+        self._line = Check(workspace, STRAIGHT_LINE)
+        self.setLayout(column(self._form, self._line, margins=PANEL_MARGINS))
         workspace.changed.connect(self._show)
         self._show()
 
@@ -71,6 +72,8 @@ class Controls(QWidget):
         for method, rows in ROWS_OF.items():
             for at in rows:
                 self._form.setRowVisible(at, method == pane.regression.method)
+        if len(predictor_columns(dataset, pane)) > 1:
+            self._line.setEnabled(False)
         names, target = dataset.table.names, target_column(dataset, pane)
         numeric = (at for at, each in enumerate(dataset.table.columns) if each.numbers is not None)
         self._target.offer({at: names[at] for at in numeric}, target)

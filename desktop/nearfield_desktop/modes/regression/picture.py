@@ -15,12 +15,14 @@ from nearfield_desktop.canvas.viewport import Viewport
 from nearfield_desktop.text import figure
 
 WEIGHTLESS = 90  # the strength of a point that does not count
+PREDICTING = Message("Predicting each row from the others…")
 
 
 def picture(look: Look) -> Picture:
     result = look.result
     if not isinstance(result, RegressionResult):
-        return Picture(Points(), ())
+        is_awaited = len(result.space.names) > 1 and not result.hint
+        return Picture(Points(), (), caption=PREDICTING if is_awaited else None)
     hollow = look.memo.call("without a target", _without_target, result.target)
     plain = Picture(Points(hollow=hollow), (look.theme.colour(1),), title=_title(result))
     if len(result.space.names) > 1:
