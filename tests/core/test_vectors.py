@@ -16,15 +16,17 @@ def every_helper(rows, out):
     v.store(out, 2 * lanes, v.sqrt(v.absolute(a)))
     v.store(out, 3 * lanes, v.maximum(a, b) - v.minimum(a, b))
     v.store(out, 4 * lanes, v.where_less(a, b, b, total))
-    return v.less_bits(a, b)
+    v.prefetch(rows, 0)
+    return v.less_bits(a, b), v.lowest_bit(v.less_bits(a, b) | 1 << lanes)
 
 
 @pytest.mark.parametrize(("dtype", "lanes"), [(np.float32, v.LANES32), (np.float64, v.LANES64)])
 def test_helpers_agree_with_numpy(dtype, lanes):
     a, b = rows = (np.random.default_rng(0).integers(-9, 9, (2, lanes)) + 0.5).astype(dtype)
     out = np.zeros((5, lanes), dtype)
-    bits = every_helper(rows, out)
+    bits, lowest = every_helper(rows, out)
     total = a[1] + (a - b) * a / b
     expected = [total, a * b + a, np.sqrt(abs(a)), abs(a - b), np.where(a < b, b, total)]
     assert np.array_equal(out, expected)
     assert bits == sum(1 << i for i in range(lanes) if a[i] < b[i])
+    assert lowest == [*(a < b), True].index(True)

@@ -143,7 +143,7 @@ def nearest_rows(problem: Problem, centres: Floats) -> Rows:
     metric = problem.metric if problem.metric.p > 0 else Metric.named("euclidean")
     centres, each = problem.metric.embed(centres), np.arange(len(centres))
 
-    def part(a: int, b: int) -> tuple[Floats, Labels, Rows]:
+    def part(a: int, b: int) -> tuple[Floats, Rows]:
         found = scan(metric, centres, each, problem.X[a:b])
         return found.near, np.add(found.labels, a, dtype=np.int64)
 

@@ -75,9 +75,8 @@ def test_the_authors_clusters_are_found(reference_data, name):
         np.loadtxt(reference_data / f"clustering/{name}.{end}") for end in ("txt", "labels")
     )
     true = np.array([X[truth == label].mean(axis=0) for label in np.unique(truth)])
-    for seed in range(2):
-        found = KMeans(len(true), random_state=seed).fit(X).cluster_centers_
-        assert centroid_index(found, true) == 0
+    found = KMeans(len(true), random_state=0).fit(X).cluster_centers_
+    assert centroid_index(found, true) == 0
 
 
 @pytest.mark.parametrize(

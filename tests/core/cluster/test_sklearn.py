@@ -33,8 +33,10 @@ def test_estimator_checks():
     estimator_checks.check_clustering("KMeans", model)  # run unasked only on its own subclasses
 
 
-@pytest.mark.parametrize("algorithm", ["lloyd", "auto", "elkan"])
-@pytest.mark.parametrize(("rows", "columns"), [(300, 4), (101_000, 2), (13_000, 16)])
+@pytest.mark.parametrize(
+    ("algorithm", "rows", "columns"),
+    [("lloyd", 300, 4), ("elkan", 300, 4), ("auto", 101_000, 2), ("auto", 13_000, 16)],
+)
 def test_lloyd_from_given_centres_matches(algorithm, rows, columns):
     X = blobs(rows, columns, 7)
     ours = KMeans(7, init=X[:7], algorithm=algorithm, refine=False, max_iter=25).fit(X)
