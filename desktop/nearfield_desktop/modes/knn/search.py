@@ -20,6 +20,7 @@ DEEPEST_DRAWN = 7  # 128 nodes; more would be a grey mesh
 MOST_STEPS_DRAWN = 128
 LINE_HEIGHT = 0.6  # half that of a node, where there is one feature
 UNSEEN, PRUNED = 150, 45  # the strength of such points
+CUT = Message("The neighbours are found. The search was too long to show its later steps.")
 
 
 def with_tree(look: Look, result: KnnResult, drawn: Picture) -> Picture:
@@ -59,7 +60,8 @@ def with_search(look: Look, result: KnnResult, trace: SearchTrace, drawn: Pictur
     )
     if look.projection.is_slice and drawn.note:
         count = Message("{first} · {second}", first=drawn.note, second=count)
-    return replace(drawn, title=step.title, caption=step.caption, note=count)
+    is_cut = step.action is Action.FINISHED and not trace.complete
+    return replace(drawn, title=step.title, caption=CUT if is_cut else step.caption, note=count)
 
 
 def _can_outline(look: Look, result: KnnResult) -> bool:
