@@ -1,9 +1,13 @@
+from dataclasses import replace
+from threading import Event
+
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton, QToolTip
 
+from nearfield.analysis.run import ANALYSES
 from nearfield_desktop import opening
 from nearfield_desktop.commands import data, edit
 from nearfield_desktop.dialogs.columns import ColumnsDialog
@@ -116,6 +120,27 @@ def test_a_cancelled_opening_leaves_the_scene_alone(user, shop):
     user.window.status.cancel_work()
     user.wait()
     assert user.workspace.scene is scene
+
+
+def test_nothing_of_a_files_run_appears_once_another_is_open(user, shop, monkeypatch):
+    workspace, fitting, release, seen = user.workspace, Event(), Event(), []
+    kmeans = ANALYSES["kmeans"]
+
+    def held_back(pane, space, memo, quick):
+        fitting.set()
+        release.wait(60)
+        yield from kmeans.run(pane, space, memo, quick)
+
+    monkeypatch.setitem(ANALYSES, "kmeans", replace(kmeans, run=held_back))
+    opening.open_file(user.window, shop)
+    user.until(fitting.is_set)
+    shop.with_name("b.csv").write_text("p,q\n1.5,2\n7,3\n4,9\n2,2.5\n")
+    opening.open_file(user.window, shop.with_name("b.csv"))
+    user.until(lambda: len(user.dataset) == 4)
+    workspace.result_changed.connect(lambda: seen.append(workspace.result.space.names))
+    release.set()
+    user.wait()
+    assert set(seen) == {("p", "q")} and user.frame.look.projection.names == ("p", "q")
 
 
 def test_cells_are_pasted(user):
