@@ -1,5 +1,6 @@
 """Writing a file so that a failure at any moment leaves the old one whole."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -7,9 +8,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nearfield.messages import InputError
+from nearfield.messages import InputError, Message
 
 TEMPORARY_PREFIX = ".nearfield-"
+
+_REASONS: dict[int | None, Message] = {
+    errno.EACCES: Message("Permission denied"),
+    errno.EISDIR: Message("It is a folder"),
+    errno.ENAMETOOLONG: Message("The name is too long"),
+    errno.ENOENT: Message("No such file or folder"),
+    errno.ENOSPC: Message("No space left on the disk"),
+    errno.EROFS: Message("The disk is read-only"),
+}
+
+
+def reason_for(error: OSError) -> Message | str:
+    """Word the common failures ourselves, since the system's words cannot be translated."""
+    return _REASONS.get(error.errno) or error.strerror or str(error)
 
 
 @contextmanager
@@ -34,5 +49,5 @@ def replacing(path: Path) -> Iterator[Path]:
         raise InputError(
             "{name} could not be written: {reason}. Nothing was changed. Choose another place.",
             name=path.name,
-            reason=error.strerror or str(error),
+            reason=reason_for(error),
         ) from error

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
-from nearfield.files import replacing
+from nearfield.files import reason_for, replacing
 from nearfield.messages import InputError
 from nearfield.scene.file import ENDING, MEDIA_TYPE
 from nearfield_resources import FOLDER
@@ -68,7 +68,7 @@ def _write(path: Path, text: str) -> None:
         raise InputError(
             "{folder} could not be made: {reason}. Check its permissions.",
             folder=str(path.parent),
-            reason=error.strerror,
+            reason=reason_for(error),
         ) from error
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8")

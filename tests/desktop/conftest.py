@@ -16,6 +16,7 @@ def prepared(qapp, tmp_path_factory):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     folder = str(tmp_path_factory.mktemp("settings"))
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+    QSettings().setValue("language", "en")  # whatever the system speaks
     application.prepare(qapp)
 
 

@@ -20,6 +20,7 @@ from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.roles import UNNAMED, guess_roles
 from nearfield.data.table import Role, Source, Table, free_names
+from nearfield.files import reason_for
 from nearfield.messages import InputError, Message
 
 __all__ = ["FORMATS", "SEPARATORS", "Format", "read_table", "read_text"]
@@ -89,7 +90,7 @@ def read_table(
         raise InputError(
             "{name} could not be read: {reason}. Check the file, or choose another.",
             name=path.name,
-            reason=error.strerror or str(error),
+            reason=reason_for(error),
         ) from error
     return _table(grid, choices, roles)
 

@@ -10,7 +10,7 @@ from nearfield.scene.settings import ModeName
 from nearfield_desktop.canvas.frame import fitted_bounds
 from nearfield_desktop.commands.command import Command, Menu, needs_kmeans, toggle
 from nearfield_desktop.dialogs.axes import AxesDialog
-from nearfield_desktop.language import LANGUAGES, chosen_language
+from nearfield_desktop.language import LANGUAGES, chosen_language, in_next_language
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.theme import THEMES, appearance
 from nearfield_desktop.workspace import Notice
@@ -64,7 +64,8 @@ def _present(window: "Window") -> None:
 def _speak(title: Message, language: str | None) -> Command:
     def choose(window: "Window") -> None:
         QSettings().setValue("language", language)
-        window.workspace.notify(Notice(Message("The language changes when Nearfield next starts.")))
+        said = in_next_language(Message("The language changes when Nearfield next starts."))
+        window.workspace.notify(Notice(Message("{name}", name=said)))
 
     return Command(title, choose, checked=lambda window: chosen_language() == language)
 

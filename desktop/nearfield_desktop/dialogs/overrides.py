@@ -83,7 +83,7 @@ _GUESSES = {
     "decimal": _Guess(
         Message("Decimal mark"),
         attrgetter("decimal"),
-        {".": Message("Point"), ",": Message("Comma")},
+        {".": Message("Dot"), ",": Message("Comma")},
     ),
     "header": _Guess(
         Message("First row"), attrgetter("header"), {True: Message("Names"), False: Message("Data")}

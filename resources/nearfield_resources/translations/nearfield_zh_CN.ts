@@ -828,7 +828,7 @@
     </message>
     <message>
       <source>A script named {name} would import itself. Choose another name.</source>
-      <translation type="unfinished" />
+      <translation>名为 {name} 的脚本会导入它自身。请另取名称。</translation>
     </message>
     <message>
       <source>CSV</source>
@@ -865,6 +865,30 @@
     <message>
       <source>A cell in row {row} is longer than the {limit:,} characters that a workbook holds. Export CSV or Parquet.</source>
       <translation>第 {row} 行有单元格超过了工作簿 {limit:,} 个字符的上限。请导出为 CSV 或 Parquet。</translation>
+    </message>
+    <message>
+      <source>Permission denied</source>
+      <translation>没有权限</translation>
+    </message>
+    <message>
+      <source>It is a folder</source>
+      <translation>它是文件夹</translation>
+    </message>
+    <message>
+      <source>The name is too long</source>
+      <translation>名称过长</translation>
+    </message>
+    <message>
+      <source>No such file or folder</source>
+      <translation>文件或文件夹不存在</translation>
+    </message>
+    <message>
+      <source>No space left on the disk</source>
+      <translation>磁盘空间不足</translation>
+    </message>
+    <message>
+      <source>The disk is read-only</source>
+      <translation>磁盘为只读</translation>
     </message>
     <message>
       <source>{name} could not be written: {reason}. Nothing was changed. Choose another place.</source>
@@ -1807,6 +1831,10 @@
       <translation>Esc 退出 · Page Up 和 Page Down 单步 · S 显示设置</translation>
     </message>
     <message>
+      <source>The language changes when Nearfield next starts.</source>
+      <translation>语言将在下次启动 Nearfield 时切换。</translation>
+    </message>
+    <message>
       <source>Fit to the data</source>
       <translation>显示全部数据</translation>
     </message>
@@ -1843,8 +1871,8 @@
       <translation>切换模式</translation>
     </message>
     <message>
-      <source>The language changes when Nearfield next starts.</source>
-      <translation>语言将在下次启动 Nearfield 时切换。</translation>
+      <source>{name}</source>
+      <translation>{name}</translation>
     </message>
     <message>
       <source>This is for comparing.</source>
@@ -1861,10 +1889,6 @@
     <message>
       <source>Dark</source>
       <translation>深色</translation>
-    </message>
-    <message>
-      <source>{name}</source>
-      <translation>{name}</translation>
     </message>
     <message>
       <source>Paint points or open a table, and watch k-means and k-nearest neighbours run.</source>
@@ -2149,6 +2173,10 @@
     <message>
       <source>Colon</source>
       <translation>冒号</translation>
+    </message>
+    <message>
+      <source>Dot</source>
+      <translation>句点</translation>
     </message>
     <message>
       <source>Names</source>
@@ -2835,8 +2863,8 @@
       <translation>k = {k}</translation>
     </message>
     <message>
-      <source>“{name}” wins the vote, with {n} of {k}.</source>
-      <translation>“{name}”以 {k} 票中的 {n} 票获胜。</translation>
+      <source>“{name}” wins the vote: {n} of {k}.</source>
+      <translation>“{name}”获胜：{k} 票中得 {n} 票。</translation>
     </message>
     <message>
       <source>“{name}” wins with {share:.0%} of the weight.</source>
@@ -3019,6 +3047,10 @@
       <translation>其余全部特征</translation>
     </message>
     <message>
+      <source>Predicting each row from the others…</source>
+      <translation>正在用其余行预测每一行…</translation>
+    </message>
+    <message>
       <source>RMSE {rmse} · R² {r_squared}</source>
       <translation>RMSE {rmse} · R² {r_squared}</translation>
     </message>
@@ -3103,12 +3135,16 @@
       <translation>p</translation>
     </message>
     <message>
+      <source>Cross-validating…</source>
+      <translation>正在交叉验证…</translation>
+    </message>
+    <message>
       <source>Use the best value</source>
       <translation>使用最佳值</translation>
     </message>
     <message>
-      <source>Cross-validating…</source>
-      <translation>正在交叉验证…</translation>
+      <source>The chart was cancelled.</source>
+      <translation>图表的计算已取消。</translation>
     </message>
     <message>
       <source>Choose from the chart</source>
@@ -3464,7 +3500,7 @@
     </message>
     <message>
       <source>One point lies far from the other six. On the left the centre is the **mean**, and that one point drags it out of the group.</source>
-      <translation type="unfinished" />
+      <translation>有一个点远离其余六个点。左边的聚类中心是**均值**，仅这一个点就把它拉到了这组点之外。</translation>
     </message>
     <message>
       <source>On the right the distance is Manhattan, so the centre is the **median**. It asks only which side the outlier is on, not how far. Drag the outlier and see.</source>
