@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from nearfield.kernels import swaps as swaps
     from nearfield.kernels import tiles as tiles
     from nearfield.kernels import tree_build as tree_build
+    from nearfield.kernels import vectors as vectors
     from nearfield.kernels import vote as vote
     from nearfield.kernels import vote_tiles as vote_tiles
 else:

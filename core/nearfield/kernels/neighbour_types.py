@@ -1,6 +1,6 @@
 """What the neighbour kernels take from the layers above. Importing this does not import numba."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,20 +96,35 @@ class Grid(NamedTuple):
     margins: NDArray[np.uint8]  # empty if they are not wanted
 
 
-class TileSpace(NamedTuple):
-    """The working space for deciding tiles."""
+def _record(**fields: type) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
 
-    tiles: Rows  # the stack of tiles: four edges, then where the sure and the open sites end
-    references: Floats  # each stacked tile's reference point
-    nodes: Rows  # the stack for walking the tree
-    bounds: Floats
-    sites: Floats  # [room, 5]: x, y, z and two bounds
-    voters: Rows  # [room, 2]: each site's row and class
-    order: Rows  # the list of sites
-    ranked: Rows
+
+# A rectangle of grid points without its right and top edges, where the sure and the open sites on
+# its list end, and the reference point of its bounds.
+TILE = _record(left=int, right=int, bottom=int, top=int, sure=int, end=int, x=float, y=float)
+BRANCH = _record(node=int, bound=float)
+SITE = _record(x=float, y=float, z=float, least=float, most=float, row=int, label=int)
+TALLY = _record(least=float, most=float, open=int, listed=bool)  # a class's sure votes, open sites
+
+
+class Roster(NamedTuple):
+    """The working space for listing a tile's voters."""
+
+    k: int
+    sites: Any  # SITE records
+    order: NDArray[np.uint32]  # the list, as places in `sites`
     spare: Floats
-    tally: Floats  # [classes, 3], zeroed
-    totals: Floats  # [classes], zeroed
-    query: Floats  # [1, features]
-    chosen: Rows  # [1, k]
-    weights: Floats  # [1, k]
+    tallies: Any  # a zeroed TALLY for each class
+    present: Rows  # the classes on the list
+
+
+class Lanes(NamedTuple):
+    """The working space for voting at a vector of grid points. Flat arrays hold whole vectors."""
+
+    queries: Floats  # [lanes, features]
+    columns: Floats  # a vector for each feature
+    ranks: Floats  # one for each listed site
+    weights: Floats
+    podium: Floats  # one for each of the k places
+    totals: Floats  # one for each class

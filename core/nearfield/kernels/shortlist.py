@@ -7,7 +7,7 @@ in descending order and a long one as a heap.
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.borrow import borrowing
+from nearfield.kernels.borrow import borrowing, signed
 from nearfield.kernels.distance import root
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.vectors import LANES64, lane, load, maximum, splat, where_less
@@ -82,7 +82,7 @@ def select(values: Floats, count: int, place: int) -> float:
     """
     for at in range(count, count + LANES64):
         values[at] = np.inf
-    start, stop = 0, count
+    start, stop = signed(0), count
     while stop - start > _LONGEST_COUNTED:
         a, b, c = values[start], values[(start + stop) // 2], values[stop - 1]
         pivot = max(min(a, b), min(max(a, b), c))

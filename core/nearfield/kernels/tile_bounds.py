@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nearfield.kernels.codes import CHEBYSHEV, COSINE, EUCLIDEAN, MANHATTAN
+from nearfield.kernels.codes import CHEBYSHEV, COSINE, EUCLIDEAN, MANHATTAN, MINKOWSKI
 from nearfield.kernels.jit import inline
 
 SLACK = 1e-9  # far above the relative rounding error of any rank
@@ -29,6 +29,7 @@ class View(NamedTuple):
     box: Box
     datum: Box  # at each edge of the box, that column's term of the rank of a reference point
     blur: float
+    relative: bool  # whether a rank is a sum of squared or absolute gaps
 
 
 @inline
@@ -37,19 +38,20 @@ def view_of(code: int, p: float, box: Box, x: float, y: float, blur: float) -> V
     if code == COSINE:
         if box.left <= 0 <= box.right and box.bottom <= 0 <= box.top:
             blur = np.inf  # the origin has no direction
-        box = _directions(box)
+        box = directions(box)
     datum = Box(
         _term(code, box.left - x),
         _term(code, box.right - x),
         _term(code, box.bottom - y),
         _term(code, box.top - y),
     )
-    blur += SLACK * (datum.left + datum.right + datum.bottom + datum.top)
-    return View(code, p, box, datum, blur)
+    relative = code != CHEBYSHEV and code != MINKOWSKI
+    blur += SLACK * (datum.left + datum.right + datum.bottom + datum.top) if relative else 0.0
+    return View(code, p, box, datum, blur, relative)
 
 
 @inline
-def _directions(box: Box) -> Box:
+def directions(box: Box) -> Box:
     """Return a box around the unit vectors that point into `box`."""
     near_x, far_x = _gaps(box.left, box.right, 0.0, 0.0)
     near_y, far_y = _gaps(box.bottom, box.top, 0.0, 0.0)
@@ -72,7 +74,7 @@ def _furthest(along: float, near: float, far: float) -> float:
 
 @inline
 def _term(code: int, gap: float) -> float:
-    return abs(gap) if code == MANHATTAN else gap * gap if code in (EUCLIDEAN, COSINE) else 0.0
+    return abs(gap) if code == MANHATTAN else gap * gap
 
 
 @inline
@@ -111,24 +113,40 @@ def distances(view: View, sites: Box, z: float) -> tuple[float, float]:
 
 
 @inline
-def span(view: View, sites: Box, z: float) -> tuple[float, float]:
-    """Return bounds on a quantity that, anywhere in the tile, orders sites as their ranks do.
+def _edges(code: int, view: View, at: Box, z: float) -> tuple[float, float]:
+    """Bound a rank less the reference point's, for a site at `at` as seen from each edge.
 
-    Where a rank is a sum of squared or absolute gaps, that quantity is the rank less the reference
-    point's. Each column's share of it is monotonic, so its extremes lie on the tile's edges, and
-    sites near the reference get narrow bounds however far away the tile is. The upper bound holds
-    only for a single site.
+    Each column's share of that difference is monotonic, so its extremes lie on the tile's edges.
+    Sites near the reference get narrow bounds, however far away the tile is.
     """
-    code, box, datum = view.code, view.box, view.datum
-    if code not in (EUCLIDEAN, MANHATTAN, COSINE):
-        return distances(view, sites, z)
-    left = _term(code, box.left - min(max(box.left, sites.left), sites.right))
-    right = _term(code, box.right - min(max(box.right, sites.left), sites.right))
-    bottom = _term(code, box.bottom - min(max(box.bottom, sites.bottom), sites.top))
-    top = _term(code, box.top - min(max(box.top, sites.bottom), sites.top))
+    box, datum = view.box, view.datum
+    left, right = _term(code, box.left - at.left), _term(code, box.right - at.right)
+    bottom, top = _term(code, box.bottom - at.bottom), _term(code, box.top - at.top)
     height = _term(code, z)
     slack = SLACK * (left + right + bottom + top + height) + view.blur
     left, right = left - datum.left, right - datum.right
     bottom, top = bottom - datum.bottom, top - datum.top
     least, most = min(left, right) + min(bottom, top), max(left, right) + max(bottom, top)
     return least + height - slack, most + height + slack
+
+
+@inline
+def site_span(view: View, x: float, y: float, z: float) -> tuple[float, float]:
+    """Return bounds on a quantity that, anywhere in the tile, orders sites as their ranks do."""
+    if not view.relative:
+        return distances(view, Box(x, x, y, y), z)
+    return _edges(view.code, view, Box(x, x, y, y), z)
+
+
+@inline
+def least_span(view: View, sites: Box, z: float) -> float:
+    """Return a bound under `site_span`'s quantity for every site in a box."""
+    if not view.relative:
+        return distances(view, sites, z)[0]
+    nearest = Box(
+        min(max(view.box.left, sites.left), sites.right),
+        min(max(view.box.right, sites.left), sites.right),
+        min(max(view.box.bottom, sites.bottom), sites.top),
+        min(max(view.box.top, sites.bottom), sites.top),
+    )
+    return _edges(view.code, view, nearest, z)[0]

@@ -144,21 +144,21 @@ def enclose(
 @borrowing
 @kernel
 def find_centres(tree: Tree) -> None:
-    """Put each ball's centre at the mean of its rows."""
+    """Put each ball's centre at the mean of its rows, and exactly on them if they are equal."""
     nodes, centres = tree.nodes, tree.centres
     for node in range(len(nodes) - 1, -1, -1):
         start, count = nodes[node, START], nodes[node, STOP] - nodes[node, START]
         for column in range(centres.shape[1]):
-            total = 0.0
             second = nodes[node, SECOND]
             if second:
-                first = nodes[node + 1, STOP] - start
-                total = centres[node + 1, column] * first
-                total += centres[node + second, column] * (count - first)
+                base, others = centres[node + 1, column], start + count - nodes[node + 1, STOP]
+                total = (centres[node + second, column] - base) * others
             else:
-                for at in range(count):
-                    total += tree.points[start * centres.shape[1] + column * count + at]
-            centres[node, column] = total / count
+                first = start * centres.shape[1] + column * count
+                base, total = tree.points[first], 0.0
+                for at in range(first, first + count):
+                    total += tree.points[at] - base
+            centres[node, column] = base + total / count
 
 
 @borrowing

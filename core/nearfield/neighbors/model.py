@@ -1,5 +1,6 @@
 """What the neighbour classifier and regressor share: their parameters and their search."""
 
+import copy
 from collections.abc import Callable, Mapping
 from numbers import Integral
 from typing import Any, Literal, overload
@@ -146,6 +147,10 @@ class NeighbourModel(Estimator):
 
         self.search_.map(keep, Q, k, self.n_jobs)
         return (distances, rows) if return_distance else rows
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Copy, as joblib may hand over read-only arrays, which would compile the kernels again."""
+        vars(self).update(copy.deepcopy(state))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -13,11 +13,23 @@ from nearfield import kernels
 from nearfield.arrays import Floats, Labels, as_floats, check_range
 from nearfield.data.plane import Plane
 from nearfield.kernels import codes
-from nearfield.kernels.neighbour_types import CUSTOM, PADDING, UNDECIDED, Ballot, Grid, TileSpace
+from nearfield.kernels.neighbour_types import (
+    BRANCH,
+    CUSTOM,
+    PADDING,
+    SITE,
+    TALLY,
+    TILE,
+    UNDECIDED,
+    Ballot,
+    Grid,
+    Lanes,
+    Roster,
+)
 from nearfield.kernels.pool import map_chunks, map_items
 from nearfield.messages import InputError
 from nearfield.neighbors.classifier import KNeighborsClassifier
-from nearfield.neighbors.search import Search, gauge_of
+from nearfield.neighbors.search import Search
 from nearfield.neighbors.sites import Sites, can_tile, find_sites
 from nearfield.neighbors.tree import TreeSearch, stack_size
 
@@ -124,45 +136,43 @@ def _sampling_step(model: KNeighborsClassifier, plane: Plane, points: int, margi
     return math.ceil(math.sqrt(points * cost / _SLICE_WORK))
 
 
-def _decide_tiles(model: KNeighborsClassifier, ballot: Ballot, plane: Plane, grid: Grid) -> int:
-    """Fill the grid a block at a time, and return how many points are left UNDECIDED."""
+def _decide_tiles(model: KNeighborsClassifier, ballot: Ballot, plane: Plane, grid: Grid) -> bool:
+    """Fill the grid a block at a time, and return whether any point is left UNDECIDED."""
     search, k = model.search_, model.checked_k()
     key, known = (k, grid.frame.tobytes()), _latest.get(search)
     if known is None or known[0] != key:
         known = _latest[search] = key, find_sites(search, plane, k, model.n_jobs)
-    tree, gauge = known[1].tree, gauge_of(search.metric)
+    tree, metric = known[1].tree, search.metric
     grid, depth = grid._replace(blur=known[1].blur(grid.xs, grid.ys)), stack_size(tree)
-    side = 256 if k <= 32 and gauge.code != codes.MINKOWSKI else 128 if k <= 256 else 32
+    side = 256 if k <= 32 and metric.code != codes.MINKOWSKI else 128 if k <= 256 else 32
 
-    def decide(corner: tuple[int, int]) -> int:
+    def decide(corner: tuple[int, int]) -> bool:
         bottom, left = corner
-        space = _working_space(k, ballot.classes, depth, search.X.shape[1])
         right, top = min(left + side, len(grid.xs)), min(bottom + side, len(grid.ys))
-        space.tiles[0] = left, right, bottom, top, 0, 0
-        return kernels.vote_tiles.decide_tiles(gauge, search.X, tree, ballot, grid, space)
+        tiles = np.empty(32, TILE)  # three more for each of a block's eight halvings
+        tiles[0] = left, right, bottom, top, 0, 0, 0.0, 0.0
+        spaces = np.empty(depth, BRANCH), *_working_space(k, ballot.classes, search.X.shape[1])
+        return kernels.vote_tiles.decide_tiles(
+            metric.code, metric.p, search.X, tree, ballot, grid, tiles, *spaces
+        )
 
     corners = itertools.product(range(0, len(grid.ys), side), range(0, len(grid.xs), side))
-    return sum(map_items(decide, list(corners), model.n_jobs))
+    return any(map_items(decide, list(corners), model.n_jobs))
 
 
-def _working_space(k: int, classes: int, depth: int, features: int) -> TileSpace:
-    room = 512 + 16 * k  # a tile with more candidates is quartered and looks in the tree again
-    return TileSpace(
-        tiles=np.empty((32, 6), np.int64),  # three more for each of a block's 8 halvings
-        references=np.empty((32, 2)),
-        nodes=np.empty(depth, np.int64),
-        bounds=np.empty(depth),
-        sites=np.empty((room, 5)),
-        voters=np.empty((room, 2), np.int64),
-        order=np.empty(room, np.int64),
-        ranked=np.empty(room, np.int64),
+def _working_space(k: int, classes: int, features: int) -> tuple[Roster, Lanes]:
+    room = 384 + 16 * k  # a tile with more candidates is quartered and looks in the tree again
+    lanes = kernels.vectors.LANES64
+    roster = Roster(
+        k,
+        sites=np.empty(room, SITE),
+        order=np.empty(room, np.uint32),
         spare=np.empty(room + PADDING),
-        tally=np.zeros((classes, 3)),
-        totals=np.zeros(classes),
-        query=np.empty((1, features)),
-        chosen=np.empty((1, k), np.int64),
-        weights=np.empty((1, k)),
+        tallies=np.zeros(classes, TALLY),
+        present=np.empty(room, np.int64),
     )
+    sizes = features, room + PADDING, room, k, classes
+    return roster, Lanes(np.empty((lanes, features)), *(np.empty(size * lanes) for size in sizes))
 
 
 def _ask_the_model(model: KNeighborsClassifier, plane: Plane, grid: Grid) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from nearfield.arrays import Floats
-from nearfield.kernels import codes
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.neighbors.brute import brute_force
@@ -20,10 +19,11 @@ class SearchKind:
 
 
 def _automatic(X: Floats, metric: Metric, leaf_size: int, n_jobs: int | None) -> Search:
-    """Choose by measured crossovers. The ball tree was never the fastest."""
+    """Choose by crossovers measured on normal data. The ball tree was never clearly the fastest."""
     rows, columns = X.shape
-    screened = metric.code in (codes.EUCLIDEAN, codes.COSINE)
-    name = "kd_tree" if columns <= 3 or rows >= 2 ** (columns + (7 if screened else 4)) else "brute"
+    is_boxy = metric.p > 2  # the closer a ball is to a box, the more a kd-tree's boxes rule out
+    enough = 2 ** (columns + 3 if is_boxy else 2 * columns + 2)
+    name = "kd_tree" if columns <= 3 or rows >= enough else "brute"
     return SEARCHES["brute" if conflict(name, metric) else name].build(X, metric, leaf_size, n_jobs)
 
 

@@ -15,6 +15,9 @@ def as_columns(y: ArrayLike | None, count: int) -> NDArray[Any]:
         raise InputError("This model requires y to be passed, but the target y is None.")
     try:
         values = np.asarray(y)
+        if values.dtype.kind == "U" and isinstance(y, list | tuple):
+            given = np.asarray(y, object)  # numpy would turn a NaN among text into the class "nan"
+            values = values if (given == values).all() else given
     except ValueError as error:
         raise InputError("The rows of y differ in length. Give each the same targets.") from error
     if values.ndim not in (1, 2) or len(values) != count or not values.size:

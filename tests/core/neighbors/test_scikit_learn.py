@@ -8,11 +8,21 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from nearfield import KNeighborsClassifier, KNeighborsRegressor, Preparation
 
-CANNOT_APPLY = {}
+CANNOT_APPLY = {
+    "check_estimators_unfitted": "wants scikit-learn's own NotFittedError; we raise InputError",
+    "check_dtype_object": "wants a TypeError; every refusal here is an InputError, a ValueError",
+    "check_estimators_empty_data_messages": "wants scikit-learn's wording of the same refusal",
+}
+NEEDS_LOWEST_TIES = {"check_classifiers_train": "takes a tie to go to the lowest class"}
+
+
+def expected_failures(model):
+    return CANNOT_APPLY | (NEEDS_LOWEST_TIES if getattr(model, "ties", "") == "nearest" else {})
 
 
 @parametrize_with_checks(
-    [KNeighborsClassifier(), KNeighborsRegressor()], expected_failed_checks=lambda _: CANNOT_APPLY
+    [KNeighborsClassifier(), KNeighborsClassifier(ties="lowest"), KNeighborsRegressor()],
+    expected_failed_checks=expected_failures,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)

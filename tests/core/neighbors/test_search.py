@@ -49,11 +49,11 @@ def test_every_search_equals_sorting_every_distance(metric, seed, shape, leaf_si
 @every_search
 @pytest.mark.parametrize("shape", ["normal", "lattice"])
 def test_a_table_that_is_built_and_searched_in_pieces(algorithm, shape):
-    X, Q = np.split(SHAPES[shape](np.random.default_rng(0), (70_020, 5)), [70_000])
+    X, Q = np.split(SHAPES[shape](np.random.default_rng(0), (140_010, 2)), [140_000])
     expected = slow_neighbours(X, Q, 9)[1]
     for n_jobs in (1, 3):
-        rows = fitted(X, 9, algorithm=algorithm, n_jobs=n_jobs).kneighbors(np.tile(Q, (400, 1)))[1]
-        np.testing.assert_array_equal(rows, np.tile(expected, (400, 1)))
+        rows = fitted(X, 9, algorithm=algorithm, n_jobs=n_jobs).kneighbors(np.tile(Q, (200, 1)))[1]
+        np.testing.assert_array_equal(rows, np.tile(expected, (200, 1)))
 
 
 WEAK_SPOTS = {
