@@ -1,14 +1,8 @@
 """Kernels that only borrow their arrays."""
 
-from collections.abc import Callable
 from typing import Any, cast
 
-import numpy as np
-
 from nearfield.kernels.jit import Function
-
-# numba compiles a callee once more for a variable that starts as a literal, unless it is wrapped.
-signed = cast(Callable[[Any], int], np.int64)
 
 
 def borrowing(function: Function) -> Function:

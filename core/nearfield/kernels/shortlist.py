@@ -7,10 +7,10 @@ in descending order and a long one as a heap.
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.borrow import borrowing, signed
+from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.distance import root
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.vectors import LANES64, lane, load, maximum, splat, where_less
+from nearfield.kernels.vectors import LANES64, lane, load, maximum, signed, splat, where_less
 
 _LONGEST_SORTED = 128
 _LONGEST_COUNTED = 24

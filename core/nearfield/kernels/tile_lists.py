@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from nearfield.arrays import Labels
-from nearfield.kernels.borrow import signed
 from nearfield.kernels.codes import COSINE
-from nearfield.kernels.jit import inline, unsigned
+from nearfield.kernels.jit import inline
 from nearfield.kernels.neighbour_types import SECOND, START, STOP, Roster, Tree
 from nearfield.kernels.shortlist import select
 from nearfield.kernels.tile_bounds import Box, View, directions, least_span, site_span
+from nearfield.kernels.vectors import signed, unsigned
 
 
 @inline

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from nearfield.arrays import Floats
-from nearfield.kernels.borrow import borrowing, signed
+from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.neighbour_types import (
     CUSTOM,
@@ -25,6 +25,7 @@ from nearfield.kernels.neighbour_types import (
 )
 from nearfield.kernels.tile_bounds import SLACK, Box, View, distances, site_span, view_of
 from nearfield.kernels.tile_lists import gather, is_unanimous, middle, nearby, shorten
+from nearfield.kernels.vectors import signed
 from nearfield.kernels.vote import weight
 from nearfield.kernels.vote_points import vote_at_points
 
