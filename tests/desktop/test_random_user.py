@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QLineEdit,
-    QMessageBox,
     QSlider,
     QTabBar,
     QToolButton,
@@ -149,8 +148,6 @@ class RandomUser:
             dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.folder / name))
             dialog.accept()
-        elif isinstance(dialog, QMessageBox):
-            self.random.choice(dialog.buttons()).click()
         elif self.random.random() < 0.8:
             self.control(dialog)
         else:

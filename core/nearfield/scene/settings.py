@@ -124,9 +124,7 @@ class RegressionSettings:
 class View:
     """What is drawn. Nothing here changes a result."""
 
-    columns: tuple[Index, Index] | None = (
-        None  # places among the features; None is the default view
-    )
+    columns: tuple[Index, Index] | None = None  # among the features; None is the default view
     bounds: Bounds | None = None  # None fits the data
     regions: bool = True
     trails: bool = True

@@ -42,13 +42,13 @@ def paint_axes(painter: QPainter, viewport: Viewport, projection: Projection, th
     widest = max(
         metrics.horizontalAdvance(text) for _, text in ticks(bounds.left, bounds.right, 12)
     )
-    for value, text in ticks(bounds.left, bounds.right, surface.width / max(75, widest + 30)):
+    for value, text in ticks(bounds.left, bounds.right, surface.width / max(56, widest + 28)):
         half = metrics.horizontalAdvance(text) / 2
         x = viewport.to_pixels(np.array([value, 0]))[0]
         if 2 * INSET + half < x < name_starts - half - INSET:
             painter.drawText(QPointF(x - half, baseline), text)
     if not projection.is_line:
-        for value, text in ticks(bounds.bottom, bounds.top, surface.height / 70):
+        for value, text in ticks(bounds.bottom, bounds.top, surface.height / 56):
             y = viewport.to_pixels(np.array([0, value]))[1]
             if INSET + 1.6 * line < y < baseline - 1.4 * line:
                 painter.drawText(QPointF(INSET, y + metrics.capHeight() / 2), text)

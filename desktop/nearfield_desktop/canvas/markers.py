@@ -30,6 +30,11 @@ SHAPES = (
 )
 
 
+def glyph(shape: int) -> str:
+    """Return a class's marker as a character, for headers."""
+    return "●■▲◆▼★+▶"[shape % len(SHAPES)]
+
+
 def outline(shape: int, radius: float, hollow: bool = False) -> QPainterPath:
     """Return a class's marker around the origin. An unlabelled point's is a circle."""
     radius *= 0.85 if hollow else 1  # half of its stroke lies outside

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from nearfield.analysis.memo import Memo
 from nearfield.analysis.projection import Projection
 from nearfield.analysis.result import Result
+from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Mask
 from nearfield.messages import Message
 from nearfield.scene.dataset import Dataset
@@ -85,8 +87,10 @@ def by_class(look: Look) -> Picture:
     space = look.result.space
     palette = look.memo.call("class palette", class_palette, space.dataset, look.theme)
 
-    def legend() -> list[LegendEntry]:
-        present = np.unique(space.codes[space.codes >= 0]).tolist()
-        return [LegendEntry(space.dataset.classes[code], palette[code], code) for code in present]
-
+    legend = partial(class_legend, space, palette.__getitem__)
     return Picture(Points(space.codes, space.codes), palette, legend=legend)
+
+
+def class_legend(space: Space, colour: Callable[[int], str]) -> list[LegendEntry]:
+    present = np.flatnonzero(np.bincount(space.codes + 1)[1:]).tolist()
+    return [LegendEntry(space.dataset.classes[code], colour(code), code) for code in present]

@@ -42,7 +42,7 @@ class Gallery(Dialog):
         self.list.setCurrentRow(0)
         self.list.itemClicked.connect(self.buttons.accepted)
         self.lay_out(self.list, confirm=Message("Open"))
-        columns = min(max((parent.width() - 90) // CELL.width(), 3), 6)
+        columns = min(max((parent.width() - 90) // CELL.width(), 3), 5)
         rows = -(-len(self._lessons) // columns)
         self.resize(
             columns * CELL.width() + 56, min(rows * CELL.height() + 84, parent.height() - 40)

@@ -10,7 +10,7 @@ from nearfield_desktop.modes import MODES
 from nearfield_desktop.parts.hover import Hover
 from nearfield_desktop.text import as_menu_text, tr
 from nearfield_desktop.theme import set_icon
-from nearfield_desktop.widgets.layout import ElidedLabel, button, column, label, panel, restyle, row
+from nearfield_desktop.widgets.layout import button, column, label, panel, restyle, row
 from nearfield_desktop.workspace import Notice, Workspace
 
 NOTICE_MS = 7000
@@ -23,12 +23,13 @@ class Canvases(QWidget):
         self.each = [Canvas(workspace, toolbox, index) for index in range(len(workspace.panes))]
         for canvas in self.each:
             Hover(canvas)
-        self._lines = [ElidedLabel("small") for _ in self.each]
+        self._lines = [label(kind="small", wrap=True) for _ in self.each]
         self._halves = [
             panel(column(*pair, spacing=4)) for pair in zip(self.each, self._lines, strict=True)
         ]
         for half, line in zip(self._halves, self._lines, strict=True):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            line.setAlignment(Qt.AlignmentFlag.AlignTop)
             line.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(row(*self._halves))
         self.setMinimumSize(420, 240)
@@ -42,6 +43,10 @@ class Canvases(QWidget):
         return self.each[self._workspace.active]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """A summary's room depends on the width alone, so that no result resizes the canvas."""
+        height = self._lines[0].fontMetrics().lineSpacing()
+        for line in self._lines:
+            line.setFixedHeight(height * (1 if self.width() > 60 * height else 2))
         self.notice.settle()
 
     def _show(self) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from nearfield.messages import InputError, Message
@@ -15,6 +15,7 @@ from nearfield_desktop.widgets.layout import button, column, label, panel, row, 
 from nearfield_desktop.workspace import Workspace
 
 WIDTH = 250
+PARAGRAPH_GAP = 8
 MOST_BLOCKS = 200
 
 
@@ -106,5 +107,11 @@ def as_plain_html(markdown: str) -> str:
     document.setMarkdown(markdown, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
     while not (image := document.find("\N{OBJECT REPLACEMENT CHARACTER}")).isNull():
         image.removeSelectedText()
+    spacing = QTextBlockFormat()
+    spacing.setTopMargin(PARAGRAPH_GAP)
+    spacing.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    everything = QTextCursor(document)
+    everything.select(QTextCursor.SelectionType.Document)
+    everything.mergeBlockFormat(spacing)
     # Without the body's own font, so that the text follows the window's.
     return document.toHtml().partition("<body")[2].partition(">")[2].removesuffix("</body></html>")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QTableView
 
 from nearfield_desktop.canvas.markers import swatch
 from nearfield_desktop.text import as_tooltip
@@ -17,6 +18,7 @@ _ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTi
 _EDIT = Qt.ItemDataRole.EditRole
 _NAME = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _NUMBER = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_WIDEST = 260
 _MOST_MEASURED = 24  # columns; measuring thousands would take seconds
 
 
@@ -43,12 +45,9 @@ class _Model(QAbstractTableModel):
         return len(self.cells.headers)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = super().flags(index)
-        return (
-            flags | Qt.ItemFlag.ItemIsEditable
-            if self.cells.rename and not index.column()
-            else flags
-        )
+        if self.cells.rename and not index.column():
+            return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+        return super().flags(index)
 
     def setData(self, index: Index, value: object, role: int = _EDIT) -> bool:
         if self.cells.rename:
@@ -86,7 +85,7 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
-        self.horizontalHeader().setMinimumSectionSize(56)
+        self.horizontalHeader().setMinimumSectionSize(48)
         self.horizontalHeader().setResizeContentsPrecision(20)
         self._model = _Model(self)
         self.setModel(self._model)
@@ -110,8 +109,19 @@ class Grid(QTableView):
         self._model.beginResetModel()
         self._model.cells = cells
         self._model.endResetModel()
-        fits = len(cells.headers) <= 4 and all(len(header) < 10 for header in cells.headers)
-        modes = QHeaderView.ResizeMode
-        self.horizontalHeader().setSectionResizeMode(modes.Stretch if fits else modes.Interactive)
-        for column in range(0 if fits else min(len(cells.headers), _MOST_MEASURED)):
-            self.resizeColumnToContents(column)
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_width()
+
+    def _share_width(self) -> None:
+        """Give each column what it needs, and an equal share of any room that is left."""
+        header, measured = self.horizontalHeader(), min(self._model.columnCount(), _MOST_MEASURED)
+        needs = [
+            max(self.sizeHintForColumn(at), header.sectionSizeHint(at)) for at in range(measured)
+        ]
+        spare = max(self.viewport().width() - sum(needs), 0) // max(measured, 1)
+        for at, need in enumerate(needs):
+            self.setColumnWidth(at, min(need, _WIDEST) + spare)

@@ -11,6 +11,7 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.edits import with_new_classes
+from nearfield_desktop.canvas.markers import glyph
 from nearfield_desktop.modes.kmeans.reading import Reading
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
@@ -56,7 +57,7 @@ class AgreementPanel(Reading[Agreement]):
         def cell(row: int, at: int) -> str:
             return f"{value.counts[row, present[at - 1]]:,}" if at else names[row]
 
-        headers = ["", *(classes[code] for code in present)]
+        headers = ["", *(f"{glyph(code)} {classes[code]}" for code in present)]
         colours = [*map(appearance().theme.colour, range(len(names)))]
         self._table.show_cells(Cells(headers, len(names), cell, colours))
         self._table.fit_rows(min(len(names), MOST_ROWS))

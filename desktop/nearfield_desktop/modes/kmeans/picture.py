@@ -16,7 +16,14 @@ from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield_desktop.canvas.frame import MOST_RINGS, rings_around
 from nearfield_desktop.canvas.marks import Ink, Mark, Rings, Segments
-from nearfield_desktop.canvas.picture import LegendEntry, Look, Picture, Points, Regions
+from nearfield_desktop.canvas.picture import (
+    LegendEntry,
+    Look,
+    Picture,
+    Points,
+    Regions,
+    class_legend,
+)
 from nearfield_desktop.canvas.viewport import Viewport
 from nearfield_desktop.modes.kmeans.marks import Centres, centre_radius
 from nearfield_desktop.modes.kmeans.shading import shading
@@ -66,7 +73,10 @@ def picture(look: Look) -> Picture:
             *(trails(look, steps, index, xy, palette) if view.trails else ()),
             *_centres(look, result, step, xy, palette),
         ],
-        legend=lambda: list(map(LegendEntry, cluster_names(look.pane), palette)),
+        legend=lambda: [
+            *map(LegendEntry, cluster_names(look.pane), palette),
+            *class_legend(result.space, lambda code: look.theme.neutral),
+        ],
         title=step.title,
         caption=step.caption,
         note=_note(shaded.note, _slice_note(look) if has_regions else None),
