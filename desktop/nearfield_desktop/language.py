@@ -7,6 +7,8 @@ from nearfield_resources import FOLDER
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}  # each in its own words
 TRANSLATIONS = FOLDER / "translations"
+# Left to itself, a system that is not Chinese may draw the characters in their Japanese forms.
+FALLBACK_FONTS = {"zh_CN": ("PingFang SC", "Microsoft YaHei UI", "Noto Sans CJK SC")}
 
 
 def chosen_language() -> str | None:
@@ -39,7 +41,7 @@ def install_language(application: QCoreApplication) -> None:
         application.removeTranslator(old)
         old.deleteLater()
     language = wanted_language()
-    QLocale.setDefault(QLocale(language))  # it picks the fonts for Chinese characters
+    QLocale.setDefault(QLocale(language))
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     for name, folder in (("qtbase", qt_folder), ("nearfield", str(TRANSLATIONS))):
         translator = QTranslator(application)

@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 import qtawesome
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QLocale, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from nearfield_desktop.language import FALLBACK_FONTS
 from nearfield_resources import FOLDER
 
 FONT_PIXELS = 13
@@ -126,7 +127,8 @@ def appearance() -> Appearance:
 def use_font(zoom: float = 1.0) -> None:
     """Use Inter where it is installed, and else the system's own type."""
     font = QGuiApplication.font()
-    font.setFamilies(list(dict.fromkeys(["Inter", *font.families()])))
+    fallbacks = FALLBACK_FONTS.get(QLocale().name(), ())
+    font.setFamilies(list(dict.fromkeys(["Inter", *font.families(), *fallbacks])))
     font.setPixelSize(round(FONT_PIXELS * zoom))
     QApplication.setFont(font)
 

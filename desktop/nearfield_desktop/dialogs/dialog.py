@@ -86,6 +86,9 @@ def _file_dialog(
     first = str(Path.home()) if getattr(sys, "frozen", False) else ""
     dialog = QFileDialog(parent, tr(title), str(QSettings().value("folder", first)))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's own Chinese lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
     dialog.setNameFilters(
         [
             f"{tr(kind)} ({' '.join('*' + ending for ending in endings)})"

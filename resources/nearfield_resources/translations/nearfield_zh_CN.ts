@@ -1012,7 +1012,7 @@
     </message>
     <message>
       <source>Tricube</source>
-      <translation>三次立方核</translation>
+      <translation>三立方核</translation>
     </message>
     <message>
       <source>Gaussian</source>
@@ -2003,6 +2003,14 @@
       <translation>数据在此期间已改变，因此角色未更改。</translation>
     </message>
     <message>
+      <source>&amp;Look in:</source>
+      <translation>位置(&amp;L)：</translation>
+    </message>
+    <message>
+      <source>Files of &amp;type:</source>
+      <translation>文件类型(&amp;T)：</translation>
+    </message>
+    <message>
       <source>Cancel</source>
       <translation>取消</translation>
     </message>
@@ -2636,7 +2644,7 @@
     </message>
     <message>
       <source>Near 1, a point is well inside its cluster. Below 0, it is nearer another.</source>
-      <translation>接近 1 表示点深处簇内，小于 0 表示它更靠近别的簇。</translation>
+      <translation>接近 1：稳居簇内。小于 0：更靠近别的簇。</translation>
     </message>
     <message>
       <source>Mean silhouette</source>
@@ -2764,7 +2772,7 @@
     </message>
     <message>
       <source>Objective {objective} · Rounds: {rounds} · Distances: {distances:,}</source>
-      <translation>目标函数值 {objective} · {rounds} 轮 · 距离计算 {distances:,} 次</translation>
+      <translation>目标值 {objective} · {rounds} 轮 · 距离计算 {distances:,} 次</translation>
     </message>
     <message>
       <source>KNN</source>
@@ -2879,6 +2887,10 @@
       <translation>此点属于“{name}”，它自己不参与投票。</translation>
     </message>
     <message>
+      <source>The neighbours are found. The search was too long to show its later steps.</source>
+      <translation>已找到近邻。搜索过程过长，后续步骤未显示。</translation>
+    </message>
+    <message>
       <source>Distances: {n:,}, against {all:,} by brute force</source>
       <translation>距离计算 {n:,} 次，暴力搜索则需 {all:,} 次</translation>
     </message>
@@ -2892,7 +2904,7 @@
     </message>
     <message>
       <source>A labelled row's prediction leaves that row out. The regions use all rows.</source>
-      <translation>预测有标签的行时会留出该行。区域则使用所有行。</translation>
+      <translation>预测有标签的行时留出该行；区域用全部行。</translation>
     </message>
     <message>
       <source>Cross-validation</source>
@@ -2928,7 +2940,7 @@
     </message>
     <message>
       <source>Accuracy in % against k. Solid: cross-validated. Dashed: on the training rows.</source>
-      <translation>准确率（%）随 k 的变化。实线：交叉验证；虚线：训练集。</translation>
+      <translation>准确率（%）。实线：交叉验证；虚线：训练集。</translation>
     </message>
     <message>
       <source>Cross-validated accuracy</source>
@@ -3624,7 +3636,7 @@
     </message>
     <message>
       <source>On the right, Elkan's algorithm remembers bounds on those distances. By the triangle inequality, a point deep inside its cluster cannot have changed sides, so it is skipped and drawn faint.</source>
-      <translation>右边的 Elkan 算法会记住这些距离的上下界。根据三角不等式，深处簇内的点不可能换簇，因此被跳过，并以浅色显示。</translation>
+      <translation>右边的 Elkan 算法会记住这些距离的上下界。根据三角不等式，位于簇深处的点不可能换簇，因此被跳过，并以浅色显示。</translation>
     </message>
     <message>
       <source>The result is exactly the same. Compare the distances computed, under each half.</source>
