@@ -3435,20 +3435,20 @@
       <translation>显示各点的归属</translation>
     </message>
     <message>
-      <source>Start from random rows</source>
-      <translation>随机选几行作为初始中心</translation>
+      <source>Start from random points</source>
+      <translation>随机选点作为初始中心</translation>
     </message>
     <message>
       <source>Ask for five clusters</source>
       <translation>改为五个簇</translation>
     </message>
     <message>
-      <source>A bad start, against k-means++</source>
-      <translation>糟糕的初始化与 k-means++</translation>
+      <source>k-means++ against a bad start</source>
+      <translation>k-means++ 与糟糕的初始化</translation>
     </message>
     <message>
-      <source>On the left, five random rows are the start. Two land in one group and stay there, while another centre has to serve two groups. No step can mend that: it is a *local optimum*.</source>
-      <translation>左边随机选五行作为初始中心。其中两个落在同一组里不再离开，另一个中心却要兼顾两组。再怎么迭代也无法补救：这就是**局部最优**。</translation>
+      <source>On the left, five random points are the start. Two land in one group and stay there, while another centre has to serve two groups. No step can mend that: it is a *local optimum*.</source>
+      <translation>左边随机选五个点作为初始中心。其中两个落在同一组里不再离开，另一个中心却要兼顾两组。再怎么迭代也无法补救：这就是**局部最优**。</translation>
     </message>
     <message>
       <source>On the right, k-means++ favours points far from the centres picked so far. The darker a point, the better its chance of being next.</source>
