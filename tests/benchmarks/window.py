@@ -45,6 +45,7 @@ def act_out(scenario, toy, *, cold=False):
         command = [sys.executable, "-m", "tests.benchmarks.scenarios", scenario, home]
         command += [str(time.time()), *["toy"] * toy]
         environment = os.environ | display | folders
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # users have their modules compiled
         return json.loads(
             subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[2])
         )

@@ -21,6 +21,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
 
 from nearfield.files import TEMPORARY_PREFIX, replacing
 from nearfield.messages import InputError
@@ -82,11 +83,11 @@ class _DiskCache(caching.NullCache):  # type: ignore[misc]
         return cache_folder() / f"{self._name}-{hashlib.sha256(str(key).encode()).hexdigest()[:24]}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         try:
             payload = zlib.decompress(self._path(signature, context.codegen()).read_bytes())
         except (OSError, zlib.error):
             return None
+        rtsys.initialize(context)  # all that loading needs; numba's own cache imports far more
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
