@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QApplication
 from nearfield.data.generators import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
-from nearfield_desktop import opening, recovery
-from nearfield_desktop.errors import ErrorReporter
+from nearfield_desktop.files import opening
 from nearfield_desktop.language import install_language
+from nearfield_desktop.safety import recovery
+from nearfield_desktop.safety.errors import ErrorReporter
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.window import Window
 from nearfield_resources import FOLDER

@@ -16,8 +16,8 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
 from nearfield.scene.opening import is_scene_file, open_scene
 from nearfield.scene.scene import Scene
-from nearfield_desktop.assumptions import assumptions
-from nearfield_desktop.export_kinds import Export, write_export
+from nearfield_desktop.files.assumptions import assumptions
+from nearfield_desktop.files.export_kinds import Export, write_export
 
 
 class _Parser(argparse.ArgumentParser):

@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 from nearfield.messages import Message
 from nearfield.scene.changes import awaits_centres
 from nearfield.scene.scene import Scene
-from nearfield_desktop import opening, saving
-from nearfield_desktop.autosave import Autosave
 from nearfield_desktop.canvas.frame import Frame
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import MENUS, data, run
 from nearfield_desktop.commands.actions import Actions
 from nearfield_desktop.commands.keys import FocusKeys
+from nearfield_desktop.files import opening, saving
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.modes import DRAWINGS
 from nearfield_desktop.parts.assumed import Assumed
@@ -28,6 +27,7 @@ from nearfield_desktop.parts.status_bar import StatusBar
 from nearfield_desktop.parts.timeline import Timeline
 from nearfield_desktop.parts.tool_options import ToolOptions
 from nearfield_desktop.presenting import Presentation
+from nearfield_desktop.safety.autosave import Autosave
 from nearfield_desktop.text import shown
 from nearfield_desktop.widgets.layout import column, panel, row
 from nearfield_desktop.workspace import Workspace

@@ -16,8 +16,9 @@ from PySide6.QtWidgets import QApplication
 from nearfield.messages import Message
 from nearfield.scene import edits
 from nearfield.scene.scene import Scene
-from nearfield_desktop import application, opening, saving
-from nearfield_desktop.export_kinds import Export, write_export
+from nearfield_desktop import application
+from nearfield_desktop.files import opening, saving
+from nearfield_desktop.files.export_kinds import Export, write_export
 from nearfield_desktop.window import Window
 
 BUSY_ROWS = 100_000

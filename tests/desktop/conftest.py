@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QSettings, QStandardPaths
 
-from nearfield_desktop import application, opening
+from nearfield_desktop import application
+from nearfield_desktop.files import opening
 from nearfield_desktop.window import Window
 from tests.desktop.user import User
 

@@ -9,8 +9,8 @@ import pytest
 
 from nearfield.scene.file import load_scene
 from nearfield.scene.scene import Scene
-from nearfield_desktop import drafts, recovery
 from nearfield_desktop.commands import edit, keeping
+from nearfield_desktop.safety import drafts, recovery
 from tests.desktop import app_process as app
 
 KILLS = int(os.environ.get("NEARFIELD_KILLS", 2))

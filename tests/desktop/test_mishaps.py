@@ -8,9 +8,10 @@ from PySide6.QtCore import QByteArray, QPoint, QSettings, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from nearfield.messages import Message
-from nearfield_desktop import cli, recent
+from nearfield_desktop import cli
 from nearfield_desktop.commands import file, keeping
-from nearfield_desktop.errors import ErrorReporter
+from nearfield_desktop.files import recent
+from nearfield_desktop.safety.errors import ErrorReporter
 from nearfield_desktop.theme import appearance
 from tests.desktop import app_process as app
 

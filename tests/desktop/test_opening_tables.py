@@ -8,10 +8,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton, QToolTip
 
 from nearfield.analysis.run import ANALYSES
-from nearfield_desktop import opening
 from nearfield_desktop.commands import data, edit
 from nearfield_desktop.dialogs.columns import ColumnsDialog
 from nearfield_desktop.dialogs.preview import PreviewDialog
+from nearfield_desktop.files import opening
 from nearfield_desktop.widgets.column_list import MISSING, ROLE
 from tests.desktop.user import LEFT
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QAbstractButton
 
 from nearfield.messages import InputError, Message
 from nearfield.scene.file import load_scene, save_scene
-from nearfield_desktop import recent, saving
 from nearfield_desktop.commands import edit, file, keeping
 from nearfield_desktop.dialogs.unsaved import UnsavedDialog
+from nearfield_desktop.files import recent, saving
 
 
 @pytest.fixture

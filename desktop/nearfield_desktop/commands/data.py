@@ -8,9 +8,9 @@ from nearfield.messages import Message
 from nearfield.scene.columns import narrowed, widened
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
-from nearfield_desktop import opening
 from nearfield_desktop.commands.command import Command, Menu, Reason
 from nearfield_desktop.dialogs.columns import ColumnsDialog
+from nearfield_desktop.files import opening
 
 if TYPE_CHECKING:
     from nearfield_desktop.window import Window

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from nearfield.export.clusters import centres_table, profiles_table
 from nearfield.export.results import EXTRAS
 from nearfield.messages import Message
-from nearfield_desktop import exporting
 from nearfield_desktop.commands.command import Command, Menu, Reason, needs_kmeans
+from nearfield_desktop.files import exporting
 from nearfield_desktop.modes import MODES
 
 if TYPE_CHECKING:

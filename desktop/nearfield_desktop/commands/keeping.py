@@ -4,8 +4,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from nearfield.messages import Message
-from nearfield_desktop import drafts, opening, recent, recovery, saving
 from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.files import opening, recent, saving
+from nearfield_desktop.safety import drafts, recovery
 
 if TYPE_CHECKING:
     from nearfield_desktop.window import Window

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from nearfield.messages import Message
 from nearfield.scene.lessons import Lesson, lessons
-from nearfield_desktop import opening
 from nearfield_desktop.commands.command import Command, Menu
 from nearfield_desktop.dialogs.gallery import Gallery
 from nearfield_desktop.dialogs.notes import NotesDialog
+from nearfield_desktop.files import opening
 from nearfield_desktop.text import translated
 
 if TYPE_CHECKING:

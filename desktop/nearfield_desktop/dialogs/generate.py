@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSpinBox
 from nearfield.data.generators import GENERATORS, Generator
 from nearfield.data.limits import MOST_ROWS
 from nearfield.messages import Message
-from nearfield_desktop import opening
 from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.files import opening
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import DropDown
 from nearfield_desktop.widgets.layout import form, slider

@@ -12,11 +12,11 @@ from nearfield.messages import Message
 from nearfield.scene.columns import check_roles
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import FeatureSettings
-from nearfield_desktop.assumptions import assumptions
 from nearfield_desktop.dialogs.columns import FILL, FILL_TITLES, SCALE, SCALE_TITLES
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.dialogs.overrides import Picker, override_fields
-from nearfield_desktop.origin import Origin
+from nearfield_desktop.files.assumptions import assumptions
+from nearfield_desktop.files.origin import Origin
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.column_list import ColumnList, outlines_of
 from nearfield_desktop.widgets.grid import Cells, Grid

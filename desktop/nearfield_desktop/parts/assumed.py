@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from nearfield.messages import Message
-from nearfield_desktop.assumptions import assumptions
 from nearfield_desktop.commands import data
 from nearfield_desktop.commands.command import Command
-from nearfield_desktop.origin import Origin
+from nearfield_desktop.files.assumptions import assumptions
+from nearfield_desktop.files.origin import Origin
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import set_icon
 from nearfield_desktop.widgets.layout import button, column, label, panel, row

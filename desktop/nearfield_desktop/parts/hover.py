@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QToolTip
 from nearfield.analysis import picking
 from nearfield.analysis.memo import Memo
 from nearfield.data.table import Column
-from nearfield_desktop.assumptions import shortened
 from nearfield_desktop.canvas.tools import TOOLS
 from nearfield_desktop.canvas.tools.moving import GRIP
 from nearfield_desktop.canvas.view import Canvas
+from nearfield_desktop.files.assumptions import shortened
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.sheet import Sheet
 from nearfield_desktop.text import tr

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from nearfield.arrays import Rows
 from nearfield.data.cells import NumberCells
 from nearfield.data.table import Column
-from nearfield_desktop.assumptions import shortened
+from nearfield_desktop.files.assumptions import shortened
 from nearfield_desktop.text import figure, tr
 from nearfield_desktop.widgets.grid import Cells
 

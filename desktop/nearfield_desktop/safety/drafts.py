@@ -11,7 +11,7 @@ from PySide6.QtCore import QLockFile
 from nearfield.files import replacing
 from nearfield.scene.file import ENDING, save_scene
 from nearfield.scene.scene import Scene
-from nearfield_desktop.state import private_folder
+from nearfield_desktop.safety.state import private_folder
 
 _SCENE, _NAME = f"scene{ENDING}", "name.txt"
 

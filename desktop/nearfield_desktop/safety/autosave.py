@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, QTimer
 
 from nearfield.messages import InputError, Message
 from nearfield.scene.scene import Scene
-from nearfield_desktop.drafts import Claim
 from nearfield_desktop.jobs import Lane
+from nearfield_desktop.safety.drafts import Claim
 from nearfield_desktop.text import shown
 from nearfield_desktop.workspace import Workspace
 

@@ -16,7 +16,7 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QGuiApplication
 
 from nearfield.messages import Message
-from nearfield_desktop.state import private_folder
+from nearfield_desktop.safety.state import private_folder
 from nearfield_desktop.workspace import Notice
 
 if TYPE_CHECKING:

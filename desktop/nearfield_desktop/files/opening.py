@@ -20,9 +20,9 @@ from nearfield.scene.settings import FeatureSettings, Pane
 from nearfield_desktop.dialogs.columns import change_roles
 from nearfield_desktop.dialogs.dialog import ask_to_read
 from nearfield_desktop.dialogs.preview import PreviewDialog, Reading
+from nearfield_desktop.files.origin import TABLE_KINDS, Origin, may_be_text
+from nearfield_desktop.files.saving import after_asking, opened
 from nearfield_desktop.jobs import Refusal
-from nearfield_desktop.origin import TABLE_KINDS, Origin, may_be_text
-from nearfield_desktop.saving import after_asking, opened
 from nearfield_desktop.workspace import Notice
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from nearfield.messages import Message
 from nearfield.scene.file import ENDING, save_scene
 from nearfield.scene.opening import is_scene_file
-from nearfield_desktop import recent
 from nearfield_desktop.dialogs.dialog import ask_to_write
 from nearfield_desktop.dialogs.unsaved import UnsavedDialog
+from nearfield_desktop.files import recent
 from nearfield_desktop.tasks import Task
 from nearfield_desktop.workspace import Notice
 

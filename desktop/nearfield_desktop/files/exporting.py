@@ -16,9 +16,9 @@ from nearfield.export.results import labelled_other
 from nearfield.export.tables import TABLE_FORMATS, table_as_text
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
-from nearfield_desktop.assumptions import reading_notes
 from nearfield_desktop.dialogs.dialog import ask_to_read, ask_to_write
-from nearfield_desktop.export_kinds import (
+from nearfield_desktop.files.assumptions import reading_notes
+from nearfield_desktop.files.export_kinds import (
     EXPORT_KINDS,
     Export,
     left_out_remarks,
@@ -26,7 +26,7 @@ from nearfield_desktop.export_kinds import (
     write_export,
     written_remarks,
 )
-from nearfield_desktop.origin import TABLE_KINDS
+from nearfield_desktop.files.origin import TABLE_KINDS
 from nearfield_desktop.workspace import Notice, Workspace
 
 if TYPE_CHECKING:

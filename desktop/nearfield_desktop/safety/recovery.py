@@ -7,9 +7,10 @@ from PySide6.QtCore import QDateTime
 
 from nearfield.messages import Message
 from nearfield.scene.file import load_scene
-from nearfield_desktop import drafts, opening
 from nearfield_desktop.dialogs.dialog import Dialog
-from nearfield_desktop.drafts import Draft
+from nearfield_desktop.files import opening
+from nearfield_desktop.safety import drafts
+from nearfield_desktop.safety.drafts import Draft
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import label
 from nearfield_desktop.workspace import Notice

@@ -1,0 +1,1 @@
+"""Opening, saving and exporting, for the window and the command line."""

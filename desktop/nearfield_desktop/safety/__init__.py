@@ -1,0 +1,1 @@
+"""What keeps work through a crash or an unexpected error."""
