@@ -22,7 +22,7 @@ EUCLIDEAN = Metric.named("euclidean")
 SAMPLE_ROWS, SAMPLE_CELLS, ROWS_PER_CLUSTER = 12_000, 500_000, 30
 SWAPS_PER_CLUSTER, MOST_SWAPS = 100, 1_000
 # Operations, as (columns + 4) for each distance: so many full assignments, within these limits.
-ASSIGNMENTS, LEAST_WORK, MOST_WORK = 200, 4e8, 3e9
+ASSIGNMENTS, LEAST_WORK, MOST_WORK = 200, 1e9, 3e9
 PASSES = 40
 PATIENCE = 8  # a swap is given up once it trails by more than this many times its last pass's gain
 DRAWN_TOGETHER = 8
