@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QApplication
 from nearfield.data.generators import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
+from nearfield_desktop import warm_up
 from nearfield_desktop.files import opening
+from nearfield_desktop.jobs import Lane
 from nearfield_desktop.language import install_language
 from nearfield_desktop.safety import recovery
 from nearfield_desktop.safety.errors import ErrorReporter
@@ -67,6 +69,21 @@ class FileOpener(QObject):
         return True
 
 
+class WarmUp(QObject):
+    """Once the first scene has what it needs, has the other kernels compiled in the background."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._live, self._lane = window.workspace.live, Lane(self)
+        self._processes: list[object] = []  # held, so that its pipe stays open until the app ends
+        self._live.frame_changed.connect(self._start)
+
+    def _start(self) -> None:
+        if self._live.frame and self._live.frame.look.result.finished:
+            self._live.frame_changed.disconnect(self._start)
+            self._lane.submit(warm_up.start, self._processes.append)
+
+
 def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
     """Run the app until it is closed. `adjust` applies the command line's settings."""
     sys.setswitchinterval(0.001)  # the window gets its turn sooner while a worker runs Python
@@ -81,6 +98,7 @@ def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
     else:
         window = Window(adjust(opening.first_scene()), GENERATORS["blobs"].title)
     ErrorReporter(window)
+    WarmUp(window)
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         application.installEventFilter(FileOpener(window))
     window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))

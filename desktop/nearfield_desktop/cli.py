@@ -39,6 +39,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--verbatim", action="store_true", help="put no apostrophe before text like a formula"
     )
+    parser.add_argument("--warm-up", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args(arguments)
     if options.k is not None and not 1 <= options.k <= LARGEST_K:
         parser.error(f"k must be from 1 to {LARGEST_K:,}.")
@@ -81,6 +82,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A windowed program on Windows has neither stream.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     options = _parse(arguments)
+    if options.warm_up:
+        from nearfield_desktop import warm_up
+
+        return warm_up.main()
     if not options.export:
         from nearfield_desktop.application import show_window  # a table export needs no Qt
 

@@ -52,6 +52,18 @@ def cache_folder() -> Path:
     return Path(root) / "kernels"
 
 
+def is_first_use_of_cache() -> bool:
+    """Answer yes just once for these kernels, and never where the cache cannot be written."""
+    sources = [_fingerprint(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
+    key = hashlib.sha256(str((sources, numba.__version__, sys.version)).encode()).hexdigest()
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+        (cache_folder().parent / f"used-{key[:24]}").touch(exist_ok=False)
+    except OSError:
+        return False
+    return True
+
+
 @functools.cache
 def _fingerprint(path: Path) -> str:
     """Hash a kernel module's source with those of the kernel modules that it builds on.

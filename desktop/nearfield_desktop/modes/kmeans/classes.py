@@ -57,7 +57,7 @@ class AgreementPanel(Reading[Agreement]):
         def cell(row: int, at: int) -> str:
             return f"{value.counts[row, present[at - 1]]:,}" if at else names[row]
 
-        headers = ["", *(f"{glyph(code)} {classes[code]}" for code in present)]
+        headers = ["", *(f"{glyph(code)} {classes[code]}" for code in present.tolist())]
         colours = [*map(appearance().theme.colour, range(len(names)))]
         self._table.show_cells(Cells(headers, len(names), cell, colours))
         self._table.fit_rows(min(len(names), MOST_ROWS))
