@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[0-9]+")
+# Chinese has no spaces, so the words that matter are set apart where they end a name.
+_CHINESE_ENDING = re.compile(r"(标签|类别|分类|类型|种类|品种|编号|序号|学号|邮编|日期)$")
 
 # In order of trust: a "label" is the label even beside a "type".
 _CLASS_WORDS = (
@@ -11,11 +13,13 @@ _CLASS_WORDS = (
     {"species", "outcome", "diagnosis", "variety", "cultivar", "survived", "churn", "digit", "y"},
     {"category", "type", "group", "quality", "cluster", "segment", "分类", "类型", "种类", "品种"},
 )
-_ID_WORDS = {"id", "uid", "uuid", "guid", "编号", "序号", "学号"}
+_ID_WORDS = {"id", "identifier", "uid", "uuid", "guid", "编号", "序号", "学号"}
 _ID_NAMES = {
     *("", "index", "idx", "key", "no", "nr", "num", "number", "row", "rownames", "rowid"),
-    *("rownumber", "serialno", "sno", "unnamed0", "customerid", "userid"),
+    *("rownumber", "serialno", "sno", "customerid", "userid"),
 }
+_SAVED_INDEX = re.compile(r"Unnamed: 0(\.[0-9]+)*")  # pandas read it back and saved it again
+_SERIAL_WORDS = {"number", "no", "nr", "code", "key"}
 _CODE_WORDS = {"zip", "zipcode", "postcode", "postal", "phone", "telephone", "fips", "邮编"}
 
 # The whole numbers that a part of a date can be.
@@ -24,12 +28,14 @@ _DATE_PARTS = {
     **dict.fromkeys(("month", "mm", "月", "月份"), (1, 12)),
     **dict.fromkeys(("day", "dd", "日"), (1, 31)),
     **dict.fromkeys(("date", "datetime", "timestamp", "日期"), (10_000, 10**19)),
+    **dict.fromkeys(("time", "at"), (10**9, 10**19)),  # seconds or less since 1970
 }
 
 
 def words_of(name: str) -> list[str]:
     """Split "CustomerID" and "customer_id" alike."""
-    return [word.casefold() for word in _WORD.findall(unicodedata.normalize("NFKC", name))]
+    spaced = _CHINESE_ENDING.sub(r" \1", unicodedata.normalize("NFKC", name))
+    return [word.casefold() for word in _WORD.findall(spaced)]
 
 
 def class_rank(name: str) -> int | None:
@@ -45,7 +51,7 @@ def class_rank(name: str) -> int | None:
 
 def says_id(name: str) -> bool:
     words = words_of(name)
-    return bool(_ID_WORDS.intersection(words[:1] + words[-1:]))
+    return bool(_ID_WORDS.intersection(words[:1] + words[-1:]) or _SAVED_INDEX.fullmatch(name))
 
 
 def may_be_id(name: str) -> bool:
@@ -57,10 +63,15 @@ def says_code(name: str) -> bool:
     return bool(_CODE_WORDS.intersection(words_of(name)))
 
 
+def may_be_code(name: str) -> bool:
+    """Whether a column of this name is a code, provided that its numbers are long."""
+    return bool(_SERIAL_WORDS.intersection(words_of(name)[-1:]))
+
+
 def date_range(name: str) -> tuple[int, int] | None:
     """Return the values that a date of this name would lie between."""
     words = words_of(name)
-    is_date = len(words) == 1 or words[-1:] in (["date"], ["timestamp"])
+    is_date = len(words) == 1 or words[-1:] in (["date"], ["timestamp"], ["at"], ["日期"])
     return _DATE_PARTS.get(words[-1]) if is_date else None
 
 

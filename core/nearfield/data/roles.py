@@ -15,6 +15,7 @@ from nearfield.data.limits import MOST_COLUMNS
 from nearfield.kernels.pool import map_items
 
 FEW = 50  # the most classes in a column whose name does not say that it has classes
+_LEAST_SERIAL = 10_000  # an invoice number is this large, and a floor number is not
 _GLANCE = 1_000  # rows that settle most questions before a whole column is looked at
 
 UNNAMED = "column_{number}"
@@ -25,7 +26,8 @@ _PADDED = re.compile(r"0[0-9]+")
 DATE = re.compile(
     r"([0-9]{1,4}([-/.])([0-9]{1,2}|[A-Za-z]{3})\2[0-9]{1,4}|[0-9]{4}[-/][0-9]{2}"
     r"|[0-9]{4}年.*|[0-9]{1,2}:[0-9]{2}(:[0-9.]+)?|[A-Za-z]{3,9} [0-9]{1,2},? [0-9]{4}"
-    r"|[0-9]{1,2} [A-Za-z]{3,9} [0-9]{4})([T ].*)?"
+    r"|[0-9]{1,2} [A-Za-z]{3,9} [0-9]{4}|[0-9]{4}[- ]?Q[1-4]"
+    r"|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-[0-9]{1,2})?[- ][0-9]{2,4})([T ].*)?"
 )
 
 
@@ -103,7 +105,8 @@ class _Profile:
         if self.wholes is None:
             return False
         is_long = self.wholes.max() >= LARGEST_WHOLE and all(map(str.isdigit, self.texts or ["."]))
-        return is_long or headings.says_code(self.heading) or self._is_padded
+        is_serial = headings.may_be_code(self.heading) and self.wholes.min() >= _LEAST_SERIAL
+        return is_long or is_serial or headings.says_code(self.heading) or self._is_padded
 
     @property
     def _is_padded(self) -> bool:
@@ -135,11 +138,9 @@ def guess_roles(columns: Sequence[Column], declared: Mapping[int, Role]) -> list
         if label is not None:
             roles[label] = "label"
     if "feature" not in roles:  # then what looked like an id or a date is the measurement
-        for index, column in reversed(list(enumerate(columns[:own]))):
-            is_free = roles[index] != "label" and index not in declared
-            if is_free and column.numbers is not None and not _is_named_key(profiles[index]):
-                roles[index] = "feature"
-                break
+        spare = [at for at in range(own) if roles[at] != "label" and at not in declared]
+        if measured := [at for at in spare if _may_be_measured(profiles, at)]:
+            roles[measured[-1]] = "feature"
     return roles
 
 
@@ -167,8 +168,11 @@ def _role(profiles: Sequence[_Profile], index: int) -> Role:
     return "id" if index == 0 and _is_leading_key(profiles) else "feature"
 
 
-def _is_named_key(profile: _Profile) -> bool:
-    return headings.says_id(profile.heading) or profile.is_code
+def _may_be_measured(profiles: Sequence[_Profile], index: int) -> bool:
+    profile = profiles[index]
+    if profile.column.numbers is None or headings.says_id(profile.heading) or profile.is_code:
+        return False
+    return index > 0 or not _is_leading_key(profiles)
 
 
 def _is_coordinate(profiles: Sequence[_Profile], index: int) -> bool:

@@ -8,10 +8,9 @@ from dataclasses import replace
 from typing import BinaryIO, TextIO
 
 from nearfield.data.source import Source
-from nearfield.kernels.pool import checkpoint
 from nearfield.messages import InputError, Message
 
-_EVIDENCE = 200_000  # bytes shown to the detector
+_EVIDENCE = 2**24  # bytes shown to the detector
 
 
 @contextmanager
@@ -28,7 +27,7 @@ def as_text(file: BinaryIO, source: Source, chosen: str | None) -> Iterator[tupl
     except (LookupError, TypeError) as error:
         raise InputError("Unknown encoding {name!r}. Try 'utf-8'.", name=chosen) from error
     source = replace(source, encoding=encoding)
-    if not chosen and encoding != "ascii" and not encoding.startswith("utf"):
+    if not chosen and not encoding.startswith("utf"):
         source = source.noting(Message("The encoding {name} is a guess", name=encoding))
     with text:
         try:
@@ -44,21 +43,18 @@ def as_text(file: BinaryIO, source: Source, chosen: str | None) -> Iterator[tupl
 def _detect(file: BinaryIO, source: Source) -> str:
     import chardet
 
-    # A long file's first accent may come late, and the plain text before it is no evidence.
-    while (block := file.read(_EVIDENCE // 4)) and block.isascii():
-        checkpoint()
-    file.seek(file.tell() - len(block) if block else 0)
-    # Among all encodings, a short Windows file is too often taken for one long out of use.
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(file.read(_EVIDENCE), encoding_era=era, compat_names=False)[
-        "encoding"
-    ]
+    encoding = chardet.detect(
+        file.read(_EVIDENCE),
+        max_bytes=_EVIDENCE,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,  # leaves out those long out of use
+        compat_names=False,
+    )["encoding"]
     if encoding is None:
         raise InputError(
             "{name} is not a table that Nearfield can read. Save it as CSV or as a workbook.",
             name=source.name,
         )
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding  # ASCII text is UTF-8 too
 
 
 def as_utf8(text: str, first_line: int) -> bytes:

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+import numpy as np
+
 from nearfield.data import headings
 from nearfield.data.column import Role
 from nearfield.data.formats import orange
@@ -23,6 +25,7 @@ COMMENT = re.compile(r"[#%@]|//|```")
 _BOUND = re.compile(r"\s*[<>≤≥~]")  # as in <0.1, which is a measurement
 _RULE = re.compile(r":?[-=]+:?")
 _MOST_SETTINGS = 30
+_SHORTEST_SCALE = 6
 _TYPICAL_CELLS = 2_000
 
 
@@ -55,6 +58,15 @@ def _filled(row: Row) -> int:
 
 def _is_value(cell: str) -> bool:
     return bool(marks_of(cell) or DATE.fullmatch(cell.strip()))
+
+
+def _is_scale(cells: Sequence[str]) -> bool:
+    """Whether many numbers rise by even steps, as hours or wavelengths do and measurements not."""
+    try:
+        steps = np.diff([float(cell.replace(",", ".")) for cell in cells])
+    except ValueError:
+        return False
+    return len(cells) >= _SHORTEST_SCALE and 0 < 0.9 * steps.max() < steps.min()
 
 
 class _Body:
@@ -101,7 +113,7 @@ class _Body:
         return sum(cell in row[column : column + 1] for row in self.top_rows)
 
     def has_numbers_as_names(self, row: Row) -> bool:
-        """Whether numbers head the columns: years, 0, 1, 2, …, or any beside "id" or "label"."""
+        """Whether numbers head the columns: years, a scale, or any beside "id" or "label"."""
         values, words = self.values_and_words(row)
         for at, cell in enumerate(row):
             is_name = headings.class_rank(cell) == 0 or headings.words_of(cell) in (
@@ -109,6 +121,10 @@ class _Body:
                 ["name"],
             )
             if is_name and cell.strip().isalpha() and self._count(cell, at) == 1:
+                return True
+        if _is_scale(values):
+            others = (self.values_and_words(other)[0] for other in self.rows)
+            if not any(map(_is_scale, others)):
                 return True
         numbers = [int(cell) for cell in values if re.fullmatch(r" *[0-9]{1,4} *", cell)]
         steps = {after - before for before, after in itertools.pairwise(numbers)}
@@ -144,8 +160,12 @@ def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
         notes.append(Message("The header has no name for the first column"))
     below = header + 1
     while below < min(len(rows) - 1, header + 3) and _is_units(rows[below], body):
-        cells = ", ".join(cell for cell in rows[below] if cell.strip())
-        notes.append(Message("A row under the header is left out: {cells}", cells=cells[:60]))
+        pairs = list(itertools.zip_longest(names, rows[below], fillvalue=""))
+        if any(name.strip() and cell.strip() for name, cell in pairs):
+            cells = ", ".join(cell for cell in rows[below] if cell.strip())
+            notes.append(Message("A row under the header is left out: {cells}", cells=cells[:60]))
+        else:  # pandas gives the names of its index a row of their own
+            names = [name if name.strip() else cell for name, cell in pairs]
         below += 1
     names, declared = orange.without_prefixes(names)
     return Layout(names, header, below, _width(names, body), declared, tuple(notes))
@@ -162,11 +182,18 @@ def _width(names: Row, body: _Body) -> int:
 def _first_of_table(rows: Sequence[Row], body: _Body, first: int) -> int:
     """Pass over titles: rows that are too empty to be a header, and hold no data."""
     first = _after_settings(rows, body, first)
+    first += _states_size(rows[first], rows[first + 1 :], body)
     for index in range(first, len(rows)):
         values, words = body.values_and_words(rows[index])
         if body.is_full(rows[index]) or (values and not words and len(rows[index]) == body.width):
             return index
     return first
+
+
+def _states_size(row: Row, below: Sequence[Row], body: _Body) -> bool:
+    """Whether a line counts the rows and features under it, and then names the classes."""
+    counts = [str(sum(bool(_filled(other)) for other in below)), str(body.width - 1)]
+    return len(below) > 8 and list(row[:2]) == counts and body.has_names(row)
 
 
 def _after_settings(rows: Sequence[Row], body: _Body, first: int) -> int:
@@ -183,7 +210,7 @@ def _after_settings(rows: Sequence[Row], body: _Body, first: int) -> int:
 
 
 def _header_row(rows: Sequence[Row], body: _Body, start: int) -> int | None:
-    if not body.numeric:
+    if not body.numeric or (body.numeric == [0] and not rows[start][0].strip()):  # row numbers
         return None if _recurs_below(rows[start], rows[start + 1 :]) else start
     end = next((at for at in range(start, len(rows)) if body.is_data(rows[at])), len(rows))
     named = [at for at in range(start, end) if body.is_full(rows[at]) and body.has_names(rows[at])]
@@ -204,7 +231,7 @@ def _recurs_below(row: Row, below: Sequence[Row]) -> bool:
     others = [other for other in below if other != row]
     columns = itertools.zip_longest(*others, fillvalue="")
     recurring = sum(bool(cell) and cell in cells for cell, cells in zip(row, columns, strict=False))
-    return 2 * recurring > len(row)
+    return 2 * recurring > _filled(row)
 
 
 def _lacks_row_names(names: Row, body: _Body) -> bool:
