@@ -11,6 +11,7 @@ from nearfield.messages import Message
 FRAME_MS = 16
 STEP_SECONDS = 0.6
 LONGEST_RUN_SECONDS = 12.0  # a longer run plays faster
+BRISK_RUN_SECONDS = 2.5  # the same, after an edit of the points: the hand is ready for the next
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
 
@@ -28,9 +29,9 @@ class Track:
     def last(self) -> int:
         return max(len(self.paces) - 1, 0)
 
-    def seconds(self, step: int) -> float:
+    def seconds(self, step: int, longest: float = LONGEST_RUN_SECONDS) -> float:
         """Return how long a step lasts at the ordinary speed."""
-        return self.paces[step] * min(STEP_SECONDS, LONGEST_RUN_SECONDS / sum(self.paces))
+        return self.paces[step] * min(STEP_SECONDS, longest / sum(self.paces))
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Cue:
 
     position: float | None  # None leaves it; at infinity it stays at the end as the run grows
     playing: bool
+    longest: float = LONGEST_RUN_SECONDS  # that it may take to play
 
 
 AT_END = Cue(math.inf, False)
@@ -66,6 +68,7 @@ class Playback(QObject):
         self.pauses_at_start = False
         self._target = 0.0  # where the playhead is heading; infinite while playing
         self._at_end = False
+        self._longest = LONGEST_RUN_SECONDS
         self._clock = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._advance)
         self._ticked = 0.0
@@ -93,7 +96,7 @@ class Playback(QObject):
 
     def follow(self, cue: Cue) -> None:
         if cue.position is not None:
-            self._at_end = cue.position == math.inf
+            self._at_end, self._longest = cue.position == math.inf, cue.longest
         position = min(self.position if cue.position is None else cue.position, self.track.last)
         self._head(position, math.inf if cue.playing and not self._at_end else position)
 
@@ -108,7 +111,7 @@ class Playback(QObject):
 
     def step_forward(self) -> None:
         reached = min(math.ceil(self.position), self._target)
-        self._at_end = False
+        self._at_end, self._longest = False, LONGEST_RUN_SECONDS
         self._head(reached, reached + 1)
 
     def step_back(self) -> None:
@@ -129,5 +132,6 @@ class Playback(QObject):
     def _advance(self) -> None:
         now = time.monotonic()
         elapsed, self._ticked = min(now - self._ticked, 0.1), now
-        position = self.position + elapsed * self.speed / self.track.seconds(int(self.position) + 1)
+        seconds = self.track.seconds(int(self.position) + 1, self._longest)
+        position = self.position + elapsed * self.speed / seconds
         self._head(min(position, self._target, self.track.last), self._target)

@@ -105,6 +105,7 @@ class Window(QMainWindow):
         """Hand over the tool that a new situation calls for."""
         frame, pane = self.workspace.live.current_frame, self.workspace.pane
         if frame is None:
+            self._situation = ()
             return
         situation = (
             pane.mode == "kmeans" and awaits_centres(pane.kmeans),

@@ -17,7 +17,7 @@ from nearfield_desktop.canvas.drawing import Drawing
 from nearfield_desktop.canvas.frame import Frame
 from nearfield_desktop.document import Document
 from nearfield_desktop.live_pane import LivePane
-from nearfield_desktop.playback import AT_END, Cue, Playback
+from nearfield_desktop.playback import AT_END, BRISK_RUN_SECONDS, Cue, Playback
 from nearfield_desktop.tasks import Tasks
 
 FIRST_ASSIGNMENT = 1  # its step, in a run from given centres
@@ -134,7 +134,8 @@ class Workspace(QObject):
         elif self.playback.paused_midway:
             cue = Cue(FIRST_ASSIGNMENT, False)
         else:
-            cue = Cue(FIRST_ASSIGNMENT + HEAD_START * self.document.in_gesture, True)
+            start = FIRST_ASSIGNMENT + HEAD_START * self.document.in_gesture
+            cue = Cue(start, True, BRISK_RUN_SECONDS)
         self.apply(title, Scene(dataset, panes, self.scene.notes), cue)
 
     def begin_gesture(self) -> None:

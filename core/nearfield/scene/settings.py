@@ -78,7 +78,8 @@ class KMeansSettings:
     restarts: Annotated[int, Between(1, 100)] = 1
     max_rounds: Annotated[int, Between(1, 10_000)] = 300
     least_gain: Annotated[float, Between(0, 1)] = 0.0
-    batch_size: Annotated[int, Between(1, 1_000_000)] = 1024
+    # Fewer than the library's, so that a batch can be told from the rest of a small sample.
+    batch_size: Annotated[int, Between(1, 1_000_000)] = 100
     # In the model's units. They replace `start`: placed by hand, or where an edit found the run.
     centres: Centres | None = None
     run: Index | None = None  # the restart to show and export, where that is not the best

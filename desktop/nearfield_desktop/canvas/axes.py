@@ -52,14 +52,9 @@ def paint_axes(painter: QPainter, viewport: Viewport, projection: Projection, th
             y = viewport.to_pixels(np.array([0, value]))[1]
             if INSET + 1.6 * line < y < baseline - 1.4 * line:
                 painter.drawText(QPointF(INSET, y + metrics.capHeight() / 2), text)
-    _use_font(painter, 11 * surface.zoom, QFont.Weight.DemiBold)
-    painter.drawText(
-        QPointF(
-            surface.width - INSET - 2 - QFontMetricsF(painter.font()).horizontalAdvance(across),
-            baseline,
-        ),
-        across,
-    )
+    bold = _use_font(painter, 11 * surface.zoom, QFont.Weight.DemiBold)
+    left = surface.width - INSET - 2 - bold.horizontalAdvance(across)
+    painter.drawText(QPointF(left, baseline), across)
     painter.drawText(QPointF(INSET, INSET + metrics.ascent() - 2), up)
 
 

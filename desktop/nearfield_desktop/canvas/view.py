@@ -117,9 +117,8 @@ class Canvas(QWidget):
             )
 
     def _hint(self, frame: Frame) -> Message | None:
-        return (
-            None if self._gesture and frame.look.result.space.ids.size else frame.look.result.hint
-        )
+        result = frame.look.result
+        return None if self._gesture and result.space.ids.size else result.hint
 
     def _paint_tool(self, painter: QPainter) -> None:
         if stage := self.stage:

@@ -16,20 +16,14 @@ if TYPE_CHECKING:
 
 def _cannot_undo(window: "Window") -> Message | None:
     document = window.workspace.document
-    return (
-        None
-        if document.history.canUndo() and not document.in_gesture
-        else Message("There is nothing to undo.")
-    )
+    can = document.history.canUndo() and not document.in_gesture
+    return None if can else Message("There is nothing to undo.")
 
 
 def _cannot_redo(window: "Window") -> Message | None:
     document = window.workspace.document
-    return (
-        None
-        if document.history.canRedo() and not document.in_gesture
-        else Message("There is nothing to redo.")
-    )
+    can = document.history.canRedo() and not document.in_gesture
+    return None if can else Message("There is nothing to redo.")
 
 
 def _nothing_selected(window: "Window") -> Message | None:

@@ -17,11 +17,8 @@ def _transport(
     title: Message, act: Callable[[Playback], None], icon: str | None, *keys: str
 ) -> Command:
     def no_steps(window: "Window") -> Message | None:
-        return (
-            None
-            if window.workspace.playback.track.paces
-            else Message("There are no steps to play.")
-        )
+        has_steps = window.workspace.playback.track.paces
+        return None if has_steps else Message("There are no steps to play.")
 
     return Command(
         title, lambda window: act(window.workspace.playback), keys, icon, blocked=no_steps

@@ -52,4 +52,6 @@ def _titled(made: QToolButton) -> QToolButton:
 def _dropping(menu: QMenu) -> QToolButton:
     made = _titled(button(menu.menuAction()))
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    # The menu takes the mouse, so the button never hears it leave and would stay lit.
+    menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return made

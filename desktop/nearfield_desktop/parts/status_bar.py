@@ -17,11 +17,8 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__(sizeGripEnabled=False)
         self._workspace, self._toolbox = workspace, toolbox
-        self._counts, self._hint, self._doing = (
-            label(kind="small"),
-            ElidedLabel("small"),
-            label(kind="small"),
-        )
+        self._counts, self._doing = label(kind="small"), label(kind="small")
+        self._hint = ElidedLabel("small")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedWidth(120)
@@ -34,11 +31,9 @@ class StatusBar(QStatusBar):
         self.addWidget(line, 1)
         self._clock = QTimer(self, interval=PROGRESS_MS)
         self._clock.timeout.connect(self._show_work)
-        for signal in (
-            workspace.tasks.changed,
-            *(live.computing.busy_changed for live in workspace.panes),
-        ):
-            signal.connect(self._watch)
+        workspace.tasks.changed.connect(self._watch)
+        for live in workspace.panes:
+            live.computing.busy_changed.connect(self._watch)
         for signal in (workspace.result_changed, workspace.selection_changed, toolbox.changed):
             signal.connect(self._show)
         self._show()

@@ -37,19 +37,8 @@ class Timeline(QFrame):
         self._speed.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         before = (button(action(each)) for each in (run.TO_START, run.STEP_BACK))
         after = (button(action(each)) for each in (run.STEP_FORWARD, run.TO_END))
-        top = row(
-            *before,
-            4,
-            self._play,
-            4,
-            *after,
-            14,
-            self._title,
-            8,
-            self._caption,
-            self._speed,
-            spacing=0,
-        )
+        transport = row(*before, 4, self._play, 4, *after, spacing=0)
+        top = row(transport, 14, self._title, 8, self._caption, self._speed, spacing=0)
         top.setStretchFactor(self._caption, 1)
         self.scrubber = Scrubber(workspace.playback)
         self.setLayout(column(top, self.scrubber, spacing=8, margins=(10, 6, 12, 2)))

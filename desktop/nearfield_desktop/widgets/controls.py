@@ -86,11 +86,8 @@ class Choice(DropDown):
         conflict: Callable[[Pane, Any], Message | None] = lambda pane, option: None,
     ) -> None:
         super().__init__()
-        self._link, self._options, self._conflict = (
-            _Link(workspace, described, self),
-            list(options),
-            conflict,
-        )
+        self._link = _Link(workspace, described, self)
+        self._options, self._conflict = list(options), conflict
         self.addItems([tr(title) for title in options.values()])
         self.activated.connect(self._choose)
         workspace.changed.connect(self._show)
@@ -117,6 +114,7 @@ class Number(QDoubleSpinBox):
         super().__init__(decimals=decimals, minimum=limits.low, maximum=limits.high)
         self.setKeyboardTracking(False)
         self.setSingleStep(0.1 if decimals else 1)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLocale(QLocale.c())
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
@@ -127,11 +125,11 @@ class Number(QDoubleSpinBox):
         self._show()
 
     def textFromValue(self, value: float) -> str:
-        return (
-            f"{value:.{self.decimals()}f}".rstrip("0").rstrip(".")
-            if self.decimals()
-            else f"{value:.0f}"
-        )
+        text = f"{value:.{self.decimals()}f}"
+        return text.rstrip("0").rstrip(".") if self.decimals() else text
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # it scrolls the panel
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
@@ -162,6 +160,9 @@ class Slider(QSlider):
         self.valueChanged.connect(self._choose)
         workspace.changed.connect(self._show)
         self._show()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # it scrolls the panel
 
     def _let_go(self) -> None:
         self._link.workspace.end_gesture()

@@ -5,6 +5,8 @@ from PySide6.QtCore import QObject, Signal
 from nearfield.scene.dataset import UNLABELLED
 from nearfield_desktop.workspace import Workspace
 
+KEEPING_SELECTION = ("move", "lasso", "probe")  # the others would work among faint points
+
 
 class Toolbox(QObject):
     changed = Signal()
@@ -34,6 +36,8 @@ class Toolbox(QObject):
 
     def take(self, tool: str) -> None:
         self.tool, self.is_first_tool = tool, False
+        if tool not in KEEPING_SELECTION:
+            self._workspace.select(None)
         self.changed.emit()
 
     def adjust(self, option: str, value: int) -> None:

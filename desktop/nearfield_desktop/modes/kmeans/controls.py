@@ -83,10 +83,8 @@ class Controls(QWidget):
         self._suggest = _toggle(tr("Suggest…"), "link")
         self._suggest.setToolTip(as_tooltip(tr("Try each k, and recommend one")))
         self._suggest.toggled.connect(self._show_suggestion)
-        self._more, self._limits = (
-            _toggle(tr("More: restarts, limits"), "quiet"),
-            _limits(workspace),
-        )
+        self._more = _toggle(tr("More: restarts, limits"), "quiet")
+        self._limits = _limits(workspace)
         self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._more.toggled.connect(self._fold)
         self._layout = column(
@@ -166,7 +164,7 @@ def _limits(workspace: Workspace) -> QWidget:
         number = Number(workspace, setting, decimals)
         number.setSingleStep(0.001 if decimals else 1)
         number.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        number.setMinimumWidth(52)
+        number.setMinimumWidth(44)
         return setting.title, number
 
     halves = (

@@ -119,11 +119,8 @@ class SuggestionPanel(QWidget):
             self._sweep()
 
     def _sweep(self) -> None:
-        dataset, pane, reach = (
-            self._workspace.scene.dataset,
-            self._workspace.pane,
-            self._reach.value(),
-        )
+        dataset, pane = self._workspace.scene.dataset, self._workspace.pane
+        reach = self._reach.value()
         self._show(None, Message("Trying each k…"), (Message("Stop"), self._stop))
         self.lane.stream(
             lambda: _sweep(dataset, pane, reach), self._show_found, partial(self._show, None)
@@ -164,10 +161,8 @@ class SuggestionPanel(QWidget):
     def _plot(self) -> None:
         found, now = self.found, self._workspace.pane.kmeans.k
         for name, chart in self._charts.items():
-            ks, scores, best = (
-                (found.ks, getattr(found, name), found.k) if found else ((), (), None)
-            )
-            chart.show_scores(ks, scores, self._reach.value(), now, best)
+            ks, scores = (found.ks, getattr(found, name)) if found else ((), ())
+            chart.show_scores(ks, scores, self._reach.value(), now, found.k if found else None)
 
 
 def _sweep(dataset: Dataset, pane: Pane, reach: int) -> Iterator[Suggestion]:
