@@ -15,7 +15,7 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 from nearfield_desktop.canvas.drawing import Drawing
 from nearfield_desktop.canvas.frame import Frame, look_at, render
-from nearfield_desktop.canvas.picture import by_class
+from nearfield_desktop.canvas.picture import for_relabelling
 from nearfield_desktop.canvas.viewport import Surface
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.playback import Cue, Playback, Track
@@ -132,7 +132,8 @@ class LivePane(QObject):
             return
         view = (self._playback.position, surface, appearance().theme, self._drawn, self.pointer)
         mode = self.drawings[result.pane.mode]
-        compose = by_class if self.shows_classes and not mode.colours_classes else mode.picture
+        hides_mode = self.shows_classes and not mode.colours_classes
+        compose = for_relabelling if hides_mode else mode.picture
         selection = self.selection
         self._rendering.submit(
             lambda: render(look_at(result, pane, *view), compose, selection),

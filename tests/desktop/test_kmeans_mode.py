@@ -124,8 +124,9 @@ def test_picks_batches_and_skipped_points_are_shaded(user):
     step = go_to(user, lambda step: step.saved and len(step.skipped))
     assert (np.flatnonzero(user.frame.picture.points.strength < 255) == step.skipped).all()
     user.until(lambda: f"Distances saved this round: {step.saved:.0%}" in words(user))
-    load(user, FOUR, k=4, algorithm="minibatch", batch_size=30, max_rounds=5)
+    load(user, FOUR, k=4, algorithm="minibatch", max_rounds=5)
     step = go_to(user, lambda step: step.kind == "batch")
+    assert len(step.batch) < len(FOUR) / 2
     assert (np.flatnonzero(user.frame.picture.points.strength == 255) == step.batch).all()
 
 
@@ -163,7 +164,8 @@ def test_blobs_painted_one_after_another_are_found_and_keep_their_colours(user):
     for place in places:
         user.drag(place, place + 1, place - 1, tool="brush")
     numbers = user.workspace.result.model.predict(places)
-    assert len({*numbers}) == 4
+    blob = (user.workspace.result.space.raw > (50, 30)) @ [1, 2]
+    assert len({*numbers}) == 4 and (user.frame.picture.points.colours == numbers[blob]).all()
     user.drag(places[0], places[0] + 2)
     assert (user.workspace.result.model.predict(places) == numbers).all()
 

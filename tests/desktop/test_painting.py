@@ -3,8 +3,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
-from PySide6.QtWidgets import QApplication
-from sklearn.metrics import adjusted_rand_score
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QSlider
 
 from nearfield.analysis.run import final_result
 from nearfield_desktop import document
@@ -14,6 +13,11 @@ from tests.desktop.user import RIGHT
 
 def xy(user):
     return user.workspace.result.space.raw
+
+
+def turn_wheel(widget, at):
+    plain = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase)
+    QApplication.sendEvent(widget, QWheelEvent(at, at, QPoint(), QPoint(0, 240), *plain, False))
 
 
 def test_paint_undo_export_gives_the_rows_on_screen(user, tmp_path):
@@ -45,16 +49,6 @@ def test_a_click_adds_a_point_under_the_mouse(user):
     user.start_afresh()
     user.drag((31, 47), tool="point")
     assert xy(user) == pytest.approx(np.array([[31, 47]]), abs=user.canvas.viewport.pixel[0])
-
-
-def test_four_blobs_painted_in_turn_become_four_right_clusters(user):
-    user.start_afresh()
-    user.enter("Clusters, k", 4)
-    for x, y in ((15, 12), (15, 48), (85, 12), (85, 48)):
-        user.drag((x - 4, y), (x + 4, y), (x - 4, y))
-    assert (
-        adjusted_rand_score((xy(user) > (50, 30)) @ [1, 2], user.frame.picture.points.colours) == 1
-    )
 
 
 def test_a_stroke_goes_on_from_the_centres_on_screen(user):
@@ -92,6 +86,14 @@ def test_the_lasso_moves_relabels_and_deletes(user):
     assert user.dataset.ids.tolist() == [0, 1]
 
 
+def test_the_brush_lets_go_of_a_selection(user):
+    user.drag((0, 20), (45, 20), (45, 60), (0, 60), tool="lasso")
+    user.key("V")
+    assert user.frame.picture.points.strength.min() < 255
+    user.key("B")
+    assert user.workspace.selection is user.frame.picture.points.strength is None
+
+
 def test_centres_are_dragged_placed_and_removed(user):
     user.drag(user.frame.picture.centres[0], (90, 10), tool="centres")
     settings = user.workspace.pane.kmeans
@@ -114,10 +116,9 @@ def test_a_start_by_hand_waits_for_all_its_centres(user):
 
 def test_panning_and_zooming_are_no_edits(user):
     at, width = QPointF(user.pixel((30, 30))), user.canvas.viewport.pixel[0]
-    plain = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase)
-    QApplication.sendEvent(
-        user.canvas, QWheelEvent(at, at, QPoint(), QPoint(0, 240), *plain, False)
-    )
+    turn_wheel(user.canvas, at)
+    for kind in (QSlider, QAbstractSpinBox):  # these pass under it as the panel scrolls
+        turn_wheel(user.control("Clusters, k", kind), QPointF(5, 5))
     assert user.canvas.viewport.pixel == pytest.approx(width / 1.44)
     assert user.pixel((30, 30)) == at.toPoint()
     user.drag((30, 30), (40, 30), button=RIGHT)

@@ -28,6 +28,7 @@ def test_the_window_can_appear_before_the_slow_imports():
 
 
 def test_assign_and_move_are_separate_steps(user):
+    user.workspace.playback.set_speed(8)
     user.key(Qt.Key.Key_Home)
     while user.frame.picture.detail.step.kind != "assign":
         user.key(Qt.Key.Key_Right)
@@ -43,10 +44,11 @@ def test_assign_and_move_are_separate_steps(user):
 
 def test_a_run_plays_by_itself_unless_told_to_pause(user):
     playback = user.workspace.playback
-    playback.set_speed(4)
+    playback.set_speed(8)
+    was_playing = []
+    playback.changed.connect(lambda: was_playing.append(playback.playing))
     user.window.commands.action(run.RUN_AGAIN).trigger()
-    user.until(lambda: playback.playing)
-    user.until(lambda: not playback.playing)
+    user.until(lambda: any(was_playing) and not playback.playing)
     assert playback.position == playback.track.last > 0
     user.run(run.PAUSE_AT_START)
     user.run(run.RUN_AGAIN)

@@ -1,7 +1,7 @@
 """What a mode wants drawn, as data. The window and exported figures both draw this."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -89,6 +89,11 @@ def by_class(look: Look) -> Picture:
 
     legend = partial(class_legend, space, palette.__getitem__)
     return Picture(Points(space.codes, space.codes), palette, legend=legend)
+
+
+def for_relabelling(look: Look) -> Picture:
+    caption = Message("Colours show classes while Relabel is in hand. Take another tool to go on.")
+    return replace(by_class(look), caption=caption)
 
 
 def class_legend(space: Space, colour: Callable[[int], str]) -> list[LegendEntry]:

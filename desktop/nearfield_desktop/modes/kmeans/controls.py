@@ -97,6 +97,8 @@ class Controls(QWidget):
             spacing=5,
             margins=(*PANEL_MARGINS[:3], 5),
         )
+        # Or it is drawn squashed for a moment, until the panel around it has grown.
+        self._layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(self._layout)
         workspace.changed.connect(self._show)
         self._show()
