@@ -1227,68 +1227,8 @@
       <translation>未命名</translation>
     </message>
     <message>
-      <source>Features</source>
-      <translation>特征</translation>
-    </message>
-    <message>
-      <source>Label</source>
-      <translation>标签</translation>
-    </message>
-    <message>
-      <source>Id</source>
-      <translation>编号</translation>
-    </message>
-    <message>
-      <source>Ignored</source>
-      <translation>忽略</translation>
-    </message>
-    <message>
-      <source>The features are not scaled.</source>
-      <translation>特征未缩放。</translation>
-    </message>
-    <message>
-      <source>The features are standardised.</source>
-      <translation>特征已标准化。</translation>
-    </message>
-    <message>
-      <source>The features are scaled from 0 to 1.</source>
-      <translation>特征已归一化到 0 至 1。</translation>
-    </message>
-    <message>
-      <source>{note}.</source>
-      <translation>{note}。</translation>
-    </message>
-    <message>
-      <source>{role}: {names}.</source>
-      <translation>{role}：{names}。</translation>
-    </message>
-    <message>
-      <source>{names} and {n:,} more</source>
-      <translation>{names} 及另外 {n:,} 个</translation>
-    </message>
-    <message>
-      <source>Fitted: only {names}.</source>
-      <translation>仅拟合：{names}。</translation>
-    </message>
-    <message>
-      <source>Encoding: {name}.</source>
-      <translation>编码：{name}。</translation>
-    </message>
-    <message>
-      <source>Separator: {name}.</source>
-      <translation>分隔符：{name}。</translation>
-    </message>
-    <message>
-      <source>Sheet: {name}.</source>
-      <translation>工作表：{name}。</translation>
-    </message>
-    <message>
-      <source>The decimal mark is a comma.</source>
-      <translation>以逗号作为小数点。</translation>
-    </message>
-    <message>
-      <source>Autosave failed. Check that the disk has room, and save your work.</source>
-      <translation>自动保存失败。请检查磁盘空间，并手动保存。</translation>
+      <source>Colours show classes while Relabel is in hand. Take another tool to go on.</source>
+      <translation>使用“改标签”时，颜色表示类别。换用其他工具即可继续。</translation>
     </message>
     <message>
       <source>Points can be added only where there are exactly two numeric features.</source>
@@ -2255,12 +2195,112 @@
       <translation>编辑</translation>
     </message>
     <message>
-      <source>Something went wrong in Nearfield. Your work is still here.</source>
-      <translation>Nearfield 出错了。你的工作内容仍在。</translation>
+      <source>There are no steps to animate. Use k-means mode, or show a search in KNN.</source>
+      <translation>没有可制成动画的步骤。请使用 k 均值模式，或在 KNN 中显示搜索过程。</translation>
     </message>
     <message>
-      <source>Copy details</source>
-      <translation>复制详细信息</translation>
+      <source>Export the chart</source>
+      <translation>导出图表</translation>
+    </message>
+    <message>
+      <source>End the name with one of: {choices}.</source>
+      <translation>请使用以下扩展名之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>PNG image</source>
+      <translation>PNG 图像</translation>
+    </message>
+    <message>
+      <source>SVG drawing</source>
+      <translation>SVG 矢量图</translation>
+    </message>
+    <message>
+      <source>PDF</source>
+      <translation>PDF</translation>
+    </message>
+    <message>
+      <source>Export a figure</source>
+      <translation>导出插图</translation>
+    </message>
+    <message>
+      <source>Export an animation</source>
+      <translation>导出动画</translation>
+    </message>
+    <message>
+      <source>Drawing the figure…</source>
+      <translation>正在绘制插图…</translation>
+    </message>
+    <message>
+      <source>Animated GIF</source>
+      <translation>GIF 动画</translation>
+    </message>
+    <message>
+      <source>Exporting {name}…</source>
+      <translation>正在导出 {name}…</translation>
+    </message>
+    <message>
+      <source>The figure is on the clipboard.</source>
+      <translation>插图已复制到剪贴板。</translation>
+    </message>
+    <message>
+      <source>Features</source>
+      <translation>特征</translation>
+    </message>
+    <message>
+      <source>Label</source>
+      <translation>标签</translation>
+    </message>
+    <message>
+      <source>Id</source>
+      <translation>编号</translation>
+    </message>
+    <message>
+      <source>Ignored</source>
+      <translation>忽略</translation>
+    </message>
+    <message>
+      <source>The features are not scaled.</source>
+      <translation>特征未缩放。</translation>
+    </message>
+    <message>
+      <source>The features are standardised.</source>
+      <translation>特征已标准化。</translation>
+    </message>
+    <message>
+      <source>The features are scaled from 0 to 1.</source>
+      <translation>特征已归一化到 0 至 1。</translation>
+    </message>
+    <message>
+      <source>{note}.</source>
+      <translation>{note}。</translation>
+    </message>
+    <message>
+      <source>{role}: {names}.</source>
+      <translation>{role}：{names}。</translation>
+    </message>
+    <message>
+      <source>{names} and {n:,} more</source>
+      <translation>{names} 及另外 {n:,} 个</translation>
+    </message>
+    <message>
+      <source>Fitted: only {names}.</source>
+      <translation>仅拟合：{names}。</translation>
+    </message>
+    <message>
+      <source>Encoding: {name}.</source>
+      <translation>编码：{name}。</translation>
+    </message>
+    <message>
+      <source>Separator: {name}.</source>
+      <translation>分隔符：{name}。</translation>
+    </message>
+    <message>
+      <source>Sheet: {name}.</source>
+      <translation>工作表：{name}。</translation>
+    </message>
+    <message>
+      <source>The decimal mark is a comma.</source>
+      <translation>以逗号作为小数点。</translation>
     </message>
     <message>
       <source>Cells that look like formulas and gained an apostrophe: {n:,}.</source>
@@ -2323,10 +2363,6 @@
       <translation>标注另一个文件</translation>
     </message>
     <message>
-      <source>Exporting {name}…</source>
-      <translation>正在导出 {name}…</translation>
-    </message>
-    <message>
       <source>The clipboard takes up to {limit:,} cells. Export this table to a file.</source>
       <translation>剪贴板最多容纳 {limit:,} 个单元格。请将此表格导出为文件。</translation>
     </message>
@@ -2351,48 +2387,44 @@
       <translation>已复制所选内容。</translation>
     </message>
     <message>
-      <source>There are no steps to animate. Use k-means mode, or show a search in KNN.</source>
-      <translation>没有可制成动画的步骤。请使用 k 均值模式，或在 KNN 中显示搜索过程。</translation>
+      <source>Opening {name}…</source>
+      <translation>正在打开 {name}…</translation>
     </message>
     <message>
-      <source>Export the chart</source>
-      <translation>导出图表</translation>
+      <source>Choose how to read it…</source>
+      <translation>选择读取方式…</translation>
     </message>
     <message>
-      <source>End the name with one of: {choices}.</source>
-      <translation>请使用以下扩展名之一：{choices}。</translation>
+      <source>Tables and scenes</source>
+      <translation>表格和场景</translation>
     </message>
     <message>
-      <source>PNG image</source>
-      <translation>PNG 图像</translation>
+      <source>There is nothing to paste. Copy some cells first.</source>
+      <translation>没有可粘贴的内容。请先复制一些单元格。</translation>
     </message>
     <message>
-      <source>SVG drawing</source>
-      <translation>SVG 矢量图</translation>
+      <source>Scenes</source>
+      <translation>场景</translation>
     </message>
     <message>
-      <source>PDF</source>
-      <translation>PDF</translation>
+      <source>Pasted cells</source>
+      <translation>粘贴的单元格</translation>
     </message>
     <message>
-      <source>Export a figure</source>
-      <translation>导出插图</translation>
+      <source>Save the scene</source>
+      <translation>保存场景</translation>
     </message>
     <message>
-      <source>Export an animation</source>
-      <translation>导出动画</translation>
+      <source>Saving {name}…</source>
+      <translation>正在保存 {name}…</translation>
     </message>
     <message>
-      <source>Drawing the figure…</source>
-      <translation>正在绘制插图…</translation>
+      <source>Saved {name}.</source>
+      <translation>已保存 {name}。</translation>
     </message>
     <message>
-      <source>Animated GIF</source>
-      <translation>GIF 动画</translation>
-    </message>
-    <message>
-      <source>The figure is on the clipboard.</source>
-      <translation>插图已复制到剪贴板。</translation>
+      <source>The window will close when the work under way is done.</source>
+      <translation>当前任务完成后，窗口将关闭。</translation>
     </message>
     <message>
       <source>There is not enough memory for this. Use fewer rows or columns.</source>
@@ -2519,16 +2551,16 @@
       <translation>推荐…</translation>
     </message>
     <message>
+      <source>More: restarts, limits</source>
+      <translation>更多：运行次数、停止条件</translation>
+    </message>
+    <message>
       <source>Run again with a new seed</source>
       <translation>换一个随机种子重新运行</translation>
     </message>
     <message>
       <source>Try each k, and recommend one</source>
       <translation>逐个尝试 k，并推荐一个</translation>
-    </message>
-    <message>
-      <source>More: restarts, limits</source>
-      <translation>更多：运行次数、停止条件</translation>
     </message>
     <message>
       <source>The regions are a slice through {n} features</source>
@@ -3163,30 +3195,6 @@
       <translation>从图表中选择</translation>
     </message>
     <message>
-      <source>Opening {name}…</source>
-      <translation>正在打开 {name}…</translation>
-    </message>
-    <message>
-      <source>Choose how to read it…</source>
-      <translation>选择读取方式…</translation>
-    </message>
-    <message>
-      <source>Tables and scenes</source>
-      <translation>表格和场景</translation>
-    </message>
-    <message>
-      <source>There is nothing to paste. Copy some cells first.</source>
-      <translation>没有可粘贴的内容。请先复制一些单元格。</translation>
-    </message>
-    <message>
-      <source>Scenes</source>
-      <translation>场景</translation>
-    </message>
-    <message>
-      <source>Pasted cells</source>
-      <translation>粘贴的单元格</translation>
-    </message>
-    <message>
       <source>What was assumed</source>
       <translation>读取时所作的假定</translation>
     </message>
@@ -3323,6 +3331,18 @@
       <translation>密度</translation>
     </message>
     <message>
+      <source>Autosave failed. Check that the disk has room, and save your work.</source>
+      <translation>自动保存失败。请检查磁盘空间，并手动保存。</translation>
+    </message>
+    <message>
+      <source>Something went wrong in Nearfield. Your work is still here.</source>
+      <translation>Nearfield 出错了。你的工作内容仍在。</translation>
+    </message>
+    <message>
+      <source>Copy details</source>
+      <translation>复制详细信息</translation>
+    </message>
+    <message>
       <source>{name} ({time})</source>
       <translation>{name}（{time}）</translation>
     </message>
@@ -3341,22 +3361,6 @@
     <message>
       <source>Discard this unsaved work for good?</source>
       <translation>要永久丢弃这些未保存的内容吗？</translation>
-    </message>
-    <message>
-      <source>Save the scene</source>
-      <translation>保存场景</translation>
-    </message>
-    <message>
-      <source>Saving {name}…</source>
-      <translation>正在保存 {name}…</translation>
-    </message>
-    <message>
-      <source>Saved {name}.</source>
-      <translation>已保存 {name}。</translation>
-    </message>
-    <message>
-      <source>The window will close when the work under way is done.</source>
-      <translation>当前任务完成后，窗口将关闭。</translation>
     </message>
     <message>
       <source>One close column is enough to be near, so the ball is a cross without end.</source>
