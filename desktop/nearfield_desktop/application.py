@@ -1,6 +1,7 @@
 """The Qt application, and what must be set up once for the whole process."""
 
 import gc
+import importlib
 import signal
 import sys
 from collections.abc import Callable
@@ -27,6 +28,8 @@ WINDOW_SIZE = QSize(1360, 820)
 
 
 def prepare(application: QApplication) -> None:
+    # pyqtgraph and numba both import it, from different ends: on two threads at once, that fails.
+    importlib.import_module("colorama")
     application.setOrganizationName("Nearfield")
     application.setApplicationName("Nearfield")
     application.setDesktopFileName("nearfield")

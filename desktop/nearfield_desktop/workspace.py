@@ -155,7 +155,9 @@ class Workspace(QObject):
                 scene = scene.with_pane(index, with_value(pane, "view.bounds", bounds))
         self.document.amend(scene)
 
-    def awaited_result(self, index: int | None = None) -> Callable[[], Result]:
+    def awaited_result(
+        self, index: int | None = None, work_out: Callable[[Dataset, Pane], Result] = final_result
+    ) -> Callable[[], Result]:
         """Return a call, for a worker, that gives the active or another pane's finished result.
 
         Where that has not arrived, the call works it out: it depends on the scene alone.
@@ -163,7 +165,7 @@ class Workspace(QObject):
         index = self.active if index is None else index
         ready, pane = self.panes[index].finished_result, self.scene.panes[index]
         dataset = self.scene.dataset
-        return lambda: ready or final_result(dataset, pane)
+        return lambda: ready or work_out(dataset, pane)
 
     def stop_computing(self) -> None:
         for live in self.panes:

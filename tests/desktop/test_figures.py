@@ -10,6 +10,8 @@ from PySide6.QtGui import QGuiApplication
 
 from nearfield.data.generators import GENERATORS
 from nearfield.export.tables import write_table
+from nearfield.scene.file import save_scene
+from nearfield.scene.lessons import lessons
 from nearfield_desktop.cli import main
 from nearfield_desktop.commands import figures, view
 from nearfield_desktop.figures import charts
@@ -22,8 +24,7 @@ def pixels_of(image, colour):
 
 
 def filled(path, colour):
-    groups = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}g")
-    return sum(len(group) for group in groups if group.get("fill") == colour)
+    return len(ElementTree.parse(path).findall(f".//{{*}}g[@fill='{colour}']/{{*}}path"))
 
 
 def export(user, command, path, size=None):
@@ -64,17 +65,15 @@ def test_a_compared_figure_has_both_halves(user):
 
 def test_an_svg_has_a_path_for_each_point(table, tmp_path):
     assert main([table, "--export", str(tmp_path / "out.svg")]) == 0
-    assert [filled(tmp_path / "out.svg", colour) for colour in LIGHT.series[:3]] == pytest.approx(
-        [32] * 3, abs=2
-    )
+    counts = [filled(tmp_path / "out.svg", colour) for colour in LIGHT.series[:3]]
+    assert counts == [30 + 1] * 3  # with the legend's marker
 
 
 def test_a_pdf_is_one_page_of_the_figures_shape(table, tmp_path):
     assert main([table, "--export", str(tmp_path / "out.pdf")]) == 0
     written = (tmp_path / "out.pdf").read_bytes()
-    assert (
-        written.startswith(b"%PDF") and written.count(b"/MediaBox [0 0 720.000000 405.000000]") == 1
-    )
+    assert written.startswith(b"%PDF")
+    assert written.count(b"/MediaBox [0 0 720.000000 405.000000]") == 1
 
 
 def test_a_gif_runs_from_grey_points_to_clusters(user, tmp_path):
@@ -84,8 +83,11 @@ def test_a_gif_runs_from_grey_points_to_clusters(user, tmp_path):
     ]
     assert len(frames) > user.workspace.playback.track.last
     assert frames[-1].getpixel((399, 239)) == (255, 255, 255)
-    grey = [pixels_of(frame, LIGHT.neutral).sum() for frame in (frames[0], frames[-1])]
-    assert grey[0] > 2 * grey[1] and pixels_of(frames[-1], LIGHT.series[1]).sum() > 100
+    first, last = (frames[at].crop((0, 0, 400, 200)) for at in (0, -1))  # above the legend
+    assert pixels_of(first, LIGHT.neutral).sum() > 2 * pixels_of(last, LIGHT.neutral).sum()
+    assert (
+        not pixels_of(first, LIGHT.series[1]).any() and pixels_of(last, LIGHT.series[1]).sum() > 100
+    )
 
 
 def test_there_is_no_animation_without_steps(table, tmp_path, capsys):
@@ -104,12 +106,24 @@ def test_a_figure_needs_no_display(table, tmp_path):
     assert pixels_of(Image.open(tmp_path / "out.png"), LIGHT.series[0]).sum() > 1000
 
 
-@pytest.mark.parametrize("name", ["chart.png", "chart.svg"])
-def test_a_chart_is_saved(user, tmp_path, name):
-    user.until(lambda: charts.on_show(user.window))
-    charts.ask_to_save(charts.on_show(user.window)[0])
-    user.pick_file(tmp_path / name)
-    if name.endswith("png"):
-        assert pixels_of(Image.open(tmp_path / name), LIGHT.accent).sum() > 500
-    else:
-        assert f'stroke="{LIGHT.accent}"' in (tmp_path / name).read_text()
+def test_a_chart_is_saved_with_its_title_and_lines_that_scale(user, tmp_path):
+    chart = user.control("Objective")
+    for name in ("chart.png", "chart.svg"):
+        charts.ask_to_save(chart)
+        user.pick_file(tmp_path / name)
+    image = Image.open(tmp_path / "chart.png")
+    assert pixels_of(image, LIGHT.accent)[:, image.width // 2].sum() > charts.SHARPNESS
+    drawing = ElementTree.parse(tmp_path / "chart.svg").getroot()
+    curves = [
+        path for group in drawing.iter() if group.get("stroke") == LIGHT.accent for path in group
+    ]
+    assert {path.get("vector-effect") for path in curves} == {"none"}
+    assert "Objective" in drawing.itertext()
+
+
+def test_a_caption_gives_the_score_and_never_asks_to_hover(tmp_path):
+    save_scene(lessons()["irrelevant"].scene(), tmp_path / "two.nearfield")
+    assert main([str(tmp_path / "two.nearfield"), "--export", str(tmp_path / "two.svg")]) == 0
+    words = " ".join("".join(ElementTree.parse(tmp_path / "two.svg").getroot().itertext()).split())
+    assert "Features: 2 · Accuracy 99" in words and "Features: 32 · Accuracy 7" in words
+    assert "Hover" not in words

@@ -42,14 +42,28 @@ def test_a_teachers_button_changes_a_setting_and_is_handed_out(user, tmp_path):
     assert load_scene(tmp_path / "handout.nearfield").notes == user.workspace.scene.notes
 
 
-@pytest.mark.parametrize(
-    "change", ["kmeans.k=0", "__class__=1", "right.knn.k=3", "kmeans.centres=[[1]]"]
-)
-def test_a_wrong_button_says_so_and_changes_nothing(user, change):
-    write_notes(user, f"[Go](try:{change})")
+def test_a_wrong_button_says_so_and_changes_nothing(user):
+    changes = ["kmeans.k=0", "__class__=1", "right.knn.k=3", "kmeans.centres=[[1]]"]
+    write_notes(user, "\n".join(f"[Go {n}](try:{change})" for n, change in enumerate(changes)))
     before = replace(user.workspace.scene)
-    click(user, "Go")
-    assert user.notice and user.workspace.scene == before
+    for n in range(len(changes)):
+        user.window.canvases.notice.dismiss()
+        click(user, f"Go {n}")
+        assert user.notice and user.workspace.scene == before
+
+
+def test_a_long_button_is_whole_and_brings_its_half_to_the_panel(user):
+    user.run(view.COMPARE)
+    title = "Measure the left half along the axes, as a taxi must drive"
+    write_notes(user, f"[{title}](try:left.kmeans.metric=manhattan)")
+    click(user, title)
+    words = user.control(title).findChild(QLabel)
+    assert (
+        words.height() >= words.heightForWidth(words.width()) > 1.5 * words.fontMetrics().height()
+    )
+    assert user.control("Distance").currentText() == "Manhattan"
+    lines = [line.text() for line in user.window.canvases.findChildren(QLabel) if line.isVisible()]
+    assert [line.split()[0] for line in lines] == ["Manhattan", "Euclidean"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The one way from a scene to a result, for the window and for export alike."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -48,8 +49,13 @@ def analyse(dataset: Dataset, pane: Pane, memo: Memo, *, quick: bool = False) ->
 
 
 def final_result(dataset: Dataset, pane: Pane) -> Result:
-    """Return the first finished result: only its score, which no export needs, could follow."""
+    """Return the first finished result: only its score, which no table needs, could follow."""
     return next(result for result in analyse(dataset, pane, Memo()) if result.finished)
+
+
+def scored_result(dataset: Dataset, pane: Pane) -> Result:
+    """Return the last result, which has the cross-validated score of a mode that has one."""
+    return deque(analyse(dataset, pane, Memo()), maxlen=1).pop()
 
 
 def _check_usable(points: Result) -> None:

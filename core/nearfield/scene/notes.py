@@ -45,6 +45,10 @@ class Experiment:
             return False
         return all(setting(scene.panes[at], path) == value for (at, path), value in wanted.items())
 
+    def halves(self, scene: Scene) -> set[int]:
+        """Return the indexes of the panes that it changes."""
+        return {index for index, _, _ in self._settings(scene)}
+
     def _settings(self, scene: Scene) -> list[tuple[int, str, Any]]:
         found = []
         for change in self.changes.split("&"):

@@ -69,10 +69,9 @@ class Picture:
     legend: Callable[[], Sequence[LegendEntry]] = tuple
     title: Message | None = None  # with the caption, the timeline's account of what is on show
     caption: Message | None = None
+    invitation: Message | None = None  # in the window, where there is no caption: what to try
     note: Message | None = None  # small print in the canvas's corner
-    centres: Floats | None = (
-        None  # those on screen, in the model's units, for an edit to go on from
-    )
+    centres: Floats | None = None  # on screen, in the model's units, for an edit to go on from
     detail: object = None  # for the mode's own panels, so that they match the screen
 
 

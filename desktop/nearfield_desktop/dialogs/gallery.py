@@ -12,7 +12,7 @@ from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.text import tr, translated
 
 THUMBNAIL = QSize(176, 99)
-CELL = QSize(196, 152)
+CELL = QSize(196, 146)
 
 
 class Gallery(Dialog):
@@ -36,9 +36,8 @@ class Gallery(Dialog):
             thumbnail = QPixmap(lesson.path.with_suffix(".png"))
             icon = QIcon(thumbnail)
             icon.addPixmap(thumbnail, QIcon.Mode.Selected)
-            QListWidgetItem(icon, translated(lesson.title), self.list).setSizeHint(
-                CELL - QSize(4, 4)
-            )
+            item = QListWidgetItem(icon, translated(lesson.title), self.list)
+            item.setSizeHint(CELL - QSize(4, 2))
         self.list.setCurrentRow(0)
         self.list.itemClicked.connect(self.buttons.accepted)
         self.lay_out(self.list, confirm=Message("Open"))

@@ -1,21 +1,24 @@
 """Saving and copying the charts beside the canvas."""
 
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
-from PySide6.QtCore import QObject, QRectF
-from PySide6.QtGui import QGuiApplication, QPainter
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from nearfield.export.tables import check_not_source
 from nearfield.messages import InputError, Message
 from nearfield_desktop.canvas.viewport import Surface
 from nearfield_desktop.dialogs.dialog import ask_to_write
-from nearfield_desktop.figures.devices import FIGURE_FORMATS, as_image, write_drawing
+from nearfield_desktop.figures.devices import FIGURE_FORMATS, FIGURE_KINDS, as_image, write_drawing
+from nearfield_desktop.theme import appearance
 from nearfield_desktop.workspace import Notice, Workspace
 
 SHARPNESS = 4  # device pixels to a logical one, in a PNG
+MARGIN = 8
 
 
 def on_show(window: QWidget) -> list[QGraphicsView]:
@@ -40,10 +43,8 @@ def ask_to_save(chart: QGraphicsView) -> None:
         else:
             workspace.notify(Notice(Message("Exported to {name}.", name=path.name)))
 
-    kinds = {kind.title: [ending] for ending, kind in FIGURE_FORMATS.items()}
-    ask_to_write(
-        chart.window(), Message("Export the chart"), kinds, f"{workspace.document.stem}-chart", save
-    )
+    name = f"{workspace.document.stem}-chart"
+    ask_to_write(chart.window(), Message("Export the chart"), FIGURE_KINDS, name, save)
 
 
 def copy(chart: QGraphicsView) -> None:
@@ -51,17 +52,62 @@ def copy(chart: QGraphicsView) -> None:
 
 
 def _surface(chart: QGraphicsView) -> Surface:
-    return Surface(chart.width(), chart.height(), SHARPNESS)
+    height = _heading_room(chart).bottom() + MARGIN + chart.height()
+    return Surface(chart.width() + 2 * MARGIN, height + MARGIN, SHARPNESS)
+
+
+def _heading(chart: QGraphicsView) -> str:
+    return chart.accessibleDescription() or chart.accessibleName()
+
+
+def _heading_room(chart: QGraphicsView) -> QRectF:
+    room = QRectF(MARGIN, MARGIN, chart.width(), 0)
+    return QFontMetricsF(chart.font()).boundingRect(room, Qt.TextFlag.TextWordWrap, _heading(chart))
 
 
 def _draw(chart: QGraphicsView, painter: QPainter, is_vector: bool) -> None:
-    """In export mode, pyqtgraph draws its markers as paths and not as cached pixels."""
-    items = [item for item in chart.scene().items() if hasattr(item, "setExportMode")]
+    theme, heading, whole = appearance().theme, _heading_room(chart), _surface(chart).rect
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    try:
-        for item in items:
+    painter.fillRect(whole.adjusted(0, 0, 1, 1), QColor(theme.surface))
+    painter.setFont(chart.font())
+    painter.setPen(QColor(theme.text))
+    room = whole.adjusted(MARGIN, MARGIN, -MARGIN, 0)
+    painter.drawText(room, Qt.TextFlag.TextWordWrap, _heading(chart))
+    painter.translate(MARGIN, round(heading.bottom()) + MARGIN)
+    _draw_plot(chart, painter)
+
+
+def _draw_plot(chart: Any, painter: QPainter) -> None:
+    """Lines are stroked here, in the chart's pixels.
+
+    pyqtgraph's own are in the data's units, with pens that must not scale. That is a hairline in a
+    sharp PNG, and a blot in the many programs that ignore the rule in an SVG.
+    """
+    items = chart.scene().items()
+    lines = {item: line for item in items if item.isVisible() and (line := _line_of(item))}
+    markers = [item for item in items if hasattr(item, "setExportMode")]
+    with ExitStack() as restoring:
+        for item in markers:  # as paths, and not as cached pixels
             item.setExportMode(True, {"antialias": True})
+            restoring.callback(item.setExportMode, False)
+        for item in lines:
+            item.setOpacity(0)
+            restoring.callback(item.setOpacity, 1)
         QGraphicsView.render(chart, painter, QRectF(chart.rect()), chart.viewport().rect())
-    finally:
-        for item in items:
-            item.setExportMode(False)
+    painter.setClipRect(chart.mapFromScene(chart.getViewBox().sceneBoundingRect()).boundingRect())
+    for item, (path, pen) in reversed(lines.items()):
+        pen.setCosmetic(False)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.strokePath(item.deviceTransform(chart.viewportTransform()).map(path), pen)
+
+
+def _line_of(item: Any) -> tuple[QPainterPath, QPen] | None:
+    import pyqtgraph  # the menus import this module before the window shows
+
+    if isinstance(item, pyqtgraph.PlotCurveItem) and item.opts["pen"] is not None:
+        return item.getPath(), QPen(item.opts["pen"])
+    if isinstance(item, pyqtgraph.InfiniteLine):
+        path = QPainterPath(QPointF(item.boundingRect().left(), 0))
+        path.lineTo(item.boundingRect().right(), 0)
+        return path, QPen(item.pen)
+    return None

@@ -67,6 +67,7 @@ FIGURE_FORMATS = {
     ".svg": FigureFormat(Message("SVG drawing"), _svg),
     ".pdf": FigureFormat(Message("PDF"), _pdf),
 }
+FIGURE_KINDS = {kind.title: [ending] for ending, kind in FIGURE_FORMATS.items()}
 
 
 def write_drawing(path: Path, surface: Surface, draw: Draw) -> None:

@@ -1,24 +1,23 @@
 """Exporting and copying figures: from the window, and without one."""
 
-import functools
 import os
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
-from nearfield.analysis.run import final_result
+from nearfield.analysis.run import scored_result
 from nearfield.export.tables import check_not_source
 from nearfield.messages import InputError, Message
 from nearfield.scene.scene import Scene
 from nearfield_desktop.dialogs.dialog import FileKinds, ask_to_write
 from nearfield_desktop.dialogs.figure import FigureDialog
-from nearfield_desktop.figures.devices import FIGURE_FORMATS, as_image, write_drawing
+from nearfield_desktop.figures.devices import FIGURE_FORMATS, FIGURE_KINDS, as_image, write_drawing
 from nearfield_desktop.figures.sheet import FigureOptions, Sheet
 from nearfield_desktop.theme import appearance, use_font
 from nearfield_desktop.workspace import Notice
@@ -47,7 +46,7 @@ def write_figure(sheet: Sheet, path: Path) -> None:
 
 def write_without_a_window(scene: Scene, path: Path) -> None:
     """Write the finished run's figure, with the default options. It needs no display."""
-    results = [final_result(scene.dataset, pane) for pane in scene.panes]
+    results = [scored_result(scene.dataset, pane) for pane in scene.panes]
     if hint := next((result.hint for result in results if result.hint), None):
         raise InputError(hint)
     if QGuiApplication.instance() is None:
@@ -60,18 +59,12 @@ def write_without_a_window(scene: Scene, path: Path) -> None:
 
 
 def export_figure(window: "Window") -> None:
-    kinds = {kind.title: [ending] for ending, kind in FIGURE_FORMATS.items()}
-    _ask(window, Message("Export a figure"), kinds, STILL, LARGEST_STILL)
+    _ask(window, Message("Export a figure"), FIGURE_KINDS, STILL, LARGEST_STILL)
 
 
 def export_animation(window: "Window") -> None:
-    _ask(
-        window,
-        Message("Export an animation"),
-        {Message("Animated GIF"): [".gif"]},
-        ANIMATED,
-        LARGEST_ANIMATED,
-    )
+    kinds = {Message("Animated GIF"): [".gif"]}
+    _ask(window, Message("Export an animation"), kinds, ANIMATED, LARGEST_ANIMATED)
 
 
 def copy_figure(window: "Window") -> None:
@@ -110,7 +103,7 @@ def _sheet_as_shown(window: "Window") -> Callable[[FigureOptions], Sheet]:
     """Return a call, for a worker, that lays out the canvas as it is at this moment."""
     workspace = window.workspace
     panes, position = workspace.scene.panes, workspace.playback.position
-    awaited = [functools.cache(workspace.awaited_result(index)) for index in range(len(panes))]
+    awaited = [cache(workspace.awaited_result(at, scored_result)) for at in range(len(panes))]
     return lambda options: Sheet([result() for result in awaited], panes, options, position)
 
 

@@ -15,6 +15,7 @@ from nearfield_desktop.canvas import axes, frame, markers
 from nearfield_desktop.canvas.picture import LegendEntry, Look, Picture
 from nearfield_desktop.canvas.viewport import Surface
 from nearfield_desktop.modes import MODES
+from nearfield_desktop.modes.comparing import SEPARATOR, compared_line
 from nearfield_desktop.modes.knn.vote_card import VoteCard
 from nearfield_desktop.playback import Track
 from nearfield_desktop.text import tr
@@ -91,13 +92,17 @@ class Sheet:
             _paint_legend(painter, room, picture.legend())
             room.translate(0, LEGEND_HEIGHT)
         if self.options.caption:
-            mode = MODES[look.pane.mode]
-            lines = [(picture.title, picture.caption)]
-            if len(self.results) > 1:
-                lines.insert(0, (mode.title, mode.drawing.summary(look.result)))
             room.setHeight(CAPTION_HEIGHT * len(self.results))
-            text = "\n".join(" · ".join(tr(part) for part in line if part) for line in lines)
-            _paint_fitted(painter, room, text)
+            _paint_fitted(painter, room, self.caption(look.result, picture))
+
+    def caption(self, result: Result, picture: Picture) -> str:
+        """Say what the step did. A picture with no step or probe to tell of gives its score."""
+        told = picture.caption or MODES[result.pane.mode].drawing.summary(result)
+        line = SEPARATOR.join(tr(part) for part in (picture.title, told) if part)
+        if len(self.results) == 1:
+            return line
+        compared = compared_line(result, self.results)
+        return f"{compared}\n{line}" if picture.caption else compared
 
 
 def _paint_canvas(painter: QPainter, look: Look, picture: Picture, is_vector: bool) -> None:

@@ -107,6 +107,7 @@ class SweepChart(QWidget):
         if tuning and tuning.key != self._asked:
             self._asked = tuning.key
             self._title.setText(tr(tuning.title))
+            self.chart.setAccessibleDescription(self._title.text())
             self._best.setEnabled(False)
             self._lane.stream(lambda: _announced(tuning), self._take, partial(self._show, None))
         elif not self._lane.busy:

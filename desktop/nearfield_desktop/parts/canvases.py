@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from nearfield_desktop.canvas.tools import Toolbox
 from nearfield_desktop.canvas.view import Canvas
-from nearfield_desktop.modes import MODES
+from nearfield_desktop.modes.comparing import compared_line
 from nearfield_desktop.parts.hover import Hover
 from nearfield_desktop.text import as_menu_text, tr
 from nearfield_desktop.theme import set_icon
@@ -46,18 +46,17 @@ class Canvases(QWidget):
         """A summary's room depends on the width alone, so that no result resizes the canvas."""
         height = self._lines[0].fontMetrics().lineSpacing()
         for line in self._lines:
-            line.setFixedHeight(height * (1 if self.width() > 60 * height else 2))
+            line.setFixedHeight(height * (1 if self.width() > 70 * height else 2))
         self.notice.settle()
 
     def _show(self) -> None:
         comparing = len(self._workspace.scene.panes) > 1
         self._halves[1].setVisible(comparing)
-        for canvas, line in zip(self.each, self._lines, strict=True):
+        results = [canvas.live.result for canvas in self.each]
+        both = [result for result in results if result]
+        for result, line in zip(results, self._lines, strict=True):
             line.setVisible(comparing)
-            if comparing and (result := canvas.live.result):
-                mode = MODES[result.pane.mode]
-                summary = mode.drawing.summary(result)
-                line.setText(" · ".join(tr(part) for part in (mode.title, summary) if part))
+            line.setText(compared_line(result, both) if comparing and result else "")
 
 
 class NoticeBar(QFrame):

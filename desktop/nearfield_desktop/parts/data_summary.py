@@ -11,6 +11,7 @@ from nearfield_desktop.commands import data, view
 from nearfield_desktop.commands.command import Command
 from nearfield_desktop.dialogs.overrides import Picker
 from nearfield_desktop.files.assumptions import shortened
+from nearfield_desktop.modes.comparing import SCALINGS
 from nearfield_desktop.text import as_menu_text, as_tooltip, shown, tr
 from nearfield_desktop.widgets.layout import button, column, form, row
 from nearfield_desktop.workspace import Workspace
@@ -18,11 +19,6 @@ from nearfield_desktop.workspace import Workspace
 Actions = Callable[[Command], QAction]
 
 LONGEST_AXIS = 16
-SCALINGS = {
-    "none": Message("Scaling: none"),
-    "standard": Message("Scaling: standard"),
-    "range": Message("Scaling: range"),
-}
 
 
 class DataSummary(QWidget):

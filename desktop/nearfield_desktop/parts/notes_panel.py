@@ -1,10 +1,11 @@
 """The scene's notes beside the canvas: a lesson's text, or a teacher's own."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
 from nearfield.messages import InputError, Message
 from nearfield.scene.notes import Experiment, blocks
@@ -28,6 +29,7 @@ class NotesPanel(QFrame):
         self.buttons: dict[QPushButton, Experiment] = {}
         self._area = scrolling(QWidget())
         edit, close = button(text=tr("Edit the notes")), button(text=tr("Hide the notes"))
+        self._close = close
         for each, icon in ((edit, "pencil-outline"), (close, "close")):
             set_icon(each, icon, "muted")
             each.setToolTip(each.text())
@@ -52,6 +54,8 @@ class NotesPanel(QFrame):
                 for b in blocks(scene.notes)[:MOST_BLOCKS]
             )
             self._area.setWidget(panel(column(*parts, None, spacing=7, margins=(12, 0, 12, 8))))
+            for before, after in pairwise([self._close, *self.buttons]):
+                self.setTabOrder(before, after)
         self.setFixedWidth(round(WIDTH * appearance().zoom))
         self.setVisible(self.is_wanted and bool(scene.notes.strip()))
         for made, experiment in self.buttons.items():
@@ -64,12 +68,15 @@ class NotesPanel(QFrame):
         return made
 
     def _try(self, experiment: Experiment) -> None:
+        """A button for one half makes that the active one, so the panel shows what changed."""
         workspace = self._workspace
         try:
             scene = experiment.applied_to(workspace.scene)
         except InputError as refusal:
             workspace.complain(refusal.message)
         else:
+            if len(halves := experiment.halves(scene)) == 1:
+                workspace.activate(halves.pop())
             workspace.playback.follow(workspace.from_the_start())
             workspace.apply(Message("Try this"), scene, workspace.from_the_start())
         self._show()
@@ -84,6 +91,7 @@ class _WrappingButton(QPushButton):
         self.setCheckable(True)
         self.setAccessibleName(text)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         words = label(text, "accent", wrap=True)
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._layout = column(words, margins=(10, 5, 10, 6))

@@ -48,7 +48,9 @@ class Timeline(QFrame):
 
     def _show_caption(self) -> None:
         picture = self._workspace.frame.picture if self._workspace.frame else None
-        title, caption = (picture.title, picture.caption) if picture else (None, None)
+        title, caption = (
+            (picture.title, picture.caption or picture.invitation) if picture else (None, None)
+        )
         self._title.setText(tr(title) if title else "")
         self._caption.setText(tr(caption) if caption else "")
 

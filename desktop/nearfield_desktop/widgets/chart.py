@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import pyqtgraph
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetrics, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsPathItem, QMenu
 
+from nearfield.arrays import Floats
 from nearfield_desktop.figures import charts
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
@@ -38,6 +39,13 @@ class Chart(pyqtgraph.PlotWidget):  # type: ignore[misc]
         ]
         axis.setTicks([short])
         axis.setWidth(8 + max((metrics.horizontalAdvance(name) for _, name in short), default=0))
+
+    def fill(self, xy: Floats, colour: str) -> None:
+        """Fill a shape, which unlike touching bars shows no seams."""
+        shape = QGraphicsPathItem(pyqtgraph.arrayToQPath(*xy.T))
+        shape.setPen(Qt.PenStyle.NoPen)
+        shape.setBrush(QColor(colour))
+        self.addItem(shape)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it scrolls the panel

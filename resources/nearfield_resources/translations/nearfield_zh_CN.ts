@@ -2223,16 +2223,16 @@
       <translation>导出插图</translation>
     </message>
     <message>
+      <source>Animated GIF</source>
+      <translation>GIF 动画</translation>
+    </message>
+    <message>
       <source>Export an animation</source>
       <translation>导出动画</translation>
     </message>
     <message>
       <source>Drawing the figure…</source>
       <translation>正在绘制插图…</translation>
-    </message>
-    <message>
-      <source>Animated GIF</source>
-      <translation>GIF 动画</translation>
     </message>
     <message>
       <source>Exporting {name}…</source>
@@ -2435,6 +2435,42 @@
       <translation>无法创建 {folder}：{reason}。请检查其权限。</translation>
     </message>
     <message>
+      <source>Scaling: none</source>
+      <translation>特征缩放：无</translation>
+    </message>
+    <message>
+      <source>Scaling: standard</source>
+      <translation>特征缩放：标准化</translation>
+    </message>
+    <message>
+      <source>Scaling: range</source>
+      <translation>特征缩放：归一化</translation>
+    </message>
+    <message>
+      <source>Features: {n:,}</source>
+      <translation>{n:,} 个特征</translation>
+    </message>
+    <message>
+      <source>Span {span:g}</source>
+      <translation>跨度 {span:g}</translation>
+    </message>
+    <message>
+      <source>p = {p:g}</source>
+      <translation>p = {p:g}</translation>
+    </message>
+    <message>
+      <source>k = {k}</source>
+      <translation>k = {k}</translation>
+    </message>
+    <message>
+      <source>Placed by hand</source>
+      <translation>手动放置</translation>
+    </message>
+    <message>
+      <source>Escape local optima</source>
+      <translation>跳出局部最优</translation>
+    </message>
+    <message>
       <source>k-means</source>
       <translation>k 均值</translation>
     </message>
@@ -2491,10 +2527,6 @@
       <translation>随机种子相同，运行过程就相同。</translation>
     </message>
     <message>
-      <source>Escape local optima</source>
-      <translation>跳出局部最优</translation>
-    </message>
-    <message>
       <source>After k-means stops, move centres to where they help more, and keep what improves.</source>
       <translation>k 均值停止后，将中心移到更有用的位置，并保留有改进的结果。</translation>
     </message>
@@ -2537,10 +2569,6 @@
     <message>
       <source>Only the mini-batch algorithm has batches.</source>
       <translation>只有小批量算法才分批。</translation>
-    </message>
-    <message>
-      <source>Placed by hand</source>
-      <translation>手动放置</translation>
     </message>
     <message>
       <source>Centre in use</source>
@@ -2899,10 +2927,6 @@
       <translation>区域是 {n} 维特征空间的一个粗略切面</translation>
     </message>
     <message>
-      <source>k = {k}</source>
-      <translation>k = {k}</translation>
-    </message>
-    <message>
       <source>“{name}” wins the vote: {n} of {k}.</source>
       <translation>“{name}”获胜：{k} 票中得 {n} 票。</translation>
     </message>
@@ -2983,12 +3007,12 @@
       <translation>准确率随 k 的变化</translation>
     </message>
     <message>
-      <source>There is only one class, so every prediction is right.</source>
-      <translation>只有一个类别，所以预测总是正确的。</translation>
-    </message>
-    <message>
       <source>Confusion matrix</source>
       <translation>混淆矩阵</translation>
+    </message>
+    <message>
+      <source>There is only one class, so every prediction is right.</source>
+      <translation>只有一个类别，所以预测总是正确的。</translation>
     </message>
     <message>
       <source>A matrix is shown for at most {n:,} classes.</source>
@@ -3091,20 +3115,16 @@
       <translation>其余全部特征</translation>
     </message>
     <message>
+      <source>Hover with the Probe tool to see which points make the curve.</source>
+      <translation>用探针工具悬停，查看曲线由哪些点决定。</translation>
+    </message>
+    <message>
       <source>Predicting each row from the others…</source>
       <translation>正在用其余行预测每一行…</translation>
     </message>
     <message>
       <source>RMSE {rmse} · R² {r_squared}</source>
       <translation>RMSE {rmse} · R² {r_squared}</translation>
-    </message>
-    <message>
-      <source>Span {span:g}</source>
-      <translation>跨度 {span:g}</translation>
-    </message>
-    <message>
-      <source>Hover with the Probe tool to see which points make the curve.</source>
-      <translation>用探针工具悬停，查看曲线由哪些点决定。</translation>
     </message>
     <message>
       <source>A point on the line is predicted exactly. Each is predicted without itself.</source>
@@ -3219,18 +3239,6 @@
       <translation>更改…</translation>
     </message>
     <message>
-      <source>Scaling: none</source>
-      <translation>特征缩放：无</translation>
-    </message>
-    <message>
-      <source>Scaling: standard</source>
-      <translation>特征缩放：标准化</translation>
-    </message>
-    <message>
-      <source>Scaling: range</source>
-      <translation>特征缩放：归一化</translation>
-    </message>
-    <message>
       <source>Axes: PCA, {share:.0%} of the variance</source>
       <translation>坐标轴：PCA，方差占比 {share:.0%}</translation>
     </message>
@@ -3281,10 +3289,6 @@
     <message>
       <source>Points: {n:,}</source>
       <translation>{n:,} 个点</translation>
-    </message>
-    <message>
-      <source>Features: {n:,}</source>
-      <translation>{n:,} 个特征</translation>
     </message>
     <message>
       <source>Selected: {n:,}</source>
@@ -3477,6 +3481,10 @@
     <message>
       <source>A centre that keeps coming second is driven out. The survivors suggest k. It is only a suggestion: the method is fragile where groups are wide or unequal.</source>
       <translation>总是屈居第二的中心会被赶走，存活的中心数提示了 k 的取值。但这只是参考：各组较分散或大小不一时，这种方法并不可靠。</translation>
+    </message>
+    <message>
+      <source>The two losers flee right off the canvas. Plain k-means then brings them back, as it must give six clusters.</source>
+      <translation>两个落败的中心会一直逃到画布之外。随后普通 k 均值又把它们拉回来，因为它必须给出六个簇。</translation>
     </message>
     <message>
       <source>Go on with the four survivors</source>

@@ -5,8 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from nearfield import suggest_k
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.run import analyse
+from nearfield.analysis.run import scored_result
 from nearfield.scene.lessons import lessons
 from nearfield.scene.notes import Experiment, blocks
 
@@ -17,7 +16,7 @@ def run(name, *buttons):
     experiments = [block for block in blocks(scene.notes) if isinstance(block, Experiment)]
     for start in buttons:
         scene = next(each for each in experiments if each.title.startswith(start)).applied_to(scene)
-    results = [[*analyse(scene.dataset, pane, Memo())][-1] for pane in scene.panes]
+    results = [scored_result(scene.dataset, pane) for pane in scene.panes]
     return results if len(results) > 1 else results[0]
 
 
@@ -39,7 +38,9 @@ def distances(result):
 
 
 def check_how_kmeans_works(name):
-    steps = run(name).steps
+    result = run(name)
+    assert agreement(result) > 0.95
+    steps = result.steps
     objectives = [step.objective for step in steps if step.kind in ("assign", "move")]
     assert len(objectives) > 5 and objectives == sorted(objectives, reverse=True)
     assert steps[-1].stop == "stable"
@@ -56,6 +57,7 @@ def check_rpcl(name):
     for buttons in ((), ["Start with five"]):
         (survivors,) = (s.survivors for s in run(name, *buttons).steps if s.survivors is not None)
         assert survivors.sum() == 4
+    assert len(sizes(run(name))) == 6
     assert sizes(run(name, "Go on")) == [100] * 4
 
 
@@ -125,9 +127,8 @@ def check_minibatch(name):
         run(name, title)[1].model.inertia_ for title in ("Batches of 10:", "Batches of 1,")
     )
     assert distances(usual) < distances(lloyd) / 3
-    assert (
-        lloyd.model.inertia_ < close < usual.model.inertia_ < min(rough, 1.1 * lloyd.model.inertia_)
-    )
+    excess = np.array([close, usual.model.inertia_, rough]) / lloyd.model.inertia_ - 1
+    assert 0 < 2 * excess[0] < excess[1] < excess[2] / 2 < 0.05
 
 
 def check_vote(name):
@@ -163,6 +164,7 @@ def check_local_regression(name):
 def check_kmeans_and_knn(name):
     clusters, votes = run(name)
     assert purity(clusters) < 0.85 and votes.score.value > 0.97
+    assert run(name, "More voters")[1].score.value < 0.9
 
 
 def check_iris(name):

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph
 from PySide6.QtCore import Qt
 
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
@@ -72,15 +71,13 @@ class SilhouetteTab(Reading[Plot]):
         )
         gap = 0.12 * len(widths) / max(len(sizes), 4)
         tops = np.arange(len(widths)) + gap * np.repeat(np.arange(len(sizes)), sizes)
-        colours = np.repeat([theme.colour(number) for number in value.clusters], sizes).tolist()
+        starts = tops[np.cumsum(sizes) - sizes]
         chart.clear()
-        chart.addItem(
-            pyqtgraph.BarGraphItem(
-                x0=0, x1=widths, y0=tops, height=1, brushes=colours, pens=colours
-            )
-        )
+        for start, (number, bars) in zip(starts, value.clusters.items(), strict=True):
+            edges = np.repeat(start + np.arange(len(bars) + 1), 2)
+            chart.fill(np.column_stack([[0, *np.repeat(bars, 2), 0], edges]), theme.colour(number))
         chart.addLine(x=value.mean, pen={"color": theme.text, "style": Qt.PenStyle.DashLine})
-        middles = tops[np.cumsum(sizes) - sizes] + np.divide(sizes, 2)
+        middles = starts + np.divide(sizes, 2)
         named = [*zip(middles, (names[number] for number in value.clusters), strict=True)]
         chart.name_rows(named if len(named) <= MOST_NAMED else [])
         low = min(widths.min(), 0)

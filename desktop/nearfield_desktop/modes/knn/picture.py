@@ -29,7 +29,7 @@ def picture(look: Look) -> Picture:
         drawn,
         points=look.memo.call("points", _points, codes, result.predicted),
         title=Message("k = {k}", k=result.pane.knn.k),
-        caption=_invitation(look, result),
+        invitation=_invitation(look, result),
     )
     if view.regions:
         drawn = _with_regions(look, result, drawn)

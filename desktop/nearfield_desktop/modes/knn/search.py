@@ -28,7 +28,7 @@ def with_tree(look: Look, result: KnnResult, drawn: Picture) -> Picture:
     search = result.model.search_
     if not isinstance(search, TreeSearch):
         return replace(drawn, note=Message("The search is by brute force, which has no tree"))
-    drawn = replace(drawn, caption=Message("Pin the probe to step through the search for it."))
+    drawn = replace(drawn, invitation=Message("Pin the probe to step through the search for it."))
     if not _can_outline(look, result):
         return drawn
     shape = look.memo.call("tree", tree_shape, search)

@@ -107,10 +107,8 @@ class ConfusionTab(ScoreTab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._result: KnnResult | None = None
-        self._matrix, self._note = (
-            _ClassGrid(tr("Confusion matrix")),
-            label(kind="small", wrap=True),
-        )
+        self._matrix = _ClassGrid(tr("Confusion matrix"))
+        self._note = label(kind="small", wrap=True)
         self._matrix.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._matrix.setSelectionMode(Grid.SelectionMode.SingleSelection)
         for signal in (self._matrix.clicked, self._matrix.activated):

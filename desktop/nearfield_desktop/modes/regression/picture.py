@@ -15,6 +15,7 @@ from nearfield_desktop.canvas.viewport import Viewport
 from nearfield_desktop.text import figure
 
 WEIGHTLESS = 90  # the strength of a point that does not count
+INVITATION = Message("Hover with the Probe tool to see which points make the curve.")
 PREDICTING = Message("Predicting each row from the others…")
 
 
@@ -84,15 +85,14 @@ def _with_curve(look: Look, result: RegressionResult, plain: Picture) -> Picture
         # Qt strokes a wide, jagged line several times faster in pieces.
         Segments(within[:-1], within[1:], Ink(theme.accent, 2)),
     ]
-    caption = Message("Hover with the Probe tool to see which points make the curve.")
     if not (result.line and look.pane.view.straight_line):
-        return replace(plain, over=over, caption=caption)
+        return replace(plain, over=over, invitation=INVITATION)
     xs = xy[[0, -1], 0]
     ends = np.column_stack([xs, result.line.predict(result.in_model_units(xs))])
     return replace(
         plain,
         over=[Line(ends, Ink(theme.muted, 1.3, dashed=True)), *over],
-        caption=caption,
+        invitation=INVITATION,
         note=Message("Dashed: one straight line through all points"),
     )
 
