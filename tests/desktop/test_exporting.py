@@ -1,6 +1,7 @@
 import io
 import runpy
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -36,7 +37,7 @@ def test_formulas_are_defused_and_counted_unless_kept_verbatim(user, shop, tmp_p
 
 def test_a_workbook_holds_users_text_as_text(user, shop, tmp_path):
     user.run(file.EXPORT_RESULTS)
-    assert user.dialog(QFileDialog).selectedFiles()[0].endswith("shop-labelled.csv")
+    assert Path(user.dialog(QFileDialog).selectedFiles()[0]) == shop.with_name("shop-labelled.csv")
     user.pick_file(tmp_path / "out.xlsx")
     with zipfile.ZipFile(tmp_path / "out.xlsx") as book:
         xml = "".join(book.read(name).decode() for name in book.namelist())

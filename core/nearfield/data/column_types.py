@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nearfield.data.cells import Cells, NumberCells, TextCells
-from nearfield.data.column import Column
+from nearfield.data.column import Column, Role
 from nearfield.data.formats.grid import SPLIT_SHARE, Grid
 from nearfield.data.numerals import (
     MARKS,
@@ -34,6 +34,18 @@ class Typed:
     columns: list[Column]
     decimal: str
     notes: list[Message]
+    doubts: dict[int, Message]  # about the columns that mix numbers and text
+
+    def notes_for(self, roles: Sequence[Role]) -> list[Message]:
+        """Return what is worth saying. A word among numbers is missing only from a feature."""
+        doubts = [
+            note
+            for at, note in self.doubts.items()
+            if roles[at] == "feature" or self.columns[at].numbers is None
+        ]
+        if (more := len(doubts) - _MOST_NOTES) > 0:
+            doubts[_MOST_NOTES:] = [Message("More columns that mix numbers and text: {n}", n=more)]
+        return self.notes + doubts
 
 
 def typed_columns(grid: Grid, names: Sequence[str], decimal: str | None) -> Typed:
@@ -61,12 +73,9 @@ def typed_columns(grid: Grid, names: Sequence[str], decimal: str | None) -> Type
 
     outcomes = map_items(read, range(len(names)))
     columns = [column for column, _ in outcomes]
-    doubts = [note for _, note in outcomes if note]
-    if len(doubts) > _MOST_NOTES:
-        more = len(doubts) - _MOST_NOTES
-        doubts[_MOST_NOTES:] = [Message("More columns that mix numbers and text: {n}", n=more)]
+    doubts = {at: note for at, (_, note) in enumerate(outcomes) if note}
     used = {column.decimal for column in columns if column.numbers is not None}
-    return Typed(columns, used.pop() if len(used) == 1 else mark, notes + doubts)
+    return Typed(columns, used.pop() if len(used) == 1 else mark, notes, doubts)
 
 
 def _sample(cells: Cells, count: int) -> list[str]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from nearfield.arrays import Floats, Rows
 from nearfield.data.cells import TextCells
-from nearfield.data.classes import MISSING_CLASS
 from nearfield.data.column import Column
 
 BARS = 16
@@ -28,9 +27,7 @@ class Outline:
             ends = (float(known.min()), float(known.max())) if len(known) else None
             return cls(len(column) - len(known), _histogram(known, ends), ends)
         if (distinct := distinct_count(column)) > MOST_CLASSES:
-            texts = column.cells.texts(0, len(column)).fill_null("").str.strip_chars()
-            missing = texts.str.to_lowercase().is_in(list(MISSING_CLASS)).sum()
-            return cls(int(missing), np.zeros(0, np.int64), distinct=distinct)
+            return cls(column.missing_count, np.zeros(0, np.int64), distinct=distinct)
         sizes = np.bincount(column.classes().codes + 1, minlength=1)
         largest = np.sort(sizes[1:])[::-1][:BARS]
         return cls(int(sizes[0]), largest, distinct=len(column.classes().names))

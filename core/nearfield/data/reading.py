@@ -140,14 +140,14 @@ def _table(grid: Grid, choices: Choices, roles: Roles | None) -> Table:
         replace(column, heading=heading) if grid.headings and heading != column.name else column
         for column, heading in zip(typed.columns, headings, strict=True)
     ]
-    source = replace(grid.source, decimal=typed.decimal, header=grid.headings is not None)
     given = tuple((name, value) for name, value in vars(choices).items() if value is not None)
-    source = replace(source, overrides=given)
-    table = Table(columns, source.noting(*_layout_notes(source, wanted, names), *typed.notes))
+    has_header = grid.headings is not None
+    source = replace(grid.source, decimal=typed.decimal, header=has_header, overrides=given)
     if roles is None or isinstance(roles, Mapping):
         roles = _overridden(guess_roles(columns, grid.declared), names, roles or {})
-    table = table.with_roles(roles)
-    return Table(table.columns, table.source.noting(*_label_notes(table)))
+    table = Table(columns).with_roles(roles)
+    notes = [*_layout_notes(source, wanted, names), *typed.notes_for(roles), *_label_notes(table)]
+    return Table(table.columns, source.noting(*notes))
 
 
 def _layout_notes(source: Source, wanted: list[str], names: list[str]) -> list[Message]:

@@ -1,13 +1,13 @@
 """What the dialogs share."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from nearfield.messages import InputError, Message
+from nearfield_desktop.files import recent
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import Item, column, label
 
@@ -79,12 +79,10 @@ def _file_dialog(
 ) -> QFileDialog:
     def chosen() -> None:
         path = Path(dialog.selectedFiles()[0])
-        QSettings().setValue("folder", str(path.parent))
+        recent.visit(path)
         then(path)
 
-    # A double-clicked app starts in its own folder, which is no place for the user's work.
-    first = str(Path.home()) if getattr(sys, "frozen", False) else ""
-    dialog = QFileDialog(parent, tr(title), str(QSettings().value("folder", first)))
+    dialog = QFileDialog(parent, tr(title), recent.folder())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     # Qt's own Chinese lacks these two.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))

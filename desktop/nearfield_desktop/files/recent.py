@@ -1,5 +1,6 @@
-"""The files that were last opened or saved."""
+"""The files that were last opened or saved, and the folder that was last used."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -18,7 +19,19 @@ def files() -> list[Path]:
 def remember(path: Path) -> None:
     paths = dict.fromkeys([path.absolute(), *files()])
     QSettings().setValue("recent", [str(each) for each in paths][:MOST])
+    visit(path)
 
 
 def forget() -> None:
     QSettings().remove("recent")
+
+
+def folder() -> str:
+    """Return where a file dialog starts."""
+    # A double-clicked app starts in its own folder, which is no place for the user's work.
+    first = str(Path.home()) if getattr(sys, "frozen", False) else ""
+    return str(QSettings().value("folder", first))
+
+
+def visit(path: Path) -> None:
+    QSettings().setValue("folder", str(path.absolute().parent))

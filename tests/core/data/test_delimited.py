@@ -137,6 +137,12 @@ def test_a_stray_word_counts_as_missing_and_is_named():
     assert "“about 3” in row 10" in notes(table)
 
 
+def test_a_word_among_numbered_classes_is_a_class():
+    table = read_text("a,label\n" + "1.5,1\n2.5,2\n" * 5 + "3.5,noise\n")
+    assert table.columns[1].classes().names == ("1", "2", "noise")
+    assert not notes(table)
+
+
 @pytest.mark.parametrize(
     ("text", "names"),
     [
