@@ -68,6 +68,13 @@ class Lane(QObject):
         return self._running is not None or self._waiting is not None
 
     @property
+    def is_slow(self) -> bool:
+        """Whether the running job has taken long enough to be noticed."""
+        return bool(
+            self._running and time.monotonic() - self._running[0].started > PATIENCE_SECONDS
+        )
+
+    @property
     def progress(self) -> float | None:
         """The share of the running job that is done, where it says."""
         return self._running[0].control.progress if self._running else None
@@ -138,7 +145,7 @@ class Lane(QObject):
         self._ended.emit()
 
     def _show_progress(self) -> None:
-        if self._running and time.monotonic() - self._running[0].started > PATIENCE_SECONDS:
+        if self._running and self.is_slow:
             _show_newest(self._running[0])
 
     def _finish(self) -> None:

@@ -43,7 +43,7 @@ class LivePane(QObject):
         self.selection: Rows | None = None
         self.shows_classes = False  # in place of the mode's own colours
         self._playback = playback
-        self._rendering = Lane(self)
+        self.rendering = Lane(self)
         self._asked: tuple[Dataset, Pane] | None = None
         self._was_quick = False
         self._cue: Cue | None = None
@@ -56,7 +56,7 @@ class LivePane(QObject):
 
     @property
     def idle(self) -> bool:
-        return not (self.computing.busy or self._rendering.busy or self._soon.isActive())
+        return not (self.computing.busy or self.rendering.busy or self._soon.isActive())
 
     @property
     def finished_result(self) -> Result | None:
@@ -77,7 +77,7 @@ class LivePane(QObject):
 
     def clear(self) -> None:
         self.computing.cancel()
-        self._rendering.cancel()
+        self.rendering.cancel()
         self.pane = self.result = self.frame = self._asked = None
         self.track, self._computed, self._drawn = Track(), Memo(), Memo()
         self.result_changed.emit()
@@ -135,7 +135,7 @@ class LivePane(QObject):
         hides_mode = self.shows_classes and not mode.colours_classes
         compose = for_relabelling if hides_mode else mode.picture
         selection = self.selection
-        self._rendering.submit(
+        self.rendering.submit(
             lambda: render(look_at(result, pane, *view), compose, selection),
             self._show_frame,
             self._refuse,

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -60,8 +61,10 @@ def step_at(position: float, count: int) -> tuple[int, float]:
 class Playback(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, is_held: Callable[[], bool]) -> None:
+        """While `is_held`, time stands still, so that no step passes unseen."""
         super().__init__(parent)
+        self._is_held = is_held
         self.track = Track()
         self.position = 0.0
         self.speed = 1.0
@@ -132,6 +135,8 @@ class Playback(QObject):
     def _advance(self) -> None:
         now = time.monotonic()
         elapsed, self._ticked = min(now - self._ticked, 0.1), now
+        if self._is_held():
+            return
         seconds = self.track.seconds(int(self.position) + 1, self._longest)
         position = self.position + elapsed * self.speed / seconds
         self._head(min(position, self._target, self.track.last), self._target)

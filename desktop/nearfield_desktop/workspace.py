@@ -44,8 +44,9 @@ class Workspace(QObject):
 
     def __init__(self, parent: QObject, scene: Scene, drawings: Mapping[str, Drawing]) -> None:
         super().__init__(parent)
+        self.panes: tuple[LivePane, ...] = ()
         self.document = Document(self, scene)
-        self.playback = Playback(self)
+        self.playback = Playback(self, lambda: any(live.rendering.is_slow for live in self.panes))
         self.tasks = Tasks(self, self.complain)
         self.panes = tuple(LivePane(self, self.playback, drawings) for _ in range(2))
         self.active = 0

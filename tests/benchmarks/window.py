@@ -47,7 +47,9 @@ def act_out(scenario, toy, *, cold=False):
         environment = os.environ | display | folders
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # users have their modules compiled
         return json.loads(
-            subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[2])
+            subprocess.check_output(
+                command, env=environment, cwd=Path(__file__).parents[2], timeout=240
+            )
         )
 
 
