@@ -114,6 +114,17 @@ def test_a_start_by_hand_waits_for_all_its_centres(user):
     assert user.workspace.result.model.cluster_centers_.shape == (3, 2)
 
 
+def test_a_centre_too_many_stays_in_sight_and_can_be_removed(user):
+    user.start_afresh()
+    for x in (20, 50, 80):
+        user.drag((x, 20), tool="point")
+    user.drag((50, 50), tool="centres")
+    assert "k = 4 is more than" in str(user.workspace.result.hint)
+    assert len(user.frame.picture.centres) == 4
+    user.drag((50, 50), button=RIGHT)
+    assert sorted(user.workspace.result.model.labels_) == [0, 1, 2]
+
+
 def test_panning_and_zooming_are_no_edits(user):
     at, width = QPointF(user.pixel((30, 30))), user.canvas.viewport.pixel[0]
     turn_wheel(user.canvas, at)

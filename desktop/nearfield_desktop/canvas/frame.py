@@ -22,6 +22,7 @@ from nearfield_desktop.canvas.viewport import Surface, Viewport, with_margin
 from nearfield_desktop.theme import Theme
 
 MOST_RINGS = 500  # more than this hide the points, and take longer than a frame to draw
+MOST_BOLD_RINGS = 25  # more overlap, and are drawn lightly so that the points show through
 UNSELECTED_STRENGTH = 70
 
 
@@ -119,7 +120,8 @@ def rings_around(look: Look, rows: Rows, colour: str) -> list[Rings]:
     """Ring some of the points, unless there are too many for that to help."""
     xy = look.projection.xy
     radius = markers.radius_for(len(xy)) + 3.5
-    return [Rings(xy[rows], radius, Ink(colour, 1.2))] if len(rows) <= MOST_RINGS else []
+    ink = Ink(colour, 1.2) if len(rows) <= MOST_BOLD_RINGS else Ink(colour, opacity=0.45)
+    return [Rings(xy[rows], radius, ink)] if len(rows) <= MOST_RINGS else []
 
 
 @dataclass(frozen=True, eq=False)

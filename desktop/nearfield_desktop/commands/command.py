@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
+from PySide6.QtGui import QAction
+
 from nearfield.messages import Message
 from nearfield.scene.changes import setting
 
@@ -21,6 +23,9 @@ class Command:
     icon: str | None = None
     checked: Callable[["Window"], bool] | None = None
     blocked: Reason = lambda window: None  # why it does not apply now
+
+
+Actions = Callable[[Command], QAction]  # finds a command's one action
 
 
 @dataclass(frozen=True, eq=False)

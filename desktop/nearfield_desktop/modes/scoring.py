@@ -147,12 +147,12 @@ class SweepChart(QWidget):
         if sweep.training_scores is not None:
             dashed = {"color": theme.muted, "width": 1.2, "style": Qt.PenStyle.DashLine}
             chart.plot(values, self._scale * sweep.training_scores, pen=dashed)
-        chart.plot(values, scores, pen={"color": theme.accent, "width": 2})
+        chart.plot(values, scores, pen=chart.pen(theme.accent, 2))
         best = int(np.searchsorted(values, sweep.best))
         dot = {"symbol": "o", "symbolSize": 8, "symbolPen": None, "symbolBrush": theme.accent}
         chart.plot(values[best : best + 1], scores[best : best + 1], **dot)
         chart.setYRange(*(self._scale * end for end in _useful_range(sweep)), padding=0.08)
-        self._marker = chart.addLine(x=0, pen={"color": theme.faint, "width": 1.5})
+        self._marker = chart.addLine(x=0, pen=chart.pen(theme.faint, 1.5))
         self._best.setText(tr(tuning.offer(sweep, best)))
         self._best.setEnabled(True)
         self._mark()

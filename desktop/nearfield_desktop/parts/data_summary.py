@@ -1,22 +1,17 @@
 """The axes and the scaling in use, above the canvas. Each opens its choices."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from nearfield.messages import Message
 from nearfield_desktop.commands import data, view
-from nearfield_desktop.commands.command import Command
+from nearfield_desktop.commands.command import Actions
 from nearfield_desktop.dialogs.overrides import Picker
 from nearfield_desktop.files.assumptions import shortened
 from nearfield_desktop.modes.comparing import SCALINGS
 from nearfield_desktop.text import as_menu_text, as_tooltip, shown, tr
 from nearfield_desktop.widgets.layout import button, column, form, row
 from nearfield_desktop.workspace import Workspace
-
-Actions = Callable[[Command], QAction]
 
 LONGEST_AXIS = 16
 

@@ -3,14 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from nearfield_desktop.commands import edit, file, lessons, view
-from nearfield_desktop.commands.command import Command, Menu
+from nearfield_desktop.commands.command import Actions, Menu
 from nearfield_desktop.widgets.layout import button, column, panel, row
-
-Actions = Callable[[Command], QAction]
 
 
 def header(action: Actions, menu: Callable[[Menu], QMenu]) -> QWidget:

@@ -1,14 +1,12 @@
 """The strip under the canvas: transport buttons, the caption, and the scrubber."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
 from nearfield_desktop.canvas.markers import outline
 from nearfield_desktop.commands import run
-from nearfield_desktop.commands.command import Command
+from nearfield_desktop.commands.command import Actions
 from nearfield_desktop.playback import Playback
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance, set_icon
@@ -21,9 +19,7 @@ DIAMOND = 3  # among the markers
 
 
 class Timeline(QFrame):
-    def __init__(
-        self, workspace: Workspace, action: Callable[[Command], QAction], speeds: QMenu
-    ) -> None:
+    def __init__(self, workspace: Workspace, action: Actions, speeds: QMenu) -> None:
         super().__init__()
         self.setProperty("kind", "card")
         self._workspace, self._play_icon = workspace, ""

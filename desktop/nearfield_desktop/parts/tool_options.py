@@ -1,8 +1,5 @@
 """The options of the tool in hand, above the canvas."""
 
-from collections.abc import Callable
-
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from nearfield.messages import Message
@@ -10,15 +7,13 @@ from nearfield.scene.dataset import UNLABELLED
 from nearfield_desktop.canvas.markers import swatch
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import edit
-from nearfield_desktop.commands.command import Command
+from nearfield_desktop.commands.command import Actions
 from nearfield_desktop.dialogs.classes import MOST_LISTED
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.controls import DropDown
 from nearfield_desktop.widgets.layout import button, label, panel, row, slider
 from nearfield_desktop.workspace import Workspace
-
-Actions = Callable[[Command], QAction]
 
 
 class ToolOptions(QWidget):

@@ -30,6 +30,10 @@ class Chart(pyqtgraph.PlotWidget):  # type: ignore[misc]
         appearance().changed.connect(self._restyle)
         self._restyle()
 
+    def pen(self, colour: str, width: float) -> dict[str, object]:
+        """pyqtgraph counts a line's width in the screen's own pixels, however fine they are."""
+        return {"color": colour, "width": width * self.devicePixelRatioF()}
+
     def name_rows(self, names: Sequence[tuple[float, str]]) -> None:
         """Write names, as plain text, at these heights of the left axis."""
         axis = self.getAxis("left")

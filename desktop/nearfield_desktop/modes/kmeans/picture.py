@@ -14,7 +14,8 @@ from nearfield.cluster.regions import centre_regions
 from nearfield.cluster.steps import Step
 from nearfield.messages import Message
 from nearfield.metrics import Metric
-from nearfield_desktop.canvas.frame import MOST_RINGS, rings_around
+from nearfield.scene.settings import BY_HAND
+from nearfield_desktop.canvas.frame import MOST_RINGS, Frame, rings_around
 from nearfield_desktop.canvas.marks import Ink, Mark, Rings, Segments
 from nearfield_desktop.canvas.picture import (
     LegendEntry,
@@ -38,6 +39,7 @@ MOST_MEMBERSHIP_LINES = 3000
 class Shown:
     """The step on screen, for the panels."""
 
+    result: KMeansResult
     index: int
     step: Step
     labels: Labels | None  # None before the first assignment
@@ -49,12 +51,12 @@ def picture(look: Look) -> Picture:
     palette = look.memo.call("cluster palette", _palette, result.pane.kmeans.k, look.theme)
     grey = Picture(Points(shapes=result.space.codes), palette)
     if not isinstance(result, KMeansResult):
-        return grey
+        # Under a refusal they stay in sight, so that one too many can be removed.
+        by_hand = result.hint and result.pane.kmeans.start == BY_HAND and look.projection.plane
+        return _with_placed_centres(look, grey) if by_hand else grey
     steps = result.steps or tuple(restart.step for restart in result.restarts[-1:])
     if not steps:
-        placed = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
-        marks = Centres(look.projection.to_canvas(placed), palette, look.theme)
-        return replace(grey, over=[marks], centres=placed)
+        return _with_placed_centres(look, grey)
     index, glide = step_at(look.position, len(steps))
     step, view = steps[index], look.pane.view
     centres = _gliding(steps[max(index - 1, 0)].centres, step.centres, glide)
@@ -69,7 +71,7 @@ def picture(look: Look) -> Picture:
         look.memo.call("regions", _regions, *arguments) if has_regions else None,
         under=_membership(look, shown.labels, xy, palette) if view.membership else (),
         over=[
-            *_changed(look, result, shown),
+            *_changed(look, shown),
             *(trails(look, steps, index, xy, palette) if view.trails else ()),
             *_centres(look, result, step, xy, palette),
         ],
@@ -85,6 +87,18 @@ def picture(look: Look) -> Picture:
     )
 
 
+def shown_in(frame: Frame | None) -> Shown | None:
+    detail = frame.picture.detail if frame else None
+    return detail if isinstance(detail, Shown) else None
+
+
+def _with_placed_centres(look: Look, grey: Picture) -> Picture:
+    result = look.result
+    placed = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
+    marks = Centres(look.projection.to_canvas(placed), grey.palette, look.theme)
+    return replace(grey, over=[marks], centres=placed)
+
+
 def _palette(k: int, theme: Theme) -> tuple[str, ...]:
     return tuple(map(theme.colour, range(k)))
 
@@ -97,8 +111,8 @@ def _gliding(before: Floats, after: Floats, share: float) -> Floats:
 
 def _shown(look: Look, result: KMeansResult, index: int, step: Step) -> Shown:
     if step.assigned_to is None:
-        return Shown(index, step, None, None)
-    return Shown(index, step, *_assignment(look, result, step.assigned_to))
+        return Shown(result, index, step, None, None)
+    return Shown(result, index, step, *_assignment(look, result, step.assigned_to))
 
 
 def _assignment(look: Look, result: KMeansResult, centres: Floats) -> tuple[Labels, Rows]:
@@ -148,12 +162,12 @@ def _centres(
     return [halo, Centres(xy, palette, theme, are_points)]
 
 
-def _changed(look: Look, result: KMeansResult, shown: Shown) -> list[Rings]:
+def _changed(look: Look, shown: Shown) -> list[Rings]:
     """Ring the points that this assignment took from another cluster."""
-    earlier = result.steps[shown.index - 1].assigned_to if shown.index else None
+    earlier = shown.result.steps[shown.index - 1].assigned_to if shown.index else None
     if earlier is None or not 0 < (shown.step.changed or 0) <= MOST_RINGS:
         return []
-    before, _ = _assignment(look, result, earlier)
+    before, _ = _assignment(look, shown.result, earlier)
     rows = look.memo.call("changed rows", _differing, before, shown.labels)
     return rings_around(look, rows, look.theme.text)
 

@@ -6,12 +6,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.kmeans import KMeansResult, objective_name
+from nearfield.analysis.kmeans import objective_name
 from nearfield.cluster.steps import Step
 from nearfield.messages import Message
 from nearfield_desktop.modes.kmeans.classes import AgreementPanel, turn_into_classes
 from nearfield_desktop.modes.kmeans.cluster_table import ClusterTable
-from nearfield_desktop.modes.kmeans.picture import Shown
+from nearfield_desktop.modes.kmeans.picture import shown_in
 from nearfield_desktop.modes.kmeans.restarts import RestartStrip
 from nearfield_desktop.modes.rows import PANEL_MARGINS
 from nearfield_desktop.text import as_tooltip, figure, tr
@@ -65,10 +65,10 @@ class ResultTab(QWidget):
             return
         frame = self._workspace.frame
         self._strip.show_restarts(frame.look if frame else None)
-        result, shown = (frame.look.result, frame.picture.detail) if frame else (None, None)
-        if not (frame and isinstance(result, KMeansResult) and isinstance(shown, Shown)):
+        if frame is None or (shown := shown_in(frame)) is None:
             self._clear()
             return
+        result = shown.result
         on_show = (result, shown.index, frame.look.pane.cluster_names, frame.look.theme)
         if on_show == self._on_show:
             return
@@ -106,7 +106,7 @@ class ResultTab(QWidget):
 def _spark(chart: Chart, height: int) -> None:
     chart.setFixedHeight(height)
     chart.hideAxis("left")
-    chart.getAxis("bottom").setStyle(showValues=False)
+    chart.getAxis("bottom").setTicks([])
     chart.getAxis("bottom").setHeight(3)
 
 
@@ -129,11 +129,9 @@ class _ObjectiveChart(Chart):
             (at - 1 for at, step in enumerate(steps) if step.kind == "refine"), len(steps)
         )
         # A line wider than a pixel is slow to draw through hundreds of points.
-        width = 2 if len(whole) < 100 else 1
-        self._plain.setData(past[past[:, 0] <= divide], pen={"color": theme.accent, "width": width})
-        self._refined.setData(
-            past[past[:, 0] >= divide], pen={"color": theme.colour(1), "width": 2}
-        )
+        pen = self.pen(theme.accent, 2) if len(whole) < 100 else theme.accent
+        self._plain.setData(past[past[:, 0] <= divide], pen=pen)
+        self._refined.setData(past[past[:, 0] >= divide], pen=self.pen(theme.colour(1), 2))
         self._dot.setData(
             past[-1:], pen=None, symbol="o", symbolSize=7, symbolPen=None, symbolBrush=theme.accent
         )

@@ -65,10 +65,8 @@ class SilhouetteTab(Reading[Plot]):
         if value.sample:
             note = Message("Sampled: {n:,} of the rows. {note}", n=value.sample, note=note)
         self._note.setText(tr(note))
-        widths, sizes = (
-            np.concatenate([*value.clusters.values()]),
-            [*map(len, value.clusters.values())],
-        )
+        groups = list(value.clusters.values())
+        widths, sizes = np.concatenate(groups), [*map(len, groups)]
         gap = 0.12 * len(widths) / max(len(sizes), 4)
         tops = np.arange(len(widths)) + gap * np.repeat(np.arange(len(sizes)), sizes)
         starts = tops[np.cumsum(sizes) - sizes]

@@ -48,7 +48,7 @@ class _ScoreChart(ClickableChart):
         points = np.column_stack([ks, scores])
         points = points[np.isfinite(points[:, 1])]
         dots = {"symbol": "o", "symbolPen": None, "symbolBrush": theme.accent, "symbolSize": 4}
-        self.curve.setData(points, pen={"color": theme.accent, "width": 1.5}, **dots)
+        self.curve.setData(points, pen=self.pen(theme.accent, 1.5), **dots)
         dots |= {"symbolBrush": theme.colour(1), "symbolSize": 10}
         self._best.setData(points[points[:, 0] == best], pen=None, **dots)
         self._now.setPen(theme.muted, style=Qt.PenStyle.DashLine)

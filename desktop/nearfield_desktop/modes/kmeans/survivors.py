@@ -4,11 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from nearfield.analysis.kmeans import KMeansResult
 from nearfield.arrays import Floats
 from nearfield.messages import Message
 from nearfield.scene.changes import as_centres, with_setting, with_value
-from nearfield_desktop.modes.kmeans.picture import Shown
+from nearfield_desktop.modes.kmeans.picture import shown_in
 from nearfield_desktop.workspace import Notice, Workspace
 
 
@@ -22,11 +21,10 @@ class SurvivorsOffer(QObject):
         workspace.frame_changed.connect(self._watch)
 
     def _watch(self) -> None:
-        workspace, frame = self._workspace, self._workspace.frame
-        result, shown = (frame.look.result, frame.picture.detail) if frame else (None, None)
-        if not (isinstance(result, KMeansResult) and isinstance(shown, Shown)):
+        workspace, shown = self._workspace, shown_in(self._workspace.frame)
+        if shown is None:
             return
-        asked = (workspace.scene.dataset, workspace.pane.inputs())
+        result, asked = shown.result, (workspace.scene.dataset, workspace.pane.inputs())
         if (
             result.pane.kmeans.start != "rpcl"
             or workspace.document.in_gesture
