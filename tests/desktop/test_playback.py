@@ -26,7 +26,7 @@ def seconds_to_play(qtbot, monkeypatch):
 
 
 def test_a_long_run_plays_faster_and_faster_still_after_an_edit(qapp, seconds_to_play):
-    player = Playback(qapp)
+    player = Playback(qapp, is_held=lambda: False)
     player.set_track(Track((1.0,) * 100))
     after_an_edit = seconds_to_play(player, lambda: player.follow(Cue(0, True, BRISK_RUN_SECONDS)))
     assert after_an_edit == pytest.approx(BRISK_RUN_SECONDS, abs=3 * TICK)
