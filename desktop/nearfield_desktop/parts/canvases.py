@@ -44,7 +44,8 @@ class Canvases(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A summary's room depends on the width alone, so that no result resizes the canvas."""
-        height = self._lines[0].fontMetrics().lineSpacing()
+        # Measured on a word, since Chinese comes from another font, with taller lines.
+        height = self._lines[0].fontMetrics().size(0, tr("Objective")).height()
         for line in self._lines:
             line.setFixedHeight(height * (1 if self.width() > 70 * height else 2))
         self.notice.settle()

@@ -451,12 +451,12 @@
       <translation>已去掉 {cell} 等数值的单位</translation>
     </message>
     <message>
-      <source>More columns that mix numbers and text: {n}</source>
-      <translation>另有 {n} 列混有数值和文本</translation>
-    </message>
-    <message>
       <source>The comma in {cell} is taken for a thousands mark</source>
       <translation>{cell} 中的逗号视为千位分隔符</translation>
+    </message>
+    <message>
+      <source>More columns that mix numbers and text: {n}</source>
+      <translation>另有 {n} 列混有数值和文本</translation>
     </message>
     <message>
       <source>The comma in {cell} is taken for a decimal mark</source>
