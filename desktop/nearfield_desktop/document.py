@@ -59,7 +59,9 @@ class Document(QObject):
     @property
     def stem(self) -> str:
         """The name to suggest for files made from this scene."""
-        return Path(self.name).stem if isinstance(self.name, str) else tr(self.name)
+        if isinstance(self.name, str):
+            return Path(self.name).stem
+        return tr(self.name).replace(":", "")  # a lesson's title may have one, which Windows bars
 
     def load(self, scene: Scene, name: str | Message, path: Path | None = None) -> None:
         self.scene, self.name, self.path, self._before_gesture = scene, name, path, None

@@ -114,7 +114,7 @@ def _labelled_rows(space: Space, k: int) -> Rows:
         )
     if len(rows) < k:
         raise InputError(
-            "k = {k} needs that many labelled points, and there are {n}. Add more, or lower k.",
+            "k = {k} needs that many labelled points, and the data have {n}. Add more, or lower k.",
             k=k,
             n=len(rows),
         )

@@ -1,19 +1,16 @@
 """The canvas, or two of them when comparing, and the notices that float over them."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nearfield_desktop.canvas.tools import Toolbox
 from nearfield_desktop.canvas.view import Canvas
 from nearfield_desktop.modes.comparing import compared_line
 from nearfield_desktop.parts.hover import Hover
-from nearfield_desktop.text import as_menu_text, tr
-from nearfield_desktop.theme import set_icon
-from nearfield_desktop.widgets.layout import button, column, label, panel, restyle, row
-from nearfield_desktop.workspace import Notice, Workspace
-
-NOTICE_MS = 7000
+from nearfield_desktop.parts.notice_bar import NoticeBar
+from nearfield_desktop.widgets.layout import column, label, panel, row
+from nearfield_desktop.workspace import Workspace
 
 
 class Canvases(QWidget):
@@ -48,6 +45,11 @@ class Canvases(QWidget):
         height = self._lines[0].fontMetrics().size(0, tr("Objective")).height()
         for line in self._lines:
             line.setFixedHeight(height * (1 if self.width() > 70 * height else 2))
+        self._settle_notice()
+
+    def _settle_notice(self) -> None:
+        line = self._lines[0]
+        self.notice.floor = 0 if line.isHidden() else line.height()
         self.notice.settle()
 
     def _show(self) -> None:
@@ -58,60 +60,4 @@ class Canvases(QWidget):
         for result, line in zip(results, self._lines, strict=True):
             line.setVisible(comparing)
             line.setText(compared_line(result, both) if comparing and result else "")
-
-
-class NoticeBar(QFrame):
-    """News fades after a while. A problem stays until it is closed or the scene changes."""
-
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        super().__init__(parent)
-        self.shown: Notice | None = None
-        self._text, self._offer = label(wrap=True), button(kind="link")
-        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = button(text=tr("Close"))
-        set_icon(close, "close", "muted")
-        self.setLayout(row(self._text, self._offer, close, spacing=12, margins=(14, 5, 6, 5)))
-        self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
-        for signal in (
-            close.clicked,
-            self._fade.timeout,
-            workspace.document.loaded,
-            workspace.document.history.indexChanged,
-        ):
-            signal.connect(self.dismiss)
-        self._offer.clicked.connect(self._accept)
-        workspace.noticed.connect(self._show)
-        self.hide()
-
-    def dismiss(self) -> None:
-        self.shown = None
-        self.hide()
-
-    def settle(self) -> None:
-        """Sit at the bottom of the canvas, above its axis, as wide as the text needs."""
-        room = self.parentWidget()
-        assert room is not None
-        offer = self._offer.sizeHint().width() + 12 if self.shown and self.shown.offer else 0
-        wanted = self._text.fontMetrics().horizontalAdvance(self._text.text()) + offer + 76
-        width = min(wanted, room.width() - 40)
-        height = self.heightForWidth(width)
-        self.setGeometry((room.width() - width) // 2, room.height() - height - 30, width, height)
-
-    def _show(self, notice: Notice) -> None:
-        self.shown = notice
-        restyle(self, "problem" if notice.is_problem else "notice")
-        self._text.setText(tr(notice.message))
-        self._offer.setText(as_menu_text(tr(notice.offer[0])) if notice.offer else "")
-        self._offer.setVisible(notice.offer is not None)
-        self._fade.stop()
-        if not (notice.is_problem or notice.offer):
-            self._fade.start()
-        self.show()
-        self.raise_()
-        self.settle()
-
-    def _accept(self) -> None:
-        notice = self.shown
-        self.dismiss()
-        if notice and notice.offer:
-            notice.offer[1]()
+        self._settle_notice()

@@ -23,7 +23,7 @@
       <translation>KNN 需要有标签的点。请选一个类别来绘制，或将某一列的角色设为标签。</translation>
     </message>
     <message>
-      <source>k = {k} needs that many labelled points, and there are {n}. Add more, or lower k.</source>
+      <source>k = {k} needs that many labelled points, and the data have {n}. Add more, or lower k.</source>
       <translation>k = {k} 需要同样多的有标签点，而目前只有 {n} 个。请添加点或减小 k。</translation>
     </message>
     <message>

@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHeaderView
 
 from nearfield.analysis.judging import Sweep, reach_for, sweep_k
 from nearfield.analysis.knn import MOST_CONFUSED, Accuracy, KnnResult
@@ -27,6 +25,7 @@ FOLDS = Setting(
     Message("Each class is spread evenly over the folds. Scaling and filling are fitted per fold."),
 )
 SCHEMES = {5: Message("5 folds"), 10: Message("10 folds"), "loo": Message("Leave one out")}
+WIDEST_HEADING = 64
 LEFT_OUT = Message("A labelled row's prediction leaves that row out. The regions use all rows.")
 
 
@@ -36,14 +35,10 @@ class _ClassGrid(Grid):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.horizontalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
 
     def show_cells(self, cells: Cells) -> None:
         super().show_cells(cells)
-        self._share_width()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
         self._share_width()
 
     def sizeHint(self) -> QSize:
@@ -55,8 +50,9 @@ class _ClassGrid(Grid):
             return
         names = min(self.sizeHintForColumn(0), round(0.36 * room))
         widest = max(map(self.sizeHintForColumn, (1, header.count() - 1)))
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        each = max(widest, (room - names) // (header.count() - 1))
+        each = (room - names) // (header.count() - 1)
+        if each < widest:  # it must scroll anyway, so there is room to tell the headings apart
+            each = max(widest, min(header.sectionSizeHint(1), WIDEST_HEADING))
         for at in range(header.count()):
             header.resizeSection(at, each if at else names)
 
