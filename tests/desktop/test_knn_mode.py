@@ -71,8 +71,12 @@ def test_the_probe_tells_of_a_tie_and_with_more_features_takes_a_row(user):
     assert "slice through 5 features" in str(user.frame.picture.note)
 
 
-@pytest.mark.parametrize("search", ["kd_tree", "ball_tree"])
-def test_the_timeline_steps_through_the_search(user, search):
+def test_the_timeline_steps_through_the_search(user):
+    for search in ("kd_tree", "ball_tree"):
+        check_search(user, search)
+
+
+def check_search(user, search):
     load(user, noisy_moons(), search=search, leaf_size=8, pin=Pin((40.0, 30.0)))
     assert not user.workspace.playback.track.paces
     user.control("Show the search").click()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QWidget
 
 from nearfield.messages import Message
+from nearfield.scene.settings import Pane
 from nearfield_desktop.canvas.drawing import Drawing
 from nearfield_desktop.workspace import Workspace
 
@@ -22,3 +23,4 @@ class Mode:
     drawing: Drawing
     controls: Callable[[Workspace], QWidget]
     tabs: tuple[Tab, ...]
+    main_settings: Callable[[Pane], list[Message]]  # their names, to tell compared halves apart

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from nearfield.messages import InputError, Message
 from nearfield.metrics import METRICS, Metric
 from nearfield.scene.changes import setting, with_value
-from nearfield.scene.settings import Pane
+from nearfield.scene.settings import KMeansSettings, KnnSettings, Pane
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.widgets.ball import BallPicture
 from nearfield_desktop.widgets.controls import Choice, Number, Setting, Slider
@@ -90,3 +90,9 @@ def metric_of(name: str, p: float) -> Metric | None:
         return Metric.named(name, p)
     except InputError:
         return None
+
+
+def k_and_distance(settings: KMeansSettings | KnnSettings) -> list[Message]:
+    metric = METRICS[settings.metric]
+    distance = metric.title if metric.p else Message("p = {p:g}", p=settings.p)
+    return [Message("k = {k}", k=settings.k), distance]

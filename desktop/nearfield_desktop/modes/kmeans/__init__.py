@@ -6,7 +6,7 @@ from nearfield.messages import Message
 from nearfield_desktop.canvas.drawing import Drawing
 from nearfield_desktop.modes.kmeans.controls import Controls
 from nearfield_desktop.modes.kmeans.picture import picture
-from nearfield_desktop.modes.kmeans.track import summary, track
+from nearfield_desktop.modes.kmeans.track import main_settings, summary, track
 from nearfield_desktop.modes.mode import Mode, Tab
 from nearfield_desktop.workspace import Workspace
 
@@ -38,4 +38,5 @@ MODE = Mode(
         Tab(Message("Profiles"), _profiles_tab),
         Tab(Message("Silhouette"), _silhouette_tab),
     ),
+    main_settings,
 )

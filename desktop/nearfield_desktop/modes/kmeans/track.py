@@ -4,8 +4,12 @@ from collections import defaultdict
 
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Result
+from nearfield.cluster.algorithms import ALGORITHMS
+from nearfield.cluster.seeding import STARTS
 from nearfield.cluster.steps import Step, Stop
 from nearfield.messages import Message
+from nearfield.scene.settings import BY_HAND, Pane
+from nearfield_desktop.modes.rows import k_and_distance
 from nearfield_desktop.playback import Track
 from nearfield_desktop.text import figure
 
@@ -69,3 +73,10 @@ def summary(result: Result) -> Message | None:
         rounds=result.model.n_iter_,
         distances=result.steps[-1].distances,
     )
+
+
+def main_settings(pane: Pane) -> list[Message]:
+    settings = pane.kmeans
+    start = Message("Placed by hand") if settings.start == BY_HAND else STARTS[settings.start].title
+    refined = [Message("Escape local optima")] * settings.refine
+    return [*k_and_distance(settings), ALGORITHMS[settings.algorithm].title, start, *refined]

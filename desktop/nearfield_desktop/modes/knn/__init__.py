@@ -6,7 +6,7 @@ from nearfield.messages import Message
 from nearfield_desktop.canvas.drawing import Drawing
 from nearfield_desktop.modes.knn.controls import controls
 from nearfield_desktop.modes.knn.picture import picture
-from nearfield_desktop.modes.knn.track import summary, track
+from nearfield_desktop.modes.knn.track import main_settings, summary, track
 from nearfield_desktop.modes.mode import Mode, Tab
 from nearfield_desktop.workspace import Workspace
 
@@ -30,4 +30,5 @@ MODE = Mode(
         _tab(Message("Best k"), "BestKTab"),
         _tab(Message("Confusion"), "ConfusionTab"),
     ),
+    main_settings,
 )

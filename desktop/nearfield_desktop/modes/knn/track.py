@@ -3,7 +3,11 @@
 from nearfield.analysis.knn import Accuracy, KnnResult
 from nearfield.analysis.result import Result
 from nearfield.messages import Message
+from nearfield.neighbors.searches import SEARCHES
 from nearfield.neighbors.trace import SearchTrace
+from nearfield.neighbors.weights import WEIGHTS
+from nearfield.scene.settings import Pane
+from nearfield_desktop.modes.rows import k_and_distance
 from nearfield_desktop.playback import Track
 
 PACE = 1.5  # each step has a sentence to read
@@ -32,3 +36,9 @@ def summary(result: Result) -> Message | None:
         accuracy=score.value,
         distances=result.trace.steps[-1].computed,
     )
+
+
+def main_settings(pane: Pane) -> list[Message]:
+    settings = pane.knn
+    weights, search = WEIGHTS[settings.weights], SEARCHES[settings.search]
+    return [*k_and_distance(settings), weights.title, search.title]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from nearfield.messages import Message
 from nearfield_desktop.canvas.drawing import Drawing
 from nearfield_desktop.modes.mode import Mode, Tab
-from nearfield_desktop.modes.regression.controls import Controls
+from nearfield_desktop.modes.regression.controls import Controls, main_settings
 from nearfield_desktop.modes.regression.picture import picture, summary
 from nearfield_desktop.playback import Track
 from nearfield_desktop.workspace import Workspace
@@ -22,4 +22,5 @@ MODE = Mode(
     Drawing(picture, lambda result: Track(), summary, follows_pointer=True),
     Controls,
     (Tab(Message("Result"), _result_tab),),
+    main_settings,
 )

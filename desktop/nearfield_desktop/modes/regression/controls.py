@@ -7,6 +7,7 @@ from nearfield.analysis.target import predictor_columns, target_column
 from nearfield.messages import Message
 from nearfield.neighbors.local_regression import KERNELS
 from nearfield.neighbors.weights import WEIGHTS
+from nearfield.scene.settings import Pane
 from nearfield_desktop.modes.rows import PANEL_MARGINS, k_row
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import Check, Choice, DropDown, Number, Setting, Slider
@@ -108,3 +109,11 @@ class _Columns(DropDown):
     def _choose(self, index: int) -> None:
         title = Message("Change “{setting}”", setting=self._setting.title)
         self._workspace.change(title, self._setting.path, list(self._names)[index])
+
+
+def main_settings(pane: Pane) -> list[Message]:
+    settings = pane.regression
+    if settings.method == "knn":
+        return [Message("k = {k}", k=settings.k), WEIGHTS[settings.weights].title]
+    span = Message("Span {span:g}", span=settings.span)
+    return [span, DEGREES[settings.degree], KERNELS[settings.kernel].title]
