@@ -9,6 +9,7 @@ from nearfield_desktop.canvas.view import Canvas
 from nearfield_desktop.modes.comparing import compared_line
 from nearfield_desktop.parts.hover import Hover
 from nearfield_desktop.parts.notice_bar import NoticeBar
+from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import column, label, panel, row
 from nearfield_desktop.workspace import Workspace
 
