@@ -25,7 +25,7 @@ FOLDS = Setting(
     Message("Each class is spread evenly over the folds. Scaling and filling are fitted per fold."),
 )
 SCHEMES = {5: Message("5 folds"), 10: Message("10 folds"), "loo": Message("Leave one out")}
-WIDEST_HEADING = 64
+NARROWEST_HEADING, WIDEST_HEADING = 40, 64
 LEFT_OUT = Message("A labelled row's prediction leaves that row out. The regions use all rows.")
 
 
@@ -35,7 +35,7 @@ class _ClassGrid(Grid):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.horizontalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
 
     def show_cells(self, cells: Cells) -> None:
         super().show_cells(cells)
@@ -50,9 +50,9 @@ class _ClassGrid(Grid):
             return
         names = min(self.sizeHintForColumn(0), round(0.36 * room))
         widest = max(map(self.sizeHintForColumn, (1, header.count() - 1)))
-        each = (room - names) // (header.count() - 1)
-        if each < widest:  # it must scroll anyway, so there is room to tell the headings apart
-            each = max(widest, min(header.sectionSizeHint(1), WIDEST_HEADING))
+        each, heading = (room - names) // (header.count() - 1), header.sectionSizeHint(1)
+        if each < max(widest, min(heading, NARROWEST_HEADING)):  # too tight to read, so scroll
+            each = max(widest, min(heading, WIDEST_HEADING))
         for at in range(header.count()):
             header.resizeSection(at, each if at else names)
 
