@@ -2451,26 +2451,6 @@
       <translation>{n:,} 个特征</translation>
     </message>
     <message>
-      <source>Span {span:g}</source>
-      <translation>跨度 {span:g}</translation>
-    </message>
-    <message>
-      <source>p = {p:g}</source>
-      <translation>p = {p:g}</translation>
-    </message>
-    <message>
-      <source>k = {k}</source>
-      <translation>k = {k}</translation>
-    </message>
-    <message>
-      <source>Placed by hand</source>
-      <translation>手动放置</translation>
-    </message>
-    <message>
-      <source>Escape local optima</source>
-      <translation>跳出局部最优</translation>
-    </message>
-    <message>
       <source>k-means</source>
       <translation>k 均值</translation>
     </message>
@@ -2527,6 +2507,10 @@
       <translation>随机种子相同，运行过程就相同。</translation>
     </message>
     <message>
+      <source>Escape local optima</source>
+      <translation>跳出局部最优</translation>
+    </message>
+    <message>
       <source>After k-means stops, move centres to where they help more, and keep what improves.</source>
       <translation>k 均值停止后，将中心移到更有用的位置，并保留有改进的结果。</translation>
     </message>
@@ -2569,6 +2553,10 @@
     <message>
       <source>Only the mini-batch algorithm has batches.</source>
       <translation>只有小批量算法才分批。</translation>
+    </message>
+    <message>
+      <source>Placed by hand</source>
+      <translation>手动放置</translation>
     </message>
     <message>
       <source>Centre in use</source>
@@ -2927,6 +2915,10 @@
       <translation>区域是 {n} 维特征空间的一个粗略切面</translation>
     </message>
     <message>
+      <source>k = {k}</source>
+      <translation>k = {k}</translation>
+    </message>
+    <message>
       <source>“{name}” wins the vote: {n} of {k}.</source>
       <translation>“{name}”获胜：{k} 票中得 {n} 票。</translation>
     </message>
@@ -3107,6 +3099,10 @@
       <translation>抛物线</translation>
     </message>
     <message>
+      <source>Span {span:g}</source>
+      <translation>跨度 {span:g}</translation>
+    </message>
+    <message>
       <source>Change “{setting}”</source>
       <translation>更改“{setting}”</translation>
     </message>
@@ -3177,6 +3173,10 @@
     <message>
       <source>Distance</source>
       <translation>距离</translation>
+    </message>
+    <message>
+      <source>p = {p:g}</source>
+      <translation>p = {p:g}</translation>
     </message>
     <message>
       <source>Power p</source>
