@@ -30,6 +30,7 @@ SHAPES = {
     "one stretched Gaussian": (RNG.normal(size=(300, 3)) @ RNG.normal(size=(3, 3)), None),
     "one Gaussian and a stray": (np.vstack([RNG.normal(size=(600, 2)), [[80, 80]]]), None),
     "skewed": (RNG.exponential(size=(300, 2)), None),
+    "long tails": (np.random.default_rng(0).lognormal(size=(500, 3)), None),
     "identical rows": (np.ones((9, 2)), None),
     "one row": ([[1, 2]], None),
 }

@@ -33,18 +33,29 @@ def scatter_left(X: Floats, labels: Labels, k: int) -> float:
 def border_density(X: Floats, labels: Labels) -> float:
     """Return how dense the rows are at the clusters' borders, with 1 as dense as at their means.
 
-    Each cluster is seen along the line to its nearest neighbour. Two Gaussians four deviations
-    apart give 0.3, and slices of an even band give 1.
+    Each cluster and its nearest neighbour are seen along the line between their means. Two
+    Gaussians four deviations apart give 0.3, and slices of an even band give 1. The border is held
+    against the thinner of the two, as a tail cut from one skewed heap has no valley before it.
     """
     present, numbers = np.unique(labels, return_inverse=True)
     means = profiles(X, numbers.astype(np.int32), len(present)).means
     apart = Metric.named("euclidean").pairwise(means, means)
     np.fill_diagonal(apart, np.inf)
-    toward = (means[apart.argmin(axis=1)] - means)[numbers]
-    along, way = ((X - means[numbers]) * toward).sum(axis=1), (toward * toward).sum(axis=1)
-    border, core = np.mean(along > 3 / 8 * way), np.mean(np.abs(along) < way / 8)
+    borders = cores = 0.0
+    for one, other in enumerate(apart.argmin(axis=1)):
+        near_border, near_mean = _crowds(X[numbers == one], means[one], means[other])
+        far_border, far_mean = _crowds(X[numbers == other], means[other], means[one])
+        borders, cores = borders + near_border + far_border, cores + min(near_mean, far_mean)
+    return borders / cores
+
+
+def _crowds(rows: Floats, mean: Floats, other: Floats) -> tuple[int, float]:
+    """Count the rows in the last eighth before halfway to `other`, and within one of their mean."""
+    toward = other - mean
+    along, way = ((rows - mean) * toward).sum(axis=1), (toward * toward).sum()
     # A cluster may be hollow at its mean, so count nearly the quarter that an even one has there.
-    return float(2 * border / max(core, 0.2))
+    core = max(int(np.sum(np.abs(along) < way / 8)), 0.2 * len(rows))
+    return int(np.sum(along > 3 / 8 * way)), core
 
 
 @dataclass(frozen=True, eq=False)
