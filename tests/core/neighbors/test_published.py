@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from nearfield import KNeighborsClassifier
+from nearfield.neighbors.classifier import count_votes
 from tests.core.neighbors.slow_neighbours import SEARCHES
 
 pytestmark = pytest.mark.parametrize("algorithm", SEARCHES)
@@ -22,7 +23,11 @@ def load(folder, name, label, header=1):
 def test_optdigits(reference_data, expected, algorithm):
     train, (X, y) = (load(reference_data, f"optdigits.{end}", -1, 0) for end in ("tra", "tes"))
     model = KNeighborsClassifier(algorithm=algorithm, ties="lowest").fit(*train)
-    counts = [(model.set_params(n_neighbors=k).predict(X) == y).sum() for k in range(1, 12)]
+    rows = model.kneighbors(X, 11, return_distance=False)  # one search serves every k
+    votes = (
+        count_votes(model.ballot(), rows[:, :k].copy(), np.ones((len(X), k))) for k in range(1, 12)
+    )
+    counts = [(model.classes_[vote.winners] == y).sum() for vote in votes]
     assert counts == expected["optdigits"]["published_correct_for_k_1_to_11_with_ties_lowest"]
     right = model.set_params(n_neighbors=4, ties="nearest").predict(X) == y
     assert right.sum() == expected["optdigits"]["computed_correct_with_ties_nearest"][3]

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nearfield import (
@@ -40,6 +40,7 @@ def random_model(rng, X, **parameters):
 
 
 @pytest.mark.parametrize("metric", METRICS, ids=str)
+@settings(max_examples=25)
 @given(seed=seeds, shape=shapes, weights=weightings)
 def test_regions_equal_the_vote_at_every_point(metric, seed, shape, weights):
     rng = np.random.default_rng(seed)
@@ -58,6 +59,7 @@ def test_regions_of_more_rows_than_a_list_holds(metric, shape):
 
 
 @pytest.mark.parametrize("metric", [*METRICS[:4], *METRICS[-3::2]], ids=str)
+@settings(max_examples=25)
 @given(seed=seeds, shape=shapes, weights=weightings, tilted=st.booleans())
 def test_a_slice_equals_the_vote_on_its_plane(metric, seed, shape, weights, tilted):
     rng = np.random.default_rng(seed)

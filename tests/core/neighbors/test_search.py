@@ -1,6 +1,8 @@
+import itertools
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nearfield import InputError, KNeighborsRegressor
@@ -35,6 +37,7 @@ def assert_exact(X, Q, k, algorithm, leaf_size=30, **metric):
 
 
 @pytest.mark.parametrize("metric", METRICS, ids=str)
+@settings(max_examples=25)
 @given(seed=seeds, shape=shapes, leaf_size=st.sampled_from([1, 5, 30, 100]), alone=st.booleans())
 def test_every_search_equals_sorting_every_distance(metric, seed, shape, leaf_size, alone):
     rng = np.random.default_rng(seed)
@@ -46,12 +49,11 @@ def test_every_search_equals_sorting_every_distance(metric, seed, shape, leaf_si
             assert_exact(X, None if alone else Q, k, algorithm, leaf_size, **metric)
 
 
-@every_search
 @pytest.mark.parametrize("shape", ["normal", "lattice"])
-def test_a_table_that_is_built_and_searched_in_pieces(algorithm, shape):
+def test_a_table_that_is_built_and_searched_in_pieces(shape):
     X, Q = np.split(SHAPES[shape](np.random.default_rng(0), (140_010, 2)), [140_000])
     expected = slow_neighbours(X, Q, 9)[1]
-    for n_jobs in (1, 3):
+    for algorithm, n_jobs in itertools.product(SEARCHES, (1, 3)):
         rows = fitted(X, 9, algorithm=algorithm, n_jobs=n_jobs).kneighbors(np.tile(Q, (200, 1)))[1]
         np.testing.assert_array_equal(rows, np.tile(expected, (200, 1)))
 

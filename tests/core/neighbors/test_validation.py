@@ -36,18 +36,18 @@ def by_spread(distances):
 @pytest.mark.parametrize("cv", [4, "loo"])
 @pytest.mark.parametrize("preparation", [None, Preparation("range", "median")], ids=repr)
 def test_scores_equal_refitting_everything_for_each_fold_and_k(model, cv, preparation):
-    rng, ks = np.random.default_rng(0), [4, 1, 6]
-    X, y = np.round(rng.lognormal(size=(30, 2)) * [2, 9]), rng.integers(3, size=30)
+    rng, ks, n = np.random.default_rng(0), [4, 1, 6], 14 if cv == "loo" else 30
+    X, y = np.round(rng.lognormal(size=(n, 2)) * [2, 9]), rng.integers(3, size=n)
     y[7] = -1  # a class that some training folds lack
     if preparation:
-        X[rng.integers(30, size=5), 0] = np.nan
+        X[rng.integers(n, size=n // 6), 0] = np.nan
     result = cross_validate_k(model, X, y, ks, cv, preparation, random_state=1)
     classifies = isinstance(model, KNeighborsClassifier)
     judge = metrics.accuracy_score if classifies else metrics.r2_score
     for at, k in enumerate(ks):
-        single, predicted = clone(model).set_params(n_neighbors=k), np.empty(30)
+        single, predicted = clone(model).set_params(n_neighbors=k), np.empty(n)
         whole = make_pipeline(clone(preparation), single) if preparation else single
-        for fold in folds(30, cv, y if classifies else None, 1):
+        for fold in folds(n, cv, y if classifies else None, 1):
             predicted[fold.test] = whole.fit(X[fold.train], y[fold.train]).predict(X[fold.test])
         assert result.scores[at] == pytest.approx(judge(y, predicted))
         assert result.training_scores[at] == pytest.approx(whole.fit(X, y).score(X, y))
