@@ -10,7 +10,6 @@ puts it over.
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from nearfield.arrays import Floats, Rows
 from nearfield.kernels.borrow import borrowing
@@ -19,7 +18,16 @@ from nearfield.kernels.distance import rank
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.neighbour_types import Pending, Screen
 from nearfield.kernels.shortlist import offer, select
-from nearfield.kernels.vectors import LANES32, fma, less_bits, load, minimum, splat, store
+from nearfield.kernels.vectors import (
+    LANES32,
+    fma,
+    less_bits,
+    load,
+    lowest_bit,
+    minimum,
+    splat,
+    store,
+)
 
 # 4 queries × 3 vectors of sums, the 3 vectors of rows and one query value fill 16 registers.
 TILE, GROUP = 3 * LANES32, 4
@@ -121,7 +129,7 @@ def sift(
                 i, passed = group + member, masks[member]
                 count = pending.counts[i]
                 while passed:
-                    j, passed = trailing_zeros(passed), passed & (passed - 1)
+                    j, passed = lowest_bit(passed), passed & (passed - 1)
                     pending.rows[i, count] = first + j
                     pending.scores[i, count] = scores[member * TILE + j]
                     count += first + j != left_out[i]

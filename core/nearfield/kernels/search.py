@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from nearfield.arrays import Floats, Rows
 from nearfield.kernels.borrow import borrowing
@@ -28,7 +27,17 @@ from nearfield.kernels.neighbour_types import (
     Walk,
 )
 from nearfield.kernels.shortlist import offer, precedes
-from nearfield.kernels.vectors import LANES64, absolute, less_bits, load, maximum, splat, store
+from nearfield.kernels.vectors import (
+    LANES64,
+    absolute,
+    less_bits,
+    load,
+    lowest_bit,
+    maximum,
+    signed,
+    splat,
+    store,
+)
 
 # A rank's relative rounding error is under columns × 2⁻⁵³ ÷ p: at most 5e-12 within our limits.
 SLACK = 1e-10
@@ -132,12 +141,12 @@ def scan(
 ) -> None:
     """Offer rows `start` to `stop` to every query. `blocks` is `X` in column-major blocks."""
     for first in range(start, stop, BLOCK):
-        place = first * X.shape[1], BLOCK, min(BLOCK, stop - first)
+        place = first * X.shape[1], signed(BLOCK), min(BLOCK, stop - first)
         for i in range(len(Q)):
             limit = _limit(gauge, ranks[i, 0])
             passed = _screen(gauge.guide, limit, Q, i, blocks, place, measured)
             while passed:
-                j, passed = trailing_zeros(passed), passed & (passed - 1)
+                j, passed = lowest_bit(passed), passed & (passed - 1)
                 if first + j != left_out[i]:
                     _confirm(gauge, measured[j], X, first + j, Q, i, ranks, rows)
 
@@ -239,7 +248,7 @@ def walk_tree(
                     limit = _limit(gauge, ranks[i, 0])
                     passed = _screen(gauge.guide, limit, Q, i, tree.points, place, walk.measured)
                     while passed:
-                        j, passed = trailing_zeros(passed), passed & (passed - 1)
+                        j, passed = lowest_bit(passed), passed & (passed - 1)
                         row = tree.rows[first + j]
                         if row != left_out[i]:
                             _confirm(gauge, walk.measured[j], tree.X, row, Q, i, ranks, rows)
