@@ -47,6 +47,8 @@ def as_floats(values: ArrayLike, name: str) -> Floats:
     try:
         array = np.asarray(values)
         if array.dtype.kind != "c":
+            if isinstance(mask := getattr(values, "mask", None), np.ndarray):
+                array = np.where(mask, np.nan, array)  # what lies under a mask is not data
             return np.require(array, np.float64, ["C", "W", "A"])
     except (TypeError, ValueError) as error:
         raise InputError(

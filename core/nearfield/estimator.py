@@ -1,6 +1,8 @@
 """What every estimator shares: scikit-learn's conventions, without depending on it."""
 
+import copy
 import inspect
+from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -43,6 +45,10 @@ class Estimator:
         )
         return f"{type(self).__name__}({', '.join(changed)})"
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Copy, as joblib may hand over read-only arrays, which would compile the kernels again."""
+        vars(self).update(copy.deepcopy(state))
+
     def __sklearn_tags__(self) -> Any:
         from sklearn import utils  # only scikit-learn calls this method
 
@@ -59,8 +65,9 @@ class Estimator:
         if not hasattr(self, "n_features_in_"):
             raise InputError("This {model} is not fitted yet. Call fit.", model=type(self).__name__)
 
-    def _remember_names(self, X: object) -> None:
-        """Keep a data frame's column names, so that a query in another order is refused."""
+    def _remember_columns(self, X: object, matrix: Floats) -> None:
+        """Keep how many columns there are and a data frame's names, to check queries against."""
+        self.n_features_in_ = matrix.shape[1]
         vars(self).pop("feature_names_in_", None)
         if names := _column_names(X):
             self.feature_names_in_ = np.array(names, object)
@@ -86,6 +93,14 @@ class Estimator:
                 expected=", ".join(fitted),
             )
         return matrix
+
+
+def checked_count(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
+        raise InputError(
+            "{name} must be a whole number from 1 up, not {value!r}.", name=name, value=value
+        )
+    return int(value)
 
 
 def _column_names(X: object) -> list[str]:

@@ -17,7 +17,7 @@ from nearfield.cluster.regions import centre_regions
 from nearfield.cluster.routes import Elkan
 from nearfield.cluster.seeding import seed
 from nearfield.cluster.steps import STOPS, Kind, Step
-from nearfield.estimator import Estimator
+from nearfield.estimator import Estimator, checked_count
 from nearfield.kernels.pool import thread_count
 from nearfield.messages import InputError, Message
 from nearfield.metrics import Metric
@@ -112,7 +112,7 @@ class KMeans(Estimator):
         """
         problem = self._problem(as_matrix(X))
         given, entropy = self._given_centres(problem), _entropy(self.random_state)
-        runs = _count("n_init", self.n_init)
+        runs = checked_count("n_init", self.n_init)
         if run is not None and run not in range(runs):
             raise InputError("There is no run {run}. Use 0 to {last}.", run=run, last=runs - 1)
         problem.check_distinct()
@@ -130,7 +130,7 @@ class KMeans(Estimator):
         self.labels_: Labels = problem.source_labels(outcome.labels)
         self.inertia_, self.n_iter_, self.best_run_ = outcome.objective, outcome.moves, kept
         self._metric, self._medoids = problem.metric, problem.medoids
-        self.n_features_in_ = problem.X.shape[1]
+        self._remember_columns(X, problem.X)
         yield done
 
     def predict(self, X: ArrayLike) -> Labels:
@@ -171,7 +171,7 @@ class KMeans(Estimator):
         return outcome, _ending(run, "done", Message("Done"), caption, outcome)
 
     def _problem(self, X: Floats) -> Problem:
-        metric, k = Metric.named(self.metric, self.p), _count("n_clusters", self.n_clusters)
+        metric, k = Metric.named(self.metric, self.p), checked_count("n_clusters", self.n_clusters)
         init = self.init if isinstance(self.init, str) else None
         if reason := conflict(self.algorithm, metric, init):
             raise InputError(reason)
@@ -188,9 +188,9 @@ class KMeans(Estimator):
             metric,
             k=k,
             medoids=self.algorithm == "medoids",
-            max_iter=_count("max_iter", self.max_iter),
+            max_iter=checked_count("max_iter", self.max_iter),
             tol=float(self.tol),
-            batch_size=_count("batch_size", self.batch_size),
+            batch_size=checked_count("batch_size", self.batch_size),
             n_jobs=thread_count(self.n_jobs),
         )
 
@@ -206,14 +206,6 @@ class KMeans(Estimator):
                 shape=shape,
             )
         return centres
-
-
-def _count(name: str, value: Any) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
-        raise InputError(
-            "{name} must be a whole number of 1 or more, not {value!r}.", name=name, value=value
-        )
-    return int(value)
 
 
 def _entropy(random_state: Any) -> int | None:

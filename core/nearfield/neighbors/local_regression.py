@@ -92,7 +92,7 @@ class LocalRegression(Estimator):
         self._places = np.empty_like(order)  # where the smoother keeps each training row
         self._places[order] = np.arange(len(rows))
         self.robustness_ = self._smoother.robustness[self._places]
-        self.n_features_in_ = rows.shape[1]
+        self._remember_columns(X, rows)
         return self
 
     def predict(self, X: ArrayLike | None) -> Floats:

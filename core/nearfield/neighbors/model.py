@@ -1,29 +1,19 @@
 """What the neighbour classifier and regressor share: their parameters and their search."""
 
-import copy
 from collections.abc import Callable, Mapping
-from numbers import Integral
 from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield.arrays import Floats, Rows
-from nearfield.estimator import Estimator
+from nearfield.estimator import Estimator, checked_count
 from nearfield.kernels.pool import thread_count
 from nearfield.messages import InputError
 from nearfield.metrics import Metric
 from nearfield.neighbors.search import Neighbours, Search
 from nearfield.neighbors.searches import SEARCHES, conflict
 from nearfield.neighbors.weights import Weighting, Weights
-
-
-def checked_count(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
-        raise InputError(
-            "{name} must be a whole number from 1 up, not {value!r}.", name=name, value=value
-        )
-    return int(value)
 
 
 class NeighbourModel(Estimator):
@@ -87,8 +77,8 @@ class NeighbourModel(Estimator):
         self.search_ = build(rows, metric, leaf_size, thread_count(self.n_jobs))
         self.effective_metric_ = metric.name
         self.effective_metric_params_ = {"p": metric.p} if metric.kind.p is None else {}
-        self.n_samples_fit_, self.n_features_in_ = matrix.shape
-        self._remember_names(X)
+        self.n_samples_fit_ = len(matrix)
+        self._remember_columns(X, matrix)
 
     def _queries(self, X: ArrayLike | None) -> tuple[Floats | None, int]:
         """Return the checked queries and their number."""
@@ -147,10 +137,6 @@ class NeighbourModel(Estimator):
 
         self.search_.map(keep, Q, k, self.n_jobs)
         return (distances, rows) if return_distance else rows
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Copy, as joblib may hand over read-only arrays, which would compile the kernels again."""
-        vars(self).update(copy.deepcopy(state))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

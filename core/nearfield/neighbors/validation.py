@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows, as_matrix, check_range
 from nearfield.data.preparation import Preparation
-from nearfield.estimator import Estimator
+from nearfield.estimator import Estimator, checked_count
 from nearfield.kernels.neighbour_types import CUSTOM
 from nearfield.kernels.pool import checkpoint
 from nearfield.messages import InputError
 from nearfield.neighbors.classifier import KNeighborsClassifier, count_votes
 from nearfield.neighbors.folds import Folds, folds
-from nearfield.neighbors.model import checked_count
 from nearfield.neighbors.regressor import KNeighborsRegressor, running_means
 from nearfield.neighbors.search import Neighbours
 from nearfield.neighbors.targets import as_columns, as_targets, number_classes, r_squared

@@ -143,10 +143,6 @@
       <translation>{reason}精调使目标函数值降低了 {x:g}%。</translation>
     </message>
     <message>
-      <source>{name} must be a whole number of 1 or more, not {value!r}.</source>
-      <translation>{name} 须为正整数，不能是 {value!r}。</translation>
-    </message>
-    <message>
       <source>{reason} Refinement found nothing better.</source>
       <translation>{reason}精调未找到更好的结果。</translation>
     </message>
@@ -791,6 +787,10 @@
       <translation>只能有一列作为标签。请为其余列指定其他角色。</translation>
     </message>
     <message>
+      <source>{name} must be a whole number from 1 up, not {value!r}.</source>
+      <translation>{name} 须为正整数，不能是 {value!r}。</translation>
+    </message>
+    <message>
       <source>This {model} is not fitted yet. Call fit.</source>
       <translation>此 {model} 尚未拟合。请调用 fit。</translation>
     </message>
@@ -1037,10 +1037,6 @@
     <message>
       <source>robust_iterations = {value!r} is not a count. Use a whole number from 0.</source>
       <translation>robust_iterations = {value!r} 不是有效的次数。请使用非负整数。</translation>
-    </message>
-    <message>
-      <source>{name} must be a whole number from 1 up, not {value!r}.</source>
-      <translation>{name} 须为正整数，不能是 {value!r}。</translation>
     </message>
     <message>
       <source>metric_params may hold only p, but it is {value!r}.</source>
