@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -159,6 +159,8 @@ class Slider(QSlider):
         self.sliderReleased.connect(self._let_go)
         self.valueChanged.connect(self._choose)
         workspace.changed.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -171,6 +173,8 @@ class Slider(QSlider):
         self._link.change(self._stops[index])
 
     def _show(self) -> None:
+        if not self.isVisible():
+            return  # asking about every stop would slow each move of the brush
         value = self._link.value_for(self)
         allowed = [at for at, stop in enumerate(self._stops) if not self._link.refusal(stop)]
         with QSignalBlocker(self):
