@@ -23,12 +23,10 @@ def _fits(pane: Pane, dataset: Dataset) -> bool:
     if not {*columns} <= {*dataset.feature_columns}:
         return False
     width = sum(len(table.columns[column].feature_names) for column in columns)
-    target, centres = pane.regression.target, pane.kmeans.centres or ()
+    numeric = (at for at, column in enumerate(table.columns) if column.numbers is not None)
+    centres = pane.kmeans.centres or ()
     return (
-        (
-            target is None
-            or (target < len(table.columns) and table.columns[target].numbers is not None)
-        )
+        pane.regression.target in (None, table.label, *numeric)  # a label can turn into text
         and pane.regression.feature in (None, *dataset.feature_columns)
         and (features.basis is None or _measures(features.basis, width))
         and len(centres) <= pane.kmeans.k

@@ -74,10 +74,11 @@ def rename_columns(dataset: Dataset, names: Mapping[int, str]) -> Dataset:
     table = dataset.table
     if (renamed := _renamed(table.names, names)) == table.names:
         return dataset
-    pairs = zip(table.columns, renamed, strict=True)
-    return replace(
-        dataset, table=Table((replace(old, name=name) for old, name in pairs), table.source)
+    columns = (
+        old if name == old.name else replace(old, name=name, heading=None)
+        for old, name in zip(table.columns, renamed, strict=True)
     )
+    return replace(dataset, table=Table(columns, table.source))
 
 
 def _renamed(names: tuple[str, ...], wanted: Mapping[int, str]) -> tuple[str, ...]:

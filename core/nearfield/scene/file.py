@@ -49,7 +49,7 @@ def save_scene(scene: Scene, path: Path) -> None:
         )
     description, cells = pack_table(_with_every_level(dataset))
     colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
-    panes = tuple(_renumbered(pane, dataset) for pane in scene.panes)
+    panes = tuple(_keeping_target(_renumbered(pane, dataset), dataset) for pane in scene.panes)
     contents = _Contents(len(dataset), dataset.classes, colours, panes, scene.notes)
     document = {"version": VERSION, "scene": encode(contents), "table": description}
     members = {
@@ -109,6 +109,15 @@ def _renumbered(pane: Pane, dataset: Dataset) -> Pane:
         return pane
     places = np.flatnonzero(dataset.ids == pane.knn.pin.row)
     return with_value(pane, "knn.pin", Pin(row=int(places[0])) if len(places) else None)
+
+
+def _keeping_target(pane: Pane, dataset: Dataset) -> Pane:
+    """A label of numbers is the default target, and stays it when a class is named by a word."""
+    label = dataset.table.label
+    if label is None or pane.regression.target is not None:
+        return pane
+    was, now = (table.columns[label].numbers for table in (dataset.table, dataset.flattened))
+    return with_value(pane, "regression.target", label) if was is not None and now is None else pane
 
 
 def _with_every_level(dataset: Dataset) -> Table:

@@ -29,7 +29,7 @@ def as_text(dataset):
 
 def edited_at_random(scene, rng):
     dataset = scene.dataset
-    columns = dataset.feature_columns
+    columns = dataset.feature_columns[:2]
     complete = dataset.ids[~np.isnan(dataset.numbers(columns[0])[dataset.ids])]
     ids = complete[rng.random(len(complete)) < 0.3]
     code = int(rng.integers(-1, len(dataset.classes)))
@@ -40,6 +40,7 @@ def edited_at_random(scene, rng):
         lambda: edits.relabel(dataset, ids, code),
         lambda: edits.add_class(dataset),
         lambda: edits.rename_classes(dataset, dataset.classes[::-1]),
+        lambda: edits.rename_classes(dataset, [f"c{rng.integers(10**6)}"][: len(dataset.classes)]),
         lambda: edits.recolour_class(dataset, 0, "#123456"),
         lambda: edits.rename_columns(dataset, {columns[0]: f"x{rng.integers(99)}"}),
     ]

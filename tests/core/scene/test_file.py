@@ -7,10 +7,14 @@ import pytest
 
 from nearfield import InputError
 from nearfield.analysis.run import final_result
+from nearfield.data.reading import read_text
+from nearfield.export.results import labelled_table
+from nearfield.export.tables import table_as_text
 from nearfield.scene import edits
 from nearfield.scene.changes import continued, with_setting
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.scene import Scene
+from nearfield.scene.settings import Pin
 from tests.core.scene.scenes import as_text, customers, edited_at_random
 
 
@@ -53,6 +57,55 @@ def test_a_scene_reopens_whole(start, seed, path):
         scene.dataset.classes,
         scene.dataset.colours,
     )
+
+
+def graded():
+    """Two measurements with gaps, a text feature, and classes that are numbers."""
+    rng = np.random.default_rng(0)
+    lines = [
+        f"{a:.2f},{b:.2f},{'pq'[row % 2] if row else 'rare'},{row % 3 + 1}"
+        for row, (a, b) in enumerate(rng.normal(size=(40, 2)))
+    ]
+    text = "\n".join(["a,b,town,grade", *lines, "0.5,,p,1", "0.25,1,,2", "1,1,q,"])
+    return read_text(text, roles=["feature", "feature", "feature", "label"])
+
+
+def exported(scene):
+    def text(pane):
+        try:
+            return table_as_text(labelled_table(final_result(scene.dataset, pane), pane))[0]
+        except InputError as refusal:
+            return str(refusal)
+
+    return [text(pane) for pane in scene.panes]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"features.fill": "median", "cluster_names": ("", "rich")},
+        {"mode": "knn", "knn.k": 1, "knn.pin": Pin(row=30), "features.fill": "median"},
+        {"mode": "regression", "regression.k": 1},
+        {"mode": "regression", "regression.k": 1, "regression.target": 3},
+        {"mode": "regression", "regression.k": 1, "regression.target": 0, "features.only": (0, 1)},
+    ],
+)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_scene_reopens_to_the_same_labels_after_any_edit(settings, seed, path):
+    rng, scene = np.random.default_rng(seed), going_on(Scene.of(graded()))
+    second = scene.panes[0]
+    for name, value in settings.items():
+        second = with_setting(second, name, value)
+    scene = replace(scene, panes=(scene.panes[0], second))
+    for _ in range(10):
+        scene = edited_at_random(scene, rng)
+    assert exported(reopened(scene, path)) == exported(scene)
+
+
+def test_a_renamed_column_is_exported_under_its_new_name(path):
+    dataset = Scene.of(read_text("a, b,a\n1.5,2,3\n")).dataset
+    scene = reopened(Scene(edits.rename_columns(dataset, {1: "height"})), path)
+    assert as_text(scene.dataset).splitlines()[0] == "a\theight\ta"
 
 
 def test_a_continued_run_reopens_to_the_same_bits(path):

@@ -76,7 +76,8 @@ class Controls(QWidget):
         if len(predictor_columns(dataset, pane)) > 1:
             self._line.setEnabled(False)
         names, target = dataset.table.names, target_column(dataset, pane)
-        numeric = (at for at, each in enumerate(dataset.table.columns) if each.numbers is not None)
+        columns = enumerate(dataset.table.columns)
+        numeric = (at for at, each in columns if each.numbers is not None or at == target)
         self._target.offer({at: names[at] for at in numeric}, target)
         others = [at for at in chosen_columns(dataset, pane.features) if at != target]
         options: dict[int | None, str] = {None: tr("All other features")}
