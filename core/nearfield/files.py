@@ -27,6 +27,14 @@ def reason_for(error: OSError) -> Message | str:
     return _REASONS.get(error.errno) or error.strerror or str(error)
 
 
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        "{name} could not be read: {reason}. Check the file, or choose another.",
+        name=path.name,
+        reason=reason_for(error),
+    )
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write to, and rename it to `path` if the block succeeds."""

@@ -37,7 +37,7 @@ def leave_a_draft(name):
     claim.release()
 
 
-def test_three_points_come_back_after_a_kill(user, tmp_path, state_folder):
+def test_three_points_come_back_after_a_kill_and_ctrl_c(user, tmp_path, state_folder):
     with app.running(app.paint_three_points, tmp_path) as process:
         assert process.stdout.readline() == "painted\n"
         for lock in state_folder.glob("autosave/*.lock"):
@@ -45,6 +45,9 @@ def test_three_points_come_back_after_a_kill(user, tmp_path, state_folder):
         assert not drafts.abandoned(), "a living window's draft is its own, however old its lock"
     with app.running(app.tell_the_notice, tmp_path) as process:
         assert "stopped before mine" in process.stdout.readline()
+        if sys.platform != "win32":  # there Ctrl+C goes to a whole console
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == -signal.SIGINT
     recovery.offer(user.window)
     user.window.canvases.notice.shown.offer[1]()
     user.wait()
@@ -64,15 +67,6 @@ def test_a_kill_while_saving_leaves_every_scene_whole(seed, tmp_path, state_fold
     for path in (draft.path, tmp_path / "busy.nearfield"):
         assert len(load_scene(path).dataset) == app.BUSY_ROWS
     assert not list(state_folder.rglob(".nearfield-*"))
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends Ctrl+C to a whole console")
-def test_ctrl_c_ends_the_app_and_keeps_the_draft(tmp_path):
-    with app.running(app.paint_three_points, tmp_path) as process:
-        process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == -signal.SIGINT
-    assert len(drafts.abandoned()) == 1
 
 
 def test_a_draft_is_private_and_goes_with_the_need_for_it(user, state_folder, tmp_path):

@@ -53,15 +53,15 @@ def test_running_out_of_memory_leaves_a_usable_window(user):
     assert len(user.workspace.result.space.ids) == 601
 
 
-@pytest.mark.parametrize("value", [7, QPoint(1, 2), QByteArray(b"\xff\0"), [3, None, "/a\0b"], {}])
-def test_settings_of_the_wrong_type_are_ignored(user, value):
-    for key in ("theme", "folder", "recent"):
-        QSettings().setValue(key, value)
-    assert appearance().apply() is None and appearance().choice is None
-    assert recent.files() == []
-    user.run(keeping.RECENT.changing(user.window)[0])
-    user.run(file.OPEN)
-    user.dialog().reject()
+def test_settings_of_the_wrong_type_are_ignored(user):
+    for value in (7, QPoint(1, 2), QByteArray(b"\xff\0"), [3, None, "/a\0b"], {}):
+        for key in ("theme", "folder", "recent"):
+            QSettings().setValue(key, value)
+        assert appearance().apply() is None and appearance().choice is None
+        assert recent.files() == []
+        user.run(keeping.RECENT.changing(user.window)[0])
+        user.run(file.OPEN)
+        user.dialog().reject()
 
 
 def test_a_run_with_garbage_for_settings_works_and_opens_no_connection(tmp_path):

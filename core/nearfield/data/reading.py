@@ -20,7 +20,7 @@ from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.roles import UNNAMED, guess_roles
 from nearfield.data.table import Role, Source, Table, free_names
-from nearfield.files import reason_for
+from nearfield.files import unreadable
 from nearfield.messages import InputError, Message
 
 __all__ = ["FORMATS", "SEPARATORS", "Format", "read_table", "read_text"]
@@ -87,11 +87,7 @@ def read_table(
             source = Source(path.resolve(), path.name, status.st_size, kind)
             grid = FORMATS[kind].read(file, source, choices)
     except OSError as error:
-        raise InputError(
-            "{name} could not be read: {reason}. Check the file, or choose another.",
-            name=path.name,
-            reason=reason_for(error),
-        ) from error
+        raise unreadable(path, error) from error
     return _table(grid, choices, roles)
 
 

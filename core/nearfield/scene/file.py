@@ -11,7 +11,7 @@ from nearfield.data.formats.archives import check_unpacked_size, unpacked_size
 from nearfield.data.formats.grid import refusing
 from nearfield.data.storage import pack_table, unpack_table
 from nearfield.data.table import Table
-from nearfield.files import reason_for, replacing
+from nearfield.files import replacing, unreadable
 from nearfield.kernels.pool import checkpoint
 from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_value
@@ -70,11 +70,7 @@ def load_scene(path: Path) -> Scene:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise InputError(
-            "{name} could not be read: {reason}. Check the file, or choose another.",
-            name=path.name,
-            reason=reason_for(error),
-        ) from error
+        raise unreadable(path, error) from error
     with file, refusing(damaged), zipfile.ZipFile(file) as archive:
         check_unpacked_size(
             unpacked_size(archive), max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size)

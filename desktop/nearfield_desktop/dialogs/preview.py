@@ -72,7 +72,7 @@ class PreviewDialog(Dialog):
     def _arrange(self) -> None:
         fields = (*self._fields.values(), self._scale, self._fill)
         choices = panel(column(form(*((field.title, field) for field in fields)), None))
-        choices.setFixedWidth(19 * self.fontMetrics().height())
+        choices.setFixedWidth(23 * self.fontMetrics().height())
         tabs = QTabWidget()
         tabs.tabBar().setDrawBase(False)
         tabs.addTab(self.rows, tr("Rows"))

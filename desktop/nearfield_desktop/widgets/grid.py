@@ -105,6 +105,8 @@ class Grid(QTableView):
         if (before.rows, before.headers) == (cells.rows, cells.headers):
             self._model.cells = cells
             self.viewport().update()
+            if self.columnWidth(0) < min(self.sizeHintForColumn(0), _WIDEST):  # a longer name
+                self._share_width()
             return
         self._model.beginResetModel()
         self._model.cells = cells

@@ -1,6 +1,7 @@
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -127,6 +128,23 @@ def test_erased_rows_stay_out_of_the_file_but_a_one_hot_level_remains(path):
     assert b"004" not in path.read_bytes()
     assert again.dataset.table.feature_names == dataset.table.feature_names
     assert as_text(again.dataset) == as_text(scene.dataset)
+
+
+def test_a_scene_that_version_1_wrote_still_opens():
+    scene = load_scene(Path(__file__).with_name("version-1.nearfield"))
+    assert (scene.notes, scene.dataset.colours) == ("# Über", {1: "#123456"})
+    assert scene.panes[0].kmeans.centres == ((8, 9), (1, 2))
+    assert scene.panes[1].knn.pin == Pin(row=1)
+    clusters, votes = ([line.split("\t") for line in text.splitlines()] for text in exported(scene))
+    assert clusters == [
+        ["id", "x", "y", "note", "class", "cluster", "cluster_name"],
+        ["001", "1,50", "2,0", "NA", "cat", "1", "low"],
+        ["003", "8,00", "9,0", "", "dog", "0", "high"],
+        ["004", "", "9,5", "far", "dog", "", ""],
+        ["005", "8,50", "9,25", "near", "", "0", "high"],
+        ["", "1,25", "2,25", "", "cat", "1", "low"],
+    ]
+    assert [row[5] for row in votes] == ["predicted", "cat", "cat", "", "dog", "cat"]
 
 
 def test_a_newer_scene_says_so(path):
