@@ -23,6 +23,7 @@ Row: TypeAlias = Sequence[str]
 TOP_ROWS = 500  # how many are looked at
 COMMENT = re.compile(r"[#%@]|//|```")
 _BOUND = re.compile(r"\s*[<>≤≥~]")  # as in <0.1, which is a measurement
+_LONG_FRACTION = re.compile(r"-?[0-9]+\.[0-9]{5,}(e-[0-9]+)?")
 _RULE = re.compile(r":?[-=]+:?")
 _MOST_SETTINGS = 30
 _SHORTEST_SCALE = 6
@@ -136,7 +137,15 @@ class _Body:
             return not are_years and len(steps) == 1 and max(steps) <= 10
         is_marked = bool(words) or not row[0].strip()
         has_fractions = 2 * sum(not cell.lstrip("-").isdigit() for cell in under) > len(under)
-        return steps == {1} and (is_marked or (numbers[0] == 0 and has_fractions and len(row) > 2))
+        is_odd_one = has_fractions and (len(row) > 2 or self._is_scatter())
+        return steps == {1} and (is_marked or (numbers[0] == 0 and is_odd_one))
+
+    def _is_scatter(self) -> bool:
+        """Whether rows are long fractions in no order, unlike a curve that starts at (0, 1)."""
+        if not all(_LONG_FRACTION.fullmatch(cell) for row in self.rows for cell in row):
+            return False
+        steps = np.diff([float(cell) for cell in self.columns[0] if cell])
+        return bool((steps < 0).any() and (steps > 0).any())
 
 
 def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
