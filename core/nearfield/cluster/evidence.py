@@ -83,13 +83,14 @@ class Boxes:
         logs = [self._log_scatter(box, k, refine=False) for box in range(QUICK_BOXES)]
         return float(np.mean(logs)) - math.log(left)
 
-    def tested_gap(self, k: int, left: float) -> tuple[float, bool]:
+    def tested_gap(self, k: int, left: float, *, decides: bool = True) -> tuple[float, bool]:
         """Return the gap, and whether it is clear.
 
-        Refining the boxes is slow and lowers the gap only a little, so it is kept for close calls.
+        Refining the boxes is slow and lowers the gap only a little, so it is kept for close calls
+        in which the gap `decides` the answer.
         """
         gap, floor, noise = self._gap_and_bars(k, left, SCREENING_BOXES, refine=False)
-        if floor < gap < DECISIVE * max(floor, noise):
+        if decides and floor < gap < DECISIVE * max(floor, noise):
             gap, floor, noise = self._gap_and_bars(k, left, DECIDING_BOXES, refine=True)
         return gap, gap > max(floor, noise)
 

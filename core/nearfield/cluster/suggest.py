@@ -136,10 +136,10 @@ def _judged(found: Suggestion, trials: list[Trial], bench: Bench, largest_k: int
     if (best := _best_separated(trials)) is None:
         reason = Message("No clear clusters. No k in this range gives groups of several points.")
         return replace(_with_scores(found, trials), reason=reason)
-    gap, is_clear = bench.boxes.tested_gap(best.k, best.left)
+    borders = border_density(bench.metric.embed(bench.rows), best.labels)
+    gap, is_clear = bench.boxes.tested_gap(best.k, best.left, decides=borders < SEAMLESS)
     tested = replace(best, gap=gap)
     found = _with_scores(found, [tested if trial is best else trial for trial in trials])
-    borders = border_density(bench.metric.embed(bench.rows), best.labels)
     if is_clear and borders < SEAMLESS:
         return replace(found, k=best.k, reason=_reason_for(tested, borders, largest_k))
     return replace(found, reason=_reason_against(best, is_clear))
