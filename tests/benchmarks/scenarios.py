@@ -169,14 +169,14 @@ def cancels(window, table):
 
 
 def main():
-    paint, appear = Canvas.paintEvent, Window.show
+    paint, build = Canvas.paintEvent, Window.__init__
 
     def paint_and_note(canvas, event):
         paint(canvas, event)
         painted.update(at=time.time(), frame=canvas.live.frame)
 
-    def appear_and_act(window):
-        appear(window)
+    def build_and_act(window, *arguments):
+        build(window, *arguments)
         scenario, waiting = globals()[sys.argv[1]](window), [lambda: True]
 
         def advance():
@@ -194,7 +194,7 @@ def main():
         clock.timeout.connect(advance)
         clock.start()
 
-    Canvas.paintEvent, Window.show = paint_and_note, appear_and_act
+    Canvas.paintEvent, Window.__init__ = paint_and_note, build_and_act
     cli.main([])
 
 

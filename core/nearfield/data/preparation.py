@@ -127,7 +127,7 @@ class Preparation(Estimator):
         offset, unit = _OFFSET_AND_UNIT[kind](spread)
         fill = np.array(map_items(_median, list(matrix.T))) if self.fill else None
         self.scaling_ = Scaling(kind, offset, np.where(unit > 0, unit, 1.0), fill)
-        self.n_features_in_ = matrix.shape[1]
+        self._remember_columns(X, matrix)
         return self
 
     def transform(self, X: ArrayLike) -> Floats:

@@ -20,7 +20,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching, compiler, serialize
+from numba.core import caching, codegen, compiler, serialize
 from numba.core.runtime import rtsys
 
 from nearfield.files import TEMPORARY_PREFIX, replacing
@@ -42,9 +42,37 @@ def kernel(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """Compile a small function that only kernels call, and have LLVM inline it there."""
     jit = numba.njit(
-        error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+        error_model="numpy",
+        forceinline=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        pipeline_class=_InlineCompiler,
     )
     return cast(Function, jit(function))
+
+
+class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into a kernel, which optimises it and makes machine code."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class _InlineCompiler(compiler.Compiler):  # type: ignore[misc]
+    """numba would finish every function on its own, and again within each caller."""
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        state = self.state
+        state.library = _UnfinishedLibrary(state.targetctx.codegen(), function.__qualname__)
+        state.flags.no_compile = True
+        compiled = super().compile_extra(function)
+        key = object().__sizeof__  # numba files it under a built-in; this one refuses any call
+        compiled.target_context.insert_user_function(key, compiled.fndesc, [compiled.library])
+        return compiled._replace(entry_point=key)
 
 
 def cache_folder() -> Path:
