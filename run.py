@@ -25,7 +25,7 @@ PYTHON = str(PROGRAMS / "python")
 
 # Each task installs the extra of the same name, then runs its commands in the project's folder.
 TASKS = {
-    "test": [[PYTHON, "-m", "pytest"]],
+    "test": [[PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadfile"]],
     "check": [
         [PYTHON, "-m", "ruff", "check"],
         [PYTHON, "-m", "ruff", "format", "--check"],

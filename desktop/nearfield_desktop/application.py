@@ -18,6 +18,7 @@ from nearfield_desktop import warm_up
 from nearfield_desktop.files import opening
 from nearfield_desktop.jobs import Lane
 from nearfield_desktop.language import install_language
+from nearfield_desktop.playback import Cue
 from nearfield_desktop.safety import recovery
 from nearfield_desktop.safety.errors import ErrorReporter
 from nearfield_desktop.theme import appearance
@@ -72,21 +73,6 @@ class FileOpener(QObject):
         return True
 
 
-class WarmUp(QObject):
-    """Once the first scene has what it needs, has the other kernels compiled in the background."""
-
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._live, self._lane = window.workspace.live, Lane(self)
-        self._processes: list[object] = []  # held, so that its pipe stays open until the app ends
-        self._live.frame_changed.connect(self._start)
-
-    def _start(self) -> None:
-        if self._live.frame and self._live.frame.look.result.finished:
-            self._live.frame_changed.disconnect(self._start)
-            self._lane.submit(warm_up.start, self._processes.append)
-
-
 def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
     """Run the app until it is closed. `adjust` applies the command line's settings."""
     sys.setswitchinterval(0.001)  # the window gets its turn sooner while a worker runs Python
@@ -100,8 +86,11 @@ def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
         opening.open_file(window, file, adjust)
     else:
         window = Window(adjust(opening.first_scene()), GENERATORS["blobs"].title)
+        if window.workspace.pane.mode == "kmeans":  # skip the picks, and get moving
+            window.workspace.resume_computing(Cue(window.workspace.pane.kmeans.k, True))
     ErrorReporter(window)
-    WarmUp(window)
+    warming: list[object] = []  # the process, held so that its pipe stays open until the end
+    Lane(window).submit(warm_up.start, warming.append)
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         application.installEventFilter(FileOpener(window))
     window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))

@@ -25,6 +25,7 @@ from nearfield_desktop.theme import appearance
 class LivePane(QObject):
     result_changed = Signal()
     frame_changed = Signal()
+    view_changed = Signal()
     cued = Signal(object)  # a Cue, when a new run has its first steps
     refused = Signal(object)  # a Message
 
@@ -85,7 +86,7 @@ class LivePane(QObject):
 
     def follow(self, dataset: Dataset, pane: Pane, cue: Cue | None, *, quick: bool) -> None:
         """Show this pane, computing again only if its inputs changed."""
-        self.pane, asked = pane, (dataset, pane.inputs())
+        before, self.pane, asked = self.pane, pane, (dataset, pane.inputs())
         if asked != self._asked or (self._was_quick and not quick):
             if cue and (cue.position is not None or self._cue is None):
                 self._cue = cue
@@ -97,6 +98,9 @@ class LivePane(QObject):
                 self._refuse,
                 interrupt=interrupt,
             )
+            if before and before.view == pane.view:
+                return  # drawing the old result again would only hold up the new one
+        self.view_changed.emit()
         self.redraw()
 
     def outdate(self) -> None:

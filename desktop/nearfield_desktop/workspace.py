@@ -1,9 +1,10 @@
 """The state that the window's parts share, and the ways in which they change it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from nearfield.analysis.result import Result
 from nearfield.analysis.run import final_result
@@ -24,6 +25,7 @@ FIRST_ASSIGNMENT = 1  # its step, in a run from given centres
 # Each edit of a stroke restarts the run this far into the first move, so the centres ease after
 # the hand instead of waiting for it to stop.
 HEAD_START = 0.25
+PANELS_MS = 120
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ class Workspace(QObject):
         self.selection: Rows | None = None  # ids
         self.problems = 0  # how many the user has been told of
         self._cue: Cue | None = None  # for the change being made
+        self._is_under_hand = False
+        self._panels_due = QTimer(self, singleShot=True, interval=PANELS_MS)
+        self._panels_due.timeout.connect(self.changed)
         self.document.changed.connect(self._follow_document)
         self.document.loaded.connect(self._start_over)
         self.document.travelled.connect(self._after_travel)
@@ -85,7 +90,8 @@ class Workspace(QObject):
 
     @property
     def idle(self) -> bool:
-        return not self.tasks.running and all(live.idle for live in self.panes)
+        is_waiting = self.tasks.running or self._panels_due.isActive()
+        return not is_waiting and all(live.idle for live in self.panes)
 
     def activate(self, index: int) -> None:
         if index != self.active:
@@ -137,7 +143,8 @@ class Workspace(QObject):
         else:
             start = FIRST_ASSIGNMENT + HEAD_START * self.document.in_gesture
             cue = Cue(start, True, BRISK_RUN_SECONDS)
-        self.apply(title, Scene(dataset, panes, self.scene.notes), cue)
+        with self._under_hand(self.document.in_gesture):
+            self.apply(title, Scene(dataset, panes, self.scene.notes), cue)
 
     def begin_gesture(self) -> None:
         self.document.begin_gesture()
@@ -154,7 +161,8 @@ class Workspace(QObject):
         for index, (pane, live) in enumerate(zip(scene.panes, self.panes, strict=False)):
             if _axis_names(live) == _axis_names(self.live):
                 scene = scene.with_pane(index, with_value(pane, "view.bounds", bounds))
-        self.document.amend(scene)
+        with self._under_hand():
+            self.document.amend(scene)
 
     def awaited_result(
         self, index: int | None = None, work_out: Callable[[Dataset, Pane], Result] = final_result
@@ -173,11 +181,20 @@ class Workspace(QObject):
             live.computing.cancel()
         self.playback.seek(self.playback.position)
 
-    def resume_computing(self) -> None:
+    def resume_computing(self, cue: Cue | None = None) -> None:
         for live in self.panes:
             live.outdate()
-        self._cue = self.from_the_start()
+        self._cue = cue or self.from_the_start()
         self._follow_document()
+
+    @contextmanager
+    def _under_hand(self, is_so: bool = True) -> Iterator[None]:
+        """Tell the panels of these changes only now and then: it takes longer than a frame."""
+        self._is_under_hand = is_so
+        try:
+            yield
+        finally:
+            self._is_under_hand = False
 
     def _follow_document(self) -> None:
         scene = self.scene
@@ -188,7 +205,11 @@ class Workspace(QObject):
         for live in self.panes[len(scene.panes) :]:
             if live.pane:
                 live.clear()
-        self.changed.emit()
+        if not self._is_under_hand:
+            self._panels_due.stop()
+            self.changed.emit()
+        elif not self._panels_due.isActive():
+            self._panels_due.start()
 
     def _start_over(self) -> None:
         self.active = 0

@@ -1,8 +1,8 @@
 """The canvas's text: axis numbers and names, the small print, and a hint."""
 
+import functools
 import math
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
@@ -16,6 +16,7 @@ from nearfield_desktop.theme import Theme
 INSET = 7
 
 
+@functools.lru_cache(maxsize=8)
 def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     """Return round numbers in a range, each with just enough digits to tell it from the next."""
     rough = (high - low) / max(most, 1)
@@ -44,12 +45,12 @@ def paint_axes(painter: QPainter, viewport: Viewport, projection: Projection, th
     )
     for value, text in ticks(bounds.left, bounds.right, surface.width / max(56, widest + 28)):
         half = metrics.horizontalAdvance(text) / 2
-        x = viewport.to_pixels(np.array([value, 0]))[0]
+        x = (value - bounds.left) / (bounds.right - bounds.left) * surface.width
         if 2 * INSET + half < x < name_starts - half - INSET:
             painter.drawText(QPointF(x - half, baseline), text)
     if not projection.is_line:
         for value, text in ticks(bounds.bottom, bounds.top, surface.height / 56):
-            y = viewport.to_pixels(np.array([0, value]))[1]
+            y = (bounds.top - value) / (bounds.top - bounds.bottom) * surface.height
             if INSET + 1.6 * line < y < baseline - 1.4 * line:
                 painter.drawText(QPointF(INSET, y + metrics.capHeight() / 2), text)
     bold = _use_font(painter, 11 * surface.zoom, QFont.Weight.DemiBold)

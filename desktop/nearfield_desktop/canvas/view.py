@@ -40,6 +40,7 @@ class Canvas(QWidget):
         self._button = Qt.MouseButton.NoButton
         self._mouse: QPointF | None = None
         self.live.frame_changed.connect(self.update)
+        self.live.view_changed.connect(self.update)
         workspace.changed.connect(self._on_scene)
         workspace.document.loaded.connect(self._let_go)
         toolbox.changed.connect(self._on_tool)

@@ -13,6 +13,8 @@ from nearfield_desktop.theme import set_icon
 if TYPE_CHECKING:
     from nearfield_desktop.window import Window
 
+IN_GESTURE_MS = 150  # a refresh for every move of the brush would slow the picture
+
 
 class Actions(QObject):
     def __init__(self, window: "Window") -> None:
@@ -20,7 +22,7 @@ class Actions(QObject):
         self._window = window
         self._actions: dict[Command, QAction] = {}
         self._menus: dict[Menu, QMenu] = {}
-        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.refresh)
 
     def action(self, command: Command) -> QAction:
@@ -42,7 +44,8 @@ class Actions(QObject):
         return self._menus[described]
 
     def refresh_soon(self) -> None:
-        self._soon.start()
+        if not self._soon.isActive():
+            self._soon.start(IN_GESTURE_MS if self._window.workspace.document.in_gesture else 0)
 
     def refresh(self) -> None:
         for command, action in self._actions.items():

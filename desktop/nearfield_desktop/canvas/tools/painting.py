@@ -40,6 +40,7 @@ class Spray(Edit):
         self._spray(at, 1)
 
     def drag(self, to: QPointF) -> None:
+        self._clock.start()
         self._spray(to, QLineF(self._at, to).length() / self.stage.toolbox.size)
 
     def release(self) -> None:
