@@ -91,6 +91,17 @@ def tally(problem: Problem, rows: Rows, labels: Labels, anchors: Floats) -> Floa
     return sum(parts, np.zeros((len(anchors), anchors.shape[1] + 2)))
 
 
+def transfer(problem: Problem, rows: Rows, old: Labels, new: Labels, anchors: Floats) -> Floats:
+    """Return the change in `Moments.sums` when some rows change cluster.
+
+    Leaving is tallied as a second set of clusters, so that each row is fetched from memory once.
+    """
+    k = len(anchors)
+    labels = np.column_stack([new, old + np.int32(k)]).ravel()
+    sums = tally(problem, rows.repeat(2), labels, np.concatenate([anchors, anchors]))
+    return sums[:k] - sums[k:]
+
+
 def _extents(
     problem: Problem, labels: Labels, centres: Floats, stale: Mask
 ) -> tuple[Floats, Floats]:

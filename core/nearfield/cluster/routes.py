@@ -4,7 +4,8 @@ import numpy as np
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.cluster.centres import Moments, find_centres, tally
+from nearfield.cluster.centres import Moments, find_centres, transfer
+from nearfield.cluster.lattice import CoarseScreen, Find
 from nearfield.cluster.nearest import Screen, distance_cost, scan_all, scan_cost, scan_leads
 from nearfield.cluster.problem import Run
 from nearfield.kernels import codes
@@ -126,6 +127,7 @@ class Leads(Route):
         super().__init__(run)
         self._labels[:] = run.problem.k  # a spare cluster, with no leads, until the first round
         self._leads = np.zeros(len(run.problem.X))
+        self._coarse = CoarseScreen(run.problem) if CoarseScreen.suits(run.problem) else None
         self._centres: Floats | None = None
 
     def assign(self, centres: Floats) -> int:
@@ -135,25 +137,32 @@ class Leads(Route):
         """Assign, and return the rows that changed with their former labels, chunk by chunk."""
         X, metric = self.problem.X, self.problem.metric
         centres = metric.embed(centres)
-        screen = Screen.of(metric, centres) if Screen.suits(metric, centres) else None
-        losses = self._losses(centres)
+        (find, row_cost), losses = self._finder(centres), self._losses(centres)
 
         def part(a: int, b: int) -> tuple[int, Rows, Labels]:
             rows, labels, leads = np.empty(b - a, np.int64), self._labels[a:b], self._leads[a:b]
             rows = rows[: kernels.assign.spend_leads(labels, losses, leads, rows)]
-            found, fresh = (
-                screen.find(X[a:b], rows) if screen else scan_leads(metric, X[a:b], rows, centres)
-            )
+            found, fresh = find(a, rows)
             changed = kernels.assign.record(rows, found, fresh, labels, leads)
             return len(rows), rows[:changed] + a, found[:changed].copy()
 
         # Chunks change no result here. Most rows are skipped, so a thread takes a few long ones.
         shared_out = 2 * thread_count(self.problem.n_jobs) * CHUNK_WORK / len(X)
-        cost = max(scan_cost(metric, centres) / (32 if screen else 8), 8, shared_out)
-        parts = map_chunks(part, len(X), cost, self.problem.n_jobs)
+        parts = map_chunks(part, len(X), max(row_cost, 8, shared_out), self.problem.n_jobs)
         self.run.distances += len(centres) * sum(looked_at for looked_at, _, _ in parts)
         self._centres = centres
         return [(rows, former) for _, rows, former in parts]
+
+    def _finder(self, centres: Floats) -> tuple[Find, float]:
+        """Return the fastest way to labels and leads, and what it costs for a row."""
+        X, metric = self.problem.X, self.problem.metric
+        cost = scan_cost(metric, centres)
+        if not Screen.suits(metric, centres):
+            return lambda first, rows: scan_leads(metric, X[first:], rows, centres), cost / 8
+        screen = Screen.of(metric, centres)
+        if self._coarse and (find := self._coarse.before(screen)):
+            return find, cost / 64
+        return lambda first, rows: screen.find(X[first:], rows), cost / 32
 
     def _losses(self, centres: Floats) -> Floats:
         drift = self._drifts(self._centres, centres)
@@ -211,6 +220,5 @@ class LeadsWithMeans(RunningMeans, Leads):
         elif count:
             rows, former = (np.concatenate(part) for part in zip(*changes, strict=True))
             anchors = self._moments.anchors
-            joined = tally(self.problem, rows, self._labels[rows], anchors)
-            self._add(anchors, joined - tally(self.problem, rows, former, anchors))
+            self._add(anchors, transfer(self.problem, rows, former, self._labels[rows], anchors))
         return count

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from nearfield.kernels import distance as distance
     from nearfield.kernels import hartigan as hartigan
     from nearfield.kernels import jit as jit
+    from nearfield.kernels import lattice as lattice
     from nearfield.kernels import local_blocks as local_blocks
     from nearfield.kernels import local_fit as local_fit
     from nearfield.kernels import neighbour_screen as neighbour_screen

@@ -6,15 +6,50 @@ under g (8 |x|² + 2 D²), where g = (columns + 16) u also covers the rounding o
 The bound does not depend on the other centres, so a far group does not spoil it.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.jit import kernel
+from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.tiles import fetch_rows, keep_two
 from nearfield.kernels.vectors import LANES32, fma, load, splat, sqrt, store, unsigned
 
 WIDTH = 2 * LANES32  # with four centres, eight running sums: enough to keep the multipliers busy
+
+
+@inline
+def two_least(
+    tile: NDArray[Any], weights: NDArray[Any], far: Any, X: NDArray[Any], rows: Rows, following: int
+) -> tuple[Any, Any]:
+    """Return `keep_two` of the scores `weights[j] · (row, 1)`, for each half of a tile's rows.
+
+    Meanwhile the next tile's rows, from `rows[following]` on, are brought into the cache.
+    """
+    columns = weights.shape[1] - 1
+    share = 1 + (WIDTH - 1) // (weights.shape[0] // 4)  # of the next rows, fetched in each turn
+    low = high = (splat(np.float32(0)), far, far)
+    for j in range(0, weights.shape[0], 4):
+        ahead = following + j // 4 * share
+        fetch_rows(X, rows, ahead, min(ahead + share, following + WIDTH))
+        j0, j1, j2, j3 = unsigned(j), unsigned(j + 1), unsigned(j + 2), unsigned(j + 3)
+        a0 = b0 = splat(weights[j0, columns])
+        a1 = b1 = splat(weights[j1, columns])
+        a2 = b2 = splat(weights[j2, columns])
+        a3 = b3 = splat(weights[j3, columns])
+        for column in range(columns):
+            a, b = load(tile, column * WIDTH), load(tile, column * WIDTH + LANES32)
+            w0, w1 = splat(weights[j0, column]), splat(weights[j1, column])
+            w2, w3 = splat(weights[j2, column]), splat(weights[j3, column])
+            a0, a1, a2, a3 = fma(a, w0, a0), fma(a, w1, a1), fma(a, w2, a2), fma(a, w3, a3)
+            b0, b1, b2, b3 = fma(b, w0, b0), fma(b, w1, b1), fma(b, w2, b2), fma(b, w3, b3)
+        label, one = splat(np.float32(j)), splat(np.float32(1))
+        low, high, label = keep_two(low, a0, label), keep_two(high, b0, label), label + one
+        low, high, label = keep_two(low, a1, label), keep_two(high, b1, label), label + one
+        low, high, label = keep_two(low, a2, label), keep_two(high, b2, label), label + one
+        low, high = keep_two(low, a3, label), keep_two(high, b3, label)
+    return low, high
 
 
 @kernel
@@ -37,33 +72,13 @@ def screen(
     g = (columns + 16) * 2.0**-24
     underflow = splat(np.float32(1e-30 + 1e-290 * scale * scale))  # in float32, and in float64
     zero, far = splat(np.float32(0)), splat(np.float32(np.inf))
-    share = 1 + (WIDTH - 1) // (weights.shape[0] // 4)  # of the next rows, fetched in each turn
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
         for lane in range(count):
             row = unsigned(rows[first + lane])
             for column in range(columns):
                 tile[column, lane] = (X[row, column] - origin[column]) * scale
-        low = high = (zero, far, far)
-        for j in range(0, weights.shape[0], 4):
-            ahead = first + WIDTH + j // 4 * share
-            fetch_rows(X, rows, ahead, min(ahead + share, first + 2 * WIDTH))
-            j0, j1, j2, j3 = unsigned(j), unsigned(j + 1), unsigned(j + 2), unsigned(j + 3)
-            a0 = b0 = splat(weights[j0, columns])
-            a1 = b1 = splat(weights[j1, columns])
-            a2 = b2 = splat(weights[j2, columns])
-            a3 = b3 = splat(weights[j3, columns])
-            for column in range(columns):
-                a, b = load(tile, column * WIDTH), load(tile, column * WIDTH + LANES32)
-                w0, w1 = splat(weights[j0, column]), splat(weights[j1, column])
-                w2, w3 = splat(weights[j2, column]), splat(weights[j3, column])
-                a0, a1, a2, a3 = fma(a, w0, a0), fma(a, w1, a1), fma(a, w2, a2), fma(a, w3, a3)
-                b0, b1, b2, b3 = fma(b, w0, b0), fma(b, w1, b1), fma(b, w2, b2), fma(b, w3, b3)
-            label, one = splat(np.float32(j)), splat(np.float32(1))
-            low, high, label = keep_two(low, a0, label), keep_two(high, b0, label), label + one
-            low, high, label = keep_two(low, a1, label), keep_two(high, b1, label), label + one
-            low, high, label = keep_two(low, a2, label), keep_two(high, b2, label), label + one
-            low, high = keep_two(low, a3, label), keep_two(high, b3, label)
+        low, high = two_least(tile, weights, far, X, rows, first + WIDTH)
         for half in range(2):
             label, near, second = high if half else low
             length = zero

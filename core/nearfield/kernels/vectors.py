@@ -1,22 +1,31 @@
 """Explicit vectors for kernels, where numba's own vectoriser gives up.
 
 A vector holds `LANES32` float32 values or `LANES64` float64 values, and takes `+`, `-`, `*` and
-`/` lane by lane. LLVM lowers such types for any processor. Nothing here checks bounds.
+`/` lane by lane. A vector of `LANES32` int32 values can be compared, and summed into by `fma`.
+LLVM lowers such types for any processor. Nothing here checks bounds.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, config, types
 from numba.core.codegen import get_host_cpu_features
+from numba.core.types.containers import UniTuple
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 _BITS = 512 if "+avx512f" in _FEATURES else 256
 LANES32, LANES64 = _BITS // 32, _BITS // 64
+
+# Pairs of int16 are multiplied by a named instruction: LLVM does not find it from plain arithmetic.
+_PAIRS_FEATURE, _PAIRS_INSTRUCTION = {
+    256: ("+avx2", "llvm.x86.avx2.pmadd.wd"),
+    512: ("+avx512bw", "llvm.x86.avx512.pmaddw.d.512"),
+}[_BITS]
+HAS_PAIRS = _PAIRS_FEATURE in _FEATURES
 
 # An unsigned index is never counted from the end, which spares a test at each use. A signed one
 # lets kernels that hold narrower integers share one compiled copy of what they call.
@@ -67,7 +76,7 @@ def _helper(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
 
 
 def _width(element: Any) -> int:
-    return 32 if isinstance(element, ir.FloatType) else 64
+    return 64 if isinstance(element, ir.DoubleType) else 32
 
 
 def _vector_of(element: Any) -> Any:
@@ -79,6 +88,18 @@ def _call(builder: Any, name: str, *vectors: Any) -> Any:
     signature = ir.FunctionType(kind, [kind] * len(vectors))
     name = f"llvm.{name}.v{kind.count}f{_width(kind.element)}"
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
+
+
+def _is_whole(vector: Any) -> bool:
+    return isinstance(vector.type.element, ir.IntType)
+
+
+def _less(builder: Any, a: Any, b: Any) -> Any:
+    return (builder.icmp_signed if _is_whole(a) else builder.fcmp_ordered)("<", a, b)
+
+
+def _shuffle(builder: Any, a: Any, b: Any, order: Sequence[int]) -> Any:
+    return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(order))(list(order)))
 
 
 @_helper(lambda array, at: Vector(array.dtype))
@@ -106,7 +127,7 @@ def prefetch(builder: Any, array: Any, at: Any) -> None:
 
 @_helper(Vector)
 def splat(builder: Any, value: Any) -> Any:
-    """Return a float32 or float64 `value` in every lane."""
+    """Return `value` in every lane."""
     kind, index = _vector_of(value.type), ir.IntType(32)
     first = builder.insert_element(kind(ir.Undefined), value, index(0))
     return builder.shuffle_vector(first, first, ir.VectorType(index, kind.count)(None))
@@ -114,8 +135,21 @@ def splat(builder: Any, value: Any) -> Any:
 
 @_helper(lambda a, b, c: a)
 def fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    """Return `a * b + c`, rounded once where the processor can and twice where it cannot."""
-    return _call(builder, "fmuladd", a, b, c)
+    """Return `a * b + c`, rounded once where the processor can and twice where it cannot.
+
+    An int32 lane of `a` or `b` is a pair of int16, and both products are added: see `HAS_PAIRS`.
+    """
+    if not _is_whole(a):
+        return _call(builder, "fmuladd", a, b, c)
+    shorts = ir.VectorType(ir.IntType(16), 2 * LANES32)
+    signature = ir.FunctionType(c.type, [shorts, shorts])
+    multiply = cgutils.get_or_insert_function(builder.module, signature, _PAIRS_INSTRUCTION)
+    return builder.add(builder.call(multiply, [builder.bitcast(v, shorts) for v in (a, b)]), c)
+
+
+@_helper(lambda whole: Vector(types.float32))
+def to_float(builder: Any, whole: Any) -> Any:
+    return builder.sitofp(whole, _vector_of(ir.FloatType()))
 
 
 @_helper(lambda a: a)
@@ -131,25 +165,25 @@ def sqrt(builder: Any, a: Any) -> Any:
 @_helper(lambda a, b: a)
 def minimum(builder: Any, a: Any, b: Any) -> Any:
     """Return the lesser of each pair of lanes, and `b` where either is NaN."""
-    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+    return builder.select(_less(builder, a, b), a, b)
 
 
 @_helper(lambda a, b: a)
 def maximum(builder: Any, a: Any, b: Any) -> Any:
     """Return the greater of each pair of lanes, and `b` where either is NaN."""
-    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+    return builder.select(_less(builder, b, a), a, b)
 
 
 @_helper(lambda a, b, then, otherwise: then)
 def where_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """Return `then` in the lanes where `a < b`, and `otherwise` in the rest."""
-    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+    return builder.select(_less(builder, a, b), then, otherwise)
 
 
 @_helper(lambda a, b: types.int64)
 def less_bits(builder: Any, a: Any, b: Any) -> Any:
     """Return an integer whose bit i is set where `a < b` in lane i."""
-    bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(a.type.count))
+    bits = builder.bitcast(_less(builder, a, b), ir.IntType(a.type.count))
     return builder.zext(bits, ir.IntType(64))
 
 
@@ -162,6 +196,32 @@ def lowest_bit(builder: Any, bits: Any) -> Any:
 @_helper(lambda vector, i: vector.dtype)
 def lane(builder: Any, vector: Any, i: Any) -> Any:
     return builder.extract_element(vector, i)
+
+
+def _zip(builder: Any, a: Any, b: Any, pattern: Sequence[int]) -> Any:
+    """Shuffle each four lanes alike. In `pattern`, 0 to 3 are those of `a` and 4 to 7 of `b`."""
+    order = [at + i % 4 + i // 4 * LANES32 for at in range(0, LANES32, 4) for i in pattern]
+    return _shuffle(builder, a, b, order)
+
+
+@_helper(lambda array, starts, at: UniTuple(Vector(types.int32), 4))
+def load_across(builder: Any, array: Any, starts: Any, at: Any) -> Any:
+    """Return four vectors, whose lanes i are the int32 values from `array.flat[starts[i] + at]`."""
+
+    def row(i: int) -> Any:
+        start = builder.add(builder.load(builder.gep(starts, [cgutils.intp_t(i)])), at)
+        pointer = ir.VectorType(ir.IntType(32), 4).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(array, [start]), pointer), align=1)
+
+    parts = [row(i) for first in range(4) for i in range(first, LANES32, 4)]
+    while len(parts) > 4:
+        order = range(2 * parts[0].type.count)
+        parts = [_shuffle(builder, parts[i], parts[i + 1], order) for i in range(0, len(parts), 2)]
+    columns = []
+    for pairs in (0, 4, 1, 5), (2, 6, 3, 7):
+        a, b = _zip(builder, parts[0], parts[1], pairs), _zip(builder, parts[2], parts[3], pairs)
+        columns += [_zip(builder, a, b, (0, 1, 4, 5)), _zip(builder, a, b, (2, 3, 6, 7))]
+    return cgutils.pack_array(builder, columns)
 
 
 def _define_operator(symbol: Callable[[Any, Any], Any], instruction: str) -> None:

@@ -1,0 +1,98 @@
+"""The int16 screen, against exact distances."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nearfield import KMeans
+from nearfield.cluster import lattice
+from nearfield.cluster.lattice import CoarseScreen, Lattice
+from nearfield.cluster.nearest import Screen
+from nearfield.cluster.routes import LeadsWithMeans
+from nearfield.kernels.codes import REACH
+from nearfield.kernels.vectors import HAS_PAIRS
+from nearfield.metrics import Metric
+from tests.core.cluster.slow_kmeans import blobs
+from tests.core.cluster.test_routes import AWKWARD, check_route, run_on, seeds
+from tests.core.slow_distance import slow_distances
+
+pytestmark = pytest.mark.skipif(not HAS_PAIRS, reason="this processor does not use the lattice")
+EUCLIDEAN = Metric.named("euclidean")
+
+
+@pytest.fixture
+def at_any_size(monkeypatch):
+    monkeypatch.setattr(lattice, "LEAST_WORK", 0)
+
+
+def checked_leads(grid, X, centres):
+    """Return the screen's leads and the true ones, once every proof is found to be right."""
+    labels, leads = grid.find(grid.weights(centres), 0, np.arange(len(X)))
+    distances, proven = slow_distances(X, centres), leads > 0
+    true = np.diff(np.sort(distances)[:, :2])[:, 0]
+    assert np.array_equal(labels[proven], distances.argmin(axis=1)[proven])
+    assert (leads[proven] <= true[proven]).all()
+    return leads, true
+
+
+def unit_lattice(X):
+    origin = np.zeros(X.shape[1])
+    return Lattice(origin, 1.0, lattice._snap(X, origin, 1.0, 1))
+
+
+@pytest.mark.usefixtures("at_any_size")
+@pytest.mark.parametrize("shape", AWKWARD)
+@pytest.mark.parametrize("name", ["euclidean", "cosine"])
+@pytest.mark.parametrize("columns", [4, 21])
+def test_the_route_assigns_as_lloyd(columns, name, shape):
+    X = AWKWARD[shape](blobs(2_003, columns, 6, spread=3))
+    check_route(LeadsWithMeans, X, Metric.named(name), 7, seed=columns)
+
+
+@given(st.integers(3, 70), st.integers(2, 19), seeds)
+def test_leads_are_close_under_the_true_ones(columns, k, seed):
+    X = blobs(203, columns, 5, seed, spread=1)
+    leads, true = checked_leads(Lattice.of(X, 1), X, X[:k].copy())
+    assert np.median(leads / true) > 0.9
+
+
+@pytest.mark.parametrize("columns", [4, 25, 400])
+def test_the_bound_holds_where_every_rounding_misleads(columns):
+    """On the diagonal, the row and both centres round towards a larger lead."""
+    X, centres = np.full((1, columns), 0.499), np.outer([-1000.499, 1499.501], np.ones(columns))
+    leads, true = checked_leads(unit_lattice(X), X, centres)
+    assert 0 < true[0] - leads[0] < 2
+
+
+@given(st.integers(3, 30), seeds)
+def test_nothing_overflows_at_the_edge_or_beyond(columns, seed):
+    X = blobs(400, columns, 1, seed, spread=0)
+    X[::3, 1:] = 0
+    X *= (REACH - 4) / np.linalg.norm(X, axis=1, keepdims=True)
+    centres = np.array([X[1], -X[1], X[0]])
+    X[200:] *= np.geomspace(1.001, 1e6, 200)[:, None]
+    grid = unit_lattice(X)
+    leads, _ = checked_leads(grid, X, centres)
+    assert (leads[:200] > 0).any()
+    assert not (leads[200:] > 0).any()
+    assert grid.weights(X[199:201]) is None
+
+
+@pytest.mark.parametrize(("shape", "pays"), [("plain", True), ("far group", False)])
+def test_the_lattice_is_dropped_where_it_proves_too_little(shape, pays):
+    X = AWKWARD[shape](blobs(1_000, 8, 5))
+    coarse = CoarseScreen(run_on(X, EUCLIDEAN, 5).problem)
+    screen = Screen.of(EUCLIDEAN, X[:5].copy())
+    coarse.before(screen)(0, np.arange(len(X)))
+    assert (coarse.before(screen) is not None) == pays
+
+
+def test_a_fit_is_the_same_with_it_or_without_on_any_threads(monkeypatch):
+    X = blobs(20_000, 12, 9, spread=1.5)
+    plain = KMeans(11, random_state=0, refine=False).fit(X)
+    monkeypatch.setattr(lattice, "LEAST_WORK", 0)
+    for n_jobs in 1, 3:
+        model = KMeans(11, random_state=0, refine=False, n_jobs=n_jobs).fit(X)
+        assert np.array_equal(model.labels_, plain.labels_)
+        assert np.array_equal(model.cluster_centers_, plain.cluster_centers_)
