@@ -1,7 +1,8 @@
 """A figure: the canvas, or both when comparing, each over its legend and caption."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -70,12 +71,11 @@ class Sheet:
             if self.options.is_thumbnail:
                 wordless = [mark for mark in picture.over if not isinstance(mark, VoteCard)]
                 picture = replace(picture, over=wordless)
-            painter.save()
-            painter.translate(round(index * (width + GAP) * whole.ratio) / whole.ratio, 0)
-            _paint_canvas(painter, look, picture, is_vector)
-            if not self.options.is_thumbnail:
-                self._paint_words(painter, look, picture)
-            painter.restore()
+            with _restored(painter):
+                painter.translate(round(index * (width + GAP) * whole.ratio) / whole.ratio, 0)
+                _paint_canvas(painter, look, picture, is_vector)
+                if not self.options.is_thumbnail:
+                    self._paint_words(painter, look, picture)
 
     def _paint_words(self, painter: QPainter, look: Look, picture: Picture) -> None:
         surface = look.viewport.surface
@@ -105,15 +105,24 @@ class Sheet:
         return f"{compared}\n{line}" if picture.caption else compared
 
 
+@contextmanager
+def _restored(painter: QPainter) -> Iterator[None]:
+    painter.save()
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
 def _paint_canvas(painter: QPainter, look: Look, picture: Picture, is_vector: bool) -> None:
     viewport, as_shapes = look.viewport, is_vector and len(look.projection.xy) <= MOST_VECTOR_POINTS
-    painter.save()
-    painter.setClipRect(viewport.surface.rect)
-    frame.paint(painter, look, picture, _paint_shapes if as_shapes else frame.paint_points)
+    with _restored(painter):
+        painter.setClipRect(viewport.surface.rect)
+        frame.paint(painter, look, picture, _paint_shapes if as_shapes else frame.paint_points)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QColor(look.theme.line))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(viewport.surface.rect.adjusted(0.5, 0.5, -0.5, -0.5))
-    painter.restore()
 
 
 def _paint_shapes(painter: QPainter, look: Look, picture: Picture) -> None:

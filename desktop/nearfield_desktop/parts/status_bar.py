@@ -34,6 +34,7 @@ class StatusBar(QStatusBar):
         workspace.tasks.changed.connect(self._watch)
         for live in workspace.panes:
             live.computing.busy_changed.connect(self._watch)
+            live.rendering.busy_changed.connect(self._watch)
         for signal in (workspace.result_changed, workspace.selection_changed, toolbox.changed):
             signal.connect(self._show)
         self._show()
@@ -41,7 +42,7 @@ class StatusBar(QStatusBar):
     def cancel_work(self) -> None:
         if tasks := self._workspace.tasks.running:
             tasks[-1].lane.cancel()
-        elif self._current():
+        elif any(live.computing.busy for live in self._workspace.panes):
             self._workspace.stop_computing()
             offer = (Message("Run it"), self._workspace.resume_computing)
             self._workspace.notify(Notice(Message("The run was cancelled."), offer=offer))
@@ -49,7 +50,9 @@ class StatusBar(QStatusBar):
     def _current(self) -> tuple[Message, Lane] | None:
         if tasks := self._workspace.tasks.running:
             return tasks[-1].title, tasks[-1].lane
-        busy = (live.computing for live in self._workspace.panes if live.computing.busy)
+        panes = self._workspace.panes
+        busy = [live.computing for live in panes if live.computing.busy]
+        busy += [live.rendering for live in panes if live.rendering.busy]
         return next(((Message("Computing…"), lane) for lane in busy), None)
 
     def _watch(self) -> None:
@@ -62,10 +65,12 @@ class StatusBar(QStatusBar):
     def _show_work(self) -> None:
         if (current := self._current()) and not self._workspace.document.in_gesture:
             title, lane = current
+            is_drawing = any(lane is live.rendering for live in self._workspace.panes)
+            self.cancel.setVisible(not is_drawing)
             self._doing.setText(tr(title))
             self._bar.setMaximum(0 if lane.progress is None else 100)
             self._bar.setValue(round(100 * (lane.progress or 0)))
-            self._work.show()
+            self._work.setVisible(lane.is_slow or not is_drawing)
 
     def _show(self) -> None:
         parts = []
