@@ -28,11 +28,13 @@ def two_least(
     Meanwhile the next tile's rows, from `rows[following]` on, are brought into the cache.
     """
     columns = weights.shape[1] - 1
-    share = 1 + (WIDTH - 1) // (weights.shape[0] // 4)  # of the next rows, fetched in each turn
+    # They are asked for a few at a time: a long burst of requests stalls, and each batch has a cost.
+    share, ahead = max(1 + (WIDTH - 1) // (weights.shape[0] // 4), 64 // X.shape[1]), following
     low = high = (splat(np.float32(0)), far, far)
     for j in range(0, weights.shape[0], 4):
-        ahead = following + j // 4 * share
-        fetch_rows(X, rows, ahead, min(ahead + share, following + WIDTH))
+        if ahead < following + WIDTH:
+            fetch_rows(X, rows, ahead, min(ahead + share, following + WIDTH))
+            ahead += share
         j0, j1, j2, j3 = unsigned(j), unsigned(j + 1), unsigned(j + 2), unsigned(j + 3)
         a0 = b0 = splat(weights[j0, columns])
         a1 = b1 = splat(weights[j1, columns])
