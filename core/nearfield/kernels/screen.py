@@ -28,7 +28,7 @@ def two_least(
     Meanwhile the next tile's rows, from `rows[following]` on, are brought into the cache.
     """
     columns = weights.shape[1] - 1
-    # They are asked for a few at a time: a long burst of requests stalls, and each batch has a cost.
+    # Rows are asked for a few at a time: a long burst stalls, and each batch has a cost.
     share, ahead = max(1 + (WIDTH - 1) // (weights.shape[0] // 4), 64 // X.shape[1]), following
     low = high = (splat(np.float32(0)), far, far)
     for j in range(0, weights.shape[0], 4):

@@ -10,7 +10,16 @@ from nearfield.arrays import Floats, Rows
 from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.distance import root
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.vectors import LANES64, lane, load, maximum, signed, splat, where_less
+from nearfield.kernels.vectors import (
+    LANES64,
+    lane,
+    load,
+    maximum,
+    signed,
+    splat,
+    unsigned,
+    where_less,
+)
 
 _LONGEST_SORTED = 128
 _LONGEST_COUNTED = 24
@@ -98,12 +107,12 @@ def select(values: Floats, count: int, place: int) -> float:
 @inline
 def _partition(values: Floats, start: int, stop: int, pivot: float) -> int:
     """Move the values under `pivot` to the front, and return where they end."""
-    middle = start
-    for at in range(start, stop):
+    middle = unsigned(start)
+    for at in range(unsigned(start), unsigned(stop)):
         value = values[at]
         values[at], values[middle] = values[middle], value
-        middle += value < pivot
-    return middle
+        middle += unsigned(value < pivot)
+    return signed(middle)
 
 
 @inline

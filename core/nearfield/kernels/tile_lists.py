@@ -12,12 +12,20 @@ from nearfield.kernels.shortlist import select
 from nearfield.kernels.tile_bounds import Box, View, directions, least_span, site_span
 from nearfield.kernels.vectors import signed, unsigned
 
+_CROWD = 8  # a node inside a tile brings about this many times its own sites onto the list
+
 
 @inline
 def _node(tree: Tree, node: int) -> tuple[Box, float]:
     lower, upper = tree.lower, tree.upper
     box = Box(lower[node, 0], upper[node, 0], lower[node, 1], upper[node, 1])
     return box, lower[node, 2] if lower.shape[1] > 2 else 0.0
+
+
+@inline
+def _holds(box: Box, sites: Box) -> bool:
+    across = box.left <= sites.left and sites.right <= box.right
+    return across and box.bottom <= sites.bottom and sites.top <= box.top
 
 
 @inline
@@ -51,7 +59,7 @@ def middle(tile: Any, roster: Roster) -> tuple[float, float]:
 
 @inline
 def gather(view: View, tile: Any, tree: Tree, labels: Labels, branches: Any, roster: Roster) -> int:
-    """List the sites that can vote in a tile, and return how many, or 0 if they do not fit.
+    """List the sites that can vote in a tile, and return how many, or 0 if they may not fit.
 
     The sites around the reference point have the least upper bounds, so they are visited first,
     and they set the cut for all the rest.
@@ -63,6 +71,10 @@ def gather(view: View, tile: Any, tree: Tree, labels: Labels, branches: Any, ros
         node = branches[top].node
         if branches[top].bound > cut:
             continue
+        start, size = tree.nodes[node, START], tree.nodes[node, STOP] - tree.nodes[node, START]
+        crowded = _CROWD * size > len(roster.order) and width == 2
+        if crowded and _holds(view.box, _node(tree, node)[0]):
+            return 0
         if tree.nodes[node, SECOND]:
             for side in range(2):
                 branch = branches[top + side]
@@ -73,15 +85,15 @@ def gather(view: View, tile: Any, tree: Tree, labels: Labels, branches: Any, ros
             if gap < _nearest_in(*_node(tree, b.node), tile.x, tile.y)[0]:
                 a.node, a.bound, b.node, b.bound = b.node, b.bound, a.node, a.bound
             continue
-        start, size = tree.nodes[node, START], tree.nodes[node, STOP] - tree.nodes[node, START]
         if count + size > len(roster.order):
             return 0
         for j in range(size):
-            site, at = roster.sites[count], unsigned(start * width + j)
-            site.x, site.y = tree.points[at], tree.points[at + unsigned(size)]
-            site.z = tree.points[at + unsigned(2 * size)] if width > 2 else 0.0
-            site.row = tree.rows[start + j]
-            least, roster.spare[count] = site_span(view, site.x, site.y, site.z)
+            at = unsigned(start * width + j)
+            x, y = tree.points[at], tree.points[at + unsigned(size)]
+            z = tree.points[at + unsigned(2 * size)] if width > 2 else 0.0
+            least, roster.spare[unsigned(count)] = site_span(view, x, y, z)
+            site = roster.sites[unsigned(count)]
+            site.x, site.y, site.z, site.row = x, y, z, tree.rows[unsigned(start + j)]
             count += least <= cut
         if count >= max(roster.k, 2 * selected) and selected < 2 * roster.k + 32:
             cut, selected = select(roster.spare, count, roster.k - 1), count
@@ -107,6 +119,9 @@ def shorten(view: View, tile: Any, roster: Roster) -> None:
         index, to = order[at], unsigned(kept)
         order[at], order[to], spare[to] = order[to], index, sites[index].least
         kept += sites[index].least <= cut
+    if kept > 4 * need + 8:  # the tile is so wide that a site would seldom vote all over it
+        tile.end = tile.sure + kept
+        return
     floor = select(spare, kept, need) if kept > need else np.inf
     for at in range(kept):
         index, to = order[at], unsigned(promoted)
@@ -117,9 +132,11 @@ def shorten(view: View, tile: Any, roster: Roster) -> None:
 
 
 @inline
-def is_unanimous(tile: Any, roster: Roster) -> bool:
+def agrees(tile: Any, roster: Roster, dissent: int) -> bool:
+    """Whether no more than `dissent` sites on the list differ in class from the first."""
     label = roster.sites[roster.order[0]].label
-    for at in range(1, tile.end):  # noqa: SIM110 (numba compiles no generators)
-        if roster.sites[roster.order[at]].label != label:
+    for at in range(1, tile.end):
+        dissent -= roster.sites[roster.order[at]].label != label
+        if dissent < 0:
             return False
     return True

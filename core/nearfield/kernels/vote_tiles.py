@@ -24,7 +24,7 @@ from nearfield.kernels.neighbour_types import (
     Tree,
 )
 from nearfield.kernels.tile_bounds import SLACK, Box, View, distances, site_span, view_of
-from nearfield.kernels.tile_lists import gather, is_unanimous, middle, nearby, shorten
+from nearfield.kernels.tile_lists import agrees, gather, middle, nearby, shorten
 from nearfield.kernels.vectors import signed
 from nearfield.kernels.vote import weight
 from nearfield.kernels.vote_points import vote_at_points
@@ -96,14 +96,18 @@ def _decide(
     view: View, ballot: Ballot, tile: Any, shaded: bool, roster: Roster
 ) -> tuple[int, float]:
     """Shorten a tile's list. Return the class that wins all over it, or UNDECIDED, and its lead."""
-    unanimous = is_unanimous(tile, roster)
-    if not unanimous and tile.sure < roster.k:
+    # Where only the winner is wanted, fewer than half of k equal votes cannot change it.
+    dissent = (roster.k - 1) // 2 if ballot.weighting == UNIFORM and not shaded else 0
+    settled = agrees(tile, roster, dissent)
+    if not settled and tile.sure < roster.k:
         shorten(view, tile, roster)
-        unanimous = is_unanimous(tile, roster)
-    if unanimous:
+        settled = agrees(tile, roster, dissent)
+    if settled:
         return roster.sites[roster.order[0]].label, 1.0
     if ballot.weighting == CUSTOM or (shaded and ballot.weighting != UNIFORM):
         return UNDECIDED, 0.0
+    if ballot.weighting == UNIFORM and not tile.sure:
+        return UNDECIDED, 0.0  # with no sure votes, a contest seldom finds more than `agrees` did
     leader, least, rival, exact = _contest(view, ballot, tile, roster)
     if least > rival * (1 + SLACK) + 1e-300 and (exact or not shaded):
         return leader, (least - rival) / roster.k

@@ -35,6 +35,7 @@ from nearfield.neighbors.tree import TreeSearch, stack_size
 
 _SLICE_WORK = 1e9  # operations: about 0.3 s
 _BATCH = 1 << 18  # grid points lifted into feature space at once, counted in values
+_MANY_SITES = 20_000  # with more, the few large blocks that hold them would share out unevenly
 _WHOLE_SPACE = Plane(np.zeros(2), np.eye(2))
 
 # Each search's latest sites, as panning and zooming ask for the same ones many times a second.
@@ -144,7 +145,8 @@ def _decide_tiles(model: KNeighborsClassifier, ballot: Ballot, plane: Plane, gri
         known = _latest[search] = key, find_sites(search, plane, k, model.n_jobs)
     tree, metric = known[1].tree, search.metric
     grid, depth = grid._replace(blur=known[1].blur(grid.xs, grid.ys)), stack_size(tree)
-    side = 256 if k <= 32 and metric.code != codes.MINKOWSKI else 128 if k <= 256 else 32
+    light = k <= 32 and metric.code != codes.MINKOWSKI and len(tree.rows) <= _MANY_SITES
+    side = 256 if light else 128 if k <= 256 else 32
 
     def decide(corner: tuple[int, int]) -> bool:
         bottom, left = corner

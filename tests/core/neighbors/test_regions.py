@@ -58,6 +58,16 @@ def test_regions_of_more_rows_than_a_list_holds(metric, shape):
     assert_equals_the_vote(model, np.linspace(-5, 5, 300), np.linspace(-4, 6, 41))
 
 
+@pytest.mark.parametrize("k", [1, 2, 6, 15])
+@pytest.mark.parametrize("ties", ["nearest", "lowest"])
+def test_a_sprinkled_minority_wins_just_where_it_has_the_votes(k, ties):
+    rng = np.random.default_rng(k)
+    X = rng.normal(size=(25_000, 2))
+    y = (X[:, 0] + rng.normal(size=len(X)) < -1) + 2 * (rng.random(len(X)) < 0.02)
+    model = KNeighborsClassifier(k, ties=ties).fit(X, 3 - y)
+    assert_equals_the_vote(model, np.linspace(-3, 3, 200), np.linspace(-1, 3, 130))
+
+
 @pytest.mark.parametrize("metric", [*METRICS[:4], *METRICS[-3::2]], ids=str)
 @settings(max_examples=25)
 @given(seed=seeds, shape=shapes, weights=weightings, tilted=st.booleans())
