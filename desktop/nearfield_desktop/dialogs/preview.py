@@ -90,7 +90,7 @@ class PreviewDialog(Dialog):
 
     def _read(self) -> None:
         read, before = self._origin.read, self._reading.table if self._reading else Table(())
-        overrides = {name: field.value for name, field in self._fields.items()}
+        overrides = {name: self._fields[name].value for name in self._origin.overrides}
         self._make, self._is_new = lambda: _with_roles_of(before, read(**overrides)), True
         self._show_table(None)
         self._prepare()
