@@ -148,6 +148,10 @@ def test_cells_are_pasted(user):
     user.key("V", CTRL)
     assert user.workspace.result.space.raw.tolist() == [[1.5, 2], [7.25, 3], [4.5, 9]]
     assert "Tab" in summary(user)
+    user.run(data.READ_AGAIN)
+    user.choose("Lines to skip", "2")
+    confirm(user, user.dialog(PreviewDialog))
+    assert user.workspace.result.space.raw.tolist() == [[7.25, 3], [4.5, 9]]
 
 
 def test_a_text_column_switches_on_as_one_hot_and_undo_switches_it_off(user, shop):
