@@ -12,20 +12,12 @@ from nearfield.kernels.shortlist import select
 from nearfield.kernels.tile_bounds import Box, View, directions, least_span, site_span
 from nearfield.kernels.vectors import signed, unsigned
 
-_CROWD = 8  # a node inside a tile brings about this many times its own sites onto the list
-
 
 @inline
 def _node(tree: Tree, node: int) -> tuple[Box, float]:
     lower, upper = tree.lower, tree.upper
     box = Box(lower[node, 0], upper[node, 0], lower[node, 1], upper[node, 1])
     return box, lower[node, 2] if lower.shape[1] > 2 else 0.0
-
-
-@inline
-def _holds(box: Box, sites: Box) -> bool:
-    across = box.left <= sites.left and sites.right <= box.right
-    return across and box.bottom <= sites.bottom and sites.top <= box.top
 
 
 @inline
@@ -59,7 +51,7 @@ def middle(tile: Any, roster: Roster) -> tuple[float, float]:
 
 @inline
 def gather(view: View, tile: Any, tree: Tree, labels: Labels, branches: Any, roster: Roster) -> int:
-    """List the sites that can vote in a tile, and return how many, or 0 if they may not fit.
+    """List the sites that can vote in a tile, and return how many, or 0 if they do not fit.
 
     The sites around the reference point have the least upper bounds, so they are visited first,
     and they set the cut for all the rest.
@@ -71,10 +63,6 @@ def gather(view: View, tile: Any, tree: Tree, labels: Labels, branches: Any, ros
         node = branches[top].node
         if branches[top].bound > cut:
             continue
-        start, size = tree.nodes[node, START], tree.nodes[node, STOP] - tree.nodes[node, START]
-        crowded = _CROWD * size > len(roster.order) and width == 2
-        if crowded and _holds(view.box, _node(tree, node)[0]):
-            return 0
         if tree.nodes[node, SECOND]:
             for side in range(2):
                 branch = branches[top + side]
@@ -85,6 +73,7 @@ def gather(view: View, tile: Any, tree: Tree, labels: Labels, branches: Any, ros
             if gap < _nearest_in(*_node(tree, b.node), tile.x, tile.y)[0]:
                 a.node, a.bound, b.node, b.bound = b.node, b.bound, a.node, a.bound
             continue
+        start, size = tree.nodes[node, START], tree.nodes[node, STOP] - tree.nodes[node, START]
         if count + size > len(roster.order):
             return 0
         for j in range(size):
