@@ -14,11 +14,8 @@ from PySide6.QtWidgets import QApplication
 from nearfield.data.generators import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
-from nearfield_desktop import warm_up
 from nearfield_desktop.files import opening
-from nearfield_desktop.jobs import Lane
 from nearfield_desktop.language import install_language
-from nearfield_desktop.playback import Cue
 from nearfield_desktop.safety import recovery
 from nearfield_desktop.safety.errors import ErrorReporter
 from nearfield_desktop.theme import appearance
@@ -86,11 +83,9 @@ def show_window(file: Path | None, adjust: Callable[[Scene], Scene]) -> int:
         opening.open_file(window, file, adjust)
     else:
         window = Window(adjust(opening.first_scene()), GENERATORS["blobs"].title)
-        if window.workspace.pane.mode == "kmeans":  # skip the picks, and get moving
-            window.workspace.resume_computing(Cue(window.workspace.pane.kmeans.k, True))
+        if window.workspace.pane.mode == "kmeans":
+            window.workspace.get_moving()
     ErrorReporter(window)
-    warming: list[object] = []  # the process, held so that its pipe stays open until the end
-    Lane(window).submit(warm_up.start, warming.append)
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         application.installEventFilter(FileOpener(window))
     window.resize(WINDOW_SIZE.boundedTo(window.screen().availableSize()))

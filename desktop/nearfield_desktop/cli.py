@@ -16,6 +16,7 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
 from nearfield.scene.opening import is_scene_file, open_scene
 from nearfield.scene.scene import Scene
+from nearfield_desktop import warm_up
 from nearfield_desktop.files.assumptions import assumptions
 from nearfield_desktop.files.export_kinds import Export, write_export
 
@@ -83,10 +84,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     options = _parse(arguments)
     if options.warm_up:
-        from nearfield_desktop import warm_up
+        from nearfield_desktop import likely_work
 
-        return warm_up.main()
+        return likely_work.main()
     if not options.export:
+        _warming = warm_up.start()  # held, so that its pipe stays open until the app ends
         from nearfield_desktop.application import show_window  # a table export needs no Qt
 
         return show_window(options.file, partial(_with_options, options))

@@ -181,10 +181,26 @@ class Workspace(QObject):
             live.computing.cancel()
         self.playback.seek(self.playback.position)
 
-    def resume_computing(self, cue: Cue | None = None) -> None:
+    def get_moving(self) -> None:
+        """Skip the picks, and leave refinement until the regions have been drawn.
+
+        On a first launch, compiling it would hold up the kernels that the picture needs.
+        """
+        live, pane = self.live, self.pane
+
+        def refine() -> None:
+            if live.frame and (live.frame.picture.regions or live.frame.look.result.hint):
+                live.frame_changed.disconnect(refine)
+                self._follow_document()
+
+        live.outdate()
+        live.follow(self.scene.dataset, pane, Cue(pane.kmeans.k, True), quick=True)
+        live.frame_changed.connect(refine)
+
+    def resume_computing(self) -> None:
         for live in self.panes:
             live.outdate()
-        self._cue = cue or self.from_the_start()
+        self._cue = self.from_the_start()
         self._follow_document()
 
     @contextmanager

@@ -5,15 +5,20 @@ import time
 import tracemalloc
 from pathlib import Path
 
-MOST_RUNS, ENOUGH_SECONDS = 7, 2.0
+RUNS, ENOUGH_SECONDS = 7, 2.0
+LEAST_SECONDS = 0.25  # a few runs of a millisecond or two would time only a processor waking up
 SETTLE_SECONDS = 0.3  # OpenMP and BLAS threads spin on after their work, and slow the next side
+
+
+def _wants_more(times):
+    return sum(times) < (ENOUGH_SECONDS if len(times) < RUNS else LEAST_SECONDS)
 
 
 def best_time(call, toy):
     """Return the least wall time of several runs, and the answer."""
     time.sleep(0 if toy else SETTLE_SECONDS)
     times = []
-    while len(times) < (1 if toy else MOST_RUNS) and sum(times) < ENOUGH_SECONDS:
+    while not times or (not toy and _wants_more(times)):
         start = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - start)

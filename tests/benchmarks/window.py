@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
-from nearfield.kernels.jit import cache_folder
+from nearfield.kernels.cache import cache_folder
 from tests.benchmarks.report import duration
 
 TITLE = "The window"

@@ -3,6 +3,7 @@ import os
 import pytest
 
 from nearfield.kernels import jit
+from nearfield.kernels.cache import cache_folder
 
 
 def double(x):
@@ -27,19 +28,19 @@ def root(tmp_path, monkeypatch):
 )
 def test_a_damaged_entry_is_compiled_again_and_mended(damage):
     assert [launch(), launch()] == [True, False]
-    (entry,) = jit.cache_folder().iterdir()
+    (entry,) = cache_folder().iterdir()
     entry.write_bytes(damage(entry.read_bytes()))
     assert [launch(), launch()] == [True, False]
 
 
 def test_kernels_run_where_nothing_can_be_cached():
-    jit.cache_folder().write_text("not a folder")
+    cache_folder().write_text("not a folder")
     assert [launch(), launch()] == [True, True]
 
 
 def test_only_old_temporary_files_are_cleared():
-    jit.cache_folder().mkdir()
-    old, young = (jit.cache_folder() / name for name in (".nearfield-old", ".nearfield-young"))
+    cache_folder().mkdir()
+    old, young = (cache_folder() / name for name in (".nearfield-old", ".nearfield-young"))
     old.touch()
     young.touch()
     os.utime(old, (0, 0))

@@ -1,4 +1,4 @@
-from nearfield import kernels
+from nearfield.kernels.cache import cache_folder
 from nearfield_desktop import warm_up
 
 
@@ -8,7 +8,7 @@ def test_only_the_first_launch_warms_up_and_the_process_ends_with_the_app(tmp_pa
     assert warm_up.start() is None
     process.stdin.close()
     assert process.wait(120) == 0
-    assert len([*kernels.jit.cache_folder().iterdir()]) < 5
+    assert len([*cache_folder().iterdir()]) < 5
 
 
 def test_nothing_is_compiled_ahead_for_a_cache_that_cannot_be_written(tmp_path, monkeypatch):

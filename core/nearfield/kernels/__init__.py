@@ -2,7 +2,7 @@
 
 Importing numba takes longer than showing the window, so the layers above write
 `from nearfield import kernels` and call `kernels.distance.pairwise(...)`: a module is imported
-when it is first named, on the worker that needs it. Only `codes` and `pool` are free of numba.
+when it is first named, on the worker that needs it. `cache`, `codes` and `pool` are free of numba.
 """
 
 import importlib
@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from nearfield.kernels import centres as centres
     from nearfield.kernels import distance as distance
     from nearfield.kernels import hartigan as hartigan
-    from nearfield.kernels import jit as jit
     from nearfield.kernels import lattice as lattice
     from nearfield.kernels import local_blocks as local_blocks
     from nearfield.kernels import local_fit as local_fit
+    from nearfield.kernels import lookup as lookup
     from nearfield.kernels import neighbour_screen as neighbour_screen
     from nearfield.kernels import profiles as profiles
     from nearfield.kernels import raster as raster

@@ -7,7 +7,6 @@ checksum, and is simply compiled again if it cannot be read.
 
 import functools
 import hashlib
-import os
 import pickle
 import re
 import sys
@@ -19,11 +18,11 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import caching, codegen, compiler, serialize
 from numba.core.runtime import rtsys
 
 from nearfield.files import TEMPORARY_PREFIX, replacing
+from nearfield.kernels.cache import cache_folder
 from nearfield.messages import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -73,23 +72,6 @@ class _InlineCompiler(compiler.Compiler):  # type: ignore[misc]
         key = object().__sizeof__  # numba files it under a built-in; this one refuses any call
         compiled.target_context.insert_user_function(key, compiled.fndesc, [compiled.library])
         return compiled._replace(entry_point=key)
-
-
-def cache_folder() -> Path:
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("nearfield", False)
-    return Path(root) / "kernels"
-
-
-def is_first_use_of_cache() -> bool:
-    """Answer yes just once for these kernels, and never where the cache cannot be written."""
-    sources = [_fingerprint(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
-    key = hashlib.sha256(str((sources, numba.__version__, sys.version)).encode()).hexdigest()
-    try:
-        cache_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
-        (cache_folder().parent / f"used-{key[:24]}").touch(exist_ok=False)
-    except OSError:
-        return False
-    return True
 
 
 @functools.cache

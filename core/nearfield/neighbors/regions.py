@@ -190,11 +190,12 @@ def _ask_the_model(model: KNeighborsClassifier, plane: Plane, grid: Grid) -> Non
 
 
 def _named(winners: Labels, classes: NDArray[Any], n_jobs: int | None) -> NDArray[Any]:
-    names = np.empty(winners.shape, classes.dtype)
+    """Return `classes[winners]`. numpy's own lookup would first widen every index."""
+    if classes.dtype.kind not in "iuf" or classes.itemsize != 8:
+        return classes.take(winners)
+    names, bits = np.empty(winners.shape, classes.dtype), classes.view(np.int64).copy()
+    places, out = winners.reshape(-1), names.reshape(-1).view(np.int64)
     map_chunks(
-        lambda a, b: classes.take(winners[a:b], out=names[a:b], mode="clip"),
-        len(winners),
-        40 * winners.shape[1],
-        n_jobs,
+        lambda a, b: kernels.lookup.look_up(bits, places[a:b], out[a:b]), len(out), 5, n_jobs
     )
     return names
