@@ -2,8 +2,7 @@ import os
 
 import pytest
 
-from nearfield.kernels import jit
-from nearfield.kernels.cache import cache_folder
+from nearfield.kernels import cache, jit
 
 
 def double(x):
@@ -28,19 +27,19 @@ def root(tmp_path, monkeypatch):
 )
 def test_a_damaged_entry_is_compiled_again_and_mended(damage):
     assert [launch(), launch()] == [True, False]
-    (entry,) = cache_folder().iterdir()
+    (entry,) = cache.cache_folder().iterdir()
     entry.write_bytes(damage(entry.read_bytes()))
     assert [launch(), launch()] == [True, False]
 
 
 def test_kernels_run_where_nothing_can_be_cached():
-    cache_folder().write_text("not a folder")
+    cache.cache_folder().write_text("not a folder")
     assert [launch(), launch()] == [True, True]
 
 
 def test_only_old_temporary_files_are_cleared():
-    cache_folder().mkdir()
-    old, young = (cache_folder() / name for name in (".nearfield-old", ".nearfield-young"))
+    cache.cache_folder().mkdir()
+    old, young = (cache.cache_folder() / name for name in (".nearfield-old", ".nearfield-young"))
     old.touch()
     young.touch()
     os.utime(old, (0, 0))
