@@ -8,8 +8,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton, QToolTip
 
 from nearfield.analysis.run import ANALYSES
-from nearfield_desktop.commands import data, edit
-from nearfield_desktop.dialogs.columns import ColumnsDialog
+from nearfield_desktop.commands import data, edit, view
+from nearfield_desktop.dialogs.columns import ColumnsDialog, change_roles
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.files import opening
 from nearfield_desktop.widgets.column_list import MISSING, ROLE
@@ -141,6 +141,18 @@ def test_nothing_of_a_files_run_appears_once_another_is_open(user, shop, monkeyp
     release.set()
     user.wait()
     assert set(seen) == {("p", "q")} and user.frame.look.projection.names == ("p", "q")
+
+
+def test_choices_about_one_table_never_reach_the_next(user):
+    for command in (data.COLUMNS, edit.CLASSES, view.AXES):
+        user.run(command)
+        dialog = user.dialog()
+        user.workspace.document.load(opening.first_scene(), "next")
+        assert not dialog.isVisible()
+        user.wait()
+    change_roles(user.workspace, ["feature"] * 5)
+    user.wait()
+    assert "changed meanwhile" in user.notice
 
 
 def test_cells_are_pasted(user):

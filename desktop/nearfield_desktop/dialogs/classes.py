@@ -18,6 +18,7 @@ MOST_LISTED = 200  # a label column may have far more values than anyone would p
 class ClassesDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, Message("Classes"))
+        workspace.document.loaded.connect(self.reject)  # a file may finish opening behind it
         self._workspace, self._dataset = workspace, workspace.scene.dataset
         self.names: list[QLineEdit] = []
         self._swatches: list[QToolButton] = []

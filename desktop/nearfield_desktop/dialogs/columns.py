@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from nearfield.data.outline import Outline
 from nearfield.data.preparation import SCALES
 from nearfield.data.table import Role, Table
-from nearfield.messages import Message
+from nearfield.messages import InputError, Message
 from nearfield.scene import edits
 from nearfield.scene.changes import with_columns_anew
 from nearfield.scene.columns import check_roles
@@ -26,6 +26,7 @@ SCALE = Setting("features.scale", Message("Scaling"))
 SCALE_TITLES = {name: scale.title for name, scale in SCALES.items()}
 FILL = Setting("features.fill", Message("Missing values"))
 FILL_TITLES = {None: Message("Leave the row out"), "median": Message("Fill with the median")}
+_OUTDATED = Message("The data changed meanwhile, so the roles did not.")
 
 
 def change_roles(
@@ -40,13 +41,15 @@ def change_roles(
     def assign() -> Dataset:
         if tuple(roles) == before.flattened.roles:
             return before
+        if len(roles) != len(before.flattened.columns):
+            raise InputError(_OUTDATED)
         check_roles(before.flattened, roles)
         return edits.assign_roles(before, roles)
 
     def apply(dataset: Dataset) -> None:
         scene = workspace.scene
         if scene.dataset is not before:
-            workspace.complain(Message("The data changed meanwhile, so the roles did not."))
+            workspace.complain(_OUTDATED)
             return
         panes = scene.panes if dataset is before else map(with_columns_anew, scene.panes)
         scene = replace(scene, dataset=dataset, panes=tuple(map(adjust, panes)))
@@ -64,6 +67,7 @@ class ColumnsDialog(Dialog):
         super().__init__(parent, Message("Columns"))
         self._workspace, self.columns = workspace, ColumnList()
         self._is_open = True
+        workspace.document.loaded.connect(self.reject)  # a file may finish opening behind it
         how = tr("Click a role to change it. Select several columns to change them together.")
         choices = (
             form((setting.title, Choice(workspace, setting, titles)))
