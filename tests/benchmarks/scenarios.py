@@ -32,6 +32,7 @@ from nearfield_desktop.commands import edit
 from nearfield_desktop.commands.flows import exporting, opening
 from nearfield_desktop.commands.flows.export_kinds import write_export
 from nearfield_desktop.panels.picture.view import PictureView
+from nearfield_desktop.panels.table.view import TableView
 
 FOLDER, LAUNCHED, TOY = Path(sys.argv[2]), float(sys.argv[3]), "toy" in sys.argv
 REPEATS = 3 if TOY else 100
@@ -225,15 +226,21 @@ def photograph(window):
     note("k", statistics.median(taken), len(swatches.swatches) == 16)
 
 
-def large_table():
+def large_table(with_text=False):
     import polars as pl
 
     rng, count = np.random.default_rng(0), rows(1_000_000)
     values = rng.uniform(-2, 2, (20, 10))[rng.integers(20, size=count)] + rng.normal(
         size=(count, 10)
     )
-    pl.DataFrame(values.round(5)).write_csv(FOLDER / "large.csv")
-    return FOLDER / "large.csv"
+    frame, path = pl.DataFrame(values.round(5)), FOLDER / f"large{'-text' * with_text}.csv"
+    if with_text:
+        towns = pl.Series(["Oslo", "Rome", "Bern"]).gather(rng.integers(3, size=count))
+        frame = frame.select(
+            pl.format("r{}", pl.int_range(count)).alias("id"), pl.all(), town=towns
+        )
+    frame.write_csv(path)
+    return path
 
 
 def longest_stall(scenario):
@@ -290,18 +297,22 @@ def workbook_stall(window):
 
 
 def editing_stall(window):
-    """On painted points and on a table. The first time round may compile, and is not counted."""
-    table, stalled, changed = large_table(), [], []
+    """On painted points, a table of numbers and one with text. The first round is not counted."""
+    tables, stalled, changed = (large_table(), large_table(with_text=True)), [], []
     for _ in range(1 if TOY else 2):
         stalled.clear()
-        for scene in show(window, "blobs", rows(1_000_000), "kmeans", 8), open_table(window, table):
+        painting = show(window, "blobs", rows(1_000_000), "kmeans", 8)
+        for scene in painting, *(open_table(window, table) for table in tables):
             yield from chain(scene, settle(window))
             stalled.append((yield from longest_stall(edits(window, changed))))
     note("stall", max(stalled), all(changed))
 
 
 def edits(window, changed):
-    """Erase; lasso most points; move, scale, turn and delete them; and undo and redo each edit."""
+    """Erase; lasso most points; move, scale, turn and delete them; and undo and redo each edit.
+
+    Then duplicate every row, and type in the Table: over a cell of each kind, and in a new row.
+    """
     workspace, size = window.workspace, np.array(window.canvas.size().toTuple())
     turns = np.linspace(0, 2 * np.pi, 60)[:, None]
     loop = size * (0.5 + 0.4 * np.hstack([np.cos(turns), np.sin(turns)]))
@@ -329,6 +340,19 @@ def edits(window, changed):
         else:
             continue
         yield from undo_and_redo(before)
+    before = workspace.scene.dataset
+    for command in edit.SELECT_ALL, edit.DUPLICATE:
+        window.commands.action(command).trigger()
+    yield from undo_and_redo(before)
+    workspace.display.show("table")
+    yield lambda: (view := window.findChild(TableView)) and view.grid.rows.listed
+    cells = window.findChild(TableView).grid.rows
+    columns = [at for at, field in enumerate(cells.fields, 1) if field.entry is not None]
+    for row, column in [*((0, at) for at in {*columns[:2], *columns[-2:]}), (-1, columns[1])]:
+        before = workspace.scene.dataset
+        cells.setData(cells.index(row % cells.rowCount(), column), "7")
+        yield from undo_and_redo(before)
+    workspace.display.show("points")
 
 
 def drag(window, tool, path):

@@ -192,7 +192,7 @@ ROWS = {
         "The same, exporting that table as a workbook", workbook_stall, "stall", 0.1, 0.033
     ),
     "window-stall-editing": Row(
-        "The same, erasing, lassoing, reshaping and undoing among 1,000,000 rows",
+        "The same, erasing, reshaping, duplicating, typing and undoing in 1,000,000 rows",
         editing_stall,
         "stall",
         0.1,

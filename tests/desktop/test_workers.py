@@ -8,11 +8,15 @@ import pytest
 
 from nearfield.analysis.views import picking
 from nearfield.parallel import checkpoint
-from nearfield.scene import edits
+from nearfield.scene import copies, edits, typed
+from nearfield.scene.difference import Difference
+from nearfield.scene.file import load_scene
 from nearfield_desktop.base.jobs import Lane
-from nearfield_desktop.commands import edit, view
+from nearfield_desktop.commands import edit, save, view
+from nearfield_desktop.dialogs.unsaved import UnsavedDialog
 from nearfield_desktop.state import live_pane
 from tests.core.photo.pictures import flag, saved
+from tests.desktop.sheet import Sheet
 from tests.desktop.user import LEFT
 
 
@@ -44,7 +48,11 @@ def held(monkeypatch):
 
     hold(picking, "along_path")
     hold(picking, "inside")
-    hold(edits, "place_points")
+    for name in ("place_points", "erase", "relabel"):
+        hold(edits, name)
+    hold(copies, "with_copies")
+    hold(typed, "with_cells")
+    hold(Difference, "applied_to")
     monkeypatch.setattr(
         "nearfield_desktop.canvas.tools.Tool.cursor_at", lambda tool, *_: tool.cursor
     )
@@ -58,6 +66,22 @@ def stroke(user, tool, *places):
     for place in places[1:]:
         user.move(place)
     user.release(places[-1])
+
+
+def trigger(user, *commands):
+    """Give the commands without waiting for any of them."""
+    for command in commands:
+        user.window.commands.refresh()
+        user.window.commands.action(command).trigger()
+
+
+def type_over(sheet, row, title, text):
+    sheet.model.setData(sheet.model.index(row, sheet.place(title)), text)
+
+
+def steps(user):
+    history = user.workspace.document.history
+    return [history.text(at) for at in range(history.index())]
 
 
 def around(user):
@@ -112,6 +136,72 @@ def test_the_lasso_and_the_drag_of_its_points_are_worked_out_on_a_worker(user, h
     user.drag(np.mean(corners, axis=0), corners[0])
     moved = np.flatnonzero((user.frame.look.projection.xy != before).any(axis=1))
     assert len(moved) and np.array_equal(moved, user.workspace.selection)
+
+
+def test_edits_settings_and_undo_that_outrun_the_worker_keep_their_order(user, held):
+    workspace, count = user.workspace, len(user.dataset)
+    workspace.select(user.dataset.ids[:10])
+    trigger(user, edit.DUPLICATE)
+    workspace.change(edit.UNDO.title, "kmeans.k", 7)
+    trigger(user, edit.UNDO)
+    workspace.select(user.dataset.ids[20:23])
+    trigger(user, edit.DELETE)
+    workspace.select(user.dataset.ids[30:35])
+    user.window.toolbox.choose_class(-1)
+    trigger(user, edit.RELABEL, edit.ADD_CLASS)
+    assert not steps(user)
+    held.set()
+    user.wait()
+    assert steps(user) == ["Duplicate", "Delete", "Relabel", "Add a class"]
+    assert workspace.pane.kmeans.k != 7 and len(user.dataset) == count + 10 - 3
+    assert np.flatnonzero(~user.dataset.alive).tolist() == [20, 21, 22]
+
+
+def test_typing_that_outruns_the_worker_loses_no_cell_and_adds_its_rows(user, shop, held):
+    sheet = Sheet(user)
+    type_over(sheet, 0, "town", "b")
+    type_over(sheet, 1, "id", "second")
+    for row, visits in enumerate(("11.5", "12.5"), 30):
+        type_over(sheet, row, "visits", visits)
+    assert sheet.model.rowCount() == 33 and not steps(user)
+    held.set()
+    user.wait()
+    assert (sheet.column("town")[0], sheet.column("id")[1]) == ("b", "second")
+    assert sheet.column("visits")[30:] == ["11.5", "12.5"] and len(steps(user)) == 4
+    type_over(sheet, 32, "visits", "many")
+    user.wait()
+    assert "not a number" in user.notice and sheet.model.rowCount() == 33
+
+
+def test_saving_and_closing_wait_for_the_edit_under_way(user, held, tmp_path):
+    user.workspace.document.path, count = tmp_path / "work.nearfield", len(user.dataset)
+    user.workspace.select(user.dataset.ids[:10])
+    trigger(user, edit.DELETE, save.SAVE)
+    assert not user.window.close()
+    held.set()
+    user.until(user.window.isHidden)
+    assert len(load_scene(tmp_path / "work.nearfield").dataset) == count - 10
+
+
+def test_closing_asks_about_an_edit_that_was_still_under_way(user, held):
+    user.workspace.select(user.dataset.ids[:10])
+    trigger(user, edit.DELETE)
+    assert not user.window.close()
+    held.set()
+    user.until(lambda: user.window.findChild(UnsavedDialog))
+
+
+def test_a_cancelled_edit_says_so_and_can_be_made_again(user, monkeypatch):
+    before = user.dataset
+    user.workspace.select(before.ids[:10])
+    with monkeypatch.context() as patch:
+        patch.setattr(copies, "with_copies", endless)
+        trigger(user, edit.DUPLICATE)
+        press_cancel(user)
+        user.wait()
+    assert user.dataset is before and "cancelled" in user.notice
+    user.run(edit.DUPLICATE)
+    assert len(user.dataset) == len(before) + 10
 
 
 def test_cancel_reaches_every_lane_but_the_autosaves(user, tmp_path):

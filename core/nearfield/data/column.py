@@ -128,15 +128,21 @@ class Column:
 
     def with_texts(self, rows: Rows, new: ClassCells) -> Column:
         """Rewrite these cells. A column of numbers becomes text if one of them is no number."""
-        if isinstance(self.cells, TextCells):
-            cells: Cells = self._text_with(rows, new)
-        else:
-            cells = self.cells.distinct().replaced(rows, new)
+        cells = self._cells_with(rows, new)
         numbers = [_number_in(name) for name in new.names]
         values = gathered(np.array(numbers, np.float64), new.codes, np.nan)
         if np.isnan(values[new.codes >= 0]).any():
             return self._holding(cells, None)
         return self._holding(cells, self._numbers_with(rows, values))
+
+    def with_cells(self, rows: Rows, new: Cells) -> Column:
+        """Rewrite these cells of a column of text."""
+        return self._holding(self._cells_with(rows, new), None)
+
+    def _cells_with(self, rows: Rows, new: Cells) -> Cells:
+        if isinstance(self.cells, TextCells):
+            return self._text_with(rows, new)
+        return self.cells.distinct().replaced(rows, new.distinct())
 
     def _text_with(self, rows: Rows, new: Cells) -> TextCells:
         old = TextCells(self.cells.texts(0, len(self)))

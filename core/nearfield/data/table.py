@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nearfield.arrays import Floats
-from nearfield.data.cells import ClassCells
+from nearfield.arrays import Floats, Rows
+from nearfield.data.cells import Cells, ClassCells
 from nearfield.data.classes import Classes
 from nearfield.data.column import ROLES, Column, Role
 from nearfield.data.limits import check_size
@@ -110,6 +110,10 @@ class Table:
         """Rewrite these cells of a column as `names[code]`. Code -1 is blank."""
         new = ClassCells(tuple(names), np.asarray(codes, np.int32))
         return self._with(column, self.columns[column].with_texts(np.asarray(rows, np.int64), new))
+
+    def with_cells(self, column: int, rows: Rows, new: Cells) -> Table:
+        """Rewrite these cells of a column of text."""
+        return self._with(column, self.columns[column].with_cells(rows, new))
 
     def with_name(self, column: int, name: str) -> Table:
         """Rename a column. A name that another column has gets a suffix."""

@@ -120,6 +120,12 @@ class Listing:
         rows = rows.compress(wanted[rows])
         return cls(source, rows, source.dataset.ids[rows])
 
+    def ids_at(self, start: int, count: int) -> Rows:
+        """A place past the last row has the id that a point added there gets, or has just got."""
+        listed = self.ids[start : start + count]
+        first = len(self.source.dataset.alive) + max(start - len(self.rows), 0)
+        return np.append(listed, first + np.arange(count - len(listed)))
+
     def marked(self, ids: Rows | None) -> Mask:
         """Say which of the listed rows have these ids."""
         by_id = np.zeros(len(self.source.dataset.alive), bool)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.data.table import Column, Table
+from nearfield.data.table import Classes, Column, Table
 from nearfield.scene import edits, typed
 from nearfield.scene.dataset import Dataset
 
@@ -44,34 +44,39 @@ def with_copies(dataset: Dataset, rows: Table) -> Dataset:
     ids = len(dataset.alive) + np.arange(len(rows))
     dataset, names = typed.with_blank_rows(dataset, len(rows)), dataset.table.names
     for column in rows.columns:
-        entry: typed.Entry = "class" if column.role == "label" else "name"
-        if column.role not in ("label", "id"):
-            entry = names.index(column.name)
-            if column.numbers is not None and dataset.table.columns[entry].numbers is not None:
-                numbers = dataset.numbers(entry).copy()
-                numbers[ids] = column.numbers
-                dataset = replace(dataset, edited={**dataset.edited, entry: numbers})
-                continue
-        texts = _texts(column, _names_in_use(dataset) if entry == "name" else set())
-        if any(texts):
-            dataset = typed.with_cells(dataset, [entry], ids, [[text] for text in texts])
+        if column.role == "label":
+            dataset = _with_classes(dataset, ids, column.classes())
+        elif column.role == "id":
+            dataset = _with_free_names(dataset, ids, column)
+        elif dataset.table.columns[at := names.index(column.name)].numbers is None:
+            table = dataset.table.padded(len(dataset.alive) - len(dataset.table))
+            dataset = replace(dataset, table=table.with_cells(at, ids, column.cells))
+        else:
+            numbers = dataset.numbers(at).copy()
+            numbers[ids] = column.numbers
+            dataset = replace(dataset, edited={**dataset.edited, at: numbers})
     return dataset
 
 
-def _texts(column: Column, barred: set[str]) -> list[str]:
-    if column.role == "label":
-        classes = column.classes()
-        texts: list[str] = np.array([*classes.names, ""], object)[classes.codes].tolist()
-        return texts
-    cells = column.cells.texts(0, len(column)).fill_null("").to_list()
-    return ["" if text in barred else text for text in cells]
+def _with_classes(dataset: Dataset, ids: Rows, classes: Classes) -> Dataset:
+    """Type each class into the first row that has it, and let the others follow."""
+    _, firsts, like = np.unique(classes.codes, return_index=True, return_inverse=True)
+    rows, names = np.sort(firsts), (*classes.names, "")
+    cells = [[names[code]] for code in classes.codes[rows]]
+    dataset = typed.with_cells(dataset, ["class"], ids[rows], cells)
+    codes = dataset.codes.copy()
+    codes[ids] = codes[ids[firsts]][like]
+    return replace(dataset, codes=codes)
 
 
-def _names_in_use(dataset: Dataset) -> set[str]:
-    table = dataset.table
-    if (at := typed.name_column(table)) is None:
-        return set()
-    return set(_texts(table.columns[at].take(dataset.ids[dataset.ids < len(table)]), set()))
+def _with_free_names(dataset: Dataset, ids: Rows, column: Column) -> Dataset:
+    table, names = dataset.table, column.cells.texts(0, len(column))
+    is_free = names.is_not_null()
+    if (at := typed.name_column(table)) is not None:
+        in_use = table.columns[at].cells.texts(0, len(table)).filter(dataset.alive[: len(table)])
+        is_free &= ~names.is_in(in_use.implode())
+    cells = [[name] for name in names.filter(is_free)]
+    return typed.with_cells(dataset, ["name"], ids[is_free.to_numpy()], cells) if cells else dataset
 
 
 def set_apart(

@@ -32,6 +32,7 @@ _SOURCE_TYPES: dict[str, tuple[type, ...]] = {
     "header": (bool,),
 }
 _TEXT_HEADER = b'"text"\n'
+_ROWS_AT_ONCE = 200_000  # no other thread runs while their text is added
 
 
 def pack_table(table: Table) -> tuple[dict[str, Any], bytes]:
@@ -60,7 +61,8 @@ def _pack_column(column: Column, data: io.BytesIO) -> dict[str, Any]:
         data.write(np.ascontiguousarray(cells.codes, "<i4").data)
         entry |= {"kind": "classes", "names": list(cells.names)}
     else:
-        cells.series.to_frame("text").write_csv(data, include_header=False)
+        for piece in cells.series.to_frame("text").iter_slices(_ROWS_AT_ONCE):
+            piece.write_csv(data, include_header=False)
         entry |= {"kind": "text", "bytes": data.tell() - start}
     if column.numbers is not None:
         data.write(np.ascontiguousarray(column.numbers, "<f8").data)

@@ -62,9 +62,15 @@ class Actions(QObject):
         return action
 
     def _run(self, command: Command) -> None:
-        if command.blocked(self._window) is None:
-            command.run(self._window)
-        self.refresh()
+        def run() -> None:
+            if command.blocked(self._window) is None:
+                command.run(self._window)
+            self.refresh()
+
+        if command.at_once:
+            run()
+        else:
+            self._window.workspace.edits.then(run)
 
     def _fill(self, menu: QMenu, described: Menu) -> None:
         menu.clear()

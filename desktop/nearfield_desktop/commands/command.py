@@ -25,6 +25,8 @@ class Command:
     blocked: Reason = lambda window: None  # why it does not apply now
     # Its place in macOS's application menu. Qt would guess one from words such as "Settings".
     role: QAction.MenuRole = QAction.MenuRole.NoRole
+    # Others wait for the edits under way. This one needs none of them, or queues its own.
+    at_once: bool = False
 
 
 ActionOf = Callable[[Command], QAction]  # finds a command's one action

@@ -15,7 +15,7 @@ from nearfield_desktop.dialogs.classes import ClassesDialog
 
 def _cannot_undo(window: Shell) -> Message | None:
     document = window.workspace.document
-    can = document.history.canUndo() and not document.in_gesture
+    can = (document.history.canUndo() or window.workspace.edits.pending) and not document.in_gesture
     return None if can else Message("There is nothing to undo.")
 
 
@@ -29,32 +29,15 @@ def _nothing_selected(window: Shell) -> Message | None:
     return Message("Select some points first.") if window.workspace.selection is None else None
 
 
-def _relabel(window: Shell) -> None:
-    workspace = window.workspace
-    assert workspace.selection is not None
-    dataset = edits.relabel(workspace.scene.dataset, workspace.selection, window.toolbox.code)
-    workspace.edit_classes(Message("Relabel"), dataset)
-    workspace.select(None)
-
-
-def _delete(window: Shell) -> None:
-    workspace = window.workspace
-    assert workspace.selection is not None
-    dataset = edits.erase(workspace.scene.dataset, workspace.selection)
-    selection.change_rows(workspace, Message("Delete"), dataset)
-    workspace.select(None)
-
-
 def _duplicate(window: Shell) -> None:
     selection.duplicate(window.workspace)
     window.toolbox.take("lasso")
 
 
 def _paste(window: Shell) -> None:
-    if selection.paste_copies(window.workspace):
-        window.toolbox.take("lasso")
-    else:
-        opening.paste_cells(window)
+    selection.paste_copies(
+        window.workspace, lambda: opening.paste_cells(window), lambda: window.toolbox.take("lasso")
+    )
 
 
 def _cannot_jitter(window: Shell) -> Message | None:
@@ -79,6 +62,7 @@ def _take_tool(name: str) -> Command:
         tool.icon,
         lambda window: window.toolbox.tool == name,
         lambda window: tool.blocked(window.workspace),
+        at_once=True,
     )
 
 
@@ -93,19 +77,20 @@ def _paint_with(code: int) -> Command:
         (str(code + 1),),
         checked=lambda window: window.toolbox.code == code,
         blocked=is_missing,
+        at_once=True,
     )
 
 
 UNDO = Command(
     Message("Undo"),
-    lambda window: window.workspace.document.history.undo(),
+    lambda window: window.workspace.edits.travel(back=True),
     ("Ctrl+Z",),
     "undo",
     blocked=_cannot_undo,
 )
 REDO = Command(
     Message("Redo"),
-    lambda window: window.workspace.document.history.redo(),
+    lambda window: window.workspace.edits.travel(back=False),
     ("Ctrl+Shift+Z", "Ctrl+Y"),
     "redo",
     blocked=_cannot_redo,
@@ -114,16 +99,28 @@ SELECT_ALL = Command(
     Message("Select all"),
     lambda window: window.workspace.select(window.workspace.scene.dataset.ids),
     ("Ctrl+A",),
+    at_once=True,
 )
 SELECT_NONE = Command(
     Message("Select none"),
     lambda window: window.workspace.select(None),
     ("Ctrl+Shift+A",),
     blocked=_nothing_selected,
+    at_once=True,
 )
-RELABEL = Command(Message("Relabel selected"), _relabel, ("Ctrl+L",), blocked=_nothing_selected)
+RELABEL = Command(
+    Message("Relabel selected"),
+    lambda window: selection.relabel(window.workspace, window.toolbox.code),
+    ("Ctrl+L",),
+    blocked=_nothing_selected,
+    at_once=True,
+)
 DELETE = Command(
-    Message("Delete selected"), _delete, ("Del", "Backspace"), blocked=_nothing_selected
+    Message("Delete selected"),
+    lambda window: selection.delete(window.workspace),
+    ("Del", "Backspace"),
+    blocked=_nothing_selected,
+    at_once=True,
 )
 PASTE = Command(Message("Paste"), _paste, ("Ctrl+V",))
 DUPLICATE = Command(
@@ -131,12 +128,14 @@ DUPLICATE = Command(
     _duplicate,
     ("Shift+D",),
     blocked=lambda window: for_tables(window) or _nothing_selected(window),
+    at_once=True,
 )
 JITTER = Command(
     Message("Jitter"),
     lambda window: selection.jitter(window.workspace),
     ("Shift+J",),
     blocked=_cannot_jitter,
+    at_once=True,
 )
 ON_SELECTION = (RELABEL, DUPLICATE, JITTER, DELETE)
 UNPIN = Command(

@@ -19,7 +19,12 @@ def _transport(
     title: Message, act: Callable[[Playback], None], icon: str | None, *keys: str
 ) -> Command:
     return Command(
-        title, lambda window: act(window.workspace.playback), keys, icon, blocked=has_no_steps
+        title,
+        lambda window: act(window.workspace.playback),
+        keys,
+        icon,
+        blocked=has_no_steps,
+        at_once=True,
     )
 
 
@@ -83,7 +88,10 @@ PAUSE_AT_START = Command(
     checked=lambda window: window.workspace.playback.pauses_at_start,
 )
 CANCEL = Command(
-    Message("Cancel the work under way"), lambda window: window.workspace.cancel_work(), ("Ctrl+.",)
+    Message("Cancel the work under way"),
+    lambda window: window.workspace.cancel_work(),
+    ("Ctrl+.",),
+    at_once=True,
 )
 
 MENU = Menu(

@@ -38,6 +38,7 @@ def _show_view(name: ViewName, number: int) -> Command:
         (f"Alt+{number}",),
         checked=lambda window: window.workspace.display.view == name,
         blocked=lambda window: for_photos(window) if name == "picture" else None,
+        at_once=True,
     )
 
 
@@ -146,9 +147,13 @@ MENU = Menu(
         *(*SWITCH_MODE, None),
         *(*SHOW_VIEW.values(), None),
         *(COMPARE, OTHER_PANE, PRESENT, SIDE_PANEL, None),
-        Command(Message("Fit to the data"), _fit, ("F",)),
-        Command(Message("Zoom in"), lambda window: window.canvas.zoom(ZOOM), ("+", "=")),
-        Command(Message("Zoom out"), lambda window: window.canvas.zoom(1 / ZOOM), ("-",)),
+        Command(Message("Fit to the data"), _fit, ("F",), at_once=True),
+        Command(
+            Message("Zoom in"), lambda window: window.canvas.zoom(ZOOM), ("+", "="), at_once=True
+        ),
+        Command(
+            Message("Zoom out"), lambda window: window.canvas.zoom(1 / ZOOM), ("-",), at_once=True
+        ),
         *(AXES, None),
         REGIONS,
         toggle(Message("Grid, with snapping"), "view.grid", ("Shift+G",), _has_no_grid),

@@ -1,6 +1,7 @@
 """The current scene, and its undo history."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -19,6 +20,21 @@ UNDO_STEPS = 1000
 TRIAL = Message("Try this")  # the title of a change that a button in the notes made
 
 
+@dataclass(frozen=True)
+class Journey:
+    """An undo or redo, worked out ahead: it may go through a million rows."""
+
+    difference: Difference
+    start: Scene
+    end: Scene
+    way_back: Difference
+
+    @classmethod
+    def along(cls, difference: Difference, start: Scene) -> "Journey":
+        end = difference.applied_to(start)
+        return cls(difference, start, end, Difference.between(end, start))
+
+
 class Document(QObject):
     changed = Signal()
     loaded = Signal()  # another scene altogether, sent just before `changed`
@@ -35,6 +51,7 @@ class Document(QObject):
         self._before_gesture: Scene | None = None
         self._gesture_title = Message("Edit")
         self._as_loaded = scene
+        self._planned: Journey | None = None
         self.revision = 0  # counts undo steps made, undone and redone, and scenes loaded
         self._first_revision = 0  # of this scene
         self.history.indexChanged.connect(self._revise)
@@ -135,37 +152,58 @@ class Document(QObject):
                 if self.history.cleanIndex() <= index:
                     self.history.resetClean()  # the saved state can no longer be reached
 
-    def travel(self, difference: Difference) -> None:
-        self.scene = _with_views_of(self.scene, difference.applied_to(self.scene))
+    def planner(self, back: bool) -> Callable[[], Journey | None]:
+        """Return a call, for a worker, that works out the next undo or redo."""
+        step, scene = self.history.command(self.history.index() - back), self.scene
+        difference = step.difference if isinstance(step, _Step) else None
+        return lambda: Journey.along(difference, scene) if difference else None
+
+    def travel(self, back: bool, planned: Journey | None) -> None:
+        self._planned = planned
+        (self.history.undo if back else self.history.redo)()
+        self._planned = None
+
+    def follow(self, difference: Difference) -> Difference:
+        """Make the change, and return the one that takes it back."""
+        journey, now = self._planned, self.scene
+        if not (journey and journey.difference is difference) or (
+            journey.start.dataset is not now.dataset
+        ):
+            journey = Journey.along(difference, now)
+        self.scene = _with_views_of(now, journey.end)
         self.travelled.emit()
         self.changed.emit()
+        return replace(journey.way_back, panes=now.panes, notes=now.notes)
 
 
 class _Step(QUndoCommand):
     def __init__(self, document: Document, title: Message, before: Scene) -> None:
         super().__init__(tr(title))
         self._document = document
-        self._back: Difference | None = Difference.between(document.scene, before)
-        self._forward: Difference | None = None  # made when it is undone, as it is done already
+        # To the scene on the step's other side, whether it is done or undone.
+        self.difference: Difference | None = Difference.between(document.scene, before)
+        self._is_undone = False
 
     @property
     def nbytes(self) -> int:
-        return sum(each.nbytes for each in (self._back, self._forward) if each)
+        return self.difference.nbytes if self.difference else 0
 
     def forget(self) -> None:
         """Free the memory. The stack drops an obsolete step when it comes to it."""
-        self._back = self._forward = None
+        self.difference = None
         self.setObsolete(True)
 
     def undo(self) -> None:
-        if self._back:
-            after = self._document.scene
-            self._document.travel(self._back)
-            self._forward = Difference.between(self._document.scene, after)
+        self._cross()
 
     def redo(self) -> None:
-        if self._forward:
-            self._document.travel(self._forward)
+        if self._is_undone:  # the stack also calls this on a new step, which is done already
+            self._cross()
+
+    def _cross(self) -> None:
+        if self.difference:
+            self.difference = self._document.follow(self.difference)
+            self._is_undone ^= True
 
 
 def _cluster_names(scene: Scene) -> set[str]:

@@ -73,7 +73,7 @@ class Workspace(QObject):
         self.selected_group: Group | None = None  # the cluster or class that the selection is
         self.copied: tuple[str, Table] | None = None  # text put on the clipboard, and its rows
         self._selecting = self.panel_lane(Message("Computing…"))
-        self.edits = EditQueue(self.document, self.panel_lane(Message("Computing…")))
+        self.edits = EditQueue(self.document, Lane(self), self.complain)
         self.problems = 0  # how many the user has been told of
         self._cue: Cue | None = None  # for the change being made
         self._is_under_hand = False
@@ -83,6 +83,7 @@ class Workspace(QObject):
         self.document.loaded.connect(self._start_over)
         self.document.travelled.connect(self._after_travel)
         self.tasks.changed.connect(self.work_changed)
+        self.edits.lane.busy_changed.connect(self.work_changed)
         for live in self.panes:
             live.computing.busy_changed.connect(self.work_changed)
             live.map.lane.busy_changed.connect(self.work_changed)
@@ -133,6 +134,7 @@ class Workspace(QObject):
         computing = Message("Computing…")
         lanes = [
             *((task.title, task.lane) for task in reversed(self.tasks.running)),
+            (Message("Editing…"), self.edits.lane),
             *((computing, live.computing) for live in self.panes),
             *((Message("Making the map…"), live.map.lane) for live in self.panes),
             *((title, lane) for lane, title in self._panel_lanes.items()),
@@ -210,8 +212,14 @@ class Workspace(QObject):
 
     def change(self, title: Message, path: str, value: object) -> None:
         """Change one setting of the active pane. Under a slider, only the outcome is shown."""
-        scene = self.scene.with_pane(self.active, with_setting(self.pane, path, value))
-        self.apply(title, scene, AT_END if self.document.in_gesture else self.from_the_start())
+        active = self.active
+
+        def change() -> None:
+            index = min(active, len(self.scene.panes) - 1)
+            scene = self.scene.with_pane(index, with_setting(self.scene.panes[index], path, value))
+            self.apply(title, scene, AT_END if self.document.in_gesture else self.from_the_start())
+
+        self.edits.then(change)
 
     def edit_classes(self, title: Message, dataset: Dataset) -> None:
         """Change the data in a way that moves no point."""
@@ -267,12 +275,15 @@ class Workspace(QObject):
         return lambda: ready or work_out(dataset, pane)
 
     def cancel_work(self) -> None:
-        """Cancel the newest task, or else all that is being computed."""
+        """Cancel the newest task, or else the edits, or else all that is being computed."""
         if self.tasks.running:
             self.tasks.running[-1].lane.cancel()
             return
+        if self.edits.pending:
+            self.edits.cancel()
+            self.notify(Notice(Message("The edit was cancelled.")))
+            return
         self.cancelled.emit()
-        self.edits.cancel()
         for lane in self._panel_lanes:
             lane.cancel()
         if any(live.map.lane.busy for live in self.panes):

@@ -3221,10 +3221,6 @@
       <translation>请先选择一些点。</translation>
     </message>
     <message>
-      <source>Delete</source>
-      <translation>删除</translation>
-    </message>
-    <message>
       <source>Points can be moved only where there are exactly two numeric features.</source>
       <translation>只有恰好有两个数值特征时才能移动点。</translation>
     </message>
@@ -3605,8 +3601,8 @@
       <translation>当前任务完成后，窗口将关闭。</translation>
     </message>
     <message>
-      <source>The data changed meanwhile. Please try again.</source>
-      <translation>数据在此期间已改变，请重试。</translation>
+      <source>Delete</source>
+      <translation>删除</translation>
     </message>
     <message>
       <source>Keyboard shortcuts</source>
@@ -5289,6 +5285,10 @@
       <translation>编辑</translation>
     </message>
     <message>
+      <source>The data changed meanwhile. Please try again.</source>
+      <translation>数据在此期间已改变，请重试。</translation>
+    </message>
+    <message>
       <source>Packed tables</source>
       <translation>压缩的表格</translation>
     </message>
@@ -5301,12 +5301,20 @@
       <translation>映射图在稳定之前被停止。</translation>
     </message>
     <message>
+      <source>Editing…</source>
+      <translation>正在编辑…</translation>
+    </message>
+    <message>
       <source>Run it</source>
       <translation>运行</translation>
     </message>
     <message>
       <source>The drawing was stopped, so the picture may be out of date.</source>
       <translation>绘制已停止，画面可能不是最新的。</translation>
+    </message>
+    <message>
+      <source>The edit was cancelled.</source>
+      <translation>已取消这次编辑。</translation>
     </message>
     <message>
       <source>The run was cancelled.</source>

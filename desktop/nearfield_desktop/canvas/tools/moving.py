@@ -63,7 +63,7 @@ class DragPoints(Edit):
             xy = self.stage.viewport.tidy(self.moved(self._from, to))
             return edits.place_points(dataset, columns, stage.space.ids[self._rows], xy)
 
-        workspace.edits.put(self, place, partial(workspace.edit_points, self.title))
+        workspace.edits.put(place, partial(workspace.edit_points, self.title), self)
 
     def moved(self, start: QPointF, to: QPointF) -> Floats:
         """Return where a drag puts the points, which it found at `xy`."""

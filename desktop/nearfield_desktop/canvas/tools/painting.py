@@ -18,11 +18,14 @@ PUFF_MS = 70  # a brush held still keeps spraying
 
 
 def _add(stage: Stage, title: Message, xy: Floats) -> None:
-    columns = stage.projection.editable
-    if columns and len(xy):
-        xy = stage.viewport.tidy(xy)
-        dataset = edits.add_points(stage.dataset, columns, xy, stage.toolbox.code)
-        stage.workspace.edit_points(title, dataset)
+    workspace, columns, code = stage.workspace, stage.projection.editable, stage.toolbox.code
+
+    def add() -> None:
+        if columns and len(xy) and workspace.live.current_frame:
+            tidy = stage.viewport.tidy(xy)
+            workspace.edit_points(title, edits.add_points(stage.dataset, columns, tidy, code))
+
+    workspace.edits.then(add)
 
 
 class AddPoint(Edit):
@@ -88,7 +91,7 @@ class BrushOver(Edit):
             self._reached = last
             self.apply(dataset)
 
-        stage.workspace.edits.put(self, work, done)
+        stage.workspace.edits.put(work, done, self)
 
     def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
         raise NotImplementedError

@@ -14,7 +14,7 @@ from nearfield_desktop.commands.shell import Shell
 from nearfield_desktop.dialogs.changed_file import ChangedFileDialog
 from nearfield_desktop.dialogs.dialog import ask_to_write
 from nearfield_desktop.dialogs.unsaved import UnsavedDialog
-from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.state.workspace import Notice, Workspace
 
 Then = Callable[[], object]
 
@@ -99,13 +99,13 @@ def after_asking(window: Shell, then: Then) -> None:
             discard=then,
         ).open()
 
-    workspace.tasks.after(_saves, ask)
+    _when_settled(workspace, _saves, ask)
 
 
 def is_safe_to_close(window: Shell) -> bool:
     workspace = window.workspace
     writing = any(map(_writes, workspace.tasks.running))
-    return not writing and not workspace.document.has_unsaved_work
+    return not (writing or workspace.edits.pending or workspace.document.has_unsaved_work)
 
 
 def close_when_safe(window: Shell) -> None:
@@ -119,7 +119,18 @@ def close_when_safe(window: Shell) -> None:
     workspace.tasks.cancel("open")
     if any(map(_writes, workspace.tasks.running)):
         workspace.notify(Notice(Message("The window will close when the work under way is done.")))
-    workspace.tasks.after(_writes, ask)
+    _when_settled(workspace, _writes, ask)
+
+
+def _when_settled(workspace: Workspace, awaited: Callable[[Task], bool], then: Then) -> None:
+    """Wait for the edits and for such tasks. While one kind ends, the other may begin."""
+    again = partial(_when_settled, workspace, awaited, then)
+    if workspace.edits.pending:
+        workspace.edits.then(again)
+    elif any(map(awaited, workspace.tasks.running)):
+        workspace.tasks.after(awaited, again)
+    else:
+        then()
 
 
 def _saves(task: Task) -> bool:

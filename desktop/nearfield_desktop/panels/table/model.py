@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor, QIcon
 
-from nearfield.arrays import Rows
 from nearfield.export.listing import Field, LabelledRows, Listing, Query
 from nearfield_desktop.base.text import as_tooltip, shown, tr
 from nearfield_desktop.base.theme import appearance
@@ -60,13 +58,6 @@ class RowModel(QAbstractTableModel):
             self.endInsertRows()
         if after:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, after - 1)
-
-    def ids_at(self, start: int, count: int) -> Rows:
-        """A spare row has the id that a point added there gets, or has just got."""
-        assert self.listing is not None
-        listed = self.listing.ids[start : start + count]
-        first = len(self.listing.source.dataset.alive) + max(start - self.listed, 0)
-        return np.append(listed, first + np.arange(count - len(listed)))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._rows

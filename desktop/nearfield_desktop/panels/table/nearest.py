@@ -67,7 +67,8 @@ class NearestPanel(OnDemand[Neighbouring]):
         self.grid.show_rows(None)
 
     def _go_to(self, index: QModelIndex) -> None:
-        self.workspace.select(self.grid.rows.ids_at(index.row(), 1))
+        if listing := self.grid.rows.listing:
+            self.workspace.select(listing.ids_at(index.row(), 1))
 
 
 def _around(result: Result, source: LabelledRows, row_id: int) -> Neighbouring:

@@ -74,8 +74,9 @@ class TableView(OnDemand[Page]):
         layout.setStretchFactor(card, 1)
         self.setLayout(layout)
         self.nearest.hide()
+        self._entry = CellEntry(workspace, self.grid)
         # A click with the brush would spray points over those that were typed.
-        CellEntry(workspace, self.grid).entered.connect(action(edit.TAKE_TOOL[0]).trigger)
+        self._entry.entered.connect(action(edit.TAKE_TOOL[0]).trigger)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._connect()
 
@@ -89,7 +90,8 @@ class TableView(OnDemand[Page]):
         self.grid.typing_ended.connect(self.redraw)
         workspace.selection_changed.connect(self._follow_selection)
         workspace.document.loaded.connect(self._start_over)
-        workspace.changed.connect(self._follow_added_rows)
+        for signal in (workspace.changed, self._entry.entered, self._entry.settled):
+            signal.connect(self._follow_added_rows)
         workspace.playback.changed.connect(self.follow)
         workspace.display.changed.connect(self._follow_display)
 
@@ -136,20 +138,25 @@ class TableView(OnDemand[Page]):
             self.mid_run.hide()
             self.count.setText(tr(reason))
 
+    @property
+    def _spare_rows(self) -> int:
+        """Rows that were typed a moment ago keep their places until the listing has them."""
+        page = self._page
+        if page is None or page.query.within is not None or page.query.text.strip():
+            return 0
+        ids = max(len(self.workspace.scene.dataset.alive), self._entry.ids_in_use)
+        return 1 + max(ids - len(page.listing.source.dataset.alive), 0)
+
     def _show_rows(self) -> None:
-        page, spare = self._page, 0
-        if page and page.query.within is None and not page.query.text.strip():
-            # Rows that were typed a moment ago keep their places until the listing has them.
-            known = page.listing.source.dataset
-            spare = 1 + max(len(self.workspace.scene.dataset.alive) - len(known.alive), 0)
+        page, spare = self._page, self._spare_rows
         self.grid.rows.query = page.query if page else Query()
         self.grid.show_rows(page.listing if page else None, spare)
         self.grid.mark(page.listing.marked(self.workspace.selection) if page else np.zeros(0, bool))
         self._advice.setVisible(bool(page and spare and len(page.listing.rows) <= FEW_ROWS))
 
     def _follow_added_rows(self) -> None:
-        known = self._page.listing.source.dataset if self._page else None
-        if self.isVisible() and known is not self.workspace.scene.dataset:
+        rows = self.grid.rows
+        if self.isVisible() and rows.rowCount() != rows.listed + self._spare_rows:
             self._show_rows()
 
     def _sort(self, section: int) -> None:
