@@ -234,6 +234,15 @@ def test_a_total_is_left_out_and_the_real_rows_after_it_are_kept():
     assert table.features().tolist() == [*SHOPS.tolist(), [150, 9], [700, 31]]
 
 
+@pytest.mark.parametrize("place", [0, 199])
+def test_a_row_of_the_least_values_stays_beside_a_total(place):
+    counts = np.random.default_rng(1).integers(1, 9, (200, 2))
+    counts[place] = 1
+    rows = [[f"Town {at}", *row] for at, row in enumerate(counts)]
+    table = read_text("town,a,b\n" + lines([*rows, ["Total", *counts.sum(axis=0)]]))
+    assert table.features().tolist() == counts.tolist()
+
+
 def test_a_caption_among_row_numbers_leaves_no_trace():
     table = read_text("n,a,b\n" + lines([*named(SHOPS, ""), TOTAL]))
     assert (len(table), table.roles[0]) == (12, "id")

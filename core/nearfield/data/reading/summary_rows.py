@@ -20,7 +20,9 @@ _TOTAL = re.compile(r"\b(\w*totale?s?|sum|summe|\w*gesamt)\b|合计|总计|小�
 _MEAN = re.compile(
     r"\b(mean|average|avg|mittel\w*|durchschnitt|moyenne|promedio)\b|平均", re.IGNORECASE
 )
-_EXTREME = re.compile(r"(min|max)(imum|\.)?|median[ae]?|最[大小]值?|中位数", re.IGNORECASE)
+_EXTREME = re.compile(
+    r"(min|max)(imum|\.)?|(low|high)est|median[ae]?|最[大小]值?|中位数", re.IGNORECASE
+)
 _OTHERS: tuple[Callable[[Floats], float], ...] = (
     *(np.mean, np.median, np.min, np.max, np.std, np.var, np.ptp, len),
     lambda values: float(np.std(values, ddof=1)),
@@ -153,11 +155,15 @@ class _Sums:
         is_short = len(self._rows) <= _MOST_ROWS_IN_GROUPS
         if not any(sure) and not (is_short and all(map(self._caption, block))):
             return False
-        chance = 1.0
+        chance, are_ordinary = 1.0, not all(sure)
         for row in (row for row, is_sure in zip(block, sure, strict=True) if not is_sure):
             if not self._is_statistic(row, rest := self._rest(block)):
                 return False
-            chance *= _chance_of_tie(self._at([row])[0], rest)
+            chance *= _chance_of_tie(own := self._at([row])[0], rest)
+            is_usual = ((rest == own) | np.isnan(own)).any(axis=0).all()
+            are_ordinary &= bool(is_usual) and not _EXTREME.fullmatch(self._caption(row))
+        if are_ordinary and chance > _BY_CHANCE**0.5:
+            return False  # a real row that lies beside a total, and shares the least value, say
         are_named = all(_EXTREME.fullmatch(self._caption(row)) for row in block)
         return any(sure) or (np.isfinite(cells).sum() > 1 and (are_named or chance < _BY_CHANCE))
 
