@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from nearfield.kernels.lazy import import_on_use
 
 if TYPE_CHECKING:
+    from nearfield.kernels import decimals as decimals
     from nearfield.kernels import distance as distance
     from nearfield.kernels import drawing as drawing
     from nearfield.kernels import kmeans as kmeans

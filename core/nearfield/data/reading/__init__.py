@@ -195,8 +195,7 @@ def _typed_data(grid: CellGrid, names: list[str], choices: Choices) -> Typed:
     captions = ", ".join(caption_of(typed.columns, row) or str(row + 1) for row in rows[:8])
     note = Message("Rows that summarise the others are left out: {names}", names=captions[:80])
     kept = np.delete(np.arange(len(grid.columns[0])), rows)
-    data = replace(grid, columns=[cells.take(kept) for cells in grid.columns])
-    typed = typed_columns(data, names, choices.decimal)
+    typed = typed_columns(grid.take(kept), names, choices.decimal)
     return replace(typed, notes=[*typed.notes, keeping_rows(note)])
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -33,6 +35,11 @@ from nearfield.data.reading.numerals import (
 from nearfield.data.source import Doubt
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint, map_items
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_Parser: TypeAlias = Callable[["pl.Series", str], Parsed]
 
 # A column is numeric when this share of its filled cells are numbers. The others count as missing.
 NUMERIC_SHARE = 0.8
@@ -109,10 +116,11 @@ def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> 
         if isinstance(cells, TextCells) and _are_durations(name, types[index], samples[index]):
             column, doubt = Column(name, "feature", cells, seconds_of(cells.series)), None
         elif index in units:
-            column, doubt = _read(name, _without(units[index], cells), own)
+            column, doubt = _read(name, _without(units[index], cells), own, parse_numbers)
             column = replace(column, cells=cells)
         else:
-            column, doubt = _read(name, cells, own if numeric[index] else [])
+            parse = functools.partial(grid.plain.parse, index) if grid.plain else parse_numbers
+            column, doubt = _read(name, cells, own if numeric[index] else [], parse)
         if column.numbers is not None and any(map(has_unit, numbers[index])):
             column, doubt = _with_units_named(column, doubt)
         checkpoint(SPLIT_SHARE + (1 - SPLIT_SHARE) * next(done) / len(names))
@@ -197,13 +205,15 @@ def _with_units_named(column: Column, doubt: Message | None) -> tuple[Column, Me
     )
 
 
-def _read(name: str, cells: Cells, marks: Sequence[str]) -> tuple[Column, Message | None]:
+def _read(
+    name: str, cells: Cells, marks: Sequence[str], parse: _Parser
+) -> tuple[Column, Message | None]:
     if isinstance(cells, NumberCells):
         return _finite(name, cells)
     as_text = Column(name, "ignored", cells)
     if not marks or not isinstance(cells, TextCells):
         return as_text, None
-    parsed = _best_reading(cells, marks)
+    parsed = _best_reading(cells, marks, parse)
     known, strays = np.count_nonzero(~np.isnan(parsed.numbers)), len(parsed.strays)
     if not known or known < strays:
         return as_text, None
@@ -224,12 +234,12 @@ def _read(name: str, cells: Cells, marks: Sequence[str]) -> tuple[Column, Messag
     )
 
 
-def _best_reading(cells: TextCells, marks: Sequence[str]) -> Parsed:
+def _best_reading(cells: TextCells, marks: Sequence[str], parse: _Parser) -> Parsed:
     """Use the table's mark, unless the other one reads more of this column."""
-    best = parse_numbers(cells.series, marks[0])
+    best = parse(cells.series, marks[0])
     for mark in marks[1:]:
         if len(best.strays) and any(marks_of(cells.text_at(row)) for row in best.strays[:100]):
-            best = min(best, parse_numbers(cells.series, mark), key=lambda one: len(one.strays))
+            best = min(best, parse(cells.series, mark), key=lambda one: len(one.strays))
     return best
 
 

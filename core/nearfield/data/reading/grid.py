@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from nearfield.arrays import Rows
 from nearfield.data.cells import Cells
 from nearfield.data.column import Role
 from nearfield.data.declared import DeclaredType
+from nearfield.data.reading.numerals import PlainNumbers
 from nearfield.data.source import Doubt, Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import Cancelled
@@ -40,6 +42,11 @@ class CellGrid:
     decimal: str | None = None  # the mark that the format itself writes
     textual: Collection[int] = ()  # columns of text, however like numbers their cells look
     may_have_summaries: bool = False  # whether people lay such a table out, with totals
+    plain: PlainNumbers | None = None
+
+    def take(self, rows: Rows) -> "CellGrid":
+        columns = [cells.take(rows) for cells in self.columns]
+        return replace(self, columns=columns, plain=self.plain and self.plain.take(rows))
 
 
 def keeping_rows(note: Message) -> Doubt:

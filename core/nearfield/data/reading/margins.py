@@ -12,7 +12,7 @@ from nearfield.arrays import Mask
 from nearfield.data.cells import TextCells
 from nearfield.data.reading.grid import CellGrid
 from nearfield.data.reading.header import COMMENT, Layout
-from nearfield.data.reading.numerals import is_missing, marks_of
+from nearfield.data.reading.numerals import PlainNumbers, is_missing, marks_of
 from nearfield.data.source import Source
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint, map_items
@@ -29,6 +29,7 @@ def trimmed_grid(
     layout: Layout,
     source: Source,
     short: Mapping[int, int] | None = None,
+    plain: PlainNumbers | None = None,
 ) -> CellGrid:
     """Drop blank rows, repeated headers, footnotes and empty edge columns.
 
@@ -55,6 +56,7 @@ def trimmed_grid(
         rows = np.flatnonzero(keep)
         is_start = not len(rows) or rows[-1] == len(rows) - 1
         columns = map_items(lambda one: one[: len(rows)] if is_start else one.gather(rows), columns)
+        plain = plain and plain.take(rows)
     return CellGrid(
         [TextCells(texts) for texts in columns],
         names,
@@ -62,6 +64,7 @@ def trimmed_grid(
         {index - span.start: role for index, role in layout.declared.roles.items()},
         {index - span.start: kind for index, kind in layout.declared.types.items()},
         may_have_summaries=True,
+        plain=plain and plain.columns(span),
     )
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -95,6 +95,32 @@ class Parsed:
     numbers: Floats
     decimal: str
     strays: Rows  # cells that are neither a finite number nor a word for "missing"
+
+
+@dataclass(frozen=True, eq=False)
+class PlainNumbers:
+    """The cells of a long text that were read as it was split, being as plain as -12.5."""
+
+    blocks: Sequence[Floats]  # each is columns × rows, with NaN for any other cell
+    decimal: str
+    rows: Rows | None = None  # those that are kept, if not all
+
+    def columns(self, span: slice) -> PlainNumbers:
+        return replace(self, blocks=[block[span] for block in self.blocks])
+
+    def take(self, rows: Rows) -> PlainNumbers:
+        return replace(self, rows=rows if self.rows is None else self.rows[rows])
+
+    def parse(self, column: int, texts: pl.Series, decimal: str) -> Parsed:
+        """Give what `parse_numbers` gives, with only the other cells left for it to read."""
+        numbers = np.concatenate([block[column] for block in self.blocks])
+        numbers = numbers if self.rows is None else numbers[self.rows]
+        others = np.flatnonzero(np.isnan(numbers))
+        if decimal != self.decimal or 2 * len(others) > len(texts):
+            return parse_numbers(texts, decimal)
+        parsed = parse_numbers(texts.gather(others), decimal)
+        numbers[others] = parsed.numbers
+        return Parsed(numbers, decimal, others[parsed.strays])
 
 
 def parse_numbers(texts: pl.Series, decimal: str) -> Parsed:

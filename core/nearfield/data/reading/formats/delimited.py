@@ -24,11 +24,12 @@ from nearfield.data.reading.formats.splitting import split_blocks
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.header import COMMENT, TOP_ROWS, find_layout
 from nearfield.data.reading.margins import trimmed_grid
-from nearfield.data.reading.numerals import marks_of
+from nearfield.data.reading.numerals import evident_mark, marks_of
 from nearfield.data.source import Source
 from nearfield.messages import InputError, Message
 
 _BLOCK = 2**22  # characters; a wide table's blocks are longer, as each column of each has a cost
+_LONG = 2**24  # characters; a shorter text would gain too little to be worth loading numba
 _TOP_CHARACTERS = 2**17
 _QUICK_TO_COUNT = 2**24
 _MOST_TOP_LINES = 10_000  # with comments and blank lines
@@ -69,8 +70,9 @@ def split_text(text: TextIO, source: Source, choices: Choices) -> CellGrid:
             pass
     with refusing(damaged(source)):
         checked = _within_limits(body(), layout.width)
-        columns, short, notes = split_blocks(checked, layout.width, length)
-    return trimmed_grid(columns, layout, source.noting(*notes), short)
+        decimal = _early_mark(split, separator, choices) if length > _LONG else None
+        columns, plain, short, notes = split_blocks(checked, layout.width, length, decimal)
+    return trimmed_grid(columns, layout, source.noting(*notes), short, plain)
 
 
 def split_again(grid: CellGrid, choices: Choices) -> CellGrid:
@@ -149,6 +151,13 @@ def _blank_titles(split: Split, width: int) -> None:
         if len(row) in (width, max(2, width - 1)):
             break
         row.clear()
+
+
+def _early_mark(split: Split, separator: str, choices: Choices) -> str | None:
+    """Return the mark for reading numbers while splitting. A wrong guess costs only time."""
+    cells = [cell for row in split.rows[-8:] for cell in row[:50]]
+    mark = choices.decimal or evident_mark(cells) or "."
+    return mark if separator not in ("-", mark) and any(map(marks_of, cells)) else None
 
 
 def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:

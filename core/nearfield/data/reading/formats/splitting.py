@@ -5,14 +5,16 @@ from __future__ import annotations
 import itertools
 import threading
 from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nearfield.arrays import Mask
+from nearfield import kernels
+from nearfield.arrays import Floats, Mask
 from nearfield.data.reading.formats.blocks import Block
 from nearfield.data.reading.grid import SPLIT_SHARE
+from nearfield.data.reading.numerals import PlainNumbers
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint, core_count, map_items
 
@@ -23,16 +25,18 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class _Part:
     frame: pl.DataFrame
-    short: Mapping[int, int] = field(
-        default_factory=dict
-    )  # the line of each row with too few cells
+    numbers: Floats | None
+    short: Mapping[int, int] = field(default_factory=dict)  # the line of each row that lacks cells
     doubled: Sequence[int] = ()  # the lines of rows with doubled tabs
 
 
 def split_blocks(
-    body: Generator[Block, None, None], width: int, length: int
-) -> tuple[list[pl.Series], dict[int, int], list[Message]]:
-    """Return the columns, each short row's line, and notes. `length` is about the blocks' size."""
+    body: Generator[Block, None, None], width: int, length: int, decimal: str | None
+) -> tuple[list[pl.Series], PlainNumbers | None, dict[int, int], list[Message]]:
+    """Return the columns, their plain numbers, each short row's line, and notes.
+
+    `length` is about the blocks' size. Without a `decimal` mark, no numbers are read.
+    """
     import polars as pl
 
     found: dict[int, _Part] = {}
@@ -48,7 +52,7 @@ def split_blocks(
                         return
                     done += len(block.data)
                     checkpoint(SPLIT_SHARE * min(1, done / length))
-                found[block.first_line] = _split(block, width)
+                found[block.first_line] = _split(block, width, decimal)
         finally:
             with turn:
                 body.close()  # so that a refusal stops the other threads too
@@ -58,22 +62,24 @@ def split_blocks(
     frames = [part.frame for part in parts] or [_frame(b"", ",", width)]
     starts = zip(itertools.accumulate(map(len, frames), initial=0), parts, strict=False)
     short = {start + row: line for start, part in starts for row, line in part.short.items()}
-    return pl.concat(frames, rechunk=False).get_columns(), short, _notes(parts)
+    numbers = [part.numbers for part in parts if part.numbers is not None]
+    plain = PlainNumbers(numbers, decimal) if decimal and numbers else None
+    return pl.concat(frames, rechunk=False).get_columns(), plain, short, _notes(parts)
 
 
-def _split(block: Block, width: int) -> _Part:
+def _split(block: Block, width: int, decimal: str | None) -> _Part:
     import polars as pl
 
     separators = block.unquoted(block.separator)
     if np.count_nonzero(separators) == block.rows * (width - 1):
         try:
-            return _Part(_frame(block.data, block.separator, width))
+            return _part(block.data, block.separator, width, decimal)
         except pl.exceptions.PolarsError:
             pass  # a long row and a short one made up for each other
-    return _split_uneven(block, separators, width)
+    return _split_uneven(block, separators, width, decimal)
 
 
-def _split_uneven(block: Block, separators: Mask, width: int) -> _Part:
+def _split_uneven(block: Block, separators: Mask, width: int, decimal: str | None) -> _Part:
     """Pad short rows, and cut long ones where nothing is lost."""
     ends = np.flatnonzero(block.unquoted("\n"))
     starts = np.append(0, ends[:-1] + 1)
@@ -91,10 +97,11 @@ def _split_uneven(block: Block, separators: Mask, width: int) -> _Part:
             doubled.append(int(lines[row]))
         pieces += [block.data[at:start], block.separator.encode().join(cells[:width])]
         at = end
-    frame = _frame(b"".join([*pieces, block.data[at:]]), block.separator, width)
-    has_text = (frame.to_series().str.strip_chars().fill_null("") != "").to_numpy()
+    part = _part(b"".join([*pieces, block.data[at:]]), block.separator, width, decimal)
+    has_text = (part.frame.to_series().str.strip_chars().fill_null("") != "").to_numpy()
     short = np.flatnonzero((widths < width) & (has_text | (widths > 1)))
-    return _Part(frame, dict(zip(short.tolist(), lines[short].tolist(), strict=True)), doubled)
+    short_lines = dict(zip(short.tolist(), lines[short].tolist(), strict=True))
+    return replace(part, short=short_lines, doubled=doubled)
 
 
 def _without_doubled_tabs(cells: list[bytes], separator: str, width: int, line: int) -> list[bytes]:
@@ -109,6 +116,15 @@ def _without_doubled_tabs(cells: list[bytes], separator: str, width: int, line: 
             width=width,
         )
     return filled
+
+
+def _part(data: bytes, separator: str, width: int, decimal: str | None) -> _Part:
+    frame = _frame(data, separator, width)
+    if decimal is None:
+        return _Part(frame, None)
+    numbers = np.empty((width, len(frame)))
+    kernels.decimals.read_rows(np.frombuffer(data, np.uint8), ord(separator), ord(decimal), numbers)
+    return _Part(frame, numbers)
 
 
 def _frame(data: bytes, separator: str, width: int) -> pl.DataFrame:
