@@ -5,6 +5,7 @@ import pytest
 import xlsxwriter
 from sklearn.metrics import adjusted_rand_score
 
+from nearfield.scene.file import load_scene, save_scene
 from nearfield_desktop.app.cli import main
 
 
@@ -51,6 +52,18 @@ def test_an_opened_scene_is_not_overwritten(source, tmp_path, capsys):
     assert main([str(scene), "-k", "4", "--export", str(scene)]) == 2
     assert main([str(scene), "--export", str(source)]) == 2
     assert capsys.readouterr().err.count("not overwritten") == 2 and scene.read_bytes() == before
+
+
+def test_an_export_replaces_its_own_scene_but_no_saved_one(source, tmp_path, capsys):
+    scene = tmp_path / "work.nearfield"
+    for k in ("2", "4"):
+        assert main([str(source), "-k", k, "--export", str(scene)]) == 0
+    assert load_scene(scene).panes[0].kmeans.k == 4
+    save_scene(load_scene(scene), scene)
+    for before in (scene.read_bytes(), b"damaged, but perhaps not past repair"):
+        scene.write_bytes(before)
+        assert main([str(source), "--export", str(scene)]) == 2
+        assert "may hold saved work" in capsys.readouterr().err and scene.read_bytes() == before
 
 
 def test_what_was_assumed_and_left_out_is_said(tmp_path, capsys):

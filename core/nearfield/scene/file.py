@@ -36,6 +36,7 @@ MEDIA_TYPE = "application/x-nearfield"
 # somebody unpacked and zipped again.
 _MOST_SWELLING, _ALWAYS_ALLOWED = 20, 32 * 2**20
 _PIECE = 8 * 2**20
+_EXPORTED = b"exported"  # the archive's comment, until somebody saves the scene
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,30 @@ class _Contents:
     photo: PixelFeatures | None = None
 
 
-def save_scene(scene: Scene, path: Path) -> None:
+def export_scene(scene: Scene, path: Path) -> None:
+    """Write a scene without asking, and so replace only one that was written in the same way."""
+    if _may_hold_work(path):
+        raise InputError(
+            "{name} may hold saved work, so it is not overwritten. "
+            "Choose another name, or delete it first.",
+            name=path.name,
+        )
+    save_scene(scene, path, _EXPORTED)
+
+
+def _may_hold_work(path: Path) -> bool:
+    try:
+        if not (path.is_file() and path.stat().st_size):
+            return False
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment != _EXPORTED
+    except zipfile.BadZipFile:
+        return True
+    except OSError:  # then it cannot be written either, and saving says why
+        return False
+
+
+def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
     """Write a scene. Erased rows, the undo history and the source's folder are not in it."""
     dataset = scene.dataset
     if dataset.table.source.is_at(path):
@@ -69,6 +93,7 @@ def save_scene(scene: Scene, path: Path) -> None:
         **({"photo.png": photo.grid.png} if photo else {}),
     }
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        archive.comment = comment
         for name, data in members.items():
             with archive.open(name, "w", force_zip64=len(data) > 2**30) as member:
                 for start in range(0, len(data), _PIECE):

@@ -22,7 +22,7 @@ from nearfield.export.script import write_script
 from nearfield.export.summary_sheet import add_summary_sheet
 from nearfield.export.tables import TABLE_FORMATS, Written, check_not_source, write_table
 from nearfield.messages import InputError, Message
-from nearfield.scene.file import ENDING, save_scene
+from nearfield.scene.file import ENDING, export_scene
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 from nearfield.summary.content import Summary
@@ -138,7 +138,7 @@ def _write_script(export: Export, path: Path) -> list[Message]:
 
 
 def _write_scene(export: Export, path: Path) -> list[Message]:
-    save_scene(export.scene, path)
+    export_scene(export.scene, path)
     return []
 
 
