@@ -59,7 +59,7 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
     space, found = result.space, memo.call("findings", _find, result)
     if (imagery := imagery_of(space, pane.view, memo)) and result.model:
         found = replace(found, cards=portrayed(found.cards, result.model.cluster_centers_, imagery))
-    given = dict(enumerate(pane.cluster_names))
+    table, given = space.dataset.table, dict(enumerate(pane.cluster_names))
     cards = [
         replace(card, name=name, is_suggested=False) if (name := given.get(at)) else card
         for at, card in enumerate(found.cards)
@@ -71,7 +71,7 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
         title = Message("{rows:,} rows in one group", rows=len(space.ids))
     elif not imagery:
         charts = differences(
-            Message("How the groups differ"), found.contrasts, series, found.fitted
+            Message("How the groups differ"), found.contrasts, series, found.fitted, table.weight
         )
         before.insert(len(before) if len(found.fitted) >= MANY_FEATURES else 0, charts)
     after = [
@@ -80,7 +80,6 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
         _centres(result, series),
         method(result, kmeans_settings(result)),
     ]
-    table = space.dataset.table
     weight = None if table.weight is None else table.names[table.weight]
     yield Summary(title, Message("Testing the groups…"), cards, [*before, *after], weight=weight)
     verdict, tests = reliability(result, series, memo)

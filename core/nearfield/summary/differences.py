@@ -24,12 +24,20 @@ LONGEST_CELL = 90
 
 
 def differences(
-    title: Message, found: Sequence[Contrast], series: Sequence[Series], fitted: Container[int]
+    title: Message,
+    found: Sequence[Contrast],
+    series: Sequence[Series],
+    fitted: Container[int],
+    weight: int | None = None,
 ) -> Section:
-    """Chart the columns in the order given. `fitted` are those that the model saw."""
-    charts = [
-        _chart(contrast, series, contrast.column in fitted) for contrast in found[:MOST_CHARTS]
-    ]
+    """Chart the columns in the order given. The model saw `fitted`, and the `weight`."""
+
+    def remark(column: int) -> Text:
+        if column == weight:
+            return Message("weighs the rows")
+        return "" if column in fitted else Message("not in the fit")
+
+    charts = [_chart(each, series, remark(each.column)) for each in found[:MOST_CHARTS]]
     notes = []
     if any(isinstance(chart, Spreads) for chart in charts):
         notes.append(Message("Numbers show their middle half and median, in their own units."))
@@ -91,8 +99,7 @@ def row_cells(
     return [Message("Row"), *(table.names[at] for at in shown)], cells
 
 
-def _chart(contrast: Contrast, series: Sequence[Series], is_fitted: bool) -> Drawable:
-    remark = "" if is_fitted else Message("not in the fit")
+def _chart(contrast: Contrast, series: Sequence[Series], remark: Text) -> Drawable:
     if levels := contrast.levels:
         shown = _telling_levels(levels, MOST_PANELS if len(series) <= MOST_LYING else 3)
         names = [_level_name(contrast.name, levels.names[at]) for at in shown]
