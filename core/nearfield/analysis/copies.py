@@ -1,10 +1,11 @@
-"""Finding rows that were entered more than once.
+"""Finding rows that were entered more than once, or that come from one subject.
 
 A copy predicts its original perfectly, which says nothing about a new row. But where the columns
 have few values, different cases agree in all of them by chance, and so will a new one.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -37,6 +38,25 @@ def first_copies(table: Table, rows: Rows, features: Sequence[int], target: int 
     _, first, numbers = np.unique(groups, return_index=True, return_inverse=True)
     firsts[places] = places[first[numbers]]
     return firsts
+
+
+@dataclass(frozen=True, eq=False)
+class Subjects:
+    """Whose rows they are, where an id repeats."""
+
+    name: str  # of the column
+    of_row: Rows  # numbered from 0. A row without an id is a subject of its own.
+
+
+def subjects_of(table: Table, rows: Rows, fewest: int, most: float) -> Subjects | None:
+    """Take the first id that has from `fewest` to `most` different values among `rows`."""
+    for column in (each for each in table.columns if each.role == "id"):
+        cells = column.take(rows).cells.texts(0, len(rows)).str.strip_chars().replace("", None)
+        if fewest <= cells.n_unique() - bool(cells.null_count()) <= most - cells.null_count():
+            codes = cells.rank("dense").fill_null(0).to_numpy().astype(np.int64) - 1
+            codes[codes < 0] = codes.max() + 1 + np.arange(cells.null_count())
+            return Subjects(column.name, codes)
+    return None
 
 
 def _is_id(column: Column) -> bool:

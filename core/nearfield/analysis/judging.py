@@ -7,8 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from nearfield.analysis.copies import Subjects, subjects_of
 from nearfield.analysis.examples import Examples, rows_of
-from nearfield.arrays import Floats, Rows
+from nearfield.arrays import Floats, Labels, Rows
 from nearfield.messages import InputError
 from nearfield.neighbors.folds import Fold, Folds, folds
 from nearfield.neighbors.targets import r_squared
@@ -29,6 +30,7 @@ EVERY_K_UP_TO = 50
 MOST_SCORED = 20_000  # rows: an accuracy is then known to within 0.7 points
 MOST_TUNINGS = 300
 FEW_COPIES = 0.01  # a share of the rows that cannot move a score by much
+FEWEST_SUBJECTS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +47,8 @@ class ValidationCurve:
 class Judge:
     """The folds of some examples. It keeps each fold's tuning, so another k is scored quickly."""
 
-    def __init__(self, examples: Examples, cv: int | str, balanced: bool = False) -> None:
-        self.examples, self._cv, self._balanced = examples, cv, balanced
+    def __init__(self, examples: Examples, cv: int | str, balanced: bool, grouped: bool) -> None:
+        self.examples, self._cv, self._balanced, self._grouped = examples, cv, balanced, grouped
         self._tunings: dict[int, Tuning] = {}
 
     @cached_property
@@ -58,10 +60,24 @@ class Judge:
         )
 
     @cached_property
+    def subjects(self) -> Subjects | None:
+        """A subject's rows give each other away. But a class needs two subjects to be learned."""
+        if not self._grouped:
+            return None
+        examples, space = self.examples, self.examples.space
+        classes = len(np.unique(examples.y[self.rows])) if examples.are_classes else 0
+        rows = np.searchsorted(space.dataset.ids, space.ids[self.rows])
+        fewest, most = max(FEWEST_SUBJECTS, 2 * classes), (1 - FEW_COPIES) * len(rows)
+        return subjects_of(space.dataset.flattened, rows, fewest, most)
+
+    @cached_property
     def folds(self) -> Folds:
         examples, count = self.examples, len(self.rows)
         classes = examples.y[self.rows] if examples.are_classes else None
-        dealt = folds(count, self._cv, classes, FOLD_SEED)
+        if self.subjects:
+            dealt = _by_subject(self.subjects.of_row, self._cv, classes)
+        else:
+            dealt = folds(count, self._cv, classes, FOLD_SEED)
         if count > MOST_SCORED and not dealt.leaves_one_out:
             sample = np.random.default_rng(FOLD_SEED + 1).choice(count, MOST_SCORED, replace=False)
             dealt = dealt.testing_only(sample)
@@ -71,7 +87,7 @@ class Judge:
                 "Use 5 or 10 folds.",
                 count=len(dealt),
             )
-        if self._refits:
+        if self._refits or self.subjects:
             check_refits(dealt)
         return dealt
 
@@ -139,6 +155,13 @@ class Judge:
         return ValidationCurve(
             ks.astype(float), means[0], int(ks[means[0].argmax()]), means[1], rmse
         )
+
+
+def _by_subject(subjects: Rows, cv: int | str, classes: Labels | None) -> Folds:
+    """Deal whole subjects into the folds. Each counts for the class of its first row."""
+    firsts = np.unique(subjects, return_index=True)[1]
+    dealt = folds(len(firsts), cv, None if classes is None else classes[firsts], FOLD_SEED)
+    return Folds(dealt.fold_of_row[subjects], len(dealt))
 
 
 def reach_for(k: int) -> int:

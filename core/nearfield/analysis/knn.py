@@ -164,7 +164,9 @@ def _fitted(pane: Pane, examples: Examples, distance: Distance, memo: Memo) -> K
         pane,
         space,
         examples=examples,
-        judge=memo.call("judge", Judge, examples, pane.knn.folds, pane.knn.balanced),
+        judge=memo.call(
+            "judge", Judge, examples, pane.knn.folds, pane.knn.balanced, pane.knn.grouped
+        ),
         model=model,
         settings=settings,
         is_tuned=distance.is_final and distance.tuning is not None,

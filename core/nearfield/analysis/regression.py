@@ -185,7 +185,7 @@ def _fitted(
         pane,
         space,
         examples=examples,
-        judge=memo.call("judge", Judge, examples, FOLDS, False),
+        judge=memo.call("judge", Judge, examples, FOLDS, False, settings.grouped),
         settings=settings,
         is_tuned=distance.is_final and distance.tuning is not None,
         target=target,

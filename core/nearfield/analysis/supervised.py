@@ -140,5 +140,9 @@ def score_lines(result: Supervised) -> list[Message]:
     """Return the score, what to compare it with, and what it was measured on."""
     score = result.score
     lines = score.lines() if isinstance(score, Score) else [score] if score else []
+    if isinstance(score, Score) and (subjects := result.judge.subjects):
+        lines.append(
+            Message("Each “{name}” is predicted without any of its own rows.", name=subjects.name)
+        )
     copies = Message("Rows that are copies of another, and count once: {n:,}.", n=result.copies)
     return [*lines, *[copies] * bool(result.copies), *result.target_notes()]

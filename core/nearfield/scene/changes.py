@@ -61,6 +61,11 @@ def with_tuning(pane: Pane, tune: bool) -> Pane:
     return with_setting(with_setting(pane, "knn.tune", tune), "regression.tune", tune)
 
 
+def with_grouped_folds(pane: Pane) -> Pane:
+    """Score the rows of one subject together, in each mode that has a score."""
+    return with_value(with_value(pane, "knn.grouped", True), "regression.grouped", True)
+
+
 def with_value(holder: Holder, path: str, value: object) -> Holder:
     """Set a value and nothing else."""
     name, _, rest = path.partition(".")

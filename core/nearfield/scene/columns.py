@@ -10,6 +10,7 @@ from nearfield.messages import InputError
 from nearfield.scene.changes import (
     setting,
     with_columns_anew,
+    with_grouped_folds,
     with_setting,
     with_tuning,
     with_value,
@@ -65,7 +66,7 @@ def with_suited_metric(pane: Pane, dataset: Dataset) -> Pane:
 
 def with_roles_anew(pane: Pane, dataset: Dataset) -> Pane:
     """Return the pane for a dataset whose columns have new roles."""
-    return with_suited_metric(with_columns_anew(pane), dataset)
+    return with_suited_metric(with_grouped_folds(with_columns_anew(pane)), dataset)
 
 
 def with_preparation(pane: Pane, dataset: Dataset, scale: str) -> Pane:

@@ -5,7 +5,7 @@ from pathlib import Path
 from nearfield.data.photo.reading import is_photo_file, read_photo
 from nearfield.data.reading import read_table
 from nearfield.data.table import Table
-from nearfield.scene.changes import with_tuning
+from nearfield.scene.changes import with_grouped_folds, with_tuning
 from nearfield.scene.columns import with_suited_metric
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import ENDING, load_scene
@@ -21,7 +21,7 @@ def is_scene_file(path: Path) -> bool:
 def table_scene(table: Table, mode: ModeName = "kmeans") -> Scene:
     """Return a table that the user opened, with all that is automatic switched on."""
     dataset, pane = Dataset.of(table), Pane(mode, FeatureSettings(AUTOMATIC))
-    pane = with_tuning(pane, True)
+    pane = with_grouped_folds(with_tuning(pane, True))
     return Scene(dataset, (with_suited_metric(pane, dataset),))
 
 

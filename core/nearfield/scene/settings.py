@@ -134,6 +134,7 @@ class NeighbourSettings:
     # With more than two features: learn the columns' weights, and choose all of TUNED not `fixed`.
     tune: bool = False
     fixed: tuple[Annotated[str, OneOf(TUNED)], ...] = ()
+    grouped: bool = False  # whether rows that share an id are scored in one fold
 
 
 @dataclass(frozen=True)

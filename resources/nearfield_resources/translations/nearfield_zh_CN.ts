@@ -323,6 +323,10 @@
       <translation>调优结果：{choices}。</translation>
     </message>
     <message>
+      <source>Each “{name}” is predicted without any of its own rows.</source>
+      <translation>预测每个“{name}”时，都不使用它自己的任何一行。</translation>
+    </message>
+    <message>
       <source>Regression needs a column of numbers to predict. Choose one as the target.</source>
       <translation>回归需要一个待预测的数值列。请选择一列作为目标。</translation>
     </message>
@@ -989,6 +993,10 @@
     <message>
       <source>There is no header, so the first row is data</source>
       <translation>没有表头，第一行按数据读取</translation>
+    </message>
+    <message>
+      <source>“{name}” is taken for a code, as its numbers are evenly spread</source>
+      <translation>“{name}”的数字分布均匀，因此被视为编码</translation>
     </message>
     <message>
       <source>There is no column named {name}. Choose from: {choices}.</source>
@@ -1999,6 +2007,10 @@
       <translation>{name} 已损坏或不是场景文件。请打开较早的副本。</translation>
     </message>
     <message>
+      <source>{name} may hold saved work, so it is not overwritten. Choose another name, or delete it first.</source>
+      <translation>{name} 可能含有已保存的工作，因此不会被覆盖。请另选名称，或先将其删除。</translation>
+    </message>
+    <message>
       <source>{name} is the file that the data came from. Choose another name.</source>
       <translation>{name} 是数据的来源文件。请另取名称。</translation>
     </message>
@@ -2345,6 +2357,10 @@
     <message>
       <source>All rows</source>
       <translation>所有行</translation>
+    </message>
+    <message>
+      <source>weighs the rows</source>
+      <translation>用作行的权重</translation>
     </message>
     <message>
       <source>not in the fit</source>

@@ -111,6 +111,12 @@ def test_data_that_look_like_periods_are_no_header(rows):
     assert len(read_text(lines(rows))) == 10
 
 
+@pytest.mark.parametrize("first", ["country,2020", "Country Name,2020", "x,2000,2020", "Ann,2000"])
+def test_one_or_two_years_head_numbers_of_their_own_size(first):
+    X = np.random.default_rng(0).integers(1000, 9999, (12, first.count(",")))
+    assert read_text(f"{first}\n" + lines(named(X))).source.header == ("Ann" not in first)
+
+
 def test_numbered_columns_are_a_header_over_many_fractions():
     assert len(read_text("shop,1,2,3,4\n" + lines(named(np.tile(SHOPS, 2) + 0.5)))) == 12
     assert len(read_text("p,1,2,3\nq,4.5,5.5,6.5\n")) == 2

@@ -176,3 +176,5 @@ def test_a_long_number_is_a_code_only_if_it_is_spread_like_one(seed):
     rows = (f"{a},{b // 1000 * 1000},{b},{a}" for a, b in zip(heaped, even, strict=True))
     table = read_text("platelet_number,cell number,order_number,postal number\n" + "\n".join(rows))
     assert [role == "feature" for role in table.roles] == [True, True, False, False]
+    (note,) = map(str, table.source.assumptions)
+    assert note.startswith("“order_number” is taken for a code")

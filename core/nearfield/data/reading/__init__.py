@@ -26,6 +26,7 @@ from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, keeping_rows
 from nearfield.data.reading.headings import UNNAMED, plain_name
 from nearfield.data.reading.roles import guess_roles
 from nearfield.data.reading.summary_rows import caption_of, summary_rows
+from nearfield.data.reading.traits import Traits
 from nearfield.data.source import Doubt
 from nearfield.data.table import Role, Source, Table, free_names
 from nearfield.files import real_path, unreadable
@@ -183,6 +184,7 @@ def _table(grid: CellGrid, choices: Choices, roles: Roles | None) -> Table:
         *_layout_notes(source, wanted, names),
         *typed.notes_for(roles),
         *_label_notes(table),
+        *_code_notes(table),
     ]
     return Table(table.columns, source.noting(*notes))
 
@@ -221,6 +223,15 @@ def _label_notes(table: Table) -> list[Message]:
         if (twin := seen.setdefault(plain_name(name).rstrip("."), name)) != name:
             return [Message("“{one}” and “{other}” count as two classes", one=twin, other=name)]
     return []
+
+
+def _code_notes(table: Table) -> list[Message]:
+    """A heading such as "cell number" may also name an amount."""
+    return [
+        Message("“{name}” is taken for a code, as its numbers are evenly spread", name=column.name)
+        for column in table.columns
+        if column.role in ("id", "ignored") and Traits(column).may_be_amount
+    ]
 
 
 def _overridden(guessed: list[Role], names: list[str], given: Mapping[str, Role]) -> list[Role]:

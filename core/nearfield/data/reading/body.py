@@ -30,6 +30,7 @@ _UNIT = re.compile(
     r"|(int|float)[0-9]*|integer|double|numeric|number|real)|[万亿千厘毫公]?[元米克吨斤人个岁年天秒]"
 )
 _SHORTEST_SCALE = 6
+_RECENT_YEARS = range(1950, 2051)
 _TYPICAL_CELLS = 2_000
 
 
@@ -100,11 +101,13 @@ class Body:
         A short series may be chance, so it must also be unlike the columns under it.
         """
         values, _ = self.values_and_words(row)
+        if _are_periods(values) and any(map(headings.says_row_kind, row)):
+            return True
         below = [self.values_and_words(other)[0] for other in self.rows]
         lacks_corner = not row[0].strip() and all(map(str.strip, self.columns[0]))
         is_apart = len(row) > 1 and (lacks_corner or self._stands_apart(row))
         for is_series, is_sure in (
-            (_are_periods, len(values) > 2 or _are_near_years(values)),
+            (_are_periods, len(values) > 2 or _are_two_years(values)),
             (_is_scale, len(values) >= _SHORTEST_SCALE),
             (_is_ordered, False),
         ):
@@ -199,6 +202,9 @@ def _are_periods(cells: Row) -> bool:
     return 0 < len(cells) <= 2 * len(set(cells)) and all(map(NUMBERED_PERIOD.fullmatch, cells))
 
 
-def _are_near_years(cells: Row) -> bool:
+def _are_two_years(cells: Row) -> bool:
+    """Whether two numbers are near each other, or are both years that statistics are kept for."""
     years = _numbers(cells)
-    return len(years) == 2 and abs(years[0] - years[1]) in range(1, 11)
+    if len(set(years)) != 2:
+        return False
+    return np.ptp(years) in range(1, 11) or all(year in _RECENT_YEARS for year in years)

@@ -22,6 +22,21 @@ _ID_NAMES = {
     *("", "index", "idx", "key", "no", "nr", "num", "number", "row", "rownames", "rowid"),
     *("rownumber", "serialno", "sno", "customerid", "userid"),
 }
+_SUBJECT = re.compile(
+    r"(subj(ect)?|patient|participant|respond(ent)?|person|individual|student|pupil|child|mother"
+    r"|customer|user|employee|speaker|family|household|school|hospital|clinic|cent(er|re)|site"
+    r"|firm|company|store|state|county|district|plot|batch|stratum|pair|litter|herd|animal|plant"
+    r"|tree|rat|mouse|pig|受试者|被试|患者|病人|学生|学校|门店)[.-]?(id|no|nr|num|number|code|号)?"
+)
+_ROW_KINDS = {
+    *("country", "region", "province", "city", "town", "area", "product", "item", "category"),
+    *("state", "county", "district", "company", "store", "school", "department", "indicator"),
+    *("land", "pays", "país", "国家", "地区", "省份", "城市", "指标"),
+}
+_SCALE_WORDS = {
+    *("time", "period", "trend", "wave", "round", "age", "dose", "level", "step", "size"),
+    *("minute", "hour", "day", "week", "month", "quarter", "year", "时间", "年龄", "小时", "周"),
+}
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.[0-9]+)*")  # pandas read it back and saved it again
 # The least number that a code of each name would be.
 _CODE_WORDS = {
@@ -87,6 +102,21 @@ def says_id(name: str) -> bool:
 def may_be_id(name: str) -> bool:
     """Whether a column of this name is an id, provided that its values all differ."""
     return "".join(words_of(name)) in _ID_NAMES or words_of(name)[:1] == ["id"]
+
+
+def says_subject(name: str) -> bool:
+    """Whether a name is that of something which is often measured more than once."""
+    return bool(_SUBJECT.fullmatch(plain_name(name)))
+
+
+def says_row_kind(name: str) -> bool:
+    """Whether a cell says what the rows are, as "country" does above Peru and Chad."""
+    return plain_name(name).removesuffix("name") in _ROW_KINDS
+
+
+def says_scale(name: str) -> bool:
+    """Whether a name is that of something which is often measured at even steps."""
+    return any(word.removesuffix("s") in _SCALE_WORDS for word in words_of(name))
 
 
 def least_code(name: str) -> int | None:

@@ -9,6 +9,7 @@ from nearfield.data.column import Column, Role
 from nearfield.data.limits import MOST_COLUMNS
 from nearfield.data.reading import headings
 from nearfield.data.reading.label import guess_label
+from nearfield.data.reading.subjects import is_subject
 from nearfield.data.reading.traits import FEW_WORDS, GLANCE, Traits, is_coordinate
 from nearfield.parallel import map_items
 
@@ -52,12 +53,12 @@ def _role(table: Sequence[Traits], at: int) -> Role:
     if column.is_date:
         return "ignored"
     if column.is_text:
-        if headings.says_id(column.heading) or column.is_unique:
+        if headings.says_id(column.heading) or column.is_unique or is_subject(table, at):
             return "id"
         return "feature" if _is_category(column) else "ignored"
     if column.wholes is None or is_coordinate(table, at):
         return "feature"
-    if column.is_running or _is_key(table, at):
+    if column.is_running or _is_key(table, at) or is_subject(table, at):
         return "id"
     if column.is_code:
         return "id" if column.is_unique else "ignored"

@@ -19,6 +19,7 @@ GLANCE = 1_000  # rows that settle most questions before a whole column is looke
 
 _HEAPED = 0.4  # of the range holds the middle half: 0.5 if evenly spread, about 0.3 for a bell
 _PADDED = r"^0[0-9]+$"
+_WITH_DIGIT = re.compile(r".{0,20}[0-9].{0,20}")
 _ADDRESS = re.compile(
     r"\S+@\S+\.\S+|https?://\S+|[0-9]+\w?,? .+ (st|street|rd|road|ave|avenue|lane|drive|blvd)\b.*",
     re.IGNORECASE,
@@ -119,6 +120,11 @@ class Traits:
         return headings.says_prose(self.heading) or self._is_mostly(_ADDRESS)
 
     @property
+    def has_digits(self) -> bool:
+        """Whether text is like P01, and not like Physics."""
+        return self._is_mostly(_WITH_DIGIT)
+
+    @property
     def is_running(self) -> bool:
         """1, 2, 3, …; or in a longer column any unbroken run of numbers, in any order."""
         values = self.wholes
@@ -145,13 +151,20 @@ class Traits:
             return True
         if (least := headings.least_code(self.heading)) is None:
             return False
-        if headings.may_be_count(self.heading) and _are_amounts(self.wholes[:GLANCE]):
+        if headings.may_be_count(self.heading) and are_amounts(self.wholes[:GLANCE]):
             return False
         low, high = np.quantile(self.wholes[:GLANCE], [0.15, 0.95], method="nearest")
         return bool(low >= least and len(f"{high:.0f}") - len(f"{low:.0f}") <= (low >= 10**6))
 
+    @property
+    def may_be_amount(self) -> bool:
+        """Whether a code is one only by the word "number" and the even spread of its values."""
+        if not (headings.may_be_count(self.heading) and self.is_code) or self.is_running:
+            return False
+        return not (headings.says_subject(self.heading) or self._is_mostly(re.compile(_PADDED)))
 
-def _are_amounts(wholes: Floats) -> bool:
+
+def are_amounts(wholes: Floats) -> bool:
     """Amounts are rounded, or they heap up around a typical size. Codes are handed out evenly."""
     least, low, high, most = np.quantile(wholes, [0, 0.25, 0.75, 1])
     is_heaped = 0.1 * low < high - low < _HEAPED * (most - least)
