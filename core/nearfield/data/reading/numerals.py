@@ -24,6 +24,7 @@ MISSING_NUMBER = MISSING_CLASS | {
     *(":", "$null$"),  # as Eurostat and SPSS write it
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
 }
+_GAPS = ["", "NA", "NaN", "nan", "N/A", "null", "NULL", "?"]  # the usual ones, found at once
 _SLICE = 131_072  # cells between two chances to cancel
 
 # These patterns are read both by `re` and by polars. A unit is dropped, never applied: 12% is 12.
@@ -132,8 +133,11 @@ def parse_numbers(texts: pl.Series, decimal: str) -> Parsed:
         part, out = texts[start : start + _SLICE], numbers[start : start + _SLICE]
         out[:] = _cast(part if decimal == "." else _with_point(part))
         rows = np.flatnonzero(~np.isfinite(out))
-        if len(rows) > part.null_count():
-            tidy = part.gather(rows).fill_null("").str.normalize("NFKC").str.strip_chars()
+        if len(rows) == part.null_count():
+            continue
+        is_gap = part.gather(rows).is_in(_GAPS).fill_null(True).to_numpy()
+        if len(rows := rows[~is_gap]):
+            tidy = part.gather(rows).str.normalize("NFKC").str.strip_chars()
             tidy = tidy.str.replace(rf"([0-9:%])(?:{_FLAG})", "${1}")
             out[rows] = _parse_dressed(tidy, decimal)
             missing = tidy.str.to_lowercase().is_in(list(MISSING_NUMBER)).to_numpy()

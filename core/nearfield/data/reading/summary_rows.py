@@ -186,9 +186,10 @@ class _Sums:
             is_ratio = (np.fmin.reduce(rest) < cells) & (cells < np.fmax.reduce(rest))
             is_explained = (is_near | is_ratio).sum() == filled
             return bool(caption and is_explained) and chance < _BY_CHANCE / 20
+        if is_mean.sum() != filled:
+            return False
         is_marked = bool(caption) or not all(one.text_at(row) for one in self._table)
-        is_mean_only = is_marked and is_mean.sum() == filled
-        return is_mean_only and self._chance_of_mean(block, row, mean) < _BY_CHANCE
+        return is_marked and self._chance_of_mean(block, row, mean) < _BY_CHANCE
 
     def _chance_of_mean(self, block: list[int], row: int, mean: Floats) -> float:
         """A mean is the less likely the more digits it has, unless a real row has that value."""

@@ -154,10 +154,14 @@ def _blank_titles(split: Split, width: int) -> None:
 
 
 def _early_mark(split: Split, separator: str, choices: Choices) -> str | None:
-    """Return the mark for reading numbers while splitting. A wrong guess costs only time."""
+    """Return the mark for reading numbers while splitting, if many cells seem plain.
+
+    A wrong guess costs only time.
+    """
     cells = [cell for row in split.rows[-8:] for cell in row[:50]]
     mark = choices.decimal or evident_mark(cells) or "."
-    return mark if separator not in ("-", mark) and any(map(marks_of, cells)) else None
+    plain = sum(bool(re.fullmatch(rf"-?[0-9{mark}]{{1,19}}", cell)) for cell in cells)
+    return mark if separator not in ("-", mark) and 3 * plain > len(cells) else None
 
 
 def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:
