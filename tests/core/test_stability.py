@@ -27,6 +27,21 @@ def test_real_clusters_are_separate_and_come_back(k, rows, columns):
     assert "all come back" in str(found.verdict)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_steps_of_a_rating_are_no_gaps_but_two_camps_are(seed):
+    rng = np.random.default_rng(seed)
+    assert judged(rng.integers(1, 6, (300, 1)).astype(float), 4, seed).separation == "slices"
+    camps = rng.normal(1.5, 0.6, (300, 2)) + 3 * (np.arange(300) % 2)[:, None]
+    assert judged(camps.round().clip(1, 5), 2, seed).separation == "separate"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_eight_points_in_two_far_groups_are_separate_and_in_a_row_are_not(seed):
+    X = np.random.default_rng(seed).normal(size=(8, 2)) + 8 * (np.arange(8) % 2)[:, None]
+    assert judged(X, 2, seed).separation == "separate"
+    assert judged(np.arange(8.0)[:, None], 2, seed).separation == "slices"
+
+
 def test_the_halves_of_a_band_come_back_but_are_slices():
     found = judged(np.random.default_rng(0).random((600, 2)) * [5, 1], 2)
     assert found.separation == "slices"

@@ -21,6 +21,8 @@ TELLING_CORE = 10  # rows: with fewer near a mean, one border's density is mostl
 LEAST_DEVIATIONS, LEAST_GAP = 3, 0.05
 QUICK_BOXES, SCREENING_BOXES, DECIDING_BOXES = 2, 8, 20
 DECIDING_CELLS, FEWEST_BOXES = 200_000, 3  # in all the refined boxes together
+FEW_ROWS = 20  # with no more, the boxes vary too much for even a wide gap to be sure of passing
+FEW_VALUES = 10  # of a rating or a count, each of which then has as many rows on average
 DECISIVE = 3  # times the gap that is needed
 
 # Below this, what is left of the scatter is rounding. It keeps the logarithm and ratios finite.
@@ -37,7 +39,10 @@ def scatter_left(X: Floats, labels: Labels, k: int) -> float:
 
 def separation(X: Floats, labels: Labels, metric: Metric, seed: int) -> Separation:
     """Say whether two or more clusters stand apart, touch, or are slices of one mass."""
+    X = _unrounded(X, seed)
     rows, (present, numbers) = metric.embed(X), np.unique(labels, return_inverse=True)
+    if len(rows) <= FEW_ROWS and _are_plainly_apart(rows, labels):
+        return "separate"
     borders, cores = _borders_and_cores(rows, labels)
     density = borders.sum() / cores.sum()
     if density >= SEAMLESS:
@@ -47,6 +52,25 @@ def separation(X: Floats, labels: Labels, metric: Metric, seed: int) -> Separati
         return "slices"
     seamless = (borders >= SEAMLESS * cores) & (cores >= TELLING_CORE)
     return "touching" if density > TOUCHING or seamless.any() else "separate"
+
+
+def _unrounded(X: Floats, seed: int) -> Floats:
+    """Spread each rating or count over its step, or the space between steps would pass for a gap.
+
+    A column of two values is left, since yes and no have nothing between them.
+    """
+    steps = [
+        np.diff(values).min() if 2 < len(values) <= min(FEW_VALUES, len(X) / FEW_VALUES) else 0
+        for values in map(np.unique, X.T)
+    ]
+    return X + np.array(steps) * np.random.default_rng(seed).uniform(-0.5, 0.5, X.shape)
+
+
+def _are_plainly_apart(X: Floats, labels: Labels) -> bool:
+    """Whether no two rows of one cluster are farther apart than two of different clusters."""
+    apart, together = Metric.named("euclidean").pairwise(X, X), labels[:, None] == labels
+    has_company = together.sum(axis=1).min() > 1
+    return bool(has_company and apart[together].max() <= apart[~together].min() * (1 + 1e-9))
 
 
 def border_density(X: Floats, labels: Labels) -> float:
