@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,10 +10,12 @@ from PySide6.QtWidgets import QMenu
 from nearfield.analysis.views.projection import Projection
 from nearfield.data.table import Column, Table
 from nearfield.messages import Message
+from nearfield.scene.opening import open_scene
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Bounds, KMeansSettings, Pane
 from nearfield_desktop.commands import view
 from nearfield_desktop.render import axes
+from nearfield_desktop.render.marks import Segments
 from nearfield_desktop.render.viewport import Surface, Viewport
 
 RNG = np.random.default_rng(0)
@@ -97,6 +100,19 @@ def test_the_point_at_the_start_of_a_trail_keeps_its_colour(user):
     load(user, X, k=2, centres=((0.0, 0.0), (1.0, 0.0)), refine=False)
     assert user.workspace.result.model.labels_[1] == 0  # where centre 1 began
     assert colour_at(user, X[1]) == QColor(user.frame.picture.palette[0])
+
+
+def test_a_trail_over_the_date_line_does_not_cross_the_map(user, tmp_path):
+    places = [(0, -175), (2, -173), (1, 179), (40, 0), (42, 2), (41, 4)]
+    (tmp_path / "t.csv").write_text("lat,lon\n" + "".join(f"{a},{b}\n" for a, b in places))
+    scene = open_scene(tmp_path / "t.csv")
+    centres = tuple(map(tuple, np.radians([(10, 150), (20, 40)]).tolist()))
+    pane = replace(scene.panes[0], kmeans=replace(scene.panes[0].kmeans, k=2, centres=centres))
+    user.workspace.document.load(scene.with_pane(0, pane), "t")
+    user.wait()
+    trail = next(mark for mark in user.frame.picture.over if isinstance(mark, Segments))
+    assert np.abs(trail.ends - trail.starts).max() < 40
+    assert trail.starts[:, 0].min() < -180 and trail.ends[:, 0].max() > 180
 
 
 def test_rings_around_crowded_points_leave_their_colours_clean(user):

@@ -21,6 +21,7 @@ from nearfield.scene.settings import BY_HAND
 from nearfield_desktop.base.playback import step_at
 from nearfield_desktop.base.theme import Theme
 from nearfield_desktop.modes.kmeans.bubbles import bubbles
+from nearfield_desktop.modes.kmeans.date_line import beside, short_ways
 from nearfield_desktop.modes.kmeans.fled import signposts
 from nearfield_desktop.modes.kmeans.legend import legend
 from nearfield_desktop.modes.kmeans.marks import Centres, centre_radius
@@ -28,7 +29,7 @@ from nearfield_desktop.modes.kmeans.overlays import raised, with_triangle
 from nearfield_desktop.modes.kmeans.shading import shading
 from nearfield_desktop.modes.kmeans.trails import trails
 from nearfield_desktop.render.frame import MOST_RINGS, Frame, rings_around
-from nearfield_desktop.render.marks import Ink, Mark, Rings, Segments
+from nearfield_desktop.render.marks import Ink, Mark, Rings
 from nearfield_desktop.render.photograph import own_inks
 from nearfield_desktop.render.picture import (
     Look,
@@ -73,7 +74,8 @@ def picture(look: Look) -> Picture:
     step, view = steps[index], look.pane.view
     ends = steps[max(index - 1, 0)].centres, step.centres
     centres, shown = _gliding(*ends, glide), _shown(look, result, index, step)
-    xy = _gliding(*look.memo.call("centres' places", _places, look.projection, *ends), glide)
+    before, after = look.memo.call("centres' places", _places, look.projection, *ends)
+    xy = _gliding(beside(look, before, after), after, glide)
     shaded = look.memo.call("shading", shading, result.space, result.pane.kmeans, step)
     has_regions, small_print = _has_regions(look, shown, steps[-1].centres)
     arguments = (centres, result.metric, look.projection.plane, look.viewport)
@@ -222,6 +224,6 @@ def _membership(
     every = slice(None, None, 1 + len(labels) // MOST_MEMBERSHIP_LINES)
     xy, labels = look.projection.xy[every], labels[every]
     return [
-        Segments(xy[labels == number], ends[labels[labels == number]], Ink(palette[number], 1, 0.3))
-        for number in np.unique(labels).tolist()
+        short_ways(look, xy[labels == at], ends[labels[labels == at]], Ink(palette[at], 1, 0.3))
+        for at in np.unique(labels).tolist()
     ]

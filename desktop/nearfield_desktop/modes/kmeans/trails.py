@@ -7,8 +7,9 @@ import numpy as np
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Mask
 from nearfield.cluster.steps import Step
+from nearfield_desktop.modes.kmeans.date_line import beside, short_ways
 from nearfield_desktop.render.markers import radius_for
-from nearfield_desktop.render.marks import Ink, Mark, Rings, Segments
+from nearfield_desktop.render.marks import Ink, Mark, Rings
 from nearfield_desktop.render.picture import Look
 
 MOST_STOPS, MOST_POINTS = 40, 1000  # of one trail, and of all together
@@ -39,20 +40,22 @@ def trails(
         path = np.vstack([past.leaps_from[number] if jumped else past.stops[number], xy[number]])
         if is_bold:  # a start is often on a point, which must keep its own colour
             marks.append(Rings(path[:1], radius, Ink(colour, 1.4)))
-            path = _outside_ring(path, radius * look.viewport.surface.zoom * look.viewport.pixel)
-        marks.append(
-            Segments(path[:-1], path[1:], Ink(colour, 1.8 if is_bold else 1, dashed=jumped))
-        )
+            path = _outside_ring(
+                look, path, radius * look.viewport.surface.zoom * look.viewport.pixel
+            )
+        ink = Ink(colour, 1.8 if is_bold else 1, dashed=jumped)
+        marks.append(short_ways(look, path[:-1], path[1:], ink))
     return marks
 
 
-def _outside_ring(path: Floats, radii: Floats) -> Floats:
+def _outside_ring(look: Look, path: Floats, radii: Floats) -> Floats:
     """Return a path from where it first leaves a ring around its start."""
-    reach = np.hypot(*((path - path[0]) / radii).T)
+    ways = beside(look, path, np.broadcast_to(path[0], path.shape)) - path[0]
+    reach = np.hypot(*(ways / radii).T)
     if reach.max() <= 1:
         return path[:0]
     out = int(np.argmax(reach > 1))
-    return np.vstack([path[0] + (path[out] - path[0]) / reach[out], path[out:]])
+    return np.vstack([path[0] + ways[out] / reach[out], path[out:]])
 
 
 def _past(steps: tuple[Step, ...], projection: Projection) -> _Past:
