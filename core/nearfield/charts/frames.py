@@ -70,7 +70,7 @@ class Lanes:
             else:
                 sketch.write(plot.left - 9, y, names[lane], "end", room=room)
 
-    def bar(self, lane: int, start: float, stop: float, ink: Pigment, opacity: float = 1) -> None:
+    def bar(self, lane: float, start: float, stop: float, ink: Pigment, opacity: float = 1) -> None:
         (x0, y0), (x1, y1) = self.at(lane, start), self.at(lane, stop)
         thick, long = min(0.72 * self.pitch, 11), abs(x1 - x0) + abs(y1 - y0)
         radius = min(thick / 2 if opacity < 1 else 2, long / 2)

@@ -26,6 +26,7 @@ from nearfield.messages import Message
 WIDE_PITCH, LEAST_PITCH = 24, 15  # of bars; where they would be closer, they stand upright
 PLOT_HEIGHT = 190
 EXAMPLE = 26  # the side of an image in a cell
+TWO_LINES = 28  # the pitch of a bar with its name above it
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,26 +43,32 @@ class Bars:
 
     def draw(self, sketch: Sketch) -> float:
         count, tags = len(self.series), [each.tag for each in self.series]
-        room = min(max(text_width(sketch.say(tag)) for tag in tags), 0.42 * sketch.width)
+        longest = max(text_width(sketch.say(tag)) for tag in tags)
+        room = min(longest, 0.42 * sketch.width)
         texts, tall = [*map(self.notation, self.values)], self.tallest - TICK_ROOM - 2
+        are_above = longest > room and count * TWO_LINES <= tall  # each name, over its bar
         if upright := count * LEAST_PITCH > tall:
             left = max(text_width(text) for _, text in self.scale.ticks(tall / 28)) + 8
             plot = Plot(sketch, left, 8, sketch.width - left, min(tall - 6, PLOT_HEIGHT))
         else:
-            wide = sketch.width - room - max(map(text_width, texts)) - 26
-            plot = Plot(sketch, room + 10, 2, wide, min(WIDE_PITCH * count, tall))
+            left, pitch = (4, TWO_LINES) if are_above else (room + 10, WIDE_PITCH)
+            wide = sketch.width - left - max(map(text_width, texts)) - 16
+            plot = Plot(sketch, left, 2, wide, min(pitch * count, tall))
         lanes = Lanes(plot, self.scale, count, upright)
         lanes.number()
-        lanes.name(tags, room)
+        if not are_above:
+            lanes.name(tags, room)
         if self.mark is not None:
             ends = [lanes.at(lane, self.mark) for lane in (-0.5, count - 0.5)]
             sketch.add(Stroke(ends, "muted", dashed=True))
         for lane, (each, value) in enumerate(zip(self.series, self.values, strict=True)):
-            lanes.bar(lane, 0, float(np.nan_to_num(value)), each.ink)
-            text = texts[lane]
+            text, middle = texts[lane], lane + 0.22 * are_above
+            lanes.bar(middle, 0, float(np.nan_to_num(value)), each.ink)
+            if are_above:
+                sketch.write(*lanes.at(lane - 0.26, 0), each.tag, room=sketch.width - plot.left)
             lanes.explain(lane, Message("{name}: {value}", name=each.name, value=text), lane)
             if not upright:
-                sketch.write(sketch.width, lanes.at(lane, 0)[1], text, "end", "text")
+                sketch.write(sketch.width, lanes.at(middle, 0)[1], text, "end", "text")
         return plot.top + plot.height + TICK_ROOM
 
 

@@ -93,6 +93,8 @@ class ClassPicker(DropDown):
         super().__init__()
         self.setAccessibleName(tr("Class"))
         self.setMinimumContentsLength(9)
+        self.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(320)
         self._workspace, self._toolbox = workspace, toolbox
         self._actions = [action(edit.ADD_CLASS), action(edit.CLASSES)]
         self._listed: tuple[object, ...] = ()

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from nearfield.charts.groups import ColourKey, Series, Shares
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation, Ruler
+from nearfield.charts.scores import Bars
 from nearfield.charts.sketch import Patch, Sketch, Words, text_width
 from tests.core.summary.summaries import customers, summary_of
 
@@ -25,6 +26,14 @@ def test_an_axis_has_numbers_that_differ(low, span, most, is_bent):
     places, texts = zip(*ruler.ticks(most), strict=True)
     assert 2 <= len(texts) == len({*texts})
     assert [*map(ruler.share, places)] == sorted({*map(ruler.share, places)})
+
+
+def test_long_names_stand_whole_above_their_bars():
+    names = ["Customers with yearly contracts", "Customers with monthly contracts"]
+    chart = Bars("", [Series(name, name, 0) for name in names], [3, 4], Ruler(0, 4), tallest=90)
+    sketch = Sketch.of(chart, 270)
+    assert {*names} <= {each.text for each in sketch.shapes if isinstance(each, Words)}
+    assert sketch.height <= 90
 
 
 def test_the_numbers_under_narrow_panels_stand_apart():
