@@ -117,6 +117,12 @@ def test_one_or_two_years_head_numbers_of_their_own_size(first):
     assert read_text(f"{first}\n" + lines(named(X))).source.header == ("Ann" not in first)
 
 
+def test_years_head_columns_under_group_names_but_a_first_row_of_data_does_not():
+    table = read_text("Where,Visitors,Visitors\ncountry,2020,2021\nPeru,3100,90\nChad,1250,70\n")
+    assert (table.names, len(table)) == (("country", "2020", "2021"), 2)
+    assert len(read_text("genre,released\ncountry,1975\nrock,1982\njazz,1959\n")) == 3
+
+
 def test_numbered_columns_are_a_header_over_many_fractions():
     assert len(read_text("shop,1,2,3,4\n" + lines(named(np.tile(SHOPS, 2) + 0.5)))) == 12
     assert len(read_text("p,1,2,3\nq,4.5,5.5,6.5\n")) == 2

@@ -95,14 +95,18 @@ class Body:
             return bool(words) and all(map(str.isdigit, values))
         return len(words) > len(values)
 
+    def has_periods_as_names(self, row: Row, fewest: int) -> bool:
+        """Whether years stand beside a word such as "country", which no other row has."""
+        values, words = self.values_and_words(row)[0], filter(headings.says_row_kind, row)
+        is_alone = any(sum(word in other for other in self._top_rows) == 1 for word in words)
+        return is_alone and len(values) >= fewest and _are_periods(values)
+
     def has_numbers_as_names(self, row: Row) -> bool:
         """Whether a row's numbers make a series that the data do not, or stand beside "id".
 
         A short series may be chance, so it must also be unlike the columns under it.
         """
         values, _ = self.values_and_words(row)
-        if _are_periods(values) and any(map(headings.says_row_kind, row)):
-            return True
         below = [self.values_and_words(other)[0] for other in self.rows]
         lacks_corner = not row[0].strip() and all(map(str.strip, self.columns[0]))
         is_apart = len(row) > 1 and (lacks_corner or self._stands_apart(row))

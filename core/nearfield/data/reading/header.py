@@ -107,6 +107,8 @@ def _header_row(rows: Sequence[Row], body: Body, start: int) -> int | None:
         return None if _recurs_below(rows[start], rows[start + 1 :]) else start
     end = next((at for at in range(start, len(rows)) if body.is_data(rows[at])), len(rows))
     named = [at for at in range(start, end) if body.is_full(rows[at]) and body.has_names(rows[at])]
+    if end < len(rows) - 1 and body.has_periods_as_names(rows[end], fewest=2 if named else 1):
+        return end
     if named:
         # Group names above the header and units below it repeat themselves, or leave gaps.
         return max(named, key=lambda at: (_distinct_names(rows[at], body.width), -at))
