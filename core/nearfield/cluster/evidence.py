@@ -39,7 +39,7 @@ def scatter_left(X: Floats, labels: Labels, k: int) -> float:
 
 def separation(X: Floats, labels: Labels, metric: Metric, seed: int) -> Separation:
     """Say whether two or more clusters stand apart, touch, or are slices of one mass."""
-    X = _unrounded(X, seed)
+    X = _unrounded(X)
     rows, (present, numbers) = metric.embed(X), np.unique(labels, return_inverse=True)
     if len(rows) <= FEW_ROWS and _are_plainly_apart(rows, labels):
         return "separate"
@@ -54,7 +54,7 @@ def separation(X: Floats, labels: Labels, metric: Metric, seed: int) -> Separati
     return "touching" if density > TOUCHING or seamless.any() else "separate"
 
 
-def _unrounded(X: Floats, seed: int) -> Floats:
+def _unrounded(X: Floats) -> Floats:
     """Spread each rating or count over its step, or the space between steps would pass for a gap.
 
     A column of two values is left, since yes and no have nothing between them.
@@ -63,7 +63,7 @@ def _unrounded(X: Floats, seed: int) -> Floats:
         np.diff(values).min() if 2 < len(values) <= min(FEW_VALUES, len(X) / FEW_VALUES) else 0
         for values in map(np.unique, X.T)
     ]
-    return X + np.array(steps) * np.random.default_rng(seed).uniform(-0.5, 0.5, X.shape)
+    return np.add(X, np.random.default_rng(0).uniform(-0.5, 0.5, X.shape) * steps)
 
 
 def _are_plainly_apart(X: Floats, labels: Labels) -> bool:
