@@ -57,6 +57,7 @@ def scored(frame, mode="knn", **settings):
         ("school", np.random.default_rng(0).binomial(24, 0.5, len(NUMBERS)), "feature"),
         ("plot", NUMBERS % 3, "feature"),
         ("week", NUMBERS, "feature"),
+        ("Store", NUMBERS, "feature"),
         ("stars", (NUMBERS + 5) // 6, "feature"),
         ("load", np.resize(1 + np.arange(20), len(NUMBERS)), "feature"),
     ],

@@ -25,13 +25,13 @@ _ID_NAMES = {
 _SUBJECT = re.compile(
     r"(subj(ect)?|patient|participant|respond(ent)?|person|individual|student|pupil|child|mother"
     r"|customer|user|employee|speaker|family|household|school|hospital|clinic|cent(er|re)|site"
-    r"|firm|company|store|state|county|district|plot|batch|stratum|pair|litter|herd|animal|plant"
-    r"|tree|rat|mouse|pig|受试者|被试|患者|病人|学生|学校|门店)[.-]?(id|no|nr|num|number|code|号)?"
+    r"|plot|batch|stratum|pair|litter|herd|animal|plant"
+    r"|tree|rat|mouse|pig|受试者|被试|患者|病人|学生|学校)[.-]?(id|no|nr|num|number|code|号)?"
 )
 _ROW_KINDS = {
     *("country", "region", "province", "city", "town", "area", "product", "item", "category"),
     *("state", "county", "district", "company", "store", "school", "department", "indicator"),
-    *("land", "pays", "país", "国家", "地区", "省份", "城市", "指标"),
+    *("firm", "shop", "land", "pays", "país", "国家", "地区", "省份", "城市", "指标", "门店"),
 }
 _SCALE_WORDS = {
     *("time", "period", "trend", "wave", "round", "age", "dose", "level", "step", "size"),

@@ -24,6 +24,8 @@ def is_subject(table: Sequence[Traits], at: int) -> bool:
     column, is_named = table[at], headings.says_subject(table[at].heading)
     if not column.heading or headings.says_scale(column.heading):
         return False
+    if not is_named and headings.says_row_kind(column.heading):
+        return False  # new rows will come from the same stores or countries
     if column.wholes is None:
         sizes = np.array([*column.tally.values()])
     else:
