@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
@@ -77,8 +77,11 @@ def stamp_of(path: Path) -> Stamp | None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary path to write to, and rename it to `path` if the block succeeds."""
+def replacing(path: Path, last_check: Callable[[], None] = lambda: None) -> Iterator[Path]:
+    """Yield a temporary path to write to, and rename it to `path` if the block succeeds.
+
+    `last_check` can still call it off by raising, as a job that was cancelled does.
+    """
     can_write_there = False
     try:
         target = real_path(path)
@@ -92,6 +95,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield temporary
             with temporary.open("r+b") as file:
                 os.fsync(file.fileno())
+            last_check()
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)

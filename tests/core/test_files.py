@@ -11,6 +11,7 @@ import pytest
 from nearfield import InputError, read_table
 from nearfield.data.reading import read_text
 from nearfield.export.tables import TABLE_FORMATS, write_table
+from nearfield.parallel import Cancelled, Control, controlled_by
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.scene import Scene
 
@@ -30,6 +31,16 @@ def test_a_full_disk(ending, tmp_path, monkeypatch):
         write_table(read_text(TEXT), tmp_path / f"a{ending}")
     gc.collect()  # a writer that was left open would complain now
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("ending", TABLE_FORMATS)
+def test_a_cancel_at_the_last_moment_keeps_the_old_file(ending, tmp_path, monkeypatch):
+    path, control = tmp_path / f"a{ending}", Control()
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", lambda _: control.cancelled.set())
+    with pytest.raises(Cancelled), controlled_by(control):
+        write_table(read_text(TEXT), path)
+    assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,10 @@ def test_a_cancelled_opening_leaves_the_scene_alone(user, shop):
     opening.open_file(user.window, shop)
     user.window.workspace.cancel_work()
     user.wait()
-    assert user.workspace.scene is scene
+    assert user.workspace.scene is scene and "Cancelled" in user.notice
+    user.window.notice.shown.offer[1]()
+    user.wait()
+    assert user.workspace.scene is not scene
 
 
 def test_nothing_of_a_files_run_appears_once_another_is_open(user, shop, monkeypatch):

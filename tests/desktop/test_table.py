@@ -100,6 +100,8 @@ def test_choosing_a_row_shows_its_nearest_rows(user):
     order = np.argsort(distances)[1:21]
     assert nearest.column("Row") == [str(row + 1) for row in order]
     assert np.array(nearest.column("Distance"), float) == pytest.approx(distances[order], 1e-3)
+    nearest.grid.doubleClicked.emit(nearest.model.index(2, 0))
+    assert user.workspace.selection.tolist() == [order[2]]
 
 
 def test_points_are_typed_as_fast_as_one_likes_and_undone_cell_by_cell(user):

@@ -35,14 +35,14 @@ def write_picture(result: Result, path: Path) -> None:
     else:
         image = Image.fromarray(painted(made.palette, labels, opacity))
         image = image.convert("RGB") if is_opaque and not has_soft_edges else image
-    with replacing(path) as temporary:
+    with replacing(path, checkpoint) as temporary:
         image.save(temporary, "PNG", icc_profile=grid.profile)
 
 
 def write_labels(result: Result, path: Path) -> None:
     """Write each pixel's cluster as a NumPy array of height by width."""
     labels = Recolouring.of(result).pixel_labels()
-    with replacing(path) as temporary, temporary.open("wb") as file:
+    with replacing(path, checkpoint) as temporary, temporary.open("wb") as file:
         np.save(file, labels)
 
 
@@ -51,7 +51,7 @@ def write_palette(result: Result, path: Path) -> None:
     palette = Recolouring.of(result).palette
     pairs = zip(palette.tolist(), hex_colours(palette), strict=True)
     lines = [f"{red:3} {green:3} {blue:3}\t{name}\n" for (red, green, blue), name in pairs]
-    with replacing(path) as temporary:
+    with replacing(path, checkpoint) as temporary:
         temporary.write_text("".join(["GIMP Palette\n#\n", *lines]), "ascii")
 
 
@@ -74,7 +74,7 @@ def write_run(result: Result, path: Path) -> None:
 
     times = [*(PICK_MS if step.kind == "pick" else ROUND_MS for step in steps[:-1]), LAST_MS]
     first, *rest = frames()
-    with replacing(path) as temporary:
+    with replacing(path, checkpoint) as temporary:
         first.save(temporary, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
 
 

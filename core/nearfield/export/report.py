@@ -12,6 +12,7 @@ from nearfield.charts.numbers import percent
 from nearfield.charts.sketch import Drawable, Pigment, Sketch
 from nearfield.files import replacing
 from nearfield.messages import Message
+from nearfield.parallel import checkpoint
 from nearfield.summary.content import Summary, cell_text
 
 WIDE, NARROW = 720, 338  # a chart's width in pixels; a sheet of A4 or Letter holds as much
@@ -28,7 +29,7 @@ class Wording:
 
 def write_report(summary: Summary, path: Path, wording: Wording) -> None:
     page = report_html(summary, wording)
-    with replacing(path) as temporary:
+    with replacing(path, checkpoint) as temporary:
         temporary.write_text(page, encoding="utf-8", errors="replace")
 
 

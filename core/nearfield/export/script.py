@@ -20,6 +20,7 @@ from nearfield.export.script_preparation import preparing
 from nearfield.export.source_code import array, constructed
 from nearfield.files import replacing
 from nearfield.messages import InputError
+from nearfield.parallel import checkpoint
 
 Lines = list[str]
 
@@ -41,11 +42,12 @@ def write_script(result: Result, path: Path) -> Path | None:
         model.append("labels = model.predict(all_rows)  # with those that were set aside")
     parts = [data.lines, preparation, model, _printing(space)]
     body = "\n\n".join("\n".join(lines) for lines in parts if lines)
+    checkpoint()
     with ExitStack() as files:  # neither appears unless both could be written
         script = files.enter_context(replacing(path))
         script.write_text(f"{_HEAD}\n\n{_imports(body)}\n\n{body}\n", "utf-8")
         if data.companion:
-            companion = files.enter_context(replacing(data.companion))
+            companion = files.enter_context(replacing(data.companion, checkpoint))
             np.savez(companion, allow_pickle=False, **(data.arrays or {}))
     return data.companion
 

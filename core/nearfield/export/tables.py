@@ -14,6 +14,7 @@ from nearfield.export.delimited import write_csv, write_delimited, write_tsv
 from nearfield.export.workbook import SheetWriter, write_workbook
 from nearfield.files import replacing
 from nearfield.messages import InputError, Message
+from nearfield.parallel import checkpoint
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def write_table(
         )
     check_not_source(table, path)
     write = partial(write_workbook, more_sheets=more_sheets) if kind.has_sheets else kind.write
-    with replacing(path) as temporary, temporary.open("wb") as file:
+    with replacing(path, checkpoint) as temporary, temporary.open("wb") as file:
         return Written(len(table), write(table, file, verbatim))
 
 

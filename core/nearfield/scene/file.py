@@ -92,7 +92,7 @@ def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
         "classes.bin": dataset.codes[ids].astype("<i4").tobytes(),
         **({"photo.png": photo.grid.png} if photo else {}),
     }
-    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+    with replacing(path, checkpoint) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.comment = comment
         for name, data in members.items():
             with archive.open(name, "w", force_zip64=len(data) > 2**30) as member:
@@ -117,7 +117,7 @@ def load_scene(path: Path) -> Scene:
                 "{name} was saved by a newer Nearfield. Update Nearfield to open it.",
                 name=path.name,
             )
-        table = unpack_table(document["table"], archive.read("table.bin"))
+        table = unpack_table(document["table"], _read(archive, "table.bin"))
         migrate(document["scene"], document["version"], table)
         contents: _Contents = decode(_Contents, document["scene"])
         if contents.photo:
@@ -129,6 +129,16 @@ def load_scene(path: Path) -> Scene:
         if not (is_consistent(scene) and is_true_to_its_photo(scene)):
             raise InputError(damaged)
     return scene
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> bytes:
+    """In pieces, so that it can be cancelled, and no long copy holds up other threads."""
+    data = io.BytesIO()
+    with archive.open(name) as member:
+        while piece := member.read(_PIECE):
+            checkpoint()
+            data.write(piece)
+    return data.getvalue()
 
 
 def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -17,6 +18,7 @@ class Task:
     title: Message
     lane: Lane
     slot: str | None
+    again: Callable[[], None]
 
 
 class Tasks(QObject):
@@ -44,7 +46,8 @@ class Tasks(QObject):
         """Run `work`, then call `done`. A task cancels any earlier one in the same `slot`."""
         self.cancel(slot)
         lane = Lane(self)
-        self.running.append(Task(title, lane, slot))
+        again = partial(self.start, title, work, done, slot=slot, refuse=refuse)
+        self.running.append(Task(title, lane, slot, again))
         lane.busy_changed.connect(self._tidy)
         lane.submit(work, done, refuse or self._refuse)
 

@@ -46,7 +46,7 @@ def write_animation(figure: Figure, path: Path) -> None:
             yield frame
 
     rest, durations = frames(), [FIRST_MS, *[FRAME_MS] * (len(places) - 2), LAST_MS]
-    with replacing(path) as temporary:
+    with replacing(path, checkpoint) as temporary:
         next(rest).save(
             temporary, "GIF", save_all=True, append_images=rest, duration=durations, loop=0
         )

@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from nearfield.files import replacing
 from nearfield.messages import Message
+from nearfield.parallel import checkpoint
 from nearfield_desktop.render.viewport import Surface
 
 PIXELS_AN_INCH = 96
@@ -80,5 +81,5 @@ def write_drawing(path: Path, surface: Surface, draw: Draw) -> None:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     FIGURE_FORMATS[path.suffix.lower()].encode(buffer, surface, draw)
-    with replacing(path) as temporary:
+    with replacing(path, checkpoint) as temporary:
         temporary.write_bytes(buffer.data().data())

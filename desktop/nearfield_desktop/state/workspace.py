@@ -277,7 +277,10 @@ class Workspace(QObject):
     def cancel_work(self) -> None:
         """Cancel the newest task, or else the edits, or else all that is being computed."""
         if self.tasks.running:
-            self.tasks.running[-1].lane.cancel()
+            task = self.tasks.running[-1]
+            task.lane.cancel()
+            stopped = Message("Cancelled: {work}", work=task.title)
+            self.notify(Notice(stopped, offer=(Message("Try again"), task.again)))
             return
         if self.edits.pending:
             self.edits.cancel()

@@ -5313,6 +5313,10 @@
       <translation>粘贴的单元格</translation>
     </message>
     <message>
+      <source>Cancelled: {work}</source>
+      <translation>已取消：{work}</translation>
+    </message>
+    <message>
       <source>The map was stopped before it had settled.</source>
       <translation>映射图在稳定之前被停止。</translation>
     </message>
@@ -5339,6 +5343,10 @@
     <message>
       <source>Making the map…</source>
       <translation>正在生成映射图…</translation>
+    </message>
+    <message>
+      <source>Try again</source>
+      <translation>重试</translation>
     </message>
     <message>
       <source>Finish it</source>
@@ -5399,10 +5407,6 @@
     <message>
       <source>Waiting for the run to finish…</source>
       <translation>正在等待运行结束…</translation>
-    </message>
-    <message>
-      <source>Try again</source>
-      <translation>重试</translation>
     </message>
     <message>
       <source>How k-means works</source>
