@@ -35,7 +35,7 @@ class Dataset:
         return cls(table, np.ones(len(table), bool), codes, names)
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return int(np.count_nonzero(self.alive))
 
     @cached_property
     def ids(self) -> Rows:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedLayout, QWidget
 
@@ -24,18 +24,31 @@ class SidePanel(QFrame):
         self.setProperty("kind", "side")
         self._workspace, self._report, self._stack = workspace, report, QStackedLayout(self)
         self._pages: dict[str, QWidget] = {}
+        self._stack.addWidget(panel())  # blank, while a page is being built
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._build)
         workspace.changed.connect(self._show)
         appearance().changed.connect(self._show)
         workspace.display.changed.connect(lambda: self.setVisible(workspace.display.side_panel))
+        self._build()
         self._show()
 
     def _show(self) -> None:
         self.setMinimumWidth(round(WIDTH * appearance().zoom))
-        name = self._workspace.pane.mode
-        if name not in self._pages:
-            self._pages[name] = self._page(MODES[name])
-            self._stack.addWidget(self._pages[name])
-        self._stack.setCurrentWidget(self._pages[name])
+        if page := self._pages.get(self._workspace.pane.mode):
+            self._stack.setCurrentWidget(page)
+        else:
+            self._stack.setCurrentIndex(0)
+            self._soon.start()
+
+    def _build(self) -> None:
+        """Building a page, and styling it, each take a turn of their own: together they stall."""
+        if (name := self._workspace.pane.mode) in self._pages:
+            self._show()
+            return
+        self._pages[name] = self._page(MODES[name])
+        self._stack.addWidget(self._pages[name])
+        self._soon.start()
 
     def _page(self, mode: Mode) -> QWidget:
         result = Deferred(partial(mode.result, self._workspace))

@@ -1,8 +1,16 @@
 """The grid of rows: choosing them, and the keys of a spreadsheet."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QIcon,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
@@ -24,9 +32,11 @@ Key, Standard = Qt.Key, QKeySequence.StandardKey
 Hint = QAbstractItemDelegate.EndEditHint
 
 NARROWEST, WIDEST, ROOM = 84, 300, 14
+PADDING, ICON, ICON_GAP = 11, 15, 6  # as the style has them, which measures the cells
 SHORT_ROW = 10  # columns
 MOST_MEASURED = 40  # columns; measuring thousands would take seconds
 ROWS_MEASURED = 30
+_ELIDED, _ONE_LINE = Qt.TextElideMode.ElideRight, Qt.TextFlag.TextSingleLine
 _UP_AND_DOWN = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown)
 _ENTER = (Key.Key_Return, Key.Key_Enter)
 
@@ -48,7 +58,7 @@ class RowGrid(QTableView):
         self.setProperty("kind", "rows")
         self.setAccessibleName(name)
         self.setItemDelegate(_Marker(self))
-        self.setIconSize(QSize(15, 15))
+        self.setIconSize(QSize(ICON, ICON))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
@@ -197,25 +207,30 @@ def _is_typed(event: QKeyEvent) -> bool:
 
 
 class _Marker(QStyledItemDelegate):
-    """Tints the chosen rows, and outlines the cell that typing would go to."""
+    """Paints the cells: it tints the chosen rows, and outlines the one that typing would go to.
+
+    The style would take three times as long, and wait for the GIL at each of a cell's roles.
+    """
 
     def __init__(self, grid: RowGrid) -> None:
         super().__init__(grid)
         self._grid = grid
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.state &= ~QStyle.StateFlag.State_HasFocus
-        if self._grid.marked[index.row() : index.row() + 1].any():
-            option.state |= QStyle.StateFlag.State_Selected
-
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
+        rows, theme, cell, row = self._grid.rows, appearance().theme, option.rect, index.row()
+        if row < len(self._grid.marked) and self._grid.marked[row]:
+            painter.fillRect(cell, QColor(theme.accent_wash))
+        painter.fillRect(cell.left(), cell.bottom(), cell.width(), 1, QColor(theme.hover))
+        room = cell.adjusted(PADDING, 0, -PADDING, 0)
+        if isinstance(icon := rows.data(index, Qt.ItemDataRole.DecorationRole), QIcon):
+            icon.paint(painter, QRect(room.left(), room.center().y() - ICON // 2, ICON, ICON))
+            room.adjust(ICON + ICON_GAP, 0, 0, 0)
+        text = option.fontMetrics.elidedText(str(rows.data(index)), _ELIDED, room.width())
+        painter.setPen(QColor(theme.text if index.column() else theme.muted))
+        painter.drawText(room, rows.alignment(index.column() - 1) | _ONE_LINE, text)
         if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.save()
-            painter.setPen(QColor(appearance().theme.accent))
-            painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
-            painter.restore()
+            painter.setPen(QColor(theme.accent))
+            painter.drawRect(cell.adjusted(0, 0, -1, -1))
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         """Qt would queue what Enter does, and a quick typist's next keys would join this cell."""

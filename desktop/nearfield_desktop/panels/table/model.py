@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QColor, QIcon
+from PySide6.QtGui import QIcon
 
 from nearfield.export.listing import Field, LabelledRows, Listing, Query
 from nearfield_desktop.base.text import as_tooltip, shown, tr
@@ -79,9 +79,7 @@ class RowModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         at = index.column() - 1
         if role == Role.TextAlignmentRole:
-            return self._alignment(at)
-        if role == Role.ForegroundRole:
-            return QColor(appearance().theme.muted) if at < 0 else None
+            return self.alignment(at)
         if self.listing is None or index.row() >= self.listed:
             is_last = at < 0 and index.row() == self._rows - 1
             return {Role.DisplayRole: "+" * is_last, Role.EditRole: ""}.get(Role(role))
@@ -96,13 +94,13 @@ class RowModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
             return None
         if role == Role.TextAlignmentRole:
-            return self._alignment(section - 1)
+            return self.alignment(section - 1)
         title = shown(self.fields[section - 1].title) if section else tr("Row")
         if section and self.fields[section - 1].key == self.query.sorted_by:
             title = f"{'↓' if self.query.descending else '↑'} {title}"
         return {Role.DisplayRole: title, Role.ToolTipRole: as_tooltip(title)}.get(Role(role))
 
-    def _alignment(self, at: int) -> Qt.AlignmentFlag:
+    def alignment(self, at: int) -> Qt.AlignmentFlag:
         field = self.fields[at] if at >= 0 else None
         is_number = field and field.column.numbers is not None and field.entry != "name"
         return _RIGHT if field is None or (is_number and not field.kind) else _LEFT
