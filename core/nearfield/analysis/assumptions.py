@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from nearfield.analysis.space import Space
 from nearfield.data.reading import SEPARATORS
 from nearfield.data.table import Role, Source, Table
@@ -61,7 +63,7 @@ def _preparation(space: Space, most: int) -> list[Message]:
         said.append(Message("Read as missing: {names}.", names=listed(coded, most)))
     if space.recipe.is_location:
         said.append(Message("The features are places on the globe."))
-    if filled := int(space.filled.sum()):
+    if filled := int(np.count_nonzero(space.filled)):
         said.append(Message("Rows with a filled gap: {n:,}.", n=filled))
     if space.aside:
         said.append(Message("Rows set aside: {n:,}.", n=len(space.aside.ids)))

@@ -21,12 +21,19 @@ def location_among(variables: Sequence[Variable]) -> tuple[int, int] | None:
     return latitude, longitude
 
 
+def names_a_coordinate(name: str) -> bool:
+    return _is_named(name, _LATITUDE | _LONGITUDE)
+
+
+def _is_named(name: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(word.lower() for word in _WORD.findall(name))
+
+
 def _first(
     variables: Sequence[Variable], words: frozenset[str], low: float, high: float
 ) -> int | None:
     for at, variable in enumerate(variables):
-        is_named = not words.isdisjoint(word.lower() for word in _WORD.findall(variable.name))
-        if is_named and variable.levels is None:
+        if _is_named(variable.name, words) and variable.levels is None:
             values = variable.values
             if len(values) and low <= np.fmin.reduce(values) and np.fmax.reduce(values) <= high:
                 return at

@@ -87,18 +87,21 @@ def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
     contents = _Contents(len(ids), dataset.classes, colours, panes, scene.notes, features)
     document = {"version": VERSION, "scene": encode(contents), "table": description}
     members = {
-        "scene.json": json.dumps(document, allow_nan=False).encode(),
+        "scene.json": [memoryview(json.dumps(document, allow_nan=False).encode())],
         "table.bin": cells,
-        "classes.bin": dataset.codes[ids].astype("<i4").tobytes(),
-        **({"photo.png": photo.grid.png} if photo else {}),
+        "classes.bin": [memoryview(dataset.codes[ids].astype("<i4").tobytes())],
+        **({"photo.png": [memoryview(photo.grid.png)]} if photo else {}),
     }
     with replacing(path, checkpoint) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.comment = comment
-        for name, data in members.items():
-            with archive.open(name, "w", force_zip64=len(data) > 2**30) as member:
-                for start in range(0, len(data), _PIECE):
-                    checkpoint(start / len(data))
-                    member.write(memoryview(data)[start : start + _PIECE])
+        for name, parts in members.items():
+            pieces = [
+                part[at : at + _PIECE] for part in parts for at in range(0, len(part), _PIECE)
+            ]
+            with archive.open(name, "w", force_zip64=sum(map(len, parts)) > 2**30) as member:
+                for done, piece in enumerate(pieces):
+                    checkpoint(done / len(pieces))
+                    member.write(piece)
 
 
 def load_scene(path: Path) -> Scene:
@@ -133,12 +136,12 @@ def load_scene(path: Path) -> Scene:
 
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:
     """In pieces, so that it can be cancelled, and no long copy holds up other threads."""
-    data = io.BytesIO()
+    pieces = []
     with archive.open(name) as member:
         while piece := member.read(_PIECE):
             checkpoint()
-            data.write(piece)
-    return data.getvalue()
+            pieces.append(piece)
+    return b"".join(pieces)
 
 
 def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:

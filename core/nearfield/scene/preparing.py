@@ -7,7 +7,7 @@ import numpy as np
 
 from nearfield.arrays import Rows
 from nearfield.preparation.automatic import fit_automatic
-from nearfield.preparation.location import location_among
+from nearfield.preparation.location import location_among, names_a_coordinate
 from nearfield.preparation.recipe import Recipe, as_it_is, unscaled
 from nearfield.preparation.scaling import Preparation, Scaling
 from nearfield.preparation.variable import Variable, gaps
@@ -34,7 +34,8 @@ def variable_of(dataset: Dataset, column: int) -> Variable:
 
 def location_columns(dataset: Dataset, columns: Sequence[int]) -> tuple[int, int] | None:
     """Return those of these columns that are latitude and longitude."""
-    numeric = [at for at in columns if dataset.table.columns[at].numbers is not None]
+    named = (at for at in columns if names_a_coordinate(dataset.table.columns[at].name))
+    numeric = [at for at in named if dataset.table.columns[at].numbers is not None]
     found = location_among([variable_of(dataset, at) for at in numeric])
     return (numeric[found[0]], numeric[found[1]]) if found else None
 

@@ -8,7 +8,7 @@ cell, as a one-column CSV file would. Where text stands for numbers, their float
 import io
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,9 @@ from nearfield.data.table import Column, Source, Table
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
 
+if TYPE_CHECKING:
+    import polars as pl
+
 Value = TypeVar("Value")
 
 _SOURCE_TYPES: dict[str, tuple[type, ...]] = {
@@ -35,38 +38,50 @@ _TEXT_HEADER = b'"text"\n'
 _ROWS_AT_ONCE = 200_000  # no other thread runs while their text is added
 
 
-def pack_table(table: Table) -> tuple[dict[str, Any], bytes]:
-    """The source keeps its name and dialect, but not its folder, other sheets or assumptions."""
-    data = io.BytesIO()
+def pack_table(table: Table) -> tuple[dict[str, Any], list[memoryview]]:
+    """Return the description, and the bytes in parts: joining them would hold up other threads.
+
+    The source keeps its name and dialect, but not its folder, other sheets or assumptions.
+    """
+    parts: list[memoryview] = []
     description = {
         "rows": len(table),
         "source": {name: getattr(table.source, name) for name in _SOURCE_TYPES},
-        "columns": [_pack_column(column, data) for column in table.columns],
+        "columns": [_pack_column(column, parts) for column in table.columns],
     }
-    return description, data.getvalue()
+    return description, parts
 
 
-def _pack_column(column: Column, data: io.BytesIO) -> dict[str, Any]:
+def _pack_column(column: Column, parts: list[memoryview]) -> dict[str, Any]:
     checkpoint()
     entry: dict[str, Any] = {
         key: getattr(column, key) for key in ("name", "role", "decimal", "heading")
     }
     if column.declared != UNDECLARED:
         entry["declared"] = asdict(column.declared) | {"levels": list(column.declared.levels)}
-    cells, start = column.cells, data.tell()
+    cells = column.cells
     if isinstance(cells, NumberCells):
-        data.write(np.ascontiguousarray(cells.values, "<f8").data)
+        parts.append(_bytes_of(cells.values, "<f8"))
         return {**entry, "kind": "numbers", "whole": cells.whole}
     if isinstance(cells, ClassCells):
-        data.write(np.ascontiguousarray(cells.codes, "<i4").data)
+        parts.append(_bytes_of(cells.codes, "<i4"))
         entry |= {"kind": "classes", "names": list(cells.names)}
     else:
-        for piece in cells.series.to_frame("text").iter_slices(_ROWS_AT_ONCE):
-            piece.write_csv(data, include_header=False)
-        entry |= {"kind": "text", "bytes": data.tell() - start}
+        lines = list(map(_lines_of, cells.series.to_frame("text").iter_slices(_ROWS_AT_ONCE)))
+        parts += lines
+        entry |= {"kind": "text", "bytes": sum(map(len, lines))}
     if column.numbers is not None:
-        data.write(np.ascontiguousarray(column.numbers, "<f8").data)
+        parts.append(_bytes_of(column.numbers, "<f8"))
     return {**entry, "numeric": column.numbers is not None}
+
+
+def _bytes_of(values: NDArray[Any], kind: str) -> memoryview:
+    return np.ascontiguousarray(values, kind).view(np.uint8).data
+
+
+def _lines_of(cells: "pl.DataFrame") -> memoryview:
+    cells.write_csv(lines := io.BytesIO(), include_header=False)
+    return memoryview(lines.getvalue())
 
 
 def unpack_table(description: Mapping[str, Any], data: bytes) -> Table:

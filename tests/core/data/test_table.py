@@ -48,7 +48,8 @@ from nearfield.data.table import Column, Table
 import nearfield.export.tables
 table = Table([Column.of_numbers("x", [1.5]), Column.of_classes("label", ["a"], [0])])
 table = table.padded(1).with_numbers(0, [1], [2.5]).with_texts(1, [1], ["b"], [0]).take([1])
-table = unpack_table(*pack_table(table))
+description, parts = pack_table(table)
+table = unpack_table(description, b"".join(parts))
 table.features(), table.columns[1].classes(), table.columns[0].text_at(0)
 print({"polars", "numba", "chardet", "xlsxwriter", "python_calamine"} & set(sys.modules))
 """
@@ -110,7 +111,7 @@ def test_one_column_does_not_stand_in_for_two():
 
 def stored(table):
     description, data = pack_table(table)
-    return json.loads(json.dumps(description)), data
+    return json.loads(json.dumps(description)), b"".join(data)
 
 
 def assert_same(one, other):
