@@ -1,7 +1,7 @@
 """The grid of rows: choosing them, and the keys of a spreadsheet."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QIcon,
@@ -9,14 +9,13 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QPainter,
+    QPaintEvent,
     QResizeEvent,
 )
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
-    QStyle,
     QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -36,7 +35,7 @@ PADDING, ICON, ICON_GAP = 11, 15, 6  # as the style has them, which measures the
 SHORT_ROW = 10  # columns
 MOST_MEASURED = 40  # columns; measuring thousands would take seconds
 ROWS_MEASURED = 30
-_ELIDED, _ONE_LINE = Qt.TextElideMode.ElideRight, Qt.TextFlag.TextSingleLine
+_ELIDED, _DECORATION = Qt.TextElideMode.ElideRight, Qt.ItemDataRole.DecorationRole
 _UP_AND_DOWN = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown)
 _ENTER = (Key.Key_Return, Key.Key_Enter)
 
@@ -57,7 +56,7 @@ class RowGrid(QTableView):
         self.setModel(self.rows)
         self.setProperty("kind", "rows")
         self.setAccessibleName(name)
-        self.setItemDelegate(_Marker(self))
+        self.setItemDelegate(_CellEditing(self))
         self.setIconSize(QSize(ICON, ICON))
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -86,15 +85,53 @@ class RowGrid(QTableView):
         """Go by the text in sight. Qt would lay out each cell, which is slow enough to feel."""
         top, advance = max(self.rowAt(0), 0), self.fontMetrics().horizontalAdvance
         rows = range(top, self.rows.rowCount())[:ROWS_MEASURED]
-        cells = (self.rows.index(row, column) for row in rows)
-        widest = max(cells, key=lambda cell: advance(str(self.rows.data(cell))), default=None)
-        return 0 if widest is None else self.sizeHintForIndex(widest).width()
+        widest = max(rows, key=lambda row: advance(str(self.rows.cell(row, column))), default=None)
+        return (
+            0 if widest is None else self.sizeHintForIndex(self.rows.index(widest, column)).width()
+        )
 
     def mark(self, marked: Mask) -> None:
         self.marked = marked
         if len(self._kept) != len(marked):
             self._anchor, self._kept = 0, np.zeros_like(marked)
         self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """While a worker runs, each callback from Qt and each freed Qt value waits for the GIL.
+
+        So the cells are painted here, with none of either.
+        """
+        area, current, theme = event.rect(), self.currentIndex(), appearance().theme
+        rows = _in_sight(self.verticalHeader(), area.top(), area.bottom())
+        wash, rule = QColor(theme.accent_wash), QColor(theme.hover)
+        width, height = self.horizontalHeader().length(), self.rowHeight(0)
+        with QPainter(self.viewport()) as painter:
+            for row in rows:
+                top = self.rowViewportPosition(row)
+                if row < len(self.marked) and self.marked[row]:
+                    painter.fillRect(0, top, width, height, wash)
+                painter.fillRect(0, top + height - 1, width, 1, rule)
+            for column in _in_sight(self.horizontalHeader(), area.left(), area.right()):
+                painter.setPen(QColor(theme.text if column else theme.muted))
+                self._paint_column(painter, column, rows)
+            if self.hasFocus() and current.isValid():
+                painter.setPen(QColor(theme.accent))
+                painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
+
+    def _paint_column(self, painter: QPainter, column: int, rows: range) -> None:
+        metrics, height, is_text = self.fontMetrics(), self.rowHeight(0), self.rows.is_text(column)
+        start = self.columnViewportPosition(column) + PADDING
+        right = start + self.columnWidth(column) - 2 * PADDING
+        baseline = (height - metrics.height()) // 2 + metrics.ascent()
+        for row in rows:
+            left, top = start, self.rowViewportPosition(row)
+            if isinstance(icon := self.rows.cell(row, column, _DECORATION), QIcon):
+                icon.paint(painter, left, top + (height - ICON) // 2, ICON, ICON)
+                left += ICON + ICON_GAP
+            line = " ".join(str(self.rows.cell(row, column)).splitlines())
+            text = metrics.elidedText(line, _ELIDED, right - left)
+            x = left if is_text else right - metrics.horizontalAdvance(text)
+            painter.drawText(x, top + baseline, text)
 
     def event(self, event: QEvent) -> bool:
         """While it has the focus, letters are typed and do not take tools."""
@@ -201,37 +238,17 @@ class RowGrid(QTableView):
         self.chosen.emit()
 
 
+def _in_sight(header: QHeaderView, start: int, stop: int) -> range:
+    first, last = header.logicalIndexAt(start), header.logicalIndexAt(stop)
+    return range(first, header.count() if last < 0 else last + 1) if first >= 0 else range(0)
+
+
 def _is_typed(event: QKeyEvent) -> bool:
     is_command = event.modifiers() & (Keys.ControlModifier | Keys.AltModifier | Keys.MetaModifier)
     return bool(event.text()) and event.text().isprintable() and not is_command
 
 
-class _Marker(QStyledItemDelegate):
-    """Paints the cells: it tints the chosen rows, and outlines the one that typing would go to.
-
-    The style would take three times as long, and wait for the GIL at each of a cell's roles.
-    """
-
-    def __init__(self, grid: RowGrid) -> None:
-        super().__init__(grid)
-        self._grid = grid
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        rows, theme, cell, row = self._grid.rows, appearance().theme, option.rect, index.row()
-        if row < len(self._grid.marked) and self._grid.marked[row]:
-            painter.fillRect(cell, QColor(theme.accent_wash))
-        painter.fillRect(cell.left(), cell.bottom(), cell.width(), 1, QColor(theme.hover))
-        room = cell.adjusted(PADDING, 0, -PADDING, 0)
-        if isinstance(icon := rows.data(index, Qt.ItemDataRole.DecorationRole), QIcon):
-            icon.paint(painter, QRect(room.left(), room.center().y() - ICON // 2, ICON, ICON))
-            room.adjust(ICON + ICON_GAP, 0, 0, 0)
-        text = option.fontMetrics.elidedText(str(rows.data(index)), _ELIDED, room.width())
-        painter.setPen(QColor(theme.text if index.column() else theme.muted))
-        painter.drawText(room, rows.alignment(index.column() - 1) | _ONE_LINE, text)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(QColor(theme.accent))
-            painter.drawRect(cell.adjusted(0, 0, -1, -1))
-
+class _CellEditing(QStyledItemDelegate):
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         """Qt would queue what Enter does, and a quick typist's next keys would join this cell."""
         is_press = event.type() == QEvent.Type.KeyPress

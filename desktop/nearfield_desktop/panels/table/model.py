@@ -77,13 +77,14 @@ class RowModel(QAbstractTableModel):
         return True
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        at = index.column() - 1
-        if role == Role.TextAlignmentRole:
-            return self.alignment(at)
-        if self.listing is None or index.row() >= self.listed:
-            is_last = at < 0 and index.row() == self._rows - 1
+        return self.cell(index.row(), index.column(), role)
+
+    def cell(self, line: int, column: int, role: int = Role.DisplayRole) -> object:
+        at = column - 1
+        if self.listing is None or line >= self.listed:
+            is_last = at < 0 and line == self._rows - 1
             return {Role.DisplayRole: "+" * is_last, Role.EditRole: ""}.get(Role(role))
-        row = int(self.listing.rows[index.row()])
+        row = int(self.listing.rows[line])
         if at < 0:
             return f"{row + 1:,}" if role in (Role.DisplayRole, Role.EditRole) else None
         return self._cell(self.fields[at], row, role)
@@ -94,16 +95,17 @@ class RowModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
             return None
         if role == Role.TextAlignmentRole:
-            return self.alignment(section - 1)
+            return _LEFT if self.is_text(section) else _RIGHT
         title = shown(self.fields[section - 1].title) if section else tr("Row")
         if section and self.fields[section - 1].key == self.query.sorted_by:
             title = f"{'↓' if self.query.descending else '↑'} {title}"
         return {Role.DisplayRole: title, Role.ToolTipRole: as_tooltip(title)}.get(Role(role))
 
-    def alignment(self, at: int) -> Qt.AlignmentFlag:
-        field = self.fields[at] if at >= 0 else None
+    def is_text(self, column: int) -> bool:
+        """Text is set to the left, and numbers to the right."""
+        field = self.fields[column - 1] if column else None
         is_number = field and field.column.numbers is not None and field.entry != "name"
-        return _RIGHT if field is None or (is_number and not field.kind) else _LEFT
+        return not (field is None or (is_number and not field.kind))
 
     def _cell(self, field: Field, row: int, role: int) -> object:
         if role == Role.DisplayRole:
