@@ -16,8 +16,7 @@ from nearfield.data.reading import read_text
 from nearfield.data.reading.formats import archives, splitting, workbook
 from nearfield.export.tables import write_table
 from nearfield.parallel import Cancelled, Control, controlled_by
-from nearfield.scene.table_storage import pack_table, unpack_table
-from tests.core.data.tables import cells, notes
+from tests.core.data.tables import cells, notes, reopened
 
 ARFF = """% a comment
 @RELATION\tfruit
@@ -124,7 +123,7 @@ def test_arff_types_are_believed_and_outlive_a_scene(tmp_path):
     rows = "".join(f"{2000 + n % 4},{(40, 3, 'NA')[n % 3]},{n % 2},{n % 2}\n" for n in range(12))
     (tmp_path / "a.arff").write_text(f"@relation r\n{header}@attribute n integer\n@data\n{rows}")
     table = read_table(tmp_path / "a.arff")
-    for year, zone, code, n in (table.columns, unpack_table(*pack_table(table)).columns):
+    for year, zone, code, n in (table.columns, reopened(table).columns):
         assert (year.role, code.role, n.role) == ("feature", "ignored", "feature")
         assert zone.numbers is code.numbers is None
         assert zone.declared.levels == ("40", "3", "NA")

@@ -11,7 +11,7 @@ from polars.testing import assert_frame_equal
 from nearfield import read_table
 from nearfield.data.reading import read_text
 from nearfield.export.tables import write_table
-from nearfield.scene.table_storage import pack_table, unpack_table
+from tests.core.data.tables import reopened
 from tests.core.export.test_tables import sheet_of
 
 DAY, NOON = datetime.date(2024, 1, 2), datetime.datetime(2024, 7, 2, 12, 30, 5, 250_000)
@@ -42,7 +42,7 @@ TYPED = {
 
 
 def through_a_scene(table):
-    return unpack_table(*pack_table(table))
+    return reopened(table)
 
 
 @pytest.mark.parametrize("reopen", [lambda table: table, through_a_scene])
