@@ -12,7 +12,8 @@ from nearfield.kernels.vectors import unsigned
 
 _LF, _CR, _QUOTE, _MINUS, _ZERO, _NINE = b'\n\r"-09'
 _MOST_DIGITS = 18  # which fit an int64
-_TENS = np.array([float(10**places) for places in range(_MOST_DIGITS + 1)])  # all are exact
+# All are exact. Dividing by a negative one spares a branch on the sign, which cannot be foreseen.
+_TENS = np.array([[sign * float(10**n) for sign in (1, -1)] for n in range(_MOST_DIGITS + 1)])
 
 
 @borrowing
@@ -51,7 +52,7 @@ def _read_number(text: Any, at: int, mark: int) -> tuple[float, int]:
         places, at = end - at - 1, end
     if not 0 < digits + places <= _MOST_DIGITS:
         return np.nan, at
-    return _quotient(whole, _TENS[unsigned(places)]) * (1 - 2 * is_negative), at
+    return _quotient(whole, _TENS[unsigned(places), unsigned(is_negative)]), at
 
 
 @inline

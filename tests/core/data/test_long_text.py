@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nearfield import InputError, kernels
+from nearfield import InputError, kernels, read_table
 from nearfield.data.reading import numerals, read_text
 from nearfield.data.reading.formats import delimited
+from nearfield.data.reading.formats.blocks import blocks
 from tests.core.data.tables import cells, notes
 from tests.core.data.test_delimited import CLEAN, EUROPEAN, FORMS
 
@@ -104,3 +105,13 @@ def test_any_cells_read_the_same_when_long(rows, separator, ending):
     writer.writerows([["a", "b", "c"], [1, 2, 3], *rows, [4, 5, 6]])
     choices = {"separator": separator, "header": True}
     assert contents_if_long(text.getvalue(), **choices) == contents(text.getvalue(), **choices)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_blocks_may_end_within_a_letter(ending, encoding, tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "blocks", lambda *given: blocks(*given[:3], size=7))
+    rows = [["城市" * (1 + at % 3), f"{at}.5", "é\nè"] for at in range(40)]
+    lines = ["Größe", "", "a,b,c", *('{},{},"{}"'.format(*row) for row in rows)]
+    (path := tmp_path / "table.csv").write_bytes(ending.join(lines).encode(encoding))
+    assert cells(read_table(path)) == rows

@@ -50,9 +50,10 @@ def _as_thousands(column: list[str], mark: str) -> tuple[str, Doubt]:
 
 def _groups_thousands(column: list[str], mark: str, separator: str | None) -> bool:
     """Whether the marked numbers are the large ones, as 1.050 is beside 850."""
-    marked = [_digits(cell) for cell in column if mark in cell]
     plain = [number for cell in column if mark not in cell and (number := _digits(cell))]
-    if not marked or not plain or max(plain) >= 1000:
+    if not plain or max(plain) >= 1000:
+        return False
+    if not (marked := [_digits(cell) for cell in column if mark in cell]):
         return False
     # Whoever writes 12 without decimals would not write 1.200 with zeros.
     has_zeros = separator == ";" and any(number % 10 == 0 for number in marked)

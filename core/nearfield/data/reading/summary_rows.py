@@ -77,7 +77,7 @@ class _Sums:
         self.overflow = self._largest.max() > 1e150  # an infinite sum or variance would fit any row
 
     def _at(self, rows: Sequence[int] | Rows) -> Floats:
-        return np.column_stack([one[rows] for one in self._numbers])
+        return np.array([one.take(rows) for one in self._numbers]).T.copy()
 
     def leave_out(self, rows: list[int]) -> None:
         self._totals = self._totals - np.nansum(self._at(rows), axis=0)
@@ -236,9 +236,11 @@ def _units_of(columns: Sequence[Column], row: int) -> Floats:
 
 def _tally(numbers: Floats) -> tuple[int, float, float, float]:
     """Return the count, sum, least and greatest of the known numbers."""
-    gaps = np.isnan(numbers)
-    known = numbers[~gaps] if gaps.any() else numbers
-    return len(known), known.sum(), known.min(initial=np.inf), known.max(initial=-np.inf)
+    known, total = numbers, numbers.sum()
+    if np.isnan(total):
+        known = numbers[~np.isnan(numbers)]
+        total = known.sum()
+    return len(known), total, known.min(initial=np.inf), known.max(initial=-np.inf)
 
 
 def _chance_of_tie(cells: Floats, rest: Floats) -> float:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TextIO
+from typing import IO, Any, AnyStr
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class Block:
         return self.data.count(b"\n", len(self.data.rstrip())) - 1
 
 
-def read_line(text: TextIO) -> str:
+def read_line(text: IO[AnyStr]) -> AnyStr:
     line = text.readline(LONGEST_LINE)
     if len(line) == LONGEST_LINE:
         raise InputError(
@@ -50,11 +50,13 @@ def read_line(text: TextIO) -> str:
     return line
 
 
-def blocks(text: TextIO, separator: str, first_line: int, size: int) -> Iterator[Block]:
-    """Yield the rest of `text` in blocks of about `size` characters."""
-    while part := _whole_rows(text, size):
+def blocks(text: IO[Any], separator: str, first_line: int, size: int) -> Iterator[Block]:
+    """Yield the rest of `text`, or of its UTF-8 bytes, in blocks of about `size` characters."""
+    while data := _whole_rows(text, size):
         checkpoint()
-        data = as_utf8(part if part.endswith("\n") else part + "\n", first_line)
+        data += b"" if data.endswith(b"\n") else b"\n"
+        if not data.isascii():
+            as_utf8(data.decode(errors="surrogateescape"), first_line)
         if _QUOTE in data and not _is_well_quoted(data, separator):
             data = _requoted(data.decode(), separator, first_line).encode()
         if _CR in data:
@@ -69,14 +71,18 @@ def blocks(text: TextIO, separator: str, first_line: int, size: int) -> Iterator
         first_line += lines
 
 
-def _whole_rows(text: TextIO, size: int) -> str:
+def _whole_rows(text: IO[Any], size: int) -> bytes:
     """Read to the end of a line, and on past line breaks within a quoted cell."""
-    parts = [text.read(size), read_line(text)]
-    quotes, extra = sum(part.count('"') for part in parts if '"' in part), 0
-    while quotes % 2 and extra < _LONGEST_QUOTED and (line := read_line(text)):
+    parts = [_as_bytes(text.read(size)), _as_bytes(read_line(text))]
+    quotes, extra = sum(part.count(_QUOTE) for part in parts if _QUOTE in part), 0
+    while quotes % 2 and extra < _LONGEST_QUOTED and (line := _as_bytes(read_line(text))):
         parts.append(line)
-        quotes, extra = quotes + line.count('"'), extra + len(line)
-    return "".join(parts)
+        quotes, extra = quotes + line.count(_QUOTE), extra + len(line)
+    return b"".join(parts)
+
+
+def _as_bytes(part: str | bytes) -> bytes:
+    return part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
 
 
 def _outside_quotes(data: bytes) -> Mask:

@@ -66,9 +66,10 @@ def _detect(file: BinaryIO, source: Source) -> str:
 def _telling_words(file: BinaryIO) -> bytes:
     """Return each word that is not plain ASCII, once. Among a table's digits they would be lost."""
     words: dict[bytes, None] = {}
-    while sum(map(len, words)) < _EVIDENCE and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
+    while sum(map(len, words)) < _EVIDENCE and (start := file.read(_CHUNK)):
         checkpoint()
-        if _tells(chunk):
+        if _tells(end := file.readline(_CHUNK)) or _tells(start):
+            chunk = start + end
             lines = b" ".join(line for line in chunk.split(b"\n") if _tells(line))
             words |= dict.fromkeys(filter(_tells, _BETWEEN_WORDS.split(lines)))
             if file.tell() > 16 * _CHUNK:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from typing import BinaryIO, TextIO
+from typing import IO, Any, BinaryIO, TextIO
 
 from nearfield.data.cells import TextCells
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
@@ -28,7 +29,7 @@ from nearfield.data.reading.numerals import evident_mark, marks_of
 from nearfield.data.source import Source
 from nearfield.messages import InputError, Message
 
-_BLOCK = 2**22  # characters; a wide table's blocks are longer, as each column of each has a cost
+_BLOCK = 2**23  # characters; a wide table's blocks are longer, as each column of each has a cost
 _LONG = 2**24  # characters; a shorter text would gain too little to be worth loading numba
 _TOP_CHARACTERS = 2**17
 _QUICK_TO_COUNT = 2**24
@@ -58,12 +59,7 @@ def split_text(text: TextIO, source: Source, choices: Choices) -> CellGrid:
     length = source.size or text.seek(0, io.SEEK_END)
 
     def body() -> Iterator[Block]:
-        text.seek(0)
-        for _ in range(above):
-            read_line(text)
-        if not above and text.read(1) != "\ufeff":
-            text.seek(0)
-        return blocks(text, separator, above + 1, max(_BLOCK, 2048 * layout.width))
+        return blocks(_below(text, above), separator, above + 1, max(_BLOCK, 2048 * layout.width))
 
     if _may_pass_limits(lines, length, layout.width):
         for _ in _within_limits(body(), layout.width):
@@ -109,6 +105,19 @@ def _top_lines(text: TextIO, skipped: int) -> list[str]:
         length += len(line)
         judged += bool(line.strip()) and (judged > 0 or not COMMENT.match(line))
     return lines
+
+
+def _below(text: TextIO, lines: int) -> IO[Any]:
+    """Return what follows some lines: as bytes, if they are UTF-8 and their lines end in LF."""
+    is_direct = text.encoding == "utf-8" and text.newlines in ("\n", "\r\n")
+    stream: IO[Any] = text.buffer if is_direct else text
+    mark = codecs.BOM_UTF8 if is_direct else "\ufeff"
+    stream.seek(0)
+    if stream.read(len(mark)) != mark:
+        stream.seek(0)
+    for _ in range(lines):
+        read_line(stream)
+    return stream
 
 
 def _split_top(lines: list[str], choices: Choices) -> tuple[str, Split]:

@@ -21,6 +21,8 @@ from nearfield.parallel import checkpoint, core_count, map_items
 if TYPE_CHECKING:
     import polars as pl
 
+_SPARE_THREADS = 2  # each of ours sleeps while polars splits its block
+
 
 @dataclass(frozen=True)
 class _Part:
@@ -57,7 +59,8 @@ def split_blocks(
             with turn:
                 body.close()  # so that a refusal stops the other threads too
 
-    map_items(work, range(core_count()))
+    threads = core_count() + _SPARE_THREADS
+    map_items(work, range(threads), threads)
     parts = [found[line] for line in sorted(found)]
     frames = [part.frame for part in parts] or [_frame(b"", ",", width)]
     starts = zip(itertools.accumulate(map(len, frames), initial=0), parts, strict=False)
