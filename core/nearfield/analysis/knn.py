@@ -1,5 +1,6 @@
 """Fitting k nearest neighbours to a pane's labelled rows, labelling every row, and judging it."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,7 +22,7 @@ from nearfield.analysis.judging import Judge, ValidationCurve
 from nearfield.analysis.memo import Memo
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
-from nearfield.analysis.supervised import Score, Supervised, sample_margin, score_or_reason
+from nearfield.analysis.supervised import Score, Supervised, score_or_reason
 from nearfield.analysis.views.probe import Probe, probe
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data.column import Column
@@ -225,7 +226,7 @@ def _score(result: KnnResult) -> Accuracy:
     sizes = np.bincount(actual, minlength=len(result.space.dataset.classes))
     return Accuracy(
         rows=rows,
-        margin=sample_margin(judge, right),
+        margin=_margin(float(right.mean()), len(rows)) if len(rows) < len(judge.rows) else None,
         value=float(right.mean()),
         balanced=float(np.average(right, weights=1 / sizes[actual])),
         baseline=float(sizes.max() / len(rows)),
@@ -236,6 +237,16 @@ def _score(result: KnnResult) -> Accuracy:
         if len(result.model.classes_) <= MOST_CONFUSED
         else None,
     )
+
+
+def _margin(share: float, n: int) -> float:
+    """Return how far Wilson's 95% interval reaches from a share, rounded up to a tenth of a point.
+
+    The normal interval has no width at 0% and 100%.
+    """
+    prior = 1.96**2 / n
+    reach = prior * abs(0.5 - share) + math.sqrt(prior * share * (1 - share) + prior**2 / 4)
+    return math.ceil(1000 * reach / (1 + prior)) / 1000
 
 
 def _meanings(column: Column) -> np.ndarray:

@@ -198,6 +198,16 @@ def test_a_large_table_is_scored_on_a_stated_sample(opened, monkeypatch, mode):
     assert sampled.curve().scores[4] == pytest.approx(value(sampled))
 
 
+@pytest.mark.parametrize(("rows", "margin"), [(400, "±1.0%"), (20_000, "±0.1%")])
+def test_a_sample_without_a_mistake_still_has_a_margin(opened, monkeypatch, rows, margin):
+    frame = pd.DataFrame(np.random.default_rng(0).random((2 * rows, 2)), columns=["a", "b"])
+    frame["target"] = np.where(frame.a > 0.5, "yes", "no")
+    frame["a"] += 10 * (frame.a > 0.5)
+    monkeypatch.setattr(judging, "MOST_SCORED", rows)
+    result = scored(opened(frame, "knn", tune=False))
+    assert result.score.value == 1 and margin in str(score_lines(result)[-1])
+
+
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("rows", [2, 3, 4, 5, 8])
 def test_a_handful_of_rows_gets_an_answer_or_a_reason(opened, mode, rows):
