@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from nearfield.analysis.views import picking
 from nearfield.parallel import checkpoint
@@ -14,6 +15,8 @@ from nearfield.scene.file import load_scene
 from nearfield_desktop.base.jobs import Lane
 from nearfield_desktop.commands import edit, save, view
 from nearfield_desktop.dialogs.unsaved import UnsavedDialog
+from nearfield_desktop.panels.summary.view import SummaryView
+from nearfield_desktop.panels.table import view as table
 from nearfield_desktop.state import live_pane
 from tests.core.photo.pictures import flag, saved
 from tests.desktop.sheet import Sheet
@@ -157,6 +160,30 @@ def test_edits_settings_and_undo_that_outrun_the_worker_keep_their_order(user, h
     assert np.flatnonzero(~user.dataset.alive).tolist() == [20, 21, 22]
 
 
+def test_a_redo_that_outruns_its_undo_is_not_dropped(user, held):
+    count = len(user.dataset)
+    user.workspace.select(user.dataset.ids[:10])
+    trigger(user, edit.DELETE, edit.UNDO, edit.REDO)
+    held.set()
+    user.wait()
+    assert steps(user) == ["Delete"] and len(user.dataset) == count - 10
+
+
+def test_the_table_shows_its_rows_while_steps_outrun_it(user, monkeypatch):
+    rows, page, turns = Sheet(user).view, table._page, threading.Semaphore(0)
+    place = rows.grid.mapTo(rows, rows.grid.pos())
+    monkeypatch.setattr(table, "_page", lambda *asked: turns.acquire(timeout=30) and page(*asked))
+    user.workspace.playback.seek(4)
+    first = user.workspace.step
+    user.workspace.playback.seek(5)
+    turns.release()
+    user.until(lambda: rows.value and rows.value.step == first)
+    turns.release()
+    user.wait()
+    assert rows.value.step == user.workspace.step != first
+    assert rows.mid_run.isVisible() and rows.grid.mapTo(rows, rows.grid.pos()) == place
+
+
 def test_typing_that_outruns_the_worker_loses_no_cell_and_adds_its_rows(user, shop, held):
     sheet = Sheet(user)
     type_over(sheet, 0, "town", "b")
@@ -215,6 +242,20 @@ def test_cancel_reaches_every_lane_but_the_autosaves(user, tmp_path):
         user.until(lambda lane=lane: lane.is_slow)
         press_cancel(user)
         user.wait()
+
+
+def test_the_summary_does_not_wait_for_a_cancelled_run(user, monkeypatch):
+    user.run(view.SHOW_VIEW["summary"])
+    summary = user.control("Summary", SummaryView)
+    with monkeypatch.context() as patch:
+        patch.setattr(live_pane, "analyse", lambda *_, quick: endless())
+        user.workspace.change(edit.UNDO.title, "kmeans.k", 7)
+        press_cancel(user)
+        user.wait()
+    assert "The run was cancelled." in [each.text() for each in summary.findChildren(QLabel)]
+    user.window.notice.shown.offer[1]()
+    user.wait()
+    assert summary.value is not None
 
 
 def test_a_drawing_that_was_cancelled_can_be_finished(user, monkeypatch):

@@ -58,6 +58,7 @@ class Window(Shell):
         for signal in (
             *(workspace.changed, workspace.result_changed, workspace.selection_changed),
             *(workspace.display.changed, self.toolbox.changed, document.history.indexChanged),
+            workspace.edits.lane.busy_changed,
             ToolHandover(workspace, self.toolbox).situation_changed,
         ):
             signal.connect(self.commands.refresh_soon)

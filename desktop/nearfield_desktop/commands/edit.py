@@ -21,7 +21,7 @@ def _cannot_undo(window: Shell) -> Message | None:
 
 def _cannot_redo(window: Shell) -> Message | None:
     document = window.workspace.document
-    can = document.history.canRedo() and not document.in_gesture
+    can = (document.history.canRedo() or window.workspace.edits.pending) and not document.in_gesture
     return None if can else Message("There is nothing to redo.")
 
 

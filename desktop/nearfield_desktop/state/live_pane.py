@@ -45,6 +45,7 @@ class LivePane(QObject):
         self.frame: Frame | None = None
         self.track = Track()
         self.computing = Lane(self)
+        self.is_cancelled = False  # the user stopped the run, and no other has started
         self.map = LiveMap(self)
         self.surface: Surface | None = None
         self.pointer: Floats | None = None
@@ -103,7 +104,7 @@ class LivePane(QObject):
         if asked != self._asked or (self._was_quick and not quick):
             if cue and (cue.position is not None or self._cue is None):
                 self._cue = cue
-            interrupt = not (quick and self._was_quick)
+            interrupt, self.is_cancelled = not (quick and self._was_quick), False
             self._asked, self._was_quick, memo = asked, quick, self._computed
             self.computing.stream(
                 lambda: analyse(dataset, pane, memo, quick=quick),
@@ -124,6 +125,10 @@ class LivePane(QObject):
     def redraw(self) -> None:
         if not self._soon.isActive():  # restarting it would let a busy brush put it off for good
             self._soon.start()
+
+    def stop_computing(self) -> None:
+        self.is_cancelled = self.computing.busy
+        self.computing.cancel()
 
     def stop_drawing(self) -> None:
         self._soon.stop()

@@ -36,6 +36,7 @@ FIRST_ASSIGNMENT = 1  # its step, in a run from given centres
 # the hand instead of waiting for it to stop.
 HEAD_START = 0.25
 PANELS_MS = 120
+RUN_CANCELLED = Message("The run was cancelled.")
 
 
 @dataclass(frozen=True)
@@ -296,10 +297,10 @@ class Workspace(QObject):
             self.notify(Notice(stopped, offer=(Message("Finish it"), self._resume_maps)))
         if any(live.computing.busy for live in self.panes):
             for live in self.panes:
-                live.computing.cancel()
+                live.stop_computing()
             self.playback.seek(self.playback.position)
             offer = (Message("Run it"), self.resume_computing)
-            self.notify(Notice(Message("The run was cancelled."), offer=offer))
+            self.notify(Notice(RUN_CANCELLED, offer=offer))
         elif any(live.rendering.is_slow for live in self.panes):
             self.playback.seek(self.playback.position)
             for live in self.panes:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.messages import Message
 from nearfield_desktop.base.theme import appearance
-from nearfield_desktop.state.workspace import Notice, Workspace
+from nearfield_desktop.state.workspace import RUN_CANCELLED, Notice, Workspace
 
 Value = TypeVar("Value")
 
@@ -23,16 +23,19 @@ class Request(Generic[Value]):
     key: object  # all that the value depends on
     # Runs on the worker, and yields ever fuller values. An `InputError` says why there is none.
     work: Callable[[], Iterable[Value]]
+    # Work on the same subject finishes and shows first, or a stream of steps would starve it.
+    subject: object = None
 
 
 class OnDemand(QWidget, Generic[Value]):
-    """It never shows the answer to an older request. The status bar can cancel its work."""
+    """It never shows the answer about an older subject. The status bar can cancel its work."""
 
     def __init__(self, workspace: Workspace, doing: Message) -> None:
         super().__init__()
         self.workspace, self._doing, self._lane = workspace, doing, workspace.panel_lane(doing)
         self.value: Value | None = None
         self._asked: object = None  # a request's key, or the reason that there is no request
+        self._subject: object = None
         self._status = WAITING
         for signal in (workspace.changed, workspace.result_changed, workspace.work_changed):
             signal.connect(self.follow)
@@ -61,6 +64,8 @@ class OnDemand(QWidget, Generic[Value]):
         if not self.isVisible():
             return
         request = self.request()
+        if request is WAITING and self.workspace.live.is_cancelled:
+            request = RUN_CANCELLED
         asked = request if isinstance(request, Message) else request.key
         if asked == self._asked:
             return
@@ -70,7 +75,9 @@ class OnDemand(QWidget, Generic[Value]):
             self._say(request)
         else:
             self._say(self._doing)
-            self._lane.stream(request.work, self._take, self._say)
+            is_new = request.subject is None or request.subject != self._subject
+            self._subject = request.subject
+            self._lane.stream(request.work, self._take, self._say, interrupt=is_new)
 
     def redraw(self) -> None:
         if self.value is None:

@@ -5313,6 +5313,10 @@
       <translation>粘贴的单元格</translation>
     </message>
     <message>
+      <source>The run was cancelled.</source>
+      <translation>运行已取消。</translation>
+    </message>
+    <message>
       <source>Cancelled: {work}</source>
       <translation>已取消：{work}</translation>
     </message>
@@ -5335,10 +5339,6 @@
     <message>
       <source>The edit was cancelled.</source>
       <translation>已取消这次编辑。</translation>
-    </message>
-    <message>
-      <source>The run was cancelled.</source>
-      <translation>运行已取消。</translation>
     </message>
     <message>
       <source>Making the map…</source>

@@ -70,7 +70,8 @@ class TableView(OnDemand[Page]):
         links = row(self._centres, button(action(data.COLUMNS), kind="link"), spacing=14)
         top = row(self.scope, self.search, 4, self.count, None, links)
         card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
-        layout = column(top, self.mid_run, card, self._advice, self.nearest, margins=(0, 2, 0, 0))
+        # Whatever comes and goes is below the rows, so that they stay put under the mouse.
+        layout = column(top, card, self.mid_run, self._advice, self.nearest, margins=(0, 2, 0, 0))
         layout.setStretchFactor(card, 1)
         self.setLayout(layout)
         self.nearest.hide()
@@ -108,7 +109,9 @@ class TableView(OnDemand[Page]):
         query = replace(self._query, within=workspace.display.rows)
         pane = replace(result.pane, cluster_names=workspace.pane.cluster_names)
         return Request(
-            (result, pane, step, query), lambda: [_page(result, pane, step, query, memo)]
+            (result, pane, step, query),
+            lambda: [_page(result, pane, step, query, memo)],
+            subject=(result.space.dataset, query),
         )
 
     def draw(self, value: Page) -> None:
