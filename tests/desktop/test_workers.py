@@ -169,6 +169,24 @@ def test_a_redo_that_outruns_its_undo_is_not_dropped(user, held):
     assert steps(user) == ["Delete"] and len(user.dataset) == count - 10
 
 
+def test_an_undo_that_outruns_its_stroke_is_not_dropped(user, held):
+    count = len(user.dataset)
+    stroke(user, "eraser", *user.frame.look.projection.xy[:2])
+    trigger(user, edit.UNDO)
+    held.set()
+    user.wait()
+    assert len(user.dataset) == count and user.workspace.document.history.canRedo()
+
+
+def test_saving_takes_in_the_cell_that_is_being_typed(user, tmp_path):
+    user.workspace.document.path, sheet = tmp_path / "work.nearfield", Sheet(user)
+    sheet.grid.start_at(0)
+    sheet.grid.edit(sheet.grid.currentIndex())
+    sheet.grid.indexWidget(sheet.grid.currentIndex()).setText("7")
+    user.run(save.SAVE)
+    assert load_scene(tmp_path / "work.nearfield").dataset.numbers(0)[0] == 7
+
+
 def test_the_table_shows_its_rows_while_steps_outrun_it(user, monkeypatch):
     rows, page, turns = Sheet(user).view, table._page, threading.Semaphore(0)
     place = rows.grid.mapTo(rows, rows.grid.pos())

@@ -70,6 +70,7 @@ class Actions(QObject):
         if command.at_once:
             run()
         else:
+            self._window.workspace.commanded.emit()
             self._window.workspace.edits.then(run)
 
     def _fill(self, menu: QMenu, described: Menu) -> None:

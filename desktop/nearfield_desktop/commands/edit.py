@@ -15,7 +15,7 @@ from nearfield_desktop.dialogs.classes import ClassesDialog
 
 def _cannot_undo(window: Shell) -> Message | None:
     document = window.workspace.document
-    can = (document.history.canUndo() or window.workspace.edits.pending) and not document.in_gesture
+    can = document.history.canUndo() or window.workspace.edits.pending or document.in_gesture
     return None if can else Message("There is nothing to undo.")
 
 

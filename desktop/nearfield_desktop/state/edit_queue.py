@@ -56,9 +56,11 @@ class EditQueue(QObject):
         self._go_on()
 
     def travel(self, *, back: bool) -> None:
-        """Undo or redo a step."""
+        """Undo or redo a step, unless the hand is still making one when its turn comes."""
 
         def start() -> None:
+            if self._document.in_gesture:
+                return
             plan, travel = self._document.planner(back), partial(self._document.travel, back)
             self._start(_QueuedEdit(lambda _: plan(), travel, None, None))
 

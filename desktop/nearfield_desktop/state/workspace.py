@@ -56,6 +56,7 @@ class Workspace(QObject):
     selection_changed = Signal()
     noticed = Signal(object)  # a Notice
     announced = Signal()  # a table has been read from `origin`
+    commanded = Signal()  # a command is about to be queued, so what is half typed goes first
     cancelled = Signal()  # the user wants no more of the panels' own work
     work_changed = Signal()  # something has started or stopped being worked on
 

@@ -70,6 +70,11 @@ class RowGrid(QTableView):
     def is_typing(self) -> bool:
         return self.state() == QTableView.State.EditingState
 
+    def finish_typing(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, Hint.NoHint)
+
     def show_rows(self, listing: Listing | None, spare: int = 0) -> None:
         self.rows.show(listing, spare)
         titles = [field.title for field in self.rows.fields]

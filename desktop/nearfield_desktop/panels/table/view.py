@@ -90,6 +90,7 @@ class TableView(OnDemand[Page]):
         self.grid.chosen.connect(self._select)
         self.grid.typing_ended.connect(self.redraw)
         workspace.selection_changed.connect(self._follow_selection)
+        workspace.commanded.connect(self.grid.finish_typing)
         workspace.document.loaded.connect(self._start_over)
         for signal in (workspace.changed, self._entry.entered, self._entry.settled):
             signal.connect(self._follow_added_rows)
