@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nearfield.arrays import Floats
+from nearfield.arrays import Floats, Rows
 from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.vectors import unsigned
@@ -13,17 +13,18 @@ from nearfield.kernels.vectors import unsigned
 _LF, _CR, _QUOTE, _MINUS, _ZERO, _NINE = b'\n\r"-09'
 _MOST_DIGITS = 18  # which fit an int64
 # All are exact. Dividing by a negative one spares a branch on the sign, which cannot be foreseen.
-_TENS = np.array([[sign * float(10**n) for sign in (1, -1)] for n in range(_MOST_DIGITS + 1)])
+_TENS = np.array([[sign * float(10**n) for sign in (1, -1)] for n in range(23)])
 
 
 @borrowing
 @kernel
-def read_rows(text: NDArray[np.uint8], separator: int, mark: int, out: Floats) -> None:
-    """Fill `out[column, row]`. A cell that is not a plain decimal, or is not there, is NaN.
+def read_rows(text: NDArray[np.uint8], separator: int, mark: int, out: Floats, ends: Rows) -> bool:
+    """Fill `out[column, row]` and the rows' `ends`, and return whether all have that many cells.
 
-    Every row of `text` ends in LF, and its quotes all enclose whole cells.
+    A cell that is not a plain decimal, or is not there, is NaN. Every row of `text` ends in LF, and
+    its quotes all enclose whole cells.
     """
-    out[:] = np.nan
+    out[:], is_even = np.nan, True
     at = row = column = 0
     while at < len(text) and row < out.shape[1]:
         is_quoted = text[unsigned(at)] == _QUOTE
@@ -37,8 +38,11 @@ def read_rows(text: NDArray[np.uint8], separator: int, mark: int, out: Floats) -
             number, at = np.nan, at + 1
         if column < len(out):
             out[unsigned(column), unsigned(row)] = number
-        row, column = (row + 1, 0) if text[unsigned(at)] == _LF else (row, column + 1)
-        at += 1
+        at, column = at + 1, column + 1
+        if text[unsigned(at - 1)] == _LF:
+            ends[row], is_even = at, is_even and column == len(out)
+            row, column = row + 1, 0
+    return is_even
 
 
 @inline
@@ -51,7 +55,10 @@ def _read_number(text: Any, at: int, mark: int) -> tuple[float, int]:
         whole, end = _read_digits(text, at + 1, whole)
         places, at = end - at - 1, end
     if not 0 < digits + places <= _MOST_DIGITS:
-        return np.nan, at
+        while text[start] == _ZERO or (text[start] == mark and start < at):
+            start += 1  # zeros in front take no room
+        if not 0 < at - start <= _MOST_DIGITS or places >= len(_TENS):
+            return np.nan, at
     return _quotient(whole, _TENS[unsigned(places), unsigned(is_negative)]), at
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import pickle
 from decimal import Decimal
 
 import numpy as np
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from nearfield import InputError, kernels, read_table
 from nearfield.data.reading import numerals, read_text
-from nearfield.data.reading.formats import delimited
+from nearfield.data.reading.formats import delimited, splitting
 from nearfield.data.reading.formats.blocks import blocks
 from tests.core.data.tables import cells, notes
 from tests.core.data.test_delimited import CLEAN, EUROPEAN, FORMS
@@ -20,7 +21,9 @@ from tests.core.data.test_delimited import CLEAN, EUROPEAN, FORMS
 def read_cells(texts):
     out = np.empty((1, len(texts)))
     data = "".join(f"{text}\n" for text in texts).encode()
-    kernels.decimals.read_rows(np.frombuffer(data, np.uint8), ord(","), ord("."), out)
+    kernels.decimals.read_rows(
+        np.frombuffer(data, np.uint8), ord(","), ord("."), out, np.empty(len(texts), np.int64)
+    )
     return out[0]
 
 
@@ -30,7 +33,14 @@ def contents(text, **choices):
     except InputError as error:
         return str(error)
     numbers = [one.numbers is not None and list(map(repr, one.numbers)) for one in table.columns]
-    return table.names, table.roles, cells(table), numbers, notes(table)
+    picked = table.take(np.array([len(table) - 1, -1, 0]))
+    by_line = (
+        cells(table),
+        cells(picked),
+        [one.cells.texts(0, 9).to_list() for one in table.columns],
+    )
+    whole = [one.cells.series.to_list() for one in (*table.columns, *picked.columns)]
+    return table.names, table.roles, *by_line, whole, cells(table), numbers, notes(table)
 
 
 def contents_if_long(text, **choices):
@@ -58,6 +68,12 @@ def test_a_decimal_between_two_floats_is_not_guessed():
     assert read_cells(beside).tolist() == [float(text) for text in beside]
 
 
+def test_zeros_in_front_take_no_room():
+    texts = ["0.00012345678901234567", "-000000000000000000012.5", "0.0000000000000000000001"]
+    assert read_cells(texts).tolist() == [float(text) for text in texts]
+    assert np.isnan(read_cells(["0.00000000000000000000001", "0.0" + "1234567890" * 2])).all()
+
+
 def test_only_a_plain_decimal_is_read():
     others = ["", "-", ".", "1e5", "1.2.3", "1-", " 1", "1 ", "9" * 19, '"1""2"', '"1,2"', '"1\n2"']
     found = read_cells([*others, '"-7.5"\r'])
@@ -76,10 +92,27 @@ def test_plain_cells_are_read_once(text, monkeypatch):
     assert contents_if_long(text)[0] == ("size", "lean", "colour")
 
 
+def test_fractions_are_split_off_only_when_their_text_is_wanted(monkeypatch):
+    asked, frame = [], splitting._frame
+
+    def noted(data, separator, width, wanted=None):
+        asked.append(wanted)
+        return frame(data, separator, width, wanted)
+
+    monkeypatch.setattr(delimited, "_LONG", 0)
+    monkeypatch.setattr(splitting, "_frame", noted)
+    rows = [[f"{at / 7:.5f}", f"{at / 4 % 3:.2f}", "ab"[at % 2]] for at in range(1000)]
+    table = read_text("\n".join(map(",".join, [["x", "y", "class"], *rows])))
+    assert cells(table) == rows
+    assert asked == [[2]]
+    assert cells(pickle.loads(pickle.dumps(table))) == rows
+    assert asked == [[2], [0, 1]]
+
+
 @pytest.mark.parametrize("decimal", [None, ".", ","])
 def test_numbers_stay_with_their_rows_across_blocks(decimal, monkeypatch):
     monkeypatch.setattr(delimited, "_BLOCK", 1)
-    rows = [f";{at % 97};{at * 7 % 1000},5;{'' if at % 9 else 'n/a'}" for at in range(3000)]
+    rows = [f";{at % 97},0;{at * 7 % 1000},5;{'' if at % 9 else 'n/a'}" for at in range(3000)]
     rows[500:500] = ["", ";a;b;c", ";3"]
     totals = sum(at % 97 for at in range(3000)) + 3, sum(at * 7 % 1000 for at in range(3000)) + 1500
     text = "\n".join([";a;b;c", *rows, ";{};{};Total".format(*totals)])
@@ -102,7 +135,7 @@ CELLS = st.one_of(
 def test_any_cells_read_the_same_when_long(rows, separator, ending):
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator=ending)
-    writer.writerows([["a", "b", "c"], [1, 2, 3], *rows, [4, 5, 6]])
+    writer.writerows([["a", "b", "c"], [1.5, 2.5, 3], *rows, [4.5, 5.5, 6]])
     choices = {"separator": separator, "header": True}
     assert contents_if_long(text.getvalue(), **choices) == contents(text.getvalue(), **choices)
 

@@ -39,7 +39,7 @@ from nearfield.parallel import checkpoint, map_items
 if TYPE_CHECKING:
     import polars as pl
 
-_Parser: TypeAlias = Callable[["pl.Series", str], Parsed]
+_Parser: TypeAlias = Callable[[TextCells, str], Parsed]
 
 # A column is numeric when this share of its filled cells are numbers. The others count as missing.
 NUMERIC_SHARE = 0.8
@@ -116,10 +116,10 @@ def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> 
         if isinstance(cells, TextCells) and _are_durations(name, types[index], samples[index]):
             column, doubt = Column(name, "feature", cells, seconds_of(cells.series)), None
         elif index in units:
-            column, doubt = _read(name, _without(units[index], cells), own, parse_numbers)
+            column, doubt = _read(name, _without(units[index], cells), own, _parse)
             column = replace(column, cells=cells)
         else:
-            parse = functools.partial(grid.plain.parse, index) if grid.plain else parse_numbers
+            parse = functools.partial(grid.plain.parse, index) if grid.plain else _parse
             column, doubt = _read(name, cells, own if numeric[index] else [], parse)
         if column.numbers is not None and any(map(has_unit, numbers[index])):
             column, doubt = _with_units_named(column, doubt)
@@ -146,9 +146,14 @@ def _sample(cells: Cells, count: int) -> list[str]:
     """Return filled cells from all along a column."""
     if not isinstance(cells, TextCells):
         return []
-    filled = cells.series.drop_nulls() if cells.series.has_nulls() else cells.series
-    rows = np.linspace(0, len(filled) - 1, min(count, len(filled))).astype(np.int64)
-    return [cell for cell in filled.gather(rows).to_list() if not is_missing(cell)]
+    if (found := _spread(cells, count)).has_nulls():
+        found = _spread(TextCells(cells.series.drop_nulls()), count)
+    return [cell for cell in found.to_list() if not is_missing(cell)]
+
+
+def _spread(cells: TextCells, count: int) -> pl.Series:
+    rows = np.linspace(0, len(cells) - 1, min(count, len(cells))).astype(np.int64)
+    return cells.take(rows).series
 
 
 def _marked(cells: Cells) -> list[str]:
@@ -234,12 +239,16 @@ def _read(
     )
 
 
+def _parse(cells: TextCells, decimal: str) -> Parsed:
+    return parse_numbers(cells.series, decimal)
+
+
 def _best_reading(cells: TextCells, marks: Sequence[str], parse: _Parser) -> Parsed:
     """Use the table's mark, unless the other one reads more of this column."""
-    best = parse(cells.series, marks[0])
+    best = parse(cells, marks[0])
     for mark in marks[1:]:
         if len(best.strays) and any(marks_of(cells.text_at(row)) for row in best.strays[:100]):
-            best = min(best, parse(cells.series, mark), key=lambda one: len(one.strays))
+            best = min(best, parse(cells, mark), key=lambda one: len(one.strays))
     return best
 
 

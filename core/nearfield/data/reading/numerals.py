@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
+from nearfield.data.cells import TextCells
 from nearfield.data.classes import MISSING_CLASS
 from nearfield.parallel import checkpoint
 
@@ -112,14 +113,16 @@ class PlainNumbers:
     def take(self, rows: Rows) -> PlainNumbers:
         return replace(self, rows=rows if self.rows is None else self.rows[rows])
 
-    def parse(self, column: int, texts: pl.Series, decimal: str) -> Parsed:
-        """Give what `parse_numbers` gives, with only the other cells left for it to read."""
+    def column(self, column: int) -> Floats:
         numbers = np.concatenate([block[column] for block in self.blocks])
-        numbers = numbers if self.rows is None else numbers[self.rows]
-        others = np.flatnonzero(np.isnan(numbers))
-        if decimal != self.decimal or 2 * len(others) > len(texts):
-            return parse_numbers(texts, decimal)
-        parsed = parse_numbers(texts.gather(others), decimal)
+        return numbers if self.rows is None else numbers[self.rows]
+
+    def parse(self, column: int, cells: TextCells, decimal: str) -> Parsed:
+        """Give what `parse_numbers` gives, with only the other cells left for it to read."""
+        others = np.flatnonzero(np.isnan(numbers := self.column(column)))
+        if decimal != self.decimal or 2 * len(others) > len(cells):
+            return parse_numbers(cells.series, decimal)
+        parsed = parse_numbers(cells.take(others).series, decimal)
         numbers[others] = parsed.numbers
         return Parsed(numbers, decimal, others[parsed.strays])
 

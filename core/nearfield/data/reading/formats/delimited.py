@@ -21,7 +21,7 @@ from nearfield.data.reading.formats.separator import (
     is_separator,
     split_lines,
 )
-from nearfield.data.reading.formats.splitting import split_blocks
+from nearfield.data.reading.formats.splitting import Fractions, split_blocks
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.header import COMMENT, TOP_ROWS, find_layout
 from nearfield.data.reading.margins import trimmed_grid
@@ -29,7 +29,7 @@ from nearfield.data.reading.numerals import evident_mark, marks_of
 from nearfield.data.source import Source
 from nearfield.messages import InputError, Message
 
-_BLOCK = 2**23  # characters; a wide table's blocks are longer, as each column of each has a cost
+_BLOCK = 2**22  # characters; a wide table's blocks are longer, as each column of each has a cost
 _LONG = 2**24  # characters; a shorter text would gain too little to be worth loading numba
 _TOP_CHARACTERS = 2**17
 _QUICK_TO_COUNT = 2**24
@@ -66,8 +66,8 @@ def split_text(text: TextIO, source: Source, choices: Choices) -> CellGrid:
             pass
     with refusing(damaged(source)):
         checked = _within_limits(body(), layout.width)
-        decimal = _early_mark(split, separator, choices) if length > _LONG else None
-        columns, plain, short, notes = split_blocks(checked, layout.width, length, decimal)
+        fractions = _fractions(split, separator, choices, layout.width) if length > _LONG else None
+        columns, plain, short, notes = split_blocks(checked, layout.width, length, fractions)
     return trimmed_grid(columns, layout, source.noting(*notes), short, plain)
 
 
@@ -162,15 +162,14 @@ def _blank_titles(split: Split, width: int) -> None:
         row.clear()
 
 
-def _early_mark(split: Split, separator: str, choices: Choices) -> str | None:
-    """Return the mark for reading numbers while splitting, if many cells seem plain.
-
-    A wrong guess costs only time.
-    """
-    cells = [cell for row in split.rows[-8:] for cell in row[:50]]
-    mark = choices.decimal or evident_mark(cells) or "."
-    plain = sum(bool(re.fullmatch(rf"-?[0-9{mark}]{{1,19}}", cell)) for cell in cells)
-    return mark if separator not in ("-", mark) and 3 * plain > len(cells) else None
+def _fractions(split: Split, separator: str, choices: Choices, width: int) -> Fractions | None:
+    """Judge by a few rows which columns hold plain fractions. A wrong guess costs only time."""
+    rows = [row[:width] for row in split.rows[-8:]]
+    mark = choices.decimal or evident_mark(cell for row in rows for cell in row[:50]) or "."
+    is_fraction = re.compile(rf"-?[0-9]*[{mark}][0-9]{{1,20}}").fullmatch
+    columns = {at for row in rows for at, cell in enumerate(row) if is_fraction(cell)}
+    is_worth_it = separator not in ("-", mark) and 3 * len(columns) > width
+    return Fractions(columns, mark) if is_worth_it else None
 
 
 def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:

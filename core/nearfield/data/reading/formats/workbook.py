@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from nearfield.data.cells import TextCells
 from nearfield.data.declared import SHEET_NUMBER, DeclaredType
 from nearfield.data.durations import duration_text
 from nearfield.data.limits import check_size
@@ -168,7 +169,7 @@ def _read_sheet(
     stored = dict(enumerate(map(_stored_as, zip(*patterns, strict=True))))
     declared = replace(layout.declared, types=stored | dict(layout.declared.types))
     source = replace(source, skipped_lines=skipped + layout.top)
-    grid = trimmed_grid(columns, replace(layout, declared=declared), source)
+    grid = trimmed_grid([*map(TextCells, columns)], replace(layout, declared=declared), source)
     return replace(grid, decimal="." if has_fractions else None)
 
 
