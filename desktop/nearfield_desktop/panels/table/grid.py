@@ -76,15 +76,23 @@ class RowGrid(QTableView):
             self.closeEditor(editor, Hint.NoHint)
 
     def show_rows(self, listing: Listing | None, spare: int = 0) -> None:
+        """A run lists the same rows at every step, so only changed columns are measured."""
+        before, seen = self.rows.fields, self._rows_in_sight()
         self.rows.show(listing, spare)
         titles = [field.title for field in self.rows.fields]
         widen_only, self._measured = titles == self._measured, titles
-        header = self.horizontalHeader()
+        header, fields = self.horizontalHeader(), self.rows.fields
+        is_same_view = widen_only and seen == self._rows_in_sight()
         for at in range(min(self.rows.columnCount(), MOST_MEASURED)):
-            need = max(self._widest_cell(at) + ROOM, header.sectionSizeHint(at))
+            is_same = is_same_view and at and before[at - 1].column is fields[at - 1].column
+            need = max(0 if is_same else self._widest_cell(at) + ROOM, header.sectionSizeHint(at))
             need = min(max(need, NARROWEST if at else 0), WIDEST)
             self.setColumnWidth(at, max(need, self.columnWidth(at) * widen_only))
         self.viewport().update()
+
+    def _rows_in_sight(self) -> list[int]:
+        listing, top = self.rows.listing, max(self.rowAt(0), 0)
+        return listing.rows[top : top + ROWS_MEASURED].tolist() if listing else []
 
     def _widest_cell(self, column: int) -> int:
         """Go by the text in sight. Qt would lay out each cell, which is slow enough to feel."""
