@@ -242,7 +242,7 @@ TOO_LARGE = {
 def test_a_limit_is_named_before_any_cell_is_held(name, tmp_path, monkeypatch):
     content, limit = TOO_LARGE[name]
     (tmp_path / name).write_bytes(content())
-    monkeypatch.delattr(splitting, "_split")
+    monkeypatch.delattr(splitting, "_part")
     with pytest.raises(InputError, match=limit):
         read_table(tmp_path / name)
 
