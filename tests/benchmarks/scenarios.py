@@ -297,37 +297,48 @@ def workbook_stall(window):
 
 
 def editing_stall(window):
-    """On painted points, a table of numbers and one with text. The first round is not counted."""
-    tables, stalled, changed = (large_table(), large_table(with_text=True)), [], []
+    """On painted points and on a table of numbers."""
+    table = large_table()
+    painting = partial(show, window, "blobs", rows(1_000_000), "kmeans", 8)
+    yield from stall_of(window, [painting, partial(open_table, window, table)], [edits])
+
+
+def typing_stall(window):
+    table = large_table(with_text=True)
+    yield from stall_of(window, [partial(open_table, window, table)], [edits, typing])
+
+
+def stall_of(window, scenes, acts):
+    """The first time round may compile, and is not counted."""
+    stalled, changed = [], []
     for _ in range(1 if TOY else 2):
         stalled.clear()
-        painting = show(window, "blobs", rows(1_000_000), "kmeans", 8)
-        for scene in painting, *(open_table(window, table) for table in tables):
-            yield from chain(scene, settle(window))
-            stalled.append((yield from longest_stall(edits(window, changed))))
+        for scene in scenes:
+            yield from chain(scene(), settle(window))
+            stalled.append(
+                (yield from longest_stall(chain(*(act(window, changed) for act in acts))))
+            )
     note("stall", max(stalled), all(changed))
 
 
-def edits(window, changed):
-    """Erase; lasso most points; move, scale, turn and delete them; and undo and redo each edit.
+def undo_and_redo(window, changed, before):
+    yield from settle(window)
+    changed.append(window.workspace.scene.dataset is not before)
+    for command in edit.UNDO, edit.REDO, edit.UNDO:
+        window.commands.action(command).trigger()
+        yield from settle(window)
 
-    Then duplicate every row, and type in the Table: over a cell of each kind, and in a new row.
-    """
+
+def edits(window, changed):
+    """Erase; lasso most points; move, scale, turn and delete them; and undo and redo each edit."""
     workspace, size = window.workspace, np.array(window.canvas.size().toTuple())
     turns = np.linspace(0, 2 * np.pi, 60)[:, None]
     loop = size * (0.5 + 0.4 * np.hstack([np.cos(turns), np.sin(turns)]))
 
-    def undo_and_redo(before):
-        yield from settle(window)
-        changed.append(workspace.scene.dataset is not before)
-        for command in edit.UNDO, edit.REDO, edit.UNDO:
-            window.commands.action(command).trigger()
-            yield from settle(window)
-
     before = workspace.scene.dataset
     window.toolbox.adjust("size", 120)
     yield from drag(window, "eraser", np.linspace(0.1 * size, 0.9 * size, 20))
-    yield from undo_and_redo(before)
+    yield from undo_and_redo(window, changed, before)
     for grip in ("box", (1, 1), reshaping.TURN, "delete"):
         yield from drag(window, "lasso", loop)
         yield from settle(window)
@@ -339,11 +350,16 @@ def edits(window, changed):
             yield from drag(window, "lasso", np.linspace(start, start + 30, 6))
         else:
             continue
-        yield from undo_and_redo(before)
+        yield from undo_and_redo(window, changed, before)
+
+
+def typing(window, changed):
+    """Duplicate every row, and type in the Table: over a cell of each kind, and in a new row."""
+    workspace = window.workspace
     before = workspace.scene.dataset
     for command in edit.SELECT_ALL, edit.DUPLICATE:
         window.commands.action(command).trigger()
-    yield from undo_and_redo(before)
+    yield from undo_and_redo(window, changed, before)
     workspace.display.show("table")
     yield lambda: (view := window.findChild(TableView)) and view.grid.rows.listed
     cells = window.findChild(TableView).grid.rows
@@ -351,7 +367,7 @@ def edits(window, changed):
     for row, column in [*((0, at) for at in {*columns[:2], *columns[-2:]}), (-1, columns[1])]:
         before = workspace.scene.dataset
         cells.setData(cells.index(row % cells.rowCount(), column), "7")
-        yield from undo_and_redo(before)
+        yield from undo_and_redo(window, changed, before)
     workspace.display.show("points")
 
 

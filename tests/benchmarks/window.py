@@ -131,6 +131,10 @@ def editing_stall(toy):
     return act_out("editing_stall", toy)
 
 
+def typing_stall(toy):
+    return act_out("typing_stall", toy)
+
+
 @dataclass(frozen=True)
 class Row:
     title: str
@@ -192,8 +196,15 @@ ROWS = {
         "The same, exporting that table as a workbook", workbook_stall, "stall", 0.1, 0.033
     ),
     "window-stall-editing": Row(
-        "The same, erasing, reshaping, duplicating, typing and undoing in 1,000,000 rows",
+        "The same, erasing, lassoing, reshaping and undoing among 1,000,000 rows",
         editing_stall,
+        "stall",
+        0.1,
+        0.033,
+    ),
+    "window-stall-typing": Row(
+        "The same with text columns, and also duplicating all the rows and typing in cells",
+        typing_stall,
         "stall",
         0.1,
         0.033,
