@@ -128,9 +128,10 @@ class Listing:
 
     def marked(self, ids: Rows | None) -> Mask:
         """Say which of the listed rows have these ids."""
+        if ids is None or not len(ids):
+            return np.zeros(len(self.ids), bool)
         by_id = np.zeros(len(self.source.dataset.alive), bool)
-        if ids is not None:
-            by_id[ids[ids < len(by_id)]] = True
+        by_id[ids[ids < len(by_id)]] = True
         return by_id[self.ids]
 
 

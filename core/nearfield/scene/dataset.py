@@ -35,6 +35,10 @@ class Dataset:
         return cls(table, np.ones(len(table), bool), codes, names)
 
     def __len__(self) -> int:
+        return self._count
+
+    @cached_property
+    def _count(self) -> int:
         return int(np.count_nonzero(self.alive))
 
     @cached_property

@@ -5,7 +5,9 @@ A model needs only their numbers, and splitting off their text takes as long as 
 
 from __future__ import annotations
 
+import bisect
 import functools
+import itertools
 import re
 import threading
 from collections.abc import Callable, Sequence
@@ -35,7 +37,7 @@ class Lines:
         width: int,
     ) -> None:
         self._held: Sequence[tuple[bytes, Rows]] | pl.DataFrame = blocks
-        self._firsts = np.cumsum([0, *(len(ends) for _, ends in blocks)])
+        self._firsts = list(itertools.accumulate((len(ends) for _, ends in blocks), initial=0))
         self._split, self._turn, self._width = split, threading.Lock(), width
         edge = re.escape(separator)
         self._find_cells = re.compile(rf'("(?:[^"]|"")*+"|[^{edge}\r\n]*)(?:{edge}|\r?\n)').findall
@@ -43,7 +45,7 @@ class Lines:
         self._lines_split = 0
 
     def __len__(self) -> int:
-        return int(self._firsts[-1])
+        return self._firsts[-1]
 
     def column(self, column: int) -> pl.Series:
         import polars as pl
@@ -69,7 +71,7 @@ class Lines:
             cell: str | None = held[f"c{column}"][row]
             return cell
         if (cells := self._recent.get(row)) is None:
-            block = int(np.searchsorted(self._firsts, row, side="right")) - 1
+            block = bisect.bisect_right(self._firsts, row) - 1
             (data, ends), at = held[block], row - self._firsts[block]
             cells = self._find_cells(data[ends[at - 1] if at else 0 : ends[at]].decode())
             if len(self._recent) > _LINES_KEPT:
