@@ -124,7 +124,8 @@ def _matched_entries(dataset: Dataset, pasted: Table) -> list[Entry]:
     ]
     for before, after in layouts:
         middle = is_number[len(before) : len(is_number) - len(after)]
-        if middle == wanted and not (len(before + after) == 1 and all(is_number)):
+        fits = middle == wanted and len(before + after) <= len(is_number)
+        if fits and not (len(before + after) == 1 and all(is_number)):
             return [*before, *features, *after]
     if len(is_number) == len(table.columns) and len(table.columns) > len(features):
         return [entry_of(table, at) for at in range(len(table.columns))]

@@ -61,6 +61,12 @@ def test_pasted_cells_that_could_mean_several_things_or_are_too_many_are_refused
         with_pasted_rows(Scene.blank().dataset, text)
 
 
+def test_one_number_is_not_pasted_as_both_a_name_and_a_class():
+    featureless = read_text("a,b\n1,2\n3,4\n", roles=["ignored", "label"])
+    with pytest.raises(InputError, match="do not fit"):
+        with_pasted_rows(Dataset.of(featureless), "7\n8")
+
+
 def test_edits_leave_other_cells_as_written_and_survive_undo_and_saving(tmp_path):
     table = read_text("id;a;b\nP;1,50;2\nQ;3,25;4\n", roles=["id", "feature", "feature"])
     before = Scene(add_points(Dataset.of(table), (1, 2), np.array([[5.0, 6.0]]), -1))
