@@ -76,18 +76,21 @@ class Estimator:
         if names := _column_names(X):
             self.feature_names_in_ = np.array(names, object)
 
+    def _check_width(self, given: int) -> None:
+        if given != self.n_features_in_:
+            raise InputError(
+                "X has {given} features, but {model} is expecting {expected} features as input. "
+                "Give the columns that it was fitted on.",
+                given=given,
+                model=type(self).__name__,
+                expected=self.n_features_in_,
+            )
+
     def _checked_query(self, X: ArrayLike, *, allow_missing: bool = False) -> Floats:
         """Return `X` as a matrix with the columns that this model was fitted on."""
         self._check_fitted()
         matrix = as_matrix(X, allow_missing=allow_missing)
-        if matrix.shape[1] != self.n_features_in_:
-            raise InputError(
-                "X has {given} features, but {model} is expecting {expected} features as input. "
-                "Give the columns that it was fitted on.",
-                given=matrix.shape[1],
-                model=type(self).__name__,
-                expected=self.n_features_in_,
-            )
+        self._check_width(matrix.shape[1])
         names, fitted = _column_names(X), list(getattr(self, "feature_names_in_", ()))
         if names and fitted and names != fitted:
             raise InputError(

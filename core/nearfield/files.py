@@ -4,6 +4,8 @@ import errno
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +15,7 @@ from nearfield.messages import InputError, Message
 
 Stamp: TypeAlias = tuple[int, int, int]
 
+_RETRY_SECONDS = (0.02, 0.05, 0.1, 0.3, 0.5)
 TEMPORARY_PREFIX = ".nearfield-"
 
 _BAD_NAME = Message("The system does not allow that name")
@@ -91,12 +94,12 @@ def replacing(path: Path, last_check: Callable[[], None] = lambda: None) -> Iter
         try:
             if target.exists():
                 target.open("r+b").close()  # a rename alone would replace a read-only file
-                shutil.copymode(target, temporary)
+                _copy_access(target, temporary)
             yield temporary
             with temporary.open("r+b") as file:
                 os.fsync(file.fileno())
             last_check()
-            temporary.replace(target)
+            _rename(temporary, target)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
@@ -108,3 +111,22 @@ def replacing(path: Path, last_check: Callable[[], None] = lambda: None) -> Iter
             name=path.name,
             reason=reason_for(error),
         ) from error
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Keep the group and the permissions, where they can be set. Many network shares refuse."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(new, -1, old.stat().st_gid)
+    with suppress(OSError):
+        shutil.copymode(old, new)
+
+
+def _rename(temporary: Path, target: Path) -> None:
+    """On Windows, a virus scanner holds a new file for a moment."""
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            temporary.replace(target)
+            return
+        time.sleep(seconds)
+    temporary.replace(target)

@@ -13,7 +13,8 @@ from tests.benchmarks import computation, growth, real_tables, window  # noqa: E
 from tests.benchmarks.report import hardware, markdown_row  # noqa: E402
 
 # A part has a TITLE, the COLUMNS of its table, and ROWS by name. A row has a `title`, and its
-# `run(toy)` returns an outcome with the table's `cells` and whether the answer `is_right`.
+# `run(toy)` returns an outcome with the table's `cells` and whether the answer `is_right`,
+# which is None where nothing was checked.
 PARTS = [computation, real_tables, window, growth]
 
 
@@ -46,7 +47,7 @@ def run_part(part, chosen, toy):
     for row in rows:
         outcome = row.run(toy)
         print(markdown_row(outcome.cells), flush=True)
-        all_right &= outcome.is_right
+        all_right &= outcome.is_right is None or bool(outcome.is_right)
     return all_right
 
 

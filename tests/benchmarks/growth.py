@@ -18,11 +18,12 @@ from nearfield.analysis.space import prepare
 from nearfield.cluster.suggest import sweep
 from nearfield.data.reading.roles import guess_roles
 from nearfield.data.table import Table
+from nearfield.export.results import NewRows
 from nearfield.scene.changes import with_setting
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.opening import table_scene
 from nearfield.summary.run import final_summary
-from nearfield_desktop.commands.flows.export_kinds import Export, for_other_table, write_export
+from nearfield_desktop.commands.flows.export_kinds import Export, write_export
 from tests.benchmarks.data import mixed_table, normal
 from tests.benchmarks.report import duration, ratio
 
@@ -120,7 +121,7 @@ def exporting(ending, rows, folder):
 
 def labelling(rows, folder):
     export = finished_export(rows, folder)
-    return partial(for_other_table, export, Table(table(rows, folder).columns))
+    return partial(NewRows.of, export.result(), export.pane, Table(table(rows, folder).columns))
 
 
 @dataclass(frozen=True)
@@ -137,13 +138,13 @@ class Row:
             return time.process_time() - start
 
     def run(self, toy):
-        """The answers are the tests' concern. Of two runs, the first may compile."""
+        """These rows have no peer, so they check no answer. The first of two runs may compile."""
         rows = TOY_ROWS if toy else self.rows
         sizes = rows, 10 * rows
         usual, tenfold = (min(self.seconds(size) for _ in range(2 - toy)) for size in sizes)
         growth = ratio(tenfold / usual if usual else None)
         cells = [self.title, f"{rows:,}", duration(usual), duration(tenfold), growth]
-        return SimpleNamespace(cells=cells, is_right=True)
+        return SimpleNamespace(cells=cells, is_right=None)
 
 
 MODES = {"kmeans": "k-means", "knn": "KNN", "regression": "regression"}

@@ -146,7 +146,7 @@ class Row:
     def run(self, toy):
         if not (figures := self.source(toy)):
             cells = [self.title, "", "", "", "needs `python3 run.py bundle`"]
-            return SimpleNamespace(cells=cells, is_right=True)
+            return SimpleNamespace(cells=cells, is_right=None)
         figure = figures[self.name]
         seconds, is_right = figure["seconds"], figure["is_right"]
         verdict = "aim" if seconds <= self.aim else "reached" if seconds <= self.reach else "SHORT"

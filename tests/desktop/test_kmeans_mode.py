@@ -226,11 +226,16 @@ def test_a_name_and_its_colour_stay_with_their_points_through_seeds_and_undo(use
         user.wait()
         assert (KMeans(4, random_state=seed).fit(FOUR).labels_ != before).any()
         assert (user.frame.picture.points.colours == before).all()
-        assert user.workspace.pane.cluster_names == ("", "East", "", "")
+        assert user.workspace.result.named(user.workspace.pane).cluster_names == (
+            "",
+            "East",
+            "",
+            "",
+        )
     user.run(edit.UNDO)
     assert user.workspace.pane.kmeans.seed == 1
     assert (final_result(user.dataset, user.workspace.pane).model.labels_ == before).all()
-    assert user.workspace.pane.cluster_names == ("", "East", "", "")
+    assert user.workspace.result.named(user.workspace.pane).cluster_names == ("", "East", "", "")
 
 
 def test_the_panel_says_when_its_sizes_are_passing_ones(user):

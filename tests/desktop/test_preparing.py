@@ -40,7 +40,7 @@ def test_after_deleting_rows_the_result_is_that_of_a_file_without_them(user, tmp
     rest = open_scene(write(tmp_path / "rest.csv", "a,b,c", rows[8:]))
     fresh, shown = final_result(rest.dataset, rest.panes[0]), user.workspace.result
     assert np.array_equal(shown.space.X, fresh.space.X)
-    assert np.array_equal(shown.model.labels_, fresh.model.labels_)
+    assert len({*zip(shown.model.labels_, fresh.model.labels_, strict=True)}) == 3  # same groups
 
 
 def test_erasing_on_a_slice_prepares_again_in_the_same_undo_step(user, shop):

@@ -5,6 +5,7 @@ import math
 import os
 import random
 import sys
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -27,6 +28,7 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.analysis.run import final_result
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.lessons import lessons as all_lessons
 from nearfield_desktop.canvas.pad import Paper
 from nearfield_desktop.canvas.tools import TOOLS, reshaping
@@ -34,6 +36,7 @@ from nearfield_desktop.commands import edit, export, file, lessons, run, view
 from nearfield_desktop.commands.flows import course, opening
 from nearfield_desktop.panels.picture.plates import Plates
 from nearfield_desktop.panels.picture.swatches import Swatches
+from nearfield_desktop.panels.summary.cards import give_names
 from nearfield_desktop.panels.table.grid import RowGrid
 from nearfield_desktop.panels.table.view import TableView
 from nearfield_desktop.state import live_map
@@ -44,7 +47,7 @@ from tests.desktop.user import LEFT, RIGHT
 
 ACTIONS = int(os.environ.get("NEARFIELD_STRESS", 300))
 SEED = int(os.environ.get("NEARFIELD_STRESS_SEED", 0))
-CHECK_EVERY, WEIGH_EVERY = 50, 1000
+CHECK_EVERY, WEIGH_EVERY = 50, min(1000, ACTIONS // 6)
 # These end the test, reach outside it, or take seconds of drawing.
 LEFT_ALONE = ("Quit", "application menu", "animation", "Present", "Light", "Dark", "As the system")
 CONTROLS = (
@@ -72,6 +75,7 @@ class RandomUser:
         (folder / "one.csv").write_text("x,y\n1.5,2\n")
         (folder / "broken.xlsx").write_bytes(b"PK\x03\x04")
         saved(flag(), folder / "flag.png")
+        self.named = {}
         self.done = Counter()  # of the things that can be done only in some scenes
 
     def act(self):
@@ -94,6 +98,7 @@ class RandomUser:
                 self.go_somewhere: 1,
                 self.turn_the_page: 1,
                 self.report: 0.3,
+                self.name_the_clusters: 1.5,
                 self.cancel: 1,
             }
             self.random.choices(list(acts), acts.values())[0]()
@@ -225,6 +230,29 @@ class RandomUser:
         self.done["lesson"] += course.has_no_course(self.window) is None
         self.trigger(lessons.NEXT, lessons.PREVIOUS, lessons.CLICK_ON, lessons.CLICK_BACK)
 
+    def name_the_clusters(self):
+        """Give every cluster a name that is used nowhere else, and remember its rows."""
+        workspace = self.user.workspace
+        self.user.wait()
+        result = workspace.live.finished_result
+        if getattr(result, "landmarks", None) and not QApplication.activeModalWidget():
+            names = {at: f"group {len(self.named) + at}" for at in range(result.pane.kmeans.k)}
+            for at, name in names.items():
+                self.named[name] = (
+                    result.space.dataset,
+                    result.space.ids[result.model.labels_ == at],
+                )
+            give_names(workspace, names)
+
+    def check_names(self, result, pane):
+        """A name is only ever on a cluster that has most of the rows that were given it."""
+        dataset, ids = result.space.dataset, result.space.ids
+        for number, name in enumerate(result.named(pane).cluster_names):
+            then, rows = self.named.get(name, (None, None))
+            if then is not None and then.table is dataset.table:  # else the rows have other ids
+                self.done["name"] += 1
+                assert np.mean(result.model.labels_[np.isin(ids, rows)] == number) > 0.4
+
     def report(self):
         self.done["report"] += 1
         self.trigger(export.REPORT)
@@ -313,12 +341,14 @@ class RandomUser:
         self.user.wait()
         for live, pane in zip(workspace.panes, workspace.scene.panes, strict=False):
             assert live.frame.look.result.space.dataset is workspace.scene.dataset
-            check_labels(live.frame, final_result(workspace.scene.dataset, pane))
+            check_labels(live.frame, fresh := final_result(workspace.scene.dataset, pane))
+            self.check_names(fresh, pane)
             self.done["map"] += live.frame.look.projection.is_map
             self.done["working"] += pane.view.working
 
     def weigh(self):
         """Go back to the first scene, and count what is still held."""
+        self.named = dict.fromkeys(self.named, (None, None))
         self.user.workspace.document.load(opening.first_scene(), "sample")
         self.user.wait()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -335,6 +365,12 @@ def bytes_in_arrays():
     arrays = (held for held in gc.get_referents(*gc.get_objects()) if type(held) is np.ndarray)
     owners = (array.base if type(array.base) is np.ndarray else array for array in arrays)
     return sum({id(owner): owner.nbytes for owner in owners}.values())
+
+
+def leaked_scenes(user):
+    """After `weigh`, return the datasets made since the test began that something still holds."""
+    held = (each for each in gc.get_objects() if type(each) is Dataset)
+    return [each for each in held if each is not user.dataset and each not in user.older_datasets]
 
 
 def check_labels(frame, fresh):
@@ -357,6 +393,9 @@ def check_labels(frame, fresh):
 def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
     monkeypatch.setattr(live_map, "LEAST_SECONDS", 0.1)
+    user.older_datasets = weakref.WeakSet(
+        each for each in gc.get_objects() if type(each) is Dataset
+    )
     someone, weights = RandomUser(user, tmp_path), []
     for count in range(1, ACTIONS + 1):
         someone.act()
@@ -367,9 +406,10 @@ def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch):
             weights.append(someone.weigh())
             print(f"After {count:,} actions: {weights[-1]}", flush=True)
     print(dict(someone.done))
+    assert len(leaked_scenes(user)) <= 10  # of hundreds. Each hidden panel keeps its last one.
     if len(weights) >= 10:  # long enough for everything to have been used by half-way
         views = {*view.SHOW_VIEW, "sort", "search", "type", "map", "working", "lesson", "report"}
-        assert set(+someone.done) == {*TOOLS, *views, "reshape", "pad"}
+        assert set(+someone.done) == {*TOOLS, *views, "reshape", "pad", "name"}
         quarter = len(weights) // 4
         for name in weights[0]:
             held = [weight[name] for weight in weights]

@@ -13,6 +13,7 @@ from nearfield_desktop.commands import edit, file, save
 from nearfield_desktop.commands.flows import saving
 from nearfield_desktop.dialogs.changed_file import ChangedFileDialog
 from nearfield_desktop.dialogs.unsaved import UnsavedDialog
+from nearfield_desktop.panels.summary.cards import give_names
 
 
 @pytest.fixture
@@ -142,8 +143,9 @@ def test_only_settings_on_a_sample_go_unasked(user, name, notes, cluster_names, 
     document = user.workspace.document
     document.load(document.scene, name)
     user.workspace.change(Message("k"), "kmeans.k", 2)
-    panes = (replace(user.workspace.pane, cluster_names=cluster_names),)
-    document.apply(Message("Edit"), replace(document.scene, panes=panes, notes=notes))
+    user.wait()
+    give_names(user.workspace, dict(enumerate(cluster_names)))
+    document.apply(Message("Edit"), replace(document.scene, notes=notes))
     user.run(file.NEW)
     assert is_asked(user) == is_work == (len(user.dataset) > 0)
 

@@ -9,8 +9,8 @@ from typing import TypeGuard
 
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Result
+from nearfield.analysis.run import final_result
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.earlier import EarlierCluster, EarlierFit
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 
@@ -24,36 +24,25 @@ def following(before: Scene, results: Sequence[Result | None], after: Scene) -> 
     for index, (was, pane, result) in enumerate(
         zip(before.panes, after.panes, results, strict=False)
     ):
-        if _answers(result, old, was) and (is_new_table or was.inputs() != pane.inputs()):
-            pane = replace(pane, earlier=EarlierFit(result.landmarks, _named(result, was)))
+        if _answers(result, old, was) and (new is not old or was.inputs() != pane.inputs()):
+            pane = replace(pane, earlier=result.landmarks)
         if is_new_table and len(new.alive) == len(old) < len(old.alive):
-            pane = replace(pane, earlier=pane.earlier.compacted(old.ids))
+            pane = pane.compacted(old.ids)
         after = after.with_pane(index, pane)
     return after
 
 
-def with_inherited_names(scene: Scene, results: Sequence[Result | None]) -> Scene:
-    """Spell out the names that finished results inherit. That changes no result and no export."""
-    panes = (
-        result.named(pane) if _answers(result, scene.dataset, pane) else pane
-        for pane, result in zip(scene.panes, results, strict=False)
-    )
-    return replace(scene, panes=tuple(panes))
+def with_names_on_rows(scene: Scene) -> Scene:
+    """Tie names that a scene holds by number to their rows, before any change can move them."""
+    for index, pane in enumerate(scene.panes):
+        if pane.cluster_names:
+            result = final_result(scene.dataset, replace(pane, mode="kmeans"))
+            if isinstance(result, KMeansResult) and result.landmarks:
+                scene = scene.with_pane(index, result.with_names(pane, pane.cluster_names))
+    return scene
 
 
 def _answers(result: Result | None, dataset: Dataset, pane: Pane) -> TypeGuard[KMeansResult]:
     if not isinstance(result, KMeansResult) or not result.landmarks:
         return False
     return (result.space.dataset, result.pane) == (dataset, pane.inputs())
-
-
-def _named(result: KMeansResult, pane: Pane) -> tuple[EarlierCluster, ...]:
-    """Tie each new name to its cluster. One whose cluster is gone is kept for its return."""
-    names, inherited = result.named(pane).cluster_names, result.numbering.names
-    kept = {name for name, before in zip(names, inherited, strict=False) if name == before}
-    replaced = {*names, *inherited} - kept
-    clusters = zip(result.landmarks, names, inherited, strict=False)
-    return (
-        *(replace(cluster, name=name) for cluster, name, was in clusters if name and name != was),
-        *(cluster for cluster in pane.earlier.named if cluster.name not in replaced),
-    )

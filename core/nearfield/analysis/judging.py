@@ -12,7 +12,7 @@ from nearfield.analysis.examples import Examples, rows_of
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.messages import InputError
 from nearfield.neighbors.folds import Fold, Folds, folds
-from nearfield.neighbors.targets import r_squared
+from nearfield.neighbors.targets import r_squared, unit_of
 from nearfield.neighbors.validation import (
     Fitted,
     Model,
@@ -147,11 +147,19 @@ class Judge:
         ks = np.union1d(small, np.geomspace(small[-1], reach, 20).round().astype(int))
         examples, scored = self.examples, self.scored
         y = examples.y if examples.are_classes else examples.y[:, None]
-        totals = self.map(build, lambda model, Q, rows: totals_by_k(model, Q, y[rows], ks), reach)
-        means = np.stack([np.sum(totals, axis=0), totals_by_k(whole, X[scored], y[scored], ks)])
+        unit = unit_of(y[scored])
+        totals = self.map(
+            build, lambda model, Q, rows: totals_by_k(model, Q, y[rows], ks, unit), reach
+        )
+        means = np.stack(
+            [np.sum(totals, axis=0), totals_by_k(whole, X[scored], y[scored], ks, unit)]
+        )
         means, rmse = means / len(scored), None
         if not examples.are_classes:
-            means, rmse = r_squared(means, y[scored], np.ones(len(scored))), np.sqrt(means[0, :, 0])
+            means, rmse = (
+                r_squared(means, y[scored] / unit, np.ones(len(scored))),
+                unit * np.sqrt(means[0, :, 0]),
+            )
         return ValidationCurve(
             ks.astype(float), means[0], int(ks[means[0].argmax()]), means[1], rmse
         )

@@ -4,19 +4,20 @@ import copy
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
 
 from nearfield.analysis.far_rows import far_rows
 from nearfield.analysis.memo import Memo
-from nearfield.analysis.numbering import Numbering, landmarks
+from nearfield.analysis.numbering import Numbering, landmarks, names_by_number
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.directions import among_their_points
 from nearfield.arrays import Labels, Rows
 from nearfield.cluster.kmeans import KMeans
+from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.restarts import best_run, restart_step
 from nearfield.cluster.steps import Step
 from nearfield.messages import Message
@@ -47,13 +48,42 @@ class KMeansResult(Result):
     restarts: tuple[Restart, ...] = ()  # none where there is only one run
     model: KMeans | None = None  # fitted, once the run has finished
     far: tuple[int, ...] = ()  # ids of the far rows of an opened table that took a cluster
-    numbering: Numbering = field(default_factory=lambda: Numbering(np.arange(0), ()))
+    numbering: Numbering = field(default_factory=lambda: Numbering(np.arange(0)))
     landmarks: tuple[EarlierCluster, ...] = ()  # for the next fit to know these clusters by
 
     def named(self, pane: Pane) -> Pane:
-        if pane.cluster_names or not any(self.numbering.names):
+        if pane.cluster_names or not (pane.named_rows and self.steps):
             return pane
-        return replace(pane, cluster_names=self.numbering.names)
+        if pane.named_rows not in self._names:
+            k = len(self.steps[-1].centres)
+            found = names_by_number(pane.named_rows, self.space.ids, k, self._clusters_of)
+            self._names[pane.named_rows] = found if any(found) else ()
+        return replace(pane, cluster_names=self._names[pane.named_rows])
+
+    @cached_property
+    def _names(self) -> dict[tuple[EarlierCluster, ...], tuple[str, ...]]:
+        return {}
+
+    def _clusters_of(self, rows: Rows) -> Labels:
+        if self.model:
+            return self.model.labels_[rows]
+        return nearest_centres(self.space.X[rows], self.steps[-1].centres, self.metric)
+
+    def with_names(self, pane: Pane, names: Sequence[str]) -> Pane:
+        """Tie new names to these clusters' rows. A name whose cluster is gone awaits its return."""
+        before = self.named(replace(pane, cluster_names=())).cluster_names or [""] * len(names)
+        kept = {name for name, was in zip(names, before, strict=False) if name == was}
+        replaced = {*names, *before} - kept
+        clusters = zip(self.landmarks, names, before, strict=False)
+        named = (
+            *(
+                replace(cluster, name=name)
+                for cluster, name, was in clusters
+                if name and name != was
+            ),
+            *(cluster for cluster in pane.named_rows if cluster.name not in replaced),
+        )
+        return replace(pane, named_rows=named, cluster_names=())
 
     @property
     def metric(self) -> Metric:
@@ -148,10 +178,12 @@ def _numbering(result: KMeansResult, steps: Sequence[Step]) -> Numbering:
     So do those of a run that is small enough to check by hand, if its ties depend on them.
     """
     pane, space, metric = result.pane, result.space, result.metric
-    match = partial(Numbering.of, steps[-1].centres, space, metric, pane.earlier)
-    numbering = match(fixed=pane.kmeans.has_given_start)
+    own = Numbering(np.arange(len(steps[-1].centres)))
+    if pane.kmeans.has_given_start:
+        return own
+    numbering = Numbering.of(steps[-1].centres, space, metric, pane.earlier)
     if len(space.X) <= CHECKED_BY_HAND and not numbering.keeps_ties(steps, space.X, metric):
-        return match(fixed=True)
+        return own
     return numbering
 
 
@@ -180,7 +212,7 @@ def _finished(result: KMeansResult, model: KMeans, quick: bool) -> KMeansResult:
     result = replace(result, finished=True, model=model)
     if quick:
         return result
-    known = landmarks(space.ids, model.labels_, model.n_clusters)
+    known = landmarks(space.ids, model.labels_, model.n_clusters, len(space.dataset.alive))
     return replace(result, far=_far(result, model), landmarks=known)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,11 +25,11 @@ from nearfield.analysis.supervised import Score, Supervised, score_or_reason
 from nearfield.analysis.views.probe import Probe, probe
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data.column import Column
+from nearfield.data.matching import read_like
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.confusion import Confusion, confusion
 from nearfield.neighbors.trace import SearchTrace, trace_search
-from nearfield.preparation.variable import spelling
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import KnnSettings, Pane
 from nearfield.tuning.choice import Tuning
@@ -94,7 +93,7 @@ class KnnResult(Supervised):
         return knn_model(chosen(self.pane.knn, tuning) if tuning else self.settings)
 
     def _score_against(self, truth: Column, predicted: Column) -> Message | None:
-        actual, guessed = _meanings(truth), _meanings(predicted)
+        actual, guessed = (_names(each) for each in (read_like(truth, predicted), predicted))
         is_known = (actual != "") & (guessed != "")
         if not is_known.any():
             return None
@@ -249,13 +248,6 @@ def _margin(share: float, n: int) -> float:
     return math.ceil(1000 * reach / (1 + prior)) / 1000
 
 
-def _meanings(column: Column) -> np.ndarray:
-    """Return each cell's class in a form that two files share: 1 is 1.0, and Yes is yes."""
-
-    def meaning(name: str) -> str:
-        with suppress(ValueError):
-            return repr(float(name.replace(",", ".")))
-        return spelling(name)
-
+def _names(column: Column) -> np.ndarray:
     classes = column.classes()
-    return np.array([*map(meaning, classes.names), ""], object)[classes.codes]
+    return np.array([*classes.names, ""], object)[classes.codes]

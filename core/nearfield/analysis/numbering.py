@@ -1,6 +1,6 @@
 """Giving each cluster the number, and so the colour, and the name that it had in the fit before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.steps import Step
 from nearfield.messages import Message
 from nearfield.metrics import Metric
-from nearfield.scene.earlier import EarlierCluster, EarlierFit, places_of
+from nearfield.scene.earlier import EarlierCluster
 
 LANDMARKS_EACH, LANDMARKS_IN_ALL = 200, 4096  # the rows that are remembered of a fit
 
@@ -21,20 +21,22 @@ class Numbering:
     """How the clusters of a run are shown."""
 
     order: Rows  # for each number on show, the run's own
-    names: tuple[str, ...]  # inherited, by the number on show; "" for none
 
     @classmethod
     def of(
-        cls, centres: Floats, space: Space, metric: Metric, earlier: EarlierFit, *, fixed: bool
+        cls, centres: Floats, space: Space, metric: Metric, earlier: Sequence[EarlierCluster]
     ) -> "Numbering":
-        """Match a run's centres to the earlier clusters. `fixed` keeps the run's own numbers."""
-        shared = _shared_rows(earlier.clusters, centres, space, metric)
-        order = np.arange(len(centres)) if fixed else _order(shared)
-        named = _shared_rows(earlier.named, centres, space, metric)
-        # A name goes only where each cluster is most of the other: a wrong one would be exported.
-        mostly = 2 * named >= np.maximum(named.sum(axis=1, keepdims=True), shared.sum(axis=0))
-        names = {new: earlier.named[old].name for old, new in _pairs(named * mostly)}
-        return cls(order, tuple(names.get(own, "") for own in order.tolist()))
+        """Match a run's centres to the earlier clusters."""
+        return cls(
+            _order(
+                _shared_rows(
+                    earlier,
+                    space.ids,
+                    len(centres),
+                    lambda rows: nearest_centres(space.X[rows], centres, metric),
+                )
+            )
+        )
 
     @property
     def numbers(self) -> Labels:
@@ -73,28 +75,46 @@ class Numbering:
         )
 
 
-def landmarks(ids: Rows, labels: Labels, k: int) -> tuple[EarlierCluster, ...]:
+def landmarks(ids: Rows, labels: Labels, k: int, rows: int) -> tuple[EarlierCluster, ...]:
     """Return each cluster as a later fit will know it."""
     rng, most = np.random.default_rng(0), min(LANDMARKS_EACH, max(1, LANDMARKS_IN_ALL // k))
     by_cluster = ids[np.argsort(labels.astype(np.int16), kind="stable")]
     return tuple(
-        EarlierCluster(tuple(rng.choice(own, min(most, len(own)), False).tolist()), len(own))
+        EarlierCluster(
+            tuple(rng.choice(own, min(most, len(own)), False).tolist()), len(own), "", rows
+        )
         for own in np.split(by_cluster, np.cumsum(np.bincount(labels, minlength=k))[:-1])
     )
 
 
+def names_by_number(
+    named: Sequence[EarlierCluster], ids: Rows, k: int, clusters_of: Callable[[Rows], Labels]
+) -> tuple[str, ...]:
+    """Give a name to the cluster that has most of its rows, if they are most of that cluster.
+
+    A wrong name would be exported. Rows that were added since the naming do not count.
+    """
+    shared = _shared_rows(named, ids, k, clusters_of)
+    every = np.arange(0, len(ids), stride := 1 + len(ids) // LANDMARKS_IN_ALL)
+    if stride > 1:  # rows in a cycle would defeat even steps
+        every = np.sort(np.random.default_rng(0).integers(len(ids), size=len(every)))
+    labels = clusters_of(every)
+    sizes = [stride * np.bincount(labels[ids[every] < one.rows], minlength=k) for one in named]
+    mostly = 2 * shared >= np.maximum(shared.sum(axis=1, keepdims=True), sizes)
+    names = {new: named[old].name for old, new in _pairs(shared * mostly)}
+    return tuple(names.get(number, "") for number in range(k))
+
+
 def _shared_rows(
-    earlier: Sequence[EarlierCluster], centres: Floats, space: Space, metric: Metric
+    earlier: Sequence[EarlierCluster], ids: Rows, k: int, clusters_of: Callable[[Rows], Labels]
 ) -> Floats:
     """Estimate how many rows each earlier cluster has in each of the new ones."""
-    shared = np.zeros((len(earlier), len(centres)))
-    places = [places_of(cluster, space.ids) for cluster in earlier]
-    counts = np.array([len(each) for each in places], np.int64)
-    if counts.any():
-        weights = np.array([cluster.size for cluster in earlier]) / counts.clip(1)
+    shared = np.zeros((len(earlier), k))
+    places = [cluster.places_among(ids) for cluster in earlier]
+    if any(counts := [len(each) for each in places]):
+        weights = np.array([cluster.size / max(len(cluster.ids), 1) for cluster in earlier])
         old = np.repeat(np.arange(len(earlier)), counts)
-        new = nearest_centres(space.X[np.concatenate(places)], centres, metric)
-        np.add.at(shared, (old, new), weights[old])
+        np.add.at(shared, (old, clusters_of(np.concatenate(places))), weights[old])
     return shared
 
 

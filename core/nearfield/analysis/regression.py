@@ -24,10 +24,11 @@ from nearfield.analysis.supervised import Score, Supervised, sample_margin, scor
 from nearfield.analysis.target import RegressionPoints, Target, regression_points
 from nearfield.arrays import Floats
 from nearfield.data.column import Column
+from nearfield.data.matching import read_like
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.explain import neighbourhood
 from nearfield.neighbors.regressor import KNeighborsRegressor
-from nearfield.neighbors.targets import r_squared
+from nearfield.neighbors.targets import r_squared_of, unit_of
 from nearfield.preparation.treatment import Treatment
 from nearfield.preparation.wording import codes_text
 from nearfield.regression.local_regression import LocalRegression
@@ -100,6 +101,7 @@ class RegressionResult(Supervised, RegressionPoints):
         return [Message("Read as missing: {names}.", names=names)] if coded.missing_codes else []
 
     def _score_against(self, truth: Column, predicted: Column) -> Message | None:
+        truth = read_like(truth, self.space.dataset.flattened.columns[self.target.column])
         if truth.numbers is None or predicted.numbers is None:
             return None
         is_known = np.isfinite(truth.numbers - predicted.numbers)
@@ -250,18 +252,18 @@ def _score(result: RegressionResult) -> Error:
         )
     order = np.argsort(judge.scored)
     rows, predicted = judge.scored[order], predicted[order]
-    errors, spreads = (predicted - y[rows]) ** 2, (y[rows] - y[rows].mean()) ** 2
+    (unit,) = unit_of(y[rows, None])
+    errors, spreads = (((guess - y[rows]) / unit) ** 2 for guess in (predicted, y[rows].mean()))
     fit = _r_squared(y[rows], predicted)
     return Error(
         rows=rows,
         margin=sample_margin(judge, (errors - (1 - fit) * spreads) / (spreads.mean() or 1.0)),
-        rmse=float(np.sqrt(errors.mean())),
+        rmse=float(unit * np.sqrt(errors.mean())),
         r_squared=fit,
-        baseline_rmse=float(np.sqrt(spreads.mean())),
+        baseline_rmse=float(unit * np.sqrt(spreads.mean())),
         predicted=predicted,
     )
 
 
 def _r_squared(actual: Floats, predicted: Floats) -> float:
-    error = np.mean((predicted - actual) ** 2, keepdims=True)
-    return float(r_squared(error, actual[:, None], np.ones(len(actual))))
+    return r_squared_of(predicted[:, None], actual[:, None], np.ones(len(actual)))

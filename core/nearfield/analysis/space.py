@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
-from nearfield.data.matching import match_columns
+from nearfield.data.matching import Comparison, compared, match_columns
 from nearfield.data.table import Table
 from nearfield.data.weights import check_numeric, checked_weights
 from nearfield.preparation.principal import PrincipalPlane, principal_plane
@@ -124,17 +124,26 @@ class Space:
         assert recipe.weights is not None
         return replace(plain, recipe=recipe, X=plain.X * recipe.weights, unweighted=plain)
 
-    def prepared(self, table: Table) -> tuple[Floats, Mask]:
-        """Return another table's usable rows, prepared as these were, and which rows they are."""
-        used = np.unique(self.recipe.sources).tolist()
-        columns = match_columns(table, self.dataset.table, [self.columns[at] for at in used])
+    def prepared(self, table: Table) -> tuple[Floats, Mask, dict[str, Comparison]]:
+        """Prepare another table as these rows were.
+
+        Return its usable rows, which rows they are, and how each column compares with its own.
+        """
+        used, own = np.unique(self.recipe.sources).tolist(), self.dataset.flattened
+        columns = match_columns(table, own, [self.columns[at] for at in used])
+        comparisons = {
+            own.names[self.columns[at]]: compared(
+                column, own.columns[self.columns[at]], self.recipe.treatments[at].missing_codes
+            )
+            for at, column in zip(used, columns, strict=True)
+        }
         found = dict(zip(used, map(Variable.of, columns), strict=True))
         blank = Variable("", np.full(len(table), np.nan))
         X = self.recipe.transform([found.get(at, blank) for at in range(len(self.columns))])
         usable = np.asarray(~np.isnan(X).any(axis=1))
         if self.settings.automatic:
             usable &= gaps(list(found.values()), len(table)) < len(found)
-        return X if usable.all() else X[usable], usable
+        return X if usable.all() else X[usable], usable, comparisons
 
 
 def prepare(dataset: Dataset, settings: FeatureSettings, clustering: bool = False) -> Space:

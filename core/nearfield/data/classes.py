@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from nearfield.arrays import Floats, Labels
 from nearfield.data.cells import LARGEST_WHOLE, Cells, ClassCells, TextCells
+from nearfield.data.declared import DeclaredType
 
 # "None", "nil" and "-" are not here: among words they are often a class, as in none, mild, severe.
 MISSING_CLASS = frozenset(
@@ -28,16 +29,17 @@ class Classes:
     codes: Labels  # each row's place in `names`, or -1 where it is missing
 
 
-def classes_of(cells: Cells, numbers: Floats | None, levels: Collection[str] = ()) -> Classes:
+def classes_of(cells: Cells, numbers: Floats | None, declared: DeclaredType) -> Classes:
     """Group cells. Spaces around a file's text do not count, and neither does 1 against 1.0.
 
-    One of `levels` is a class even if it is spelled like a missing value.
+    A declared level is a class even if it is spelled like a missing value.
     """
     found = cells.distinct()
     names = list(found.names)
     if isinstance(cells, TextCells):
         names = [unicodedata.normalize("NFC", name).strip(_PADDING) for name in names]
-        names = _without_missing(names, set(levels))
+        names = _without_missing(names, set(declared.levels))
+    names = ["" if name in declared.missing else name for name in names]
     values = np.full(len(names) + 1, np.nan)
     if numbers is not None:
         values[found.codes] = numbers

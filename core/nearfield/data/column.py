@@ -64,6 +64,12 @@ class Column:
     def __len__(self) -> int:
         return len(self.cells)
 
+    @property
+    def nbytes(self) -> int:
+        """About what a changed copy takes. It shares its long texts, and has a view of each."""
+        cell = 16 if isinstance(self.cells, TextCells) else 4
+        return len(self) * (cell + 8 * (self.numbers is not None))
+
     def text_at(self, row: int) -> str:
         """Return a cell as the source had it."""
         return self.cells.text_at(row)
@@ -71,7 +77,7 @@ class Column:
     def classes(self) -> Classes:
         """Return the column's distinct values. Columns that differ in role or name share them."""
         if self.cells not in self._classes:
-            self._classes[self.cells] = classes_of(self.cells, self.numbers, self.declared.levels)
+            self._classes[self.cells] = classes_of(self.cells, self.numbers, self.declared)
         return self._classes[self.cells]
 
     @functools.cached_property

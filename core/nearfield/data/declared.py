@@ -15,6 +15,8 @@ class DeclaredType:
     kind: Kind | None = None  # what the values mean; "ordinal" is a category with ranked levels
     levels: tuple[str, ...] = ()  # a category's values, in the file's order
     storage: str | None = None  # how a typed format held them, as polars spells it: "Float32"
+    missing: tuple[str, ...] = ()  # cells that stand for no value, such as a survey's 99
+    hidden: bool = False  # in the workbook
 
 
 UNDECLARED = DeclaredType()

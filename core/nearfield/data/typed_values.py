@@ -35,6 +35,26 @@ def declared_type(dtype: pl.DataType) -> DeclaredType:
     return DeclaredType("text" if dtype.is_nested() or dtype == pl.Binary else None, (), storage)
 
 
+def moments(counts: pl.Series, epoch: str, unit: str) -> pl.Series:
+    """Return the dates that lie so many of numpy's units, such as "M", after the epoch."""
+    import polars as pl
+
+    steps = counts.fill_null(0).to_numpy().astype(f"timedelta64[{unit}]")
+    exact = (np.datetime64(epoch) + steps).astype("datetime64[ms]")
+    days = exact.astype("datetime64[D]")
+    return pl.Series(days if (days == exact).all() else exact).scatter(
+        counts.is_null().arg_true(), None
+    )
+
+
+def has_plain_numbers(cells: Cells) -> bool:
+    """Text that could have been stored as numbers is meant as text."""
+    import polars as pl
+
+    texts = cells.texts(0, len(cells))
+    return texts.cast(pl.Float64, strict=False).null_count() == texts.null_count()
+
+
 def cells_of(series: pl.Series) -> Cells:
     """A list or record becomes JSON, and bytes become hexadecimal digits."""
     import polars as pl

@@ -1,25 +1,32 @@
 """A result as a table: the same rows, or another table's, with the model's columns added."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nearfield.analysis.assumptions import reading_notes
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.regression import RegressionResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
-from nearfield.arrays import Floats
+from nearfield.analysis.supervised import Supervised
+from nearfield.arrays import Floats, Mask
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.cluster.silhouette import silhouette_values
+from nearfield.data.cells import ClassCells
 from nearfield.data.limits import check_size
+from nearfield.data.matching import Comparison
 from nearfield.data.table import Column, Table
 from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import ModeName, Pane
+
+LONGEST_MARK, MOST_SIZES = 100, 12
+MAY_BE_WRONG = Message("The results may well be wrong. Check the file.")
 
 
 @dataclass(frozen=True)
@@ -146,17 +153,79 @@ def _with_aside(space: Space, aside: Space) -> _Rows:
     return _Rows(np.vstack([space.X, aside.X]), True, both.spread)
 
 
-def labelled_other(result: Result, pane: Pane, table: Table, extras: Collection[str] = ()) -> Table:
-    """Label another table, prepared by the figures of the data that were fitted."""
-    check_model(result)
-    X, usable = result.space.prepared(table)
-    if not usable.any():
-        raise InputError("Every row of the other table lacks a value. Fill the missing values.")
+def left_out_remarks(count: int) -> list[Message]:
+    return [Message("Rows that lack a value and have no result: {n:,}.", n=count)] * bool(count)
 
-    def spread(values: NDArray[Any], blank: float) -> NDArray[Any]:
-        by_row = np.full(len(table), blank, values.dtype)
-        by_row[usable] = values
-        return by_row
 
-    columns = RESULT_COLUMNS[pane.mode](result, pane, _Rows(X, True, spread), extras)
-    return table.with_columns(columns)
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    """Another table's rows, labelled by a fitted model."""
+
+    table: Table  # with the results after its own columns
+    width: int  # how many are its own
+    misfits: list[Message]  # about columns so unlike the fitted ones that no label can be trusted
+    remarks: list[Message]
+    sizes: list[Message]  # of each class or cluster, among the fitted rows and the new ones
+
+    @classmethod
+    def of(cls, result: Result, pane: Pane, other: Table, extras: Collection[str] = ()) -> Self:
+        check_model(result)
+        X, usable, comparisons = result.space.prepared(other)
+        misfits = [each.misfit for each in comparisons.values() if each.misfit]
+        if not usable.any():
+            lacking = Message(
+                "Every row of the other table lacks a value. Fill the missing values."
+            )
+            raise InputError(Message.joined([*misfits, lacking]))
+
+        def spread(values: NDArray[Any], blank: float) -> NDArray[Any]:
+            by_row = np.full(len(other), blank, values.dtype)
+            by_row[usable] = values
+            return by_row
+
+        columns = RESULT_COLUMNS[pane.mode](result, pane, _Rows(X, True, spread), extras)
+        remarks = result.score_on(other, columns[0]) if isinstance(result, Supervised) else []
+        remarks += left_out_remarks(columns[0].missing_count)
+        marks = _unusual(comparisons, usable)
+        if count := len(other) - marks.missing_count:
+            columns.append(marks)
+            remarks.append(
+                Message("Rows unlike any that were fitted, marked in “unusual”: {n:,}.", n=count)
+            )
+        remarks += reading_notes(other.source)
+        sizes = _sizes(result, pane, columns[0])
+        return cls(other.with_columns(columns), len(other.columns), misfits, remarks, sizes)
+
+
+def _unusual(comparisons: Mapping[str, Comparison], usable: Mask) -> Column:
+    """Name in each row the first few columns whose value is unusual."""
+    names, codes = [""], np.zeros(len(usable), np.int64)
+    for name, each in comparisons.items():
+        rows = np.flatnonzero(each.unusual & usable)
+        before, places = np.unique(codes[rows], return_inverse=True)
+        codes[rows] = len(names) + places
+        names += [f"{names[at]}, {name}".removeprefix(", ")[:LONGEST_MARK] for at in before]
+    used, codes = np.unique(np.append(0, codes), return_inverse=True)
+    return Column.of_classes("unusual", [names[at] for at in used[1:]], codes[1:] - 1, "ignored")
+
+
+def _sizes(result: Result, pane: Pane, predicted: Column) -> list[Message]:
+    if isinstance(result, KMeansResult) and result.model and predicted.numbers is not None:
+        names, old = cluster_names(result.named(pane)), result.model.labels_
+        new = np.nan_to_num(predicted.numbers, nan=-1).astype(np.int32)
+    elif isinstance(predicted.cells, ClassCells):
+        names, old, new = predicted.cells.names, result.space.codes, predicted.cells.codes
+    else:
+        return []
+    were, are = (np.bincount(codes[codes >= 0], minlength=len(names)) for codes in (old, new))
+    return [
+        Message(
+            "{name}: {old:,} fitted rows ({was:.0%}), {new:,} new ({now:.0%}).",
+            name=names[at],
+            old=were[at],
+            was=were[at] / were.sum(),
+            new=are[at],
+            now=are[at] / are.sum(),
+        )
+        for at in np.sort(np.argsort(-(were / were.sum() + are / are.sum()))[:MOST_SIZES])
+    ]

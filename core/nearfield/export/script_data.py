@@ -41,7 +41,7 @@ class Loading:
 
 
 def from_source(result: Result, script: Path) -> Loading | None:
-    """Read the opened file, if doing so now gives the very values that were fitted.
+    """Read the opened file, if it lies beside the script and still gives the fitted values.
 
     Every column's role is spelled out, so that the script does not rest on guesses.
     """
@@ -49,6 +49,8 @@ def from_source(result: Result, script: Path) -> Loading | None:
     source = dataset.table.source
     if source.path is None or dataset.edited or len(dataset) != len(dataset.table):
         return None
+    if os.path.realpath(source.path.parent) != os.path.realpath(script.parent):
+        return None  # a script is sent on, and a path names its owner's folders
     options: dict[str, Any] = dict(source.overrides)
     roles: list[Role] = [
         "feature" if at in space.columns else "ignored" if role == "feature" else role
@@ -65,7 +67,7 @@ def from_source(result: Result, script: Path) -> Loading | None:
         return None
     options["roles"] = dict(zip(table.names, table.roles, strict=True))
     lines = [
-        call("table = read_table", [_located(source.path, script)], options),
+        call("table = read_table", [_located(source.path)], options),
         *(f"{name} = {_FROM_TABLE[name].format(column=column)}" for name in answers),
     ]
     return Loading(lines, _by_row(answers), table)
@@ -91,7 +93,7 @@ def arrays_beside(
     endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
     names = (script.with_name(f"{script.stem}-data{ending}.npz") for ending in endings)
     companion, arrays = next(p for p in names if not os.path.lexists(p)), {**named, **answers}
-    lines = [f"data = np.load({_located(companion, script)})"]
+    lines = [f"data = np.load({_located(companion)})"]
     lines += [f"{name} = data[{name!r}]" for name in arrays]
     return Loading(lines, _by_row(answers), None, companion, {**arrays, **(others or {})})
 
@@ -147,8 +149,5 @@ def _gives(table: Table, answers: Mapping[str, NDArray[Any]], column: int | None
     )
 
 
-def _located(file: Path, script: Path) -> str:
-    """A file in the script's own folder is found wherever the two are moved to."""
-    if os.path.realpath(file.parent) == os.path.realpath(script.parent):
-        return f"Path(__file__).with_name({file.name!r})"
-    return f"Path({str(file)!r})"
+def _located(file: Path) -> str:
+    return f"Path(__file__).with_name({file.name!r})"

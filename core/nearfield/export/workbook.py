@@ -75,8 +75,9 @@ def write_workbook(
         sheet.freeze_panes(1, 0)
 
         for index, column in enumerate(table.columns):
-            if (column.declared.storage or "").startswith("Date"):
-                sheet.set_column(index, index, 19)  # a date that does not fit shows as ####
+            is_date = (column.declared.storage or "").startswith("Date")
+            if is_date or column.declared.hidden:  # a date that does not fit shows as ####
+                sheet.set_column(index, index, 19, None, {"hidden": column.declared.hidden})
         styles = {kind: book.add_format({"num_format": code}) for kind, code in _FORMATS.items()}
 
         def write(row: int, cells: tuple[SheetValue, ...], style: object = None) -> None:

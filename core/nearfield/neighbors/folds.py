@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.data.table import Table
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
 from nearfield.preparation.scaling import Preparation
+from nearfield.preparation.transformer import TablePreparation
 
 Outcome = TypeVar("Outcome")
 
@@ -78,11 +80,12 @@ class Folds:
         return outcomes
 
 
-def refitting(X: Floats, preparation: Preparation | None) -> Preparing:
+def refitting(X: Any, preparation: Preparation | TablePreparation | None) -> Preparing:
     """Prepare each fold of `X` by a copy of `preparation`, fitted on its training rows."""
 
     def prepare(fold: Fold) -> tuple[Floats, Floats]:
-        train, test = X[fold.train], X[fold.test]
+        take: Callable[[Rows], Any] = X.take if isinstance(X, Table) else X.__getitem__
+        train, test = take(fold.train), take(fold.test)
         if preparation is None:
             return train, test
         fitted = type(preparation)(**preparation.get_params()).fit(train)

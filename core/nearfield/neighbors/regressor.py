@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from nearfield.arrays import Floats, Rows, as_matrix, as_weights
 from nearfield.messages import InputError
 from nearfield.neighbors.model import NeighbourModel
-from nearfield.neighbors.targets import as_targets, r_squared
+from nearfield.neighbors.targets import as_targets, r_squared_of
 
 
 def running_means(targets: Floats, rows: Rows, weights: Floats) -> Floats:
@@ -58,5 +58,4 @@ class KNeighborsRegressor(NeighbourModel):
         truth, shares = as_targets(y, len(predicted)), as_weights(sample_weight, len(predicted))
         if truth.size != predicted.size:
             raise InputError("y must have the same columns as it had in fit.")
-        errors = np.average((predicted.reshape(truth.shape) - truth) ** 2, 0, shares)
-        return float(r_squared(errors, truth, shares))
+        return r_squared_of(predicted.reshape(truth.shape), truth, shares)

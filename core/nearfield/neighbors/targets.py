@@ -60,6 +60,17 @@ def _is_not_a_class(value: object) -> bool:
     return not value.is_integer() if isinstance(value, float) else isinstance(value, complex | None)
 
 
+def unit_of(targets: Floats) -> Floats:
+    """Return a power of two near each column's range. Squares in that unit cannot underflow."""
+    return np.asarray(np.ldexp(1.0, np.frexp(np.ptp(targets, axis=0))[1]))
+
+
+def r_squared_of(predicted: Floats, targets: Floats, shares: Floats) -> float:
+    unit = unit_of(targets)
+    errors = np.average(((predicted - targets) / unit) ** 2, 0, shares)
+    return float(r_squared(errors, targets / unit, shares))
+
+
 def r_squared(errors: Floats, targets: Floats, shares: Floats) -> Floats:
     """Return R² from mean squared `errors` [..., targets], averaged over the targets.
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Rows, as_matrix, check_range
+from nearfield.arrays import Floats, Labels, Rows, as_matrix
+from nearfield.data.table import Table
 from nearfield.estimator import checked_count
 from nearfield.kernels.neighbors.types import CUSTOM
 from nearfield.messages import InputError
@@ -16,9 +17,11 @@ from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.folds import Fold, Folds, folds, refitting
 from nearfield.neighbors.regressor import KNeighborsRegressor, running_means
 from nearfield.neighbors.search import Neighbours
-from nearfield.neighbors.targets import as_columns, as_targets, number_classes, r_squared
+from nearfield.neighbors.targets import as_columns, as_targets, number_classes, r_squared, unit_of
 from nearfield.neighbors.vote import count_votes
+from nearfield.preparation.frames import columns_of, variable_from
 from nearfield.preparation.scaling import Preparation
+from nearfield.preparation.transformer import TablePreparation
 
 Model = KNeighborsClassifier | KNeighborsRegressor
 Fitted = TypeVar("Fitted", bound=Model)
@@ -48,27 +51,29 @@ class _Study:
     """A model and its checked data."""
 
     model: Model
-    X: Floats
+    X: Any  # a matrix, or a table that `preparation` makes one of
     y: NDArray[Any]  # class numbers, or [rows, targets]
     classes: NDArray[Any] | None
     folds: Folds
-    preparation: Preparation | None
+    preparation: Preparation | TablePreparation | None
 
     @classmethod
     def of(
         cls,
         model: Model,
-        X: ArrayLike,
+        X: Any,
         y: ArrayLike,
         cv: int | str,
-        preparation: Preparation | None,
+        preparation: Preparation | TablePreparation | None,
         random_state: int | None,
     ) -> "_Study":
         if not isinstance(model, Model):
             raise InputError("The model must be a KNeighborsClassifier or a KNeighborsRegressor.")
-        X = as_matrix(X, allow_missing=True)
-        if preparation is None or preparation.fill is None:
-            check_range(X, "X")
+        if isinstance(preparation, TablePreparation):
+            columns = columns_of(X, features_only=True)
+            X = Table(variable_from(name, cells).as_column() for name, cells in columns.items())
+        else:
+            X = as_matrix(X, allow_missing=getattr(preparation, "fill", None) is not None)
         if (
             isinstance(preparation, Preparation)
             and preparation.scale == "none"
@@ -84,10 +89,10 @@ class _Study:
                 folds(len(X), cv, None, random_state),
                 preparation,
             )
-        columns = as_columns(y, len(X))
-        if columns.shape[1] > 1:
+        given = as_columns(y, len(X))
+        if given.shape[1] > 1:
             raise InputError("This needs one target column, but y had several. Fit on one.")
-        classes, labels = number_classes(columns[:, 0])
+        classes, labels = number_classes(given[:, 0])
         return cls(model, X, labels, classes, folds(len(X), cv, labels, random_state), preparation)
 
     def check(self, k: int) -> None:
@@ -147,7 +152,7 @@ def cross_validate_k(
     y: ArrayLike,
     ks: Iterable[int],
     cv: int | str = 5,
-    preparation: Preparation | None = None,
+    preparation: Preparation | TablePreparation | None = None,
     random_state: int | None = None,
 ) -> Validation:
     """Score `model` at each of `ks`, from one neighbour search for each fold.
@@ -160,14 +165,17 @@ def cross_validate_k(
     if not len(tried):
         raise InputError("ks must list at least one k, such as range(1, 16).")
     study.check(int(tried.max()))
-    totals = sum(study.map(lambda fit, Q, test: totals_by_k(fit, Q, study.y[test], tried)))
+    unit = unit_of(study.y)
+    totals = sum(study.map(lambda fit, Q, test: totals_by_k(fit, Q, study.y[test], tried, unit)))
     pooled = np.asarray(totals) / len(study.X)
-    training = totals_by_k(*study.on_all_rows(), study.y, tried) / len(study.X)
+    training = totals_by_k(*study.on_all_rows(), study.y, tried, unit) / len(study.X)
     if study.classes is not None:
         return Validation(tried, pooled, training, None)
     shares = np.ones(len(study.X))
-    scores, training = r_squared(np.stack([pooled, training]), study.y, shares)
-    return Validation(tried, scores, training, np.sqrt(pooled.mean(axis=1)))
+    scores, training = r_squared(np.stack([pooled, training]), study.y / unit, shares)
+    return Validation(
+        tried, scores, training, np.hypot.reduce(unit * np.sqrt(pooled / len(unit)), axis=1)
+    )
 
 
 def cross_predict(
@@ -175,7 +183,7 @@ def cross_predict(
     X: ArrayLike,
     y: ArrayLike,
     cv: int | str = 5,
-    preparation: Preparation | None = None,
+    preparation: Preparation | TablePreparation | None = None,
     random_state: int | None = None,
 ) -> NDArray[Any]:
     """Return each row's prediction without its fold, in the folds of `cross_validate_k`."""
@@ -186,14 +194,18 @@ def cross_predict(
     return predicted.reshape(np.shape(y)) if study.classes is None else study.classes[predicted]
 
 
-def totals_by_k(model: Model, Q: Floats | None, truth: NDArray[Any], ks: Rows) -> Floats:
-    """Return for each k the number of right classes, or each target's sum of squared errors."""
+def totals_by_k(
+    model: Model, Q: Floats | None, truth: NDArray[Any], ks: Rows, unit: Floats
+) -> Floats:
+    """Return for each k the number of right classes, or each target's squared errors in `unit`."""
 
     def total(which: Rows, found: Neighbours) -> Floats:
         if isinstance(model, KNeighborsClassifier):
             right = model.classes_[_winners(model, found, ks)] == truth[which, None]
             return np.asarray(right.sum(axis=0), np.float64)
-        return np.asarray(((_means(model, found, ks) - truth[which, None]) ** 2).sum(axis=0))
+        return np.asarray(
+            (((_means(model, found, ks) - truth[which, None]) / unit) ** 2).sum(axis=0)
+        )
 
     return np.asarray(np.sum(model.search_.map(total, Q, int(ks.max()), model.n_jobs), axis=0))
 

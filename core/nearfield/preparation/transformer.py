@@ -6,6 +6,7 @@ from typing import Any, Self, get_args
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
+from nearfield.data.table import Table
 from nearfield.estimator import Transformer
 from nearfield.messages import InputError
 from nearfield.preparation.automatic import fit_automatic
@@ -64,6 +65,9 @@ class TablePreparation(Transformer):
         """Columns are found by name, and only those that are used are needed."""
         self._check_fitted()
         columns, treatments = columns_of(X, features_only=False), self.recipe_.treatments
+        if not (isinstance(X, Table | Mapping) or hasattr(X, "columns")):
+            self._check_width(len(columns))
+            columns = dict(zip(self.feature_names_in_, columns.values(), strict=True))
         if absent := [each.name for each in treatments if each.names and each.name not in columns]:
             raise InputError(
                 "X lacks the columns {names}. Give the columns that were fitted.",

@@ -8,6 +8,7 @@ import numpy as np
 
 from nearfield.arrays import Floats, Mask, Rows
 from nearfield.data.column import Column
+from nearfield.data.declared import DeclaredType
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +30,27 @@ class Variable:
             return cls(column.name, ranks, declared.levels, is_ordered=True)
         return found
 
+    def as_column(self) -> Column:
+        if self.levels is None:
+            return Column.of_numbers(self.name, self.values)
+        column = Column.of_classes(
+            self.name, self.levels, np.nan_to_num(self.values, nan=-1), "feature"
+        )
+        return (
+            replace(column, declared=DeclaredType("ordinal", self.levels))
+            if self.is_ordered
+            else column
+        )
+
     def take(self, rows: Rows | Mask | slice) -> "Variable":
         return replace(self, values=self.values[rows])
+
+    def with_levels_in_use(self) -> "Variable":
+        if self.levels is None:
+            return self
+        used = np.unique(self.values[~np.isnan(self.values)]).astype(int)
+        levels = tuple(self.levels[at] for at in used)
+        return replace(self, values=self.places_among(levels, np.nan), levels=levels)
 
     def as_levels(self) -> "Variable":
         """Return numbers as categories, one for each different value."""

@@ -11,7 +11,7 @@ from nearfield.arrays import Floats, as_floats, as_matrix, as_weights
 from nearfield.estimator import Estimator
 from nearfield.kernels import codes
 from nearfield.messages import InputError, Message
-from nearfield.neighbors.targets import r_squared
+from nearfield.neighbors.targets import r_squared_of
 from nearfield.regression.polynomial import Polynomial, as_target, terms_of
 from nearfield.regression.smoothers import Smoother, SortedSmoother
 
@@ -119,8 +119,7 @@ class LocalRegression(Estimator):
         """Return R² of the predictions for `X`."""
         predicted = self.predict(X)
         truth, shares = as_target(y, len(predicted)), as_weights(sample_weight, len(predicted))
-        error = np.average((predicted - truth) ** 2, weights=shares, keepdims=True)
-        return float(r_squared(error, truth[:, None], shares))
+        return r_squared_of(predicted[:, None], truth[:, None], shares)
 
     def _check_parameters(self) -> None:
         if not isinstance(self.span, Real) or not 0 < float(self.span) <= 1:

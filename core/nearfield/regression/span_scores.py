@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from nearfield.arrays import Floats, as_matrix
 from nearfield.messages import InputError
 from nearfield.neighbors.folds import Fold, Folds, Preparing, folds, refitting
-from nearfield.neighbors.targets import r_squared
+from nearfield.neighbors.targets import r_squared, unit_of
 from nearfield.preparation.scaling import Preparation
 from nearfield.regression.local_regression import LocalRegression
 from nearfield.regression.polynomial import as_target
@@ -59,9 +59,13 @@ def score_spans(
     prepare: Preparing,
 ) -> SpanScores:
     truth = target[split.tested]
-    errors = np.mean((predict_at_spans(model, target, spans, split, prepare) - truth) ** 2, axis=1)
-    scores = r_squared(errors[:, None], truth[:, None], np.ones(len(truth)))
-    return SpanScores(spans, scores, np.sqrt(errors))
+    (unit,), predicted = (
+        unit_of(truth[:, None]),
+        predict_at_spans(model, target, spans, split, prepare),
+    )
+    errors = np.mean(((predicted - truth) / unit) ** 2, axis=1)
+    scores = r_squared(errors[:, None], truth[:, None] / unit, np.ones(len(truth)))
+    return SpanScores(spans, scores, unit * np.sqrt(errors))
 
 
 def predict_at_spans(

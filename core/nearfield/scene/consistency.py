@@ -26,10 +26,10 @@ def _fits(pane: Pane, dataset: Dataset) -> bool:
     if not all(at < len(table.columns) for at, _ in features.choices):
         return False
     centres = pane.kmeans.centres or ()
-    if not features.automatic:
-        width = len(feature_sources(dataset, features)) if features.basis or centres else 0
-    elif features.basis:
+    if features.basis:
         width = len(features.basis.recipe.names)
+    elif not features.automatic:
+        width = len(feature_sources(dataset, features)) if centres else 0
     else:  # only a fit would tell, and k-means itself refuses centres that do not suit it
         width = len(centres[0]) if centres else 0
     numeric = (at for at, column in enumerate(table.columns) if column.numbers is not None)

@@ -50,6 +50,7 @@ class _DatasetPatch:
     classes: tuple[str, ...]
     colours: Mapping[int, str]
     edited: Mapping[int, _Patch]
+    text_bytes: int  # of the columns that only this table holds
 
     @classmethod
     def between(cls, source: Dataset, target: Dataset) -> "_DatasetPatch":
@@ -59,7 +60,9 @@ class _DatasetPatch:
         }
         alive = _Patch.between(source.alive, target.alive)
         codes = _Patch.between(source.codes, target.codes)
-        return cls(target.table, alive, codes, target.classes, target.colours, edited)
+        shared = {column.cells for column in source.table.columns}
+        own = sum(column.nbytes for column in target.table.columns if column.cells not in shared)
+        return cls(target.table, alive, codes, target.classes, target.colours, edited, own)
 
     def applied_to(self, source: Dataset) -> Dataset:
         edited = {
@@ -71,7 +74,9 @@ class _DatasetPatch:
 
     @property
     def nbytes(self) -> int:
-        return sum(patch.nbytes for patch in (self.alive, self.codes, *self.edited.values()))
+        return self.text_bytes + sum(
+            patch.nbytes for patch in (self.alive, self.codes, *self.edited.values())
+        )
 
 
 def _base(source: Dataset, table: Table, column: int) -> Floats:

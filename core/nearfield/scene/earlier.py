@@ -1,6 +1,6 @@
 """What a pane remembers of the fit before, so that clusters keep their numbers and names."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -16,30 +16,18 @@ class EarlierCluster:
     ids: tuple[Annotated[int, Between(0, 2**62)], ...]
     size: Annotated[int, Between(0, 2**62)]
     name: str = ""
+    rows: Annotated[int, Between(0, 2**62)] = 2**62  # later ids were added since
 
-
-@dataclass(frozen=True)
-class EarlierFit:
-    clusters: tuple[EarlierCluster, ...] = ()  # by number
-    # Each as it was when it got its name, so that a name cannot drift away over many changes.
-    named: tuple[EarlierCluster, ...] = ()
-
-    def compacted(self, kept: Rows) -> "EarlierFit":
+    def compacted(self, kept: Rows) -> "EarlierCluster":
         """Return this for a table that holds only the rows `kept`, and so gives them new ids."""
+        ids = tuple(self.places_among(kept).tolist())
+        size = self.size * len(ids) // max(len(self.ids), 1)
+        return EarlierCluster(ids, size, self.name, int(np.searchsorted(kept, self.rows)))
 
-        def moved(cluster: EarlierCluster) -> EarlierCluster:
-            return replace(cluster, ids=tuple(places_of(cluster, kept).tolist()))
-
-        return EarlierFit(tuple(map(moved, self.clusters)), tuple(map(moved, self.named)))
-
-
-NO_FIT = EarlierFit()
-
-
-def places_of(cluster: EarlierCluster, ids: Rows) -> Rows:
-    """Return where the cluster's rows stand among the rising `ids`, without those that are gone."""
-    wanted = np.array(cluster.ids, np.int64)
-    places: Rows = np.searchsorted(ids, wanted)
-    within = places < len(ids)
-    found: Rows = places[within][ids[places[within]] == wanted[within]]
-    return found
+    def places_among(self, ids: Rows) -> Rows:
+        """Return where its rows stand among the rising `ids`, without those that are gone."""
+        wanted = np.array(self.ids, np.int64)
+        places: Rows = np.searchsorted(ids, wanted)
+        within = places < len(ids)
+        found: Rows = places[within][ids[places[within]] == wanted[within]]
+        return found

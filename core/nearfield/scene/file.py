@@ -19,14 +19,14 @@ from nearfield.data.table import Table
 from nearfield.files import real_path, replacing, unreadable
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
-from nearfield.scene.changes import with_value
 from nearfield.scene.consistency import is_consistent
 from nearfield.scene.dataset import UNLABELLED, Dataset
+from nearfield.scene.erasing import without_erased_rows
 from nearfield.scene.migration import VERSION, migrate
 from nearfield.scene.photos import is_true_to_its_photo
 from nearfield.scene.scene import Scene
 from nearfield.scene.schema import decode, encode
-from nearfield.scene.settings import Index, Pane, Pin
+from nearfield.scene.settings import Index, Pane
 from nearfield.scene.table_storage import pack_table, unpack_table
 
 ENDING = ".nearfield"
@@ -41,7 +41,7 @@ _EXPORTED = b"exported"  # the archive's comment, until somebody saves the scene
 
 @dataclass(frozen=True)
 class _Contents:
-    rows: Index  # the table's further rows are erased ones; see `_with_every_level`
+    rows: Index  # before format 3, further rows held the categories of erased ones
     classes: tuple[str, ...]
     colours: tuple[str | None, ...]
     panes: tuple[Pane, ...]
@@ -79,10 +79,11 @@ def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
         raise InputError(
             "{name} is the file that the data came from. Choose another name.", name=path.name
         )
-    photo = dataset.photo
-    description, cells = pack_table(dataset.table.take([]) if photo else _with_every_level(dataset))
+    scene = without_erased_rows(scene)
+    dataset, photo = scene.dataset, scene.dataset.photo
+    description, cells = pack_table(dataset.table.take([]) if photo else dataset.table)
     colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
-    panes = tuple(_keeping_target(_renumbered(pane, dataset), dataset) for pane in scene.panes)
+    panes = scene.panes
     ids, features = (dataset.ids[:0], photo.features) if photo else (dataset.ids, None)
     contents = _Contents(len(ids), dataset.classes, colours, panes, scene.notes, features)
     document = {"version": VERSION, "scene": encode(contents), "table": description}
@@ -150,38 +151,3 @@ def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:
     pairs = enumerate(zip(contents.classes, contents.colours, strict=True))
     colours = {code: colour for code, (_, colour) in pairs if colour is not None}
     return Dataset(table, np.arange(len(table)) < contents.rows, codes, contents.classes, colours)
-
-
-def _renumbered(pane: Pane, dataset: Dataset) -> Pane:
-    """Without the erased rows, one that is pinned, set aside or remembered has another id."""
-    pane = with_value(pane, "earlier", pane.earlier.compacted(dataset.ids))
-    aside = np.flatnonzero(np.isin(dataset.ids, pane.features.aside))
-    pane = with_value(pane, "features.aside", tuple(aside.tolist()))
-    if pane.knn.pin is None or pane.knn.pin.row is None:
-        return pane
-    places = np.flatnonzero(dataset.ids == pane.knn.pin.row)
-    return with_value(pane, "knn.pin", Pin(row=int(places[0])) if len(places) else None)
-
-
-def _keeping_target(pane: Pane, dataset: Dataset) -> Pane:
-    """A label of numbers is the default target, and stays it when a class is named by a word."""
-    label = dataset.table.label
-    if label is None or pane.regression.target is not None:
-        return pane
-    was, now = (table.columns[label].numbers for table in (dataset.table, dataset.flattened))
-    return with_value(pane, "regression.target", label) if was is not None and now is None else pane
-
-
-def _with_every_level(dataset: Dataset) -> Table:
-    """Keep a one-hot level whose rows were all erased, in an erased row that is otherwise blank.
-
-    The level is still one of the features that the saved centres and scaling are measured in.
-    """
-    table = dataset.flattened
-    for index in dataset.feature_columns:
-        if (column := dataset.table.columns[index]).numbers is None:
-            lost = sorted({*column.classes().names} - {*table.columns[index].classes().names})
-            if lost:
-                places = np.arange(len(lost))
-                table = table.padded(len(lost)).with_texts(index, len(table) + places, lost, places)
-    return table

@@ -9,7 +9,7 @@ from nearfield.preparation.recipe import as_it_is
 from nearfield.preparation.variable import Variable
 from nearfield.scene.schema import encode
 
-VERSION = 2
+VERSION = 3
 
 # The settings that format 1 lacks, by their paths in a pane, each with the value (as JSON) that
 # gives the old result. A new setting needs a line here unless its default is sure to do that.
@@ -21,8 +21,15 @@ FORMAT_1: dict[str, object] = {
 
 def migrate(contents: dict[str, Any], version: int, table: Table) -> None:
     """Rewrite the `scene` object of a file in place."""
-    if version > 1:
-        return
+    if version < 2:
+        _from_format_1(contents, table)
+    if version < 3:
+        for pane in contents["panes"]:
+            earlier = pane.get("earlier", {})
+            pane |= {"earlier": earlier.get("clusters", []), "named_rows": earlier.get("named", [])}
+
+
+def _from_format_1(contents: dict[str, Any], table: Table) -> None:
     for pane in contents["panes"]:
         for path, value in FORMAT_1.items():
             *holders, name = path.split(".")

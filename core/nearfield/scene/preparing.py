@@ -73,7 +73,7 @@ def fit_recipe(
         names = dataset.table.names
         choices = {names[at]: choice for at, choice in settings.choices if at in columns}
         return fit_automatic(variables, clustering=clustering, choices=choices)
-    recipe = unscaled([as_it_is(variable) for variable in variables])
+    recipe = unscaled([as_it_is(variable.with_levels_in_use()) for variable in variables])
     is_empty = not variables or not len(variables[0].values)
     if settings.ranges and len(recipe.names) == 2 and (settings.scale == "auto" or is_empty):
         return replace(recipe, scaling=_by_ranges(settings.ranges, settings))
@@ -85,11 +85,13 @@ def fit_recipe(
 def feature_sources(dataset: Dataset, settings: FeatureSettings) -> list[tuple[int, str]]:
     """Return each model column's table column and name. A text column can make several."""
     columns = source_columns(dataset, settings)
-    if settings.automatic:
-        _, variables = usable_rows(dataset, columns, settings)
-        treatments = fit_recipe(dataset, columns, variables, settings, False).treatments
-    else:
-        treatments = tuple(as_it_is(variable_of(dataset, at)) for at in columns)
+    _, variables = usable_rows(dataset, columns, settings)
+    recipe = (
+        settings.basis.recipe
+        if settings.basis
+        else fit_recipe(dataset, columns, variables, settings, False)
+    )
+    treatments = recipe.named([variable.name for variable in variables]).treatments
     return [(at, name) for at, each in zip(columns, treatments, strict=True) for name in each.names]
 
 

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypeAlias
 
-from nearfield.arrays import Floats
+from nearfield.arrays import Floats, Rows
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.cluster.seeding import STARTS
@@ -19,7 +19,7 @@ from nearfield.preparation.principal import PrincipalPlane
 from nearfield.preparation.recipe import Recipe
 from nearfield.preparation.scaling import SCALES
 from nearfield.regression.local_regression import KERNELS
-from nearfield.scene.earlier import NO_FIT, EarlierFit
+from nearfield.scene.earlier import EarlierCluster
 from nearfield.scene.schema import Between, OneOf
 
 ModeName: TypeAlias = Literal["kmeans", "knn", "regression"]
@@ -194,8 +194,11 @@ class Pane:
     kmeans: KMeansSettings = KMeansSettings()
     knn: KnnSettings = KnnSettings()
     regression: RegressionSettings = RegressionSettings()
-    cluster_names: tuple[str, ...] = ()  # "" for a cluster without one; () inherits from `earlier`
-    earlier: EarlierFit = NO_FIT  # written by a change, from the result that was on show
+    # Each name with the rows that it was given to, so that it follows them through any change.
+    named_rows: tuple[EarlierCluster, ...] = ()
+    # By number, "" for none: as `Result.named` spells them out, and as formats 1 and 2 held them.
+    cluster_names: tuple[str, ...] = ()
+    earlier: tuple[EarlierCluster, ...] = ()  # by number: those on show before the last change
     view: View = View()
 
     @property
@@ -204,6 +207,14 @@ class Pane:
         settings: ModeSettings = getattr(self, self.mode)
         return settings
 
+    def compacted(self, kept: Rows) -> "Pane":
+        """Return this for a table that holds only the rows `kept`, and so gives them new ids."""
+        return replace(
+            self,
+            named_rows=tuple(cluster.compacted(kept) for cluster in self.named_rows),
+            earlier=tuple(cluster.compacted(kept) for cluster in self.earlier),
+        )
+
     def inputs(self) -> "Pane":
         """Return this pane without what only changes the picture or the wording."""
-        return replace(self, cluster_names=(), view=View())
+        return replace(self, named_rows=(), cluster_names=(), view=View())

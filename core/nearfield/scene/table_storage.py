@@ -7,14 +7,13 @@ cell, as a one-column CSV file would. Where text stands for numbers, their float
 
 import io
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.data.cells import Cells, ClassCells, NumberCells, TextCells
-from nearfield.data.declared import KINDS, UNDECLARED, DeclaredType
+from nearfield.data.declared import UNDECLARED, DeclaredType
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.separator import is_separator
 from nearfield.data.reading.grid import refusing
@@ -22,6 +21,7 @@ from nearfield.data.reading.numerals import MARKS
 from nearfield.data.table import Column, Source, Table
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
+from nearfield.scene.schema import decode, encode
 
 if TYPE_CHECKING:
     import polars as pl
@@ -58,7 +58,7 @@ def _pack_column(column: Column, parts: list[memoryview]) -> dict[str, Any]:
         key: getattr(column, key) for key in ("name", "role", "decimal", "heading")
     }
     if column.declared != UNDECLARED:
-        entry["declared"] = asdict(column.declared) | {"levels": list(column.declared.levels)}
+        entry["declared"] = encode(column.declared)
     cells = column.cells
     if isinstance(cells, NumberCells):
         parts.append(_bytes_of(cells.values, "<f8"))
@@ -111,15 +111,9 @@ def _unpack_column(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> C
         numbers = _array(stream, "<f8", rows)
     heading = None if entry["heading"] is None else _text(entry["heading"])
     _require(len(cells) == rows and entry["decimal"] in MARKS)
-    declared = _unpack_declared(entry["declared"]) if "declared" in entry else UNDECLARED
+    declared = decode(DeclaredType, entry.get("declared", {}))
     name = _text(entry["name"])
     return Column(name, entry["role"], cells, numbers, entry["decimal"], heading, declared)
-
-
-def _unpack_declared(entry: Mapping[str, Any]) -> DeclaredType:
-    _require(entry["kind"] in (*KINDS, None) and isinstance(entry["storage"], str | None))
-    levels = tuple(map(_text, _typed(entry["levels"], list)))
-    return DeclaredType(entry["kind"], levels, entry["storage"])
 
 
 def _unpack_numbers(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Cells:

@@ -11,8 +11,10 @@ import numpy as np
 
 from nearfield.arrays import Floats, Rows, check_range
 from nearfield.data.limits import check_size
-from nearfield.data.reading import read_text
-from nearfield.data.reading.numerals import evident_mark, parse_numbers
+from nearfield.data.reading.formats.separator import guess_separator, split_lines
+from nearfield.data.reading.grid import NO_ROWS
+from nearfield.data.reading.headings import plain_name
+from nearfield.data.reading.numerals import evident_mark, is_missing, marks_of, parse_numbers
 from nearfield.data.table import Column, Table
 from nearfield.messages import InputError
 from nearfield.scene.dataset import UNLABELLED, Dataset
@@ -84,15 +86,29 @@ def coordinates(text: str) -> list[str]:
 
 
 def with_pasted_rows(dataset: Dataset, text: str) -> Dataset:
-    """Add the rows of some text, which may name their columns, or else has a number a feature."""
+    """Add a row for each line of some text. Only a first line that names the columns is none."""
+    lines = _pasted_lines(text)
+    if entries := _named_entries(dataset.table, lines[0]):
+        lines = lines[1:]
+    elif len(lines) > 1 and not dataset.table.source.name and not any(map(marks_of, lines[0])):
+        lines = lines[1:]  # drawn points have no headings of their own, so any words are theirs
+    if not lines:
+        raise InputError(NO_ROWS)
+    entries = entries or _entries_in_order(dataset, lines)
+    return with_cells(dataset, entries, len(dataset.alive) + np.arange(len(lines)), lines)
+
+
+def _pasted_lines(text: str) -> list[list[str]]:
     _check_amount(text)
     points = book_points(text)
     if points and re.fullmatch(r"(?:and|[\s,;.])*", _BOOK_POINT.sub("", text)):
         text = "\n".join("\t".join([name, *numbers]).strip() for name, numbers in points)
-    pasted = read_text(text, header=None if "\n" in text.strip() and not points else False)
-    entries = _matched_entries(dataset, pasted)
-    lines = [[_typed(column, row) for column in pasted.columns] for row in range(len(pasted))]
-    return with_cells(dataset, entries, len(dataset.alive) + np.arange(len(lines)), lines)
+    lines = [line for line in io.StringIO(text, newline="") if line.strip()]
+    if not lines:
+        raise InputError(NO_ROWS)
+    rows = split_lines(lines, "\t" if "\t" in text else guess_separator(lines)).rows
+    width = max(at + 1 for row in rows for at, cell in enumerate(row) if cell.strip() or not at)
+    return [[*row, *[""] * width][:width] for row in rows]
 
 
 def entry_of(table: Table, column: int) -> Entry:
@@ -101,34 +117,42 @@ def entry_of(table: Table, column: int) -> Entry:
     return "name" if column == name_column(table) else column
 
 
-def _typed(column: Column, row: int) -> str:
-    """A decimal comma is settled by the whole column, so its numbers are handed on with a point."""
-    text = column.text_at(row)
-    return text if column.numbers is None or "," not in text else repr(float(column.numbers[row]))
-
-
-def _matched_entries(dataset: Dataset, pasted: Table) -> list[Entry]:
-    """Without known headings, a name may come before the features, and a class after them."""
-    table, features = dataset.table, dataset.feature_columns
+def _named_entries(table: Table, line: Sequence[str]) -> list[Entry]:
+    """Read a line as headings if most of its cells name columns. One other may head the names."""
     known: dict[str, Entry] = {NAME: "name", "class": "class", "label": "class"}
-    known |= {name.casefold(): entry_of(table, at) for at, name in enumerate(table.names)}
-    if pasted.source.header and all(name.casefold() in known for name in pasted.names):
-        return [known[name.casefold()] for name in pasted.names]
-    is_number = [column.numbers is not None for column in pasted.columns]
-    wanted = [table.columns[at].numbers is not None for at in features]
-    layouts: list[tuple[list[Entry], list[Entry]]] = [
-        ([], []),
-        ([], ["class"]),
-        (["name"], []),
-        (["name"], ["class"]),
+    known |= {plain_name(name): entry_of(table, at) for at, name in enumerate(table.names)}
+    found = [known.get(plain_name(cell)) for cell in line]
+    if 2 * len({*found} - {None}) <= len(found):
+        return []
+    entries = [("class" if at else "name") if one is None else one for at, one in enumerate(found)]
+    if len({*entries}) < len(entries) or None in found[1:-1]:
+        raise InputError(
+            "There is no column named {name}. Choose from: {choices}.",
+            name=line[found.index(None)] if None in found else ", ".join(line),
+            choices=", ".join(table.names)[:400],
+        )
+    return entries
+
+
+def _entries_in_order(dataset: Dataset, lines: Sequence[Sequence[str]]) -> list[Entry]:
+    """Without headings, a name may come before the features, and a class after them."""
+    table, features, width = dataset.table, dataset.feature_columns, len(lines[0])
+    is_number = [
+        all(is_missing(cell) or marks_of(cell) for cell in cells)
+        for cells in zip(*lines, strict=True)
     ]
-    for before, after in layouts:
-        middle = is_number[len(before) : len(is_number) - len(after)]
-        fits = middle == wanted and len(before + after) <= len(is_number)
-        if fits and not (len(before + after) == 1 and all(is_number)):
-            return [*before, *features, *after]
-    if len(is_number) == len(table.columns) and len(table.columns) > len(features):
-        return [entry_of(table, at) for at in range(len(table.columns))]
+    whole = [entry_of(table, at) for at in range(len(table.columns))]
+    layouts: list[list[Entry]] = [[*features], whole, ["name", *features, "class"]]
+    if not is_number[-1]:
+        layouts.append([*features, "class"])
+    if not is_number[0]:
+        layouts.append(["name", *features])
+    for entries in (each for each in layouts if len(each) == width):
+        pairs = zip(entries, is_number, strict=True)
+        if all(
+            fits or isinstance(at, str) or table.columns[at].numbers is None for at, fits in pairs
+        ):
+            return entries
     raise InputError(
         "The pasted cells do not fit this table. Give each row a value for each of the {n} "
         "features, with a name before them or a class after them if you like. Where names or "

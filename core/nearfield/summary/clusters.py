@@ -16,6 +16,7 @@ from nearfield.charts.sketch import Text
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.cluster.seeding import STARTS
+from nearfield.data.reading.roles import earlier_results
 from nearfield.messages import InputError, Message
 from nearfield.preparation.variable import Variable
 from nearfield.scene.dataset import Dataset
@@ -95,7 +96,8 @@ def _find(result: KMeansResult) -> _Findings:
     assert result.model is not None
     space, labels, k = result.space, result.model.labels_, result.pane.kmeans.k
     columns, used = space.dataset.table.columns, fitted_variables(space)
-    others = [at for at in range(len(columns)) if at not in used]
+    unfit = {*used, *earlier_results(space.dataset.table.names)}
+    others = [at for at, one in enumerate(columns) if not (at in unfit or one.declared.hidden)]
     texts = [at for at in others if is_free_text(columns[at])]
     left_out = {
         at: _variable(space.dataset, at).take(space.ids)
@@ -162,7 +164,9 @@ def _typical(result: KMeansResult, found: _Findings, series: Sequence[Series]) -
     headings, cells = row_cells(space.dataset, np.array(ids), [*texts, *found.fitted])
     rows = [[series[card.number].name, *row] for (card, _), row in zip(chosen, cells, strict=True)]
     grid = Grid([Message("Group"), *headings], rows, [card.number for card, _ in chosen], ids)
-    return Section(Message("Typical rows"), Message("The nearest to each centre."), grid=grid)
+    return Section(
+        Message("Typical rows"), Message("The nearest to each centre."), grid=grid, quotes_rows=True
+    )
 
 
 def _unlike(space: Space, ids: Rows) -> list[int]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from nearfield.analysis.rows.groups import Subset
 from nearfield.arrays import Rows
+from nearfield.charts.images import Portrait
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation
 from nearfield.charts.scores import CrossTable
 from nearfield.charts.sketch import Drawable, Pigment, Text, worded
@@ -125,6 +126,7 @@ class Section:
     note_without_charts: Text = ""  # where `note` speaks of them
     narrow: bool = False  # whether half the width is enough
     is_detail: bool = False  # for those who ask: the page leaves it out
+    quotes_rows: bool = False  # then a report has it only on request
     # What choosing a spot of a chart asks for: rows to list, or a change.
     choose: Callable[[Any], Subset | Change] | None = None
     offer: tuple[Message, Change] | None = None
@@ -152,6 +154,27 @@ class Summary:
     colours: Mapping[int, str] = field(default_factory=dict)  # of the inks that the user chose
     weight: str | None = None  # the column that the cards' shares are of, in place of rows
 
+    def without_rows(self) -> "Summary":
+        """Return what can be sent on without giving away any row of the data."""
+        cards = [
+            replace(card, portrait=replace(card.portrait, greys=card.portrait.greys[:1]))
+            if isinstance(card.portrait, Portrait)
+            else card
+            for card in self.cards
+        ]
+        sections = [
+            replace(
+                each,
+                charts=[
+                    replace(one, examples={}) if isinstance(one, CrossTable) else one
+                    for one in each.charts
+                ],
+            )
+            for each in self.sections
+            if not each.quotes_rows
+        ]
+        return replace(self, cards=cards, sections=sections)
+
     @property
     def has_suggested_names(self) -> bool:
         return any(card.is_suggested for card in self.cards)
@@ -159,6 +182,11 @@ class Summary:
     @property
     def cards_note(self) -> Message:
         if any(card.portrait for card in self.cards):
+            if all(
+                isinstance(card.portrait, Portrait) and len(card.portrait.greys) == 1
+                for card in self.cards
+            ):
+                return Message("Each image is a group's centre.")
             return Message("The large image is the centre, and the small ones are typical rows.")
         values = Message("Values are medians or shares.")
         if self.weight:

@@ -68,7 +68,11 @@ def mistaken_images(result: KnnResult, score: Accuracy, imagery: Imagery) -> lis
         all=len(wrong),
     )
     every = Subset(title, space.ids[result.training[wrong]])
-    return [Section(title, note, [ImageGrid(title, exhibits)], choose=lambda at: every)]
+    return [
+        Section(
+            title, note, [ImageGrid(title, exhibits)], quotes_rows=True, choose=lambda at: every
+        )
+    ]
 
 
 def mean_images(result: KnnResult, series: Sequence[Series], imagery: Imagery) -> Section:

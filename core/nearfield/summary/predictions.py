@@ -134,4 +134,4 @@ def misses(
         for (place, *rest), *said in zip(cells, *answers.values(), strict=True)
     ]
     grid = Grid([first, *answers, *headings], lines, ids=ids.tolist())
-    return [Section(Message("The worst mistakes"), note, grid=grid)]
+    return [Section(Message("The worst mistakes"), note, grid=grid, quotes_rows=True)]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Rows
+from nearfield.neighbors.targets import unit_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class TuningSample:
         if are_classes:
             classes, numbers = np.unique(y[rows], return_inverse=True)
             return cls(X[rows], numbers.astype(float), len(classes), balanced)
-        centred = y[rows] - np.median(y[rows])
+        centred = (y[rows] - np.median(y[rows])) / unit_of(y[rows])
         return cls(X[rows], centred / (centred.std() or 1.0), 0, False)
 
     def importance(self, count: int) -> Floats:

@@ -19,7 +19,7 @@ from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.data.photo.reading import is_photo_file
 from nearfield.data.reading import read_table
 from nearfield.data.table import Table
-from nearfield.export.results import EXTRAS
+from nearfield.export.results import EXTRAS, NewRows
 from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
@@ -29,10 +29,10 @@ from nearfield.scene.opening import is_scene_file, open_scene, table_scene
 from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
 from nearfield_desktop.app import warm_up
-from nearfield_desktop.commands.flows.export_kinds import Export, for_other_table, write_export
+from nearfield_desktop.commands.flows.export_kinds import Export, write_export
 
 # The options that are keywords of `read_table`.
-_READING = ("encoding", "sheet", "decimal", "header", "all_rows")
+_READING = ("encoding", "sheet", "decimal", "header", "all_rows", "stack")
 _MARKS = {"point": ".", "comma": ","}
 
 
@@ -59,8 +59,14 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--apply", type=Path, metavar="NEW_FILE", help="label this file's rows, and export those"
     )
+    parser.add_argument(
+        "--force", action="store_true", help="label NEW_FILE even if it is unlike the fitted rows"
+    )
     parser.add_argument("--encoding", metavar="NAME", help="of a text file, such as cp1252")
-    parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet, or the member of a zip file")
+    parser.add_argument(
+        "--stack", action="store_true", default=None, help="add the sheets with the same header"
+    )
     parser.add_argument("--decimal", choices=_MARKS, help="the decimal mark")
     parser.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names"
@@ -76,6 +82,9 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     )
     parser.add_argument(
         "--verbatim", action="store_true", help="put no apostrophe before text like a formula"
+    )
+    parser.add_argument(
+        "--quote-rows", action="store_true", help="show real rows in a report, with their ids"
     )
     options = parser.parse_args(arguments)
     options.decimal = _MARKS.get(options.decimal)
@@ -190,10 +199,20 @@ def _export(options: argparse.Namespace) -> list[Message]:
     for name in options.add:
         if export.data_alone or EXTRAS[name].mode != export.pane.mode:
             raise InputError("--add {name} needs --mode {mode}.", name=name, mode=EXTRAS[name].mode)
-    export = replace(export, extras=options.add, verbatim=options.verbatim)
+    export = replace(
+        export, extras=options.add, verbatim=options.verbatim, quotes_rows=options.quote_rows
+    )
     applied: list[Message] = []
+    sizes: list[Message] = []
     if options.apply:
-        export, applied = for_other_table(export, _other_table(options))
+        rows = NewRows.of(export.result(), export.pane, _other_table(options), export.extras)
+        if rows.misfits and not options.force:
+            way_on = Message(
+                "Check {name}, or add --force to label it anyway.", name=options.apply.name
+            )
+            raise InputError(Message.joined([*rows.misfits, way_on]))
+        export = replace(export, instead=lambda result, pane: rows.table)
+        applied, sizes = [*rows.misfits, *rows.remarks], rows.sizes
     written = [*write_export(export, options.export), *applied]
     is_fitted = not (export.data_alone or is_scene_file(options.export))
     assumed = assumptions(scene.dataset.table, export.result().space if is_fitted else None)
@@ -203,7 +222,7 @@ def _export(options: argparse.Namespace) -> list[Message]:
         written += [far_rows_remark(len(result.far)), advice]
     outcome = outcome_lines(export.result()) if is_fitted else []
     done = Message("Exported to {name}.", name=options.export.name)
-    return [*([] if scene_file else assumed), *outcome, Message.joined([done, *written])]
+    return [*([] if scene_file else assumed), *outcome, *sizes, Message.joined([done, *written])]
 
 
 def _one_line(message: Message) -> str:

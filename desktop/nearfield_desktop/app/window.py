@@ -9,7 +9,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QSplitter, QWidget
 
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
@@ -64,6 +64,7 @@ class Window(Shell):
             signal.connect(self.commands.refresh_soon)
         document.revised.connect(self._show_title)
         workspace.display.changed.connect(self._show_view)
+        workspace.commanded.connect(self._finish_typing)
         FocusKeys(self)
         document.load(scene, name)
         self.commands.refresh()
@@ -112,6 +113,11 @@ class Window(Shell):
         )
         return panel(whole)
 
+    def _finish_typing(self) -> None:
+        """A field hands over what is in it when it loses the focus."""
+        if isinstance(field := self.focusWidget(), QLineEdit | QAbstractSpinBox):
+            field.clearFocus()
+
     def _show_view(self) -> None:
         for widget in self._for_points:
             widget.setVisible(self.workspace.display.view == "points")
@@ -145,6 +151,7 @@ class Window(Shell):
         opening.open_offered(self, event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.commanded.emit()
         if not (self.may_close or saving.is_safe_to_close(self)):
             event.ignore()
             # Qt drops a `close` that is called from here.

@@ -20,7 +20,8 @@ def _option(name: str, title: Message, blocked: Reason = lambda window: None) ->
 
 EXTRA = {name: _option(name, extra.title, only_in(extra.mode)) for name, extra in EXTRAS.items()}
 VERBATIM = _option(exporting.VERBATIM, Message("Keep formula-like text verbatim"))
-OPTIONS = Menu(Message("Table options"), [*EXTRA.values(), None, VERBATIM])
+QUOTE_ROWS = _option(exporting.QUOTE_ROWS, Message("Quote real rows in a report"))
+OPTIONS = Menu(Message("Options"), [*EXTRA.values(), None, VERBATIM, QUOTE_ROWS])
 COPY_RESULTS = Command(
     Message("Copy with results"), partial(exporting.copy_rows, data_alone=False), ("Ctrl+C",)
 )

@@ -76,7 +76,19 @@ def ask_to_write(
     parent: QWidget, title: Message, kinds: FileKinds, stem: str, then: Callable[[Path], object]
 ) -> None:
     """Suggest `stem` with the first kind's ending. A name without one gets the chosen kind's."""
-    dialog = _file_dialog(parent, title, kinds, then)
+    offered = [ending for endings in kinds.values() for ending in endings]
+
+    def write(path: Path) -> None:
+        typed = path.with_suffix("")
+        if typed.suffix.lower() not in offered or path.suffix.lower() not in offered:
+            then(path)
+        elif not typed.exists():  # the system's dialog added the filter's ending to another
+            then(typed)
+        else:  # so that it asks before replacing that file
+            own = {kind: ends for kind, ends in kinds.items() if typed.suffix.lower() in ends}
+            ask_to_write(parent, title, own, typed.stem, then)
+
+    dialog = _file_dialog(parent, title, kinds, write)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     endings = dict(zip(dialog.nameFilters(), (each[0] for each in kinds.values()), strict=True))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))

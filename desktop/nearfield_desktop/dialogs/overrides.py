@@ -76,6 +76,9 @@ class _Guess:
 # By the keywords of `read_table`.
 _GUESSES = {
     "sheet": _Guess(Message("Sheet"), attrgetter("sheet"), more=attrgetter("sheets")),
+    "stack": _Guess(
+        Message("Other sheets"), lambda source: None, {True: Message("Stack those like it")}
+    ),
     "encoding": _Guess(Message("Encoding"), attrgetter("encoding"), ENCODINGS),
     "separator": _Guess(
         Message("Separator"), attrgetter("separator"), {**SEPARATORS, ":": Message("Colon")}

@@ -73,8 +73,10 @@ class Document(QObject):
         """
         now, loaded, history = self.scene, self._as_loaded, self.history
         saved, reached = history.cleanIndex(), history.index()
-        since = (history.text(at) for at in range(min(saved, reached), max(saved, reached)))
-        return (saved < 0 or any(title != tr(TRIAL) for title in since)) and (
+        since = (history.command(at) for at in range(min(saved, reached), max(saved, reached)))
+        return (
+            saved < 0 or not all(isinstance(step, _Step) and step.is_trial for step in since)
+        ) and (
             isinstance(self.name, str)
             or now.dataset is not loaded.dataset
             or now.notes != loaded.notes
@@ -179,7 +181,7 @@ class Document(QObject):
 class _Step(QUndoCommand):
     def __init__(self, document: Document, title: Message, before: Scene) -> None:
         super().__init__(tr(title))
-        self._document = document
+        self._document, self.is_trial = document, title == TRIAL
         # To the scene on the step's other side, whether it is done or undone.
         self.difference: Difference | None = Difference.between(document.scene, before)
         self._is_undone = False
@@ -207,7 +209,7 @@ class _Step(QUndoCommand):
 
 
 def _cluster_names(scene: Scene) -> set[str]:
-    return {name for pane in scene.panes for name in pane.cluster_names if name}
+    return {cluster.name for pane in scene.panes for cluster in pane.named_rows}
 
 
 def _with_views_of(current: Scene, scene: Scene) -> Scene:

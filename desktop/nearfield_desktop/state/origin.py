@@ -18,9 +18,11 @@ _LAYOUT = ("decimal", "header", "skip_lines", "all_rows")
 # The keywords of `read_table` that make a difference to each format.
 _OVERRIDES = {
     "text": ("encoding", "separator", *_LAYOUT),
-    "workbook": ("sheet", *_LAYOUT),
+    "workbook": ("sheet", "stack", *_LAYOUT),
     "arff": ("encoding",),
     "json": ("encoding",),
+    "spss": ("encoding",),
+    "stata": ("encoding",),
     "npz": ("sheet",),
 }
 
@@ -33,7 +35,8 @@ class Origin:
 
     @classmethod
     def of_file(cls, path: Path, kind: str = "text") -> Self:
-        return cls(path.name, partial(read_table, path), _OVERRIDES.get(kind, ()))
+        members = ("sheet",) * (path.suffix.lower() == ".zip")
+        return cls(path.name, partial(read_table, path), _OVERRIDES.get(kind, ()) + members)
 
     @classmethod
     def of_text(cls, text: str) -> Self:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nearfield.analysis.following import following, with_inherited_names
+from nearfield.analysis.following import following
 from nearfield.analysis.result import Result
 from nearfield.analysis.rows.groups import Group, Subset, members, step_of
 from nearfield.analysis.run import final_result
@@ -384,7 +384,6 @@ class Workspace(QObject):
         return [live.result for live in self.panes]
 
     def _on_result(self) -> None:
-        self.document.amend(with_inherited_names(self.scene, self._results))
         tracks = [live.track for live in self.panes]
         longest = max(tracks, key=lambda track: len(track.paces))
         self.playback.set_track(replace(longest, complete=all(track.complete for track in tracks)))

@@ -907,8 +907,28 @@
       <translation>表格超过了 {limit:,} 个单元格的上限。请减少行数或列数。</translation>
     </message>
     <message>
+      <source>“{name}” is blank in {n:,} of {rows:,} new rows.</source>
+      <translation>{rows:,} 个新行中有 {n:,} 行的“{name}”为空。</translation>
+    </message>
+    <message>
+      <source>“{name}” was fitted on {old}, and now holds {new}.</source>
+      <translation>“{name}”拟合时的取值为 {old}，现在却是 {new}。</translation>
+    </message>
+    <message>
       <source>The other table needs exactly one column with each of these names: {names}. Add or rename them.</source>
       <translation>另一表格中，以下每个列名都须恰好对应一列：{names}。请添加或重命名这些列。</translation>
+    </message>
+    <message>
+      <source>“{name}” was fitted in {old}, and is now in {new}.</source>
+      <translation>“{name}”拟合时的单位是 {old}，现在却是 {new}。</translation>
+    </message>
+    <message>
+      <source>“{name}” was fitted on numbers, and now holds “{cell}”.</source>
+      <translation>“{name}”拟合时是数字，现在却含有“{cell}”。</translation>
+    </message>
+    <message>
+      <source>“{name}” was fitted from {low:g} to {high:g}, and is now from {least:g} to {most:g}.</source>
+      <translation>“{name}”拟合时从 {low:g} 到 {high:g}，现在却从 {least:g} 到 {most:g}。</translation>
     </message>
     <message>
       <source>RGB</source>
@@ -1183,16 +1203,12 @@
       <translation>已略去的数组：{names}</translation>
     </message>
     <message>
-      <source>{name} must hold one table, but it holds {n}: {names}. Unpack the one that you need.</source>
-      <translation>{name} 中应只有一个表格，但有 {n} 个：{names}。请解压出需要的那个。</translation>
+      <source>{name} holds another packed file. Unpack it first.</source>
+      <translation>{name} 里还是一个压缩文件。请先解压。</translation>
     </message>
     <message>
       <source>{name} has a password. Unpack it first.</source>
       <translation>{name} 有密码。请先解压。</translation>
-    </message>
-    <message>
-      <source>{name} holds another packed file. Unpack it first.</source>
-      <translation>{name} 里还是一个压缩文件。请先解压。</translation>
     </message>
     <message>
       <source>This JSON is not a list of records, each with a value for every column. Save it as CSV.</source>
@@ -1239,20 +1255,36 @@
       <translation>第 {line} 行不是有效的 ARFF，或与属性定义不符。请更正。</translation>
     </message>
     <message>
+      <source>These sheets are stacked: {names}</source>
+      <translation>已上下合并这些工作表：{names}</translation>
+    </message>
+    <message>
       <source>There is no sheet {name!r}. Choose from: {choices}.</source>
       <translation>没有工作表 {name!r}。可选：{choices}。</translation>
     </message>
     <message>
-      <source>The sheet “{name}” is read</source>
-      <translation>读取的是工作表“{name}”</translation>
+      <source>Hidden rows are read too: {n}, first row {row}</source>
+      <translation>隐藏的行也已读入：{n} 行，首先是第 {row} 行</translation>
+    </message>
+    <message>
+      <source>Hidden columns are not used: {names}</source>
+      <translation>不使用隐藏的列：{names}</translation>
     </message>
     <message>
       <source>The workbook has a password. Save a copy without one.</source>
       <translation>工作簿设有密码。请另存一份不带密码的副本。</translation>
     </message>
     <message>
+      <source>Stack the sheets with this header</source>
+      <translation>合并表头相同的工作表</translation>
+    </message>
+    <message>
       <source>There are no rows of data to read. Choose a table that has some.</source>
       <translation>没有可读取的数据行。请选择含有数据的表格。</translation>
+    </message>
+    <message>
+      <source>“{name}” is read, and not {others}</source>
+      <translation>读取的是“{name}”，未读取 {others}</translation>
     </message>
     <message>
       <source>{name} is damaged, or is not the kind of file that its name says. Save it again from the program that made it.</source>
@@ -1431,6 +1463,10 @@
       <translation>由 Nearfield {version} 生成</translation>
     </message>
     <message>
+      <source>The results may well be wrong. Check the file.</source>
+      <translation>结果很可能有误。请检查该文件。</translation>
+    </message>
+    <message>
       <source>Distance to the centre</source>
       <translation>到聚类中心的距离</translation>
     </message>
@@ -1443,8 +1479,20 @@
       <translation>有标签的行要由其余行来预测，而这样的行只有 {n} 个。请减小 k。</translation>
     </message>
     <message>
+      <source>{name}: {old:,} fitted rows ({was:.0%}), {new:,} new ({now:.0%}).</source>
+      <translation>{name}：拟合时 {old:,} 行（{was:.0%}），新数据 {new:,} 行（{now:.0%}）。</translation>
+    </message>
+    <message>
+      <source>Rows that lack a value and have no result: {n:,}.</source>
+      <translation>有 {n:,} 行因缺失值而没有结果。</translation>
+    </message>
+    <message>
       <source>Every row of the other table lacks a value. Fill the missing values.</source>
       <translation>另一表格的每一行都有缺失值。请填补缺失值。</translation>
+    </message>
+    <message>
+      <source>Rows unlike any that were fitted, marked in “unusual”: {n:,}.</source>
+      <translation>与拟合数据都不相似的行（已在“unusual”列标出）：{n:,}。</translation>
     </message>
     <message>
       <source>A script named {name} would import itself. Choose another name.</source>
@@ -2335,6 +2383,10 @@
       <translation>各组的占比按“{name}”计算。其他数值是组内各行的中位数或占比，每行只计一次。</translation>
     </message>
     <message>
+      <source>Each image is a group's centre.</source>
+      <translation>每幅图像是一个组的中心。</translation>
+    </message>
+    <message>
       <source>(blank)</source>
       <translation>（空白）</translation>
     </message>
@@ -2505,10 +2557,6 @@
     <message>
       <source>No</source>
       <translation>否</translation>
-    </message>
-    <message>
-      <source>Rows that lack a value and have no result: {n:,}.</source>
-      <translation>有 {n:,} 行因缺失值而没有结果。</translation>
     </message>
     <message>
       <source>The rows were edited by hand. The saved scene repeats this result.</source>
@@ -2917,6 +2965,10 @@
       <translation>--add {name} 需要 --mode {mode}。</translation>
     </message>
     <message>
+      <source>Check {name}, or add --force to label it anyway.</source>
+      <translation>请检查 {name}，或加上 --force 仍然标注。</translation>
+    </message>
+    <message>
       <source>Something went wrong in Nearfield. Your work is still here.</source>
       <translation>Nearfield 出错了。你的工作内容仍在。</translation>
     </message>
@@ -3269,8 +3321,12 @@
       <translation>原样保留形似公式的文本</translation>
     </message>
     <message>
-      <source>Table options</source>
-      <translation>表格选项</translation>
+      <source>Quote real rows in a report</source>
+      <translation>在报告中引用真实的行</translation>
+    </message>
+    <message>
+      <source>Options</source>
+      <translation>选项</translation>
     </message>
     <message>
       <source>Copy with results</source>
@@ -3453,7 +3509,7 @@
       <translation>场景</translation>
     </message>
     <message>
-      <source>Nothing can be exported as {name}. End the name with one of: {choices}.</source>
+      <source>This cannot be exported as {name}. End the name with one of: {choices}.</source>
       <translation>无法导出为 {name}。请使用以下扩展名之一：{choices}。</translation>
     </message>
     <message>
@@ -4193,12 +4249,16 @@
       <translation>宽 {width}，高 {height}</translation>
     </message>
     <message>
+      <source>Labelled rows</source>
+      <translation>已标注的行</translation>
+    </message>
+    <message>
       <source>Results for {name}. Rows: {n:,}.</source>
       <translation>{name} 的结果。行数：{n:,}。</translation>
     </message>
     <message>
-      <source>Labelled rows</source>
-      <translation>已标注的行</translation>
+      <source>Export anyway…</source>
+      <translation>仍然导出…</translation>
     </message>
     <message>
       <source>Notes are Markdown, shown beside the canvas and saved with the scene. A line like this one makes a button:  [Try k = 4](try:kmeans.k=4)</source>
@@ -4293,6 +4353,10 @@
       <translation>工作表</translation>
     </message>
     <message>
+      <source>Other sheets</source>
+      <translation>其他工作表</translation>
+    </message>
+    <message>
       <source>Encoding</source>
       <translation>编码</translation>
     </message>
@@ -4315,6 +4379,10 @@
     <message>
       <source>Totals and units</source>
       <translation>合计与单位</translation>
+    </message>
+    <message>
+      <source>Stack those like it</source>
+      <translation>合并同类工作表</translation>
     </message>
     <message>
       <source>Colon</source>

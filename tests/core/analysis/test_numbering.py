@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nearfield.analysis.following import following, with_inherited_names
+from nearfield.analysis.following import following, with_names_on_rows
 from nearfield.analysis.run import final_result
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.export.results import labelled_table
@@ -26,8 +26,7 @@ def result_of(scene):
 def changed(scene, path, value):
     """Change a setting as the window does."""
     after = scene.with_pane(0, with_setting(scene.panes[0], path, value))
-    after = following(scene, [result_of(scene)], after)
-    return with_inherited_names(after, [result_of(after)])
+    return following(scene, [result_of(scene)], with_names_on_rows(after))
 
 
 def numbers(scene):
@@ -65,7 +64,7 @@ def test_numbers_and_names_follow_their_clusters(named, path, value):
     result = result_of(scene)
     assert not result.numbering.is_own
     assert numbers(scene) == numbers(named)
-    assert names(scene) == names(scene.with_pane(0, scene.panes[0].inputs())) == "ABCDE"
+    assert names(scene) == "ABCDE"
     on_canvas = nearest_centres(result.space.X, result.steps[-1].assigned_to, result.metric)
     assert (on_canvas == result.model.labels_).all()
     assert all((each.labels == result.restarts[0].labels).all() for each in result.restarts)
@@ -90,7 +89,8 @@ def test_no_name_goes_to_a_cluster_that_is_mostly_other_rows(named):
 
 def test_an_inherited_name_can_be_changed_or_cleared_for_good(named):
     scene = changed(named, "kmeans.seed", 1)
-    edited = tuple({"A": "Z", "B": ""}.get(name, name) for name in scene.panes[0].cluster_names)
+    inherited = result_of(scene).named(scene.panes[0]).cluster_names
+    edited = tuple({"A": "Z", "B": ""}.get(name, name) for name in inherited)
     scene = changed(changed(scene, "cluster_names", edited), "kmeans.seed", 2)
     assert names(scene) == f"Z{numbers(named)[1]}CDE"
     cleared = changed(changed(scene, "cluster_names", ("",) * 5), "kmeans.seed", 3)

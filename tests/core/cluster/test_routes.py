@@ -102,8 +102,11 @@ def test_nearest_centres_are_the_first_least_of_all_distances(metric, shape, col
     centres = X[:9].copy()
     labels, table = nearest_centres(X, centres, metric), metric.pairwise(X, centres)
     assert np.array_equal(nearest_distances(X, centres, labels, metric), table.min(axis=1))
-    if metric.name != "euclidean":  # where two different squares can have one root
-        assert np.array_equal(labels, table.argmin(axis=1))
+    if (
+        metric.name == "euclidean"
+    ):  # two different squares can have one root, and the squares decide
+        table = sum(np.square(X[:, [c]] - centres[:, c]) for c in range(columns))
+    assert np.array_equal(labels, table.argmin(axis=1))
 
 
 @pytest.mark.parametrize("shape", ["plain", "offset", "far group", "beyond float32"])

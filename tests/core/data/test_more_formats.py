@@ -51,7 +51,6 @@ def test_a_packed_file_is_refused_by_its_cause(tmp_path, monkeypatch):
     (tmp_path / "large.gz").write_bytes(gzip.compress(CSV * 100))
     monkeypatch.setattr(packed, "unpacked_limit", lambda size: 1000)
     causes = {
-        zipped(tmp_path / "two.zip", {"a.csv": CSV, "b.csv": CSV}): "holds 2: a.csv, b.csv",
         zipped(tmp_path / "large.zip", {"a.csv": CSV * 100}): "unpacks to more than",
         tmp_path / "large.gz": "unpacks to more than",
         zipped(tmp_path / "twice.zip", {"a.gz": gzip.compress(CSV)}): "another packed file",

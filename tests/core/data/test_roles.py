@@ -110,7 +110,7 @@ def roles_of(header, kinds):
         ("x,y,label", "real real blank", "ffL"),
         ("x,y,label", "real real keys", "ffL"),
         ("x,y,note", "real real blank", "ff-"),
-        ("x,y,cluster", "real real few", "ffL"),
+        ("x,y,cluster", "real real few", "ff-"),
         ("x,y,z,cluster,distance,silhouette", "real real words few real real", "ffL---"),
         ("x,y,label,predicted,confidence", "real real words words real", "ffL--"),
         ("column_1,column_2,column_3,cluster", "few real real few", "Lff-"),

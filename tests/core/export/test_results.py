@@ -6,7 +6,7 @@ from nearfield import InputError
 from nearfield.analysis.run import final_result
 from nearfield.data.reading import read_text
 from nearfield.export.clusters import centres_table, profiles_table
-from nearfield.export.results import EXTRAS, labelled_other, labelled_table
+from nearfield.export.results import EXTRAS, NewRows, labelled_table
 from nearfield.scene.changes import with_setting
 from nearfield.scene.scene import Scene
 
@@ -64,6 +64,10 @@ def test_centres_and_profiles_are_in_original_units_with_names():
     assert sorted(numbers(profiles, "b_difference")) == pytest.approx(
         np.array([-350, 350]) / deviation
     )
+
+
+def labelled_other(*arguments):
+    return NewRows.of(*arguments).table
 
 
 def test_another_table_is_matched_by_name_and_scaled_like_the_first():

@@ -120,13 +120,13 @@ def test_a_continued_run_reopens_to_the_same_bits(path):
     assert np.array_equal(before.cluster_centers_, after.cluster_centers_)
 
 
-def test_erased_rows_stay_out_of_the_file_but_a_one_hot_level_remains(path):
+def test_erased_rows_stay_out_of_the_file_and_so_do_their_categories(path):
     dataset = edits.assign_roles(customers().dataset, ["id", "feature", *["feature"] * 2, "label"])
     scene = going_on(Scene(dataset))
     scene = replace(scene, dataset=edits.erase(dataset, np.array([3])))
     again = reopened(scene, path)
     assert b"004" not in path.read_bytes()
-    assert again.dataset.table.feature_names == dataset.table.feature_names
+    assert set(again.dataset.table.feature_names) < set(dataset.table.feature_names)
     assert as_text(again.dataset) == as_text(scene.dataset)
 
 
@@ -152,6 +152,7 @@ def test_version_1_keeps_its_fixed_rival_rate(version, start, path):
     scene = replace(customers(), notes="rpcl\n\n[Compete](try:kmeans.start=rpcl&kmeans.k=2)")
     save_scene(scene.with_pane(0, with_setting(scene.panes[0], "kmeans.start", "rpcl")), path)
     rewrite(path, lambda document: document.update(version=version))
+    rewrite(path, lambda document: document["scene"]["panes"][0].update(earlier={}))
     again = load_scene(path)
     assert again.panes[0].kmeans.start == start
     assert again.notes == scene.notes.replace("=rpcl", f"={start}")

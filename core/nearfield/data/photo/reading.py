@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 MOST_PIXELS = 80_000_000
 PHOTO_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 
+_BITS, _PHOTOMETRIC, _ORIENTATION = 258, 262, 274  # the numbers of TIFF and EXIF tags
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF")
 _SIGNATURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*"
@@ -93,6 +94,11 @@ def decoded(file: BinaryIO, name: str | Message) -> PixelGrid:
         except Image.DecompressionBombError as error:
             raise _too_large(name) from error
         check_pixels(name, *image.size)
+        notes = image.getexif()
+        for tag in {*notes} - {
+            _ORIENTATION
+        }:  # turning writes them again, and fails on a faulty one
+            del notes[tag]
         ImageOps.exif_transpose(image, in_place=True)
         profile = image.info.get("icc_profile")
         is_rgb = isinstance(profile, bytes) and profile[16:20] == b"RGB "
@@ -125,7 +131,12 @@ def _as_rgba(image: "Image") -> Bytes:
     deep = np.asarray(image)
     is_visible = np.isfinite(deep) & (deep != image.info.get("transparency", np.nan))
     shown = deep[is_visible].astype(np.float32)
-    low, high = (0, 65535) if deep.itemsize == 2 or not len(shown) else (shown.min(), shown.max())
+    tags = getattr(image, "tag_v2", {})
+    low, high = 0, 2 ** tags.get(_BITS, [16])[0] - 1
+    if deep.itemsize > 2 and len(shown):
+        low, high = shown.min(), shown.max()
+    if tags.get(_PHOTOMETRIC) == 0:  # white is zero
+        low, high = high, low
     rgba = np.zeros((*deep.shape, 4), np.uint8)
     rgba[is_visible, :3] = np.rint((shown - low) * (255 / (high - low or 1)))[:, None]
     rgba[is_visible, 3] = 255

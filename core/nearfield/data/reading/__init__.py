@@ -21,8 +21,8 @@ from nearfield.data.reading.formats.records import read_json
 from nearfield.data.reading.formats.separator import SEPARATORS
 from nearfield.data.reading.formats.statistical import read_statistical
 from nearfield.data.reading.formats.weka import read_arff
-from nearfield.data.reading.formats.workbook import read_workbook
-from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, keeping_rows
+from nearfield.data.reading.formats.workbook import read_workbook, sheet_named
+from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, keeping_rows, only_one_read
 from nearfield.data.reading.headings import UNNAMED, plain_name
 from nearfield.data.reading.roles import guess_roles
 from nearfield.data.reading.summary_rows import caption_of, summary_rows
@@ -80,6 +80,7 @@ def read_table(
     skip_lines: int | None = None,
     sheet: str | int | None = None,
     all_rows: bool | None = None,
+    stack: bool | None = None,
     roles: Roles | None = None,
 ) -> Table:
     """Read a file as a table. Each keyword overrides a guess, and `table.source` tells the rest.
@@ -89,11 +90,15 @@ def read_table(
     decimal: "." or ",".
     header: whether a row names the columns.
     skip_lines: how many lines or rows lie above the table.
-    sheet: a workbook's sheet or an archive's array, by name or by number from 0.
+    sheet: a workbook's sheet or an archive's array, by name or by number from 0, or the name of
+        a zip file's member.
     all_rows: whether to keep rows that look like units or totals.
+    stack: whether to add the rows of the other sheets that have the same header.
     roles: a role for every column, or a mapping from some columns' names to theirs.
     """
-    choices = _checked(Choices(encoding, separator, decimal, header, skip_lines, sheet, all_rows))
+    choices = _checked(
+        Choices(encoding, separator, decimal, header, skip_lines, sheet, all_rows, stack)
+    )
     path = Path(path)
     try:
         status = real_path(path).stat()
@@ -137,9 +142,22 @@ def _read(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
     if not packed.is_packed(file, start := file.read(_START)):
         return _read_as(source.name, file, source, choices)
     endings = [ending for kind in FORMATS.values() for ending in kind.endings]
-    with packed.unpacked(file, start, source, endings) as (inner, name):
-        grid = _read_as(name, inner, replace(source, size=inner.tell()), choices)
-    return replace(grid, source=replace(grid.source, size=source.size))
+    with packed.unpacked(file, start, source, endings, choices.sheet) as (inner, name, names):
+        within = replace(choices, sheet=None) if choices.sheet in names else choices
+        grid = _read_as(name, inner, replace(source, size=inner.tell()), within)
+    found = replace(grid.source, size=source.size)
+    if len(names) > 1:
+        if not found.sheets:  # the members are then chosen as sheets are
+            found = replace(
+                found,
+                sheet=sheet_named(
+                    replace(found, sheets=names),
+                    name if choices.sheet is None else str(choices.sheet),
+                ),
+            )
+        found = replace(found, sheets=(*found.sheets, *names))
+        found = found.noting(only_one_read(name, names))
+    return replace(grid, source=found)
 
 
 def _read_as(name: str, file: BinaryIO, source: Source, choices: Choices) -> CellGrid:

@@ -22,6 +22,7 @@ from nearfield.data.reading.decimal_mark import likelier_mark, own_mark
 from nearfield.data.reading.grid import SPLIT_SHARE, CellGrid
 from nearfield.data.reading.numerals import (
     MARKS,
+    SHEET_ERRORS,
     UNIT_SIGN,
     Parsed,
     evident_mark,
@@ -126,7 +127,12 @@ def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> 
         checkpoint(SPLIT_SHARE + (1 - SPLIT_SHARE) * next(done) / len(names))
         declared = types[index]
         if column.numbers is None and not declared.levels and isinstance(cells, TextCells):
+            errors = cells.series.filter(cells.series.is_in(SHEET_ERRORS)).unique().sort()
+            declared = replace(declared, missing=(*declared.missing, *errors))
             declared = replace(declared, levels=levels_like_missing(cells))
+        elif column.numbers is not None and declared.missing:
+            is_code = cells.texts(0, len(cells)).is_in(declared.missing).fill_null(False)
+            column = replace(column, numbers=np.where(is_code.to_numpy(), np.nan, column.numbers))
         return replace(column, declared=declared), doubt
 
     outcomes = map_items(read, range(len(names)))

@@ -28,6 +28,7 @@ class Choices:
     skip_lines: int | None = None
     sheet: str | int | None = None
     all_rows: bool | None = None
+    stack: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ class CellGrid:
     def take(self, rows: Rows) -> "CellGrid":
         columns = [cells.take(rows) for cells in self.columns]
         return replace(self, columns=columns, plain=self.plain and self.plain.take(rows))
+
+
+def only_one_read(name: str, names: Sequence[str]) -> Message:
+    others = ", ".join(other for other in names if other != name)[:200]
+    return Message("“{name}” is read, and not {others}", name=name, others=others)
 
 
 def keeping_rows(note: Message) -> Doubt:

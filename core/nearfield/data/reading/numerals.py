@@ -19,17 +19,27 @@ if TYPE_CHECKING:
     import polars as pl
 
 MARKS = (".", ",")
+SHEET_ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
 MISSING_NUMBER = MISSING_CLASS | {
     *("none", "nil", "missing", "unknown", "n.a", "n/d", "nd", "n.d.", "-nan", "nat"),
     *("-", "–", "—", ".", "..", "...", "*", "/", "缺失", "无"),
     *(":", "$null$"),  # as Eurostat and SPSS write it
-    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+    *map(str.lower, SHEET_ERRORS),
 }
 _GAPS = ["", "NA", "NaN", "nan", "N/A", "null", "NULL", "?"]  # the usual ones, found at once
 _SLICE = 131_072  # cells between two chances to cancel
 
 # These patterns are read both by `re` and by polars. A unit is dropped, never applied: 12% is 12.
 _UNIT = r"^([+-]?)[$€£¥₹₩] ?| ?[%$€£¥₹₩]$"
+MAGNITUDES = {
+    **dict.fromkeys(("k", "thousand", "K"), 1e3),
+    **dict.fromkeys(("mn", "million", "M", "m"), 1e6),
+    **dict.fromkeys(("bn", "billion", "B"), 1e9),
+    **dict.fromkeys(("tn", "trillion"), 1e12),
+    **{"万": 1e4, "亿": 1e8},
+}
+_ALSO_UNITS = ("K", "M", "m", "B")  # magnitudes only beside a currency, or beside a plainer one
+_MAGNITUDE = f"^(.*[0-9]) ?({'|'.join(MAGNITUDES)})$"
 _FLAG = r" [bcdefnprsuz]{1,3}$| ?[*†]+$"  # a statistical office's remark, such as p for provisional
 _NEGATIVE = r"^\(([^()]+)\)$|^([^-]+)-$"  # as accounts write it
 
@@ -61,7 +71,10 @@ def marks_of(cell: str) -> list[str]:
     """Return the decimal marks under which a cell is a number: none, one or both."""
     if bare := [mark for mark in MARKS if _MATCHERS[mark](cell)]:
         return bare
-    text = _FLAG_MATCHER.sub("", unicodedata.normalize("NFKC", cell).strip().replace("−", "-"))
+    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
+    if (scaled := re.match(_MAGNITUDE, text)) and (scaled[2] not in _ALSO_UNITS or has_unit(text)):
+        text = scaled[1]
+    text = _FLAG_MATCHER.sub("", text)
     text = _UNIT_MATCHER.sub(r"\1", _NEGATIVE_MATCHER.sub(r"-\1\2", text))
     return [mark for mark in MARKS if _MATCHERS[mark](text)]
 
@@ -72,13 +85,17 @@ def has_unit(number: str) -> bool:
 
 def shared_unit(cells: Iterable[str]) -> str | None:
     """Return the word that follows the number in every cell, as in 5 kg and 7.5kg."""
-    found = [_MEASURE.fullmatch(cell.strip()) for cell in cells]
+    found = [None if _is_scaled(cell) else _MEASURE.fullmatch(cell.strip()) for cell in cells]
     units = {match[2].strip() if match and marks_of(match[1]) else None for match in found}
     return units.pop() if len(units) == 1 else None
 
 
+def _is_scaled(cell: str) -> bool:
+    return bool(re.match(_MAGNITUDE, cell.strip()) and marks_of(cell))
+
+
 def has_flag(number: str) -> bool:
-    return bool(_FLAG_MATCHER.search(number.strip()))
+    return bool(_FLAG_MATCHER.search(number.strip())) and not _is_scaled(number)
 
 
 def is_missing(cell: str) -> bool:
@@ -141,11 +158,24 @@ def parse_numbers(texts: pl.Series, decimal: str) -> Parsed:
         is_gap = part.gather(rows).is_in(_GAPS).fill_null(True).to_numpy()
         if len(rows := rows[~is_gap]):
             tidy = part.gather(rows).str.normalize("NFKC").str.strip_chars()
+            tidy, factors = _without_magnitudes(tidy)
             tidy = tidy.str.replace(rf"([0-9:%])(?:{_FLAG})", "${1}")
-            out[rows] = _parse_dressed(tidy, decimal)
+            out[rows] = _parse_dressed(tidy, decimal) * factors
             missing = tidy.str.to_lowercase().is_in(list(MISSING_NUMBER)).to_numpy()
             strays.append(start + rows[np.isnan(out[rows]) & ~missing])
     return Parsed(numbers, decimal, np.concatenate(strays))
+
+
+def _without_magnitudes(texts: pl.Series) -> tuple[pl.Series, Floats]:
+    """Split 5 bn into 5 and its factor."""
+    words = texts.str.extract(_MAGNITUDE, 2)
+    if not (
+        texts.filter(words.is_not_null()).str.contains(_UNIT)
+        | ~words.drop_nulls().is_in(_ALSO_UNITS)
+    ).any():
+        return texts, np.ones(len(texts))
+    factors = words.replace_strict(MAGNITUDES, default=1.0).to_numpy()
+    return texts.str.replace(_MAGNITUDE, "${1}"), factors
 
 
 def _cast(texts: pl.Series) -> Floats:

@@ -16,35 +16,46 @@ from nearfield.parallel import map_items
 _MOST_LEVELS = 200  # of a category. Past `FEW_WORDS`, each needs ten rows on average.
 
 _RESULT = re.compile(r"(cluster|predicted)(_[0-9]+)?")
-_DETAIL = re.compile(r"(cluster|predicted|confidence|distance|silhouette|probability|p)([_ (].*)?")
+_DETAIL = re.compile(
+    r"(cluster|predicted|probability)_.*|(confidence|distance|silhouette|unusual)(_[0-9]+)?"
+)
 
 
 def guess_roles(columns: Sequence[Column], stated: Mapping[int, Role]) -> list[Role]:
     """Return a role for each column. Those that the file itself states are kept."""
-    count = _count_before_results([column.name for column in columns])
-    own = [Traits(column) for column in columns[:count]]
-    roles = map_items(lambda at: _role(own, at), range(count))
-    roles += ["ignored"] * (len(columns) - count)
-    roles = [stated.get(at, role) for at, role in enumerate(roles)]
-    free = [at for at in range(count) if at not in stated]
-    if "label" not in roles:
-        if (label := guess_label(own, roles, free)) is not None:
-            roles[label] = "label"
-        elif count < len(columns) and Traits(columns[count]).has_classes(MOST_COLUMNS):
-            roles[count] = "label"
-    if "feature" not in roles:  # then what looked like a row number or a year is the measurement
-        spare = [at for at in free if roles[at] != "label" and _may_be_measured(own, at)]
-        if spare:
-            roles[spare[-1]] = "feature"
-    return roles
+    results = earlier_results([column.name for column in columns])
+    places = [at for at in range(len(columns)) if at not in results]
+    own = [Traits(columns[at]) for at in places]
+    guessed = map_items(lambda at: _role(own, at), range(len(own)))
+    roles = [stated.get(place, role) for place, role in zip(places, guessed, strict=True)]
+    free = [at for at, place in enumerate(places) if place not in stated]
+    if "label" not in stated.values() and (label := guess_label(own, roles, free)) is not None:
+        roles[label] = "label"
+    # With nothing else to measure or predict from, what looked like row numbers or years does.
+    spare = [at for at in free if roles[at] in ("id", "ignored") and _may_be_measured(own, at)]
+    if spare and "feature" not in roles:
+        roles[spare[-1]] = "feature"
+    elif roles.count("feature") == 1 and "label" not in roles:
+        for at in [at for at in spare if _is_a_series(own[at])][-1:]:
+            roles[at] = "feature"
+    found = dict(zip(places, roles, strict=True))
+    return [found.get(at) or stated.get(at, "ignored") for at in range(len(columns))]
 
 
-def _count_before_results(names: Sequence[str]) -> int:
-    """Return how many columns come before those that an export with results added."""
+def earlier_results(names: Sequence[str]) -> set[int]:
+    """Return the columns that an export added. They hold our own answers, and so are no data."""
+    found: set[int] = set()
     for at, name in enumerate(names):
-        if at and _RESULT.fullmatch(name) and all(map(_DETAIL.fullmatch, names[at:])):
-            return at
-    return len(names)
+        if (at and _RESULT.fullmatch(name)) or (at - 1 in found and _DETAIL.fullmatch(name)):
+            found.add(at)
+    return found
+
+
+def _is_a_series(column: Traits) -> bool:
+    """Whether a column rises step by step, as doses or ages do, and is not named like a key."""
+    is_rising = column.wholes is not None and bool((np.diff(column.wholes) > 0).all())
+    heading = column.heading
+    return is_rising and not (headings.may_be_id(heading) or headings.says_subject(heading))
 
 
 def _role(table: Sequence[Traits], at: int) -> Role:
@@ -58,7 +69,8 @@ def _role(table: Sequence[Traits], at: int) -> Role:
         return "feature" if _is_category(column) else "ignored"
     if column.wholes is None or is_coordinate(table, at):
         return "feature"
-    if column.is_running or _is_key(table, at) or is_subject(table, at):
+    is_series = headings.says_scale(column.heading) and column.wholes[0] not in (0, 1)
+    if (column.is_running and not is_series) or _is_key(table, at) or is_subject(table, at):
         return "id"
     if column.is_code:
         return "id" if column.is_unique else "ignored"

@@ -9,15 +9,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
-from nearfield.analysis.assumptions import reading_notes
 from nearfield.analysis.result import Result
 from nearfield.analysis.run import scored_result
-from nearfield.analysis.supervised import Supervised
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.data.table import Source, Table
 from nearfield.export import pictures
 from nearfield.export.report import Wording, write_report
-from nearfield.export.results import labelled_other, labelled_table
+from nearfield.export.results import labelled_table, left_out_remarks
 from nearfield.export.script import write_script
 from nearfield.export.summary_sheet import add_summary_sheet
 from nearfield.export.tables import TABLE_FORMATS, Written, check_not_source, write_table
@@ -40,6 +38,7 @@ class Export:
     scene_file: Path | None = None  # where the scene was opened from or saved
     data_alone: bool = False
     verbatim: bool = False  # whether text like a formula goes without an apostrophe
+    quotes_rows: bool = False  # whether a report shows real rows, with their ids and text
     extras: Collection[str] = ()  # the optional columns, as keys of EXTRAS
     # Makes another table than the scene's own rows, such as the centres.
     instead: Callable[[Result, Pane], Table] | None = None
@@ -79,16 +78,6 @@ class ExportKind:
     write: Callable[[Export, Path], list[Message]]  # returns what is worth saying about the file
 
 
-def for_other_table(export: Export, other: Table) -> tuple[Export, list[Message]]:
-    """Label another table's rows. Return the export of those, and what is worth saying of them."""
-    result = export.result()
-    table = labelled_other(result, export.pane, other, export.extras)
-    predicted = table.columns[len(other.columns)]
-    scored = result.score_on(other, predicted) if isinstance(result, Supervised) else []
-    remarks = [*scored, *left_out_remarks(predicted.missing_count), *reading_notes(other.source)]
-    return replace(export, instead=lambda result, pane: table), remarks
-
-
 def table_remarks(export: Export, written: Written) -> list[Message]:
     has_results = not (export.data_alone or export.instead)
     left_out = export.result().space.left_out if has_results else 0
@@ -100,10 +89,6 @@ def written_remarks(written: Written) -> list[Message]:
         "Cells that look like formulas and gained an apostrophe: {n:,}.", n=written.escaped
     )
     return [Message("Rows: {n:,}.", n=written.rows), *[escaped] * bool(written.escaped)]
-
-
-def left_out_remarks(count: int) -> list[Message]:
-    return [Message("Rows that lack a value and have no result: {n:,}.", n=count)] * bool(count)
 
 
 def _write_table(export: Export, path: Path) -> list[Message]:
@@ -125,7 +110,10 @@ def _write_report(export: Export, path: Path) -> list[Message]:
         raise InputError("A report needs a result to explain. Choose a mode.")
     source = export.scene_file or export.scene.dataset.table.source
     wording = replace(export.wording, source=export.wording.source or source.name)
-    write_report(with_answer_key(export.summary(), export.result()), path, wording)
+    summary, is_table = export.summary(), export.scene.dataset.table.source.format is not None
+    if export.quotes_rows or not is_table or export.pane.view.working:
+        summary = with_answer_key(summary, export.result())
+    write_report(summary if export.quotes_rows else summary.without_rows(), path, wording)
     return []
 
 
@@ -172,14 +160,14 @@ EXPORT_KINDS = {
 }
 
 
-def write_export(export: Export, path: Path) -> list[Message]:
+def write_export(export: Export, path: Path, endings: Collection[str] = ()) -> list[Message]:
     """Write the kind of file that the path's ending names, but never over the data's own."""
-    if (kind := export.kinds.get(path.suffix.lower())) is None:
+    if (ending := path.suffix.lower()) not in (endings := endings or export.kinds):
         raise InputError(
-            "Nothing can be exported as {name}. End the name with one of: {choices}.",
+            "This cannot be exported as {name}. End the name with one of: {choices}.",
             name=path.name,
-            choices=", ".join(export.kinds),
+            choices=", ".join(endings),
         )
     check_not_source(export.scene.dataset.table, path)
     check_not_source(Table((), Source(export.scene_file)), path)
-    return kind.write(export, path)
+    return export.kinds[ending].write(export, path)

@@ -1,6 +1,6 @@
 """Exporting from the window."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -11,8 +11,9 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 
 from nearfield.analysis.result import Result
 from nearfield.data.reading import read_table
-from nearfield.data.table import Column, Table
+from nearfield.data.table import Table
 from nearfield.export.report import Wording
+from nearfield.export.results import NewRows
 from nearfield.export.tables import TABLE_FORMATS, table_as_text
 from nearfield.messages import InputError, Message
 from nearfield.scene.copies import copied_rows
@@ -21,7 +22,6 @@ from nearfield_desktop.base.language import LANGUAGES
 from nearfield_desktop.base.text import shown, translated
 from nearfield_desktop.commands.flows.export_kinds import (
     Export,
-    for_other_table,
     table_remarks,
     write_export,
     written_remarks,
@@ -32,7 +32,7 @@ from nearfield_desktop.dialogs.labelled import LabelledDialog
 from nearfield_desktop.state.origin import TABLE_KINDS
 from nearfield_desktop.state.workspace import Notice, Workspace
 
-VERBATIM = "verbatim"  # the one export option that is not a key of EXTRAS
+VERBATIM, QUOTE_ROWS = "verbatim", "quote rows"  # the export options that are not keys of EXTRAS
 MOST_COPIED_CELLS = 2_000_000  # more would stall the window, and the program that takes them
 
 
@@ -47,7 +47,12 @@ def current_export(workspace: Workspace) -> Export:
 
 def _table_export(window: Shell) -> Export:
     options = frozenset(window.export_options)
-    return replace(current_export(window.workspace), extras=options, verbatim=VERBATIM in options)
+    return replace(
+        current_export(window.workspace),
+        extras=options,
+        verbatim=VERBATIM in options,
+        quotes_rows=QUOTE_ROWS in options,
+    )
 
 
 def export_data(window: Shell) -> None:
@@ -68,7 +73,7 @@ def export_clusters(
 
 
 def export_report(window: Shell) -> None:
-    export = current_export(window.workspace)
+    export = _table_export(window)
     ask_to_export(window, Message("Export a report"), export, [".html"], "-report", opens=True)
 
 
@@ -112,17 +117,15 @@ def label_another_file(window: Shell) -> None:
     title, export = Message("Label another file"), _table_export(window)
 
     def label(path: Path) -> None:
-        def work() -> tuple[Export, list[Message], list[Column]]:
-            other = read_table(path)
-            labelled, remarks = for_other_table(export, other)
-            added = labelled.table().columns[len(other.columns) :]
-            return labelled, remarks, [*added, *other.columns]
+        def work() -> tuple[Export, NewRows]:
+            rows = NewRows.of(export.result(), export.pane, read_table(path), export.extras)
+            return replace(export, instead=lambda result, pane: rows.table), rows
 
-        def preview(made: tuple[Export, list[Message], list[Column]]) -> None:
-            title, (labelled, remarks, columns) = Message("Export with results"), made
-            dialog = LabelledDialog(window, path.name, columns, remarks)
+        def preview(made: tuple[Export, NewRows]) -> None:
+            title, (labelled, rows) = Message("Export with results"), made
+            dialog = LabelledDialog(window, path.name, rows)
             ask = partial(ask_to_export, window, title, labelled, TABLE_FORMATS, "-labelled")
-            dialog.accepted.connect(lambda: ask(stem=path.stem, remarks=remarks))
+            dialog.accepted.connect(lambda: ask(stem=path.stem, remarks=rows.remarks))
             dialog.open()
 
         window.workspace.tasks.start(Message("Labelling {name}…", name=path.name), work, preview)
@@ -135,7 +138,7 @@ def ask_to_export(
     window: Shell,
     title: Message,
     export: Export,
-    endings: Iterable[str],
+    endings: Collection[str],
     suffix: str = "",
     *,
     stem: str | None = None,
@@ -153,7 +156,7 @@ def ask_to_export(
             workspace.notify(Notice(said, offer=offer if opens else None))
 
         title = Message("Exporting {name}…", name=path.name)
-        workspace.tasks.start(title, lambda: write_export(export, path), report)
+        workspace.tasks.start(title, lambda: write_export(export, path, endings), report)
 
     kinds = {export.kinds[ending].title: [ending] for ending in endings}
     ask_to_write(window, title, kinds, (stem or workspace.document.stem) + suffix, write)

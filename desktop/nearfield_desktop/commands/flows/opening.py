@@ -9,8 +9,10 @@ from typing import Literal
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
+from nearfield.analysis.following import with_names_on_rows
 from nearfield.data.generators import GENERATORS, Generator
 from nearfield.data.photo.reading import PHOTO_ENDINGS, is_photo_file, photo_table
+from nearfield.data.reading.numerals import marks_of
 from nearfield.data.samples import Sample
 from nearfield.data.source import Doubt
 from nearfield.data.table import Table
@@ -69,7 +71,9 @@ def load(
         after_asking(window, replace_scene)
 
     title = Message("Opening {name}…", name=name)
-    window.workspace.tasks.start(title, make, show, slot="open", refuse=refuse)
+    window.workspace.tasks.start(
+        title, lambda: with_names_on_rows(make()), show, slot="open", refuse=refuse
+    )
 
 
 def generate(
@@ -107,7 +111,10 @@ def _with_these_settings(
 
     def scene() -> Scene:
         dataset = Dataset.of(make())
-        plain = (replace(as_is(pane, dataset), features=FeatureSettings()) for pane in panes)
+        plain = (
+            replace(as_is(pane, dataset), features=FeatureSettings(), named_rows=(), earlier=())
+            for pane in panes
+        )
         return Scene(dataset, tuple(adjust(with_roles_anew(p, dataset), dataset) for p in plain))
 
     return scene
@@ -132,7 +139,8 @@ def offered(data: QMimeData) -> Path | Literal["picture"] | None:
     """Say what a drop or the clipboard has to open. Spreadsheets add a picture to their cells."""
     if url := next((url for url in data.urls() if url.isLocalFile()), None):
         return Path(url.toLocalFile())
-    return "picture" if data.hasImage() and "\n" not in data.text().strip() else None
+    are_cells = any(mark in data.text() for mark in "\t\n") or marks_of(data.text())
+    return "picture" if data.hasImage() and not are_cells else None
 
 
 def open_offered(window: Shell, data: QMimeData) -> bool:

@@ -21,7 +21,7 @@ def turn_into_classes(workspace: Workspace) -> None:
             raise InputError(result.hint)
         assert isinstance(result, KMeansResult) and result.model is not None
         codes = result.space.spread(result.model.labels_, UNLABELLED)
-        return with_new_classes(before.dataset, cluster_names(pane), codes)
+        return with_new_classes(before.dataset, cluster_names(result.named(pane)), codes)
 
     def done(dataset: Dataset) -> None:
         scene = workspace.scene

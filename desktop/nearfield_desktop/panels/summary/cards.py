@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QLineEdit, QSizePolicy, QWidget
 
+from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.rows.groups import Group, Subset
 from nearfield.charts.colours import legible_on
 from nearfield.charts.numbers import percent
@@ -25,15 +26,18 @@ MOST_AT_ONCE = 12
 
 def give_names(workspace: Workspace, new: Mapping[int, str]) -> None:
     """Name some clusters. A blank takes a name away."""
-    result = workspace.live.finished_result
-    pane = result.named(workspace.pane) if result else workspace.pane
+    if not (isinstance(result := workspace.result, KMeansResult) and result.landmarks):
+        workspace.complain(Message("The clusters changed meanwhile. Try again."))
+        return
+    pane = result.named(workspace.pane)
     given = dict(enumerate(pane.cluster_names)) | dict(new)
     names = tuple(given.get(at, "") for at in range(pane.kmeans.k))
     spelled = [name or str(at) for at, name in enumerate(names)]
     if twice := next((spelled[at] for at in new if spelled.count(spelled[at]) > 1), None):
         workspace.complain(Message("The name “{name}” is used twice. Choose another.", name=twice))
     elif names != pane.cluster_names:
-        workspace.change(Message("Name a cluster"), "cluster_names", names)
+        named = result.with_names(workspace.pane, names).named_rows
+        workspace.change(Message("Name a cluster"), "named_rows", named)
 
 
 class CardDeck(QWidget):

@@ -66,7 +66,7 @@ class SummaryView(OnDemand[Summary]):
             self._to_top()
         if result is None or result.hint:
             return (result and result.hint) or WAITING
-        inputs = result, pane.cluster_names, pane.view.image_width
+        inputs = result, pane.named_rows, pane.view.image_width
         return Request(inputs, lambda: summarise(result, pane, memo))
 
     def draw(self, value: Summary) -> None:

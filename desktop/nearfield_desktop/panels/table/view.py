@@ -108,7 +108,7 @@ class TableView(OnDemand[Page]):
         if result is None:
             return WAITING
         query = replace(self._query, within=workspace.display.rows)
-        pane = replace(result.pane, cluster_names=workspace.pane.cluster_names)
+        pane = replace(result.pane, named_rows=workspace.pane.named_rows)
         return Request(
             (result, pane, step, query),
             lambda: [_page(result, pane, step, query, memo)],

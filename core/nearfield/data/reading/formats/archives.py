@@ -1,9 +1,12 @@
 """Checks on a zipped file, made before a library unpacks it."""
 
+import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import TypeAlias
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 from nearfield.data.limits import MOST_CELLS, check_size
@@ -21,6 +24,9 @@ _SMALL_RECTANGLE = 4_000_000
 _MOST_EMPTY_PER_FILLED = 50
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)([0-9]+)["'][^>]*(?<!/)>""")
+_HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col)\s[^>]*?\bhidden=["'](?:1|true)["'][^>]*>""")
+_PLACE = re.compile(rb"""\s(?:r|min|max)=["']([0-9]+)""")
+_BOOK, _LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _CHUNK = 2**18
 
 
@@ -41,20 +47,35 @@ def unpacked_limit(packed: int) -> int:
     return min(MOST_UNPACKED // 2, max(10**8, _MOST_RATIO * packed))
 
 
-def check_workbook(archive: zipfile.ZipFile, packed: int) -> dict[str, list[Merge]] | None:
+@dataclass
+class SheetLayout:
+    """What the workbook library does not report. Rows and columns count from 0."""
+
+    merges: list[Merge] | None = None  # only of OpenDocument
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
+
+
+def check_workbook(archive: zipfile.ZipFile, packed: int) -> dict[str, SheetLayout]:
     """Refuse a workbook that would take far more memory than its cells need.
 
-    For OpenDocument, return each sheet's merged cells, which the library does not report.
+    Return each sheet's layout, by its name.
     """
     check_unpacked_size(unpacked_size(archive), unpacked_limit(packed))
-    merges = None
-    for name in archive.namelist():
-        # Every part is read, which also proves that it is no longer than it claims.
-        if name == "content.xml":
-            merges = _check_open_document(_chunks(archive, name))
-        else:
-            _check_excel(_chunks(archive, name))
-    return merges
+    # Every part is read, which also proves that it is no longer than it claims.
+    parts = {name: _check_excel(_chunks(archive, name)) for name in archive.namelist()}
+    if "content.xml" in parts:
+        return _check_open_document(_chunks(archive, "content.xml"))
+    if not {_BOOK, _LINKS} <= parts.keys():
+        return {}
+    links = ElementTree.fromstring(archive.read(_LINKS))
+    paths = {one.get("Id"): posixpath.join("/xl", one.get("Target", ""))[1:] for one in links}
+    return {
+        sheet.attrib["name"]: parts.get(paths.get(link, ""), SheetLayout())
+        for sheet in ElementTree.fromstring(archive.read(_BOOK)).iterfind(".//{*}sheet")
+        for key, link in sheet.items()
+        if key.endswith("}id")
+    }
 
 
 def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
@@ -76,7 +97,8 @@ def _check_rectangle(rows: int, columns: int, filled: int) -> None:
         check_size(rows, columns)
 
 
-def _check_excel(chunks: Iterator[bytes]) -> None:
+def _check_excel(chunks: Iterator[bytes]) -> SheetLayout:
+    layout = SheetLayout()
     rows = columns = filled = 0
     rest = b""
     for chunk in chunks:
@@ -86,32 +108,43 @@ def _check_excel(chunks: Iterator[bytes]) -> None:
             rows = max(rows, *map(int, numbers))
             columns = max(columns, *map(_column_number, letters))
             filled += len(cells)
+        for tag in _HIDDEN.finditer(whole + b">") if b"hidden=" in whole else ():
+            if ends := [*map(int, _PLACE.findall(tag[0]))]:
+                hidden = layout.hidden_rows if tag[1] == b"row" else layout.hidden_columns
+                hidden.append(range(min(ends) - 1, max(ends)))
     _check_rectangle(rows, columns, filled)
+    return layout
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
-def _check_open_document(chunks: Iterator[bytes]) -> dict[str, list[Merge]]:
+def _check_open_document(chunks: Iterator[bytes]) -> dict[str, SheetLayout]:
     """Here one tag can stand for any number of equal rows or cells."""
     row = column = repeat = rows = columns = filled = 0
-    merges: dict[str, list[Merge]] = {}
-    own: list[Merge] = []
+    layouts: dict[str, SheetLayout] = {}
+    merges: list[Merge] = []
+    own = SheetLayout()
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, repeat, rows, columns, filled, own
+        nonlocal row, column, repeat, rows, columns, filled, own, merges
+        is_hidden = attributes.get("table:visibility", "visible") != "visible"
+        span = int(attributes.get("table:number-columns-repeated", 1))
         if tag == "table:table":
             _check_rectangle(rows, columns, filled)
-            row = rows = columns = filled = 0
-            own = merges.setdefault(attributes.get("table:name", ""), [])
+            row = column = rows = columns = filled = 0
+            own = layouts[attributes.get("table:name", "")] = SheetLayout(merges := [])
+        elif tag == "table:table-column":
+            own.hidden_columns += [range(column, column + span)] * is_hidden
+            column += span
         elif tag == "table:table-row":
             repeat = int(attributes.get("table:number-rows-repeated", 1))
+            own.hidden_rows += [range(row, row + repeat)] * is_hidden
             row, column = row + repeat, 0
         elif tag.endswith("table-cell"):
-            span = int(attributes.get("table:number-columns-repeated", 1))
             if (height := int(attributes.get("table:number-rows-spanned", 1))) > 1:
-                own.append(((row - 1, column), (row + height - 2, column)))
+                merges.append(((row - 1, column), (row + height - 2, column)))
             column += span
             if "office:value-type" in attributes:
                 rows, columns, filled = row, max(columns, column), filled + repeat * span
@@ -123,4 +156,4 @@ def _check_open_document(chunks: Iterator[bytes]) -> dict[str, list[Merge]]:
         parser.Parse(chunk)
     _check_rectangle(rows, columns, filled)
     check_size(rows, columns)
-    return merges
+    return layouts

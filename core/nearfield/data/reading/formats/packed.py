@@ -27,7 +27,7 @@ _STREAMS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\xfd7zXZ\x00": lzma.open,
 }
 _OWN_FORMAT = ("[Content_Types].xml", "mimetype", "xl/", "scene.json")  # the parts of a document
-_ABOUT = re.compile(r"readme|licen[cs]e|metadata|index$")
+_ABOUT = re.compile(r"(readme|metadata|codebook)([-_. ].*)?|licen[cs]e|index")
 _LONGEST_MARK = max(map(len, _STREAMS))
 _CHUNK = 2**22
 
@@ -45,15 +45,23 @@ def is_packed(file: BinaryIO, start: bytes) -> bool:
 
 @contextmanager
 def unpacked(
-    file: BinaryIO, start: bytes, source: Source, endings: Collection[str]
-) -> Iterator[tuple[BinaryIO, str]]:
-    """Yield a temporary copy of the table, and its name. `endings` are those of tables."""
+    file: BinaryIO, start: bytes, source: Source, endings: Collection[str], chosen: str | int | None
+) -> Iterator[tuple[BinaryIO, str, tuple[str, ...]]]:
+    """Yield a temporary copy of the table, its name, and the names of all that could be read.
+
+    `endings` are those of tables. Unless a member is `chosen`, the largest is taken.
+    """
     file.seek(0)
+    names: tuple[str, ...] = ()
     with tempfile.TemporaryFile() as copy, ExitStack() as stack:
         with refusing(damaged(source)):
             if start.startswith(ZIP):
                 archive = stack.enter_context(zipfile.ZipFile(file))
-                member = _only_table(archive, source, endings)
+                names = _tables(archive, source, endings)
+                member = archive.getinfo(str(chosen) if chosen in names else names[0])
+                if member.flag_bits & 1:
+                    raise InputError("{name} has a password. Unpack it first.", name=source.name)
+                check_unpacked_size(member.file_size, unpacked_limit(source.size))
                 stream, name = archive.open(member), member.filename
             else:
                 opener = next(one for mark, one in _STREAMS.items() if start.startswith(mark))
@@ -63,29 +71,17 @@ def unpacked(
         if is_packed(copy, copy.read(_LONGEST_MARK)):
             raise InputError("{name} holds another packed file. Unpack it first.", name=source.name)
         copy.seek(0, io.SEEK_END)
-        yield copy, name
+        yield copy, name, names
 
 
-def _only_table(
-    archive: zipfile.ZipFile, source: Source, endings: Collection[str]
-) -> zipfile.ZipInfo:
-    """Pass over folders, hidden files and whatever only describes the table."""
+def _tables(archive: zipfile.ZipFile, source: Source, endings: Collection[str]) -> tuple[str, ...]:
+    """Pass over folders and hidden files. Whatever only describes a table comes last."""
     paths = {one: PurePosixPath(one.filename.lower()) for one in archive.infolist()}
     files = [one for one, path in paths.items() if one.file_size and path.name[:1] != "."]
-    tables = [one for one in files if paths[one].suffix in endings] or files
-    tables = [one for one in tables if not _ABOUT.match(paths[one].name)] or tables
-    tables = [one for one in tables if paths[one].suffix != ".txt"] or tables
-    if len(tables) != 1:
-        raise InputError(
-            "{name} must hold one table, but it holds {n}: {names}. Unpack the one that you need.",
-            name=source.name,
-            n=len(tables),
-            names=", ".join(one.filename for one in tables)[:200] or "-",
-        )
-    if tables[0].flag_bits & 1:
-        raise InputError("{name} has a password. Unpack it first.", name=source.name)
-    check_unpacked_size(tables[0].file_size, unpacked_limit(source.size))
-    return tables[0]
+    if not (tables := [one for one in files if paths[one].suffix in endings] or files):
+        raise InputError("{name} is empty. Choose a table that has data.", name=source.name)
+    tables.sort(key=lambda one: (bool(_ABOUT.fullmatch(paths[one].stem)), -one.file_size))
+    return tuple(one.filename for one in tables)
 
 
 def _copy(stream: IO[bytes], copy: BinaryIO, source: Source) -> None:

@@ -8,6 +8,8 @@ The headers are Thrift structures in the compact encoding, with numbered fields.
 """
 
 import io
+from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any, BinaryIO
 
 from nearfield.data.limits import MOST_CELLS
@@ -20,20 +22,49 @@ _INTEGERS = (4, 5, 6)
 _ROW_GROUPS, _CHUNKS, _CHUNK = 4, 1, 3  # the way from the footer down to a column's chunk
 _CHUNK_VALUES, _CHUNK_BYTES, _FIRST_DATA, _DICTIONARY = 5, 7, 9, 11
 _UNPACKED_BYTES, _PACKED_BYTES, _PAGE_VALUES = 2, 3, 1
-_PAGE_KINDS = (5, 7, 8)  # data, dictionary, and data in the second version
+_PATH, _CODEC, _DICTIONARY_PAGE = 3, 4, 7
+_PAGE_KINDS = (5, _DICTIONARY_PAGE, 8)  # the others hold data
+_CODECS = {
+    1: "snappy.decompress_raw_into",
+    2: "gzip.decompress_into",
+    4: "brotli.decompress_into",
+    6: "zstd.decompress_into",
+    7: "lz4.decompress_block_into",
+}
 
 
 def check_pages(file: BinaryIO) -> None:
     """Raise ValueError for sizes that cannot be right, and refuse a file that unpacks too far."""
+    unpacked = 0
+    for chunk in _chunks(file):
+        checkpoint()
+        unpacked += _unpacked_size(file, chunk)
+        check_unpacked_size(unpacked)
+    file.seek(0)
+
+
+def dictionary_of(file: BinaryIO, name: str) -> Iterator[str]:
+    """Yield a text column's values in the order of its first dictionary, which polars drops."""
+    import cramjam
+
+    chunk = next(one for one in _chunks(file) if one[_PATH] == [name.encode()])
+    file.seek(chunk.get(_DICTIONARY) or chunk[_FIRST_DATA])
+    if _DICTIONARY_PAGE not in (page := _structure(file)):
+        return
+    values = file.read(page[_PACKED_BYTES])
+    if codec := chunk[_CODEC]:
+        unpacked = bytearray(page[_UNPACKED_BYTES])
+        attrgetter(_CODECS[codec])(cramjam)(values, unpacked)
+        values = bytes(unpacked)
+    stream = io.BytesIO(values)
+    while length := stream.read(4):
+        yield stream.read(int.from_bytes(length, "little")).decode()
+
+
+def _chunks(file: BinaryIO) -> list[dict[int, Any]]:
     end = file.seek(-8, io.SEEK_END)
     file.seek(end - int.from_bytes(file.read(4), "little"))
-    unpacked = 0
-    for group in _structure(file)[_ROW_GROUPS]:
-        for column in group[_CHUNKS]:
-            checkpoint()
-            unpacked += _unpacked_size(file, column[_CHUNK])
-            check_unpacked_size(unpacked)
-    file.seek(0)
+    return [column[_CHUNK] for group in _structure(file)[_ROW_GROUPS] for column in group[_CHUNKS]]
 
 
 def _unpacked_size(file: BinaryIO, chunk: dict[int, Any]) -> int:
@@ -60,7 +91,7 @@ def _structure(file: BinaryIO) -> dict[int, Any]:
 
 
 def _value(file: BinaryIO, kind: int) -> Any:
-    """Return an integer, list or structure. Anything else is passed over."""
+    """Return an integer, bytes, a list or a structure. Anything else is passed over."""
     if kind in _INTEGERS:
         return _signed(file)
     if kind == _STRUCTURE:
@@ -73,7 +104,7 @@ def _value(file: BinaryIO, kind: int) -> Any:
     if kind == _DOUBLE:
         return file.read(8)[0]
     if kind == _BINARY:
-        return file.seek(_unsigned(file), io.SEEK_CUR)
+        return file.read(min(_unsigned(file), 2**28))
     raise ValueError("a field has an unknown type")
 
 

@@ -89,10 +89,15 @@ def _columns(records: Iterator[object]) -> dict[str, list[str | None]]:
         if not isinstance(record, dict):
             raise InputError(_NO_RECORDS)
         for name, text in dict(_flattened(record, "")).items():
-            column = columns.setdefault(name, [])
+            column = columns.setdefault(_whole(name), [])
             check_size(count, len(columns))
-            column += [None] * (count - 1 - len(column)) + [text]
+            column += [None] * (count - 1 - len(column)) + [text and _whole(text)]
     return {name: one + [None] * (count - len(one)) for name, one in columns.items()}
+
+
+def _whole(text: str) -> str:
+    """JSON can spell half of a character, as where a service has cut a text short."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str | None]]:

@@ -1,23 +1,41 @@
-"""SPSS and Stata files, with their value labels."""
+"""SPSS and Stata files, with their value labels, dates, codes for "missing" and case weight."""
 
 from __future__ import annotations
 
+import io
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from nearfield.data.cells import Cells, NumberCells, TextCells
-from nearfield.data.declared import DeclaredType
+from nearfield.data.column import Role
+from nearfield.data.declared import DeclaredType, Kind
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
+from nearfield.data.reading.formats.decoding import as_text, as_utf8
 from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.isolated import parse_in_isolation
 from nearfield.data.reading.traits import FEW_WORDS
 from nearfield.data.source import Source
-from nearfield.data.typed_values import cells_of, declared_type
+from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments
 
 if TYPE_CHECKING:
     import polars as pl
+
+# By display format: the moment that counts as 0, and what is counted, as numpy spells it.
+_CALENDARS = {
+    r"[AESJ]?DATE|YMDHMS|MOYR|QYR|WKYR": ("1582-10-14", "s"),
+    r"%-?t[cC]": ("1960", "ms"),
+    r"%-?t?d": ("1960", "D"),
+    r"%-?tw": ("1960", "W"),
+    r"%-?tm": ("1960", "M"),
+    r"%-?tq": ("1960", "3M"),
+    r"%-?th": ("1960", "6M"),
+}
+_DURATION = r"[DM]?TIME"
+_LAYOUT_AT, _WEIGHT_AT = 64, 76  # bytes into an SPSS file
 
 
 def read_statistical(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
@@ -29,58 +47,110 @@ def read_statistical(file: BinaryIO, source: Source, choices: Choices) -> CellGr
 def _read(source: Source, choices: Choices, path: Path) -> CellGrid:
     import pyreadstat
 
-    read: Any = pyreadstat.read_sav if source.format == "spss" else pyreadstat.read_dta
-    options = {"output_format": "polars", "encoding": choices.encoding}
+    is_spss = source.format == "spss"
+    reader: Any = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
+    read = partial(reader, path, output_format="polars", disable_datetime_conversion=True)
+    read = partial(read, user_missing=is_spss, encoding=choices.encoding if is_spss else "latin1")
     with refusing(damaged(source)):
-        _, about = read(path, metadataonly=True, **options)
+        _, about = read(metadataonly=True)
         width = len(about.column_names)
         check_size(about.number_rows or 0, width)
         # A file need not state its length, and then one row past the limit is enough to refuse it.
-        limit = about.number_rows or min(MOST_ROWS, MOST_CELLS // width) + 1
-        if source.format != "spss" and not choices.encoding and _is_utf8(path, limit):
-            options["encoding"] = "utf-8"
-        frame, about = read(path, row_limit=limit, **options)
-        labels, measures = about.variable_value_labels, about.variable_measure
-        typed = [_typed(one, labels.get(one.name, {}), measures.get(one.name)) for one in frame]
-        columns, types = zip(*typed, strict=True)
-    return CellGrid(columns, frame.columns, source, types=dict(enumerate(types)), decimal=".")
+        frame, about = read(row_limit=about.number_rows or min(MOST_ROWS, MOST_CELLS // width) + 1)
+        if not is_spss:
+            stored = io.BytesIO(_all_text(frame, about).encode("latin1"))
+            with as_text(stored, source, choices.encoding) as (text, source):
+                as_utf8(text.read(), 1)
+            frame, about = read(row_limit=len(frame), encoding=source.encoding)
+        columns, types = zip(*(_typed(series, about) for series in frame), strict=True)
+        weight = _weight_column(path, about) if is_spss else None
+    roles: dict[int, Role] = {} if weight is None else {weight: "weight"}
+    strings = [at for at, name in enumerate(frame.columns) if _storage(name, about) == "string"]
+    textual = [at for at in strings if len(strings) < width and has_plain_numbers(columns[at])]
+    return CellGrid(columns, frame.columns, source, roles, dict(enumerate(types)), ".", textual)
 
 
-def _is_utf8(path: Path, rows: int) -> bool:
-    """Before Stata 14 a file did not name its encoding, so its text must show it."""
+def _all_text(frame: pl.DataFrame, about: Any) -> str:
+    """Before Stata 14 a file did not name its encoding. Latin-1 has a letter for each byte."""
     import polars as pl
-    import pyreadstat
 
-    read: Any = pyreadstat.read_dta
-    frame, about = read(path, row_limit=rows, encoding="latin1", output_format="polars")
     labels = [text for one in about.value_labels.values() for text in one.values()]
-    cells = [one.str.join(" ").item() for one in frame.select(pl.col(pl.String))]
-    texts = [*frame.columns, *filter(None, about.column_labels), *labels, *cells]
-    stored = " ".join(texts).encode("latin1")  # which has a letter for each byte
-    return stored.decode(errors="ignore").encode() == stored
+    cells = [one.unique().str.join("\n").item() for one in frame.select(pl.col(pl.String))]
+    others = filter(None, [about.file_label, *about.notes, *about.column_labels])
+    return "\n".join([*frame.columns, *others, *labels, *cells])
 
 
-def _typed(
-    series: pl.Series, labels: Mapping[Any, str], measure: str | None
-) -> tuple[Cells, DeclaredType]:
+def _weight_column(path: Path, about: Any) -> int | None:
+    """The header counts to it from 1 in units of 8 bytes. pyreadstat does not pass it on."""
+    with path.open("rb") as file:
+        header = file.read(_WEIGHT_AT + 4)
+    place, start = int.from_bytes(header[_WEIGHT_AT:], "little" if header[_LAYOUT_AT] else "big"), 1
+    for at, name in enumerate(about.column_names):
+        if start == place and _storage(name, about) == "double":
+            return at
+        size = about.variable_storage_width[name]
+        pieces, rest = divmod(size - 1, 252) if size > 256 else (0, size - 1)  # of a long string
+        start += 32 * pieces + rest // 8 + 1
+    return None
+
+
+def _storage(name: str, about: Any) -> str:
+    return str(about.readstat_variable_types[name])
+
+
+def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
     """Codes give way to their labels. An amount that labels only its ends stays an amount."""
     import polars as pl
 
+    name = series.name
+    series = _as_displayed(series, about.original_variable_types[name] or "")
+    if series.dtype.is_temporal():
+        return cells_of(series), declared_type(series.dtype)
+    if _storage(name, about) == "float":  # 0.13, and not the double nearest to its float
+        series = series.cast(pl.Float32).cast(pl.String).cast(pl.Float64)
     values = series.drop_nulls().unique()
+    missing = {
+        code: _spelled(code)
+        for ends in about.missing_ranges.get(name, ())
+        for code in values.filter((values >= ends["lo"]) & (values <= ends["hi"]))
+    }
+    values = values.filter(~values.is_in([*missing])) if missing else values
+    labels: Mapping[Any, str] = about.variable_value_labels.get(name, {})
+    measure, codes_missing = about.variable_measure.get(name), tuple(sorted(missing.values()))
     few = set(values) if len(values) <= max(FEW_WORDS, len(labels)) else set()
     is_whole = series.dtype.is_numeric() and bool((values % 1 == 0).all())
     if not few or not (few <= labels.keys() or (measure == "nominal" and is_whole)):
         cells = cells_of(series)
         if isinstance(cells, NumberCells):
-            return NumberCells(cells.values, is_whole), DeclaredType()
-        return cells, declared_type(series.dtype)
-    codes = sorted(few | {code for code in labels if isinstance(code, str) != is_whole}, key=_order)
-    names = {code: labels.get(code) or f"{code:.0f}" for code in codes}
-    texts = pl.Series([names.get(code) for code in series], dtype=pl.String)
+            cells = NumberCells(cells.values, is_whole or bool(missing))
+            cells = TextCells(cells.texts(0, len(cells))) if missing else cells
+            return cells, DeclaredType(missing=codes_missing)
+        return cells, replace(declared_type(series.dtype), missing=codes_missing)
+    unused = {code for code in labels if isinstance(code, str) != is_whole and code not in missing}
+    codes = sorted(few | unused, key=lambda code: (isinstance(code, str), code))
+    names = {code: labels.get(code) or _spelled(code) for code in codes}
+    texts = pl.Series([names.get(code) or missing.get(code) for code in series], dtype=pl.String)
     levels = tuple(dict.fromkeys(name.strip() for name in names.values()))
-    is_ranked = measure in ("ordinal", "scale") and len(levels) > 2
-    return TextCells(texts), DeclaredType("ordinal" if is_ranked else "category", levels)
+    kind: Kind = "ordinal" if measure in ("ordinal", "scale") and len(levels) > 2 else "category"
+    return TextCells(texts), DeclaredType(kind, levels, missing=codes_missing)
 
 
-def _order(code: float | str) -> tuple[bool, float | str]:
-    return isinstance(code, str), code
+def _as_displayed(series: pl.Series, display: str) -> pl.Series:
+    """Dates and durations are stored as numbers, and only their display format tells."""
+    import polars as pl
+
+    if series.dtype == pl.String:
+        return series.replace("", None)
+    if re.match(_DURATION, display):
+        return (series * 1e6).round().cast(pl.Int64).cast(pl.Duration("us"))
+    for pattern, (epoch, unit) in _CALENDARS.items():
+        if re.match(pattern, display):
+            counts = series.cast(pl.Int64)
+            if unit == "W":  # Stata gives every year 52
+                return moments(counts // 52, epoch, "Y").dt.offset_by((counts % 52).cast(str) + "w")
+            return moments(counts, epoch, unit)
+    return series
+
+
+def _spelled(code: float | str) -> str:
+    return code if isinstance(code, str) else repr(float(code)).removesuffix(".0")

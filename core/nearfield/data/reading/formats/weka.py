@@ -24,8 +24,8 @@ _KINDS: dict[str, Kind] = {
     "date": "date",
 }
 # Commas and white space both separate. A quote that never closes is a token by itself.
-_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{}'"]|[^\s,{}%]+""")
-_SPECIAL = re.compile(r"""[{}'"%?]""")
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%.*|[{}'"]|[^\s,{}%]+""", re.ASCII)
+_SPECIAL = re.compile(r"""[{}'"%?]|[^\0-\x7f]""")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _NO_ROW = re.compile(r"^[ \t\r]*(?:%.*)?\n", re.MULTILINE)

@@ -4,30 +4,36 @@ from __future__ import annotations
 
 import datetime
 import itertools
+import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from nearfield.data.cells import TextCells
+from nearfield.data.column import Role
 from nearfield.data.declared import SHEET_NUMBER, DeclaredType
 from nearfield.data.durations import duration_text
 from nearfield.data.limits import check_size
-from nearfield.data.reading.formats.archives import Merge, check_workbook
+from nearfield.data.reading.formats.archives import Merge, SheetLayout, check_workbook
 from nearfield.data.reading.formats.rows import columns_of
-from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
+from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, only_one_read, refusing
 from nearfield.data.reading.header import TOP_ROWS, find_layout
 from nearfield.data.reading.headings import plain_name
 from nearfield.data.reading.margins import trimmed_grid
 from nearfield.data.reading.numerals import marks_of
-from nearfield.data.source import Source
+from nearfield.data.source import Doubt, Source
+from nearfield.data.table import free_names
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet, CalamineWorkbook
+    from python_calamine import CalamineSheet
 
+_TOP = 30  # rows that tell what a sheet holds
+_LONG_TIME = re.compile(r"(-?)PT([0-9]+)H([0-9]+)M([0-9.]+)S")  # OpenDocument's, past a day
 _TEXT: dict[type, Callable[[Any], str]] = {
     float: lambda number: repr(number).removesuffix(".0"),
     bool: lambda truth: "TRUE" if truth else "FALSE",
@@ -50,47 +56,88 @@ _STORAGES: dict[type, str] = {
 
 def read_workbook(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
     import python_calamine
-
-    with refusing(damaged(source)):
-        merges = None
-        if zipfile.is_zipfile(file):
-            with zipfile.ZipFile(file) as archive:
-                merges = check_workbook(archive, source.size)
-        file.seek(0)
-        try:
-            with python_calamine.CalamineWorkbook.from_filelike(file) as book:
-                sheet, source = _choose_sheet(book, source, choices.sheet, merges is None)
-        except python_calamine.PasswordError as error:
-            raise InputError("The workbook has a password. Save a copy without one.") from error
-        merged = sheet.merged_cell_ranges if merges is None else merges.get(sheet.name, [])
-        return _read_sheet(sheet, merged, source, choices)
-
-
-def _choose_sheet(
-    book: CalamineWorkbook, source: Source, chosen: str | int | None, with_merges: bool
-) -> tuple[CalamineSheet, Source]:
-    """Take the chosen sheet, else the first that looks like a table, else the fullest."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-    listed = [one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
-    source = replace(source, sheets=tuple(one.name for one in listed))
-    shown = [one.name for one in listed if one.visible == SheetVisibleEnum.Visible]
-    names = (shown or source.sheets) if chosen is None else [sheet_named(source, chosen)]
+    with refusing(damaged(source)):
+        layouts: dict[str, SheetLayout] = {}
+        if zipfile.is_zipfile(file):
+            with zipfile.ZipFile(file) as archive:
+                layouts = check_workbook(archive, source.size)
+        file.seek(0)
+        try:
+            book = python_calamine.CalamineWorkbook.from_filelike(file)
+        except python_calamine.PasswordError as error:
+            raise InputError("The workbook has a password. Save a copy without one.") from error
+        with book:
+            with_merges = all(layout.merges is None for layout in layouts.values())
+            load = partial(book.get_sheet_by_name, load_merged_cells=with_merges)
+            listed = [one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
+            source = replace(source, sheets=tuple(one.name for one in listed))
+            shown = [one.name for one in listed if one.visible == SheetVisibleEnum.Visible]
+            is_guessed, names = choices.sheet is None, shown or source.sheets
+            sheet = _choose_sheet(
+                map(load, names if choices.sheet is None else [sheet_named(source, choices.sheet)])
+            )
+            source = replace(source, sheet=sheet.name)
+
+            def read(one: CalamineSheet) -> CellGrid:
+                return _read_sheet(one, layouts.get(one.name, SheetLayout()), source, choices)
+
+            grid = read(sheet)
+            others = (load(name) for name in shown if name != sheet.name)
+            alike = (one for one in others if _has_header(one, grid.headings))
+            if choices.stack:
+                return _stacked({sheet.name: grid} | {one.name: read(one) for one in alike})
+            notes: list[Message | Doubt] = []
+            if is_guessed and len(source.sheets) > 1:
+                note = only_one_read(sheet.name, source.sheets)
+                offer = Doubt(note, Message("Stack the sheets with this header"), "stack", True)
+                notes.append(offer if next(alike, None) else note)
+            return replace(grid, source=grid.source.noting(*notes))
+
+
+def _has_header(sheet: CalamineSheet, headings: Sequence[str] | None) -> bool:
+    def names(cells: Sequence[str]) -> list[str]:
+        return sorted(filter(None, map(plain_name, cells)))
+
+    top = itertools.islice(_rows(sheet, []), _TOP)
+    return bool(headings) and any(names(_texts(row)) == names(headings or ()) for row in top)
+
+
+def _stacked(grids: Mapping[str, CellGrid]) -> CellGrid:
+    """Put the sheets' rows under one another, by heading, and add a column that names the sheet."""
+    import polars as pl
+
+    first, parts = next(iter(grids.values())), []
+    for name, grid in grids.items():
+        keys = free_names([*map(plain_name, grid.headings or [""] * len(grid.columns)), "sheet"])
+        texts = [cells.texts(0, len(cells)) for cells in grid.columns]
+        texts.append(pl.repeat(name, len(texts[0]), eager=True))
+        parts.append(pl.DataFrame(dict(zip(keys, texts, strict=True))))
+    whole = pl.concat(parts, how="diagonal").select(pl.nth(range(parts[0].width)))
+    note = Message("These sheets are stacked: {names}", names=", ".join(grids)[:200])
+    return replace(
+        first,
+        columns=[*map(TextCells, whole)],
+        headings=first.headings and [*first.headings, "sheet"],
+        source=first.source.noting(note),
+        roles={**first.roles, len(first.columns): "ignored"},
+        decimal=next((grid.decimal for grid in grids.values() if grid.decimal), None),
+    )
+
+
+def _choose_sheet(sheets: Iterator[CalamineSheet]) -> CalamineSheet:
+    """Take the first that looks like a table, or else the fullest."""
     best = None
-    for name in names:
+    for sheet in sheets:
         checkpoint()
-        sheet = book.get_sheet_by_name(name, load_merged_cells=with_merges)
         if _looks_like_table(sheet):
-            best = sheet
-            break
+            return sheet
         if sheet.height and (best is None or sheet.height * sheet.width > best.height * best.width):
             best = sheet
     if best is None:
         raise InputError(NO_ROWS)
-    source = replace(source, sheet=best.name)
-    if chosen is None and len(source.sheets) > 1:
-        source = source.noting(Message("The sheet “{name}” is read", name=best.name))
-    return best, source
+    return best
 
 
 def sheet_named(source: Source, chosen: str | int) -> str:
@@ -110,7 +157,7 @@ def sheet_named(source: Source, chosen: str | int) -> str:
 
 def _looks_like_table(sheet: CalamineSheet) -> bool:
     """A sheet of notes has few numbers, and a table has a column of them."""
-    top = [_texts(row[:100]) for row in itertools.islice(_rows(sheet, []), 30)]
+    top = [_texts(row[:100]) for row in itertools.islice(_rows(sheet, []), _TOP)]
     counts = [sum(bool(marks_of(cell)) for cell in cells) for cells in zip(*top, strict=True)]
     return max(counts, default=0) >= max(3, len(top) / 2)
 
@@ -144,12 +191,25 @@ def _texts(row: Sequence[object]) -> list[str]:
     ]
 
 
+def _with_durations(row: list[object]) -> list[object]:
+    for at, cell in enumerate(row):
+        if isinstance(cell, str) and (time := _LONG_TIME.fullmatch(cell)):
+            hours, minutes, seconds = map(float, time.groups()[1:])
+            length = datetime.timedelta(hours=hours, minutes=minutes, seconds=seconds)
+            row[at] = -length if time[1] else length
+    return row
+
+
 def _read_sheet(
-    sheet: CalamineSheet, merges: Sequence[Merge], source: Source, choices: Choices
+    sheet: CalamineSheet, found: SheetLayout, source: Source, choices: Choices
 ) -> CellGrid:
     check_size(sheet.height - 1, sheet.width)
     skipped = max(choices.skip_lines or 0, sheet.start[0] if sheet.start else 0)
-    rows = itertools.islice(_rows(sheet, merges), skipped, None)
+    if found.merges is None:
+        every = _rows(sheet, sheet.merged_cell_ranges or [])
+    else:
+        every = map(_with_durations, _rows(sheet, found.merges))
+    rows = itertools.islice(every, skipped, None)
     top = list(itertools.islice(rows, min(TOP_ROWS, max(16, 50_000 // sheet.width))))
     texts = list(map(_texts, top))
     if not any(cell.strip() for row in texts for cell in row):
@@ -167,8 +227,27 @@ def _read_sheet(
 
     columns = columns_of(body(), len(top[0]), sheet.height)
     stored = dict(enumerate(map(_stored_as, zip(*patterns, strict=True))))
-    declared = replace(layout.declared, types=stored | dict(layout.declared.types))
+    types = stored | dict(layout.declared.types)
+    left = (sheet.end or (0, 0))[1] + 1 - len(top[0])
+    hidden = [at for at in types if any(left + at in span for span in found.hidden_columns)]
+    types |= {at: replace(types[at], hidden=True) for at in hidden}
+    roles: dict[int, Role] = {**layout.declared.roles, **dict.fromkeys(hidden, "ignored")}
+    declared = replace(layout.declared, types=types, roles=roles)
     source = replace(source, skipped_lines=skipped + layout.top)
+    if names := [(layout.headings or ())[at] for at in hidden if at < len(layout.headings or ())]:
+        names_shown = ", ".join(names)[:200]
+        source = source.noting(Message("Hidden columns are not used: {names}", names=names_shown))
+    first = skipped + layout.body
+    last = first + len(columns[0])
+    if unseen := [
+        row
+        for span in found.hidden_rows
+        for row in range(max(span.start, first), min(span.stop, last))
+    ]:
+        note = Message(
+            "Hidden rows are read too: {n}, first row {row}", n=len(unseen), row=unseen[0] + 1
+        )
+        source = source.noting(note)
     grid = trimmed_grid([*map(TextCells, columns)], replace(layout, declared=declared), source)
     return replace(grid, decimal="." if has_fractions else None)
 
