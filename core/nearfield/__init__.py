@@ -4,18 +4,17 @@ from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.silhouette import silhouette_score
 from nearfield.cluster.suggest import suggest_k
 from nearfield.data.reading import read_table
-from nearfield.mapping.layout import neighbor_map
+from nearfield.mapping import neighbor_map
 from nearfield.messages import InputError
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.regions import decision_regions
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.validation import cross_validate_k
-from nearfield.neighbors.weights import Gaussian
-from nearfield.preparation.scaling import Preparation
-from nearfield.preparation.transformer import TablePreparation
-from nearfield.regression.local_regression import LocalRegression
+from nearfield.neighbors.vote import Gaussian
+from nearfield.pipeline.scaling import Preparation
+from nearfield.pipeline.transformer import TablePreparation
+from nearfield.regression.local_regression import LocalRegression, cross_validate_span
 from nearfield.regression.polynomial import straight_line
-from nearfield.regression.span_scores import cross_validate_span
 from nearfield.tuning.distance import LearnedDistance
 
 __all__ = [

@@ -46,3 +46,27 @@ class InputError(ValueError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.message,)
+
+
+MOST_NAMED = 5
+
+
+LONGEST_NAME = 30
+
+
+def shortened(text: str, length: int = LONGEST_NAME) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def _without_middle(text: str) -> str:
+    third = LONGEST_NAME // 3
+    return text if len(text) <= LONGEST_NAME else f"{text[:third]}…{text[1 - 2 * third :]}"
+
+
+def listed(names: Sequence[str], most: int = MOST_NAMED) -> str | Message:
+    shown = [shortened(name) for name in names[:most]]
+    if len(set(shown)) < len(shown):  # a survey's questions often differ only at the end
+        shown = [_without_middle(name) for name in names[:most]]
+    first = ", ".join(shown)
+    more = len(names) - most
+    return Message("{names} and {n:,} more", names=first, n=more) if more > 0 else first

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from nearfield import LocalRegression, neighbor_map, read_table, silhouette_score
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result, scored_result
 from nearfield.analysis.space import prepare
 from nearfield.cluster.suggest import sweep
@@ -23,7 +23,7 @@ from nearfield.scene.changes import with_setting
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.opening import table_scene
 from nearfield.summary.run import final_summary
-from nearfield_desktop.commands.flows.export_kinds import Export, write_export
+from nearfield_desktop.commands.export_kinds import Export, write_export
 from tests.benchmarks.data import mixed_table, normal
 from tests.benchmarks.report import duration, ratio
 

@@ -10,8 +10,8 @@ from skimage.metrics import peak_signal_noise_ratio
 
 from nearfield.analysis.run import final_result
 from nearfield.analysis.views.recolouring import Recolouring
-from nearfield.data.photo.pixels import PixelGrid
-from nearfield.data.photo.reading import photo_table
+from nearfield.data.photograph import PixelGrid
+from nearfield.data.reading.photographs import photo_table
 from nearfield.scene.changes import with_setting
 from nearfield.scene.photos import photo_scene
 from tests.benchmarks.workload import Contest, Peer

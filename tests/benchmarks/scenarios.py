@@ -20,19 +20,19 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 
 from nearfield.analysis.views.recolouring import cluster_colours
-from nearfield.data.generators import GENERATORS
+from nearfield.data.samples import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.changes import with_setting
 from nearfield.scene.scene import Scene
 from nearfield_desktop.app import cli
 from nearfield_desktop.app.window import Window
-from nearfield_desktop.canvas.tools import reshaping
+from nearfield_desktop.canvas import moving
 from nearfield_desktop.canvas.view import Canvas
-from nearfield_desktop.commands import edit
-from nearfield_desktop.commands.flows import exporting, opening
-from nearfield_desktop.commands.flows.export_kinds import write_export
-from nearfield_desktop.panels.picture.view import PictureView
-from nearfield_desktop.panels.table.view import TableView
+from nearfield_desktop.commands import edit, opening
+from nearfield_desktop.commands import export as exporting
+from nearfield_desktop.commands.export_kinds import write_export
+from nearfield_desktop.panels.picture import PictureView
+from nearfield_desktop.panels.table import TableView
 
 FOLDER, LAUNCHED, TOY = Path(sys.argv[2]), float(sys.argv[3]), "toy" in sys.argv
 REPEATS = 3 if TOY else 100
@@ -50,26 +50,28 @@ def note(name, seconds, is_right):
 
 def shows_its_points(frame):
     """Whether the image has, where points are, colours of the palette and not bare paper."""
-    look, ratio = frame.look, frame.look.viewport.surface.ratio
-    places = (look.viewport.to_pixels(look.projection.xy[:200]) * ratio).astype(int).tolist()
+    snapshot, ratio = frame.snapshot, frame.snapshot.viewport.surface.ratio
+    places = (
+        (snapshot.viewport.to_pixels(snapshot.projection.xy[:200]) * ratio).astype(int).tolist()
+    )
     found = [frame.image.pixelColor(x, y) for x, y in places if frame.image.valid(x, y)]
     return len(found) > 0 and np.mean([colour.saturationF() > 0.2 for colour in found]) > 0.5
 
 
 def has_nearest_centres(frame):
     """Whether the points have their nearest centres' colours, after an assignment."""
-    X, picture = frame.look.result.space.X, frame.picture
+    X, picture = frame.snapshot.result.space.X, frame.picture
     nearest = cdist(X[:2000], picture.centres).argmin(axis=1)
     return shows_its_points(frame) and (picture.points.colours[:2000] == nearest).all()
 
 
 def has_voted_regions(frame):
     """Whether the region under each point is nearly always its neighbours' choice."""
-    look, labels = frame.look, frame.picture.regions.labels
-    space, ratio = look.result.space, look.viewport.surface.ratio
-    neighbours = cdist(space.X, space.X).argsort(axis=1)[:, : look.pane.knn.k]
+    snapshot, labels = frame.snapshot, frame.picture.regions.labels
+    space, ratio = snapshot.result.space, snapshot.viewport.surface.ratio
+    neighbours = cdist(space.X, space.X).argsort(axis=1)[:, : snapshot.pane.knn.k]
     votes = np.array([np.bincount(space.codes[rows]).argmax() for rows in neighbours])
-    xy = (look.viewport.to_pixels(look.projection.xy) * ratio).astype(int)
+    xy = (snapshot.viewport.to_pixels(snapshot.projection.xy) * ratio).astype(int)
     seen = ((xy >= 0) & (xy < labels.shape[::-1])).all(axis=1)
     return np.mean(labels[xy[seen, 1], xy[seen, 0]] == votes[seen]) > 0.9
 
@@ -96,7 +98,7 @@ def first_use(window):
     yield from launch(window)
     started = time.time()
     window.workspace.change(Message("Switch mode"), "mode", "knn")
-    yield lambda: (frame := painted["frame"]).look.pane.mode == "knn" and frame.picture.regions
+    yield lambda: (frame := painted["frame"]).snapshot.pane.mode == "knn" and frame.picture.regions
     note("regions", painted["at"] - started, has_voted_regions(painted["frame"]))
 
 
@@ -144,9 +146,9 @@ def playback(window, name, count):
     )
     places = np.linspace(first, min(first + 20, clock.track.last - 1), REPEATS + 1).tolist()
     acts = (lambda place=place: clock.seek(place) for place in places)
-    taken = yield from latency(acts, lambda frame: frame.look.position == clock.position)
+    taken = yield from latency(acts, lambda frame: frame.snapshot.position == clock.position)
     clock.seek(first)
-    yield lambda: painted["frame"].look.position == first
+    yield lambda: painted["frame"].snapshot.position == first
     note(name, statistics.mean(taken), has_nearest_centres(painted["frame"]))
 
 
@@ -154,7 +156,7 @@ def pan(window):
     canvas, workspace = window.canvas, window.workspace
     acts = [lambda: workspace.look_at(canvas.viewport.panned(QPointF(2, 1)))] * REPEATS
     left = canvas.viewport.bounds.left
-    taken = yield from latency(acts, lambda frame: frame.look.viewport == canvas.viewport)
+    taken = yield from latency(acts, lambda frame: frame.snapshot.viewport == canvas.viewport)
     has_moved = canvas.viewport.bounds.left < left
     note("pan", statistics.median(taken), has_moved and shows_its_points(painted["frame"]))
 
@@ -170,7 +172,7 @@ def stroke(window):
     QTest.mousePress(canvas, button, pos=path[0])
     acts = (lambda point=point: QTest.mouseMove(canvas, point) for point in path[1:])
     taken = yield from latency(
-        acts, lambda frame: frame.look.result.space.dataset is workspace.scene.dataset
+        acts, lambda frame: frame.snapshot.result.space.dataset is workspace.scene.dataset
     )
     has_grown = len(workspace.scene.dataset) > rows(2000)
     note("stroke", statistics.median(taken), has_grown and has_voted_regions(painted["frame"]))
@@ -339,14 +341,14 @@ def edits(window, changed):
     window.toolbox.adjust("size", 120)
     yield from drag(window, "eraser", np.linspace(0.1 * size, 0.9 * size, 20))
     yield from undo_and_redo(window, changed, before)
-    for grip in ("box", (1, 1), reshaping.TURN, "delete"):
+    for grip in ("box", (1, 1), moving.TURN, "delete"):
         yield from drag(window, "lasso", loop)
         yield from settle(window)
         before, stage = workspace.scene.dataset, window.canvas.stage
         if grip == "delete":
             window.commands.action(edit.DELETE).trigger()
-        elif box := reshaping.selection_box(stage):  # a wide table's points cannot be moved
-            start = np.array(reshaping.handles(stage).get(grip, box.center()).toTuple())
+        elif box := moving.selection_box(stage):  # a wide table's points cannot be moved
+            start = np.array(moving.handles(stage).get(grip, box.center()).toTuple())
             yield from drag(window, "lasso", np.linspace(start, start + 30, 6))
         else:
             continue

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from nearfield import InputError
-from nearfield.data.generators import GENERATORS
+from nearfield.data.samples import GENERATORS
 from tests.core.slow_distance import slow_distances
 
 WITH_CLASSES = sorted(set(GENERATORS) - {"uniform", "wave"})

@@ -12,9 +12,8 @@ from nearfield.cluster.seeding import STARTS, pick_chances
 from nearfield.cluster.silhouette import silhouette_values
 from nearfield.kernels import codes, distance
 from nearfield.messages import Message
-from nearfield.metrics import METRICS, Claim, Metric, MetricKind
-from nearfield.metrics.embeddings import GLOBE
-from nearfield.neighbors import searches
+from nearfield.metrics import GLOBE, METRICS, Claim, Metric, MetricKind
+from nearfield.neighbors import model as searches
 from nearfield.neighbors.trace import trace_search
 from tests.core.cluster.slow_kmeans import blobs
 from tests.core.cluster.test_contract import check_contract, small_is_large  # noqa: F401
@@ -51,7 +50,7 @@ def rows(count, seed=0):
 
 @pytest.mark.parametrize("algorithm", algorithms.ALGORITHMS)
 def test_k_means_from_every_start(metric, algorithm, monkeypatch):
-    monkeypatch.setattr("nearfield.cluster.rpcl.PASSES", 3)
+    monkeypatch.setattr("nearfield.cluster.seeding.PASSES", 3)
     X = rows(50)
     for number, init in enumerate([*STARTS, X[[0, 1, 2, 10]]]):
         settings = {"algorithm": algorithm, "metric": metric.name, "p": P, "init": init}

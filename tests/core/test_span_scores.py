@@ -5,7 +5,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 from nearfield import InputError, LocalRegression, Preparation, cross_validate_span
-from nearfield.data.generators import GENERATORS
+from nearfield.data.samples import GENERATORS
 from nearfield.neighbors.folds import folds
 
 

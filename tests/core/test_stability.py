@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nearfield import KMeans
-from nearfield.cluster.sampling import TrialRows
+from nearfield.cluster.evidence import TrialRows
 from nearfield.cluster.stability import Trust, trust
 from nearfield.metrics import Metric
 from nearfield.parallel import Cancelled, Control, controlled_by

@@ -18,8 +18,8 @@ from nearfield.scene import edits
 from nearfield.scene.scene import Scene
 from nearfield_desktop.app import application
 from nearfield_desktop.app.window import Window
-from nearfield_desktop.commands.flows import opening, saving
-from nearfield_desktop.commands.flows.export_kinds import Export, write_export
+from nearfield_desktop.commands import opening, saving
+from nearfield_desktop.commands.export_kinds import Export, write_export
 
 BUSY_ROWS = 100_000
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QSettings, QStandardPaths
 
 from nearfield_desktop.app import application
 from nearfield_desktop.app.window import Window
-from nearfield_desktop.base.jobs import Lane
-from nearfield_desktop.commands.flows import opening
+from nearfield_desktop.commands import opening
+from nearfield_desktop.workers import Lane
 from tests.desktop.user import User
 
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 
 from nearfield_desktop.commands import view
-from nearfield_desktop.panels.table.view import TableView
+from nearfield_desktop.panels.table import TableView
 from tests.desktop.user import LEFT
 
 PLAIN = Qt.KeyboardModifier.NoModifier

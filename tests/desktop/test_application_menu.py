@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from nearfield.scene.file import save_scene
 from nearfield.scene.scene import Scene
 from nearfield_desktop.app.application import FileOpener
-from nearfield_desktop.commands.menu_entry import ADD_TO_MENU
+from nearfield_desktop.commands.help import ADD_TO_MENU
 
 AWKWARD = 'my "apps" $HOME `id` back\\slash é'
 

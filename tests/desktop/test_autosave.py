@@ -9,9 +9,8 @@ import pytest
 
 from nearfield.scene.file import load_scene
 from nearfield.scene.scene import Scene
-from nearfield_desktop.commands import edit, save
-from nearfield_desktop.commands.flows import recovery
-from nearfield_desktop.state import drafts
+from nearfield_desktop.commands import edit, file
+from nearfield_desktop.state import autosave
 from tests.desktop import app_process as app
 
 KILLS = int(os.environ.get("NEARFIELD_KILLS", 2))
@@ -33,7 +32,7 @@ def scenes_in(folder):
 
 
 def leave_a_draft(name):
-    claim = drafts.FolderLock.new()
+    claim = autosave.FolderLock.new()
     claim.write(Scene.blank(), name)
     claim.release()
 
@@ -43,20 +42,20 @@ def test_three_points_come_back_after_a_kill_and_ctrl_c(user, tmp_path, state_fo
         assert process.stdout.readline() == "painted\n"
         for lock in state_folder.glob("autosave/*.lock"):
             os.utime(lock, (0, 0))
-        assert not drafts.abandoned(), "a living window's draft is its own, however old its lock"
+        assert not autosave.abandoned(), "a living window's draft is its own, however old its lock"
     with app.running(app.tell_the_notice, tmp_path) as process:
         assert "stopped before mine" in process.stdout.readline()
         if sys.platform != "win32":  # there Ctrl+C goes to a whole console
             process.send_signal(signal.SIGINT)
             assert process.wait(30) == -signal.SIGINT
-    recovery.offer(user.window)
+    file.offer(user.window)
     user.window.notice.shown.offer[1]()
     user.wait()
     assert user.dataset.numbers(0).tolist() == [10, 20, 50]
     assert user.window.isWindowModified() and user.workspace.document.has_unsaved_work
     settle(user)
     (own,) = scenes_in(state_folder)
-    assert len(load_scene(own).dataset) == 3 and not drafts.abandoned()
+    assert len(load_scene(own).dataset) == 3 and not autosave.abandoned()
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
@@ -64,7 +63,7 @@ def test_a_kill_while_saving_leaves_every_scene_whole(seed, tmp_path, state_fold
     with app.running(app.save_without_end, tmp_path) as process:
         assert process.stdout.readline() == "saving\n"
         time.sleep(random.Random(seed).uniform(0, 0.3))
-    (draft,) = drafts.abandoned()
+    (draft,) = autosave.abandoned()
     for path in (draft.path, tmp_path / "busy.nearfield"):
         assert len(load_scene(path).dataset) == app.BUSY_ROWS
     assert not list(state_folder.rglob(".nearfield-*"))
@@ -74,7 +73,7 @@ def test_a_draft_is_private_and_goes_with_the_need_for_it(user, state_folder, tm
     paint_and_wait(user)
     (draft,) = scenes_in(state_folder)
     assert sys.platform == "win32" or not draft.parent.stat().st_mode & 0o077
-    user.run(save.SAVE)
+    user.run(file.SAVE)
     user.pick_file(tmp_path / "work.nearfield")
     settle(user)
     assert not scenes_in(state_folder)
@@ -86,10 +85,10 @@ def test_a_draft_is_private_and_goes_with_the_need_for_it(user, state_folder, tm
 
 def test_an_ignored_offer_stays_in_the_menu_until_it_is_discarded(user, state_folder):
     leave_a_draft("<b>sales & costs")
-    recovery.offer(user.window)
+    file.offer(user.window)
     paint_and_wait(user)
     assert not user.notice
-    entry, discard = save.RECOVER.changing(user.window)
+    entry, discard = file.RECOVER.changing(user.window)
     assert str(entry.title).startswith("<b>sales & costs")
     user.run(discard)
     user.dialog().buttons.accepted.emit()
@@ -101,7 +100,7 @@ def test_a_clean_exit_leaves_other_drafts(user):
     leave_a_draft("earlier")
     paint_and_wait(user)
     user.window.close_for_good()
-    assert [draft.name for draft in drafts.abandoned()] == ["earlier"]
+    assert [draft.name for draft in autosave.abandoned()] == ["earlier"]
 
 
 def test_what_a_kill_left_half_written_is_cleared(state_folder):
@@ -110,7 +109,7 @@ def test_what_a_kill_left_half_written_is_cleared(state_folder):
     (first_write := state_folder / "autosave" / "0123").mkdir()
     for folder in (scene.parent, first_write):
         (folder / ".nearfield-ab.nearfield").touch()
-    assert [draft.name for draft in drafts.abandoned()] == ["whole"]
+    assert [draft.name for draft in autosave.abandoned()] == ["whole"]
     assert not first_write.exists() and not list(state_folder.rglob(".nearfield-*"))
 
 
@@ -121,4 +120,4 @@ def test_an_autosave_that_fails_says_so_once(user, state_folder):
     assert "Autosave failed" in user.notice
     user.drag((40, 20))
     settle(user)
-    assert not user.notice and not drafts.abandoned()
+    assert not user.notice and not autosave.abandoned()

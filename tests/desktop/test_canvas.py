@@ -41,7 +41,7 @@ def click_legend(user, text):
 
 
 def colour_at(user, place, shift=(0, 0)):
-    x, y = user.frame.look.viewport.to_pixels(np.array(place, float)) + shift
+    x, y = user.frame.snapshot.viewport.to_pixels(np.array(place, float)) + shift
     return user.frame.image.pixelColor((QPointF(x - 0.5, y - 0.5)).toPoint())
 
 
@@ -118,7 +118,7 @@ def test_a_trail_over_the_date_line_does_not_cross_the_map(user, tmp_path):
 def test_rings_around_crowded_points_leave_their_colours_clean(user):
     corners = np.array([(0.0, 0), (100, 100)])
     load(user, corners, k=1)
-    crowd = 20 + np.mgrid[0:4, 0:4].reshape(2, -1).T * 8 * user.frame.look.viewport.pixel
+    crowd = 20 + np.mgrid[0:4, 0:4].reshape(2, -1).T * 8 * user.frame.snapshot.viewport.pixel
     load(user, np.vstack([crowd, corners, np.full((30, 2), 90)]), k=1, centres=((90.0, 90.0),))
     user.workspace.select(np.arange(16))
     user.wait()

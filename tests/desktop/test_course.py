@@ -7,10 +7,9 @@ from PySide6.QtCore import Qt
 
 from nearfield.scene.file import save_scene
 from nearfield.scene.lessons import lessons
-from nearfield_desktop.commands import view
-from nearfield_desktop.commands.flows import opening
+from nearfield_desktop.commands import opening, view
 from nearfield_desktop.commands.lessons import CLICK_ON, NEXT, OPEN_FOLDER, PREVIOUS, open_lesson
-from nearfield_desktop.dialogs.unsaved import UnsavedDialog
+from nearfield_desktop.commands.saving import UnsavedDialog
 
 DOWN, UP = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp
 

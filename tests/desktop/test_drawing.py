@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QSlider
 
-from nearfield.analysis.rows.groups import Group
-from nearfield_desktop.canvas.tools import reshaping
+from nearfield.analysis.rows import Group
+from nearfield_desktop.canvas import moving
 from nearfield_desktop.commands import data, edit, export
 from nearfield_desktop.dialogs.classes import ClassesDialog
 from tests.desktop.user import LEFT
@@ -39,7 +39,7 @@ def drawn(user):
 
 
 def drag_handle(user, handle, to):
-    at, qtbot = reshaping.handles(user.canvas.stage)[handle].toPoint(), user.qtbot
+    at, qtbot = moving.handles(user.canvas.stage)[handle].toPoint(), user.qtbot
     qtbot.mousePress(user.canvas, LEFT, pos=at)
     for stop in (at + QPoint(9, 30), to(at)):
         qtbot.mouseMove(user.canvas, stop)
@@ -79,7 +79,7 @@ def test_a_handle_scales_the_selection_about_its_middle(drawn, handle, by, facto
 
 def test_the_knob_turns_the_selection_and_on_the_grid_by_whole_steps(drawn):
     drawn.key("g", SHIFT)
-    drag_handle(drawn, reshaping.TURN, lambda at: drawn.pixel((20, 31)))
+    drag_handle(drawn, moving.TURN, lambda at: drawn.pixel((20, 31)))
     assert xy(drawn).tolist() == [[55, 20], [55, 40], [45, 40], [45, 20], [10, 10]]
     drawn.run(edit.UNDO)
     assert np.array_equal(xy(drawn)[:4], CORNERS)

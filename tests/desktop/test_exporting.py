@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from nearfield.scene.file import save_scene
-from nearfield_desktop.commands import export, file, preparing
+from nearfield_desktop.commands import data, export, file
 
 
 def exported(user, command, path):
@@ -33,7 +33,7 @@ def test_formulas_are_defused_and_counted_unless_kept_verbatim(user, shop, tmp_p
 def test_a_row_with_a_gap_has_a_result_unless_the_table_is_taken_as_is(user, shop, tmp_path):
     assert exported(user, file.EXPORT_RESULTS, tmp_path / "a.csv").cluster[1] != ""
     assert "no result" not in user.notice
-    user.run(preparing.PREPARE["none"])
+    user.run(data.PREPARE["none"])
     assert exported(user, file.EXPORT_RESULTS, tmp_path / "b.csv").cluster[1] == ""
     assert "no result: 1" in user.notice
 
@@ -97,7 +97,7 @@ def test_paint_during_a_run_save_reopen_and_the_script_agree(user, tmp_path, cap
     user.wait()
     user.workspace.playback.seek(7 + 3)  # past the seeding, and into the second round
     user.until(lambda: user.workspace.idle)
-    user.drag(*user.frame.look.projection.xy[:3], tool="brush")
+    user.drag(*user.frame.snapshot.projection.xy[:3], tool="brush")
     assert user.workspace.pane.kmeans.centres and len(user.dataset) > 600
     on_screen = user.workspace.result.model.labels_.tolist()
     save_scene(user.workspace.scene, tmp_path / "work.nearfield")

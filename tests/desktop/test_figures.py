@@ -8,15 +8,14 @@ import pytest
 from PIL import Image, ImageSequence
 from PySide6.QtGui import QGuiApplication
 
-from nearfield.data.generators import GENERATORS
+from nearfield.data.samples import GENERATORS
 from nearfield.export.tables import write_table
 from nearfield.scene.file import save_scene
 from nearfield.scene.lessons import lessons
+from nearfield_desktop import figures as charts
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.base.theme import LIGHT
 from nearfield_desktop.commands import figures, view
-from nearfield_desktop.commands.flows import figure_export
-from nearfield_desktop.figures import charts
+from nearfield_desktop.theme import LIGHT
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 
@@ -111,7 +110,7 @@ def test_a_figure_needs_no_display(table, tmp_path):
 def test_a_chart_is_saved_with_its_title_and_lines_that_scale(user, tmp_path):
     chart = user.control("Objective at each step")
     for name in ("chart.png", "chart.svg"):
-        figure_export.export_chart(user.window, chart)
+        figures.export_chart(user.window, chart)
         user.pick_file(tmp_path / name)
     image = Image.open(tmp_path / "chart.png")
     assert pixels_of(image, LIGHT.accent)[:, image.width // 2].sum() > charts.SHARPNESS
@@ -125,7 +124,7 @@ def test_a_chart_is_saved_with_its_title_and_lines_that_scale(user, tmp_path):
 
 def test_a_chart_of_the_summary_is_saved_too(user, tmp_path):
     user.summary()
-    figure_export.export_chart(user.window, user.control("Silhouette", SketchView))
+    figures.export_chart(user.window, user.control("Silhouette", SketchView))
     user.pick_file(tmp_path / "chart.png")
     assert pixels_of(Image.open(tmp_path / "chart.png"), LIGHT.series[1]).sum() > 10_000
 

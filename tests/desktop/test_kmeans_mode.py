@@ -7,14 +7,13 @@ from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QScrollArea, QSlider
 
 from nearfield import KMeans
 from nearfield.analysis.run import final_result
-from nearfield.cluster.assignment import routes
+from nearfield.cluster import assignment
 from nearfield.data.table import Column, Table
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import KMeansSettings, Pane
 from nearfield_desktop.commands import edit
-from nearfield_desktop.modes.kmeans.fled import signposts
-from nearfield_desktop.modes.kmeans.marks import Centres
+from nearfield_desktop.modes.kmeans.marks import Centres, signposts
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -81,7 +80,7 @@ def test_regions_follow_p_while_it_is_dragged(user):
     slider.setSliderDown(True)
     slider.setValue(slider.minimum() + 4)
     user.wait()
-    assert user.frame.look.result.metric.p == user.control("Unit ball").shown.p == 0.5
+    assert user.frame.snapshot.result.metric.p == user.control("Unit ball").shown.p == 0.5
     assert (user.frame.picture.regions.labels != before).any()
     slider.setSliderDown(False)
 
@@ -117,7 +116,7 @@ def test_picks_batches_and_skipped_points_are_shaded(user):
 
 
 def test_elkans_limit_gives_a_hint(user, monkeypatch):
-    monkeypatch.setattr(routes, "ELKAN_BOUNDS", 100)
+    monkeypatch.setattr(assignment, "ELKAN_BOUNDS", 100)
     user.choose("Algorithm", "Elkan")
     assert "Use Lloyd" in str(user.workspace.result.hint)
 
@@ -142,7 +141,7 @@ def test_a_centre_that_fled_is_pointed_to_from_the_edge(user):
     user.workspace.playback.pauses_at_start = True
     load(user, FOUR, k=6, start="rpcl", refine=False)
     step = go_to(user, lambda step: step.survivors is not None)
-    viewport, rect = user.frame.look.viewport, user.canvas.rect()
+    viewport, rect = user.frame.snapshot.viewport, user.canvas.rect()
     gone = [at for at, centre in enumerate(step.centres) if not rect.contains(user.pixel(centre))]
     _, posts = (mark for mark in user.frame.picture.over if isinstance(mark, Centres))
     assert gone and list(posts.numbers) == gone

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from nearfield.data.generators import GENERATORS
+from nearfield.data.samples import GENERATORS
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pin
 from nearfield_desktop.commands import edit, run, view
-from nearfield_desktop.modes.knn.track import summary
-from nearfield_desktop.modes.knn.vote_card import VoteCard
+from nearfield_desktop.modes.knn.picture import summary
+from nearfield_desktop.modes.knn.probe import VoteCard
 from nearfield_desktop.render.marks import Rings
 from tests.core.analysis.results import dataset_of, pane_of
 from tests.desktop.user import RIGHT
@@ -60,7 +60,7 @@ def test_the_probe_tells_of_a_tie_and_with_more_features_takes_a_row(user):
     assert "“class 1” wins the vote: 1 of 2" in said and "nearest member" in said
     X = np.random.default_rng(0).normal(size=(40, 5))
     load(user, dataset_of(X, np.arange(40) % 2))
-    probed, said = hover(user, user.frame.look.projection.xy[7])
+    probed, said = hover(user, user.frame.snapshot.projection.xy[7])
     assert probed.row == 7 and "no vote of its own" in said
     assert [*probed.vote.rows] == [*np.argsort(np.linalg.norm(X - X[7], axis=1))[1:6]]
 

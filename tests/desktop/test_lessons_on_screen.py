@@ -11,14 +11,14 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from nearfield.scene.lessons import lessons
-from nearfield_desktop.base import text
-from nearfield_desktop.base.language import TRANSLATIONS
-from nearfield_desktop.canvas.legend_bar import LegendBar
+from nearfield_desktop import text
 from nearfield_desktop.commands import run, view
 from nearfield_desktop.commands.lessons import GALLERY, open_lesson
-from nearfield_desktop.panels.chart_card import ChartCard
+from nearfield_desktop.panels.canvases import LegendBar
+from nearfield_desktop.panels.side_panel import ChartCard
 from nearfield_desktop.render.marks import Line, Rings, Tag
-from nearfield_desktop.widgets.caption import Caption
+from nearfield_desktop.text import TRANSLATIONS
+from nearfield_desktop.widgets.layout import Caption
 
 SCREEN = QSize(1280, 720)
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "desktop/packaging/translations.py"))
@@ -162,7 +162,7 @@ def test_each_half_has_its_own_caption_and_the_batch_is_on_top(user):
     assert [sum(each.startswith(word) for each in said) for word in ("Round", "Batch")] == [1, 1]
     frame = user.workspace.panes[1].frame
     dots = [mark.xy for mark in frame.picture.over if isinstance(mark, Rings) and mark.fill]
-    batch = frame.look.projection.xy[frame.picture.detail.step.batch]
+    batch = frame.snapshot.projection.xy[frame.picture.detail.step.batch]
     assert sorted(np.concatenate(dots).tolist()) == sorted(batch.tolist())
 
 
@@ -173,7 +173,7 @@ def test_pointing_at_a_skipped_point_draws_its_triangle(user):
     index = [at for at, step in enumerate(steps) if step.skipped is not None][5]
     user.workspace.playback.seek(index)
     user.wait()
-    xy = user.frame.look.projection.xy
+    xy = user.frame.snapshot.projection.xy
     user.move(xy[steps[index].skipped[xy[steps[index].skipped, 0].argmin()]])
     user.wait()
     bounds = [mark.text for mark in user.frame.picture.over if isinstance(mark, Tag)]

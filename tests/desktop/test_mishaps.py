@@ -8,11 +8,11 @@ from PySide6.QtCore import QByteArray, QPoint, QSettings, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from nearfield.messages import Message
+from nearfield_desktop import preferences
 from nearfield_desktop.app import cli
-from nearfield_desktop.app.errors import ErrorReporter
-from nearfield_desktop.base import recent
-from nearfield_desktop.base.theme import appearance
-from nearfield_desktop.commands import file, save
+from nearfield_desktop.app.application import ErrorReporter
+from nearfield_desktop.commands import file
+from nearfield_desktop.theme import appearance
 from tests.desktop import app_process as app
 
 
@@ -58,8 +58,8 @@ def test_settings_of_the_wrong_type_are_ignored(user):
         for key in ("theme", "folder", "recent"):
             QSettings().setValue(key, value)
         assert appearance().apply() is None and appearance().choice is None
-        assert recent.files() == []
-        user.run(save.RECENT.changing(user.window)[0])
+        assert preferences.files() == []
+        user.run(file.RECENT.changing(user.window)[0])
         user.run(file.OPEN)
         user.dialog().reject()
 

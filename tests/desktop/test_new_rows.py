@@ -7,7 +7,7 @@ import pytest
 from nearfield import InputError, KNeighborsClassifier, TablePreparation, cross_validate_k
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import export, view
-from nearfield_desktop.dialogs.labelled import LabelledDialog
+from nearfield_desktop.commands.export import LabelledDialog
 
 RNG = np.random.default_rng(0)
 LEVEL = RNG.integers(0, 2, 120)

@@ -20,10 +20,9 @@ from nearfield.scene.difference import Difference
 from nearfield.scene.edits import erase
 from nearfield.scene.file import load_scene
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.commands import edit, export, file, save
-from nearfield_desktop.commands.flows import opening
-from nearfield_desktop.dialogs.unsaved import UnsavedDialog
-from nearfield_desktop.panels.summary.cards import give_names
+from nearfield_desktop.commands import edit, export, file, opening
+from nearfield_desktop.commands.saving import UnsavedDialog
+from nearfield_desktop.panels.cards import give_names
 from tests.desktop.sheet import Sheet
 
 GROUP = np.arange(150) % 5
@@ -105,19 +104,19 @@ def test_every_pasted_line_arrives_under_its_own_heading(user, tmp_path, table, 
 
 def test_saving_takes_what_is_still_being_typed(user, people, tmp_path):
     user.open(people)
-    user.run(save.SAVE)
+    user.run(file.SAVE)
     user.pick_file(path := tmp_path / "work.nearfield")
     user.key(Qt.Key.Key_Escape)
     k = user.control("Clusters, k", QAbstractSpinBox)
     k.setFocus()
     k.selectAll()
     user.qtbot.keyClicks(k, "5")
-    user.run(save.SAVE)
+    user.run(file.SAVE)
     assert load_scene(path).panes[0].kmeans.k == 5
     user.summary()
     user.click("Rename group 0")
     user.qtbot.keyClicks(user.control("Name of group 0", QLineEdit), "Loyal")
-    user.run(save.SAVE)
+    user.run(file.SAVE)
     assert "Loyal" in by_row(load_scene(path), "cluster_name").values()
 
 
@@ -148,7 +147,7 @@ def test_a_scene_holds_nothing_of_an_erased_row(user, people, tmp_path, tool_edi
     else:
         user.workspace.select(np.array([0]))
         user.run(edit.DELETE)
-    user.run(save.SAVE)
+    user.run(file.SAVE)
     user.pick_file(path := tmp_path / "work.nearfield")
     with zipfile.ZipFile(path) as archive:
         held = b"".join(map(archive.read, archive.namelist()))

@@ -8,8 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton, QToolTip
 
 from nearfield.analysis.run import ANALYSES
-from nearfield_desktop.commands import data, edit, preparing, view
-from nearfield_desktop.commands.flows import opening
+from nearfield_desktop.commands import data, edit, opening, view
 from nearfield_desktop.dialogs.columns import ColumnsDialog, change_roles
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.widgets.column_list import MISSING, ROLE, TREATMENT, WHY
@@ -49,7 +48,7 @@ def test_the_summary_says_what_was_assumed_and_fills_in_one_click(user, shop):
         assert said in summary(user)
     assert user.window.assumed.text.textFormat() == Qt.TextFormat.PlainText
     assert user.workspace.result.space.left_out == 0 and "filled gap: 1" in summary(user)
-    user.run(preparing.PREPARE["none"])
+    user.run(data.PREPARE["none"])
     assert user.workspace.result.space.left_out == 1
     user.qtbot.mouseClick(user.window.assumed.fill, LEFT)
     user.wait()
@@ -146,7 +145,7 @@ def test_nothing_of_a_files_run_appears_once_another_is_open(user, shop, monkeyp
     workspace.result_changed.connect(lambda: seen.append(workspace.result.space.names))
     release.set()
     user.wait()
-    assert set(seen) == {("p", "q")} and user.frame.look.projection.names == ("p", "q")
+    assert set(seen) == {("p", "q")} and user.frame.snapshot.projection.names == ("p", "q")
 
 
 def test_choices_about_one_table_never_reach_the_next(user):
@@ -238,11 +237,11 @@ def test_two_chosen_columns_are_fitted_alone_in_one_click_and_back(user, shop):
     names, said = follow("Fit these two columns only")
     assert (names, said) == (("<b>x</b>", "visits"), "Preparation: automatic (not scaled)")
     assert follow("Fit all features")[0][:3] == ("<b>x</b>", "income", "visits")
-    user.run(preparing.PREPARE["range"])
+    user.run(data.PREPARE["range"])
     assert above.preparation.text() == "Preparation: scaled from 0 to 1"
 
 
 def test_hovering_a_point_shows_its_row_as_text(user, shop):
-    user.move(user.frame.look.projection.xy[2])
+    user.move(user.frame.snapshot.projection.xy[2])
     user.until(lambda: "00003" in QToolTip.text())
     assert "&lt;b&gt;x&lt;/b&gt;" in QToolTip.text() and "cluster" in QToolTip.text()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QToolTip
 from nearfield.analysis.run import analyse
 from nearfield.scene.settings import KMeansSettings
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.commands import data, edit, file, photos, view
+from nearfield_desktop.commands import data, edit, file, view
 from nearfield_desktop.state import live_pane
 from tests.core.photo.pictures import STRIPES, flag, saved
 
@@ -101,8 +101,8 @@ def test_points_and_centres_have_their_own_colours(user, tmp_path):
     user.enter("Clusters, k", 3)
     swatches = picture_view(user).swatches.swatches
     user.run(view.SHOW_VIEW["points"])
-    look = user.frame.look
-    (place,) = look.projection.xy[(pixels[0, 0] == look.result.space.X).all(axis=1)]
+    snapshot = user.frame.snapshot
+    (place,) = snapshot.projection.xy[(pixels[0, 0] == snapshot.result.space.X).all(axis=1)]
     assert user.frame.image.pixelColor(user.pixel(place)).getRgb()[:3] == (170, 60, 130)
     assert sorted(user.frame.picture.palette) == sorted(each.colour for each in swatches)
     user.move(place)
@@ -164,9 +164,9 @@ def test_cells_that_come_with_a_picture_of_them_are_pasted_as_cells(user, source
 
 
 def test_the_window_and_the_command_line_export_the_same_picture(user, tmp_path):
-    user.run(photos.SAMPLE)
+    user.run(data.SAMPLE)
     Image.fromarray(user.dataset.photo.grid.rgba).save(tmp_path / "balloons.png")
-    user.run(photos.EXPORT.entries[0])
+    user.run(data.EXPORT.entries[0])
     user.pick_file(tmp_path / "window.png")
     assert main([str(tmp_path / "balloons.png"), "--export", str(tmp_path / "command.png")]) == 0
     assert (tmp_path / "window.png").read_bytes() == (tmp_path / "command.png").read_bytes()

@@ -3,14 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from nearfield_desktop.base import playback
-from nearfield_desktop.base.playback import (
-    BRISK_RUN_SECONDS,
-    LONGEST_RUN_SECONDS,
-    Cue,
-    Playback,
-    Track,
-)
+from nearfield_desktop import playback
+from nearfield_desktop.playback import BRISK_RUN_SECONDS, LONGEST_RUN_SECONDS, Cue, Playback, Track
 
 TICK = 0.1
 

@@ -3,7 +3,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from nearfield.analysis.run import final_result
 from nearfield.scene.opening import open_scene
-from nearfield_desktop.commands import data, edit, preparing
+from nearfield_desktop.commands import data, edit
 
 GROUPS = np.arange(90) % 3
 
@@ -27,7 +27,7 @@ def test_a_far_row_is_offered_to_be_set_aside_and_can_be_brought_back(user, tmp_
     user.wait()
     assert adjusted_rand_score(GROUPS, user.workspace.result.model.labels_) == 1
     assert "1 row set aside" in user.window.data_summary.preparation.text()
-    user.run(preparing.BRING_BACK)
+    user.run(data.BRING_BACK)
     assert len(user.workspace.result.space.ids) == 91
 
 
@@ -45,7 +45,7 @@ def test_after_deleting_rows_the_result_is_that_of_a_file_without_them(user, tmp
 
 def test_erasing_on_a_slice_prepares_again_in_the_same_undo_step(user, shop):
     before = user.workspace.scene
-    user.drag(*user.frame.look.projection.xy[[0, 2]], tool="eraser")
+    user.drag(*user.frame.snapshot.projection.xy[[0, 2]], tool="eraser")
     space = user.workspace.result.space
     assert len(space.ids) < 30 and abs(space.X[:, 0].mean()) < 1e-9
     user.run(edit.UNDO)
@@ -55,8 +55,8 @@ def test_erasing_on_a_slice_prepares_again_in_the_same_undo_step(user, shop):
 def test_clustering_by_location_is_one_click_and_so_is_the_way_back(user, tmp_path):
     rows = np.random.default_rng(0).normal(np.c_[GROUPS * 30, GROUPS * 50, GROUPS * 0], 2)
     user.open(write(tmp_path / "t.csv", "latitude,longitude,size", rows))
-    user.run(preparing.BY_LOCATION)
-    assert user.frame.look.projection.names == ("longitude", "latitude")
+    user.run(data.BY_LOCATION)
+    assert user.frame.snapshot.projection.names == ("longitude", "latitude")
     assert user.workspace.result.metric.name == "haversine"
     user.run(data.WIDEN)
     assert user.workspace.result.metric.name == "euclidean"

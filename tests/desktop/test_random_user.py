@@ -30,16 +30,15 @@ from PySide6.QtWidgets import (
 from nearfield.analysis.run import final_result
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.lessons import lessons as all_lessons
-from nearfield_desktop.canvas.pad import Paper
-from nearfield_desktop.canvas.tools import TOOLS, reshaping
-from nearfield_desktop.commands import edit, export, file, lessons, run, view
-from nearfield_desktop.commands.flows import course, opening
-from nearfield_desktop.panels.picture.plates import Plates
-from nearfield_desktop.panels.picture.swatches import Swatches
-from nearfield_desktop.panels.summary.cards import give_names
-from nearfield_desktop.panels.table.grid import RowGrid
-from nearfield_desktop.panels.table.view import TableView
-from nearfield_desktop.state import live_map
+from nearfield_desktop.canvas import moving
+from nearfield_desktop.canvas.pad import DrawingArea
+from nearfield_desktop.canvas.tools import TOOLS
+from nearfield_desktop.commands import edit, export, file, lessons, opening, run, view
+from nearfield_desktop.panels.cards import give_names
+from nearfield_desktop.panels.grid import RowGrid
+from nearfield_desktop.panels.picture import Plates, Swatches
+from nearfield_desktop.panels.table import TableView
+from nearfield_desktop.state import live_pane
 from nearfield_desktop.widgets.sketch_view import SketchView
 from tests.core.photo.pictures import flag, saved
 from tests.desktop.sheet import KEYS, PLAIN
@@ -89,9 +88,9 @@ class RandomUser:
                 self.command: 7,
                 self.control: 11,
                 self.reshape: 3,
-                self.look: 3,
+                self.snapshot: 3,
                 self.use_the_table: 1 + 12 * (self.user.workspace.display.view == "table"),
-                self.draw_a_digit: 25 * bool(self.on_show(Paper)),
+                self.draw_a_digit: 25 * bool(self.on_show(DrawingArea)),
                 self.undo: 3,
                 self.switch: 2,
                 self.open: 1,
@@ -150,19 +149,19 @@ class RandomUser:
             self.drag(canvas, [self.place_in(canvas) for _ in range(8)])
             self.user.qtbot.wait(50)
         stage = canvas.stage
-        if stage and (box := reshaping.selection_box(stage)) and self.random.random() < 0.7:
-            grip = self.random.choice([box.center(), *reshaping.handles(stage).values()])
+        if stage and (box := moving.selection_box(stage)) and self.random.random() < 0.7:
+            grip = self.random.choice([box.center(), *moving.handles(stage).values()])
             self.done["reshape"] += 1
             self.drag(canvas, [grip.toPoint(), *self.path_in(canvas)])
         else:
             self.trigger(*edit.ON_SELECTION, export.COPY_DATA, edit.PASTE)
 
     def draw_a_digit(self):
-        paper = self.random.choice(self.on_show(Paper))
+        paper = self.random.choice(self.on_show(DrawingArea))
         self.done["pad"] += 1
         self.drag(paper, self.path_in(paper))
 
-    def look(self):
+    def snapshot(self):
         self.trigger(*view.SHOW_VIEW.values())
 
     def use_the_table(self):
@@ -222,12 +221,12 @@ class RandomUser:
                 self.user.qtbot.keyClick(table.grid, Key.Key_V, Held.ControlModifier)
             self.trigger(run.WORKING)
         else:
-            course.open_lesson(self.window, all_lessons()[place])
+            lessons.open_lesson(self.window, all_lessons()[place])
             self.user.until(lambda: not self.user.workspace.tasks.running)
             self.trigger(view.SWITCH_MODE[1])
 
     def turn_the_page(self):
-        self.done["lesson"] += course.has_no_course(self.window) is None
+        self.done["lesson"] += lessons.has_no_course(self.window) is None
         self.trigger(lessons.NEXT, lessons.PREVIOUS, lessons.CLICK_ON, lessons.CLICK_BACK)
 
     def name_the_clusters(self):
@@ -340,10 +339,10 @@ class RandomUser:
         workspace.playback.seek(math.inf)
         self.user.wait()
         for live, pane in zip(workspace.panes, workspace.scene.panes, strict=False):
-            assert live.frame.look.result.space.dataset is workspace.scene.dataset
+            assert live.frame.snapshot.result.space.dataset is workspace.scene.dataset
             check_labels(live.frame, fresh := final_result(workspace.scene.dataset, pane))
             self.check_names(fresh, pane)
-            self.done["map"] += live.frame.look.projection.is_map
+            self.done["map"] += live.frame.snapshot.projection.is_map
             self.done["working"] += pane.view.working
 
     def weigh(self):
@@ -375,7 +374,7 @@ def leaked_scenes(user):
 
 def check_labels(frame, fresh):
     """The screen must show what a run from nothing gives for the same scene."""
-    assert frame.look.result.hint == fresh.hint
+    assert frame.snapshot.result.hint == fresh.hint
     if fresh.hint:
         return
     shown, X = frame.picture.points.colours, fresh.space.X
@@ -387,12 +386,12 @@ def check_labels(frame, fresh):
             shown, np.where(unlabelled, fresh.model.predict(X), fresh.space.codes)
         )
     else:
-        assert np.array_equal(frame.look.result.predicted, fresh.predicted, equal_nan=True)
+        assert np.array_equal(frame.snapshot.result.predicted, fresh.predicted, equal_nan=True)
 
 
 def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch):
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
-    monkeypatch.setattr(live_map, "LEAST_SECONDS", 0.1)
+    monkeypatch.setattr(live_pane, "LEAST_SECONDS", 0.1)
     user.older_datasets = weakref.WeakSet(
         each for each in gc.get_objects() if type(each) is Dataset
     )

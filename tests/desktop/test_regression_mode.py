@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nearfield_desktop.commands import edit, view
-from nearfield_desktop.modes.regression.picture import summary
+from nearfield_desktop.modes.regression import summary
 
 
 def curve_at(user, x):
@@ -16,7 +16,9 @@ def test_the_curve_follows_the_brush_and_hovering_shows_its_weights(user):
     user.press((10, 10))
     user.move((90, 50))
     painted = len(user.dataset)  # a brush that is held keeps spraying, so the window never idles
-    user.until(lambda: user.frame.picture.over and len(user.frame.look.projection.xy) >= painted)
+    user.until(
+        lambda: user.frame.picture.over and len(user.frame.snapshot.projection.xy) >= painted
+    )
     assert user.workspace.result.score is None
     assert curve_at(user, 50) == pytest.approx(30, abs=4)
     user.release((90, 50))
@@ -24,7 +26,7 @@ def test_the_curve_follows_the_brush_and_hovering_shows_its_weights(user):
     user.wait()
     user.move((30, 50))
     user.until(lambda: user.frame.picture.detail)
-    picture, xs = user.frame.picture, user.frame.look.projection.xy[:, 0]
+    picture, xs = user.frame.picture, user.frame.snapshot.projection.xy[:, 0]
     assert picture.detail.value == pytest.approx(20, abs=4)
     assert picture.points.strength[np.abs(xs - 30).argmin()] > picture.points.strength[xs.argmax()]
     user.drag((70, 5))
@@ -52,11 +54,11 @@ def test_several_features_show_predicted_against_actual(user, tmp_path):
     user.run(view.SWITCH_MODE[2])
     user.open(tmp_path / "rows.csv")
     user.choose("Target", "a")
-    projection = user.frame.look.projection
+    projection = user.frame.snapshot.projection
     assert np.allclose(
         projection.xy, np.column_stack([rows[:, 0], user.workspace.result.predicted])
     )
     assert projection.editable is None
     user.choose("Predict from", "<i>c")
-    projection = user.frame.look.projection
+    projection = user.frame.snapshot.projection
     assert np.allclose(projection.xy, rows[:, [2, 0]]) and projection.editable == (2, 0)

@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QAbstractButton, QFileDialog
 
 from nearfield.messages import InputError, Message
 from nearfield.scene.file import load_scene, save_scene
-from nearfield_desktop.base import recent
-from nearfield_desktop.commands import edit, file, save
-from nearfield_desktop.commands.flows import saving
-from nearfield_desktop.dialogs.changed_file import ChangedFileDialog
-from nearfield_desktop.dialogs.unsaved import UnsavedDialog
-from nearfield_desktop.panels.summary.cards import give_names
+from nearfield_desktop import preferences
+from nearfield_desktop.commands import edit, file, saving
+from nearfield_desktop.commands.saving import ChangedFileDialog, UnsavedDialog
+from nearfield_desktop.panels.cards import give_names
 
 
 @pytest.fixture
@@ -40,7 +38,7 @@ def disk(monkeypatch):
 
 
 def save_as(user, path):
-    user.run(save.SAVE_AS)
+    user.run(file.SAVE_AS)
     user.pick_file(path)
 
 
@@ -64,12 +62,12 @@ def fill_the_disk(monkeypatch):
 
 def test_save_asks_once_and_the_mark_follows_undo(painter, path):
     assert painter.window.isWindowModified()
-    painter.run(save.SAVE)
+    painter.run(file.SAVE)
     painter.pick_file(path)
     assert not painter.window.isWindowModified()
     assert painter.window.windowTitle().startswith("work.nearfield")
     painter.drag((40, 20))
-    painter.run(save.SAVE)
+    painter.run(file.SAVE)
     assert len(load_scene(path).dataset) == 2
     painter.run(edit.UNDO)
     assert painter.window.isWindowModified()
@@ -80,18 +78,18 @@ def test_save_asks_once_and_the_mark_follows_undo(painter, path):
 def test_a_recent_scene_reopens_and_saves_back(painter, path):
     save_as(painter, path)
     painter.run(file.NEW)
-    painter.run(save.RECENT.changing(painter.window)[0])
+    painter.run(file.RECENT.changing(painter.window)[0])
     painter.drag((40, 20), tool="point")
-    painter.run(save.SAVE)
+    painter.run(file.SAVE)
     assert len(load_scene(path).dataset) == 2
-    assert recent.files() == [path]
+    assert preferences.files() == [path]
 
 
 def test_save_never_writes_over_the_source_table(user, tmp_path):
     source, text = tmp_path / "table.csv", "a,b\n1.5,2\n3.5,5\n8.5,1\n"
     source.write_text(text)
     user.open(source)
-    user.run(save.SAVE)
+    user.run(file.SAVE)
     dialog = user.dialog()
     dialog.setOption(dialog.Option.DontConfirmOverwrite)
     user.pick_file(source)
@@ -184,8 +182,8 @@ def test_saving_over_what_another_window_saved_asks_first(painter, path, choice)
     painter.open(path)
     painter.drag((30, 30), tool="point")
     save_scene(replace(load_scene(path), notes="theirs"), path)
-    recent.visit(path.parent)  # as when the other window has since been in another folder
-    painter.run(save.SAVE)
+    preferences.visit(path.parent)  # as when the other window has since been in another folder
+    painter.run(file.SAVE)
     buttons = painter.dialog(ChangedFileDialog).findChildren(QAbstractButton)
     next(button for button in buttons if button.text() == choice).click()
     if choice == "Save a copy…":

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QScrollArea
 from python_calamine import CalamineWorkbook
 
 from nearfield import read_table
-from nearfield.analysis.rows.groups import Group
+from nearfield.analysis.rows import Group
 from nearfield.data.table import Column
 from nearfield.export.results import labelled_table
 from nearfield.parallel import checkpoint
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import edit, view
-from nearfield_desktop.panels.mid_run import MidRunLine
-from nearfield_desktop.panels.summary.view import SummaryView
+from nearfield_desktop.panels.summary import SummaryView
+from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.widgets.on_demand import OnDemand
 from nearfield_desktop.widgets.sketch_view import SketchView
 from tests.desktop.test_kmeans_mode import FOUR, NOISE, blobs, load

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
-from nearfield.analysis.rows.groups import Group, Subset
+from nearfield.analysis.rows import Group, Subset
 from nearfield.messages import Message
 from nearfield_desktop.commands import edit, view
 from nearfield_desktop.modes.kmeans.picture import shown_in
@@ -32,7 +32,7 @@ def test_the_table_and_the_canvas_share_the_selection(user, shop):
     sheet.click(1, keys=CTRL)
     assert user.workspace.selection.tolist() == [1, 3]
     user.run(view.SHOW_VIEW["points"])
-    user.drag(user.frame.look.projection.xy[-1], tool="lasso")
+    user.drag(user.frame.snapshot.projection.xy[-1], tool="lasso")
     user.run(view.SHOW_VIEW["table"])
     assert np.flatnonzero(sheet.grid.marked).tolist() == [28]
     assert sheet.grid.verticalScrollBar().value() > 0
@@ -150,7 +150,7 @@ def test_typing_stays_with_its_row_though_the_sort_would_move_it(user):
 
 
 def test_a_new_category_can_be_typed_into_a_feature_under_given_centres(user, shop):
-    user.drag(user.frame.look.projection.xy[0], tool="centres")
+    user.drag(user.frame.snapshot.projection.xy[0], tool="centres")
     sheet, before = Sheet(user), user.workspace.result.space.names
     sheet.click(0, "town")
     sheet.type("d\n")

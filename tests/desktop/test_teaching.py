@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 from nearfield.scene.file import load_scene, save_scene
 from nearfield_desktop.commands import help, lessons, view
 from nearfield_desktop.panels.notes_panel import as_plain_html
-from nearfield_desktop.widgets.caption import Caption
+from nearfield_desktop.widgets.layout import Caption
 
 
 def write_notes(user, text):
@@ -86,17 +86,17 @@ def test_notes_load_nothing(markdown):
 
 
 def test_presenting_enlarges_the_points_and_a_clicker_steps(user):
-    usual = user.frame.look.viewport.surface
+    usual = user.frame.snapshot.viewport.surface
     user.run(view.PRESENT)
     assert user.window.isFullScreen() and not user.window.side.isVisible()
-    assert user.frame.look.viewport.surface.zoom > usual.zoom
+    assert user.frame.snapshot.viewport.surface.zoom > usual.zoom
     last = user.workspace.playback.position
     user.key(Qt.Key.Key_PageUp)
     assert user.workspace.playback.position == last - 1
     user.key(Qt.Key.Key_PageDown)
     assert user.workspace.playback.position == last
     user.key(Qt.Key.Key_Escape)
-    assert user.window.side.isVisible() and user.frame.look.viewport.surface.zoom == usual.zoom
+    assert user.window.side.isVisible() and user.frame.snapshot.viewport.surface.zoom == usual.zoom
 
 
 def test_help_lists_every_shortcut_and_none_is_taken_twice(user):

@@ -12,16 +12,10 @@ from PySide6.QtWidgets import QComboBox, QTabBar, QTableView, QWidget
 from nearfield.messages import InputError
 from nearfield.scene.file import load_scene
 from nearfield.scene.lessons import lessons
-from nearfield_desktop.base.language import (
-    LANGUAGES,
-    TRANSLATIONS,
-    install_language,
-    system_language,
-)
-from nearfield_desktop.base.text import tr
 from nearfield_desktop.commands import data, edit, figures, help, view
 from nearfield_desktop.commands.lessons import GALLERY, open_lesson
 from nearfield_desktop.panels.notes_panel import as_plain_html
+from nearfield_desktop.text import LANGUAGES, TRANSLATIONS, install_language, system_language, tr
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "desktop/packaging/translations.py"))
 ADVICE = "Run desktop/packaging/translations.py, as docs/languages.md describes."

@@ -2,27 +2,26 @@
 
 import pytest
 
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse
-from nearfield.data.generators import GENERATORS
-from nearfield.data.samples import SAMPLES
+from nearfield.data.samples import GENERATORS, SAMPLES
 from nearfield.kernels import cache, signatures
 from nearfield.scene.changes import with_setting
 from nearfield.scene.lessons import lessons
 from nearfield.scene.opening import table_scene
 from nearfield.scene.scene import Scene
 from nearfield_desktop.app import warm_up
-from nearfield_desktop.base.theme import LIGHT
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.render.frame import look_at
 from nearfield_desktop.render.viewport import Surface
+from nearfield_desktop.theme import LIGHT
 
 
 def compute_and_draw(scene):
     for pane in scene.panes:
         *_, result = analyse(scene.dataset, pane, Memo())
-        look = look_at(result, pane, 1, Surface(160, 100), LIGHT, Memo())
-        MODES[pane.mode].drawing.picture(look)
+        snapshot = look_at(result, pane, 1, Surface(160, 100), LIGHT, Memo())
+        MODES[pane.mode].drawing.picture(snapshot)
 
 
 def test_every_lesson_calls_only_listed_kernels():

@@ -16,9 +16,9 @@ from nearfield.scene.opening import open_scene
 from nearfield.scene.scene import Scene
 from nearfield.summary.run import final_summary
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.base.playback import AT_END
-from nearfield_desktop.commands.flows.export_kinds import Export, write_export
-from nearfield_desktop.modes.kmeans.bubbles import Bubbles
+from nearfield_desktop.commands.export_kinds import Export, write_export
+from nearfield_desktop.modes.kmeans.picture import Bubbles
+from nearfield_desktop.playback import AT_END
 
 
 def towns(folder, people=None):

@@ -14,8 +14,8 @@ import xlsxwriter
 from PIL import Image
 
 from nearfield import read_table
-from nearfield.data.photo.reading import read_photo
 from nearfield.data.reading import read_text
+from nearfield.data.reading.photographs import read_photo
 from nearfield_desktop.app.cli import main
 
 RNG = np.random.default_rng(0)

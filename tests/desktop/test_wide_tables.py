@@ -7,26 +7,26 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QScrollArea, QToolTip
 
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import final_result
-from nearfield.analysis.views import map_view
+from nearfield.analysis.views import projection
 from nearfield.messages import Message
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.lessons import lessons
 from nearfield_desktop.canvas.pad import Pad
 from nearfield_desktop.commands import data, edit, view
-from nearfield_desktop.modes.knn.vote_card import VoteCard
-from nearfield_desktop.panels.summary.view import SummaryView
-from nearfield_desktop.render.tiles import Tiles
-from nearfield_desktop.state import live_map
+from nearfield_desktop.modes.knn.probe import VoteCard
+from nearfield_desktop.panels.summary import SummaryView
+from nearfield_desktop.render.images import Tiles
+from nearfield_desktop.state import live_pane
 from tests.core.data.pen_strokes import DIGITS
 from tests.desktop.user import LEFT
 
 
 @pytest.fixture(autouse=True)
 def quick_new_maps(monkeypatch):
-    map_view._finished.clear()
-    monkeypatch.setattr(live_map, "LEAST_SECONDS", 0)
+    projection._finished.clear()
+    monkeypatch.setattr(live_pane, "LEAST_SECONDS", 0)
 
 
 def start(user, name):
@@ -36,10 +36,10 @@ def start(user, name):
 
 def test_the_map_stays_as_it_is_in_another_mode(user):
     start(user, "map")
-    xy = user.frame.look.projection.xy
-    assert user.frame.look.projection.is_map
+    xy = user.frame.snapshot.projection.xy
+    assert user.frame.snapshot.projection.is_map
     user.run(view.SWITCH_MODE[0])
-    assert np.array_equal(user.frame.look.projection.xy, xy)
+    assert np.array_equal(user.frame.snapshot.projection.xy, xy)
     assert user.frame.picture.regions is None and len(user.frame.picture.centres) == 3
 
 
@@ -54,7 +54,7 @@ def test_hovering_an_embedding_shows_its_sentence_and_none_of_its_numbers(
     (tmp_path / "embedded.csv").write_text("\n".join(lines))
     user.open(tmp_path / "embedded.csv")
     user.window.toolbox.take(tool)
-    user.move(user.frame.look.projection.xy[row])
+    user.move(user.frame.snapshot.projection.xy[row])
     user.until(lambda: f"{row} days ago?" in " ".join(QToolTip.text().split()))
     assert "&lt;b&gt;card" in QToolTip.text() and "e0" not in QToolTip.text()
 
@@ -76,54 +76,58 @@ def around(xy):
 def test_the_map_is_offered_where_the_plane_shows_little_and_changes_no_result(
     user, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(live_map, "LEAST_SECONDS", 1)
+    monkeypatch.setattr(live_pane, "LEAST_SECONDS", 1)
     offer = user.window.data_summary.map_offer
     start(user, "iris")
     assert not offer.isVisible()
     user.open(wide_table(tmp_path / "wide.csv"))
     result, seen = user.workspace.result, set()
-    user.workspace.frame_changed.connect(lambda: seen.add(str(user.frame.look.projection.names[1])))
+    user.workspace.frame_changed.connect(
+        lambda: seen.add(str(user.frame.snapshot.projection.names[1]))
+    )
     user.qtbot.mouseClick(offer, LEFT)
     user.wait()
     assert seen >= {"Unfinished map", "Map of neighbours"} and not offer.isVisible()
     assert user.workspace.result is result and user.frame.picture.regions is None
-    assert "the model uses all 30 features" in str(user.frame.look.projection.names[0])
+    assert "the model uses all 30 features" in str(user.frame.snapshot.projection.names[0])
     user.run(edit.UNDO)
-    assert user.frame.look.projection.plane and user.frame.picture.regions
+    assert user.frame.snapshot.projection.plane and user.frame.picture.regions
 
 
 def test_the_map_is_one_of_the_axes(user):
     start(user, "iris")
     user.run(data.AXES)
     user.choose("Vertical", "Map")
-    assert user.frame.look.projection.is_map and user.control("Horizontal").currentText() == "Map"
+    assert (
+        user.frame.snapshot.projection.is_map and user.control("Horizontal").currentText() == "Map"
+    )
     names = user.workspace.result.space.names
     user.choose("Vertical", names[0])
-    assert user.frame.look.projection.names == (names[1], names[0])
+    assert user.frame.snapshot.projection.names == (names[1], names[0])
     user.choose("Horizontal", "Map")
     user.choose("Horizontal", user.control("Horizontal").itemText(0))
-    assert str(user.frame.look.projection.names[0]).startswith("PC1")
+    assert str(user.frame.snapshot.projection.names[0]).startswith("PC1")
 
 
 def test_a_cancelled_map_says_so_and_can_be_finished(user, tmp_path, monkeypatch):
-    monkeypatch.setattr(live_map, "LEAST_SECONDS", 100)
+    monkeypatch.setattr(live_pane, "LEAST_SECONDS", 100)
     user.open(wide_table(tmp_path / "wide.csv", columns=31))
     user.window.commands.action(data.MAP).trigger()
-    user.until(lambda: user.frame.look.projection.is_map)
+    user.until(lambda: user.frame.snapshot.projection.is_map)
     user.workspace.cancel_work()
     user.wait()
-    assert str(user.frame.look.projection.names[1]) == "Unfinished map"
+    assert str(user.frame.snapshot.projection.names[1]) == "Unfinished map"
     assert user.notice == "The map was stopped before it had settled."
-    monkeypatch.setattr(live_map, "LEAST_SECONDS", 0)
+    monkeypatch.setattr(live_pane, "LEAST_SECONDS", 0)
     user.window.notice.shown.offer[1]()
     user.wait()
-    assert str(user.frame.look.projection.names[1]) == "Map of neighbours"
+    assert str(user.frame.snapshot.projection.names[1]) == "Map of neighbours"
 
 
 def test_circle_a_few_rows_on_the_map_and_knn_labels_the_rest(user, tmp_path):
     user.open(wide_table(tmp_path / "wide.csv"))
     user.run(data.MAP)
-    xy, groups = user.frame.look.projection.xy, np.arange(120) // 40
+    xy, groups = user.frame.snapshot.projection.xy, np.arange(120) // 40
     user.workspace.edit_classes(Message("Classes"), replace(user.dataset, classes=("a", "b", "c")))
     for code in range(3):
         own = xy[groups == code]
@@ -133,7 +137,7 @@ def test_circle_a_few_rows_on_the_map_and_knn_labels_the_rest(user, tmp_path):
     user.run(view.SWITCH_MODE[1])
     assert 36 <= len(user.workspace.result.training) < 100
     assert np.array_equal(user.frame.picture.points.colours, groups)
-    assert np.array_equal(user.frame.look.projection.xy, xy)
+    assert np.array_equal(user.frame.snapshot.projection.xy, xy)
     user.drag(xy[7], tool="probe")
     assert user.workspace.result.pinned.row == 7
 
@@ -141,12 +145,12 @@ def test_circle_a_few_rows_on_the_map_and_knn_labels_the_rest(user, tmp_path):
 def test_erasing_moves_no_other_point_and_a_saved_scene_has_the_same_map(user, tmp_path):
     user.open(wide_table(tmp_path / "wide.csv"))
     user.run(data.MAP)
-    xy = user.frame.look.projection.xy
+    xy = user.frame.snapshot.projection.xy
     save_scene(user.workspace.scene, tmp_path / "map.nearfield")
     user.drag(xy[0], tool="eraser")
     left = xy[user.dataset.ids]
-    assert len(left) < len(xy) and np.array_equal(user.frame.look.projection.xy, left)
-    map_view._finished.clear()
+    assert len(left) < len(xy) and np.array_equal(user.frame.snapshot.projection.xy, left)
+    projection._finished.clear()
     scene = load_scene(tmp_path / "map.nearfield")
     (pane,) = scene.panes
     assert np.array_equal(final_result(scene.dataset, pane).projection(pane.view, Memo()).xy, xy)
@@ -164,7 +168,7 @@ def test_centres_are_images_that_follow_the_playhead(user):
     user.workspace.playback.seek(11)
     user.wait()
     assert not np.array_equal(marks(user, Tiles)[0].greys, last.greys)
-    user.move(user.frame.look.projection.xy[0])
+    user.move(user.frame.snapshot.projection.xy[0])
     user.until(lambda: "<img" in QToolTip.text())
     assert "pixel_0" not in QToolTip.text()
 
@@ -201,7 +205,7 @@ def test_both_halves_of_a_comparison_have_the_same_map(user):
     start(user, "map")
     user.run(view.COMPARE)
     user.run(view.SWITCH_MODE[0])
-    left, right = (live.frame.look for live in user.workspace.panes)
+    left, right = (live.frame.snapshot for live in user.workspace.panes)
     assert (left.pane.mode, right.pane.mode) == ("knn", "kmeans")
     assert right.projection.is_map and np.array_equal(left.projection.xy, right.projection.xy)
     (pad,) = user.window.canvases[0].findChildren(Pad)

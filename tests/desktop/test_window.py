@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QDropEvent
 
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
-from nearfield_desktop.base.jobs import Lane
 from nearfield_desktop.commands import edit, file, run, view
 from nearfield_desktop.render.viewport import Surface, Viewport
+from nearfield_desktop.workers import Lane
 
 
 def table_at(path, columns=2, rows=40):
@@ -82,9 +82,9 @@ def test_a_point_is_drawn_and_picked_at_its_place_at_any_scale(user, ratio):
     live.surface = Surface(usual.surface.width, usual.surface.height, ratio)
     user.drag((31, 47), tool="point")
     viewport, image, place = (
-        user.frame.look.viewport,
+        user.frame.snapshot.viewport,
         user.frame.image,
-        user.frame.look.projection.xy[0],
+        user.frame.snapshot.projection.xy[0],
     )
     assert viewport.pixel == pytest.approx(Viewport(usual.bounds, live.surface).pixel)
     assert place == pytest.approx(usual.to_place(QPointF(user.pixel((31, 47)))), abs=0.01)
@@ -92,12 +92,12 @@ def test_a_point_is_drawn_and_picked_at_its_place_at_any_scale(user, ratio):
     ink = np.where(red < 250, 255.0 - red, 0)
     middle = [(ink * (at + 0.5)).sum() / ink.sum() / ratio for at in np.indices(ink.shape)[::-1]]
     assert middle == pytest.approx(viewport.to_pixels(place), abs=0.2)
-    assert red.min() == pytest.approx(QColor(user.frame.look.theme.neutral).red(), abs=2)
+    assert red.min() == pytest.approx(QColor(user.frame.snapshot.theme.neutral).red(), abs=2)
 
 
 def test_a_wide_table_is_shown_by_pca_and_exported_with_its_clusters(user, tmp_path):
     user.open(table_at(tmp_path / "wide.csv", columns=4))
-    assert "PC1" in str(user.frame.look.projection.names[0])
+    assert "PC1" in str(user.frame.snapshot.projection.names[0])
     assert not user.window.commands.action(edit.TAKE_TOOL[2]).isEnabled()
     user.workspace.playback.seek(0)
     user.run(file.EXPORT_RESULTS)
@@ -131,7 +131,7 @@ def test_nothing_of_one_files_result_appears_with_the_next(user, tmp_path):
     user.workspace.document.loaded.connect(frames.clear)
     user.window.commands.action(run.RUN_AGAIN).trigger()
     user.open(table_at(tmp_path / "second.csv"))
-    assert {len(frame.look.projection.xy) for frame in frames if frame} == {40}
+    assert {len(frame.snapshot.projection.xy) for frame in frames if frame} == {40}
 
 
 def test_comparing_shares_the_data_and_the_view_but_not_the_settings(user):
@@ -140,7 +140,7 @@ def test_comparing_shares_the_data_and_the_view_but_not_the_settings(user):
     user.drag((50, 55), tool="point")
     user.canvas.zoom(2)
     user.wait()
-    left, right = (live.frame.look for live in user.workspace.panes)
+    left, right = (live.frame.snapshot for live in user.workspace.panes)
     assert (left.pane.mode, right.pane.mode) == ("kmeans", "knn")
     assert len(left.projection.xy) == len(right.projection.xy) == 601
     assert left.pane.view.bounds == right.pane.view.bounds

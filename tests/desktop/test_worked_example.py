@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
-from nearfield_desktop.commands import file, run, save, view
-from nearfield_desktop.commands.flows.export_kinds import write_export
-from nearfield_desktop.commands.flows.exporting import current_export
-from nearfield_desktop.dialogs.centres import CentresDialog
-from nearfield_desktop.modes.knn.vote_card import VoteCard
-from nearfield_desktop.modes.tuning import ColumnChoice
+from nearfield_desktop.commands import file, run, view
+from nearfield_desktop.commands.export import current_export
+from nearfield_desktop.commands.export_kinds import write_export
+from nearfield_desktop.commands.run import CentresDialog
+from nearfield_desktop.modes.controls import ColumnChoice
+from nearfield_desktop.modes.knn.probe import VoteCard
 from tests.core.summary.test_report import Page
 from tests.core.summary.test_working import BOOK, TISSUES
 from tests.desktop.sheet import Sheet
@@ -74,7 +74,7 @@ def test_the_working_follows_the_timeline_and_the_report_has_every_round(user, b
 def test_a_scene_saved_as_paused_waits_at_its_start(user, book, tmp_path):
     user.run(file.OPEN_PAUSED)
     user.run(run.TO_END)
-    user.run(save.SAVE_AS)
+    user.run(file.SAVE_AS)
     user.pick_file(tmp_path / "homework.nearfield")
     user.start_afresh()
     user.open(tmp_path / "homework.nearfield")

@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from nearfield.analysis.views import picking
+from nearfield import geometry
 from nearfield.parallel import checkpoint
-from nearfield.scene import copies, edits, typed
+from nearfield.scene import edits, typed
 from nearfield.scene.difference import Difference
 from nearfield.scene.file import load_scene
-from nearfield_desktop.base.jobs import Lane
-from nearfield_desktop.commands import edit, save, view
-from nearfield_desktop.dialogs.unsaved import UnsavedDialog
-from nearfield_desktop.panels.summary.view import SummaryView
-from nearfield_desktop.panels.table import view as table
+from nearfield_desktop.commands import edit, file, view
+from nearfield_desktop.commands.saving import UnsavedDialog
+from nearfield_desktop.panels import table
+from nearfield_desktop.panels.summary import SummaryView
 from nearfield_desktop.state import live_pane
+from nearfield_desktop.workers import Lane
 from tests.core.photo.pictures import flag, saved
 from tests.desktop.sheet import Sheet
 from tests.desktop.user import LEFT
@@ -49,11 +49,11 @@ def held(monkeypatch):
 
         monkeypatch.setattr(module, name, waiting)
 
-    hold(picking, "along_path")
-    hold(picking, "inside")
+    hold(geometry, "along_path")
+    hold(geometry, "inside")
     for name in ("place_points", "erase", "relabel"):
         hold(edits, name)
-    hold(copies, "with_copies")
+    hold(typed, "with_copies")
     hold(typed, "with_cells")
     hold(Difference, "applied_to")
     monkeypatch.setattr(
@@ -88,7 +88,9 @@ def steps(user):
 
 
 def around(user):
-    (left, bottom), (right, top) = np.percentile(user.frame.look.projection.xy, [10, 90], axis=0)
+    (left, bottom), (right, top) = np.percentile(
+        user.frame.snapshot.projection.xy, [10, 90], axis=0
+    )
     return (left, bottom), (left, top), (right, top), (right, bottom)
 
 
@@ -133,11 +135,11 @@ def test_a_late_stroke_does_not_reach_the_next_scene(user, held):
 
 
 def test_the_lasso_and_the_drag_of_its_points_are_worked_out_on_a_worker(user, held):
-    corners, before = around(user), user.frame.look.projection.xy
+    corners, before = around(user), user.frame.snapshot.projection.xy
     held.set()
     user.drag(*corners, tool="lasso")
     user.drag(np.mean(corners, axis=0), corners[0])
-    moved = np.flatnonzero((user.frame.look.projection.xy != before).any(axis=1))
+    moved = np.flatnonzero((user.frame.snapshot.projection.xy != before).any(axis=1))
     assert len(moved) and np.array_equal(moved, user.workspace.selection)
 
 
@@ -171,7 +173,7 @@ def test_a_redo_that_outruns_its_undo_is_not_dropped(user, held):
 
 def test_an_undo_that_outruns_its_stroke_is_not_dropped(user, held):
     count = len(user.dataset)
-    stroke(user, "eraser", *user.frame.look.projection.xy[:2])
+    stroke(user, "eraser", *user.frame.snapshot.projection.xy[:2])
     trigger(user, edit.UNDO)
     held.set()
     user.wait()
@@ -183,7 +185,7 @@ def test_saving_takes_in_the_cell_that_is_being_typed(user, tmp_path):
     sheet.grid.start_at(0)
     sheet.grid.edit(sheet.grid.currentIndex())
     sheet.grid.indexWidget(sheet.grid.currentIndex()).setText("7")
-    user.run(save.SAVE)
+    user.run(file.SAVE)
     assert load_scene(tmp_path / "work.nearfield").dataset.numbers(0)[0] == 7
 
 
@@ -221,7 +223,7 @@ def test_typing_that_outruns_the_worker_loses_no_cell_and_adds_its_rows(user, sh
 def test_saving_and_closing_wait_for_the_edit_under_way(user, held, tmp_path):
     user.workspace.document.path, count = tmp_path / "work.nearfield", len(user.dataset)
     user.workspace.select(user.dataset.ids[:10])
-    trigger(user, edit.DELETE, save.SAVE)
+    trigger(user, edit.DELETE, file.SAVE)
     assert not user.window.close()
     held.set()
     user.until(user.window.isHidden)
@@ -240,7 +242,7 @@ def test_a_cancelled_edit_says_so_and_can_be_made_again(user, monkeypatch):
     before = user.dataset
     user.workspace.select(before.ids[:10])
     with monkeypatch.context() as patch:
-        patch.setattr(copies, "with_copies", endless)
+        patch.setattr(typed, "with_copies", endless)
         trigger(user, edit.DUPLICATE)
         press_cancel(user)
         user.wait()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield_desktop.commands import file
-from nearfield_desktop.panels.summary.view import SummaryView
+from nearfield_desktop.panels.summary import SummaryView
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton

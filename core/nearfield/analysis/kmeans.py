@@ -2,29 +2,96 @@
 
 import copy
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
 
-from nearfield.analysis.far_rows import far_rows
-from nearfield.analysis.memo import Memo
 from nearfield.analysis.numbering import Numbering, landmarks, names_by_number
-from nearfield.analysis.result import Result
+from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
-from nearfield.analysis.views.directions import among_their_points
-from nearfield.arrays import Labels, Rows
-from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.nearest import nearest_centres
-from nearfield.cluster.restarts import best_run, restart_step
-from nearfield.cluster.steps import Step
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.kmeans import KMeans, best_run, restart_step
+from nearfield.cluster.nearest import nearest_centres, nearest_distances
+from nearfield.cluster.problem import Step
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.scene.changes import awaits_centres
-from nearfield.scene.earlier import EarlierCluster
-from nearfield.scene.settings import KMeansSettings, Pane
+from nearfield.scene.settings import EarlierCluster, KMeansSettings, Pane
+
+# Finding the few far rows that have taken a cluster for themselves.
+
+
+FEW_ROWS, FEW_SHARE = 5, 0.01  # a cluster is tiny up to the larger of these
+OF_AN_EVEN_SHARE = 0.15  # and only if it has no more than this much of rows / k
+FAR = 3.0  # times the distance from their centre within which 95% of the other rows lie
+SAMPLE_ROWS = 5000
+
+
+def far_rows(space: Space, labels: Labels, centres: Floats, metric: Metric) -> Rows:
+    """Return the ids of the rows of tiny clusters that lie far from all the large ones."""
+    count, sizes = len(labels), np.bincount(labels, minlength=len(centres))
+    is_tiny = sizes <= min(max(FEW_ROWS, FEW_SHARE * count), OF_AN_EVEN_SHARE * sizes.mean())
+    if not sizes[is_tiny].any():
+        return space.ids[:0]
+    large = centres[~is_tiny]
+
+    def distances(rows: Rows) -> Floats:
+        X = space.X[rows]
+        return nearest_distances(X, large, nearest_centres(X, large, metric), metric)
+
+    suspects, others = np.flatnonzero(is_tiny[labels]), np.flatnonzero(~is_tiny[labels])
+    usual = np.quantile(distances(others[:: 1 + count // SAMPLE_ROWS]), 0.95)
+    are_near = labels[suspects[distances(suspects) <= FAR * usual]]
+    return space.ids[suspects[~np.isin(labels[suspects], are_near)]]
+
+
+def far_rows_remark(count: int) -> Message:
+    if count == 1:
+        return Message("One far row takes a cluster for itself.")
+    return Message("{n:,} far rows are clustered by themselves.", n=count)
+
+
+# Where to show a cosine centre, which is only a direction.
+
+
+COSINE = Metric.named("cosine")
+DIRECTION_ROWS, SAMPLE_WORK = (200, 5000), 2_000_000  # the sample is measured again at every step
+
+
+def among_their_points(steps: Iterable[Step], X: Floats, k: int) -> Iterator[Step]:
+    """Stretch centres of unit length to the length of their rows. No distance changes by that.
+
+    A pick goes as far as the row that points its way, and a later centre as far as its cluster's
+    rows do on average. `assigned_to` is left alone, so the labels are the run's to the last bit.
+    """
+    size = int(np.clip(SAMPLE_WORK // (k * X.shape[1]), *DIRECTION_ROWS))
+    rows = X if len(X) <= size else X[np.random.default_rng(0).choice(len(X), size, replace=False)]
+    lengths: Floats = np.linalg.norm(rows, axis=1)
+
+    def reaches(step: Step, centres: Floats) -> Floats:
+        if step.assigned_to is None:
+            return lengths[nearest_centres(centres, rows, COSINE)]
+        labels = nearest_centres(rows, centres, COSINE)
+        sizes, sums = (np.bincount(labels, each, len(centres)) for each in (None, lengths))
+        means: Floats = np.where(sums > 0, sums / sizes.clip(1), lengths.mean())
+        return means
+
+    before, shown = None, np.empty((0, X.shape[1]))
+    for step in steps:
+        if step.centres is not before:
+            kept = len(shown) if step.kind == "pick" else 0
+            before, new = step.centres, step.centres[kept:]
+            reach = reaches(step, new)
+            stretches = np.isclose(np.linalg.norm(new, axis=1), 1) & (reach > 0)
+            shown = np.vstack([shown[:kept], new * np.where(stretches, reach, 1)[:, None]])
+        yield replace(step, centres=shown)
+
+
+# Running k-means on a pane, and recording its steps.
+
 
 HISTORY_BYTES = 128 * 2**20
 THUMBNAIL_ROWS = 400
@@ -168,7 +235,7 @@ def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Re
     for shown in _renumbered(result, _history(run)):
         if shown.steps[-1].kind == "done":
             yield _finished(shown, model, quick)
-        elif not (quick and shown.steps[-1].assigned_to is None):  # no flash of grey under the hand
+        elif not (quick and shown.steps[-1].assigned_to is None):  # no flash of grey during a drag
             yield shown
 
 

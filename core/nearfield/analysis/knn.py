@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nearfield.analysis.cross_validation import CrossValidator, ValidationCurve
 from nearfield.analysis.examples import (
     Distance,
     Examples,
@@ -17,9 +18,7 @@ from nearfield.analysis.examples import (
     search_options,
     with_suited_width,
 )
-from nearfield.analysis.judging import Judge, ValidationCurve
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.result import Result
+from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Score, Supervised, score_or_reason
 from nearfield.analysis.views.probe import Probe, probe
@@ -28,7 +27,7 @@ from nearfield.data.column import Column
 from nearfield.data.matching import read_like
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
-from nearfield.neighbors.confusion import Confusion, confusion
+from nearfield.neighbors.targets import Confusion, confusion
 from nearfield.neighbors.trace import SearchTrace, trace_search
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import KnnSettings, Pane
@@ -165,7 +164,7 @@ def _fitted(pane: Pane, examples: Examples, distance: Distance, memo: Memo) -> K
         space,
         examples=examples,
         judge=memo.call(
-            "judge", Judge, examples, pane.knn.folds, pane.knn.balanced, pane.knn.grouped
+            "judge", CrossValidator, examples, pane.knn.folds, pane.knn.balanced, pane.knn.grouped
         ),
         model=model,
         settings=settings,

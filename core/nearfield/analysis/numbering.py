@@ -8,10 +8,10 @@ import numpy as np
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.nearest import nearest_centres
-from nearfield.cluster.steps import Step
+from nearfield.cluster.problem import Step
 from nearfield.messages import Message
 from nearfield.metrics import Metric
-from nearfield.scene.earlier import EarlierCluster
+from nearfield.scene.settings import EarlierCluster
 
 LANDMARKS_EACH, LANDMARKS_IN_ALL = 200, 4096  # the rows that are remembered of a fit
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nearfield.analysis.cross_validation import CrossValidator, ValidationCurve
 from nearfield.analysis.examples import (
     Distance,
     Examples,
@@ -16,9 +17,7 @@ from nearfield.analysis.examples import (
     search_options,
     with_suited_width,
 )
-from nearfield.analysis.judging import Judge, ValidationCurve
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.result import Result
+from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Score, Supervised, sample_margin, score_or_reason
 from nearfield.analysis.target import RegressionPoints, Target, regression_points
@@ -29,11 +28,9 @@ from nearfield.messages import InputError, Message
 from nearfield.neighbors.explain import neighbourhood
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.targets import r_squared_of, unit_of
-from nearfield.preparation.treatment import Treatment
-from nearfield.preparation.wording import codes_text
-from nearfield.regression.local_regression import LocalRegression
+from nearfield.pipeline.encoders import Treatment, codes_text
+from nearfield.regression.local_regression import LocalRegression, predict_at_spans, score_spans
 from nearfield.regression.polynomial import Polynomial, straight_line
-from nearfield.regression.span_scores import predict_at_spans, score_spans
 from nearfield.scene.settings import Pane, RegressionSettings
 from nearfield.tuning.choice import Tuning
 
@@ -187,7 +184,7 @@ def _fitted(
         pane,
         space,
         examples=examples,
-        judge=memo.call("judge", Judge, examples, FOLDS, False, settings.grouped),
+        judge=memo.call("judge", CrossValidator, examples, FOLDS, False, settings.grouped),
         settings=settings,
         is_tuned=distance.is_final and distance.tuning is not None,
         target=target,

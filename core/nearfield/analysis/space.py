@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.data.column import check_numeric, checked_weights
 from nearfield.data.matching import Comparison, compared, match_columns
 from nearfield.data.table import Table
-from nearfield.data.weights import check_numeric, checked_weights
-from nearfield.preparation.principal import PrincipalPlane, principal_plane
-from nearfield.preparation.recipe import Recipe
-from nearfield.preparation.variable import Variable, gaps
+from nearfield.pipeline.principal import PrincipalPlane, principal_plane
+from nearfield.pipeline.recipe import Recipe
+from nearfield.pipeline.variable import Variable, gaps
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import fit_recipe, source_columns, usable_rows
 from nearfield.scene.settings import Basis, FeatureSettings

@@ -7,17 +7,16 @@ from typing import TypeVar
 
 import numpy as np
 
-from nearfield.analysis.assumptions import listed
+from nearfield.analysis.cross_validation import CrossValidator, ValidationCurve
 from nearfield.analysis.examples import Examples
-from nearfield.analysis.judging import Judge, ValidationCurve
 from nearfield.analysis.result import Result
 from nearfield.arrays import Floats, Rows
 from nearfield.data.column import Column
-from nearfield.data.reading.headings import plain_name
+from nearfield.data.reading.traits import plain_name
 from nearfield.data.table import Table
-from nearfield.messages import InputError, Message
+from nearfield.messages import InputError, Message, listed
 from nearfield.metrics import METRICS
-from nearfield.neighbors.weights import WEIGHTS
+from nearfield.neighbors.vote import WEIGHTS
 from nearfield.scene.settings import NeighbourSettings
 
 SHARES_SAMPLE = 2000
@@ -43,7 +42,7 @@ class Supervised(Result):
     """A model of the rows whose answer is known. Its space carries any learned weights."""
 
     examples: Examples
-    judge: Judge
+    judge: CrossValidator
     settings: NeighbourSettings  # those in use: tuning's choices, and an automatic width
     is_tuned: bool = False
     copies: int = 0  # known rows that repeat an earlier one; counted with the score
@@ -112,7 +111,7 @@ def score_or_reason(score: Callable[[], Scored]) -> Scored | Message:
         return refusal.message
 
 
-def sample_margin(judge: Judge, parts: Floats) -> float | None:
+def sample_margin(judge: CrossValidator, parts: Floats) -> float | None:
     """Return the 95% margin of a mean of `parts`, if they come from a sample of the rows."""
     if len(parts) == len(judge.rows):
         return None

@@ -5,15 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.result import Result
+from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space, prepare, prepare_columns
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Rows, check_range
-from nearfield.data.reading.amount import guess_amount
+from nearfield.data.reading.roles import guess_amount
 from nearfield.messages import Message
-from nearfield.preparation.diagnosis import missing_codes
-from nearfield.preparation.recipe import MOST_PLAIN
+from nearfield.pipeline.encoders import missing_codes
+from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import chosen_columns
 from nearfield.scene.settings import FeatureSettings, Pane, View

@@ -6,9 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.arrays import Floats
-from nearfield.charts.frames import SIDE_ROOM, TICK_ROOM, Lanes, Plot
 from nearfield.charts.numbers import PERCENT, Notation, Ruler, percent
-from nearfield.charts.sketch import NORMAL, SMALL, Area, Pigment, Sketch, Stroke, Text, text_width
+from nearfield.charts.sketch import (
+    NORMAL,
+    SIDE_ROOM,
+    SMALL,
+    TICK_ROOM,
+    Area,
+    Lanes,
+    Pigment,
+    Plot,
+    Sketch,
+    Stroke,
+    Text,
+    text_width,
+)
 from nearfield.messages import Message
 
 MOST_LYING = 10  # lanes; any more stand upright

@@ -1,26 +1,116 @@
 """The k-means estimator."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nearfield.arrays import AnyFloats, Floats, Labels, as_matrix, as_rows, as_weights
+from nearfield import kernels
+from nearfield.arrays import AnyFloats, Floats, Labels, as_floats, as_matrix, as_rows, as_weights
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
-from nearfield.cluster.assignment.routes import Elkan
+from nearfield.cluster.assignment import Elkan
 from nearfield.cluster.nearest import nearest_centres, own_ranks
-from nearfield.cluster.problem import Outcome, Problem, Run, Steps, objective
-from nearfield.cluster.refinement.refine import refine
-from nearfield.cluster.regions import centre_regions
-from nearfield.cluster.restarts import best_of
+from nearfield.cluster.problem import (
+    STOPS,
+    Kind,
+    Outcome,
+    Problem,
+    Run,
+    Step,
+    Steps,
+    finish,
+    objective,
+)
+from nearfield.cluster.refinement import refine
 from nearfield.cluster.seeding import STARTS, seed
-from nearfield.cluster.steps import STOPS, Kind, Step
 from nearfield.estimator import Transformer, checked_count, seed_entropy
 from nearfield.messages import InputError, Message
-from nearfield.metrics import Metric
-from nearfield.parallel import thread_count
+from nearfield.metrics import Claim, Metric
+from nearfield.parallel import map_chunks, thread_count
+from nearfield.pipeline.principal import Plane
+
+# Making several runs, and keeping the best.
+
+
+def best_run(objectives: Sequence[float]) -> int:
+    """Return the run with the least objective; of equal ones, the first."""
+    return objectives.index(min(objectives))
+
+
+def restart_step(done: Step, number: int, count: int) -> Step:
+    """Return the step that stands for a whole run among `count`."""
+    title = Message("Run {n} of {count}", n=number + 1, count=count)
+    return replace(done, kind="restart", title=title)
+
+
+def best_of(attempts: Sequence[Steps[tuple[Outcome, Step]]]) -> Steps[tuple[int, Outcome, Step]]:
+    """Make each run unseen, and return the best with its number and the step that ends it."""
+    objectives, distances = list[float](), 0
+    for number, attempt in enumerate(attempts):
+        outcome, done = finish(attempt)
+        objectives.append(outcome.objective)
+        distances += done.distances
+        yield replace(restart_step(done, number, len(attempts)), distances=distances)
+        if best_run(objectives) == number:
+            best = number, outcome, done
+    number, outcome, done = best
+    caption = Message("Run {n} has the least objective, and is kept.", n=number + 1)
+    return number, outcome, replace(done, caption=caption, distances=distances)
+
+
+# Which centre each point of a grid belongs to.
+
+
+def centre_regions(
+    centres: Floats, metric: Metric, xs: Floats, ys: Floats, plane: Plane | None = None
+) -> Labels:
+    """Return the nearest centre at each grid point, as `[len(ys), len(xs)]`.
+
+    The grid lies on `plane`. Without one, x and y are the two features.
+    """
+    centres = as_floats(centres, "centres")
+    xs, ys = as_floats(xs, "xs"), as_floats(ys, "ys")
+    if not (_is_monotonic(xs) and _is_monotonic(ys)):
+        (xs, across), (ys, down) = np.unique_inverse(xs), np.unique_inverse(ys)
+        return _fill(centres, metric, xs, ys, plane)[np.ix_(down, across)]
+    return _fill(centres, metric, xs, ys, plane)
+
+
+def _is_monotonic(values: Floats) -> bool:
+    steps = np.diff(values)
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _fill(centres: Floats, metric: Metric, xs: Floats, ys: Floats, plane: Plane | None) -> Labels:
+    plane = plane or Plane(np.zeros(2), np.eye(2))
+    frame = np.array([plane.origin, *plane.axes], np.float64)
+    if frame.shape[1] != centres.shape[1]:
+        raise ValueError("The plane and the centres have different numbers of features.")
+    points, out = metric.embed(centres), np.zeros((len(ys), len(xs)), np.int32)
+    p = None if metric.is_euclidean else metric.p
+
+    def by_rectangles(a: int, b: int) -> None:
+        kernels.regions.centres.fill(metric.code, p, points, frame, xs, ys[a:b], out[a:b])
+
+    def by_points(a: int, b: int) -> None:
+        rows = plane.lift(np.stack(np.meshgrid(xs, ys[a:b]), axis=-1).reshape(-1, 2))
+        out[a:b] = nearest_centres(rows, centres, metric, 1).reshape(b - a, -1)
+
+    # The corner test takes cosine's centres for unit rows, which an all-zero centre is not.
+    if metric.claims(Claim.REGIONS) and not len(metric.directionless(points)):
+        fill, cost = by_rectangles, 8 + centres.shape[1] * len(centres) ** 0.5
+    else:
+        fill, cost = by_points, 100 + centres.size
+    if out.size:
+        map_chunks(fill, len(ys), len(xs) * cost)
+    return out
+
+
+# The k-means estimator.
+
 
 LARGEST_K = 4096
 

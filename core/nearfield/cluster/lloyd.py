@@ -3,12 +3,11 @@
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.cluster.assignment.cells import Filtering
-from nearfield.cluster.assignment.routes import Hamerly, HamerlyWithMeans, Route
+from nearfield.cluster.assignment import Hamerly, HamerlyWithMeans, Route
+from nearfield.cluster.cells import Filtering
 from nearfield.cluster.centres import find_centres
 from nearfield.cluster.nearest import is_large
-from nearfield.cluster.problem import Outcome, Problem, Run, Steps
-from nearfield.cluster.steps import Step, Stop
+from nearfield.cluster.problem import Outcome, Problem, Run, Step, Steps, Stop
 from nearfield.kernels import codes
 from nearfield.messages import Message
 from nearfield.metrics import Claim

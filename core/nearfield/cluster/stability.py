@@ -6,9 +6,8 @@ import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask
 from nearfield.cluster.agreement import agreement
-from nearfield.cluster.evidence import Separation, separation
+from nearfield.cluster.evidence import Separation, TrialRows, separation
 from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.sampling import TrialRows
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_items
 

@@ -1,22 +1,161 @@
 """Choosing k: sweep it, look for separate clusters, and failing that for stable segments."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield.arrays import as_matrix
-from nearfield.cluster import advice
-from nearfield.cluster.evidence import SEAMLESS
+from nearfield.cluster.evidence import SEAMLESS, TrialRows
 from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.sampling import TrialRows
-from nearfield.cluster.trials import Bench, FittedK
+from nearfield.cluster.stability import STABLE
+from nearfield.cluster.trials import FittedK, SweepData
 from nearfield.messages import InputError, Message
 from nearfield.metrics import Metric
 from nearfield.parallel import checkpoint
+
+# Which of a sweep's trials to recommend, and why, in words that agree with its scores.
+
+
+# The shares of the best silhouette that keep a larger and a smaller k in the running.
+NEAR_BEST, NEARER_BEST = 0.9, 0.95
+LARGEST_SEGMENT = 0.9  # of the rows
+
+
+def best_separated(trials: Sequence[FittedK]) -> FittedK | None:
+    """Of the trials with nearly the best silhouette, take the highest Calinski-Harabasz score.
+
+    The first alone merges small clusters that lie far from large ones, and follows chance along a
+    plateau. The second alone never stops splitting a single column, and with many columns favours
+    any smaller k, so a smaller k must be a peak of its own.
+    """
+    sound = [trial for trial in trials if trial.has_groups]
+    if (top := max(sound, key=lambda trial: trial.silhouette, default=None)) is None:
+        return None
+    larger = [it for it in sound if it.k > top.k and it.silhouette >= NEAR_BEST * top.silhouette]
+    smaller = [
+        it
+        for it, after in pairwise(sound)
+        if it.k < top.k and it.silhouette >= max(after.silhouette, NEARER_BEST * top.silhouette)
+    ]
+    return max([*smaller, top, *larger], key=lambda trial: trial.calinski_harabasz)
+
+
+def stable_segments(trials: Sequence[FittedK]) -> list[FittedK]:
+    return [trial for trial in _usable(trials) if trial.stability >= STABLE]
+
+
+def best_segments(trials: Sequence[FittedK]) -> FittedK | None:
+    """Take the best silhouette among stable ks, or else the steadiest k.
+
+    Almost any data are best cut in two, which tells little, so more segments are preferred.
+    """
+    if stable := stable_segments(trials):
+        return max(stable, key=lambda trial: (len(trial.group_sizes) > 2, trial.silhouette))
+    return max(_usable(trials), key=lambda trial: trial.stability, default=None)
+
+
+def _usable(trials: Sequence[FittedK]) -> list[FittedK]:
+    tested = (trial for trial in trials if trial.has_groups and trial.stability >= 0)
+    return [trial for trial in tested if trial.largest_share <= LARGEST_SEGMENT]
+
+
+def reason_for_clusters(best: FittedK, trials: Sequence[FittedK], largest_k: int) -> Message:
+    assert best.trust is not None
+    top = max([best, *trials], key=lambda trial: trial.silhouette)  # NaN is never the larger
+    scores = {"k": best.k, "score": best.silhouette, "top": top.k, "higher": top.silhouette}
+    if top is best:
+        lead = Message(
+            "k = {k} separates the rows best: it has the highest silhouette, {score:.2f}.",
+            k=best.k,
+            score=best.silhouette,
+        )
+    else:
+        lead = Message(
+            "k = {k} has a silhouette of {score:.3f}. k = {top} reaches {higher:.3f}, but {flaw}",
+            **scores,
+            flaw=_flaw(top, best),
+        )
+    finer = _finer_segments(best, trials)
+    at_end = [Message("It is the largest k tried, so there may be more.")] * (best.k == largest_k)
+    return Message.joined([lead, *_far_rows(best), best.trust.verdict, *finer, *at_end])
+
+
+def _finer_segments(best: FittedK, trials: Sequence[FittedK]) -> list[Message]:
+    """Two clusters, however real, are often too few to work with."""
+    ks = [str(trial.k) for trial in stable_segments(trials) if trial.k > best.k]
+    if best.k > 2 or not ks:
+        return []
+    return [Message("If two are too few, finer segments are stable at k = {ks}.", ks=", ".join(ks))]
+
+
+def _flaw(rival: FittedK, best: FittedK) -> Message:
+    if rival.largest_share > LARGEST_SEGMENT:
+        return Message("it leaves nearly all the rows in one group.")
+    if not rival.has_groups:
+        return Message("its groups hold only a row or two.")
+    if rival.k > best.k:
+        return Message("that is too small a gain for the extra groups.")
+    return Message("its groups are looser.")
+
+
+def reason_for_segments(best: FittedK, trials: Sequence[FittedK]) -> Message:
+    stable = stable_segments(trials)
+    if not stable:
+        lead = Message(
+            "No clear clusters, and no k tested gives segments that all come back when the rows "
+            "are resampled. k = {k} is the steadiest usable choice. Take it as a rough guide.",
+            k=best.k,
+        )
+        return Message.joined([lead, *_far_rows(best)])
+    lead = Message(
+        "No clear clusters, but the rows can still be cut into segments. They are stable at "
+        "k = {ks}.",
+        ks=", ".join(str(trial.k) for trial in stable),
+    )
+    if len(stable) == 1:
+        return Message.joined([lead, *_far_rows(best)])
+    if best.silhouette >= max(trial.silhouette for trial in stable):
+        choice = Message("Of these, k = {k} has the highest silhouette.", k=best.k)
+    else:
+        choice = Message(
+            "Two segments tell little, and of the rest k = {k} has the highest silhouette.",
+            k=best.k,
+        )
+    return Message.joined([lead, choice, *_far_rows(best)])
+
+
+def reason_for_none(trials: Sequence[FittedK]) -> Message:
+    if any(trial.k > 1 and trial.largest_share > LARGEST_SEGMENT for trial in trials):
+        return Message(
+            "No clear clusters. A few far rows take the centres, and leave the rest as one group. "
+            "Remove those rows, or put their columns on a log scale."
+        )
+    return Message(
+        "No clear clusters. No k in this range gives groups of several rows, so treat them as one."
+    )
+
+
+def _far_rows(trial: FittedK) -> list[Message]:
+    groups, rows = trial.group_sizes, trial.sizes.sum()
+    if len(groups) == trial.k:
+        return []
+    share = float(f"{100 * (1 - groups.sum() / rows):.1g}")
+    return [
+        Message(
+            "That makes {groups} large groups, and sets {share:g}% of the rows apart as outlying.",
+            groups=len(groups),
+            share=share,
+        )
+    ]
+
+
+# Choosing k: sweep it, look for separate clusters, and failing that for stable segments.
+
 
 RESAMPLED_KS = 9  # the smallest above 1: few people can use more than ten segments
 MOST_LOPSIDED = 0.99  # of the rows in one cluster: the rest are then only outliers
@@ -79,7 +218,7 @@ def sweep(
     model.fit(np.ones_like(whole[:1]))  # refuses bad settings, so a later refusal is of k
     drawn = np.random.default_rng(random_state).integers(2**31)
     model.random_state = seed = int(random_state if isinstance(random_state, Integral) else drawn)
-    bench = Bench(whole, model, TrialRows.of(whole, model, wanted[-1], seed), seed)
+    bench = SweepData(whole, model, TrialRows.of(whole, model, wanted[-1], seed), seed)
     rows = len(bench.sample.X)
     found = Suggestion(rows, rows < len(whole), Message("Trying each k…"))
     resampled = [k for k in wanted if k > 1][:RESAMPLED_KS]
@@ -92,13 +231,13 @@ def sweep(
             break  # too few distinct rows, for this k and every larger one
         yield _with_scores(found, trials)
     if best := _clear_clusters(trials, bench):
-        reason = advice.reason_for_clusters(best, trials, wanted[-1])
+        reason = reason_for_clusters(best, trials, wanted[-1])
         found = replace(found, k=best.k, advised=best.k, reason=reason)
     elif best := _segments(trials, bench):
-        found = replace(found, advised=best.k, reason=advice.reason_for_segments(best, trials))
+        found = replace(found, advised=best.k, reason=reason_for_segments(best, trials))
     else:
-        found = replace(found, advised=1, reason=advice.reason_for_none(trials))
-    stable_ks = tuple(trial.k for trial in advice.stable_segments(trials))
+        found = replace(found, advised=1, reason=reason_for_none(trials))
+    stable_ks = tuple(trial.k for trial in stable_segments(trials))
     yield replace(_with_scores(found, trials), stable_ks=stable_ks, done=True)
 
 
@@ -121,19 +260,19 @@ def _with_scores(found: Suggestion, trials: list[FittedK]) -> Suggestion:
     )
 
 
-def _clear_clusters(trials: list[FittedK], bench: Bench) -> FittedK | None:
+def _clear_clusters(trials: list[FittedK], bench: SweepData) -> FittedK | None:
     """Where the best k leaves nearly all rows in one group, look for separate groups within it."""
     best = _climb(trials, bench, MOST_LOPSIDED)
-    if best and best.largest_share > advice.LARGEST_SEGMENT:
-        finer = _climb(trials, bench, advice.LARGEST_SEGMENT)
+    if best and best.largest_share > LARGEST_SEGMENT:
+        finer = _climb(trials, bench, LARGEST_SEGMENT)
         if finer and finer.separation == "separate":
             return finer
     return best if best and best.separation in ("separate", "touching") else None
 
 
-def _climb(trials: list[FittedK], bench: Bench, largest_share: float) -> FittedK | None:
+def _climb(trials: list[FittedK], bench: SweepData, largest_share: float) -> FittedK | None:
     """Climb until the best trial and those beside it are refined: refining all is far slower."""
-    while best := advice.best_separated([it for it in trials if it.largest_share <= largest_share]):
+    while best := best_separated([it for it in trials if it.largest_share <= largest_share]):
         if not bench.has_far_rows and bench.border_density(best) >= SEAMLESS:
             return None
         at = trials.index(best)
@@ -147,13 +286,13 @@ def _climb(trials: list[FittedK], bench: Bench, largest_share: float) -> FittedK
     return trials[at]
 
 
-def _segments(trials: list[FittedK], bench: Bench) -> FittedK | None:
+def _segments(trials: list[FittedK], bench: SweepData) -> FittedK | None:
     """Refine and test the favourite until one is still the favourite after that."""
-    while (best := advice.best_segments(trials)) and not best.trust:
+    while (best := best_segments(trials)) and not best.trust:
         trials[trials.index(best)] = bench.judged(best) if best.refined else bench.refined(best)
     return best
 
 
-def _is_spent(trials: list[FittedK], bench: Bench) -> bool:
+def _is_spent(trials: list[FittedK], bench: SweepData) -> bool:
     works = [bench.work(trial.k) for trial in trials if trial.whole_labels is not None]
     return len(works) >= FEWEST_REFINED and sum(works) > REFINING_WORK

@@ -8,12 +8,19 @@ from functools import cached_property
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.cluster.evidence import Boxes, Separation, border_density, scatter_left
+from nearfield.cluster.evidence import (
+    Boxes,
+    Separation,
+    TrialRows,
+    border_density,
+    metric_of,
+    scatter_left,
+    without_gaps,
+)
 from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.nearest import TiledRows, distance_cost, nearest_distances, quick_own_ranks
 from nearfield.cluster.problem import objective
 from nearfield.cluster.profiles import profiles
-from nearfield.cluster.sampling import TrialRows, metric_of, without_gaps
 from nearfield.cluster.stability import Trust, overlaps, trust
 from nearfield.metrics import Metric
 
@@ -77,7 +84,7 @@ class FittedK:
 
 
 @dataclass(frozen=True, eq=False)
-class Bench:
+class SweepData:
     """What the trials of one sweep share."""
 
     whole: Floats

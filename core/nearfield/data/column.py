@@ -6,15 +6,25 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nearfield.arrays import Floats, Rows
-from nearfield.data.cells import LARGEST_WHOLE, Cells, ClassCells, NumberCells, TextCells, gathered
-from nearfield.data.classes import MISSING_CLASS, Classes, classes_of
-from nearfield.data.declared import UNDECLARED, DeclaredType
+from nearfield.arrays import Floats, Rows, as_weights
+from nearfield.data.cells import (
+    LARGEST_WHOLE,
+    MISSING_CLASS,
+    UNDECLARED,
+    Cells,
+    ClassCells,
+    Classes,
+    DeclaredType,
+    NumberCells,
+    TextCells,
+    classes_of,
+    gathered,
+)
 from nearfield.data.limits import MOST_COLUMNS, check_size
 from nearfield.messages import InputError
 
@@ -178,3 +188,67 @@ def one_hot(classes: Classes, levels: Sequence[str]) -> Floats:
 
 def _number_in(name: str) -> float:
     return float(name.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(name) else np.nan
+
+
+# Checking the column that says how many times each row counts.
+
+
+def check_numeric(column: Column) -> None:
+    if column.numbers is None:
+        raise InputError(
+            "“{name}” holds text, and a weight must be a number. Choose another role.",
+            name=column.name,
+        )
+
+
+def checked_weights(name: str, weights: Floats) -> Floats:
+    """Refuse missing, negative and all-zero weights, in the column's name."""
+    if missing := int(np.isnan(weights).sum()):
+        raise InputError(
+            "Rows with no weight in “{name}”: {n:,}. Fill it in, or give 0 to leave a row out.",
+            name=name,
+            n=missing,
+        )
+    return as_weights(weights, len(weights), f"“{name}”")
+
+
+# A column at a glance: how much is missing, and how its values are spread.
+
+
+BARS = 16
+MOST_CLASSES = 20_000  # more are names or measurements, and putting them in order takes seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    missing: int
+    bars: Rows  # a histogram of numbers, or the sizes of the largest classes of text
+    ends: tuple[float, float] | None = None  # the least and greatest number
+    distinct: int | None = None  # of text
+
+    @classmethod
+    def of(cls, column: Column) -> Self:
+        if column.numbers is not None:
+            known = column.numbers[~np.isnan(column.numbers)]
+            ends = (float(known.min()), float(known.max())) if len(known) else None
+            return cls(len(column) - len(known), _histogram(known, ends), ends)
+        if (distinct := distinct_count(column)) > MOST_CLASSES:
+            return cls(column.missing_count, np.zeros(0, np.int64), distinct=distinct)
+        sizes = np.bincount(column.classes().codes + 1, minlength=1)
+        largest = np.sort(sizes[1:])[::-1][:BARS]
+        return cls(int(sizes[0]), largest, distinct=len(column.classes().names))
+
+
+def distinct_count(column: Column) -> int:
+    """Count a column's different cells, without the cost of naming and ordering them."""
+    cells = column.cells
+    texts = cells.series if isinstance(cells, TextCells) else cells.texts(0, len(cells))
+    return texts.drop_nulls().n_unique()
+
+
+def _histogram(known: Floats, ends: tuple[float, float] | None) -> Rows:
+    if ends is None:
+        return np.zeros(0, np.int64)
+    low, high = ends[0] / 2, ends[1] / 2  # halved, so that their difference cannot overflow
+    places = ((known / 2 - low) / ((high - low) or 1.0) * BARS).astype(np.int64)
+    return np.bincount(np.minimum(places, BARS - 1), minlength=BARS)

@@ -8,11 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
-from nearfield.data.cells import ClassCells, TextCells
-from nearfield.data.classes import classes_of
+from nearfield.data.cells import ClassCells, TextCells, classes_of
 from nearfield.data.column import Column
-from nearfield.data.durations import DURATION, seconds_of
-from nearfield.data.reading.headings import plain_name
 from nearfield.data.reading.numerals import (
     MARKS,
     UNIT_SIGN,
@@ -22,7 +19,9 @@ from nearfield.data.reading.numerals import (
     parse_numbers,
     shared_unit,
 )
+from nearfield.data.reading.traits import plain_name
 from nearfield.data.table import Table
+from nearfield.data.typed_values import DURATION, seconds_of
 from nearfield.messages import InputError, Message
 
 _SAMPLE = 200  # cells that show how a column is written

@@ -2,20 +2,81 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield.arrays import Floats, Rows
-from nearfield.data.cells import Cells, ClassCells
-from nearfield.data.classes import Classes
+from nearfield.data.cells import Cells, ClassCells, Classes
 from nearfield.data.column import ROLES, Column, Role
 from nearfield.data.limits import check_size
-from nearfield.data.source import Source
-from nearfield.messages import InputError
+from nearfield.data.photograph import Photo
+from nearfield.messages import InputError, Message
 from nearfield.parallel import map_chunks, map_items
+
+# Where a table came from, and how it was read.
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reading that was taken, and the keyword of `read_table` that gives the other one."""
+
+    note: Message
+    other: Message  # as a command
+    keyword: str
+    value: object
+
+
+@dataclass(frozen=True)
+class Source:
+    """The defaults describe a table that was made here, such as a painted one."""
+
+    path: Path | None = None  # None also in a reopened scene, which keeps only name and size
+    name: str = ""  # the file's name
+    size: int = 0  # the file's length in bytes
+    format: str | None = None  # a key of FORMATS
+    encoding: str | None = None  # None where the format is not text
+    separator: str | None = None  # " " stands for any run of spaces and tabs
+    decimal: str = "."
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    header: bool = True
+    skipped_lines: int = 0  # above the header, or above the first row where there is none
+    overrides: tuple[tuple[str, object], ...] = ()  # the keywords that it was read with
+    assumptions: tuple[Message, ...] = ()
+    doubts: tuple[Doubt, ...] = ()  # their notes are among the assumptions
+    photo: Photo | None = None  # whose pixels the rows are
+
+    def noting(self, *assumptions: Message | Doubt) -> Self:
+        notes = (one.note if isinstance(one, Doubt) else one for one in assumptions)
+        doubts = (one for one in assumptions if isinstance(one, Doubt))
+        return replace(
+            self, assumptions=(*self.assumptions, *notes), doubts=(*self.doubts, *doubts)
+        )
+
+    def is_at(self, path: Path) -> bool:
+        """Whether `path` is this source's file, by any spelling or link.
+
+        A reopened scene knows only the file's name. Rows may have been added since, so neither
+        size nor contents could tell that file from another, and any of that name counts.
+        """
+        try:
+            target = Path(os.path.realpath(path))
+            if self.path is not None:
+                return target.samefile(self.path)
+            names = (path.name.casefold(), target.name.casefold())
+            return self.name.casefold() in names and target.is_file()
+        except (OSError, ValueError):
+            return False
+
+
+# The table: named columns with roles, which keep every cell's original text.
+
 
 __all__ = ["ROLES", "Classes", "Column", "Role", "Source", "Table", "free_names", "side_by_side"]
 

@@ -8,13 +8,39 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nearfield.data.cells import LARGEST_WHOLE, Cells, NumberCells, TextCells
+from nearfield.arrays import Floats
+from nearfield.data.cells import LARGEST_WHOLE, Cells, DeclaredType, NumberCells, TextCells
 from nearfield.data.column import Column
-from nearfield.data.declared import DeclaredType
-from nearfield.data.durations import duration_text
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+# Lengths of time, written as hours:minutes:seconds and counted in seconds.
+
+
+DURATION = r"^\s*(-?)([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)\s*$"
+
+
+def duration_text(nanoseconds: int) -> str:
+    seconds, fraction = divmod(abs(nanoseconds), 10**9)
+    clock = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}.{fraction:09}"
+    return "-" * (nanoseconds < 0) + clock.rstrip("0").removesuffix(".")
+
+
+def seconds_of(texts: pl.Series) -> Floats:
+    """Return NaN for a cell that is no duration."""
+    import polars as pl
+
+    sign, *parts = texts.str.extract_groups(DURATION).struct.unnest()
+    hours, minutes, seconds = (part.cast(pl.Float64).to_numpy() for part in parts)
+    signs = np.where((sign == "-").fill_null(False).to_numpy(), -1.0, 1.0)
+    lengths: Floats = signs * (3600 * hours + 60 * minutes + seconds)
+    return lengths
+
+
+# Typed values as cells, and cells as typed values again, so that an export keeps each type.
+
 
 _PER_SECOND = {"ms": 10**3, "us": 10**6, "ns": 10**9}
 # Both a blank and a NaN are missing numbers. As in R, a spare bit tells them apart for an export.

@@ -9,7 +9,7 @@ import numpy as np
 
 from nearfield.analysis.result import Result
 from nearfield.analysis.views.recolouring import TRANSPARENT, PixelLabels, Recolouring, painted
-from nearfield.data.photo.colour_spaces import Bytes, hex_colours
+from nearfield.data.photograph import Bytes, hex_colours
 from nearfield.files import replacing
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint

@@ -6,10 +6,9 @@ from functools import partial
 from importlib import metadata, resources
 from pathlib import Path
 
-from nearfield.charts.colours import legible_on, series_colour
 from nearfield.charts.images import png_address
 from nearfield.charts.numbers import percent
-from nearfield.charts.sketch import Drawable, Pigment, Sketch
+from nearfield.charts.sketch import Drawable, Pigment, Sketch, legible_on, series_colour
 from nearfield.files import replacing
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint

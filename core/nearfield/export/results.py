@@ -7,15 +7,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nearfield.analysis.assumptions import reading_notes
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.regression import RegressionResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Supervised
+from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.arrays import Floats, Mask
+from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.nearest import nearest_distances
+from nearfield.cluster.profiles import profiles
 from nearfield.cluster.silhouette import silhouette_values
 from nearfield.data.cells import ClassCells
 from nearfield.data.limits import check_size
@@ -24,6 +26,7 @@ from nearfield.data.table import Column, Table
 from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import ModeName, Pane
+from nearfield.summary.method import reading_notes
 
 LONGEST_MARK, MOST_SIZES = 100, 12
 MAY_BE_WRONG = Message("The results may well be wrong. Check the file.")
@@ -229,3 +232,43 @@ def _sizes(result: Result, pane: Pane, predicted: Column) -> list[Message]:
         )
         for at in np.sort(np.argsort(-(were / were.sum() + are / are.sum()))[:MOST_SIZES])
     ]
+
+
+# Tables with a row for each cluster, in the data's own units.
+
+
+def centres_table(result: Result, pane: Pane) -> Table:
+    centres = result.space.recipe.inverse_transform(_model(result).cluster_centers_)
+    return _by_cluster(result, pane, {"{}": centres})
+
+
+def profiles_table(result: Result, pane: Pane) -> Table:
+    """Each feature's mean, and how many standard deviations that is from the mean of all rows."""
+    found = profiles(result.space.raw, _model(result).labels_, pane.kmeans.k)
+    return _by_cluster(result, pane, {"{}_mean": found.means, "{}_difference": found.differences})
+
+
+def _model(result: Result) -> KMeans:
+    check_model(result)
+    assert isinstance(result, KMeansResult) and result.model is not None
+    return result.model
+
+
+def _by_cluster(result: Result, pane: Pane, figures: Mapping[str, Floats]) -> Table:
+    """`figures` holds arrays of clusters by features, under the pattern of their columns' names."""
+    pane, numbers = result.named(pane), np.arange(pane.kmeans.k)
+    sizes = np.bincount(_model(result).labels_, minlength=len(numbers))
+    columns = [Column.of_numbers("cluster", numbers, "id")]
+    if any(pane.cluster_names):
+        columns.append(Column.of_classes("cluster_name", cluster_names(pane), numbers, "ignored"))
+    if colours := cluster_colours(result):
+        columns.append(Column.of_classes("colour", [*colours.values()], numbers, "ignored"))
+    columns.append(Column.of_numbers("rows", sizes, "ignored"))
+    if colours or result.space.sample_weight is not None:
+        totals = result.space.totals(_model(result).labels_, len(numbers))
+        columns.append(Column.of_numbers("share", totals / totals.sum(), "ignored"))
+    return Table(columns, result.space.dataset.table.source).with_columns(
+        Column.of_numbers(pattern.format(name), values[:, at])
+        for pattern, values in figures.items()
+        for at, name in enumerate(result.space.names)
+    )

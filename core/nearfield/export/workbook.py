@@ -2,16 +2,73 @@
 
 import datetime
 import io
+import math
+import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal, TypeAlias
 
-from nearfield.data.table import Table
+from nearfield.data.table import Column, Table
+from nearfield.data.typed_values import DURATION
+from nearfield.export.arrays import bare_numbers
 from nearfield.export.delimited import batches, headings_of
-from nearfield.export.sheet_cells import SheetColumn, SheetValue
-from nearfield.messages import InputError
+from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
+from nearfield.summary.content import Cell, Grid, Quantity, Summary, cell_text
+
+# A column's cells as the values that a workbook holds.
+
+
+Moment: TypeAlias = datetime.date | datetime.time | datetime.timedelta
+SheetValue: TypeAlias = str | float | bool | Moment | None
+
+_TRUTHS = {"true": True, "false": False}
+_CLOCK = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{3}0*)?"  # a workbook counts to the millisecond
+_DAY = r"(19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}"  # and from 1900
+_MOMENTS: dict[re.Pattern[str], Callable[[str], Moment]] = {
+    re.compile(_DAY): datetime.date.fromisoformat,
+    re.compile(f"{_DAY} {_CLOCK}"): datetime.datetime.fromisoformat,
+    re.compile(_CLOCK): datetime.time.fromisoformat,
+}
+
+
+class SheetColumn:
+    """Cells that came with a type keep it. Of the others, only bare amounts become numbers."""
+
+    def __init__(self, column: Column, from_workbook: bool) -> None:
+        self._column = column
+        self._storage = (column.declared.storage or "").partition("(")[0]
+        self._is_text = from_workbook and self._storage == "String"
+        self._numbers = bare_numbers(column)
+
+    def values(self, start: int, stop: int) -> list[SheetValue]:
+        texts = self._column.cells.texts(start, stop).to_list()
+        if self._is_text:
+            return texts
+        pairs = zip(self._numbers[start:stop].tolist(), texts, strict=True)
+        if self._storage in ("Boolean", "Date", "Datetime", "Time", "Duration"):
+            return [text and self._typed(text, number) for number, text in pairs]
+        if self._column.numbers is not None and re.match(DURATION, next(filter(None, texts), "")):
+            return [text and self._typed(text, number, True) for number, text in pairs]
+        return [number if math.isfinite(number) else text for number, text in pairs]
+
+    def _typed(self, text: str, number: float, is_duration: bool = False) -> SheetValue:
+        if math.isfinite(number):
+            if not (is_duration or self._storage == "Duration"):
+                return number
+            return datetime.timedelta(seconds=number) if 0 <= number < 1e9 else text
+        for pattern, parse in _MOMENTS.items():
+            if pattern.fullmatch(text):
+                try:
+                    return parse(text)
+                except ValueError:
+                    break
+        return _TRUTHS.get(text.lower(), text)
+
+
+# Writing an Excel workbook.
+
 
 MOST_ROWS = 1_048_575  # under the header
 LONGEST_TEXT = 32_767
@@ -108,3 +165,84 @@ def write_workbook(
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # the OSError that it wraps
     return 0
+
+
+# A summary as a sheet of a workbook: its words, and its charts' figures as numbers.
+
+
+FIRST_WIDTH, OTHER_WIDTH = 44, 18  # of columns, in characters
+
+Style = Literal["title", "heading", "note", "columns", "cells"]
+_STYLES: dict[Style, dict[str, object]] = {
+    "title": {"bold": True, "font_size": 16},
+    "heading": {"bold": True, "font_size": 13},
+    "note": {"font_color": "#626c7e"},
+    "columns": {"bold": True, "bottom": 1, "text_wrap": True},
+    "cells": {},
+}
+
+
+def add_summary_sheet(book: Any, summary: Summary, translate: Callable[[str], str] = str) -> None:
+    """Add the sheet to an XlsxWriter workbook. Text goes into text cells, so none is a formula."""
+    name = Message("Summary").render(translate)
+    taken = {each.name.casefold() for each in book.worksheets()}
+    sheet = book.add_worksheet(None if name.casefold() in taken else name)
+    sheet.hide_gridlines(2)
+    sheet.set_column(0, 0, FIRST_WIDTH)
+    sheet.set_column(1, 300, OTHER_WIDTH)
+    formats: dict[tuple[Style, str, bool], object] = {}
+    for row, (style, cells, worded) in enumerate(_lines(summary, translate)):
+        for at, cell in enumerate(cells):
+            is_number = isinstance(cell, Quantity) and math.isfinite(cell.value)
+            key = style, _number_format(cell), at in worded
+            if key not in formats:
+                looks = {"num_format": key[1], "align": "left" if at in worded else "right"}
+                formats[key] = book.add_format(_STYLES[style] | looks)
+            if is_number and isinstance(cell, Quantity):
+                sheet.write_number(row, at, cell.value, formats[key])
+            else:
+                sheet.write_string(row, at, cell_text(cell, translate), formats[key])
+
+
+_Line = tuple[Style, Sequence[Cell], set[int]]  # the last are the columns that are set to the left
+
+
+def _lines(summary: Summary, translate: Callable[[str], str]) -> Iterator[_Line]:
+    def text(style: Style, cell: Cell) -> Iterator[_Line]:
+        return ((style, [line], {0}) for line in cell_text(cell, translate).split("\n"))
+
+    yield from text("title", summary.title)
+    yield from text("cells", summary.lead)
+    if summary.cards:
+        yield from text("cells", "")
+        yield from _table(_groups(summary))
+        yield from text("note", summary.cards_note)
+    for section in summary.sections:
+        yield from text("cells", "")
+        yield from text("heading", section.title)
+        yield from text("note", section.note_without_charts or section.note)
+        if grid := section.grid or section.figures:
+            yield from _table(grid)
+
+
+def _table(grid: Grid) -> Iterator[_Line]:
+    worded = grid.worded_columns
+    yield "columns", grid.headings, worded
+    yield from (("cells", row, worded) for row in grid.rows)
+
+
+def _groups(summary: Summary) -> Grid:
+    rows = [
+        [card.name, *map(Quantity.count, (card.number, card.size)), Quantity.share(card.share)]
+        for card in summary.cards
+    ]
+    return Grid([Message("Name"), Message("Group"), Message("Rows"), Message("Share")], rows)
+
+
+def _number_format(cell: Cell) -> str:
+    """Show as many decimals as the window does."""
+    if not isinstance(cell, Quantity) or "e" in (text := str(cell)):
+        return "General"
+    decimals = len(text.removesuffix("%").partition(".")[2])
+    whole = "#,##0" if cell.notation.grouped else "0"
+    return whole + ("." + "0" * decimals) * bool(decimals) + "%" * cell.notation.percent

@@ -12,8 +12,7 @@ from nearfield.kernels.neighbors.types import CUSTOM, VoteRules
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.model import NeighbourModel
 from nearfield.neighbors.targets import as_columns, number_classes
-from nearfield.neighbors.vote import Votes, class_totals, vote
-from nearfield.neighbors.weights import Weighting, Weights
+from nearfield.neighbors.vote import Votes, Weighting, Weights, class_totals, vote
 
 TIES = {"nearest": Message("The nearest class"), "lowest": Message("The first class")}
 

@@ -11,8 +11,8 @@ from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data.table import Table
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
-from nearfield.preparation.scaling import Preparation
-from nearfield.preparation.transformer import TablePreparation
+from nearfield.pipeline.scaling import Preparation
+from nearfield.pipeline.transformer import TablePreparation
 
 Outcome = TypeVar("Outcome")
 

@@ -1,7 +1,8 @@
 """What every way of finding neighbours shares."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Rows
+from nearfield.kernels.neighbors.types import BLOCK, PADDING, NarrowRows, PendingRows
 from nearfield.messages import InputError
-from nearfield.metrics import Metric
-from nearfield.parallel import map_chunks
+from nearfield.metrics import Claim, Metric, with_bounds
+from nearfield.parallel import CHUNK_WORK, checkpoint, map_chunks
 
 Outcome = TypeVar("Outcome")
 
@@ -95,3 +97,116 @@ class Search(ABC):
             return task(which, self.nearest(queries.take(which, axis=0), left_out, k))
 
         return map_chunks(answer, len(queries), self.cost(k), n_jobs)
+
+
+# Brute force: every query against every row.
+
+
+_BATCH = 96  # queries that share a pass over the rows, so that memory is not the limit
+_SAMPLE = 255  # rows from which the screen takes its centre and scale
+
+
+def brute_force(X: Floats, metric: Metric) -> Search:
+    if metric.claims(Claim.SQUARES):
+        return ScreenedSearch(X, metric)
+    return BlockSearch(X, metric) if metric.claims(Claim.TREES) else PlainSearch(X, metric)
+
+
+def _slabs(count: int, multiple: int, length: float) -> Iterator[tuple[int, int]]:
+    """Cut rows into runs of about `length`, with a chance to cancel before each."""
+    step = math.ceil(length / multiple) * multiple
+    for start in range(0, count, step):
+        checkpoint()
+        yield start, min(start + step, count)
+
+
+def _batch_cost(X: Floats, k: int) -> float:
+    return max(min(X.size / 16, CHUNK_WORK / _BATCH), 100.0 * k)
+
+
+class PlainSearch(Search):
+    """Every distance, one by one."""
+
+    def cost(self, k: int) -> float:
+        return _batch_cost(self.X, k)
+
+    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+        for start, stop in _slabs(len(self.X), 1, 0.2 * CHUNK_WORK / Q.size):
+            table = self.metric.ranks(Q, self.X[start:stop])
+            kernels.neighbors.shortlist.offer_table(table, start, left_out, ranks, rows)
+
+
+class BlockSearch(Search):
+    """Exact distances, a vector of rows at a time, as in the leaves of a tree."""
+
+    def __init__(self, X: Floats, metric: Metric) -> None:
+        super().__init__(X, metric)
+        whole, rest = divmod(len(X), BLOCK)
+        blocks = np.zeros((whole + 1, X.shape[1], BLOCK))
+        blocks[:whole] = X[: len(X) - rest].reshape(whole, BLOCK, X.shape[1]).transpose(0, 2, 1)
+        blocks[whole, :, :rest] = X[len(X) - rest :].T
+        self._blocks = blocks.ravel()
+
+    def cost(self, k: int) -> float:
+        return _batch_cost(self.X, k)
+
+    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+        metric, measured = with_bounds(self.metric), np.empty(BLOCK)
+        work = CHUNK_WORK * (0.2 if self.metric.is_slow else 10)
+        for start, stop in _slabs(len(self.X), BLOCK, work / Q.size):
+            kernels.neighbors.search.scan(
+                metric, self.X, self._blocks, start, stop, Q, left_out, ranks, rows, measured
+            )
+
+
+class ScreenedSearch(Search):
+    """For squared gaps: float32 products rule out all but a few rows."""
+
+    def __init__(self, X: Floats, metric: Metric) -> None:
+        super().__init__(X, metric)
+        # Medians, so that a few far rows cannot take float32's precision from all the others.
+        sample = X[:: len(X) // _SAMPLE + 1]
+        self._centre = np.sort(sample, axis=0)[len(sample) // 2]
+        sizes = np.sort(np.abs(sample - self._centre).max(axis=1))
+        typical = sizes[len(sizes) // 2] or sizes[-1] or 1.0
+        self._scale = 1 / max(float(typical), 1e-100)
+        self._screen = self._narrowed(X, kernels.neighbors.screen.TILE)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.X, self.metric)  # a tile's size depends on the processor
+
+    def cost(self, k: int) -> float:
+        return _batch_cost(self.X, k)
+
+    def _narrowed(self, X: Floats, tile: int) -> NarrowRows:
+        tiles, width = -(-len(X) // tile), X.shape[1]
+        values = np.zeros(tiles * tile * width, np.float32)
+        norms = np.full(tiles * tile, np.inf, np.float32)
+
+        def narrow(first: int, last: int) -> None:
+            start, stop = first * tile, last * tile
+            part = NarrowRows(values[start * width :], norms[start:])
+            kernels.neighbors.screen.narrow(X[start:stop], self._centre, self._scale, tile, part)
+
+        map_chunks(narrow, tiles, tile * width, 1)
+        norms[self.metric.directionless(X)] = -np.inf  # such a row's distance is no squared gap
+        return NarrowRows(values, norms)
+
+    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+        module = kernels.neighbors.screen
+        values, norms = self._narrowed(Q, module.GROUP)
+        doubled = (values * -2).reshape(-1, Q.shape[1], module.GROUP)
+        shape = len(norms), 2 * ranks.shape[1] + 16 + module.TILE
+        limits = np.full(len(norms), -np.inf, np.float32)
+        limits[: len(Q)] = np.inf
+        counts = np.zeros(len(norms), np.int64)
+        pending = PendingRows(
+            np.empty(shape, np.int64), np.empty(shape, np.float32), counts, limits
+        )
+        scores = np.empty(module.GROUP * module.TILE, np.float32)
+        spare = np.empty(shape[1] + PADDING)
+        for start, stop in _slabs(len(self.X), module.TILE, 20 * CHUNK_WORK / Q.size):
+            module.search(
+                self.metric.code, self.X, self._screen, self._scale, start, stop, Q, doubled, norms,
+                left_out, ranks, rows, pending, scores, spare,
+            )  # fmt: skip

@@ -19,9 +19,9 @@ from nearfield.neighbors.regressor import KNeighborsRegressor, running_means
 from nearfield.neighbors.search import Neighbours
 from nearfield.neighbors.targets import as_columns, as_targets, number_classes, r_squared, unit_of
 from nearfield.neighbors.vote import count_votes
-from nearfield.preparation.frames import columns_of, variable_from
-from nearfield.preparation.scaling import Preparation
-from nearfield.preparation.transformer import TablePreparation
+from nearfield.pipeline.scaling import Preparation
+from nearfield.pipeline.transformer import TablePreparation
+from nearfield.pipeline.variable import columns_of, variable_from
 
 Model = KNeighborsClassifier | KNeighborsRegressor
 Fitted = TypeVar("Fitted", bound=Model)

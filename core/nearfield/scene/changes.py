@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from nearfield.arrays import Floats
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import (
     BY_HAND,
     TUNED,
@@ -187,3 +188,19 @@ _CONSEQUENCES: dict[str, Callable[[Pane, Pane], Pane]] = {
     "view.columns": lambda _, pane: _refitted(with_value(pane, "view.map", False)),
     "view.map": lambda _, pane: _refitted(with_value(pane, "view.columns", None)),
 }
+
+
+# After rows are deleted from a table, the rest give the result that they would give alone.
+
+
+def is_prepared_from_its_rows(scene: Scene) -> bool:
+    """Whether it is a table, and not painted or made-up points or an example worked by hand."""
+    dataset = scene.dataset
+    if len(dataset.feature_columns) <= 2 and any(p.kmeans.start == BY_HAND for p in scene.panes):
+        return False
+    is_read = dataset.table.source.format is not None
+    return is_read or any(pane.features.automatic for pane in scene.panes)
+
+
+def prepared_anew(scene: Scene) -> Scene:
+    return replace(scene, panes=tuple(map(with_features_anew, scene.panes)))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
-from nearfield.data.photo.pixels import Photo
+from nearfield.data.photograph import Photo
 from nearfield.data.table import Column, Table
 
 UNLABELLED = -1

@@ -1,24 +1,102 @@
 """The lessons that come with the app. Each is a TOML file that describes an ordinary scene."""
 
 import functools
+import json
+import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from nearfield.data.generators import GENERATORS
-from nearfield.data.photo.balloons import draw_balloons
-from nearfield.data.photo.reading import photo_table
+from nearfield.data.photograph import draw_balloons
 from nearfield.data.reading import read_table
-from nearfield.data.samples import SAMPLES
+from nearfield.data.reading.photographs import photo_table
+from nearfield.data.samples import GENERATORS, SAMPLES
 from nearfield.data.table import Table
+from nearfield.messages import InputError
+from nearfield.scene.changes import setting, with_setting
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.notes import Experiment, blocks
-from nearfield.scene.scene import Scene
-from nearfield.scene.schema import decode
+from nearfield.scene.scene import Scene, is_consistent
+from nearfield.scene.schema import decode, kind_at
 from nearfield.scene.settings import Pane
 from nearfield_resources import FOLDER
+
+# A scene's notes: Markdown, in which a link on a line of its own can be a "try this" button.
+#
+#     [Try five neighbours](try:knn.k=5&knn.weights=distance)
+#
+# Each change is a setting's path and its value, as JSON or a bare word. It applies to every pane,
+# unless the path starts with `left.` or `right.`.
+
+
+_BUTTON = re.compile(r"^\[([^\[\]\n]+)\]\(try:([^\n]+)\)[ \t]*$", re.MULTILINE)
+_SIDES = {"left": 0, "right": 1}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    title: str
+    changes: str
+
+    def __str__(self) -> str:
+        return f"[{self.title}](try:{self.changes})"
+
+    def applied_to(self, scene: Scene) -> Scene:
+        for index, path, value in self._settings(scene):
+            scene = scene.with_pane(index, with_setting(scene.panes[index], path, value))
+        if not is_consistent(scene):
+            raise InputError("This button's settings do not fit the data as it is now.")
+        return scene
+
+    def holds_in(self, scene: Scene) -> bool:
+        """Whether the scene has these settings already."""
+        try:
+            wanted = {(index, path): value for index, path, value in self._settings(scene)}
+        except InputError:
+            return False
+        return all(setting(scene.panes[at], path) == value for (at, path), value in wanted.items())
+
+    def halves(self, scene: Scene) -> set[int]:
+        """Return the indexes of the panes that it changes."""
+        return {index for index, _, _ in self._settings(scene)}
+
+    def _settings(self, scene: Scene) -> list[tuple[int, str, Any]]:
+        found = []
+        for change in self.changes.split("&"):
+            path, _, text = change.strip().partition("=")
+            side, _, rest = path.partition(".")
+            indexes = [_SIDES[side]] if side in _SIDES else range(len(scene.panes))
+            path = rest if side in _SIDES else path
+            try:
+                value = decode(kind_at(Pane, path), _json_or_word(text))
+            except (TypeError, ValueError, LookupError, RecursionError):
+                raise InputError(
+                    "“{change}” is no setting with a value that it can take.", change=change
+                ) from None
+            if max(indexes) >= len(scene.panes):
+                raise InputError("This button is for the right half. Switch Compare on.")
+            found += [(index, path, value) for index in indexes]
+        return found
+
+
+def _json_or_word(text: str) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        return text
+
+
+def blocks(notes: str) -> list[str | Experiment]:
+    """Split notes into stretches of Markdown and the buttons between them."""
+    pieces = _BUTTON.split(notes)
+    found: list[str | Experiment] = [pieces[0].strip()]
+    for title, changes, prose in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        found += [Experiment(title, changes), prose.strip()]
+    return [block for block in found if block]
+
+
+# The lessons that come with the app. Each is a TOML file that describes an ordinary scene.
 
 
 @dataclass(frozen=True, eq=False)

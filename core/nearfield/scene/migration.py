@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from nearfield.data.reading.amount import guess_amount
+from nearfield.data.reading.roles import guess_amount
 from nearfield.data.table import Table
-from nearfield.preparation.recipe import as_it_is
-from nearfield.preparation.variable import Variable
+from nearfield.pipeline.recipe import as_it_is
+from nearfield.pipeline.variable import Variable
 from nearfield.scene.schema import encode
 
 VERSION = 3

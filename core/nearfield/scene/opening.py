@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from nearfield.data.photo.reading import is_photo_file, read_photo
 from nearfield.data.reading import read_table
+from nearfield.data.reading.photographs import is_photo_file, read_photo
 from nearfield.data.table import Table
 from nearfield.scene.changes import with_grouped_folds, with_tuning
 from nearfield.scene.columns import with_suited_metric

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from nearfield.arrays import Rows
-from nearfield.preparation.automatic import fit_automatic
-from nearfield.preparation.location import location_among, names_a_coordinate
-from nearfield.preparation.recipe import Recipe, as_it_is, unscaled
-from nearfield.preparation.scaling import Preparation, Scaling
-from nearfield.preparation.variable import Variable, gaps
+from nearfield.pipeline.automatic import fit_automatic
+from nearfield.pipeline.recipe import Recipe, as_it_is, unscaled
+from nearfield.pipeline.scaling import Preparation, Scaling
+from nearfield.pipeline.variable import Variable, gaps, location_among, names_a_coordinate
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Bounds, FeatureSettings
 

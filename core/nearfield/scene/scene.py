@@ -1,12 +1,14 @@
 """The document. Every result is a pure function of it."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from nearfield.data.table import Column, Table
-from nearfield.scene.dataset import Dataset
-from nearfield.scene.settings import Bounds, FeatureSettings, ModeName, Pane
+from nearfield.scene.dataset import UNLABELLED, Dataset
+from nearfield.scene.preparing import feature_sources
+from nearfield.scene.settings import Basis, Bounds, FeatureSettings, ModeName, Pane
 
 BLANK_RANGES = Bounds(0, 100, 0, 60)
 BLANK_CLASSES = ("A", "B", "C")
@@ -31,3 +33,58 @@ class Scene:
 
     def with_pane(self, index: int, pane: Pane) -> "Scene":
         return replace(self, panes=(*self.panes[:index], pane, *self.panes[index + 1 :]))
+
+
+# Whether a scene's parts fit each other. Edits keep them so; a file may not.
+
+
+def is_consistent(scene: Scene) -> bool:
+    dataset = scene.dataset
+    return (
+        1 <= len(scene.panes) <= 2
+        and bool(((dataset.codes >= UNLABELLED) & (dataset.codes < len(dataset.classes))).all())
+        and all(re.fullmatch("#[0-9a-f]{6}", colour) for colour in dataset.colours.values())
+        and all(_fits(pane, dataset) for pane in scene.panes)
+    )
+
+
+def _fits(pane: Pane, dataset: Dataset) -> bool:
+    features, table = pane.features, dataset.table
+    columns = features.only or dataset.feature_columns
+    if not {*columns} <= {*dataset.feature_columns}:
+        return False
+    if not all(at < len(table.columns) for at, _ in features.choices):
+        return False
+    centres = pane.kmeans.centres or ()
+    if features.basis:
+        width = len(features.basis.recipe.names)
+    elif not features.automatic:
+        width = len(feature_sources(dataset, features)) if centres else 0
+    else:  # only a fit would tell, and k-means itself refuses centres that do not suit it
+        width = len(centres[0]) if centres else 0
+    numeric = (at for at, column in enumerate(table.columns) if column.numbers is not None)
+    return (
+        pane.regression.target in (None, table.label, *numeric)  # a label can turn into text
+        and pane.regression.feature in (None, *dataset.feature_columns)
+        and (features.basis is None or _measures(features.basis, len(columns), width))
+        and len(centres) <= pane.kmeans.k
+        and all(len(centre) == width for centre in centres)
+        and all(map(_is_upright, (features.ranges, pane.view.bounds)))
+    )
+
+
+def _measures(basis: Basis, columns: int, width: int) -> bool:
+    recipe, scaling, principal = basis.recipe, basis.recipe.scaling, basis.principal
+    vectors = [scaling.offset, scaling.unit, *([] if scaling.fill is None else [scaling.fill])]
+    if principal:
+        vectors += [principal.plane.origin, *principal.plane.axes]
+    return (
+        (len(recipe.treatments), len(recipe.names)) == (columns, width)
+        and all(vector.shape == (width,) for vector in vectors)
+        and bool((scaling.unit > 0).all())
+        and (principal is None or (width > 2 and len(principal.plane.axes) == 2))
+    )
+
+
+def _is_upright(bounds: Bounds | None) -> bool:
+    return bounds is None or (bounds.left < bounds.right and bounds.bottom < bounds.top)

@@ -7,20 +7,51 @@ import math
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypeAlias
 
+import numpy as np
+
 from nearfield.arrays import Floats, Rows
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.cluster.seeding import STARTS
 from nearfield.metrics import LARGEST_P, METRICS
-from nearfield.neighbors.searches import SEARCHES
-from nearfield.neighbors.weights import WEIGHTS
-from nearfield.preparation.diagnosis import Choice
-from nearfield.preparation.principal import PrincipalPlane
-from nearfield.preparation.recipe import Recipe
-from nearfield.preparation.scaling import SCALES
+from nearfield.neighbors.model import SEARCHES
+from nearfield.neighbors.vote import WEIGHTS
+from nearfield.pipeline.encoders import Choice
+from nearfield.pipeline.principal import PrincipalPlane
+from nearfield.pipeline.recipe import Recipe
+from nearfield.pipeline.scaling import SCALES
 from nearfield.regression.local_regression import KERNELS
-from nearfield.scene.earlier import EarlierCluster
 from nearfield.scene.schema import Between, OneOf
+
+# What a pane remembers of the fit before, so that clusters keep their numbers and names.
+
+
+@dataclass(frozen=True)
+class EarlierCluster:
+    """A cluster known by a random few of its rows. Unlike a centre, they outlive a preparation."""
+
+    ids: tuple[Annotated[int, Between(0, 2**62)], ...]
+    size: Annotated[int, Between(0, 2**62)]
+    name: str = ""
+    rows: Annotated[int, Between(0, 2**62)] = 2**62  # later ids were added since
+
+    def compacted(self, kept: Rows) -> "EarlierCluster":
+        """Return this for a table that holds only the rows `kept`, and so gives them new ids."""
+        ids = tuple(self.places_among(kept).tolist())
+        size = self.size * len(ids) // max(len(self.ids), 1)
+        return EarlierCluster(ids, size, self.name, int(np.searchsorted(kept, self.rows)))
+
+    def places_among(self, ids: Rows) -> Rows:
+        """Return where its rows stand among the rising `ids`, without those that are gone."""
+        wanted = np.array(self.ids, np.int64)
+        places: Rows = np.searchsorted(ids, wanted)
+        within = places < len(ids)
+        found: Rows = places[within][ids[places[within]] == wanted[within]]
+        return found
+
+
+# A pane: one mode, its settings, and a view of the data.
+
 
 ModeName: TypeAlias = Literal["kmeans", "knn", "regression"]
 Centres: TypeAlias = tuple[tuple[float, ...], ...]

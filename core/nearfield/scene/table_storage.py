@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from nearfield.data.cells import Cells, ClassCells, NumberCells, TextCells
-from nearfield.data.declared import UNDECLARED, DeclaredType
+from nearfield.data.cells import UNDECLARED, Cells, ClassCells, DeclaredType, NumberCells, TextCells
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.separator import is_separator
 from nearfield.data.reading.grid import refusing

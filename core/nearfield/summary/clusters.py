@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult, centre_in_use, objective_name
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
 from nearfield.arrays import Labels, Rows
@@ -18,24 +18,34 @@ from nearfield.cluster.nearest import nearest_distances
 from nearfield.cluster.seeding import STARTS
 from nearfield.data.reading.roles import earlier_results
 from nearfield.messages import InputError, Message
-from nearfield.preparation.variable import Variable
+from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import variable_of
 from nearfield.scene.settings import Pane
 from nearfield.summary.content import Card, Cell, Fact, Grid, Quantity, Section, Summary
-from nearfield.summary.contrasts import FEW_VALUES, Contrast, contrasts, fitted_variables
-from nearfield.summary.differences import MOST_CHARTS, differences, first_of, row_cells
+from nearfield.summary.differences import (
+    FEW_VALUES,
+    MOST_CHARTS,
+    Contrast,
+    contrasts,
+    differences,
+    first_of,
+    fitted_variables,
+    row_cells,
+)
 from nearfield.summary.images import portrayed
 from nearfield.summary.method import distance_name, method, yes_or_no
 from nearfield.summary.reliability import known_classes, reliability
 from nearfield.summary.traits import (
+    distinctive_words,
+    hardly_repeats,
+    is_free_text,
     leading_words,
     names_from_words,
     suggested_names,
     telling,
     traits,
 )
-from nearfield.summary.words import distinctive_words, hardly_repeats, is_free_text
 
 MOST_GROUPS = 256
 FACTS, TYPICAL_ROWS = 3, 20

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from nearfield.analysis.rows.groups import Subset
+from nearfield.analysis.rows import Subset
 from nearfield.arrays import Rows
 from nearfield.charts.images import Portrait
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.analysis.knn import Accuracy, KnnResult
-from nearfield.analysis.rows.groups import Subset
+from nearfield.analysis.rows import Subset
 from nearfield.analysis.views.imagery import Imagery
 from nearfield.arrays import Floats
 from nearfield.charts.groups import Series

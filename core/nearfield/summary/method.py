@@ -2,11 +2,125 @@
 
 from collections.abc import Sequence
 
-from nearfield.analysis.assumptions import assumptions
+import numpy as np
+
 from nearfield.analysis.result import Result
-from nearfield.messages import Message
+from nearfield.analysis.space import Space
+from nearfield.data.reading import SEPARATORS
+from nearfield.data.table import Role, Source, Table
+from nearfield.messages import MOST_NAMED, Message, listed
 from nearfield.metrics import METRICS
+from nearfield.pipeline.encoders import codes_text
 from nearfield.summary.content import Cell, Grid, Section
+
+# What was assumed about a table, in words: for the window and the command line alike.
+
+
+_BY_ROLE: dict[Role, Message] = {
+    "feature": Message("Features"),
+    "label": Message("Label"),
+    "weight": Message("Weight in k-means"),
+    "id": Message("Id"),
+    "ignored": Message("Ignored"),
+}
+_PREDICTED, _NOT_FITTED = Message("To predict"), Message("Not fitted")
+_TITLES = (_BY_ROLE["feature"], _PREDICTED, *_BY_ROLE.values(), _NOT_FITTED)
+_BY_TREATMENT = {
+    ("log", ""): Message("On a log scale"),
+    ("ordered", ""): Message("Ordered"),
+    ("unused", "blank"): Message("Left out as mostly blank"),
+    ("unused", "diverse"): Message("Left out for too many different values"),
+    ("unused", "constant"): Message("Left out as the same in every row"),
+}
+_SCALINGS = {
+    "none": Message("The features are not scaled."),
+    "standard": Message("The features are standardised."),
+    "range": Message("The features are scaled from 0 to 1."),
+}
+
+
+def assumptions(table: Table, space: Space | None, most: int = MOST_NAMED) -> list[Message]:
+    """Return a line on how the table was read, on its columns, of doubts, and on preparing.
+
+    A list of columns names up to `most` of them.
+    """
+    scaling = [_SCALINGS[space.recipe.scaling.kind]] if space else []
+    lines = [
+        [*_dialect(table.source), *scaling],
+        _roles(table, space, most),
+        reading_notes(table.source),
+    ]
+    lines.append(_preparation(space, most) if space else [])
+    return [Message.joined(line) for line in lines if line]
+
+
+def _preparation(space: Space, most: int) -> list[Message]:
+    """Return what the preparation did besides scaling."""
+    treatments = space.recipe.treatments
+    said = [
+        Message("{role}: {names}.", role=title, names=listed(names, most))
+        for (kind, reason), title in _BY_TREATMENT.items()
+        if (names := [t.name for t in treatments if t.kind == kind and reason in ("", t.reason)])
+    ]
+    if coded := [f"{t.name} = {codes_text(t)}" for t in treatments if t.missing_codes]:
+        said.append(Message("Read as missing: {names}.", names=listed(coded, most)))
+    if space.recipe.is_location:
+        said.append(Message("The features are places on the globe."))
+    if filled := int(np.count_nonzero(space.filled)):
+        said.append(Message("Rows with a filled gap: {n:,}.", n=filled))
+    if space.aside:
+        said.append(Message("Rows set aside: {n:,}.", n=len(space.aside.ids)))
+    return said
+
+
+def reading_notes(source: Source) -> list[Message]:
+    """Return what the reader was unsure of, left out or retyped."""
+    return [Message("{note}.", note=note) for note in source.assumptions]
+
+
+def separator_name(separator: str) -> str | Message:
+    return SEPARATORS.get(separator, separator)
+
+
+def _dialect(source: Source) -> list[Message]:
+    said = []
+    if source.photo:
+        width, height = source.photo.grid.size
+        said.append(
+            Message("The picture has {width:,} × {height:,} pixels.", width=width, height=height)
+        )
+    if source.encoding:
+        said.append(Message("Encoding: {name}.", name=source.encoding.upper()))
+    if source.separator:
+        said.append(Message("Separator: {name}.", name=separator_name(source.separator)))
+    if source.sheet and (len(source.sheets) < 2 or "sheet" in dict(source.overrides)):  # else noted
+        said.append(Message("Sheet: {name}.", name=source.sheet))
+    if source.decimal == ",":
+        said.append(Message("The decimal mark is a comma."))
+    return said
+
+
+def _roles(table: Table, space: Space | None, most: int) -> list[Message]:
+    """Name the columns by the part that they play in the fit, which may not be their role."""
+    titles = [_BY_ROLE[role] for role in table.roles]
+    if space and space.columns:
+        titles = [_NOT_FITTED if title == _BY_ROLE["feature"] else title for title in titles]
+        for at in space.columns:
+            titles[at] = _BY_ROLE["feature"]
+        if space.target is not None:
+            titles[space.target] = _PREDICTED
+    names: dict[Message, list[str]] = {title: [] for title in _TITLES}
+    for name, title in zip(table.names, titles, strict=True):
+        names[title].append(name)
+    return [
+        Message("{role}: {names}.", role=title, names=listed(own, most))
+        for title, own in names.items()
+        if own
+    ]
+
+
+# What was assumed and prepared, and the settings that repeat a result.
+
 
 MOST_LISTED = 60
 
@@ -33,3 +147,40 @@ def distance_name(metric: str, p: float) -> Message:
 
 def yes_or_no(value: bool) -> Message:
     return Message("Yes") if value else Message("No")
+
+
+# A few words on how a space was prepared, which are always in sight.
+
+
+_SCALING_TITLES = {
+    "none": Message("not scaled"),
+    "standard": Message("standardised"),
+    "range": Message("scaled from 0 to 1"),
+}
+
+
+def preparation_title(space: Space) -> Message:
+    scaling = space.recipe.scaling
+    if space.settings.automatic:
+        return Message("Preparation: automatic ({what})", what=_foremost(space))
+    if scaling.kind != "none":
+        return Message("Preparation: {what}", what=_SCALING_TITLES[scaling.kind])
+    what = Message("as is") if scaling.fill is None else Message("gaps filled")
+    return Message("Preparation: {what}", what=what)
+
+
+def _foremost(space: Space) -> Message:
+    """Name the step that the user would least expect."""
+    kinds = [treatment.kind for treatment in space.recipe.treatments]
+    if n := len(space.aside.ids) if space.aside else 0:
+        return Message("{n:,} rows set aside", n=n) if n > 1 else Message("1 row set aside")
+    if n := kinds.count("unused"):
+        return Message("{n:,} columns left out", n=n) if n > 1 else Message("1 column left out")
+    if n := kinds.count("log"):
+        many = Message("{n:,} columns on a log scale", n=n)
+        return many if n > 1 else Message("1 column on a log scale")
+    if n := int(space.filled.sum()):
+        return Message("{n:,} rows filled in", n=n) if n > 1 else Message("1 row filled in")
+    if space.recipe.is_location:
+        return Message("places on the globe")
+    return _SCALING_TITLES[space.recipe.scaling.kind]

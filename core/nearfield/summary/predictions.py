@@ -12,10 +12,9 @@ from nearfield.charts.numbers import PERCENT, PLAIN, Notation, Ruler
 from nearfield.charts.scores import Bars, Curve
 from nearfield.charts.sketch import Text
 from nearfield.messages import InputError, Message
-from nearfield.neighbors.weights import WEIGHTS
+from nearfield.neighbors.vote import WEIGHTS
 from nearfield.summary.content import Cell, Change, Grid, Quantity, Section
-from nearfield.summary.contrasts import Contrast
-from nearfield.summary.differences import first_of, row_cells
+from nearfield.summary.differences import Contrast, first_of, row_cells
 from nearfield.summary.method import distance_name, yes_or_no
 
 MOST_BARS, MOST_MISSES = 10, 10

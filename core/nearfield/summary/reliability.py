@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.rows.groups import Subset
+from nearfield.analysis.result import Memo
+from nearfield.analysis.rows import Subset
 from nearfield.arrays import Rows
 from nearfield.charts.groups import Series, SilhouettePlot
 from nearfield.charts.numbers import Notation, Ruler, fixed, percent
@@ -17,8 +17,7 @@ from nearfield.cluster.silhouette import Silhouettes, silhouettes
 from nearfield.cluster.stability import STABLE, Trust, trust
 from nearfield.messages import Message
 from nearfield.summary.content import Grid, Quantity, Section
-from nearfield.summary.contrasts import with_level
-from nearfield.summary.differences import LEAST_GAP
+from nearfield.summary.differences import LEAST_GAP, with_level
 
 SILHOUETTE_BARS = 400  # more than the chart has pixels
 MOST_CLASSES = 30  # that a cross table has room for

@@ -4,16 +4,63 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.result import Result
+import numpy as np
+
+from nearfield.analysis.kmeans import KMeansResult, objective_name
+from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.run import scored_result
-from nearfield.messages import InputError
+from nearfield.analysis.views.recolouring import Recolouring, cluster_colours
+from nearfield.charts.groups import Series
+from nearfield.charts.numbers import PERCENT, Ruler
+from nearfield.charts.scores import Bars, Curve
+from nearfield.cluster.suggest import suggest_k
+from nearfield.messages import InputError, Message
 from nearfield.scene.settings import ModeName, Pane
-from nearfield.summary.classes import summarise_classes
-from nearfield.summary.clusters import summarise_clusters
-from nearfield.summary.content import Summary
-from nearfield.summary.estimates import summarise_estimates
-from nearfield.summary.palette import summarise_palette
+from nearfield.summary import classification, regression
+from nearfield.summary.classification import summarise_classes
+from nearfield.summary.clusters import check_group_count, kmeans_settings, summarise_clusters
+from nearfield.summary.content import Cell, Change, Grid, Quantity, Section, Summary
+from nearfield.summary.method import method
+from nearfield.summary.regression import summarise_estimates
+
+# The summary of a photograph's clusters: its palette.
+
+
+def summarise_palette(result: Result, pane: Pane, memo: Memo) -> Iterator[Summary]:
+    """Colours run into each other, so whether they form stable groups is not asked."""
+    check_group_count(pane.kmeans.k)
+    made, colours = Recolouring.of(result), cluster_colours(result)
+    order, names = (
+        (-made.shares).argsort(kind="stable").tolist(),
+        dict(enumerate(pane.cluster_names)),
+    )
+    series = [Series(str(at), names.get(at) or colours[at], at) for at in order]
+    shares, title = made.shares[order].tolist(), Message("Shares of the picture")
+    bars = Bars(title, series, shares, Ruler(0, max(shares), PERCENT), PERCENT)
+    rows: list[list[Cell]] = [
+        [each.name, str(at), *map(Quantity.count, made.palette[at].tolist()), Quantity.share(share)]
+        for each, at, share in zip(series, order, shares, strict=True)
+    ]
+    channels = Message("Red"), Message("Green"), Message("Blue")
+    grid = Grid([Message("Colour"), Message("Cluster"), *channels, Message("Share")], rows, order)
+    sections = [
+        Section(title, charts=[bars], narrow=True),
+        Section(Message("Palette"), grid=grid, narrow=True),
+        method(result, kmeans_settings(made.result)),
+    ]
+    lead = Message(
+        "Each pixel takes the colour of its cluster's centre. {likeness}. The higher the PSNR, "
+        "the nearer the result is to the original: from about 40 dB, few eyes can tell them apart.",
+        likeness=made.likeness,
+    )
+    heading = Message("A picture in {k:,} colours", k=len(order))
+    yield Summary(
+        heading if order[1:] else Message("A picture in one colour"), lead, (), sections, colours
+    )
+
+
+# The one way from a result to its summary.
+
 
 SUMMARIES: dict[ModeName, Callable[[Any, Pane, Memo], Iterator[Summary]]] = {
     "kmeans": summarise_clusters,
@@ -35,3 +82,49 @@ def final_summary(result: Result, pane: Pane) -> Summary:
     if getattr(result, "score", True) is None:
         result = scored_result(result.space.dataset, pane)
     return deque(summarise(result, pane, Memo()), maxlen=1).pop()
+
+
+# The charts that can stand beside the points.
+
+
+LEAST_REACH, PAST_K = 10, 3  # of the ks that the elbow shows
+FARTHEST_REACH = 60
+
+
+def against_step(result: Result, index: int) -> Section:
+    """Chart a k-means run's objective, with a dot on the step at `index`."""
+    steps = result.steps if isinstance(result, KMeansResult) else ()
+    known = {at: step.objective for at, step in enumerate(steps) if step.objective is not None}
+    if not (known and isinstance(result, KMeansResult)):
+        raise InputError("There are no steps to play.")
+    name, now = objective_name(result.pane.kmeans.algorithm, result.metric), min(index, max(known))
+    values, scores = np.array([*known.items()]).T
+    curve = Curve(name, Message("Step"), values, scores, now, now)
+    return Section(Message("Objective at each step"), charts=[curve])
+
+
+def against_k(result: Result) -> Section:
+    """Chart how good the result would be with another k, or another span."""
+    return _AGAINST_K[result.pane.mode](result)
+
+
+def _elbow(result: KMeansResult) -> Section:
+    space, settings = result.space, result.pane.kmeans
+    ks = range(1, min(max(LEAST_REACH, settings.k + PAST_K), FARTHEST_REACH) + 1)
+    X = space.X[space.repeated()]
+    found = suggest_k(X, ks, settings.seed, metric=settings.metric, p=settings.p)
+    values, scores = np.array(found.ks, float), np.array(found.objective)
+    name, now = result.metric.kind.objective, settings.k
+    return Section(
+        Message("Spread within groups"),
+        Message("It falls as k rises. Look for an elbow, after which it falls slowly."),
+        [Curve(name, Message("k"), values, scores, min(now, found.ks[-1]), now)],
+        choose=lambda k: Change("kmeans.k", int(k)),
+    )
+
+
+_AGAINST_K: dict[ModeName, Callable[[Any], Section]] = {
+    "kmeans": _elbow,
+    "knn": classification.against_k,
+    "regression": regression.against_setting,
+}

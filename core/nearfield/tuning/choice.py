@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from nearfield import kernels
 from nearfield.arrays import Floats, Rows
 from nearfield.neighbors.regressor import KNeighborsRegressor
-from nearfield.neighbors.weights import WEIGHTS, Weighting
-from nearfield.tuning.distance import MOST_ROWS, learn_weights
-from nearfield.tuning.sample import TuningSample
+from nearfield.neighbors.vote import WEIGHTS, Weighting
+from nearfield.tuning.distance import MOST_ROWS, TuningSample, learn_weights
 
 KS = (1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 31, 40, 50)
 TRIED_METRICS = ("euclidean", "manhattan")  # a large table tries the first, which is far faster

@@ -1,5 +1,7 @@
 """Learning how much each column should count in the distance."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -9,10 +11,105 @@ from nearfield import kernels
 from nearfield.arrays import Floats, Mask, Rows, as_matrix
 from nearfield.estimator import Transformer, seed_entropy
 from nearfield.messages import InputError
-from nearfield.neighbors.targets import as_columns, as_targets, number_classes
+from nearfield.neighbors.targets import as_columns, as_targets, number_classes, unit_of
 from nearfield.parallel import map_chunks
-from nearfield.tuning.lbfgs import minimise
-from nearfield.tuning.sample import TuningSample
+
+# Minimising a smooth function by limited-memory BFGS (Nocedal, 1980).
+
+
+LONGEST_STEP = 2.0  # in any one coordinate
+LEAST_GAIN = 1e-4  # as a share of the value
+HALVINGS = 6
+
+
+def minimise(function: Callable[[Floats], tuple[float, Floats]], x: Floats, steps: int) -> Floats:
+    """Descend from `x`. `function` returns its value and its gradient."""
+    value, gradient = function(x)
+    history: list[tuple[Floats, Floats]] = []
+    for _ in range(steps):
+        step = _direction(gradient, history)
+        step /= max(1.0, np.abs(step).max() / LONGEST_STEP)
+        for _ in range(HALVINGS):
+            lower, slope = function(x + step)
+            if lower <= value + 1e-4 * (gradient @ step):
+                break
+            step /= 2
+        else:
+            break
+        if step @ (slope - gradient) > 1e-12:  # else the curvature would not be positive
+            history.append((step, slope - gradient))
+        has_settled = value - lower <= LEAST_GAIN * abs(value)
+        x, value, gradient = x + step, lower, slope
+        if has_settled:
+            break
+    return x
+
+
+def _direction(gradient: Floats, history: list[tuple[Floats, Floats]]) -> Floats:
+    """Apply the inverse curvature that past steps, and the gradient's changes over them, imply."""
+    if not history:
+        return -gradient / max(float(np.linalg.norm(gradient)), 1e-12)
+    direction, lengths = -gradient, []
+    for step, change in reversed(history):
+        lengths.append(step @ direction / (step @ change))
+        direction -= lengths[-1] * change
+    step, change = history[-1]
+    direction *= step @ change / (change @ change)
+    for (step, change), length in zip(history, reversed(lengths), strict=True):
+        direction += step * (length - change @ direction / (step @ change))
+    return direction
+
+
+# The rows that tuning learns from.
+
+
+@dataclass(frozen=True, eq=False)
+class TuningSample:
+    """Rows in random order, so that the first few are a sample too."""
+
+    X: Floats
+    targets: Floats  # class numbers, or numbers with a deviation of 1
+    classes: int  # 0 for numbers
+    balanced: bool  # whether each class counts the same, however many rows it has
+
+    @classmethod
+    def of(
+        cls,
+        X: Floats,
+        y: NDArray[Any],
+        most: int,
+        *,
+        are_classes: bool,
+        balanced: bool = False,
+        seed: int | None = 0,
+    ) -> "TuningSample":
+        """Draw at most `most` rows. Where classes count the same, rare ones tend to come first."""
+        turns, balanced = (
+            np.random.default_rng(seed).exponential(size=len(X)),
+            balanced and are_classes,
+        )
+        rows = np.argsort(turns * np.bincount(y)[y] if balanced else turns, kind="stable")[:most]
+        if are_classes:
+            classes, numbers = np.unique(y[rows], return_inverse=True)
+            return cls(X[rows], numbers.astype(float), len(classes), balanced)
+        centred = (y[rows] - np.median(y[rows])) / unit_of(y[rows])
+        return cls(X[rows], centred / (centred.std() or 1.0), 0, False)
+
+    def importance(self, count: int) -> Floats:
+        """Return what each of the first `count` rows counts for. The sum is 1."""
+        targets = self.targets[:count]
+        if not self.balanced:
+            return np.full(len(targets), 1 / len(targets))
+        labels = targets.astype(np.int64)
+        weights = 1 / np.bincount(labels)[labels]
+        return np.asarray(weights / weights.sum())
+
+    def queries(self, most: int) -> Rows:
+        return np.arange(min(most, len(self.X)))
+
+
+# Learning how much each column should count in the distance.
+
 
 MOST_ROWS, MOST_QUERIES, FEWEST_QUERIES, STEPS = 2000, 600, 200, 20
 STEP_WORK = 120_000_000  # gaps measured in a step: past 100 columns there are fewer queries

@@ -10,26 +10,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from nearfield.analysis.assumptions import assumptions
-from nearfield.analysis.far_rows import far_rows_remark
-from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.kmeans import KMeansResult, far_rows_remark
 from nearfield.analysis.run import ANALYSES
 from nearfield.analysis.supervised import outcome_lines
 from nearfield.cluster.kmeans import LARGEST_K
-from nearfield.data.photo.reading import is_photo_file
 from nearfield.data.reading import read_table
+from nearfield.data.reading.photographs import is_photo_file
 from nearfield.data.table import Table
 from nearfield.export.results import EXTRAS, NewRows
 from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import as_is
-from nearfield.scene.named_columns import column_named, with_ignored, with_target, with_weight
+from nearfield.scene.columns import as_is, column_named, with_ignored, with_target, with_weight
 from nearfield.scene.opening import is_scene_file, open_scene, table_scene
 from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
+from nearfield.summary.method import assumptions
 from nearfield_desktop.app import warm_up
-from nearfield_desktop.commands.flows.export_kinds import Export, write_export
+from nearfield_desktop.commands.export_kinds import Export, write_export
 
 # The options that are keywords of `read_table`.
 _READING = ("encoding", "sheet", "decimal", "header", "all_rows", "stack")

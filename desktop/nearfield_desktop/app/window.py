@@ -13,35 +13,33 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QSplitter, QWidget
 
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
-from nearfield_desktop.base.jobs import Lane
-from nearfield_desktop.base.text import shown
-from nearfield_desktop.canvas.handover import ToolHandover
-from nearfield_desktop.commands import data, export, figures, photos, run
-from nearfield_desktop.commands.actions import Actions
-from nearfield_desktop.commands.flows import opening, saving
-from nearfield_desktop.commands.keys import FocusKeys
-from nearfield_desktop.commands.menus import MENUS
-from nearfield_desktop.commands.shell import Shell
-from nearfield_desktop.panels.assumed import Assumed
+from nearfield_desktop.canvas.tools import ToolHandover
+from nearfield_desktop.commands import data, export, figures, opening, run, saving
+from nearfield_desktop.commands.command import Shell
+from nearfield_desktop.commands.menus import MENUS, Actions, FocusKeys
+from nearfield_desktop.panels.assumed import Assumed, DataSummary
 from nearfield_desktop.panels.canvases import Canvases
-from nearfield_desktop.panels.chart_card import ChartCard
-from nearfield_desktop.panels.data_summary import DataSummary
-from nearfield_desktop.panels.header import dropping, header, rail
+from nearfield_desktop.panels.header import (
+    Presentation,
+    ToolOptions,
+    Views,
+    dropping,
+    header,
+    rail,
+    view_tabs,
+)
 from nearfield_desktop.panels.notes_panel import NotesPanel, WithNotes
-from nearfield_desktop.panels.notice_bar import NoticeBar
-from nearfield_desktop.panels.picture.view import PictureView
-from nearfield_desktop.panels.presenting import Presentation
-from nearfield_desktop.panels.side_panel import SidePanel
-from nearfield_desktop.panels.status_bar import StatusBar
-from nearfield_desktop.panels.summary.view import SummaryView
-from nearfield_desktop.panels.table.view import TableView
+from nearfield_desktop.panels.picture import PictureView
+from nearfield_desktop.panels.side_panel import ChartCard, SidePanel
+from nearfield_desktop.panels.status import NoticeBar, StatusBar
+from nearfield_desktop.panels.summary import SummaryView
+from nearfield_desktop.panels.table import TableView
 from nearfield_desktop.panels.timeline import Timeline
-from nearfield_desktop.panels.tool_options import ToolOptions
-from nearfield_desktop.panels.views import Views, view_tabs
 from nearfield_desktop.panels.working import WorkingPanel
 from nearfield_desktop.state.display import ViewName
-from nearfield_desktop.widgets.deferred import Deferred
-from nearfield_desktop.widgets.layout import column, panel, row
+from nearfield_desktop.text import shown
+from nearfield_desktop.widgets.layout import Deferred, column, panel, row
+from nearfield_desktop.workers import Lane
 
 
 class Window(Shell):
@@ -85,7 +83,7 @@ class Window(Shell):
             "points": Canvases(workspace, self.canvases),
             "summary": Deferred(lambda: SummaryView(workspace)),
             "table": Deferred(lambda: TableView(workspace, action)),
-            "picture": Deferred(lambda: PictureView(workspace, dropping(menu(photos.EXPORT)))),
+            "picture": Deferred(lambda: PictureView(workspace, dropping(menu(data.EXPORT)))),
         }
         self.views = Views(workspace.display, pages)
         self.notice = NoticeBar(self.views, workspace)

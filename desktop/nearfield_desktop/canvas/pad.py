@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QWidget
 from nearfield.analysis.views.imagery import Imagery
 from nearfield.messages import Message
 from nearfield.scene.settings import Pin
-from nearfield_desktop.base.text import as_tooltip, tr
-from nearfield_desktop.base.theme import appearance
 from nearfield_desktop.canvas.view import Canvas
 from nearfield_desktop.render.marks import round_pen
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import button, column, row
 
 PIN = "knn.pin"
@@ -23,7 +23,7 @@ BESIDE_AXES, IN_CORNER = (52, 26), (6, 6)
 _SKIPS_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 
 
-class Paper(QWidget):
+class DrawingArea(QWidget):
     pressed = Signal()
     drawn = Signal()
     released = Signal()
@@ -94,7 +94,7 @@ class Pad(QFrame):
         self._pin: Pin | None = None  # what the strokes came to
         self._is_in_gesture = False
         self._is_open: bool | None = None  # once the user has chosen
-        self.paper = Paper()
+        self.paper = DrawingArea()
         self.fold, self.clear = button(text=tr("Pad"), kind="quiet"), button(kind="link")
         self.fold.setToolTip(as_tooltip(tr("Show or hide the drawing pad")))
         self.clear.setText(tr("Clear"))
@@ -115,7 +115,7 @@ class Pad(QFrame):
         frame, pane = self._live.frame, self._live.pane
         if frame is None or pane is None or pane.settings.pin_path != PIN:
             return None
-        imagery = frame.look.imagery
+        imagery = frame.snapshot.imagery
         return imagery if imagery and imagery.images.are_drawings else None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -134,7 +134,7 @@ class Pad(QFrame):
         self.paper.setVisible(canvas.width() >= ROOMY if self._is_open is None else self._is_open)
         self.adjustSize()
         frame = self._live.frame
-        left, bottom = IN_CORNER if frame and frame.look.projection.is_map else BESIDE_AXES
+        left, bottom = IN_CORNER if frame and frame.snapshot.projection.is_map else BESIDE_AXES
         self.move(left, canvas.height() - self.height() - bottom)
 
     def _fold(self) -> None:

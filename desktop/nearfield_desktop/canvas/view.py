@@ -14,15 +14,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from nearfield.messages import Message
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.base.theme import appearance
+from nearfield_desktop.canvas.gesture import Gesture, Stage
+from nearfield_desktop.canvas.moving import Pan
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
-from nearfield_desktop.canvas.tools.gesture import Gesture, Stage
-from nearfield_desktop.canvas.tools.moving import Pan
 from nearfield_desktop.render import axes
 from nearfield_desktop.render.frame import Frame, viewport_for
 from nearfield_desktop.render.viewport import Surface, Viewport
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import appearance
 
 ZOOM_A_NOTCH = 1.2
 PINCH = Qt.NativeGestureType.ZoomNativeGesture
@@ -54,7 +54,9 @@ class Canvas(QWidget):
         if frame is None or pane is None or surface is None:
             return None
         current = self.live.current_frame is not None
-        return viewport_for(pane if current else frame.look.pane, frame.look.projection, surface)
+        return viewport_for(
+            pane if current else frame.snapshot.pane, frame.snapshot.projection, surface
+        )
 
     @property
     def stage(self) -> Stage | None:
@@ -78,7 +80,7 @@ class Canvas(QWidget):
 
     def _on_scene(self) -> None:
         if self._gesture and self.live.current_frame is None:
-            self._let_go()  # a key changed the mode or the axes under the hand
+            self._let_go()  # a key changed the mode or the axes during a drag
         self.update()
 
     def _on_tool(self) -> None:
@@ -103,20 +105,20 @@ class Canvas(QWidget):
             painter.drawRect(QRectF(self.rect()).adjusted(*[width / 2] * 2, *[-width / 2] * 2))
 
     def _paint_frame(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
-        look, note, hint = frame.look, frame.picture.note, self._hint(frame)
-        if viewport == look.viewport:
+        snapshot, note, hint = frame.snapshot, frame.picture.note, self._hint(frame)
+        if viewport == snapshot.viewport:
             painter.drawImage(QPointF(), frame.image)
         else:
-            painter.drawImage(viewport.rect_of(look.viewport.bounds), frame.image)
+            painter.drawImage(viewport.rect_of(snapshot.viewport.bounds), frame.image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        axes.paint_axes(painter, viewport, look.projection, look.theme)
+        axes.paint_axes(painter, viewport, snapshot.projection, snapshot.theme)
         if note:
-            axes.paint_note(painter, viewport, note, look.theme)
+            axes.paint_note(painter, viewport, note, snapshot.theme)
         if hint:
-            axes.paint_hint(painter, viewport, hint, look.theme, look.projection)
+            axes.paint_hint(painter, viewport, hint, snapshot.theme, snapshot.projection)
 
     def _hint(self, frame: Frame) -> Message | None:
-        result = frame.look.result
+        result = frame.snapshot.result
         return None if self._gesture and result.space.ids.size else result.hint
 
     def _paint_tool(self, painter: QPainter) -> None:

@@ -2,15 +2,52 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow
 
+from nearfield.files import Stamp
 from nearfield.messages import Message
 from nearfield.scene.changes import setting
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import ModeName
-from nearfield_desktop.commands.shell import Shell
-from nearfield_desktop.modes import MODES
+from nearfield_desktop.canvas.tools import Toolbox
+from nearfield_desktop.canvas.view import Canvas
+from nearfield_desktop.modes import DRAWINGS, MODES
+from nearfield_desktop.state.autosave import Autosave
+from nearfield_desktop.state.workspace import Workspace
+
+# The window as commands know it: its state and its canvases, without the panels around them.
+
+
+class Shell(QMainWindow):
+    axes_wanted = Signal()
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.workspace = workspace = Workspace(self, scene, DRAWINGS)
+        self.toolbox = Toolbox(workspace)
+        self.canvases = [Canvas(workspace, self.toolbox, at) for at in range(len(workspace.panes))]
+        self.autosave = Autosave(self, workspace)
+        self.export_options: set[str] = set()
+        # The next lesson passes over these, so that one damaged file does not end a lecture.
+        self.refused_scenes: set[tuple[Path, Stamp | None]] = set()
+        self.may_close = False
+
+    @property
+    def canvas(self) -> Canvas:
+        return self.canvases[self.workspace.active]
+
+    def close_for_good(self) -> None:
+        self.may_close = True
+        self.close()
+
+
+# A command is one record, so menus, buttons and the list of shortcuts cannot disagree.
+
 
 Reason: TypeAlias = Callable[[Shell], Message | None]
 

@@ -1,20 +1,172 @@
 """The Data menu."""
 
 from collections.abc import Callable
+from functools import partial
 
-from nearfield.analysis.views.map_view import can_be_mapped
+from PySide6.QtWidgets import QWidget
+
+from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.views.projection import can_be_mapped
+from nearfield.data.photograph import draw_balloons
+from nearfield.data.reading.photographs import photo_table
 from nearfield.data.row_images import possible_shapes
 from nearfield.messages import Message
-from nearfield.scene.columns import narrowed, widened
+from nearfield.scene.changes import with_setting
+from nearfield.scene.columns import by_location, narrowed, widened, with_preparation
 from nearfield.scene.dataset import Dataset
+from nearfield.scene.photos import ONLY_FOR_TABLES, photo_scene
+from nearfield.scene.preparing import chosen_columns, location_columns
 from nearfield.scene.settings import Pane
-from nearfield_desktop.commands import preparing
-from nearfield_desktop.commands.command import Command, Menu, Reason, toggle
-from nearfield_desktop.commands.flows import opening
-from nearfield_desktop.commands.photos import for_tables
-from nearfield_desktop.commands.shell import Shell
-from nearfield_desktop.dialogs.columns import ColumnsDialog, change_pane
-from nearfield_desktop.dialogs.image_shape import ImageShapeDialog
+from nearfield_desktop.commands import export as exporting
+from nearfield_desktop.commands import opening
+from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, toggle
+from nearfield_desktop.dialogs.columns import (
+    PREPARATIONS,
+    ColumnsDialog,
+    Picker,
+    change_pane,
+    why_no_filling,
+)
+from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.layout import form, label
+
+# The Preparation menu: how a table's columns become the numbers that a model sees.
+
+
+def changing(title: Message, change: Callable[[Pane, Dataset], Pane]) -> Callable[[Shell], None]:
+    return lambda window: change_pane(window.workspace, title, change)
+
+
+def _preparation(name: str) -> Command:
+    return Command(
+        PREPARATIONS[name],
+        changing(Message("Change the preparation"), partial(with_preparation, scale=name)),
+        checked=lambda window: window.workspace.pane.features.scale == name,
+    )
+
+
+def _is_filled(window: Shell) -> bool:
+    features = window.workspace.pane.features
+    return features.automatic or features.fill is not None
+
+
+def _fill(window: Shell) -> None:
+    window.workspace.change(FILL.title, "features.fill", None if _is_filled(window) else "median")
+
+
+def far_ids(window: Shell) -> tuple[int, ...]:
+    result = window.workspace.live.finished_result
+    return result.far if isinstance(result, KMeansResult) else ()
+
+
+def _set_aside(window: Shell) -> None:
+    aside = {*window.workspace.pane.features.aside, *far_ids(window)}
+    window.workspace.change(SET_ASIDE.title, "features.aside", tuple(sorted(aside)))
+
+
+def _why_not_by_location(window: Shell) -> Message | None:
+    pane, dataset = window.workspace.pane, window.workspace.scene.dataset
+    if pane.settings.has_target or pane.settings.needs_classes:
+        return Message("This is for k-means.")
+    if (places := location_columns(dataset, dataset.feature_columns)) is None:
+        return Message("No two features are latitude and longitude.")
+    is_done = pane.features.automatic and {*chosen_columns(dataset, pane.features)} == {*places}
+    return Message("Only latitude and longitude are fitted.") if is_done else None
+
+
+PREPARE = {name: _preparation(name) for name in PREPARATIONS}
+FILL = Command(
+    Message("Fill missing values with the median"),
+    _fill,
+    checked=_is_filled,
+    blocked=lambda window: why_no_filling(window.workspace.pane),
+)
+SET_ASIDE = Command(
+    Message("Set far rows aside"),
+    _set_aside,
+    blocked=lambda window: None if far_ids(window) else Message("No far row takes a cluster."),
+)
+BRING_BACK = Command(
+    _BACK := Message("Bring back the rows set aside"),
+    changing(_BACK, lambda pane, _: with_setting(pane, "features.aside", ())),
+    blocked=lambda window: (
+        None if window.workspace.pane.features.aside else Message("No row is set aside.")
+    ),
+)
+BY_LOCATION = Command(
+    _LOCATION := Message("Cluster by location"),
+    changing(_LOCATION, by_location),
+    blocked=_why_not_by_location,
+)
+
+ENTRIES = [*PREPARE.values(), None, FILL, SET_ASIDE, BRING_BACK]
+
+
+# The commands of a photograph.
+
+
+def for_photos(window: Shell) -> Message | None:
+    return None if window.workspace.scene.dataset.photo else Message("This is for a photograph.")
+
+
+def for_tables(window: Shell) -> Message | None:
+    return ONLY_FOR_TABLES if window.workspace.scene.dataset.photo else None
+
+
+def _export(title: Message, ending: str, suffix: str) -> Command:
+    def ask(window: Shell) -> None:
+        export = exporting.current_export(window.workspace)
+        named = f"-{export.pane.kmeans.k}-{suffix}"
+        exporting.ask_to_export(window, Message("Export the picture"), export, [ending], named)
+
+    return Command(title, ask, blocked=for_photos)
+
+
+SAMPLE = Command(
+    _BALLOONS := Message("Balloons (a picture)"),
+    partial(opening.load, name=_BALLOONS, make=lambda: photo_scene(photo_table(draw_balloons()))),
+)
+EXPORT = Menu(
+    Message("Export the picture"),
+    [
+        _export(Message("Recoloured, at full size…"), ".png", "colours"),
+        _export(Message("The run, as a GIF…"), ".gif", "colours"),
+        _export(Message("The palette…"), ".gpl", "colours"),
+        _export(Message("The cluster of each pixel…"), ".npy", "labels"),
+    ],
+    "image-outline",
+)
+
+
+# Saying what shape of image the rows are.
+
+
+class ImageShapeDialog(Dialog):
+    """`then` gets the width: None to guess it, and 0 where the rows are not images."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        heights: dict[int, int],
+        width: int | None,
+        then: Callable[[int | None], object],
+    ) -> None:
+        super().__init__(parent, Message("Rows as images"))
+        options = {None: Message("Automatic"), 0: Message("They are not images")}
+        for across, down in heights.items():
+            options[across] = Message("{width} wide and {height} high", width=across, height=down)
+        self._then = then
+        self.shape = Picker(Message("Shape"), options, width if width in options else None)
+        note = tr("Each feature is one grey pixel, line by line from the top left.")
+        fields = form((self.shape.title, self.shape))
+        self.lay_out(fields, label(note, "small", wrap=True), confirm=Message("OK"))
+
+    def confirm(self) -> None:
+        self._then(self.shape.value)
+
+
+# The Data menu.
 
 
 def _fit(title: Message, change: Callable[[Pane, Dataset], Pane], blocked: Reason) -> Command:
@@ -90,7 +242,7 @@ COLUMNS = Command(
     ("Ctrl+K",),
     blocked=for_tables,
 )
-PREPARATION = Menu(Message("Preparation"), [*preparing.ENTRIES, None, COLUMNS])
+PREPARATION = Menu(Message("Preparation"), [*ENTRIES, None, COLUMNS])
 AXES = Command(Message("Choose the axes…"), lambda window: window.axes_wanted.emit())
 MAP = toggle(Message("Map of neighbours"), "view.map", blocked=_cannot_map)
 IMAGES = Command(Message("Rows as images…"), _choose_image_shape, blocked=_cannot_be_images)
@@ -101,6 +253,6 @@ MENU = Menu(
     Message("&Data"),
     [
         *(PASTE, READ_AGAIN, None, COLUMNS, PREPARATION, None),
-        *(AXES, MAP, NARROW, preparing.BY_LOCATION, WIDEN, None, IMAGES),
+        *(AXES, MAP, NARROW, BY_LOCATION, WIDEN, None, IMAGES),
     ],
 )

@@ -1,17 +1,220 @@
 """The commands that make pictures for slides."""
 
-from functools import partial
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QMenu, QSpinBox, QWidget
 
-from nearfield.messages import Message
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.commands.command import Command, Menu, unavailable
-from nearfield_desktop.commands.flows import figure_export
-from nearfield_desktop.commands.shell import Shell
-from nearfield_desktop.figures import charts
+from nearfield.analysis.run import scored_result
+from nearfield.export.tables import check_not_source
+from nearfield.messages import InputError, Message
+from nearfield.scene.scene import Scene
+from nearfield_desktop import figures
+from nearfield_desktop.commands.command import Command, Menu, Shell, unavailable
+from nearfield_desktop.dialogs.dialog import Dialog, FileKinds, ask_to_write
+from nearfield_desktop.figures import (
+    FIGURE_FORMATS,
+    FIGURE_KINDS,
+    Figure,
+    FigureOptions,
+    as_image,
+    write_chart,
+    write_drawing,
+)
+from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import DARK, LIGHT, appearance, use_font
+from nearfield_desktop.widgets.layout import label, row
+from nearfield_desktop.workers import Lane
+
+# Choosing what an exported figure or animation looks like.
+
+
+PREVIEW_WIDTH, PREVIEW_HEIGHT = 560, 315
+SMALLEST_SIDE = 200
+
+
+class FigureDialog(Dialog):
+    """`preview` draws on a worker, and `then` gets the options that were settled on."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: Message,
+        options: FigureOptions,
+        largest_side: int,
+        preview: Callable[[FigureOptions], QImage],
+        then: Callable[[FigureOptions], object],
+    ) -> None:
+        super().__init__(parent, title)
+        self._preview, self._then = preview, then
+        self._lane = Lane(parent)  # it may outlive the dialog
+        self.finished.connect(self._lane.retire)
+        self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.picture.setFixedSize(PREVIEW_WIDTH, PREVIEW_HEIGHT)
+        self.across = self._side(tr("Width"), options.width, largest_side)
+        self.down = self._side(tr("Height"), options.height, largest_side)
+        self.legend = self._check(tr("Legend"), options.legend)
+        self.caption = self._check(tr("Caption"), options.caption)
+        self.dark = self._check(tr("Dark"), options.theme is DARK)
+        size = row(label(tr("Pixels"), "muted"), self.across, label("×", "muted"), self.down)
+        self.lay_out(
+            self.picture,
+            row(size, None, self.legend, self.caption, self.dark, spacing=14),
+            confirm=Message("Export…"),
+        )
+        self._redraw()
+
+    @property
+    def options(self) -> FigureOptions:
+        ticks = (self.legend.isChecked(), self.caption.isChecked())
+        return FigureOptions(
+            self.across.value(), self.down.value(), *ticks, DARK if self.dark.isChecked() else LIGHT
+        )
+
+    def confirm(self) -> None:
+        self._then(self.options)
+
+    def _side(self, name: str, value: int, largest: int) -> QSpinBox:
+        box = QSpinBox(minimum=SMALLEST_SIDE, maximum=largest, value=value)
+        box.setAccessibleName(name)
+        box.valueChanged.connect(self._redraw)
+        return box
+
+    def _check(self, name: str, is_on: bool) -> QCheckBox:
+        box = QCheckBox(name)
+        box.setChecked(is_on)
+        box.toggled.connect(self._redraw)
+        return box
+
+    def _redraw(self) -> None:
+        options, preview = self.options, self._preview
+        scale = (
+            min(PREVIEW_WIDTH / options.width, PREVIEW_HEIGHT / options.height)
+            * self.devicePixelRatioF()
+        )
+        small = replace(
+            options, width=round(options.width * scale), height=round(options.height * scale)
+        )
+        self._lane.submit(lambda: preview(small), self._show, self.complain, interrupt=False)
+
+    def _show(self, image: QImage) -> None:
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.picture.setPixmap(QPixmap.fromImage(image))
+
+
+# Exporting and copying figures: from the window, and without one.
+
+
+STILL, ANIMATED = FigureOptions(), FigureOptions(960, 540)
+LARGEST_STILL, LARGEST_ANIMATED = 8000, 1920
+
+
+def write_figure(figure: Figure, path: Path) -> None:
+    """Write a still or an animation, by the path's ending."""
+    check_not_source(figure.results[0].space.dataset.table, path)
+    if path.suffix.lower() == ".gif":
+        from nearfield_desktop.figures import write_animation  # it imports Pillow
+
+        write_animation(figure, path)
+    elif path.suffix.lower() in FIGURE_FORMATS:
+        write_drawing(path, figure.surface, figure.draw)
+    else:
+        raise InputError(
+            "End the name with one of: {choices}.", choices=", ".join([*FIGURE_FORMATS, ".gif"])
+        )
+
+
+def write_without_a_window(scene: Scene, path: Path) -> None:
+    """Write the finished run's figure, with the default options. It needs no display."""
+    results = [scored_result(scene.dataset, pane) for pane in scene.panes]
+    if hint := next((result.hint for result in results if result.hint), None):
+        raise InputError(hint)
+    if QGuiApplication.instance() is None:
+        if sys.platform == "linux":  # elsewhere there is always a display, and only it has fonts
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QApplication(["nearfield"])
+        use_font()
+    options = ANIMATED if path.suffix.lower() == ".gif" else STILL
+    write_figure(Figure(results, scene.panes, options), path)
+
+
+def export_figure(window: Shell) -> None:
+    _ask(window, Message("Export a figure"), FIGURE_KINDS, STILL, LARGEST_STILL)
+
+
+def export_animation(window: Shell) -> None:
+    kinds = {Message("Animated GIF"): [".gif"]}
+    _ask(window, Message("Export an animation"), kinds, ANIMATED, LARGEST_ANIMATED)
+
+
+def copy_figure(window: Shell) -> None:
+    def done(image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        window.workspace.notify(Notice(Message("The figure is on the clipboard.")))
+
+    figure, options = _figure_as_shown(window), replace(STILL, theme=appearance().theme)
+    window.workspace.tasks.start(
+        Message("Drawing the figure…"), lambda: _image(figure(options)), done
+    )
+
+
+def _ask(
+    window: Shell, title: Message, kinds: FileKinds, usual: FigureOptions, largest: int
+) -> None:
+    workspace, figure = window.workspace, _figure_as_shown(window)
+
+    def write(options: FigureOptions, path: Path) -> None:
+        workspace.tasks.start(
+            Message("Exporting {name}…", name=path.name),
+            lambda: write_figure(figure(options), path),
+            lambda _: workspace.notify(Notice(Message("Exported to {name}.", name=path.name))),
+        )
+
+    def ask_where(options: FigureOptions) -> None:
+        ask_to_write(window, title, kinds, workspace.document.stem, partial(write, options))
+
+    usual = replace(usual, theme=appearance().theme)
+    FigureDialog(
+        window, title, usual, largest, lambda options: _image(figure(options)), ask_where
+    ).open()
+
+
+def _figure_as_shown(window: Shell) -> Callable[[FigureOptions], Figure]:
+    """Return a call, for a worker, that lays out the canvas as it is at this moment."""
+    workspace = window.workspace
+    panes, position = workspace.scene.panes, workspace.playback.position
+    awaited = [cache(workspace.awaited_result(at, scored_result)) for at in range(len(panes))]
+    return lambda options: Figure([result() for result in awaited], panes, options, position)
+
+
+def _image(figure: Figure) -> QImage:
+    return as_image(figure.surface, figure.draw)
+
+
+def export_chart(window: Shell, chart: QWidget) -> None:
+    workspace = window.workspace
+
+    def save(path: Path) -> None:
+        try:
+            check_not_source(workspace.scene.dataset.table, path)
+            write_chart(chart, path)
+        except InputError as refusal:
+            workspace.complain(refusal.message)
+        else:
+            workspace.notify(Notice(Message("Exported to {name}.", name=path.name)))
+
+    name = f"{workspace.document.stem}-chart"
+    ask_to_write(window, Message("Export the chart"), FIGURE_KINDS, name, save)
+
+
+# The commands that make pictures for slides.
 
 
 def _has_no_steps(window: Shell) -> Message | None:
@@ -22,10 +225,10 @@ def _charts_on_show(window: Shell) -> list[Command]:
     return [
         Command(
             Message("{name}…", name=chart.accessibleName()),
-            partial(figure_export.export_chart, chart=chart),
+            partial(export_chart, chart=chart),
         )
         for chart in window.findChildren(QWidget)
-        if isinstance(chart, charts.CHART_KINDS) and not chart.visibleRegion().isEmpty()
+        if isinstance(chart, figures.CHART_KINDS) and not chart.visibleRegion().isEmpty()
     ] or unavailable(Message("No chart is on show"))
 
 
@@ -33,22 +236,22 @@ def offer_chart_menu(window: Shell, at: QPoint) -> None:
     """Offer to export or copy the chart at this place on the screen, if there is one."""
     under = window.childAt(window.mapFromGlobal(at))
     near = (under, under.parentWidget()) if under else ()
-    if chart := next((each for each in near if isinstance(each, charts.CHART_KINDS)), None):
+    if chart := next((each for each in near if isinstance(each, figures.CHART_KINDS)), None):
         menu, clipboard = QMenu(chart), QGuiApplication.clipboard()
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(tr("Export the chart…"), lambda: figure_export.export_chart(window, chart))
-        menu.addAction(tr("Copy the chart"), lambda: clipboard.setImage(charts.chart_image(chart)))
+        menu.addAction(tr("Export the chart…"), lambda: export_chart(window, chart))
+        menu.addAction(tr("Copy the chart"), lambda: clipboard.setImage(figures.chart_image(chart)))
         menu.popup(at)
 
 
-FIGURE = Command(Message("Export a figure…"), figure_export.export_figure, ("Ctrl+Shift+F",))
+FIGURE = Command(Message("Export a figure…"), export_figure, ("Ctrl+Shift+F",))
 ANIMATION = Command(
     Message("Export an animation…"),
-    figure_export.export_animation,
+    export_animation,
     ("Ctrl+Shift+G",),
     blocked=_has_no_steps,
 )
-COPY_FIGURE = Command(Message("Copy the figure"), figure_export.copy_figure, ("Ctrl+Shift+C",))
+COPY_FIGURE = Command(Message("Copy the figure"), copy_figure, ("Ctrl+Shift+C",))
 CHARTS = Menu(Message("Export a chart"), changing=_charts_on_show)
 
 ENTRIES = (FIGURE, ANIMATION, CHARTS, COPY_FIGURE)

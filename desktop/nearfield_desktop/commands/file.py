@@ -2,15 +2,98 @@
 
 from functools import partial
 
+from PySide6.QtCore import QDateTime
 from PySide6.QtGui import QAction
 
 from nearfield.data import samples
-from nearfield.data.generators import GENERATORS
+from nearfield.data.samples import GENERATORS
 from nearfield.messages import Message
-from nearfield_desktop.commands import export, figures, photos
-from nearfield_desktop.commands.command import Command, Menu, toggle
-from nearfield_desktop.commands.flows import exporting, opening
-from nearfield_desktop.commands.save import RECENT, RECOVER, SAVE, SAVE_AS
+from nearfield.scene.file import load_scene
+from nearfield_desktop import preferences
+from nearfield_desktop.commands import data, export, figures, opening, saving
+from nearfield_desktop.commands.command import Command, Menu, Shell, toggle, unavailable
+from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.state import autosave
+from nearfield_desktop.state.autosave import Draft
+from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.layout import label
+
+# Offering back the work that a crash left unsaved. It stays on disk until the user decides.
+
+
+def describe(draft: Draft) -> Message:
+    time = QDateTime.fromSecsSinceEpoch(int(draft.time)).toString("yyyy-MM-dd HH:mm")
+    return Message("{name} ({time})", name=draft.name, time=time)
+
+
+def offer(window: Shell) -> None:
+    """A problem on show, such as a file that would not open, matters more. The menu remains."""
+    if (found := autosave.abandoned()) and not window.workspace.problems:
+        message = Message(
+            "Nearfield stopped before {work} was saved. It is kept under File > Recover.",
+            work=describe(found[0]),
+        )
+        action = (Message("Restore"), partial(restore, window, found[0]))
+        window.workspace.notify(Notice(message, offer=action))
+
+
+def restore(window: Shell, draft: Draft) -> None:
+    """The scene gets no path: its file may have changed since, so Save asks where to write."""
+
+    def restored() -> None:
+        window.workspace.document.history.resetClean()
+        if claim := draft.claim():
+            window.autosave.take_over(claim)
+
+    opening.load(window, draft.name, lambda: load_scene(draft.path), restored)
+
+
+class DiscardDialog(Dialog):
+    def __init__(self, window: Shell) -> None:
+        super().__init__(window, Message("Discard recovered work"))
+        self._drafts = autosave.abandoned()
+        names = "\n".join(tr(describe(draft)) for draft in self._drafts)
+        question = label(tr("Discard this unsaved work for good?"))
+        self.lay_out(question, label(names, "muted"), confirm=Message("Discard"))
+
+    def confirm(self) -> None:
+        for draft in self._drafts:
+            if claim := draft.claim():
+                claim.remove()
+
+
+# The File menu's commands that keep work and bring it back.
+
+
+def _recent_files(window: Shell) -> list[Command]:
+    commands = [
+        Command(
+            Message("{name} – {folder}", name=path.name, folder=str(path.parent)),
+            partial(opening.open_file, path=path),
+        )
+        for path in preferences.files()
+    ]
+    return [*commands, FORGET_RECENT] if commands else unavailable(Message("No recent files"))
+
+
+def _drafts(window: Shell) -> list[Command]:
+    commands = [
+        Command(describe(draft), partial(restore, draft=draft)) for draft in autosave.abandoned()
+    ]
+    return [*commands, DISCARD_DRAFTS] if commands else unavailable(Message("Nothing to recover"))
+
+
+SAVE = Command(Message("Save"), saving.save, ("Ctrl+S",))
+SAVE_AS = Command(Message("Save as…"), saving.save_as, ("Ctrl+Shift+S",))
+FORGET_RECENT = Command(Message("Clear this list"), lambda window: preferences.forget())
+DISCARD_DRAFTS = Command(Message("Discard all…"), lambda window: DiscardDialog(window).open())
+RECENT = Menu(Message("Open recent"), changing=_recent_files)
+RECOVER = Menu(Message("Recover"), changing=_drafts)
+
+
+# The File menu.
+
 
 NEW = Command(Message("New"), opening.new_canvas, ("Ctrl+N",))
 OPEN = Command(Message("Open…"), opening.ask_for_file, ("Ctrl+O",), "folder-open-outline")
@@ -27,19 +110,19 @@ SAMPLES = Menu(
             Command(each.title, partial(opening.open_sample, sample=each))
             for each in samples.SAMPLES.values()
         ),
-        photos.SAMPLE,
+        data.SAMPLE,
     ],
     "shape-outline",
 )
-EXPORT_RESULTS = Command(Message("Export with results…"), exporting.export_results, ("Ctrl+E",))
-EXPORT_DATA = Command(Message("Export data…"), exporting.export_data, ("Ctrl+Shift+E",))
+EXPORT_RESULTS = Command(Message("Export with results…"), export.export_results, ("Ctrl+E",))
+EXPORT_DATA = Command(Message("Export data…"), export.export_data, ("Ctrl+Shift+E",))
 EXPORT = Menu(
     Message("Export"),
     [
         *(export.REPORT, EXPORT_RESULTS, EXPORT_DATA, export.OPTIONS, None),
         *(export.COPY_RESULTS, export.COPY_DATA, None),
         *(export.CENTRES, export.PROFILES, export.SCRIPT, export.LABEL_ANOTHER, None),
-        *(photos.EXPORT, *figures.ENTRIES),
+        *(data.EXPORT, *figures.ENTRIES),
     ],
     "export-variant",
 )

@@ -1,22 +1,97 @@
 """The View menu."""
 
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from nearfield.messages import Message
-from nearfield.scene.settings import ModeName
-from nearfield_desktop.base.language import LANGUAGES, chosen_language, in_next_language
-from nearfield_desktop.base.theme import THEMES, appearance
+from nearfield.arrays import LARGEST_VALUE
+from nearfield.messages import InputError, Message
+from nearfield.scene import edits
+from nearfield.scene.changes import with_ranges
+from nearfield.scene.settings import Bounds, ModeName
+from nearfield_desktop.canvas.gesture import Stage
 from nearfield_desktop.canvas.tools import TOOLS
-from nearfield_desktop.commands.command import Command, Menu, only_in, toggle
-from nearfield_desktop.commands.photos import for_photos, for_tables
-from nearfield_desktop.commands.shell import Shell
-from nearfield_desktop.dialogs.axes import AxesDialog
+from nearfield_desktop.commands.command import Command, Menu, Shell, only_in, toggle
+from nearfield_desktop.commands.data import for_photos, for_tables
+from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.render.frame import fitted_bounds
 from nearfield_desktop.state.display import VIEW_TITLES, ViewName
 from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.text import (
+    LANGUAGES,
+    as_tooltip,
+    chosen_language,
+    in_next_language,
+    shown,
+    tr,
+)
+from nearfield_desktop.theme import THEMES, appearance
+from nearfield_desktop.widgets.layout import label, line_edit
+
+# Setting the axes' names and ranges.
+
+
+class AxesDialog(Dialog):
+    def __init__(self, parent: QWidget, stage: Stage) -> None:
+        super().__init__(parent, Message("Axes"))
+        stage.workspace.document.loaded.connect(self.reject)  # a file may finish opening behind it
+        self._workspace, self._columns = stage.workspace, stage.projection.editable
+        pane = stage.workspace.pane
+        bounds = pane.features.ranges or pane.view.bounds or stage.viewport.bounds
+        self.names = [line_edit(shown(name), tr("Name")) for name in stage.projection.names]
+        sides = (bounds.left, bounds.right, bounds.bottom, bounds.top)
+        digits = (2 - math.floor(math.log10(size * 100)) for size in stage.viewport.pixel.repeat(2))
+        self.limits = [
+            QLineEdit(f"{round(side, n):.15g}") for side, n in zip(sides, digits, strict=True)
+        ]
+        self._as_opened = [limit.text() for limit in self.limits]
+        grid = QGridLayout()
+        for at, title in enumerate((tr("Name"), tr("From"), tr("To")), 1):
+            grid.addWidget(label(title, "small"), 0, at)
+        for axis, title in enumerate((tr("Horizontal"), tr("Vertical"))):
+            grid.addWidget(label(title, "muted"), axis + 1, 0)
+            grid.addWidget(self.names[axis], axis + 1, 1)
+            for end, name in enumerate((tr("From"), tr("To"))):
+                self.limits[2 * axis + end].setAccessibleName(name)
+                grid.addWidget(self.limits[2 * axis + end], axis + 1, 2 + end)
+        for field in () if self._columns else self.names:
+            field.setEnabled(False)
+            field.setToolTip(
+                as_tooltip(tr("Axes can be renamed where there are just two features."))
+            )
+        note = tr("One axis may show more than you ask for, so that a circle stays round.")
+        self.lay_out(grid, label(note, "small", wrap=True), confirm=Message("OK"))
+
+    def confirm(self) -> None:
+        scene = self._workspace.scene
+        if self._columns:
+            names = dict(zip(self._columns, (name.text() for name in self.names), strict=True))
+            scene = replace(scene, dataset=edits.rename_columns(scene.dataset, names))
+        if [limit.text() for limit in self.limits] != self._as_opened:
+            pane = with_ranges(self._workspace.pane, self._bounds())
+            scene = scene.with_pane(self._workspace.active, pane)
+        self._workspace.apply(Message("Set the axes"), scene, None)
+
+    def _bounds(self) -> Bounds:
+        try:
+            left, right, bottom, top = (
+                float(limit.text().replace("−", "-")) for limit in self.limits
+            )
+        except ValueError:
+            raise InputError("Write each limit as a number, such as 2.5 or -1e6.") from None
+        if not all(
+            -LARGEST_VALUE < low < high < LARGEST_VALUE
+            for low, high in ((left, right), (bottom, top))
+        ):
+            raise InputError("Each range must run from a smaller number to a larger one.")
+        return Bounds(left, right, bottom, top)
+
+
+# The View menu.
+
 
 ZOOM = 1.4
 
@@ -58,19 +133,19 @@ def _compare(window: Shell) -> None:
 
 def _has_no_regions(window: Shell) -> Message | None:
     frame = window.workspace.frame
-    return Message("A map has no regions.") if frame and frame.look.projection.is_map else None
+    return Message("A map has no regions.") if frame and frame.snapshot.projection.is_map else None
 
 
 def _shows_regions(window: Shell) -> bool:
     """A slice may hold them back though they are switched on."""
     frame, view = window.workspace.frame, window.workspace.pane.view
-    is_held_back = frame and frame.look.projection.is_slice and not frame.picture.regions
+    is_held_back = frame and frame.snapshot.projection.is_slice and not frame.picture.regions
     return view.regions and (view.any_slice or not is_held_back)
 
 
 def _switch_regions(window: Shell) -> None:
     workspace, on = window.workspace, not _shows_regions(window)
-    is_slice = bool(workspace.frame and workspace.frame.look.projection.is_slice)
+    is_slice = bool(workspace.frame and workspace.frame.snapshot.projection.is_slice)
     view = replace(workspace.pane.view, regions=on, any_slice=on and is_slice)
     workspace.change(Message("Regions"), "view", view)
 
@@ -82,7 +157,7 @@ REGIONS = Command(
 
 def _fit(window: Shell) -> None:
     if frame := window.workspace.live.current_frame:
-        window.workspace.look_at(fitted_bounds(frame.look.projection))
+        window.workspace.look_at(fitted_bounds(frame.snapshot.projection))
 
 
 def _edit_axes(window: Shell) -> None:
@@ -110,7 +185,7 @@ def _speak(title: Message, language: str | None) -> Command:
     return Command(title, choose, checked=lambda window: chosen_language() == language)
 
 
-def _look(title: Message, name: str) -> Command:
+def _snapshot(title: Message, name: str) -> Command:
     def choose(window: Shell) -> None:
         QSettings().setValue("theme", name)
         appearance().apply()
@@ -164,9 +239,9 @@ MENU = Menu(
         Menu(
             Message("Appearance"),
             [
-                _look(Message("As the system"), "system"),
-                _look(Message("Light"), "light"),
-                _look(Message("Dark"), "dark"),
+                _snapshot(Message("As the system"), "system"),
+                _snapshot(Message("Light"), "light"),
+                _snapshot(Message("Dark"), "dark"),
             ],
         ),
         Menu(

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QColorDialog, QLineEdit, QToolButton, QWidget
 
 from nearfield.messages import Message
 from nearfield.scene import edits
-from nearfield_desktop.base.text import as_tooltip, tr
-from nearfield_desktop.base.theme import appearance, set_icon
 from nearfield_desktop.dialogs.dialog import Dialog
-from nearfield_desktop.render.markers import swatch
+from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.theme import appearance, set_icon
 from nearfield_desktop.widgets.layout import button, column, line_edit, panel, row, scrolling
 
 MOST_LISTED = 200  # a label column may have far more values than anyone would paint with

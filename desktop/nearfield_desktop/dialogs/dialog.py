@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from nearfield.messages import InputError, Message
-from nearfield_desktop.base import recent
-from nearfield_desktop.base.text import tr
+from nearfield_desktop import preferences
+from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import Item, column, label
 
 FileKinds = Mapping[Message, Sequence[str]]  # each kind's title, and its endings with their dots
@@ -103,10 +103,10 @@ def _file_dialog(
 ) -> QFileDialog:
     def chosen() -> None:
         path = Path(dialog.selectedFiles()[0])
-        recent.visit(path)
+        preferences.visit(path)
         then(path)
 
-    dialog = QFileDialog(parent, tr(title), recent.folder())
+    dialog = QFileDialog(parent, tr(title), preferences.folder())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     # Qt's own Chinese lacks these two.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))

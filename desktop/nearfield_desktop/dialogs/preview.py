@@ -5,24 +5,29 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from nearfield.analysis.assumptions import assumptions
 from nearfield.analysis.space import Space, prepare
-from nearfield.data.outline import Outline
+from nearfield.data.column import Outline
 from nearfield.data.table import Table
 from nearfield.messages import Message
 from nearfield.scene.columns import check_roles
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import AUTOMATIC, FeatureSettings
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.dialogs.columns import FILL, FILL_TITLES, PREPARATION, PREPARATIONS
+from nearfield.summary.method import assumptions
+from nearfield_desktop.dialogs.columns import (
+    FILL,
+    FILL_TITLES,
+    PREPARATION,
+    PREPARATIONS,
+    Picker,
+    override_fields,
+)
 from nearfield_desktop.dialogs.dialog import Dialog
-from nearfield_desktop.dialogs.overrides import Picker, override_fields
-from nearfield_desktop.state.origin import Origin
+from nearfield_desktop.state.display import Origin
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.column_list import ColumnList, outlines_of
 from nearfield_desktop.widgets.layout import column, form, label, panel, row
-from nearfield_desktop.widgets.number_table import NumberRows, NumberTable
-from nearfield_desktop.widgets.table_cells import table_cells
+from nearfield_desktop.widgets.number_table import NumberRows, NumberTable, table_cells
 
 
 @dataclass(frozen=True)

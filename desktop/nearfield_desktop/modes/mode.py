@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.messages import Message
 from nearfield.scene.settings import Pane
-from nearfield_desktop.render.drawing import Drawing
+from nearfield_desktop.render.frame import Drawing
 from nearfield_desktop.state.workspace import Workspace
 
 

@@ -10,14 +10,14 @@ from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCursor, QTextDocu
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
 from nearfield.messages import InputError
-from nearfield.scene.notes import Experiment, blocks
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.base.theme import appearance, set_icon
+from nearfield.scene.lessons import Experiment, blocks
 from nearfield_desktop.commands import lessons
 from nearfield_desktop.commands.command import ActionOf
-from nearfield_desktop.dialogs.notes import NotesDialog
+from nearfield_desktop.commands.lessons import NotesDialog
 from nearfield_desktop.state.document import TRIAL
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import appearance, set_icon
 from nearfield_desktop.widgets.layout import button, column, label, panel, row, scrolling
 
 WIDTH = 250

@@ -1,19 +1,31 @@
 """The strip under the canvas: transport buttons, the caption, and the scrubber."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
-from nearfield_desktop.base.playback import Playback
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.base.theme import FONT_PIXELS, appearance, set_icon
+from nearfield.cluster.problem import Step
+from nearfield.messages import Message
 from nearfield_desktop.commands import run
 from nearfield_desktop.commands.command import ActionOf
 from nearfield_desktop.panels.canvases import caption_of
-from nearfield_desktop.render.markers import outline
+from nearfield_desktop.playback import AT_END, Playback
+from nearfield_desktop.render.marks import outline
 from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.widgets.caption import Caption
-from nearfield_desktop.widgets.layout import button, column, panel, restyle, row
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import FONT_PIXELS, appearance, set_icon
+from nearfield_desktop.widgets.layout import (
+    Caption,
+    ElidedLabel,
+    button,
+    column,
+    link,
+    panel,
+    restyle,
+    row,
+)
 
 EDGE = 10  # room for the handle at either end
 TRACK_Y = 11
@@ -142,3 +154,22 @@ class Scrubber(QWidget):
             if x - EDGE <= left + width <= limit:
                 painter.drawText(QPointF(left, 2 * TRACK_Y + metrics.ascent()), tr(title))
                 limit = left - EDGE
+
+
+# The line that a view shows while the timeline stands before the run's end.
+
+
+class MidRunLine(QFrame):
+    def __init__(self, playback: Playback, wording: Callable[[Message], Message]) -> None:
+        """`wording` is given the step's title."""
+        super().__init__()
+        self.setProperty("kind", "notice")
+        self._wording, self.text = wording, ElidedLabel()
+        to_end = link(tr("Go to the end"), lambda: playback.follow(AT_END))
+        self.setLayout(row(self.text, to_end, None, margins=(12, 2, 12, 2)))
+        self.hide()
+
+    def show_step(self, step: Step | None) -> None:
+        self.setVisible(step is not None and step.kind != "done")
+        if step:
+            self.text.setText(tr(self._wording(step.title)))

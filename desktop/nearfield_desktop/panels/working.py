@@ -16,11 +16,11 @@ from nearfield.messages import Message
 from nearfield.scene.typed import FEW_ROWS
 from nearfield.summary.content import Cell, Grid, Section, cell_text
 from nearfield.summary.working.steps import working
-from nearfield_desktop.base.text import shown, tr, translated
-from nearfield_desktop.base.theme import appearance, set_icon
 from nearfield_desktop.commands import run
 from nearfield_desktop.commands.command import ActionOf
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import shown, tr, translated
+from nearfield_desktop.theme import appearance, set_icon
 from nearfield_desktop.widgets.layout import button, column, label, panel, row, scrolling
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
@@ -65,8 +65,8 @@ class WorkingPanel(OnDemand[WorkedStep]):
         if (frame := self.workspace.frame) is None:
             return WAITING
         result, index, detail = (
-            frame.look.result,
-            math.ceil(frame.look.position),
+            frame.snapshot.result,
+            math.ceil(frame.snapshot.position),
             frame.picture.detail,
         )
         if type(result) is Result and not result.finished:

@@ -2,19 +2,24 @@
 
 import functools
 import math
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath
 
+from nearfield.analysis.rows import given_names, point_names
 from nearfield.analysis.views.projection import Projection
+from nearfield.arrays import Floats
 from nearfield.charts.numbers import Notation, Ruler
 from nearfield.messages import Message
-from nearfield_desktop.base.text import shown, tr
-from nearfield_desktop.base.theme import Theme
-from nearfield_desktop.render.marks import translucent
+from nearfield.scene.typed import FEW_ROWS
+from nearfield_desktop.render.marks import Ink, Segments, points_at, translucent
+from nearfield_desktop.render.picture import Picture, Snapshot
 from nearfield_desktop.render.viewport import Viewport
+from nearfield_desktop.text import shown, tr
+from nearfield_desktop.theme import Theme
 
 INSET, EDGE, PITCH = 7, 4, 56  # from the sides; from the top and the foot; between numbers
 FARTHEST = 200  # along a log axis: the values beyond would overflow
@@ -154,3 +159,84 @@ def _use_font(
     font.setWeight(weight)
     painter.setFont(font)
     return QFontMetricsF(font)
+
+
+# What makes the canvas a sheet of squared paper: the grid, and the points' names.
+
+
+# In pixels. Whole numbers are kept to for as long as their lines are this far apart.
+CLOSEST_WHOLE, FARTHEST_WHOLE, USUAL_GAP = 5, 220, 24
+POINT, CENTRE = 5, 14  # the radii that a name keeps clear of
+_SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
+
+
+def grid_steps(viewport: Viewport) -> list[float]:
+    """Return the distance between the grid's lines along each axis."""
+    return [_step(pixel) for pixel in viewport.pixel.tolist()]
+
+
+def on_grid(xy: Floats, viewport: Viewport) -> Floats:
+    """Return the nearest crossings, as the numbers that one would type for them."""
+    axes = []
+    for values, step in zip(xy.T, grid_steps(viewport), strict=True):
+        axes.append((np.round(values / step) * step).round(-math.floor(math.log10(step))) + 0.0)
+    return np.column_stack(axes)
+
+
+def paint_grid(painter: QPainter, snapshot: Snapshot) -> None:
+    if not (snapshot.pane.view.grid and snapshot.projection.editable):
+        return
+    bounds = snapshot.viewport.bounds
+    limits = np.array([[bounds.left, bounds.bottom], [bounds.right, bounds.top]])
+    for axis, step in enumerate(grid_steps(snapshot.viewport)):
+        low, high = limits[:, axis] / step
+        numbers = np.arange(math.ceil(low), math.floor(high) + 1)
+        for lines, opacity in ((numbers, 0.09), (numbers[numbers % 5 == 0], 0.12)):
+            starts, ends = np.repeat(limits[:, None], len(lines), axis=1)
+            starts[:, axis] = ends[:, axis] = lines * step
+            Segments(starts, ends, Ink(snapshot.theme.text, 1, opacity)).draw(
+                painter, snapshot.viewport
+            )
+
+
+def paint_names(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
+    """Write each name beside its point, on the first side where it covers nothing."""
+    space, view, xy = snapshot.result.space, snapshot.pane.view, snapshot.projection.xy
+    if not (view.names and 0 < len(xy) <= FEW_ROWS):
+        return
+    viewport, zoom, font = snapshot.viewport, snapshot.viewport.surface.zoom, painter.font()
+    font.setPixelSize(round(12 * zoom))
+    metrics, points, path = QFontMetricsF(font), points_at(xy, viewport), QPainterPath()
+    taken = [_around(point, POINT * zoom) for point in points]
+    if picture.centres is not None and len(picture.centres):
+        centres = points_at(snapshot.projection.to_canvas(picture.centres), viewport)
+        taken += [_around(centre, CENTRE * zoom * 0.8) for centre in centres]
+    names = zip(points, given_names(space), point_names(space), strict=True)
+    for point, name in ((at, name) for at, given, name in names if given or view.working):
+        size = QRectF(0, 0, metrics.horizontalAdvance(name), metrics.capHeight() + 4)
+        choices = [
+            _beside(size, point, side, gap * zoom)
+            for gap, side in product((POINT + 1, CENTRE), _SIDES)
+        ]
+        free = (box for box in choices if not any(map(box.intersects, taken)))
+        box = next((box for box in free if viewport.surface.rect.contains(box)), choices[0])
+        taken.append(box)
+        path.addText(box.bottomLeft() - QPointF(0, 2), font, name)
+    painter.strokePath(path, Ink(snapshot.theme.surface, 3, 0.7).pen(viewport))
+    painter.fillPath(path, QColor(snapshot.theme.text))
+
+
+def _step(pixel: float) -> float:
+    if CLOSEST_WHOLE <= 1 / pixel <= FARTHEST_WHOLE:
+        return 1.0
+    unit = 10.0 ** math.floor(math.log10(USUAL_GAP * pixel))
+    return next(size * unit for size in (1, 2, 5, 10, 20) if size * unit >= USUAL_GAP * pixel)
+
+
+def _around(point: QPointF, radius: float) -> QRectF:
+    return QRectF(point.x() - radius, point.y() - radius, 2 * radius, 2 * radius)
+
+
+def _beside(size: QRectF, point: QPointF, side: tuple[int, int], gap: float) -> QRectF:
+    across, down = side[0] * (gap + size.width() / 2), side[1] * (gap + size.height() / 2)
+    return size.translated(point + QPointF(across, down) - size.center())

@@ -2,27 +2,52 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.result import Result
+from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
-from nearfield.analysis.views.map_view import RowMap, on_map
-from nearfield.analysis.views.projection import Projection
-from nearfield.arrays import Floats, Rows
+from nearfield.analysis.views.projection import Projection, RowMap, misplaced_share, on_map
+from nearfield.arrays import Floats, Mask, Rows
+from nearfield.messages import Message
 from nearfield.scene.scene import BLANK_RANGES
 from nearfield.scene.settings import Bounds, Pane
-from nearfield_desktop.base.theme import Theme
-from nearfield_desktop.render import markers, paper, raster
-from nearfield_desktop.render.filled import with_filled_faint
+from nearfield_desktop.playback import Track
+from nearfield_desktop.render import axes, marks, raster
 from nearfield_desktop.render.marks import Ink, Rings
-from nearfield_desktop.render.picture import Look, Picture
+from nearfield_desktop.render.picture import Picture, Snapshot
 from nearfield_desktop.render.viewport import Surface, Viewport, with_margin
+from nearfield_desktop.theme import Theme
+
+# Points with a filled gap are drawn faintly, since their place is partly a guess.
+
+
+FILLED_STRENGTH = 95
+
+
+def with_filled_faint(snapshot: Snapshot, picture: Picture) -> Picture:
+    filled = snapshot.result.space.filled
+    if len(filled) != len(snapshot.projection.xy) or not filled.any():
+        return picture
+    strength = snapshot.memo.call("filled", _strength, filled, picture.points.strength)
+    note = Message("Faint points have a filled gap")
+    if picture.note:
+        note = Message("{first} · {second}", first=picture.note, second=note)
+    return replace(picture, points=replace(picture.points, strength=strength), note=note)
+
+
+def _strength(filled: Mask, strength: NDArray[np.uint8] | None) -> NDArray[np.uint8]:
+    most = np.where(filled, FILLED_STRENGTH, 255).astype(np.uint8)
+    return most if strength is None else np.minimum(most, strength)
+
+
+# From a result to a finished image. All of this runs on a worker.
+
 
 MOST_RINGS = 500  # more than this hide the points, and take longer than a frame to draw
 MOST_BOLD_RINGS = 50  # more overlap, and are drawn lightly so that the points show through
@@ -31,7 +56,7 @@ UNSELECTED_STRENGTH = 70
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    look: Look
+    snapshot: Snapshot
     picture: Picture
     image: QImage  # everything but the axes and other text, which the canvas keeps live
     selected: Bounds | None  # the box around the selected points
@@ -46,7 +71,7 @@ def look_at(
     memo: Memo,
     pointer: Floats | None = None,
     row_map: RowMap | None = None,
-) -> Look:
+) -> Snapshot:
     """Without `row_map`, a pane that shows a map waits here for the finished one."""
     if row_map:
         projection = memo.call("projection", on_map, result.space, row_map)
@@ -54,7 +79,7 @@ def look_at(
         projection = result.projection(pane.view, memo)
     imagery = imagery_of(result.space, pane.view, memo)
     viewport, pane = viewport_for(pane, projection, surface), result.named(pane)
-    return Look(result, pane, position, projection, viewport, theme, pointer, memo, imagery)
+    return Snapshot(result, pane, position, projection, viewport, theme, pointer, memo, imagery)
 
 
 def viewport_for(pane: Pane, projection: Projection, surface: Surface) -> Viewport:
@@ -70,74 +95,76 @@ def fitted_bounds(projection: Projection) -> Bounds | None:
     return replace(bounds, bottom=-2, top=2) if projection.is_line else bounds
 
 
-def render(look: Look, compose: Callable[[Look], Picture], selection: Rows | None = None) -> Frame:
-    picture = with_filled_faint(look, compose(look))
-    selected = look.memo.call(
-        "selection", _Selected.find, look.result.space, look.projection, selection
+def render(
+    snapshot: Snapshot, compose: Callable[[Snapshot], Picture], selection: Rows | None = None
+) -> Frame:
+    picture = with_filled_faint(snapshot, compose(snapshot))
+    selected = snapshot.memo.call(
+        "selection", _Selected.find, snapshot.result.space, snapshot.projection, selection
     )
     if selected:
-        over = [*rings_around(look, selected.rows, look.theme.accent), *picture.over]
+        over = [*rings_around(snapshot, selected.rows, snapshot.theme.accent), *picture.over]
         points = replace(picture.points, strength=selected.strength)
         picture = replace(picture, points=points, over=over)
-    surface = look.viewport.surface
+    surface = snapshot.viewport.surface
     image = QImage(*surface.device_size, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(surface.ratio)
     with QPainter(image) as painter:
-        paint(painter, look, picture, paint_points)
-    return Frame(look, picture, image, selected.box if selected else None)
+        paint(painter, snapshot, picture, paint_points)
+    return Frame(snapshot, picture, image, selected.box if selected else None)
 
 
 def paint(
     painter: QPainter,
-    look: Look,
+    snapshot: Snapshot,
     picture: Picture,
-    points: Callable[[QPainter, Look, Picture], None],
+    points: Callable[[QPainter, Snapshot, Picture], None],
 ) -> None:
     """Draw a picture's layers, from the bottom up."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    _paint_regions(painter, look, picture)
-    paper.paint_grid(painter, look)
+    _paint_regions(painter, snapshot, picture)
+    axes.paint_grid(painter, snapshot)
     for mark in picture.under:
-        mark.draw(painter, look.viewport)
-    points(painter, look, picture)
+        mark.draw(painter, snapshot.viewport)
+    points(painter, snapshot, picture)
     for mark in picture.over:
-        mark.draw(painter, look.viewport)
-    paper.paint_names(painter, look, picture)
+        mark.draw(painter, snapshot.viewport)
+    axes.paint_names(painter, snapshot, picture)
 
 
-def _paint_regions(painter: QPainter, look: Look, picture: Picture) -> None:
-    surface, regions = look.viewport.surface, picture.regions
+def _paint_regions(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
+    surface, regions = snapshot.viewport.surface, picture.regions
     if regions is None:
-        painter.fillRect(surface.rect.adjusted(0, 0, 1, 1), QColor(look.theme.surface))
+        painter.fillRect(surface.rect.adjusted(0, 0, 1, 1), QColor(snapshot.theme.surface))
         return
-    arguments = (regions.labels, regions.margins, picture.palette, look.theme)
-    pixels = look.memo.call("region pixels", raster.region_pixels, *arguments)
+    arguments = (regions.labels, regions.margins, picture.palette, snapshot.theme)
+    pixels = snapshot.memo.call("region pixels", raster.region_pixels, *arguments)
     painter.drawImage(QPointF(), raster.as_image(pixels, surface))
 
 
-def paint_points(painter: QPainter, look: Look, picture: Picture) -> None:
-    xy, points, surface = look.projection.xy, picture.points, look.viewport.surface
+def paint_points(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
+    xy, points, surface = snapshot.projection.xy, picture.points, snapshot.viewport.surface
     if not len(xy):
         return
-    places = look.memo.call("uncovered points", raster.uncovered_points, xy, look.viewport)
+    places = snapshot.memo.call("uncovered points", raster.uncovered_points, xy, snapshot.viewport)
     style = (points.colours, points.shapes, points.hollow, points.strength, points.inks)
-    pixels = look.memo.call(
+    pixels = snapshot.memo.call(
         "point pixels",
         raster.point_pixels,
         places,
         len(xy),
         *style,
         picture.palette,
-        look.theme,
+        snapshot.theme,
         surface,
     )
     painter.drawImage(QPointF(), raster.as_image(pixels, surface))
 
 
-def rings_around(look: Look, rows: Rows, colour: str) -> list[Rings]:
+def rings_around(snapshot: Snapshot, rows: Rows, colour: str) -> list[Rings]:
     """Ring some of the points, unless there are too many for that to help."""
-    xy = look.projection.xy
-    radius = markers.radius_for(len(xy)) + 3.5
+    xy = snapshot.projection.xy
+    radius = marks.radius_for(len(xy)) + 3.5
     ink = Ink(colour, 1.2) if len(rows) <= MOST_BOLD_RINGS else Ink(colour, opacity=0.45)
     return [Rings(xy[rows], radius, ink)] if len(rows) <= MOST_RINGS else []
 
@@ -154,3 +181,68 @@ class _Selected:
             return None
         strength = np.where(chosen, 255, UNSELECTED_STRENGTH).astype(np.uint8)
         return cls(np.flatnonzero(chosen), strength, Bounds.around(projection.xy[chosen]))
+
+
+# What the canvas needs to know about a mode.
+
+
+@dataclass(frozen=True)
+class ProbeRules:
+    pin_at: Callable[[Snapshot, Floats], object]  # the setting that pins it at a place, or None
+    pinned_place: Callable[[Snapshot], Floats | None] = lambda snapshot: (
+        None
+    )  # by which it is dragged
+    blocked: Callable[[Snapshot], Message | None] = lambda snapshot: None
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """How a mode's results are shown on the canvas and the timeline."""
+
+    picture: Callable[[Snapshot], Picture]  # runs on a worker
+    track: Callable[[Result], Track]
+    summary: Callable[[Result], Message | None]  # the line under a pane that is being compared
+    plays: Callable[[Pane], bool] = lambda pane: False  # whether its runs have steps to play
+    tools: tuple[str, ...] = ()  # those that only some modes have, as keys of TOOLS
+    # The tool that a picture calls for, told whether the user has chosen one yet.
+    wanted_tool: Callable[[Snapshot, bool], str | None] = lambda snapshot, has_chosen: None
+    probe: ProbeRules | None = None
+    # Whether the picture depends on where the mouse is.
+    follows_pointer: Callable[[Pane], bool] = lambda pane: False
+    colours_classes: bool = False  # whether its points already have their classes' colours
+
+
+# Whether a picture gets regions. On a slice through many features, they can mislead.
+
+
+MOST_MISPLACED = 0.05
+
+
+def regions_wanted(
+    snapshot: Snapshot, classify: Callable[[Floats], NDArray[Any]], model: object
+) -> tuple[bool, Message | None]:
+    """Say whether to draw regions, with the small print. `classify` depends on `model` alone."""
+    view, plane, space = snapshot.pane.view, snapshot.projection.plane, snapshot.result.space
+    if not view.regions or plane is None:
+        return False, None
+    if not snapshot.projection.is_slice:
+        return True, None
+    known: list[float] = snapshot.memo.call("misplaced", _none_yet, space, plane, model)
+    if not known:
+        known.append(misplaced_share(space.X, plane, classify))
+    (share,), width = known, len(space.names)
+    if share <= MOST_MISPLACED:
+        return True, Message("The regions are a slice through {n} dimensions", n=width)
+    if view.any_slice:
+        return True, Message(
+            "The regions are a slice through {n} dimensions, wrong for {share:.0%} of the points",
+            n=width,
+            share=share,
+        )
+    return False, Message(
+        "Regions are hidden, as they would be wrong for {share:.0%} of the points", share=share
+    )
+
+
+def _none_yet(*key: object) -> list[float]:
+    return []

@@ -7,13 +7,13 @@ from itertools import groupby
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from nearfield.analysis.rows.groups import Group
+from nearfield.analysis.rows import Group
 from nearfield.messages import Message
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.base.theme import Theme
-from nearfield_desktop.render import markers
+from nearfield_desktop.render import marks
 from nearfield_desktop.render.marks import translucent
 from nearfield_desktop.render.picture import LegendEntry
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import Theme
 
 HEADINGS = {"cluster": Message("Clusters"), "class": Message("Classes")}
 MOST_SHOWN = 12  # of one kind: past that, colours are too alike to look up
@@ -63,7 +63,7 @@ class Legend:
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(translucent(theme.accent, 0.16))
                     painter.drawRoundedRect(item.box.adjusted(0, 3, 0, -3), 5, 5)
-                marker = markers.outline(entry.shape, 0.36 * size)
+                marker = marks.outline(entry.shape, 0.36 * size)
                 marker.translate(box.left() + 0.4 * size, box.center().y())
                 painter.fillPath(marker, QColor(entry.colour))
                 box.adjust(MARKER * size, 0, 0, 0)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.result import Result
-from nearfield.analysis.rows.groups import Group
+from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.rows import Group
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import Imagery
 from nearfield.analysis.views.projection import Projection
@@ -16,14 +15,14 @@ from nearfield.arrays import Floats, Labels, Mask
 from nearfield.messages import Message
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
-from nearfield.summary.contrasts import is_bare_number
-from nearfield_desktop.base.theme import Theme
+from nearfield.summary.differences import is_bare_number
 from nearfield_desktop.render.marks import Mark
 from nearfield_desktop.render.viewport import Viewport
+from nearfield_desktop.theme import Theme
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Snapshot:
     """All that a picture is made from. Making it runs on a worker."""
 
     result: Result
@@ -91,18 +90,18 @@ def class_palette(dataset: Dataset, theme: Theme) -> tuple[str, ...]:
     )
 
 
-def by_class(look: Look) -> Picture:
+def by_class(snapshot: Snapshot) -> Picture:
     """Return the points alone, in their classes' colours and shapes."""
-    space = look.result.space
-    palette = look.memo.call("class palette", class_palette, space.dataset, look.theme)
+    space = snapshot.result.space
+    palette = snapshot.memo.call("class palette", class_palette, space.dataset, snapshot.theme)
 
-    legend = look.memo.call("class legend", class_legend, space, palette)
+    legend = snapshot.memo.call("class legend", class_legend, space, palette)
     return Picture(Points(space.codes, space.codes), palette, legend=legend)
 
 
-def for_relabelling(look: Look) -> Picture:
+def for_relabelling(snapshot: Snapshot) -> Picture:
     caption = Message("Colours show classes while Relabel is in hand. Take another tool to go on.")
-    return replace(by_class(look), caption=caption)
+    return replace(by_class(snapshot), caption=caption)
 
 
 def class_legend(space: Space, palette: Sequence[str]) -> list[LegendEntry]:

@@ -10,9 +10,9 @@ from PySide6.QtGui import QImage
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Mask
 from nearfield.parallel import CHUNK_WORK, checkpoint, core_count, map_items
-from nearfield_desktop.base.theme import Theme
-from nearfield_desktop.render import markers
+from nearfield_desktop.render import marks
 from nearfield_desktop.render.viewport import Surface, Viewport
+from nearfield_desktop.theme import Theme
 
 Pixels = NDArray[np.uint32]
 
@@ -60,8 +60,8 @@ def region_pixels(
 
 
 def _sprites(count: int, surface: Surface) -> NDArray[np.uint16]:
-    radius, scale = markers.radius_for(count), surface.zoom * surface.ratio
-    return markers.sprites(radius * scale, markers.rim_for(radius) * scale)
+    radius, scale = marks.radius_for(count), surface.zoom * surface.ratio
+    return marks.sprites(radius * scale, marks.rim_for(radius) * scale)
 
 
 def uncovered_points(xy: Floats, viewport: Viewport) -> Labels:
@@ -99,9 +99,9 @@ def point_pixels(
     inks = _pixels((*palette, theme.neutral)).take(codes) if own_inks is None else own_inks[rows]
     if strength is not None:
         inks = inks & np.uint32(0xFFFFFF) | strength.take(rows) * np.uint32(1 << 24)
-    kinds = none if shapes is None else shapes.take(rows).clip(0) % len(markers.SHAPES)
+    kinds = none if shapes is None else shapes.take(rows).clip(0) % len(marks.SHAPES)
     if hollow is not None:
-        kinds = kinds + hollow.take(rows) * np.int32(len(markers.SHAPES))
+        kinds = kinds + hollow.take(rows) * np.int32(len(marks.SHAPES))
     sprites, paper = _sprites(count, surface), _pixel(theme.surface)
     pixels = np.zeros(surface.device_size[::-1], np.uint32)
     _in_bands(

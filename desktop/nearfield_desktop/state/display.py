@@ -1,10 +1,16 @@
 """Which parts of the window are on show. Commands change this, and the panels follow it."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal, Self, TypeAlias
 
 from PySide6.QtCore import QObject, Signal
 
-from nearfield.analysis.rows.groups import Group, Subset
+from nearfield.analysis.rows import Group, Subset
+from nearfield.data.reading import FORMATS, PACKED_ENDINGS, read_table, read_text
+from nearfield.data.table import Table
 from nearfield.messages import Message
 
 ViewName: TypeAlias = Literal["points", "summary", "table", "picture"]
@@ -43,3 +49,48 @@ class Display(QObject):
         if switch == "presenting":
             self.side_panel = not self.presenting
         self.changed.emit()
+
+
+# Where a table can be read again, with other choices than the reader's guesses.
+
+
+TABLE_KINDS = {kind.title: kind.endings for kind in FORMATS.values()} | {
+    Message("Packed tables"): PACKED_ENDINGS
+}
+
+_LAYOUT = ("decimal", "header", "skip_lines", "all_rows")
+# The keywords of `read_table` that make a difference to each format.
+_OVERRIDES = {
+    "text": ("encoding", "separator", *_LAYOUT),
+    "workbook": ("sheet", "stack", *_LAYOUT),
+    "arff": ("encoding",),
+    "json": ("encoding",),
+    "spss": ("encoding",),
+    "stata": ("encoding",),
+    "npz": ("sheet",),
+}
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str | Message
+    read: Callable[..., Table]  # takes the keywords that override guesses
+    overrides: tuple[str, ...]  # which of them apply
+
+    @classmethod
+    def of_file(cls, path: Path, kind: str = "text") -> Self:
+        members = ("sheet",) * (path.suffix.lower() == ".zip")
+        return cls(path.name, partial(read_table, path), _OVERRIDES.get(kind, ()) + members)
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        return cls(Message("Pasted cells"), partial(read_text, text), ("separator", *_LAYOUT))
+
+
+def may_be_text(path: Path) -> bool:
+    """Whether a file that was refused could be read with another separator, header or encoding."""
+    others = {end for name, kind in FORMATS.items() if name != "text" for end in kind.endings}
+    try:
+        return path.suffix.lower() not in others and path.is_file() and path.stat().st_size > 0
+    except OSError:
+        return False

@@ -1,19 +1,25 @@
 """The current scene, and its undo history."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from nearfield.data.table import Table
 from nearfield.files import Stamp
 from nearfield.messages import Message
 from nearfield.scene.changes import with_value
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.difference import Difference
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
-from nearfield_desktop.base.text import tr
+from nearfield_desktop.text import tr
+from nearfield_desktop.workers import Lane, Refusal
 
 UNDO_BYTES = 256 * 2**20
 UNDO_STEPS = 1000
@@ -21,7 +27,7 @@ TRIAL = Message("Try this")  # the title of a change that a button in the notes 
 
 
 @dataclass(frozen=True)
-class Journey:
+class PreparedUndo:
     """An undo or redo, worked out ahead: it may go through a million rows."""
 
     difference: Difference
@@ -30,7 +36,7 @@ class Journey:
     way_back: Difference
 
     @classmethod
-    def along(cls, difference: Difference, start: Scene) -> "Journey":
+    def along(cls, difference: Difference, start: Scene) -> "PreparedUndo":
         end = difference.applied_to(start)
         return cls(difference, start, end, Difference.between(end, start))
 
@@ -51,7 +57,7 @@ class Document(QObject):
         self._before_gesture: Scene | None = None
         self._gesture_title = Message("Edit")
         self._as_loaded = scene
-        self._planned: Journey | None = None
+        self._planned: PreparedUndo | None = None
         self.revision = 0  # counts undo steps made, undone and redone, and scenes loaded
         self._first_revision = 0  # of this scene
         self.history.indexChanged.connect(self._revise)
@@ -154,13 +160,13 @@ class Document(QObject):
                 if self.history.cleanIndex() <= index:
                     self.history.resetClean()  # the saved state can no longer be reached
 
-    def planner(self, back: bool) -> Callable[[], Journey | None]:
+    def planner(self, back: bool) -> Callable[[], PreparedUndo | None]:
         """Return a call, for a worker, that works out the next undo or redo."""
         step, scene = self.history.command(self.history.index() - back), self.scene
         difference = step.difference if isinstance(step, _Step) else None
-        return lambda: Journey.along(difference, scene) if difference else None
+        return lambda: PreparedUndo.along(difference, scene) if difference else None
 
-    def travel(self, back: bool, planned: Journey | None) -> None:
+    def travel(self, back: bool, planned: PreparedUndo | None) -> None:
         self._planned = planned
         (self.history.undo if back else self.history.redo)()
         self._planned = None
@@ -171,7 +177,7 @@ class Document(QObject):
         if not (journey and journey.difference is difference) or (
             journey.start.dataset is not now.dataset
         ):
-            journey = Journey.along(difference, now)
+            journey = PreparedUndo.along(difference, now)
         self.scene = _with_views_of(now, journey.end)
         self.travelled.emit()
         self.changed.emit()
@@ -225,3 +231,101 @@ def _with_views_of(current: Scene, scene: Scene) -> Scene:
 def _axes(pane: Pane) -> tuple[object, ...]:
     target = pane.settings.has_target and [pane.regression.target, pane.regression.feature]
     return replace(pane.features, basis=None), pane.view.columns, pane.view.map, target
+
+
+# Edits, which may touch a million rows, worked out off the GUI thread and kept in order.
+
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class _QueuedEdit:
+    work: Callable[[Dataset], Any]
+    apply: Callable[[Any], None]
+    gesture: object
+    table: Table | None  # the one whose rows it names. An undo or redo names none
+
+
+class EditQueue(QObject):
+    """Edits take effect in the order of their making, each on the data that the last one left."""
+
+    def __init__(self, document: Document, lane: Lane, refuse: Refusal) -> None:
+        super().__init__(document)
+        self._document, self.lane, self._refuse = document, lane, refuse
+        self._waiting: deque[_QueuedEdit | Callable[[], object]] = deque()
+        lane.busy_changed.connect(self._go_on)
+        document.loaded.connect(self.cancel)
+
+    @property
+    def pending(self) -> bool:
+        return self.lane.busy or bool(self._waiting)
+
+    def put(
+        self,
+        work: Callable[[Dataset], Value],
+        apply: Callable[[Value], None],
+        gesture: object = None,
+    ) -> None:
+        """Call `work` on the worker, and `apply` with what it returns. Rows must keep their ids.
+
+        It takes the place of the same gesture's edit that still waits.
+        """
+        last = self._waiting[-1] if self._waiting else None
+        if gesture and isinstance(last, _QueuedEdit) and last.gesture is gesture:
+            self._waiting.pop()
+        self._waiting.append(_QueuedEdit(work, apply, gesture, self._document.scene.dataset.table))
+        self._go_on()
+
+    def travel(self, *, back: bool) -> None:
+        """Undo or redo a step, unless the hand is still making one when its turn comes."""
+
+        def start() -> None:
+            if self._document.in_gesture:
+                return
+            plan, travel = self._document.planner(back), partial(self._document.travel, back)
+            self._start(_QueuedEdit(lambda _: plan(), travel, None, None))
+
+        self.then(start)
+
+    def then(self, act: Callable[[], object]) -> None:
+        """Call `act` when the edits so far have taken effect, which may be at once."""
+        self._waiting.append(act)
+        self._go_on()
+
+    def cancel(self) -> None:
+        self._waiting = deque(each for each in self._waiting if not isinstance(each, _QueuedEdit))
+        self.lane.cancel()
+
+    def _go_on(self) -> None:
+        while self._waiting and not self.lane.busy:
+            first = self._waiting.popleft()
+            if isinstance(first, _QueuedEdit):
+                self._start(first)
+            else:
+                self._in_its_turn(first)
+
+    def _in_its_turn(self, act: Callable[[], object]) -> None:
+        """What `act` queues belongs to its own turn, and so comes before all that waits."""
+        later, self._waiting = self._waiting, deque()
+        try:
+            act()
+        finally:
+            self._waiting += later
+
+    def _start(self, edit: _QueuedEdit) -> None:
+        before = self._document.scene.dataset
+
+        def done(value: object) -> None:
+            if self._document.scene.dataset is not before:
+                self._start(edit)  # a dialog or a task changed the data meanwhile
+                return
+            self._in_its_turn(lambda: edit.apply(value))
+            for later in self._waiting:  # typed text makes another table, with the same ids
+                if isinstance(later, _QueuedEdit) and later.table is edit.table:
+                    later.table = self._document.scene.dataset.table
+
+        if edit.table in (None, before.table):
+            self.lane.submit(lambda: edit.work(before), done, self._refuse)
+        else:
+            self._refuse(Message("The data changed meanwhile. Please try again."))

@@ -1,28 +1,72 @@
 """One pane kept up to date: scene → job → result → job → frame."""
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.result import Result
+from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.run import analyse
+from nearfield.analysis.space import Space
 from nearfield.analysis.target import RegressionPoints
-from nearfield.analysis.views.map_view import shows_map
+from nearfield.analysis.views.projection import RowMap, map_inputs, shows_map, unfolding
 from nearfield.arrays import Floats, Rows
 from nearfield.messages import Message
 from nearfield.scene.changes import with_value
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
-from nearfield_desktop.base.jobs import Lane
-from nearfield_desktop.base.playback import AT_END, Cue, Playback, Track
-from nearfield_desktop.base.theme import appearance
-from nearfield_desktop.render.drawing import Drawing
-from nearfield_desktop.render.frame import Frame, look_at, render
+from nearfield_desktop.playback import AT_END, Cue, Playback, Track
+from nearfield_desktop.render.frame import Drawing, Frame, look_at, render
 from nearfield_desktop.render.picture import for_relabelling
 from nearfield_desktop.render.viewport import Surface
-from nearfield_desktop.state.live_map import LiveMap
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.workers import Lane
+
+# A pane's map, which unfolds on a lane of its own while the model runs.
+
+
+LEAST_SECONDS = 1.2  # a small table's map would be over before the eye could follow it
+
+
+class LiveMap(QObject):
+    changed = Signal()
+    refused = Signal(object)  # a Message
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lane = Lane(self)
+        self.current: RowMap | None = None
+        self._inputs: tuple[object, ...] | None = None
+
+    def follow(self, space: Space | None) -> None:
+        """Map this space, unless that is done, under way or cancelled. None drops the map."""
+        if space is None:
+            self.lane.cancel()
+            self.current = self._inputs = None
+        elif (inputs := map_inputs(space)) != self._inputs:
+            self._inputs = inputs
+            self.lane.stream(lambda: _paced(unfolding(space)), self._show, self.refused.emit)
+
+    def outdate(self) -> None:
+        self._inputs = None
+
+    def _show(self, row_map: RowMap) -> None:
+        self.current = row_map
+        self.changed.emit()
+
+
+def _paced(steps: Iterator[RowMap]) -> Iterator[RowMap]:
+    """A map that is ready at its first step is not held back."""
+    yield next(steps)
+    began = time.monotonic()
+    for step in steps:
+        time.sleep(max(0.0, began + LEAST_SECONDS * step.progress - time.monotonic()))
+        yield step
+
+
+# One pane kept up to date: scene → job → result → job → frame.
+
 
 # In seconds. A photograph's rounds would flicker past, and drawing them takes as long as the run.
 PHOTO_PATIENCE = 1.5
@@ -83,8 +127,10 @@ class LivePane(QObject):
         """The frame on screen, unless its rows or axes are no longer the scene's."""
         if self.frame is None or self._asked is None or self.pane is None:
             return None
-        look = self.frame.look
-        shown = _layout(look.result.space.dataset, replace(look.result.pane, view=look.pane.view))
+        snapshot = self.frame.snapshot
+        shown = _layout(
+            snapshot.result.space.dataset, replace(snapshot.result.pane, view=snapshot.pane.view)
+        )
         return self.frame if shown == _layout(self._asked[0], self.pane) else None
 
     def clear(self) -> None:
@@ -152,7 +198,7 @@ class LivePane(QObject):
         def show(result: Result) -> None:
             nonlocal cue
             frame = self.current_frame
-            if _is_points_alone(result) and frame and not _is_points_alone(frame.look.result):
+            if _is_points_alone(result) and frame and not _is_points_alone(frame.snapshot.result):
                 return  # the old picture is better than a flash of grey
             self.result, self.track = result, self.drawings[result.pane.mode].track(result)
             self.result_changed.emit()

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nearfield.analysis.following import following
 from nearfield.analysis.result import Result
-from nearfield.analysis.rows.groups import Group, Subset, members, step_of
-from nearfield.analysis.run import final_result
+from nearfield.analysis.rows import Group, Subset, members, step_of
+from nearfield.analysis.run import final_result, with_previous_clusters
 from nearfield.arrays import Rows
-from nearfield.cluster.steps import Step
+from nearfield.cluster.problem import Step
 from nearfield.data.table import Table
 from nearfield.messages import Message
 from nearfield.scene.changes import continued, with_setting, with_value
@@ -20,16 +19,12 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Bounds, Pane
-from nearfield_desktop.base.jobs import Lane
-from nearfield_desktop.base.playback import AT_END, BRISK_RUN_SECONDS, Cue, Playback
-from nearfield_desktop.base.tasks import Tasks
-from nearfield_desktop.render.drawing import Drawing
-from nearfield_desktop.render.frame import Frame
-from nearfield_desktop.state.display import Display
-from nearfield_desktop.state.document import Document
-from nearfield_desktop.state.edit_queue import EditQueue
+from nearfield_desktop.playback import AT_END, BRISK_RUN_SECONDS, Cue, Playback
+from nearfield_desktop.render.frame import Drawing, Frame
+from nearfield_desktop.state.display import Display, Origin
+from nearfield_desktop.state.document import Document, EditQueue
 from nearfield_desktop.state.live_pane import LivePane
-from nearfield_desktop.state.origin import Origin
+from nearfield_desktop.workers import Lane, Tasks
 
 FIRST_ASSIGNMENT = 1  # its step, in a run from given centres
 # Each edit of a stroke restarts the run this far into the first move, so the centres ease after
@@ -209,7 +204,7 @@ class Workspace(QObject):
             self.complain(ONLY_FOR_TABLES)
             return
         self._cue = cue
-        self.document.apply(title, following(self.scene, self._results, scene))
+        self.document.apply(title, with_previous_clusters(self.scene, self._results, scene))
         self._cue = None
 
     def change(self, title: Message, path: str, value: object) -> None:
@@ -246,7 +241,7 @@ class Workspace(QObject):
         self.edits.then(self.document.begin_gesture)
 
     def end_gesture(self, cue: Cue | None = None) -> None:
-        """Make the gesture one undo step, and finish what was left out under the hand."""
+        """Make the gesture one undo step, and finish what was left out during a drag."""
 
         def end() -> None:
             self._cue = cue or Cue(None, not self.playback.paused_midway)
@@ -317,7 +312,7 @@ class Workspace(QObject):
         live, pane = self.live, self.pane
 
         def refine() -> None:
-            if live.frame and (live.frame.picture.regions or live.frame.look.result.hint):
+            if live.frame and (live.frame.picture.regions or live.frame.snapshot.result.hint):
                 live.frame_changed.disconnect(refine)
                 self._follow_document()
 
@@ -399,9 +394,9 @@ def _going_on(pane: Pane, live: LivePane) -> Pane:
     frame = live.current_frame
     if frame is None:
         return pane
-    pane = with_value(pane, "view.bounds", pane.view.bounds or frame.look.viewport.bounds)
-    return continued(pane, frame.look.result.space.basis, frame.picture.centres)
+    pane = with_value(pane, "view.bounds", pane.view.bounds or frame.snapshot.viewport.bounds)
+    return continued(pane, frame.snapshot.result.space.basis, frame.picture.centres)
 
 
 def _axis_names(live: LivePane) -> object:
-    return live.frame and live.frame.look.projection.names
+    return live.frame and live.frame.snapshot.projection.names

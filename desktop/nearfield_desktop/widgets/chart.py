@@ -4,7 +4,7 @@ import pyqtgraph
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 
-from nearfield_desktop.base.theme import appearance
+from nearfield_desktop.theme import appearance
 
 pyqtgraph.setConfigOptions(antialias=True, mouseRateLimit=0)
 

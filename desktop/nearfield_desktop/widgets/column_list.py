@@ -15,16 +15,14 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.analysis.space import Space
-from nearfield.data.outline import BARS, Outline
+from nearfield.data.column import BARS, Outline
 from nearfield.data.table import Role, Table
 from nearfield.messages import Message
 from nearfield.parallel import map_items
-from nearfield.preparation.diagnosis import Choice
-from nearfield.preparation.treatment import Treatment
-from nearfield.preparation.wording import KIND_TITLES, reasons
+from nearfield.pipeline.encoders import KIND_TITLES, Choice, Treatment, reasons
 from nearfield.scene.columns import with_role
-from nearfield_desktop.base.text import as_tooltip, tr
-from nearfield_desktop.base.theme import appearance
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.number_table import Index, NumberRows, NumberTable
 
 NAME, ROLE, MISSING, HISTOGRAM, VALUES, TREATMENT, WHY = range(7)

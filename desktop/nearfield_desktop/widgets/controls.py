@@ -23,8 +23,8 @@ from nearfield.messages import Message
 from nearfield.scene.changes import is_left_to_tuning, setting
 from nearfield.scene.schema import limits_of
 from nearfield.scene.settings import TUNED, Pane
-from nearfield_desktop.base.text import as_tooltip, tr
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_tooltip, tr
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QPainter,
+    QPaintEvent,
+    QTextCharFormat,
+    QTextLayout,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -21,7 +29,8 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.messages import Message
-from nearfield_desktop.base.text import as_menu_text, as_tooltip, tr
+from nearfield_desktop.text import as_menu_text, as_tooltip, tr
+from nearfield_desktop.theme import appearance
 
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 Margins = tuple[int, int, int, int]
@@ -161,3 +170,84 @@ def _filled(
         else:
             layout.addWidget(item)
     return layout
+
+
+# A widget that is built when it is first seen, so that the window appears sooner.
+
+
+class Deferred(QWidget):
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build, self._layout = build, column()
+        self.setLayout(self._layout)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._layout.isEmpty():
+            QTimer.singleShot(0, self, self._fill)
+
+    def _fill(self) -> None:
+        if not self._layout.count():
+            self._layout.addWidget(self._build())
+
+
+# A title and a sentence in a fixed number of lines, so that no text moves the canvas.
+
+
+PITCH, BASELINE = 1.3, 1.0  # in sizes of type, whichever font a language's characters come from
+
+
+class Caption(QWidget):
+    """What does not fit is in its tooltip."""
+
+    def __init__(
+        self, lines: int, pixels: int, *, centred: bool = False, ink: str = "text"
+    ) -> None:
+        super().__init__()
+        self._lines, self._pixels, self._centred, self._ink = lines, pixels, centred, ink
+        self._title = self._sentence = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        appearance().changed.connect(self.updateGeometry)
+
+    def text(self) -> str:
+        return f"{self._title}  {self._sentence}".strip()
+
+    def say(self, title: str, sentence: str) -> None:
+        if (title, sentence) != (self._title, self._sentence):
+            self._title, self._sentence = title, sentence
+            self.setAccessibleName(self.text())
+            self.update()
+
+    @property
+    def is_whole(self) -> bool:
+        return self._laid_out().lineCount() <= self._lines
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(self._lines * PITCH * self._size))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        layout = self._laid_out()
+        spare = self._lines - layout.lineCount()
+        self.setToolTip(as_tooltip(self.text()) if spare < 0 else "")
+        top = round(max(spare, 0) * PITCH * self._size / 2) if self._centred else 0
+        with QPainter(self) as painter:
+            painter.setPen(QColor(getattr(appearance().theme, self._ink)))
+            layout.draw(painter, QPointF(0, top))
+
+    @property
+    def _size(self) -> int:
+        return round(self._pixels * appearance().zoom)
+
+    def _laid_out(self) -> QTextLayout:
+        font, bold, strong = self.font(), QTextLayout.FormatRange(), QTextCharFormat()
+        font.setPixelSize(self._size)
+        strong.setFontWeight(QFont.Weight.DemiBold)
+        bold.start, bold.length, bold.format = 0, len(self._title), strong
+        layout = QTextLayout(self.text(), font)
+        layout.setFormats([bold])
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(self.width())
+            baseline = round((line.lineNumber() * PITCH + BASELINE) * self._size)
+            line.setPosition(QPointF(0, baseline - line.ascent()))
+        layout.endLayout()
+        return layout

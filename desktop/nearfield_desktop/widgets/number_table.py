@@ -1,5 +1,6 @@
 """A quiet table of results. Only the cells in view are ever formatted."""
 
+import math
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,12 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
-from nearfield_desktop.base.text import as_tooltip
-from nearfield_desktop.render.markers import swatch
+from nearfield.arrays import Rows
+from nearfield.data.cells import NumberCells
+from nearfield.data.table import Column
+from nearfield.messages import shortened
+from nearfield_desktop.render.marks import swatch
+from nearfield_desktop.text import as_tooltip, figure, tr
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -115,3 +120,37 @@ class NumberTable(QTableView):
         spare = max(self.viewport().width() - sum(needs), 0) // max(measured, 1)
         for at, need in enumerate(needs):
             self.setColumnWidth(at, min(need, _WIDEST) + spare)
+
+
+# A table's own cells, for a grid.
+
+
+LONGEST_CELL = 40
+_GAP = "\N{EM SPACE}"
+
+
+def cell_text(column: Column, row: int) -> str:
+    """Return a cell as the file had it. A number that was worked out here is rounded."""
+    cells = column.cells
+    if isinstance(cells, NumberCells) and not cells.whole:
+        value = float(cells.values[row])
+        if float(short := f"{value:.6g}") == value:  # as it was typed
+            return short.replace("-", "−")
+        return "" if math.isnan(value) else figure(value)
+    return shortened(column.text_at(row), LONGEST_CELL)
+
+
+def table_cells(columns: Sequence[Column], rows: Rows | range) -> NumberRows:
+    """Show these rows, each after its number in the table."""
+
+    words = {0, *(at for at, column in enumerate(columns, 1) if column.numbers is None)}
+
+    def apart(text: str, at: int) -> str:
+        """Text that is set to the left would touch a number that is set to the right."""
+        return _GAP + text if at in words and at - 1 not in words else text
+
+    def text(row: int, at: int) -> str:
+        return apart(cell_text(columns[at - 1], rows[row]), at) if at else f"{rows[row] + 1:,}"
+
+    names = (apart(shortened(column.name), at) for at, column in enumerate(columns, 1))
+    return NumberRows([tr("Row"), *names], len(rows), text, words=words)

@@ -9,8 +9,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from nearfield.messages import Message
-from nearfield_desktop.base.theme import appearance
 from nearfield_desktop.state.workspace import RUN_CANCELLED, Notice, Workspace
+from nearfield_desktop.theme import appearance
 
 Value = TypeVar("Value")
 

@@ -27,9 +27,9 @@ from nearfield.charts.sketch import (
     Spot,
     Stroke,
 )
-from nearfield_desktop.base.text import as_tooltip, shown, translated
-from nearfield_desktop.base.theme import appearance
-from nearfield_desktop.render.tiles import Tile
+from nearfield_desktop.render.images import Tile
+from nearfield_desktop.text import as_tooltip, shown, translated
+from nearfield_desktop.theme import appearance
 
 LEAST_WIDTH = 200
 _BEFORE_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}  # shares of a text's width

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse
 from nearfield.data.table import Column, Table
 from nearfield.scene.changes import with_setting

@@ -5,13 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nearfield import InputError, KNeighborsClassifier
+from nearfield import InputError, KNeighborsClassifier, geometry
 from nearfield.analysis import kmeans
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import final_result
-from nearfield.analysis.views import picking
-from nearfield.data.generators import GENERATORS
 from nearfield.data.reading import read_text
+from nearfield.data.samples import GENERATORS
 from nearfield.export.results import labelled_table
 from nearfield.scene import edits
 from nearfield.scene.changes import continued, with_ranges, with_setting
@@ -109,11 +108,11 @@ def test_the_lasso_takes_what_lies_in_a_triangle(seed):
     xy, corners = rng.random((200, 2)), rng.random((3, 2))
     weights = np.linalg.solve(np.c_[corners, np.ones(3)].T, np.c_[xy, np.ones(200)].T)
     assert (
-        picking.inside(xy, corners).tolist() == np.flatnonzero((weights > 0).all(axis=0)).tolist()
+        geometry.inside(xy, corners).tolist() == np.flatnonzero((weights > 0).all(axis=0)).tolist()
     )
 
 
 def test_a_stroke_touches_points_between_its_ends():
     xy = np.array([[50, 0.09], [50, 0.11], [109, 0], [111, 0]])
     start, end, pixel = np.array([[0, 0], [100, 0], [1, 0.01]])
-    assert picking.along_path(xy, np.array([start, end]), 10, pixel).tolist() == [0, 2]
+    assert geometry.along_path(xy, np.array([start, end]), 10, pixel).tolist() == [0, 2]

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from nearfield.analysis.views.ball import unit_ball
+from nearfield.analysis.views.probe import unit_ball
 from nearfield.metrics import Metric
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nearfield.analysis import kmeans
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result
 from nearfield.data.table import Column, Table
 from nearfield.scene.changes import with_setting

@@ -8,10 +8,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from nearfield.analysis.judging import FOLD_SEED
+from nearfield import geometry
+from nearfield.analysis.cross_validation import FOLD_SEED
 from nearfield.analysis.knn import MOST_CONFUSED
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.views import picking
+from nearfield.analysis.result import Memo
 from nearfield.analysis.views.probe import ball_outline
 from nearfield.metrics import Metric
 from nearfield.neighbors.folds import folds
@@ -111,7 +111,7 @@ def test_the_outline_parts_the_near_from_the_far(p):
     centre, places = np.array([1.0, 2.0]), np.random.default_rng(0).uniform(-5, 5, (3000, 2))
     distances = metric.pairwise(centre[None], places)[0]
     radius = float(np.quantile(distances, 0.3))
-    inside = np.isin(range(3000), picking.inside(places, ball_outline(metric, centre, radius, 20)))
+    inside = np.isin(range(3000), geometry.inside(places, ball_outline(metric, centre, radius, 20)))
     clear = np.abs(distances / radius - 1) > 0.01
     assert (inside == (distances < radius))[clear].all()
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nearfield.analysis.following import following, with_names_on_rows
-from nearfield.analysis.run import final_result
+from nearfield.analysis.run import final_result, with_names_on_rows, with_previous_clusters
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.export.results import labelled_table
 from nearfield.export.script import write_script
@@ -26,7 +25,7 @@ def result_of(scene):
 def changed(scene, path, value):
     """Change a setting as the window does."""
     after = scene.with_pane(0, with_setting(scene.panes[0], path, value))
-    return following(scene, [result_of(scene)], with_names_on_rows(after))
+    return with_previous_clusters(scene, [result_of(scene)], with_names_on_rows(after))
 
 
 def numbers(scene):

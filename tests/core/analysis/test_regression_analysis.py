@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from nearfield.analysis.memo import Memo
 from nearfield.analysis.regression import influence, regression_model
+from nearfield.analysis.result import Memo
 from nearfield.data.reading import read_text
 from nearfield.scene import edits
 from nearfield.scene.changes import with_setting

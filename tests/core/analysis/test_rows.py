@@ -5,15 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nearfield.analysis.memo import Memo
-from nearfield.analysis.rows.groups import Group, Subset
-from nearfield.analysis.rows.nearest import nearest_rows
-from nearfield.analysis.rows.ordering import containing, sort_keys, sorted_rows
+from nearfield.analysis.result import Memo
+from nearfield.analysis.rows import Group, Subset, nearest_rows
 from nearfield.analysis.run import final_result
 from nearfield.data.reading import read_text
 from nearfield.data.table import Column, Table
-from nearfield.export.listing import LabelledRows, Listing, Query
 from nearfield.export.results import labelled_table
+from nearfield.listing import LabelledRows, Listing, Query, containing, sort_keys, sorted_rows
 from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
 from nearfield.scene.dataset import Dataset

@@ -8,8 +8,8 @@ from nearfield.analysis.run import scored_result
 from nearfield.analysis.supervised import score_lines
 from nearfield.data.reading import read_text
 from nearfield.scene.changes import with_setting
+from nearfield.scene.columns import with_target
 from nearfield.scene.file import load_scene, save_scene
-from nearfield.scene.named_columns import with_target
 from nearfield.scene.opening import table_scene
 
 SUBJECTS, VISITS = 60, 6

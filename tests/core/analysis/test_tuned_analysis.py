@@ -8,20 +8,19 @@ import pandas as pd
 import pytest
 
 from nearfield import read_table
-from nearfield.analysis import judging
-from nearfield.analysis.assumptions import assumptions
-from nearfield.analysis.memo import Memo
+from nearfield.analysis import cross_validation
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result, scored_result
 from nearfield.analysis.supervised import score_lines
 from nearfield.analysis.target import target_column
 from nearfield.export.results import labelled_table
 from nearfield.export.script import write_script
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import as_is
+from nearfield.scene.columns import as_is, with_target
 from nearfield.scene.file import load_scene, save_scene
-from nearfield.scene.named_columns import with_target
 from nearfield.scene.opening import open_scene, table_scene
 from nearfield.scene.settings import Pin
+from nearfield.summary.method import assumptions
 
 MODES = ["knn", "regression"]
 
@@ -191,7 +190,7 @@ def test_treating_classes_equally_finds_the_rare_one(opened):
 def test_a_large_table_is_scored_on_a_stated_sample(opened, monkeypatch, mode):
     scene = opened(mixed(mode, 1000, noise=1), mode, tune=False)
     whole = scored(scene)
-    monkeypatch.setattr(judging, "MOST_SCORED", 400)
+    monkeypatch.setattr(cross_validation, "MOST_SCORED", 400)
     sampled = scored(scene)
     assert whole.score.margin is None and "sample of 400 rows" in str(score_lines(sampled)[-1])
     assert abs(value(sampled) - value(whole)) < sampled.score.margin < 0.1
@@ -203,7 +202,7 @@ def test_a_sample_without_a_mistake_still_has_a_margin(opened, monkeypatch, rows
     frame = pd.DataFrame(np.random.default_rng(0).random((2 * rows, 2)), columns=["a", "b"])
     frame["target"] = np.where(frame.a > 0.5, "yes", "no")
     frame["a"] += 10 * (frame.a > 0.5)
-    monkeypatch.setattr(judging, "MOST_SCORED", rows)
+    monkeypatch.setattr(cross_validation, "MOST_SCORED", rows)
     result = scored(opened(frame, "knn", tune=False))
     assert result.score.value == 1 and margin in str(score_lines(result)[-1])
 

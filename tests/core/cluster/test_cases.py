@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nearfield import InputError, KMeans
-from nearfield.cluster.assignment import routes
+from nearfield.cluster import assignment
 from tests.core.cluster.slow_kmeans import blobs
 
 EXACT = ["lloyd", "elkan", "auto"]
@@ -174,6 +174,6 @@ def test_bad_data_are_refused(X):
 
 
 def test_elkan_is_refused_past_its_size():
-    X = np.arange(routes.ELKAN_BOUNDS // 4_000 + 1.0)[:, None]
+    X = np.arange(assignment.ELKAN_BOUNDS // 4_000 + 1.0)[:, None]
     with pytest.raises(InputError, match="auto"):
         KMeans(4_000, algorithm="elkan").fit(X)

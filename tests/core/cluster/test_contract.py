@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from nearfield import InputError, KMeans
-from nearfield.cluster import medoids, nearest, seeding
+from nearfield.cluster import medoids, nearest, refinement, seeding
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
 from nearfield.cluster.nearest import nearest_centres
-from nearfield.cluster.refinement import hartigan, swaps
 from nearfield.cluster.seeding import STARTS
 from nearfield.metrics import Metric
 from tests.core.cluster.slow_kmeans import METRICS, blobs, slow_objective
@@ -77,8 +76,8 @@ def small_is_large(monkeypatch):
     """Send small data down the routes and through the samples that large data take."""
     monkeypatch.setattr(nearest, "SMALL_WORK", 0)
     monkeypatch.setattr(seeding, "POOL_ROWS", 200)
-    monkeypatch.setattr(hartigan, "SAMPLE_ROWS", 200)
-    monkeypatch.setattr(swaps, "SAMPLE_ROWS", 200)
+    monkeypatch.setattr(refinement, "SAMPLE_ROWS", 200)
+    monkeypatch.setattr(refinement, "SAMPLE_ROWS", 200)
     monkeypatch.setattr(medoids, "EXACT_ROWS", 200)
 
 

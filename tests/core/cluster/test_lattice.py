@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nearfield import KMeans
-from nearfield.cluster.assignment import lattice
-from nearfield.cluster.assignment.lattice import Int16Screen, Lattice
-from nearfield.cluster.assignment.routes import HamerlyWithMeans
+from nearfield.cluster import assignment
+from nearfield.cluster.assignment import HamerlyWithMeans, Int16Screen, Lattice
 from nearfield.cluster.nearest import Float32Screen
 from nearfield.kernels.codes import REACH
 from nearfield.kernels.vectors import HAS_PAIRS
@@ -23,7 +22,7 @@ EUCLIDEAN = Metric.named("euclidean")
 
 @pytest.fixture
 def at_any_size(monkeypatch):
-    monkeypatch.setattr(lattice, "LEAST_WORK", 0)
+    monkeypatch.setattr(assignment, "LEAST_WORK", 0)
 
 
 def checked_leads(grid, X, centres):
@@ -38,7 +37,7 @@ def checked_leads(grid, X, centres):
 
 def unit_lattice(X):
     origin = np.zeros(X.shape[1])
-    return Lattice(origin, 1.0, lattice._snap(X, origin, 1.0, 1))
+    return Lattice(origin, 1.0, assignment._snap(X, origin, 1.0, 1))
 
 
 @pytest.mark.usefixtures("at_any_size")
@@ -92,7 +91,7 @@ def test_the_lattice_is_dropped_where_it_proves_too_little(shape, pays):
 def test_a_fit_is_the_same_with_it_or_without_on_any_threads(monkeypatch):
     X = blobs(20_000, 12, 9, spread=1.5)
     plain = KMeans(11, random_state=0, refine=False).fit(X)
-    monkeypatch.setattr(lattice, "LEAST_WORK", 0)
+    monkeypatch.setattr(assignment, "LEAST_WORK", 0)
     for n_jobs in 1, 3:
         model = KMeans(11, random_state=0, refine=False, n_jobs=n_jobs).fit(X)
         assert np.array_equal(model.labels_, plain.labels_)

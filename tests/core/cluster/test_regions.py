@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from nearfield import KMeans
+from nearfield.cluster.kmeans import centre_regions
 from nearfield.cluster.nearest import nearest_centres
-from nearfield.cluster.regions import centre_regions
 from nearfield.metrics import Metric
-from nearfield.preparation.plane import Plane
+from nearfield.pipeline.principal import Plane
 from tests.core.cluster.slow_kmeans import METRICS, blobs
 
 EVERY_METRIC = pytest.mark.parametrize(("name", "p"), [*METRICS, ("minkowski", -2)])

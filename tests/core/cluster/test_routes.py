@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nearfield import KMeans
-from nearfield.cluster.assignment.cells import Filtering, hilbert_curve
-from nearfield.cluster.assignment.routes import Elkan, Hamerly, HamerlyWithMeans, Route
+from nearfield.cluster.assignment import Elkan, Hamerly, HamerlyWithMeans, Route
+from nearfield.cluster.cells import Filtering, hilbert_curve
 from nearfield.cluster.nearest import Float32Screen, nearest_centres, nearest_distances
 from nearfield.cluster.problem import Problem, Run
 from nearfield.metrics import Metric

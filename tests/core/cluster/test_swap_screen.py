@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from nearfield import KMeans
+from nearfield.cluster.medoids import SwapScreen
 from nearfield.cluster.nearest import TiledRows
-from nearfield.cluster.swap_screen import SwapScreen
 from nearfield.metrics import Metric
 from tests.core.cluster.slow_kmeans import blobs
 from tests.core.cluster.test_routes import AWKWARD, run_on

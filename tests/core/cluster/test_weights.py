@@ -5,8 +5,8 @@ import pytest
 
 from nearfield import InputError, KMeans
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
-from nearfield.cluster.assignment.cells import Filtering
-from nearfield.cluster.assignment.routes import HamerlyWithMeans
+from nearfield.cluster.assignment import HamerlyWithMeans
+from nearfield.cluster.cells import Filtering
 from nearfield.cluster.seeding import STARTS
 from nearfield.metrics import METRICS, Metric
 from tests.core.cluster.slow_kmeans import blobs, slow_objective

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from nearfield import KMeans
-from nearfield.cluster.assignment import lattice, yinyang
-from nearfield.cluster.assignment.routes import HamerlyWithMeans
-from nearfield.cluster.assignment.yinyang import Yinyang
+from nearfield.cluster import assignment
+from nearfield.cluster.assignment import HamerlyWithMeans, Yinyang
 from nearfield.cluster.centres import CACHED_CELLS
 from nearfield.kernels.vectors import HAS_PAIRS
 from nearfield.metrics import EUCLIDEAN, Metric
@@ -20,7 +19,7 @@ pytestmark = pytest.mark.skipif(not HAS_PAIRS, reason="this processor does not u
 
 @pytest.fixture(autouse=True)
 def at_any_size(monkeypatch):
-    monkeypatch.setattr(lattice, "LEAST_WORK", 0)
+    monkeypatch.setattr(assignment, "LEAST_WORK", 0)
 
 
 @pytest.mark.parametrize("shape", sorted(set(AWKWARD) - {"uneven columns"}))
@@ -35,7 +34,7 @@ def test_the_route_assigns_as_lloyd(columns, k, name, shape):
 @pytest.mark.parametrize("crowded", [1, 16, 1000])
 @pytest.mark.parametrize("k", [40, 200])
 def test_leads_hold_as_centres_wander_and_rows_sit_rounds_out(monkeypatch, k, crowded):
-    monkeypatch.setattr(yinyang, "CROWDED", crowded)
+    monkeypatch.setattr(assignment, "CROWDED", crowded)
     rng, X = np.random.default_rng(0), blobs(600, 130, 30, spread=0.5)
     X[7] *= 50  # beyond the lattice
     screen, centres = Yinyang(run_on(X, EUCLIDEAN, k).problem), X[10 : 10 + k] * 0.7

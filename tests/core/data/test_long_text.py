@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from nearfield import InputError, kernels, read_table
 from nearfield.data.reading import numerals, read_text
 from nearfield.data.reading.formats import delimited, splitting
-from nearfield.data.reading.formats.blocks import blocks
+from nearfield.data.reading.formats.splitting import blocks
 from tests.core.data.tables import cells, notes
 from tests.core.data.test_delimited import CLEAN, EUROPEAN, FORMS
 

@@ -15,7 +15,7 @@ import pytest
 import xlsxwriter
 
 from nearfield import InputError, read_table
-from nearfield.data.reading.formats import packed, statistical
+from nearfield.data.reading.formats import archives, statistical
 from tests.core.data.tables import cells
 from tests.core.data.test_formats import write_ods, write_sheets
 
@@ -49,7 +49,7 @@ def test_one_packed_table_is_read(tmp_path):
 def test_a_packed_file_is_refused_by_its_cause(tmp_path, monkeypatch):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(CSV)[:-6])
     (tmp_path / "large.gz").write_bytes(gzip.compress(CSV * 100))
-    monkeypatch.setattr(packed, "unpacked_limit", lambda size: 1000)
+    monkeypatch.setattr(archives, "unpacked_limit", lambda size: 1000)
     causes = {
         zipped(tmp_path / "large.zip", {"a.csv": CSV * 100}): "unpacks to more than",
         tmp_path / "large.gz": "unpacks to more than",

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from nearfield import InputError, Preparation, parallel
-from nearfield.preparation.principal import principal_plane
+from nearfield.pipeline.principal import principal_plane
 
 
 def normal(rows, deviations):

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from nearfield import KNeighborsClassifier, read_table
-from nearfield.data.handwriting import Framing
+from nearfield.analysis.views.imagery import Framing
 from nearfield.data.row_images import find_images, possible_shapes
 from nearfield.data.samples import SAMPLES
 from nearfield.data.table import Column, Table

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nearfield.data.shapes import STENCILS, jittered, scaled, turned
+from nearfield.geometry import STENCILS, jittered, scaled, turned
 
 START, SQUARE, TALL = np.array([10.0, 20.0]), np.array([0.1, 0.1]), np.array([0.1, 5.0])
 

@@ -5,8 +5,7 @@ from sklearn.metrics import silhouette_samples
 from nearfield import InputError
 from nearfield.analysis.run import final_result
 from nearfield.data.reading import read_text
-from nearfield.export.clusters import centres_table, profiles_table
-from nearfield.export.results import EXTRAS, NewRows, labelled_table
+from nearfield.export.results import EXTRAS, NewRows, centres_table, labelled_table, profiles_table
 from nearfield.scene.changes import with_setting
 from nearfield.scene.scene import Scene
 

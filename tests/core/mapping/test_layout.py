@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from sklearn.manifold import trustworthiness
 
-from nearfield import InputError, KNeighborsClassifier, neighbor_map, parallel
+from nearfield import InputError, KNeighborsClassifier, mapping, neighbor_map, parallel
 from nearfield.data.samples import SAMPLES
-from nearfield.mapping import graph
-from nearfield.mapping.layout import map_steps, repulsion
+from nearfield.mapping import map_steps, repulsion
 from nearfield.neighbors.tree import build_kd_tree
 from nearfield.parallel import Cancelled, Control, controlled_by
 
@@ -82,7 +81,7 @@ def test_the_unit_does_not_matter(unit):
 
 
 def test_a_long_wide_table_is_searched_in_its_leading_components(monkeypatch):
-    monkeypatch.setattr(graph, "_MOST_WORK", 0)
+    monkeypatch.setattr(mapping, "_MOST_WORK", 0)
     X, y = groups(300, 200)
     assert agreement(neighbor_map(X + 1000, random_state=0), y) == 1
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from nearfield.analysis.space import prepare
 from nearfield.analysis.views import projection
-from nearfield.analysis.views.map_view import RowMap, on_map
+from nearfield.analysis.views.projection import RowMap, on_map
 from nearfield.data.samples import SAMPLES
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import FeatureSettings

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nearfield import Gaussian, InputError, KNeighborsClassifier, KNeighborsRegressor
-from nearfield.neighbors.weights import WEIGHTS
+from nearfield.neighbors.vote import WEIGHTS
 from tests.core.neighbors.slow_neighbours import SEARCHES, SHAPES, column, seeds, slow_vote
 
 

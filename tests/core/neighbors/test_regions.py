@@ -13,7 +13,7 @@ from nearfield import (
 )
 from nearfield.neighbors import regions
 from nearfield.neighbors.regions import vote_regions
-from nearfield.preparation.plane import Plane
+from nearfield.pipeline.principal import Plane
 from tests.core.neighbors.slow_neighbours import METRICS, SHAPES, seeds, shapes
 
 weightings = st.sampled_from(["uniform", "uniform", "distance", Gaussian(0.3), np.arctan])

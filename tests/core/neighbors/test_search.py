@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 
 from nearfield import InputError, KNeighborsRegressor, parallel
 from nearfield.metrics import Metric
-from nearfield.neighbors import batched
-from nearfield.neighbors.batched import BatchedTreeSearch
-from nearfield.neighbors.brute import ScreenedSearch
-from nearfield.neighbors.searches import conflict
+from nearfield.neighbors import tree
+from nearfield.neighbors.model import conflict
+from nearfield.neighbors.search import ScreenedSearch
 from nearfield.neighbors.trace import trace_search
-from nearfield.neighbors.tree import TreeSearch
+from nearfield.neighbors.tree import BatchedTreeSearch, TreeSearch
 from tests.core.neighbors.slow_neighbours import (
     METRICS,
     SEARCHES,
@@ -85,7 +84,7 @@ def test_the_float32_screen_loses_no_neighbour(spot, width, metric):
 def assert_batches_are_exact(X, Q, k, **metric):
     model = fitted(X, k, **metric)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(batched, "LEAF_SIZE", 40)
+        patch.setattr(tree, "LEAF_SIZE", 40)
         model.search_ = BatchedTreeSearch(model.search_.X, model.search_.metric, 1)
     for found, expected in zip(
         model.kneighbors(Q), slow_neighbours(X, Q, k, **metric), strict=True

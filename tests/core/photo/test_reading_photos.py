@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 from skimage.color import rgb2lab
 
-from nearfield.data.photo.colour_spaces import COLOUR_SPACES
-from nearfield.data.photo.reading import is_photo_file, read_photo
+from nearfield.data.photograph import COLOUR_SPACES
+from nearfield.data.reading.photographs import is_photo_file, read_photo
 from nearfield.messages import InputError
 from tests.core.photo.pictures import flag, saved
 

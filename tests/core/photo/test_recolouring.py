@@ -6,9 +6,9 @@ from PIL import Image, ImageSequence
 from skimage.metrics import peak_signal_noise_ratio
 
 from nearfield import KMeans
-from nearfield.data.photo import pixels
-from nearfield.data.photo.pixels import PixelFeatures
-from nearfield.data.photo.reading import photo_table
+from nearfield.data import photograph
+from nearfield.data.photograph import PixelFeatures
+from nearfield.data.reading.photographs import photo_table
 from nearfield.export import pictures
 from nearfield.messages import InputError
 from nearfield.scene.file import save_scene
@@ -71,7 +71,7 @@ def test_transparency_is_kept_and_what_it_hides_is_not_fitted(tmp_path, edge, mo
 
 @pytest.mark.parametrize("most", [250_000, 200])
 def test_position_parts_two_patches_of_one_colour(tmp_path, monkeypatch, most):
-    monkeypatch.setattr(pixels, "MOST_PLACED", most)
+    monkeypatch.setattr(photograph, "MOST_PLACED", most)
     bands = np.tile(np.repeat([0, 1, 0], 20), (10, 1))
     scene = open_scene(saved(STRIPES[bands].astype(np.uint8), tmp_path / "bands.png"))
     labels = recoloured(with_features(scene, "rgb", 1), 3).pixel_labels()

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import haversine_distances
 
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import final_result
 from nearfield.analysis.space import prepare
 from nearfield.analysis.views.probe import ball_outline

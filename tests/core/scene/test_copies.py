@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nearfield.data.reading import read_text
-from nearfield.scene import copies, edits, typed
+from nearfield.scene import edits, typed
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.scene import Scene
 from tests.core.scene.scenes import as_text, customers, edited_at_random
@@ -22,9 +22,9 @@ def test_a_copy_has_every_cell_but_the_name(seed):
     for _ in range(6):
         scene = edited_at_random(scene, rng)
     dataset = scene.dataset
-    rows = copies.copied_rows(dataset, dataset.ids[::2])
-    assert copies.can_take(dataset, rows)
-    doubled = copies.with_copies(dataset, rows)
+    rows = typed.copied_rows(dataset, dataset.ids[::2])
+    assert typed.can_take(dataset, rows)
+    doubled = typed.with_copies(dataset, rows)
     old, new = lines(doubled)[: len(dataset)], lines(doubled)[len(dataset) :]
     assert old == lines(dataset)
     assert [(line[0], *line[3:]) for line in new] == [("", *line[3:]) for line in old[::2]]
@@ -34,8 +34,8 @@ def test_a_copy_has_every_cell_but_the_name(seed):
 
 def test_names_and_classes_come_along_to_an_empty_canvas():
     typed_in = typed.with_pasted_rows(Scene.blank().dataset, "A1\t2\t10\tred\nA2\t2\t5\tB\n")
-    rows = copies.copied_rows(typed_in, None)
-    assert lines(copies.with_copies(Scene.blank().dataset, rows)) == lines(typed_in)
+    rows = typed.copied_rows(typed_in, None)
+    assert lines(typed.with_copies(Scene.blank().dataset, rows)) == lines(typed_in)
 
 
 @pytest.mark.parametrize(
@@ -51,12 +51,12 @@ def test_names_and_classes_come_along_to_an_empty_canvas():
 )
 def test_only_rows_of_the_same_columns_are_taken(text, roles, fits):
     own = table("x,kind\n1,a\n2,b", "feature", "feature")
-    assert copies.can_take(own, table(text, *roles).table) == fits
+    assert typed.can_take(own, table(text, *roles).table) == fits
 
 
 def test_a_copy_steps_aside_until_it_hides_no_point():
     dataset = edits.add_points(Scene.blank().dataset, (0, 1), np.array([[0, 0], [1, 1], [0, 0]]), 0)
-    apart = copies.set_apart(dataset, (0, 1), np.array([2]), lambda xy: xy + 1)
+    apart = typed.set_apart(dataset, (0, 1), np.array([2]), lambda xy: xy + 1)
     assert apart.flattened.features().tolist() == [[0, 0], [1, 1], [2, 2]]
-    stuck = copies.set_apart(dataset, (0, 1), np.array([2]), lambda xy: xy)
+    stuck = typed.set_apart(dataset, (0, 1), np.array([2]), lambda xy: xy)
     assert stuck.flattened.features()[2].tolist() == [0, 0]

@@ -5,13 +5,12 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from nearfield import KNeighborsClassifier, suggest_k
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.analysis.run import scored_result
 from nearfield.analysis.views.imagery import imagery_of
 from nearfield.analysis.views.probe import probe
 from nearfield.analysis.views.recolouring import Recolouring
-from nearfield.scene.lessons import lessons
-from nearfield.scene.notes import Experiment, blocks
+from nearfield.scene.lessons import Experiment, blocks, lessons
 from nearfield.scene.settings import View
 from tests.core.data.pen_strokes import written
 

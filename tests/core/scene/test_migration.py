@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from nearfield.analysis.following import with_names_on_rows
-from nearfield.analysis.run import final_result
+from nearfield.analysis.run import final_result, with_names_on_rows
 from nearfield.export.results import labelled_table
 from nearfield.export.tables import write_table
 from nearfield.scene.file import load_scene, save_scene

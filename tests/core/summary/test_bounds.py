@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from nearfield.analysis.run import final_result
-from nearfield.data.generators import GENERATORS
+from nearfield.data.samples import GENERATORS
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import KMeansSettings, Pane
-from nearfield.summary.working.bounds import proof_for
+from nearfield.summary.working.kmeans import proof_for
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])

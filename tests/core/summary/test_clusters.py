@@ -5,11 +5,10 @@ from nearfield import silhouette_score
 from nearfield.charts.groups import Shares, Spreads
 from nearfield.data.table import Column
 from nearfield.messages import InputError
-from nearfield.preparation.variable import Variable
+from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
-from nearfield.summary.contrasts import contrasts
-from nearfield.summary.traits import suggested_names, telling
-from nearfield.summary.words import distinctive_words, is_free_text
+from nearfield.summary.differences import contrasts
+from nearfield.summary.traits import distinctive_words, is_free_text, suggested_names, telling
 from tests.core.analysis.results import dataset_of
 from tests.core.summary.summaries import customers, section, summary_of
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nearfield.analysis.memo import Memo
+from nearfield.analysis.result import Memo
 from nearfield.summary.run import summarise
 from tests.core.analysis.results import dataset_of, pane_of, scored
 from tests.core.summary.summaries import section

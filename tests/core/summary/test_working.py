@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nearfield.analysis.rows.names import centres_as_typed, typed_centres
+from nearfield.analysis.rows import centres_as_typed, typed_centres
 from nearfield.analysis.run import final_result
 from nearfield.messages import InputError
 from nearfield.scene.changes import as_centres, with_centres_by_hand, with_setting

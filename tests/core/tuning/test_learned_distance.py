@@ -16,7 +16,7 @@ from nearfield import (
 )
 from nearfield.kernels.neighbors import tuning
 from nearfield.tuning.choice import Tuning
-from nearfield.tuning.lbfgs import minimise
+from nearfield.tuning.distance import minimise
 
 
 def two_among_noise(rows=400, columns=12, seed=0):

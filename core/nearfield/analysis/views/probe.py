@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nearfield import geometry
 from nearfield.analysis.examples import Examples
 from nearfield.analysis.space import Space
-from nearfield.analysis.views import picking
-from nearfield.analysis.views.ball import unit_ball
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats
 from nearfield.metrics import Metric
@@ -16,6 +15,31 @@ from nearfield.neighbors.explain import Explanation, explain
 from nearfield.scene.columns import ON_THE_GLOBE
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pin
+
+# The shape of a metric: all places at distance 1 from the origin.
+
+
+EIGHTH = 33  # places on an eighth of the outline
+
+
+def unit_ball(metric: Metric) -> Floats | None:
+    """Return the ball's outline in two columns, anticlockwise and ending where it starts.
+
+    Cosine and negative p have none: what is near under them reaches to infinity.
+    """
+    if metric.name == "cosine" or metric.p < 0:
+        return None
+    p, along = metric.p, np.linspace(0, 1, EIGHTH)
+    # From the axis to the diagonal. Below p = 1, even steps in y would cut across the star's point.
+    y = along ** max(1, 1 / p) * 0.5 ** (1 / p)
+    x = np.ones(EIGHTH) if np.isinf(p) else (1 - y**p) ** (1 / p)
+    quarter = np.concatenate([x + 1j * y, (y + 1j * x)[-2:0:-1]])
+    outline = np.append(np.outer([1, 1j, -1, -1j], quarter), 1)
+    return np.column_stack([outline.real, outline.imag])
+
+
+# The probe: one place or one row, and the vote that is held there.
+
 
 ON_A_POINT, NEAR_A_POINT = 4, 40  # pixels
 CROWD = 5000  # among more points than this, nearly every place would be on one
@@ -45,7 +69,9 @@ def pin_at(space: Space, projection: Projection, place: Floats, pixel: Floats) -
     """
     xy, row = projection.xy, None
     if projection.is_slice or len(xy) <= CROWD:
-        row = picking.nearest(xy, place, NEAR_A_POINT if projection.is_slice else ON_A_POINT, pixel)
+        row = geometry.nearest(
+            xy, place, NEAR_A_POINT if projection.is_slice else ON_A_POINT, pixel
+        )
     if row is not None:
         return Pin(row=int(space.ids[row]))
     if projection.is_slice or projection.plane is None:

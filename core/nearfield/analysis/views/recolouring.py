@@ -12,9 +12,8 @@ from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Result
 from nearfield.arrays import Floats, Labels
 from nearfield.cluster.nearest import nearest_centres
-from nearfield.cluster.steps import Step
-from nearfield.data.photo.colour_spaces import Bytes, hex_colours
-from nearfield.data.photo.pixels import Photo, PixelRows
+from nearfield.cluster.problem import Step
+from nearfield.data.photograph import Bytes, Photo, PixelRows, hex_colours
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 

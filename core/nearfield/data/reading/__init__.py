@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,9 +13,8 @@ import numpy as np
 
 from nearfield.data.limits import check_size
 from nearfield.data.reading.column_types import Typed, typed_columns
-from nearfield.data.reading.formats import packed
+from nearfield.data.reading.formats import archives
 from nearfield.data.reading.formats.delimited import read_delimited, split_again, split_text
-from nearfield.data.reading.formats.foreign import check_not_foreign
 from nearfield.data.reading.formats.numpy_files import read_npy, read_npz
 from nearfield.data.reading.formats.parquet import read_parquet
 from nearfield.data.reading.formats.records import read_json
@@ -23,14 +23,47 @@ from nearfield.data.reading.formats.statistical import read_statistical
 from nearfield.data.reading.formats.weka import read_arff
 from nearfield.data.reading.formats.workbook import read_workbook, sheet_named
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, keeping_rows, only_one_read
-from nearfield.data.reading.headings import UNNAMED, plain_name
 from nearfield.data.reading.roles import guess_roles
 from nearfield.data.reading.summary_rows import caption_of, summary_rows
-from nearfield.data.reading.traits import Traits
-from nearfield.data.source import Doubt
-from nearfield.data.table import Role, Source, Table, free_names
+from nearfield.data.reading.traits import UNNAMED, Traits, plain_name
+from nearfield.data.table import Doubt, Role, Source, Table, free_names
 from nearfield.files import real_path, unreadable
 from nearfield.messages import InputError, Message
+
+# Naming the kinds of file that people try to open and that are not read.
+
+
+# A label, and then pairs of index:value that are not times of day.
+_LIBSVM = rb"(#[^\n]*\n)*[-+0-9.,e]+( qid:\d+)?( +(?!\d\d?:[0-5]\d\s)\d+:[-+0-9.e]+){2}"
+_KINDS = {
+    rb"%PDF-": Message("a PDF document"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.*\0|RIFF....WEBP": Message("a picture"),
+    rb"SQLite format 3\0": Message("an SQLite database"),
+    rb"\x89HDF|MATLAB [57]\.\d MAT": Message("an HDF5 or MATLAB file"),
+    rb"ARROW1\0|FEA1\0": Message("an Arrow or Feather file"),
+    rb"RD[XA][23]\n|X\n\0\0\0": Message("an R data file"),
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}": Message("a SAS file"),
+    rb"\x80[\x02-\x05][\x95c(\]}]": Message("a Python pickle"),
+    rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": Message(
+        "a tar, 7z, RAR or zstd archive"
+    ),
+    rb"PK\x03\x04.*(word|ppt)/|\{\\rtf": Message("a document"),
+    _LIBSVM: Message("in the sparse format of LIBSVM"),
+}
+
+
+def check_not_foreign(name: str, start: bytes) -> None:
+    for pattern, kind in _KINDS.items():
+        if re.match(pattern, start, re.DOTALL):
+            raise InputError(
+                "{name} is {kind}, which cannot be read as a table. Save the table as CSV.",
+                name=name,
+                kind=kind,
+            )
+
+
+# Opening a table: the formats, and the steps that they all share.
+
 
 __all__ = ["FORMATS", "PACKED_ENDINGS", "SEPARATORS", "Format", "read_table", "read_text"]
 
@@ -57,17 +90,17 @@ FORMATS = {
         Message("Workbooks"),
         (".xlsx", ".xlsm", ".xls", ".ods"),
         read_workbook,
-        (packed.ZIP, _OLD_OFFICE),
+        (archives.ZIP, _OLD_OFFICE),
     ),
     "arff": Format(Message("ARFF files"), (".arff",), read_arff),
     "parquet": Format(Message("Parquet files"), (".parquet", ".pq"), read_parquet, (b"PAR1\x15",)),
     "npy": Format(Message("NumPy arrays"), (".npy",), read_npy, (b"\x93NUMPY",)),
-    "npz": Format(Message("NumPy archives"), (".npz",), read_npz, (packed.ZIP,)),
+    "npz": Format(Message("NumPy archives"), (".npz",), read_npz, (archives.ZIP,)),
     "json": Format(Message("JSON records"), (".json", ".jsonl", ".ndjson"), read_json, _JSON),
     "spss": Format(Message("SPSS files"), (".sav", ".zsav"), read_statistical, (b"$FL2", b"$FL3")),
     "stata": Format(Message("Stata files"), (".dta",), read_statistical, (b"<stata_dta>",)),
 }
-PACKED_ENDINGS = packed.ENDINGS  # such a file holds one table, in any of the formats
+PACKED_ENDINGS = archives.ENDINGS  # such a file holds one table, in any of the formats
 
 
 def read_table(
@@ -139,10 +172,10 @@ def _checked(choices: Choices) -> Choices:
 
 
 def _read(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
-    if not packed.is_packed(file, start := file.read(_START)):
+    if not archives.is_packed(file, start := file.read(_START)):
         return _read_as(source.name, file, source, choices)
     endings = [ending for kind in FORMATS.values() for ending in kind.endings]
-    with packed.unpacked(file, start, source, endings, choices.sheet) as (inner, name, names):
+    with archives.unpacked(file, start, source, endings, choices.sheet) as (inner, name, names):
         within = replace(choices, sheet=None) if choices.sheet in names else choices
         grid = _read_as(name, inner, replace(source, size=inner.tell()), within)
     found = replace(grid.source, size=source.size)

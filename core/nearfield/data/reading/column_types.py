@@ -11,14 +11,17 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from nearfield.data.cells import Cells, NumberCells, TextCells
-from nearfield.data.classes import levels_like_missing
+from nearfield.data.cells import (
+    UNDECLARED,
+    Cells,
+    DeclaredType,
+    NumberCells,
+    TextCells,
+    levels_like_missing,
+)
 from nearfield.data.column import Column, Role
-from nearfield.data.declared import UNDECLARED, DeclaredType
-from nearfield.data.durations import DURATION, seconds_of
 from nearfield.data.ordinals import in_order
-from nearfield.data.reading import headings
-from nearfield.data.reading.decimal_mark import likelier_mark, own_mark
+from nearfield.data.reading import traits
 from nearfield.data.reading.grid import SPLIT_SHARE, CellGrid
 from nearfield.data.reading.numerals import (
     MARKS,
@@ -29,11 +32,14 @@ from nearfield.data.reading.numerals import (
     has_flag,
     has_unit,
     is_missing,
+    likelier_mark,
     marks_of,
+    own_mark,
     parse_numbers,
     shared_unit,
 )
-from nearfield.data.source import Doubt
+from nearfield.data.table import Doubt
+from nearfield.data.typed_values import DURATION, seconds_of
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint, map_items
 
@@ -177,7 +183,7 @@ def _are_durations(name: str, declared: DeclaredType, sample: list[str]) -> bool
         return bool(hours)
     if not hours or len(hours) < NUMERIC_SHARE * len(sample) or declared.kind:
         return False
-    return max(hours) > 23 or headings.says_duration(name)
+    return max(hours) > 23 or traits.says_duration(name)
 
 
 def _unit_of(cells: Cells, sample: list[str]) -> str | None:

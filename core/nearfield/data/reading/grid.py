@@ -1,17 +1,24 @@
 """What a format's reader is given, and what it gives back."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from nearfield.arrays import Rows
-from nearfield.data.cells import Cells
+from nearfield.data.cells import Cells, DeclaredType
 from nearfield.data.column import Role
-from nearfield.data.declared import DeclaredType
 from nearfield.data.reading.numerals import PlainNumbers
-from nearfield.data.source import Doubt, Source
+from nearfield.data.table import Doubt, Source
 from nearfield.messages import InputError, Message
-from nearfield.parallel import Cancelled
+from nearfield.parallel import Cancelled, checkpoint
+
+if TYPE_CHECKING:
+    import polars as pl
+
 
 SPLIT_SHARE = 0.6  # of the progress bar; the rest is for finding the numbers
 NO_ROWS = Message("There are no rows of data to read. Choose a table that has some.")
@@ -45,7 +52,7 @@ class CellGrid:
     may_have_summaries: bool = False  # whether people lay such a table out, with totals
     plain: PlainNumbers | None = None
 
-    def take(self, rows: Rows) -> "CellGrid":
+    def take(self, rows: Rows) -> CellGrid:
         columns = [cells.take(rows) for cells in self.columns]
         return replace(self, columns=columns, plain=self.plain and self.plain.take(rows))
 
@@ -79,3 +86,23 @@ def damaged(source: Source) -> Message:
         "Save it again from the program that made it.",
         name=source.name,
     )
+
+
+# Gathering rows of Python strings into columns.
+
+
+_BATCH_CELLS = 20_000
+_FEWEST_ROWS = 64
+
+
+def columns_of(rows: Iterable[Sequence[str | None]], width: int, count: int) -> list[pl.Series]:
+    """Turn about `count` rows of `width` cells into columns, a batch at a time."""
+    import polars as pl
+
+    columns = [pl.Series(dtype=pl.String) for _ in range(width)]
+    remaining, size = iter(rows), max(_FEWEST_ROWS, _BATCH_CELLS // width)
+    while batch := list(itertools.islice(remaining, size)):
+        checkpoint(SPLIT_SHARE * min(1, len(columns[0]) / max(count, 1)))
+        for column, cells in zip(columns, zip(*batch, strict=True), strict=True):
+            column.append(pl.Series(values=cells, dtype=pl.String))
+    return [column.rechunk() for column in columns]

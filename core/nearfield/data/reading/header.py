@@ -2,15 +2,227 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+import statistics
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
-from nearfield.data.reading.body import Body, Row, count_filled, kind_of
+import numpy as np
+
+from nearfield.arrays import Floats
+from nearfield.data.reading import traits
 from nearfield.data.reading.formats import orange
 from nearfield.data.reading.grid import Choices, keeping_rows
-from nearfield.data.reading.numerals import marks_of
-from nearfield.data.source import Doubt
+from nearfield.data.reading.numerals import DATE, NUMBERED_PERIOD, is_missing, marks_of
+from nearfield.data.table import Doubt
 from nearfield.messages import Message
+
+# What a row of data looks like, and so which of the top rows hold names or units instead.
+
+
+Row: TypeAlias = Sequence[str]
+
+# What only a real row says in place of a number: a bound such as <0.1, or why there is none.
+_EXCUSE = re.compile(r"[<>≤≥~]|(absent|refused|declined|pending|withdrawn|lost|dnf)$", re.I)
+_LONG_FRACTION = re.compile(r"-?[0-9]+\.[0-9]{5,}(e-[0-9]+)?")
+_PLAIN = re.compile(r"-?[0-9]{1,15}(\.[0-9]*)?")
+_RULE = re.compile(r":?[-=]+:?")
+_UNIT = re.compile(
+    r"[(\[].*|.*[%‰°℃$€£¥²³µμ].*|\w{1,4}/(?i:[dmck]?[lgm][23]?|s|hr?|min|d|day|yr|ha|mol)"
+    r"|[kMGcdmnu]?(m[23]?|g|s|[lL]|t|V|A|Wh?|J|N|Pa|Hz)"
+    r"|[kMGmn]?(B|M|mol|Gy|Sv|Bq|eV|Nm)"
+    r"|(?i:k|h|min|sec|in|ft|lbs?|oz|mi|mph|ha|bar|psi|mmhg|[br]pm|pp[mb]|k?cal|db|usd|eur|gbp|cny"
+    r"|deg.*|percent|count|(second|minute|hour|day|week|month|year|yr|meter|metre|gram|unit)s?"
+    r"|(int|float)[0-9]*|integer|double|numeric|number|real)|[万亿千厘毫公]?[元米克吨斤人个岁年天秒]"
+)
+_SHORTEST_SCALE = 6
+_RECENT_YEARS = range(1950, 2051)
+_TYPICAL_CELLS = 2_000
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """Return the commonest length of the later rows, which a title cannot outvote."""
+    lengths = Counter(map(len, _later_rows(rows)))
+    return max(lengths, key=lambda length: (lengths[length], length), default=0)
+
+
+def count_filled(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def kind_of(cell: str) -> Literal["number", "date", "word"]:
+    return "number" if marks_of(cell) else "date" if DATE.fullmatch(cell.strip()) else "word"
+
+
+def _later_rows(rows: Sequence[Row]) -> list[Row]:
+    filled = [row for row in rows if any(map(str.strip, row))]
+    wide = [row for row in filled if len(row) > 1]
+    filled = wide if len(wide) > 1 else filled
+    return filled[len(filled) // 2 :] if len(filled) > 8 else filled[1:] or filled
+
+
+class DataRows:
+    """The later rows, which are surely data."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.width = usual_width(rows)
+        self._top_rows = rows
+        later = _later_rows(rows)
+        self.rows = later[:: max(1, len(later) // max(8, _TYPICAL_CELLS // self.width))]
+        self.filled = statistics.median_high(map(count_filled, self.rows))
+        self.columns = list(itertools.zip_longest(*self.rows, fillvalue=""))
+        self.kinds: dict[int, str] = {}  # of the columns that hold numbers or dates
+        for at, cells in enumerate(self.columns):
+            counts = Counter(kind_of(cell) for cell in cells if not is_missing(cell))
+            if counts["number"] + counts["date"] >= max(1, counts["word"]):
+                self.kinds[at] = "number" if counts["number"] >= counts["date"] else "date"
+
+    def is_full(self, row: Row) -> bool:
+        lacks_corner = len(row) == self.width == 2 and not row[0].strip() and bool(row[1].strip())
+        return count_filled(row) > self.filled / 2 or lacks_corner
+
+    def values_and_words(self, row: Row) -> tuple[list[str], list[str]]:
+        """Sort a row's cells in those columns. A date that stands over numbers is a word."""
+        values: list[str] = []
+        words: list[str] = []
+        for at, kind in self.kinds.items():
+            if at < len(row) and not is_missing(row[at]):
+                (values if kind_of(row[at]) in (kind, "number") else words).append(row[at].strip())
+        return values, words
+
+    def is_data(self, row: Row) -> bool:
+        values, words = self.values_and_words(row)
+        return self.is_full(row) and bool(values) and not words
+
+    def has_names(self, row: Row) -> bool:
+        """Whether a row has words where the data have numbers."""
+        values, words = self.values_and_words(row)
+        if len(words) == len(values):
+            return bool(words) and all(map(str.isdigit, values))
+        return len(words) > len(values)
+
+    def has_periods_as_names(self, row: Row, fewest: int) -> bool:
+        """Whether years stand beside a word such as "country", which no other row has."""
+        values, words = self.values_and_words(row)[0], filter(traits.says_row_kind, row)
+        is_alone = any(sum(word in other for other in self._top_rows) == 1 for word in words)
+        return is_alone and len(values) >= fewest and _are_periods(values)
+
+    def has_numbers_as_names(self, row: Row) -> bool:
+        """Whether a row's numbers make a series that the data do not, or stand beside "id".
+
+        A short series may be chance, so it must also be unlike the columns under it.
+        """
+        values, _ = self.values_and_words(row)
+        below = [self.values_and_words(other)[0] for other in self.rows]
+        lacks_corner = not row[0].strip() and all(map(str.strip, self.columns[0]))
+        is_apart = len(row) > 1 and (lacks_corner or self._stands_apart(row))
+        for is_series, is_sure in (
+            (_are_periods, len(values) > 2 or _are_two_years(values)),
+            (_is_scale, len(values) >= _SHORTEST_SCALE),
+            (_is_ordered, False),
+        ):
+            if is_series(values) and (is_sure or is_apart) and not _is_usual(is_series, below):
+                return True
+        if len(values) > 1 and values == [*map(str, range(len(values)))]:  # as pandas names them
+            has_fractions = any(_are_fractions(_numbers(cells)) for cells in self.columns)
+            if lacks_corner or (has_fractions and (len(row) > 2 or self._is_scatter())):
+                return True
+        return any(self._is_heading(cell, at) for at, cell in enumerate(row))
+
+    def _stands_apart(self, row: Row) -> bool:
+        """Whether each number is of another size than its column, or whole among fractions."""
+        others = [other for other in self._top_rows if other is not row and self.is_full(other)]
+        for at in itertools.islice((at for at in self.kinds if at < len(row)), _SHORTEST_SCALE):
+            own = _numbers([row[at]])
+            column = _numbers([other[at] for other in others if at < len(other)])
+            is_odd = not _are_fractions(own) and len(column) > 4 and _are_fractions(column)
+            if not is_odd and _lengths(own) & _lengths(column):
+                return False
+        return True
+
+    def _is_heading(self, cell: str, at: int) -> bool:
+        is_known = traits.class_rank(cell) == 0 or cell.strip().lower() in ("id", "name")
+        if not (is_known and cell.strip().isalpha()):
+            return False
+        return sum(cell in row[at : at + 1] for row in self._top_rows) == 1
+
+    def _is_scatter(self) -> bool:
+        """Whether rows are long fractions in no order, unlike a curve that starts at (0, 1)."""
+        if not all(_LONG_FRACTION.fullmatch(cell) for row in self.rows for cell in row):
+            return False
+        steps = np.diff([float(cell) for cell in self.columns[0] if cell])
+        return bool((steps < 0).any() and (steps > 0).any())
+
+    def is_units(self, row: Row) -> bool:
+        """Whether a row under the header gives units, explains it or underlines it.
+
+        A real row may have words for its numbers too, but it fills the text columns as others do.
+        """
+        values, words = self.values_and_words(row)
+        filled = [cell.strip() for cell in row if cell.strip()]
+        if values or not filled or any(map(_EXCUSE.match, words)):
+            return False
+        if all(map(_RULE.fullmatch, filled)):
+            return len(filled) < len(row) or len(filled[0]) > 3
+        if row not in self.rows and any(
+            not is_missing(cell) and cell in column
+            for at, (cell, column) in enumerate(zip(row, self.columns, strict=False))
+            if at not in self.kinds
+        ):
+            return False
+        are_units = 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) >= len(words)
+        has_gaps = len(words) == len(filled) < self.filled
+        is_second_header = len(set(words)) == len(words) >= 4
+        return bool(words) and (are_units or has_gaps or is_second_header)
+
+
+def _numbers(cells: Sequence[str]) -> Floats:
+    plain = (cell.strip(" %").replace(",", ".") for cell in cells)
+    return np.array([float(cell) for cell in plain if _PLAIN.fullmatch(cell)])
+
+
+def _are_fractions(numbers: Floats) -> bool:
+    return bool(np.count_nonzero(numbers % 1) > 0.7 * len(numbers))
+
+
+def _lengths(numbers: Floats) -> set[int]:
+    return {len(f"{abs(number):.0f}") for number in numbers}
+
+
+def _is_usual(is_series: Callable[[Row], bool], rows: Sequence[Row]) -> bool:
+    return 4 * sum(map(is_series, rows)) > len(rows)
+
+
+def _is_ordered(cells: Row) -> bool:
+    """Whether several numbers rise all the way, or fall."""
+    steps = np.diff(_numbers(cells))
+    return len(steps) == len(cells) - 1 > 2 and bool((steps * steps[0] > 0).all())
+
+
+def _is_scale(cells: Row) -> bool:
+    """Whether numbers go by even steps, as hours or wavelengths do and measurements do not."""
+    steps = np.diff(_numbers(cells))
+    if not len(steps) == len(cells) - 1 > 1:
+        return False
+    steps *= np.sign(steps[0])
+    return bool(0 < 0.9 * steps.max() < steps.min())
+
+
+def _are_periods(cells: Row) -> bool:
+    return 0 < len(cells) <= 2 * len(set(cells)) and all(map(NUMBERED_PERIOD.fullmatch, cells))
+
+
+def _are_two_years(cells: Row) -> bool:
+    """Whether two numbers are near each other, or are both years that statistics are kept for."""
+    years = _numbers(cells)
+    if len(set(years)) != 2:
+        return False
+    return np.ptp(years) in range(1, 11) or all(year in _RECENT_YEARS for year in years)
+
+
+# Finding the header and the first row of data among the top rows of a sheet or text file.
+
 
 TOP_ROWS = 500  # how many are looked at
 COMMENT = re.compile(r"[#%@]|//|```")
@@ -29,7 +241,7 @@ class Layout:
 
 def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
     """Lay out rows of which at least one is filled. Any that `choices` skips are blank."""
-    body = Body(rows)
+    body = DataRows(rows)
     first = next(index for index, row in enumerate(rows) if count_filled(row))
     start = first if choices.skip_lines is not None else _first_of_table(rows, body, first)
     header = None if choices.header is False else _header_row(rows, body, start)
@@ -64,7 +276,7 @@ def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
     return Layout(names, header, below, _width(names, body), declared, tuple(notes))
 
 
-def _width(names: Row, body: Body) -> int:
+def _width(names: Row, body: DataRows) -> int:
     """The header decides, except that separators which only end a line do not count."""
     named = max((at + 1 for at, name in enumerate(names) if name.strip()), default=1)
     if len(names) < body.width and any(map(count_filled, body.columns[len(names) : body.width])):
@@ -72,7 +284,7 @@ def _width(names: Row, body: Body) -> int:
     return max(named, body.width)
 
 
-def _first_of_table(rows: Sequence[Row], body: Body, first: int) -> int:
+def _first_of_table(rows: Sequence[Row], body: DataRows, first: int) -> int:
     """Pass over titles: rows that are too empty to be a header, and hold no data."""
     first = _after_settings(rows, body, first)
     first += _states_size(rows[first], rows[first + 1 :], body)
@@ -83,13 +295,13 @@ def _first_of_table(rows: Sequence[Row], body: Body, first: int) -> int:
     return first
 
 
-def _states_size(row: Row, below: Sequence[Row], body: Body) -> bool:
+def _states_size(row: Row, below: Sequence[Row], body: DataRows) -> bool:
     """Whether a line counts the rows and features under it, and then names the classes."""
     counts = [str(sum(bool(count_filled(other)) for other in below)), str(body.width - 1)]
     return len(below) > 8 and list(row[:2]) == counts and body.has_names(row)
 
 
-def _after_settings(rows: Sequence[Row], body: Body, first: int) -> int:
+def _after_settings(rows: Sequence[Row], body: DataRows, first: int) -> int:
     """Pass over lines such as "Operator, Ann" that a blank row sets apart from a header."""
     start = first
     for index in range(first + 1, min(first + _MOST_SETTINGS, len(rows) - 1)):
@@ -102,7 +314,7 @@ def _after_settings(rows: Sequence[Row], body: Body, first: int) -> int:
     return start
 
 
-def _header_row(rows: Sequence[Row], body: Body, start: int) -> int | None:
+def _header_row(rows: Sequence[Row], body: DataRows, start: int) -> int | None:
     if not body.kinds or (list(body.kinds) == [0] and not rows[start][0].strip()):  # row numbers
         return None if _recurs_below(rows[start], rows[start + 1 :]) else start
     end = next((at for at in range(start, len(rows)) if body.is_data(rows[at])), len(rows))
@@ -129,7 +341,7 @@ def _recurs_below(row: Row, below: Sequence[Row]) -> bool:
     return 2 * recurring > count_filled(row)
 
 
-def _lacks_row_names(names: Row, body: Body) -> bool:
+def _lacks_row_names(names: Row, body: DataRows) -> bool:
     """R writes one name too few, and starts each row with a word or number of its own."""
     if len(names) != body.width - 1 or not count_filled(body.columns[body.width - 1]):
         return False

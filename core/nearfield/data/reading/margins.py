@@ -12,7 +12,7 @@ from nearfield.data.cells import TextCells
 from nearfield.data.reading.grid import CellGrid
 from nearfield.data.reading.header import COMMENT, Layout
 from nearfield.data.reading.numerals import PlainNumbers, is_missing, marks_of
-from nearfield.data.source import Source
+from nearfield.data.table import Source
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint, map_items
 

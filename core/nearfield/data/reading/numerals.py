@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import statistics
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,12 +12,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.data.cells import TextCells
-from nearfield.data.classes import MISSING_CLASS
+from nearfield.data.cells import MISSING_CLASS, TextCells
+from nearfield.data.table import Doubt
+from nearfield.messages import Message
 from nearfield.parallel import checkpoint
 
 if TYPE_CHECKING:
     import polars as pl
+
 
 MARKS = (".", ",")
 SHEET_ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
@@ -197,3 +200,98 @@ def _parse_dressed(texts: pl.Series, decimal: str) -> Floats:
     numbers = _cast(digits)
     valid = bare.str.contains(_NUMBER[decimal]).to_numpy() & np.isfinite(numbers)
     return np.where(valid, numbers, np.nan)
+
+
+# Settling whether a table's decimal mark is a point or a comma.
+
+
+_MIDWAY = 1000**0.5  # a number this many times 1.05 is as near to 1050, going by ratios
+_FEWEST_AGAINST = 3  # marked numbers that it takes to outweigh the table's other columns
+
+
+def likelier_mark(columns: Sequence[list[str]], separator: str | None) -> tuple[str, Doubt | None]:
+    """Settle a table whose only marked numbers are like 1,234 or 1.234, and say which way."""
+    numbers = [cell for column in columns for cell in column]
+    if marked := [cell for cell in numbers if "," in cell]:
+        # A fixed count of decimals marks every number, and thousands marks only the large ones.
+        is_decimal = separator == ";" or (separator != "," and len(marked) == len(numbers))
+        if is_decimal and not any(_groups_thousands(column, ",", None) for column in columns):
+            note = Message("The comma in {cell} is taken for a decimal mark", cell=marked[0])
+            return ",", _doubt(note, marked[0], ",", ".")
+        return _as_thousands(marked, ",")
+    for column in columns:
+        if _groups_thousands(column, ".", separator):
+            return _as_thousands(column, ".")
+    if separator == ";" and (cell := next((one for one in numbers if "." in one), "")):
+        note = Message("The point in {cell} is taken for a decimal mark", cell=cell)
+        return ".", _doubt(note, cell, ".", ",")
+    return ".", None
+
+
+def own_mark(column: list[str], mark: str) -> tuple[str, Doubt | None]:
+    """Return the mark of one column. Prices of 850 and 1.050 may stand beside ratings of 4.5."""
+    is_clear = sum(mark in cell for cell in column) >= _FEWEST_AGAINST
+    if is_clear and _groups_thousands(column, mark, None) and evident_mark(column) is None:
+        return _as_thousands(column, mark)
+    return mark, None
+
+
+def _as_thousands(column: list[str], mark: str) -> tuple[str, Doubt]:
+    cell = next(cell for cell in column if mark in cell)
+    note = (
+        Message("The point in {cell} is taken for a thousands mark", cell=cell)
+        if mark == "."
+        else Message("The comma in {cell} is taken for a thousands mark", cell=cell)
+    )
+    return next(other for other in MARKS if other != mark), _doubt(note, cell, mark, mark)
+
+
+def _groups_thousands(column: list[str], mark: str, separator: str | None) -> bool:
+    """Whether the marked numbers are the large ones, as 1.050 is beside 850."""
+    plain = [number for cell in column if mark not in cell and (number := _digits(cell))]
+    if not plain or max(plain) >= 1000:
+        return False
+    if not (marked := [_digits(cell) for cell in column if mark in cell]):
+        return False
+    # Whoever writes 12 without decimals would not write 1.200 with zeros.
+    has_zeros = separator == ";" and any(number % 10 == 0 for number in marked)
+    return has_zeros or statistics.median_high(plain) > _MIDWAY * min(marked) / 1000
+
+
+def _digits(cell: str) -> int:
+    return int("".join(filter(str.isdecimal, cell))[:30] or 0)
+
+
+def _doubt(note: Message, cell: str, mark: str, other: str) -> Doubt:
+    """Offer the reading in which `other` is the decimal mark."""
+    cell = cell.strip()
+    if mark == other:
+        return Doubt(note, Message("Read {cell} as a fraction", cell=cell), "decimal", other)
+    title = Message("Read {cell} as {value}", cell=cell, value=cell.replace(mark, ""))
+    return Doubt(note, title, "decimal", other)
+
+
+# Recognising a date, a time of day or a period in a cell's text.
+
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_YEAR = r"(?:1[89]|2[01])[0-9]{2}"
+_PART = r"(?:[QHST][1-4]|[MW][0-9]{1,2})"  # a quarter, half, month or week
+_FORMS = (
+    r"[0-9]{1,4}(?P<mark>[-/.])(?:[0-9]{1,2}|[a-z]{3})(?P=mark)[0-9]{1,4}",
+    rf"{_YEAR}[-/](?:[0-9]{{1,2}}|{_YEAR})|[0-9]{{1,2}}[-/]{_YEAR}",
+    rf"{_YEAR}[-_ ]?(?:{_PART}|{_MONTH})|(?:{_PART}|[1-4]Q)[-_/ ]{_YEAR}|FY ?[0-9]{{2,4}}",
+    r"[0-9]{4}[年년].*|[0-9]{1,2}[月월](?:[0-9]{1,2}日)?",
+    r"[0-9]{1,2}:[0-9]{2}(?::[0-9.]+)?",
+    r"[a-z]{3,9} [0-9]{1,2},? [0-9]{4}|[0-9]{1,2} [a-z]{3,9} [0-9]{4}",
+    rf"{_MONTH}(?:-[0-9]{{1,2}})?[- ][0-9]{{2,4}}|[0-9]{{1,2}}[- ]{_MONTH}",
+)
+# A time, or Eurostat's and the World Bank's own notes, may follow.
+DATE = re.compile(rf"(?:{'|'.join(_FORMS)})(?:[T ][0-9\[(].*| [AP]M)?", re.IGNORECASE)
+# A year, month or day that is written as one number: 2020, 202001, 2020.01 or 20200131.
+NUMBERED_PERIOD = re.compile(
+    rf"{_YEAR}(?:\.0|[.]?(?:0[1-9]|1[0-2])(?:[0-2][0-9]|3[01])?)?(?: [a-z]|\*+)?"
+)

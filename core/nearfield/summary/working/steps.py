@@ -13,7 +13,7 @@ from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pin
 from nearfield.scene.typed import FEW_ROWS
 from nearfield.summary.content import Section, Summary
-from nearfield.summary.working import picks, rounds, votes
+from nearfield.summary.working import kmeans, knn
 from nearfield.summary.working.writing import Writing
 
 MOST_CENTRES, MOST_FEATURES = 8, 4
@@ -54,7 +54,7 @@ def answer_key(result: Result) -> list[Section]:
         asked = _unlabelled(result)
         if result.pinned and result.pinned.row not in [each.row for each in asked]:
             asked.insert(0, result.pinned)
-        return [section for each in asked for section in votes.voting(result, each, writing)]
+        return [section for each in asked for section in knn.voting(result, each, writing)]
     steps = result.steps if isinstance(result, KMeansResult) else ()
     return [
         _of_step(result, index, writing)
@@ -72,12 +72,12 @@ def is_small(result: Result) -> bool:
 def _of_step(result: KMeansResult, index: int, writing: Writing) -> Section:
     step = result.steps[index]
     if step.kind == "pick":
-        return picks.picking(result, step, writing)
+        return kmeans.picking(result, step, writing)
     if step.assigned_to is None:
-        return rounds.starting(result, step, writing)
+        return kmeans.starting(result, step, writing)
     if step.kind == "assign":
-        return rounds.assigning(result, index, writing)
-    return rounds.moving(result, step, writing)
+        return kmeans.assigning(result, index, writing)
+    return kmeans.moving(result, step, writing)
 
 
 def _of_votes(result: KnnResult, index: int, probed: Probe | None) -> list[Section]:
@@ -85,14 +85,14 @@ def _of_votes(result: KnnResult, index: int, probed: Probe | None) -> list[Secti
     if result.model.n_neighbors > FEW_ROWS:
         raise InputError("The working is shown for k up to {k}.", k=FEW_ROWS)
     if result.pane.knn.show_search and trace and index < len(trace.steps) - 1:
-        return [votes.searching(result, trace.steps[index], writing)]
+        return [knn.searching(result, trace.steps[index], writing)]
     shown = probed or result.pinned
     if not (asked := [shown] if shown else _unlabelled(result)):
         raise InputError(
             "Point at the canvas with the Probe tool, or add a point without a class, "
             "to see the working of its vote."
         )
-    return [section for each in asked for section in votes.voting(result, each, writing)]
+    return [section for each in asked for section in knn.voting(result, each, writing)]
 
 
 def _unlabelled(result: KnnResult) -> list[Probe]:

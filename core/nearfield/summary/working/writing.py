@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nearfield.analysis.rows.names import point_names
+from nearfield.analysis.rows import point_names
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats
 from nearfield.charts.numbers import Notation

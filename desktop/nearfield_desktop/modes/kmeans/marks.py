@@ -1,15 +1,20 @@
-"""The mark of a centre."""
+"""The marks of the centres: where each is, and where it has been."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, qGray
 
-from nearfield.arrays import Floats
-from nearfield_desktop.base.theme import Theme
-from nearfield_desktop.render.marks import points_at
+from nearfield.analysis.views.projection import Projection
+from nearfield.arrays import Floats, Mask
+from nearfield.cluster.problem import Step
+from nearfield.scene.columns import ON_THE_GLOBE
+from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments, points_at, radius_for
+from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.render.viewport import Viewport
+from nearfield_desktop.theme import Theme
 
 SMALLEST_NUMBERED = 7.0  # the radius below which a number is only a smudge
 PALE = 150  # of 255: white does not read on a lighter grey
@@ -56,3 +61,128 @@ class Centres:
                 painter.setPen(QColor("black" if qGray(colour.rgb()) > PALE else "white"))
                 painter.drawText(box, _MIDDLE, str(number))
         painter.restore()
+
+
+# Signposts at the canvas's edge, for centres that a competition drove out of sight.
+
+
+INSET = 38  # pixels from the edge, to stay clear of the axes' numbers
+ARROWHEAD = np.array([4 + 6j, 13, 4 - 6j])  # pixels from the disc's rim, pointing right
+
+
+def signposts(centres: Centres, viewport: Viewport) -> list[Mark]:
+    """Draw each centre that is off the canvas again at the edge, with an arrow toward it."""
+    bounds, surface = viewport.bounds, viewport.surface
+    middle = np.array([bounds.left + bounds.right, bounds.bottom + bounds.top]) / 2
+    pixel = viewport.pixel * surface.zoom
+    offsets = (centres.xy - middle) / pixel
+    half = np.array([surface.width, surface.height]) / surface.zoom / 2
+    gone = np.flatnonzero((np.abs(offsets) > half).any(axis=1))
+    radius, room = centre_radius(len(centres.colours)), np.maximum(half - INSET, 1)
+    angles = _fanned(np.arctan2(offsets[gone, 1], offsets[gone, 0]), (2 * radius + 4) / room.min())
+    ways = np.column_stack([np.cos(angles), np.sin(angles)])
+    posts, numbers = ways / (np.abs(ways) / room).max(axis=1, keepdims=True), gone.tolist()
+    marks: list[Mark] = [replace(centres, xy=middle + posts * pixel, numbers=numbers)]
+    for post, number in zip(posts @ (1, 1j), numbers, strict=True):
+        head = post + (radius + ARROWHEAD) * np.exp(1j * np.angle(offsets[number] @ (1, 1j)))
+        corners = middle + np.column_stack([head.real, head.imag]) * pixel
+        marks.append(Line(corners, Ink(centres.colours[number]), fill=1))
+    return marks
+
+
+def _fanned(angles: Floats, gap: float) -> Floats:
+    """Keep angles `gap` apart, as centres often flee the same way."""
+    order, room = np.argsort(angles), gap * np.arange(len(angles))
+    packed = angles[order] - room
+    onward, backward = np.maximum.accumulate(packed), np.minimum.accumulate(packed[::-1])[::-1]
+    fanned = np.empty(len(angles))
+    fanned[order] = room + (onward + backward) / 2
+    return fanned
+
+
+# On the globe, the short way between two places may lead over the map's edge.
+
+
+def beside(snapshot: Snapshot, places: Floats, others: Floats) -> Floats:
+    """Return each place on the canvas, moved by a turn of the globe if that nears the other."""
+    projection, names = snapshot.projection, snapshot.result.space.names
+    is_globe = snapshot.result.pane.kmeans.metric == ON_THE_GLOBE and projection.plane
+    if not is_globe or places.shape != others.shape:
+        return places
+    is_longitude = np.array([name == names[-1] for name in projection.names])
+    return np.asarray(places + 360 * is_longitude * np.round((others - places) / 360))
+
+
+def short_ways(snapshot: Snapshot, starts: Floats, ends: Floats, ink: Ink) -> Segments:
+    """Return lines. One that crosses the date line leaves at one edge and enters at the other."""
+    near = beside(snapshot, ends, starts)
+    cross = (near != ends).any(axis=1)
+    entries = beside(snapshot, starts[cross], ends[cross])
+    return Segments(np.vstack([starts, entries]), np.vstack([near, ends[cross]]), ink)
+
+
+# Where the centres have been.
+
+
+MOST_STOPS, MOST_POINTS = 40, 1000  # of one trail, and of all together
+MOST_BOLD = 30  # more trails than this are hairlines, which tangle less and are faster to draw
+
+
+@dataclass(frozen=True, eq=False)
+class _Past:
+    stops: Floats  # [centre, stop, 2] on the canvas
+    jumped: Mask  # whether each centre was ever put somewhere new
+    leaps_from: Floats  # where it was just before the last time
+
+
+def trails(
+    snapshot: Snapshot, steps: tuple[Step, ...], index: int, xy: Floats, palette: tuple[str, ...]
+) -> list[Mark]:
+    """Return a line for each centre, ending at `xy`.
+
+    A centre that has jumped shows its last jump alone, dashed: its older path leads nowhere now.
+    """
+    if steps[index].kind == "pick" or not index or len(xy) > MOST_POINTS / 2:
+        return []
+    past = snapshot.memo.call("trails", _past, steps[: index + 1], snapshot.projection)
+    marks: list[Mark] = []
+    is_bold, radius = len(xy) <= MOST_BOLD, radius_for(len(snapshot.projection.xy)) + 3
+    for number, colour in enumerate(palette):
+        jumped = bool(past.jumped[number])
+        path = np.vstack([past.leaps_from[number] if jumped else past.stops[number], xy[number]])
+        if is_bold:  # a start is often on a point, which must keep its own colour
+            marks.append(Rings(path[:1], radius, Ink(colour, 1.4)))
+            path = _outside_ring(
+                snapshot, path, radius * snapshot.viewport.surface.zoom * snapshot.viewport.pixel
+            )
+        ink = Ink(colour, 1.8 if is_bold else 1, dashed=jumped)
+        marks.append(short_ways(snapshot, path[:-1], path[1:], ink))
+    return marks
+
+
+def _outside_ring(snapshot: Snapshot, path: Floats, radii: Floats) -> Floats:
+    """Return a path from where it first leaves a ring around its start."""
+    ways = beside(snapshot, path, np.broadcast_to(path[0], path.shape)) - path[0]
+    reach = np.hypot(*(ways / radii).T)
+    if reach.max() <= 1:
+        return path[:0]
+    out = int(np.argmax(reach > 1))
+    return np.vstack([path[0] + ways[out] / reach[out], path[out:]])
+
+
+def _past(steps: tuple[Step, ...], projection: Projection) -> _Past:
+    """Trails begin at the start. The competition that comes before it has trails of its own."""
+    first = max((at for at, step in enumerate(steps[:-1]) if step.kind == "start"), default=0)
+    if steps[first].kind == "pick":
+        first = len(steps) - 1
+    since, k = steps[first:], len(steps[-1].centres)
+    jumped, leaps_from = np.zeros(k, np.bool_), since[0].centres.copy()
+    for at, step in enumerate(since):
+        if at and step.moved is not None:
+            jumped[step.moved], leaps_from[step.moved] = True, since[at - 1].centres[step.moved]
+    stops = [since[0].centres, *(step.centres for step in since[1:-1] if step.kind != "assign")]
+    # Early moves are the longest, so thinning keeps more of them.
+    count = min(len(stops), MOST_STOPS, MOST_POINTS // k)
+    kept = np.arange(count) + (np.linspace(0, 1, count) ** 2 * (len(stops) - count)).astype(int)
+    xy = projection.to_canvas(np.concatenate([stops[at] for at in kept])).reshape(count, k, 2)
+    return _Past(xy.transpose(1, 0, 2), jumped, projection.to_canvas(leaps_from))

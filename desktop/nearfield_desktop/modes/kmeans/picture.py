@@ -1,45 +1,112 @@
 """The picture of a k-means run at the playhead."""
 
+import math
 import sys
 from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
+from PySide6.QtGui import QPainter
 
 from nearfield.analysis.kmeans import KMeansResult
-from nearfield.analysis.rows.groups import step_of
+from nearfield.analysis.rows import Group, step_of
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import CanvasPlane, Projection
 from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.kmeans import centre_regions
 from nearfield.cluster.nearest import nearest_centres
-from nearfield.cluster.regions import centre_regions
-from nearfield.cluster.steps import Step
-from nearfield.messages import Message
+from nearfield.cluster.problem import Step
+from nearfield.messages import Message, shortened
 from nearfield.metrics import Metric
 from nearfield.scene.settings import BY_HAND
-from nearfield_desktop.base.playback import step_at
-from nearfield_desktop.base.theme import Theme
-from nearfield_desktop.modes.kmeans.bubbles import bubbles
-from nearfield_desktop.modes.kmeans.date_line import beside, short_ways
-from nearfield_desktop.modes.kmeans.fled import signposts
-from nearfield_desktop.modes.kmeans.legend import legend
-from nearfield_desktop.modes.kmeans.marks import Centres, centre_radius
-from nearfield_desktop.modes.kmeans.overlays import raised, with_triangle
-from nearfield_desktop.modes.kmeans.shading import shading
-from nearfield_desktop.modes.kmeans.trails import trails
-from nearfield_desktop.render.frame import MOST_RINGS, Frame, rings_around
-from nearfield_desktop.render.marks import Ink, Mark, Rings
-from nearfield_desktop.render.photograph import own_inks
+from nearfield_desktop.modes.kmeans.marks import (
+    Centres,
+    beside,
+    centre_radius,
+    short_ways,
+    signposts,
+    trails,
+)
+from nearfield_desktop.modes.kmeans.overlays import raised, shading, with_triangle
+from nearfield_desktop.playback import step_at
+from nearfield_desktop.render import marks as markers
+from nearfield_desktop.render.frame import MOST_RINGS, Frame, regions_wanted, rings_around
+from nearfield_desktop.render.images import Tiles, own_inks
+from nearfield_desktop.render.marks import Ink, Mark, Rings, points_at, translucent
 from nearfield_desktop.render.picture import (
-    Look,
+    LegendEntry,
     Picture,
     Points,
     Regions,
+    Snapshot,
+    class_legend,
 )
-from nearfield_desktop.render.slices import regions_wanted
-from nearfield_desktop.render.tiles import Tiles
 from nearfield_desktop.render.viewport import Viewport
+from nearfield_desktop.theme import Theme
+
+# Row weights, as a disc around each point whose area is in proportion to its weight.
+
+
+COVER = 0.08  # the share of the canvas that all the discs together would fill
+LARGEST, SMALLEST = 40, 4  # radii in pixels; the second bounds how many there can be
+
+
+@dataclass(frozen=True, eq=False)
+class Bubbles:
+    xy: Floats
+    radii: Floats  # in pixels
+    colours: list[str]
+    note: Message
+
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        places = points_at(self.xy, viewport)
+        for place, radius, colour in zip(places, self.radii.tolist(), self.colours, strict=True):
+            painter.setPen(Ink(colour, opacity=0.5).pen(viewport))
+            painter.setBrush(translucent(colour, 0.16))
+            painter.drawEllipse(place, radius, radius)
+
+
+def bubbles(snapshot: Snapshot, labels: Labels | None, palette: tuple[str, ...]) -> Bubbles | None:
+    """Leave out those that their points would hide. A photograph shows its weights as a picture."""
+    space, surface = snapshot.result.space, snapshot.viewport.surface
+    table = space.dataset.table
+    if table.weight is None or space.dataset.photo or (weights := space.sample_weight) is None:
+        return None
+    sizes = np.sqrt(weights / weights.max())
+    filling = math.sqrt(COVER * surface.width * surface.height / (math.pi * (sizes @ sizes)))
+    radii = sizes * min(filling, LARGEST * surface.zoom)
+    rows = np.flatnonzero(radii > max(SMALLEST, markers.radius_for(len(radii))) * surface.zoom)
+    if not len(rows):
+        return None
+    colours = [snapshot.theme.neutral if labels is None else palette[labels[row]] for row in rows]
+    note = Message("A circle's area shows “{name}”", name=shortened(table.names[table.weight]))
+    return Bubbles(snapshot.projection.xy[rows], radii[rows], colours, note)
+
+
+# The legend of a k-means picture: the clusters' colours, and the shapes of any classes.
+
+
+def legend(snapshot: Snapshot, palette: tuple[str, ...]) -> list[LegendEntry]:
+    arguments = snapshot.result.space, snapshot.pane.cluster_names, palette, snapshot.theme.neutral
+    return snapshot.memo.call("cluster legend", _entries, *arguments)
+
+
+def _entries(
+    space: Space, names: tuple[str, ...], palette: tuple[str, ...], neutral: str
+) -> list[LegendEntry]:
+    """A name follows its number, which is what the centre shows."""
+    given = dict(enumerate(names))
+    clusters = [
+        LegendEntry(f"{number}  {given.get(number, '')}".strip(), colour, Group("cluster", number))
+        for number, colour in enumerate(palette)
+    ]
+    classes = class_legend(space, (neutral,) * len(space.dataset.classes))
+    return clusters + classes if len(space.ids) else []
+
+
+# The picture of a k-means run at the playhead.
+
 
 MOST_MEMBERSHIP_LINES = 3000
 MOST_IMAGED_CENTRES = 100
@@ -56,44 +123,44 @@ class Shown:
     sizes: Floats | None  # in rows, or in their weights
 
 
-def picture(look: Look) -> Picture:
-    result = look.result
-    photo, palette = result.space.dataset.photo, _palette(look)
-    inks = look.memo.call("own inks", own_inks, photo) if photo else None
+def picture(snapshot: Snapshot) -> Picture:
+    result = snapshot.result
+    photo, palette = result.space.dataset.photo, _palette(snapshot)
+    inks = snapshot.memo.call("own inks", own_inks, photo) if photo else None
     points = Points(shapes=result.space.codes, inks=inks)
-    grey = Picture(points, palette, legend=legend(look, palette))
+    grey = Picture(points, palette, legend=legend(snapshot, palette))
     if not isinstance(result, KMeansResult):
         # Under a refusal they stay in sight, so that one too many can be removed.
-        has_room = look.projection.plane or look.projection.is_map
+        has_room = snapshot.projection.plane or snapshot.projection.is_map
         by_hand = result.hint and result.pane.kmeans.start == BY_HAND and has_room
-        return _with_placed_centres(look, grey) if by_hand else grey
+        return _with_placed_centres(snapshot, grey) if by_hand else grey
     steps = result.steps or tuple(restart.step for restart in result.restarts[-1:])
     if not steps:
-        return _with_placed_centres(look, grey)
-    index, glide = step_at(look.position, len(steps))
-    step, view = steps[index], look.pane.view
+        return _with_placed_centres(snapshot, grey)
+    index, glide = step_at(snapshot.position, len(steps))
+    step, view = steps[index], snapshot.pane.view
     ends = steps[max(index - 1, 0)].centres, step.centres
-    centres, shown = _gliding(*ends, glide), _shown(look, result, index, step)
-    before, after = look.memo.call("centres' places", _places, look.projection, *ends)
-    xy = _gliding(beside(look, before, after), after, glide)
-    shaded = look.memo.call("shading", shading, result.space, result.pane.kmeans, step)
-    has_regions, small_print = _has_regions(look, shown, steps[-1].centres)
-    arguments = (centres, result.metric, look.projection.plane, look.viewport)
+    centres, shown = _gliding(*ends, glide), _shown(snapshot, result, index, step)
+    before, after = snapshot.memo.call("centres' places", _places, snapshot.projection, *ends)
+    xy = _gliding(beside(snapshot, before, after), after, glide)
+    shaded = snapshot.memo.call("shading", shading, result.space, result.pane.kmeans, step)
+    has_regions, small_print = _has_regions(snapshot, shown, steps[-1].centres)
+    arguments = (centres, result.metric, snapshot.projection.plane, snapshot.viewport)
     colours = shown.labels if shaded.colours is None else shaded.colours
-    weights = bubbles(look, shown.labels, palette)
+    weights = bubbles(snapshot, shown.labels, palette)
     drawn = Picture(
         replace(points, colours=colours, strength=shaded.strength),
-        palette if shaded.colours is None else (*palette, look.theme.text),
-        look.memo.call("regions", _regions, *arguments) if has_regions else None,
+        palette if shaded.colours is None else (*palette, snapshot.theme.text),
+        snapshot.memo.call("regions", _regions, *arguments) if has_regions else None,
         under=[
             *([weights] if weights else ()),
-            *(_membership(look, shown.labels, xy, palette) if view.membership else ()),
+            *(_membership(snapshot, shown.labels, xy, palette) if view.membership else ()),
         ],
         over=[
-            *_changed(look, shown),
-            *raised(look, step.batch, shown.labels, palette),
-            *(trails(look, steps, index, xy, palette) if view.trails else ()),
-            *_centres(look, result, step, centres, xy, palette),
+            *_changed(snapshot, shown),
+            *raised(snapshot, step.batch, shown.labels, palette),
+            *(trails(snapshot, steps, index, xy, palette) if view.trails else ()),
+            *_centres(snapshot, result, step, centres, xy, palette),
         ],
         legend=grey.legend,
         title=step.title,
@@ -102,7 +169,7 @@ def picture(look: Look) -> Picture:
         centres=centres,
         detail=shown,
     )
-    return with_triangle(look, result, steps[: index + 1], drawn)
+    return with_triangle(snapshot, result, steps[: index + 1], drawn)
 
 
 def shown_in(frame: Frame | None) -> Shown | None:
@@ -110,17 +177,19 @@ def shown_in(frame: Frame | None) -> Shown | None:
     return detail if isinstance(detail, Shown) else None
 
 
-def _with_placed_centres(look: Look, grey: Picture) -> Picture:
-    result = look.result
+def _with_placed_centres(snapshot: Snapshot, grey: Picture) -> Picture:
+    result = snapshot.result
     placed = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
-    marks = Centres(look.projection.to_canvas(placed), grey.palette, look.theme)
+    marks = Centres(snapshot.projection.to_canvas(placed), grey.palette, snapshot.theme)
     return replace(grey, over=[marks], centres=placed)
 
 
-def _palette(look: Look) -> tuple[str, ...]:
-    index, _ = step_at(look.position, sys.maxsize)
-    own = cluster_colours(look.result, step_of(look.result, index))
-    return look.memo.call("cluster palette", _filled_up, own, look.result.pane.kmeans.k, look.theme)
+def _palette(snapshot: Snapshot) -> tuple[str, ...]:
+    index, _ = step_at(snapshot.position, sys.maxsize)
+    own = cluster_colours(snapshot.result, step_of(snapshot.result, index))
+    return snapshot.memo.call(
+        "cluster palette", _filled_up, own, snapshot.result.pane.kmeans.k, snapshot.theme
+    )
 
 
 def _filled_up(own: dict[int, str], k: int, theme: Theme) -> tuple[str, ...]:
@@ -139,15 +208,15 @@ def _gliding(before: Floats, after: Floats, share: float) -> Floats:
     return np.add(before, share * (after - before))
 
 
-def _shown(look: Look, result: KMeansResult, index: int, step: Step) -> Shown:
+def _shown(snapshot: Snapshot, result: KMeansResult, index: int, step: Step) -> Shown:
     if step.assigned_to is None:
         return Shown(result, index, step, None, None)
-    return Shown(result, index, step, *_assignment(look, result, step.assigned_to))
+    return Shown(result, index, step, *_assignment(snapshot, result, step.assigned_to))
 
 
-def _assignment(look: Look, result: KMeansResult, centres: Floats) -> tuple[Labels, Floats]:
+def _assignment(snapshot: Snapshot, result: KMeansResult, centres: Floats) -> tuple[Labels, Floats]:
     """Return labels and sizes. A few are kept: a step is compared with the one before."""
-    recent = look.memo.call("assignments", _none_yet, result.space, result.metric)
+    recent = snapshot.memo.call("assignments", _none_yet, result.space, result.metric)
     known = next((each for each in recent if each[0] is centres), None)
     if known is None:
         labels = nearest_centres(result.space.X, centres, result.metric)
@@ -160,11 +229,11 @@ def _none_yet(space: Space, metric: Metric) -> deque[tuple[Floats, Labels, Float
     return deque(maxlen=3)
 
 
-def _has_regions(look: Look, shown: Shown, last: Floats) -> tuple[bool, Message | None]:
+def _has_regions(snapshot: Snapshot, shown: Shown, last: Floats) -> tuple[bool, Message | None]:
     """Judge a slice by the run's last centres, so that its regions do not flicker as it plays."""
     if shown.labels is None:
         return False, None
-    return regions_wanted(look, lambda X: nearest_centres(X, last, shown.result.metric), last)
+    return regions_wanted(snapshot, lambda X: nearest_centres(X, last, shown.result.metric), last)
 
 
 def _regions(centres: Floats, metric: Metric, plane: CanvasPlane, viewport: Viewport) -> Regions:
@@ -178,7 +247,7 @@ def _note(first: Message | None, second: Message | None) -> Message | None:
 
 
 def _centres(
-    look: Look,
+    snapshot: Snapshot,
     result: KMeansResult,
     step: Step,
     centres: Floats,
@@ -186,30 +255,30 @@ def _centres(
     palette: tuple[str, ...],
 ) -> list[Mark]:
     """Those that lost the competition are grey, and those that this step places have a halo."""
-    theme = look.theme
+    theme = snapshot.theme
     if step.survivors is not None:
         palette = tuple(np.where(step.survivors, palette, theme.faint).tolist())
     numbers = list(range(len(palette)))
     if step.kind == "pick" and not result.numbering.is_own:
         numbers = result.numbering.numbers.tolist()
-    if look.imagery and 0 < len(palette) <= MOST_IMAGED_CENTRES:
-        return [Tiles(xy, look.imagery.of_places(centres), [palette[at] for at in numbers])]
+    if snapshot.imagery and 0 < len(palette) <= MOST_IMAGED_CENTRES:
+        return [Tiles(xy, snapshot.imagery.of_places(centres), [palette[at] for at in numbers])]
     are_points = result.pane.kmeans.algorithm == "medoids"
     placed = xy[-1:] if step.kind == "pick" else xy[[] if step.moved is None else step.moved]
     halo = Rings(placed, centre_radius(len(palette)) + 5, Ink(theme.text, 5, 0.25))
     marks = Centres(xy, palette, theme, are_points, numbers)
     may_have_fled = result.steps and result.steps[0].kind == "compete"
-    return [halo, marks, *(signposts(marks, look.viewport) if may_have_fled else ())]
+    return [halo, marks, *(signposts(marks, snapshot.viewport) if may_have_fled else ())]
 
 
-def _changed(look: Look, shown: Shown) -> list[Rings]:
+def _changed(snapshot: Snapshot, shown: Shown) -> list[Rings]:
     """Ring the points that this assignment took from another cluster."""
     earlier = shown.result.steps[shown.index - 1].assigned_to if shown.index else None
     if earlier is None or not 0 < (shown.step.changed or 0) <= MOST_RINGS:
         return []
-    before, _ = _assignment(look, shown.result, earlier)
-    rows = look.memo.call("changed rows", _differing, before, shown.labels)
-    return rings_around(look, rows, look.theme.text)
+    before, _ = _assignment(snapshot, shown.result, earlier)
+    rows = snapshot.memo.call("changed rows", _differing, before, shown.labels)
+    return rings_around(snapshot, rows, snapshot.theme.text)
 
 
 def _differing(before: Labels, after: Labels) -> Rows:
@@ -217,13 +286,13 @@ def _differing(before: Labels, after: Labels) -> Rows:
 
 
 def _membership(
-    look: Look, labels: Labels | None, ends: Floats, palette: tuple[str, ...]
+    snapshot: Snapshot, labels: Labels | None, ends: Floats, palette: tuple[str, ...]
 ) -> list[Mark]:
     if labels is None:
         return []
     every = slice(None, None, 1 + len(labels) // MOST_MEMBERSHIP_LINES)
-    xy, labels = look.projection.xy[every], labels[every]
+    xy, labels = snapshot.projection.xy[every], labels[every]
     return [
-        short_ways(look, xy[labels == at], ends[labels[labels == at]], Ink(palette[at], 1, 0.3))
+        short_ways(snapshot, xy[labels == at], ends[labels[labels == at]], Ink(palette[at], 1, 0.3))
         for at in np.unique(labels).tolist()
     ]

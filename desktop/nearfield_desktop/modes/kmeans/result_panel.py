@@ -1,29 +1,177 @@
 """The clusters' sizes and the objective, at the step on screen."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QLayout,
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
-from nearfield.analysis.kmeans import cluster_names, objective_name
-from nearfield.analysis.rows.groups import Group
+from nearfield.analysis.kmeans import (
+    KMeansResult,
+    Restart,
+    cluster_names,
+    objective_name,
+    thumbnail_rows,
+)
+from nearfield.analysis.rows import Group
 from nearfield.analysis.views.recolouring import cluster_colours
+from nearfield.arrays import Floats
 from nearfield.charts.groups import Series
 from nearfield.charts.numbers import PERCENT, Notation, Ruler
 from nearfield.charts.scores import Bars
-from nearfield.cluster.steps import Step
-from nearfield.messages import Message
-from nearfield_desktop.base.text import as_tooltip, figure, tr
-from nearfield_desktop.base.theme import appearance
-from nearfield_desktop.modes.kmeans.classes import turn_into_classes
+from nearfield.cluster.problem import Step
+from nearfield.messages import InputError, Message
+from nearfield.scene.changes import with_setting
+from nearfield.scene.dataset import UNLABELLED, Dataset
+from nearfield.scene.edits import with_new_classes
+from nearfield_desktop.modes.controls import PANEL_MARGINS
 from nearfield_desktop.modes.kmeans.picture import Shown, shown_in
-from nearfield_desktop.modes.kmeans.restarts import RestartStrip
-from nearfield_desktop.modes.rows import PANEL_MARGINS
+from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_tooltip, figure, tr
+from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.chart import Chart
 from nearfield_desktop.widgets.layout import ElidedLabel, column, label, link, row
+from nearfield_desktop.widgets.number_table import Index
 from nearfield_desktop.widgets.sketch_view import SketchView
+
+# Turning clusters into classes.
+
+
+def turn_into_classes(workspace: Workspace) -> None:
+    """Make the finished run's clusters the classes, and go to KNN, as one undo step."""
+    before, index, awaited = workspace.scene, workspace.active, workspace.awaited_result()
+    pane, title = workspace.pane, Message("Turn clusters into classes")
+
+    def work() -> Dataset:
+        result = awaited()
+        if result.hint:
+            raise InputError(result.hint)
+        assert isinstance(result, KMeansResult) and result.model is not None
+        codes = result.space.spread(result.model.labels_, UNLABELLED)
+        return with_new_classes(before.dataset, cluster_names(result.named(pane)), codes)
+
+    def done(dataset: Dataset) -> None:
+        scene = workspace.scene
+        now = [each.inputs() for each in scene.panes[index : index + 1]]
+        if scene.dataset is not before.dataset or now != [pane.inputs()]:
+            workspace.complain(Message("The clusters changed meanwhile. Try again."))
+            return
+        scene = scene.with_pane(index, with_setting(scene.panes[index], "mode", "knn"))
+        workspace.select(None)
+        workspace.apply(title, replace(scene, dataset=dataset), None)
+
+    workspace.tasks.start(title, work, done, slot="classes")
+
+
+# The strip of restarts: a small picture of each outcome, with its objective.
+
+
+CARD = QSize(68, 70)
+
+
+class _Cards(QStyledItemDelegate):
+    restarts: tuple[Restart, ...] = ()
+    places: Floats  # of the thumbnails' rows, from 0 to 1
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return CARD * appearance().zoom
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        theme, card = appearance().theme, QRectF(option.rect).adjusted(1, 1, -3, -1)
+        is_shown = QStyle.StateFlag.State_Selected in option.state
+        font = painter.font()
+        font.setPixelSize(round(11 * appearance().zoom))
+        painter.save()
+        painter.setFont(font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(theme.accent if is_shown else theme.line), 1 + is_shown))
+        painter.drawRoundedRect(card, 6, 6)
+        plot = card.adjusted(6, 6, -6, -painter.fontMetrics().height() - 5)
+        xy = self.places * (plot.width(), -plot.height()) + (plot.left(), plot.bottom())
+        labels = self.restarts[index.row()].labels
+        for number in np.unique(labels).tolist():
+            painter.setPen(QPen(QColor(theme.colour(number)), 2, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPoints(
+                QPolygonF([QPointF(*each) for each in xy[labels == number].tolist()])
+            )
+        painter.setPen(QColor(theme.text))
+        below = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
+        painter.drawText(card.adjusted(0, 0, 0, -2), below, index.data())
+        painter.restore()
+
+
+class RestartStrip(QListWidget):
+    """Choosing a run writes it into the scene, so that it is also the one exported."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAccessibleName(tr("Outcomes of the restarts"))
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setUniformItemSizes(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setHorizontalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._workspace, self._cards, self._best = workspace, _Cards(self), 0
+        self._on_show: object = None
+        self.setItemDelegate(self._cards)
+        self.currentRowChanged.connect(self._choose)
+        self.hide()
+
+    def show_restarts(self, snapshot: Snapshot | None) -> None:
+        result = snapshot.result if snapshot else None
+        if not (snapshot and isinstance(result, KMeansResult) and result.restarts):
+            self.hide()
+            return
+        self.show()
+        if (on_show := (result.restarts, result.run, snapshot.projection)) == self._on_show:
+            return
+        self._on_show, self._best = on_show, result.best
+        xy = snapshot.projection.xy[thumbnail_rows(result.space)]
+        spans = np.ptp(xy, axis=0)
+        self._cards.places = (xy - xy.min(axis=0)) / np.where(spans > 0, spans, 1)
+        self.setFixedHeight(round(CARD.height() * appearance().zoom) + 12)
+        with QSignalBlocker(self):
+            if result.restarts != self._cards.restarts:
+                self._cards.restarts = result.restarts
+                self._list(result)
+            self.setCurrentRow(result.run)
+        self.scrollToItem(self.currentItem())
+
+    def _list(self, result: KMeansResult) -> None:
+        self.clear()
+        for number, restart in enumerate(result.restarts):
+            objective = restart.objective
+            text = figure(objective) if 1e-3 < objective < 1e6 else f"{objective:.3g}"
+            tip = Message(
+                "{run}: {objective}", run=restart.step.title, objective=figure(objective, 8)
+            )
+            if number == self._best:
+                text, tip = f"★ {text}", Message("{outcome}, the best", outcome=tip)
+            item = QListWidgetItem(text, self)
+            item.setToolTip(as_tooltip(tr(tip)))
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, tr(tip))
+
+    def _choose(self, number: int) -> None:
+        settings = self._workspace.pane.kmeans
+        if 0 <= number < settings.restarts and settings.centres is None:
+            is_best = number == self._best and self.count() == settings.restarts
+            self._workspace.change(Message("Show a run"), "kmeans.run", None if is_best else number)
+
+
+# The clusters' sizes and the objective, at the step on screen.
+
 
 REST_MS = 100  # while steps fly past, the canvas has the first call on the GUI thread
 CHART_HEIGHT, LEAST_BARS = 84, 50
@@ -87,17 +235,17 @@ class KMeansResultPanel(QWidget):
         if not self.isVisible():
             return
         frame, view = self._workspace.frame, self._workspace.display.view
-        self._strip.show_restarts(frame.look if frame else None)
+        self._strip.show_restarts(frame.snapshot if frame else None)
         shown = shown_in(frame)
         self._to_classes.setEnabled(shown is not None)
         self._to_classes.setVisible(self._workspace.scene.dataset.photo is None)
         if frame is None or shown is None:
             self._clear()
             return
-        result, names, step = shown.result, cluster_names(frame.look.pane), shown.step
+        result, names, step = shown.result, cluster_names(frame.snapshot.pane), shown.step
         # Beside the elbow, the curve by step would be taken for it.
-        has_charts = view in ("points", "picture") and frame.look.pane.view.chart != "k"
-        on_show = (result, shown.index, names, frame.look.theme, self.height(), has_charts)
+        has_charts = view in ("points", "picture") and frame.snapshot.pane.view.chart != "k"
+        on_show = (result, shown.index, names, frame.snapshot.theme, self.height(), has_charts)
         if on_show == self._on_show:
             return
         self._on_show = on_show

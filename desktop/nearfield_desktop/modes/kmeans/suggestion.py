@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSpinBox
 
 from nearfield.analysis.space import prepare
-from nearfield.charts.sweep import SweepChart
+from nearfield.charts.scores import SweepChart
 from nearfield.cluster.stability import STABLE
 from nearfield.cluster.suggest import RESAMPLED_KS, Suggestion, sweep
 from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.base.theme import set_icon
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import set_icon
 from nearfield_desktop.widgets.layout import button, column, label, panel, row
 from nearfield_desktop.widgets.on_demand import OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView

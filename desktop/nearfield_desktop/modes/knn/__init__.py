@@ -5,29 +5,28 @@ from nearfield.analysis.views.probe import pin_at
 from nearfield.arrays import Floats
 from nearfield.messages import Message
 from nearfield.scene.settings import Pin
-from nearfield.summary.classes import accuracy_headline
+from nearfield.summary.classification import accuracy_headline
+from nearfield_desktop.modes.controls import ScorePanel
 from nearfield_desktop.modes.knn.controls import controls
-from nearfield_desktop.modes.knn.picture import picture
-from nearfield_desktop.modes.knn.track import main_settings, summary, track
+from nearfield_desktop.modes.knn.picture import main_settings, picture, summary, track
 from nearfield_desktop.modes.mode import Mode
-from nearfield_desktop.modes.scoring import ScorePanel
-from nearfield_desktop.render.drawing import Drawing, ProbeRules
-from nearfield_desktop.render.picture import Look
+from nearfield_desktop.render.frame import Drawing, ProbeRules
+from nearfield_desktop.render.picture import Snapshot
 
 
-def _wanted_tool(look: Look, has_chosen: bool) -> str | None:
+def _wanted_tool(snapshot: Snapshot, has_chosen: bool) -> str | None:
     """There are labelled points, and the user has shown no wish to paint more."""
-    dataset = look.result.space.dataset
+    dataset = snapshot.result.space.dataset
     return None if has_chosen or dataset.edited or dataset.table.label is None else "probe"
 
 
-def _pin_at(look: Look, place: Floats) -> Pin | None:
-    return pin_at(look.result.space, look.projection, place, look.viewport.pixel)
+def _pin_at(snapshot: Snapshot, place: Floats) -> Pin | None:
+    return pin_at(snapshot.result.space, snapshot.projection, place, snapshot.viewport.pixel)
 
 
-def _pinned_place(look: Look) -> Floats | None:
-    pinned = look.result.pinned if isinstance(look.result, KnnResult) else None
-    return None if pinned is None else pinned.place(look.projection)
+def _pinned_place(snapshot: Snapshot) -> Floats | None:
+    pinned = snapshot.result.pinned if isinstance(snapshot.result, KnnResult) else None
+    return None if pinned is None else pinned.place(snapshot.projection)
 
 
 MODE = Mode(

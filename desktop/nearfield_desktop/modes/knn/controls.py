@@ -4,23 +4,27 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.messages import InputError, Message
-from nearfield.neighbors.searches import SEARCHES, conflict
-from nearfield.preparation.recipe import MOST_PLAIN
-from nearfield.scene.named_columns import with_target
+from nearfield.neighbors.model import SEARCHES, conflict
+from nearfield.pipeline.recipe import MOST_PLAIN
+from nearfield.scene.columns import with_target
 from nearfield.scene.settings import Pane
-from nearfield.summary.classes import SCHEMES
-from nearfield_desktop.base.playback import AT_END
-from nearfield_desktop.base.text import tr
-from nearfield_desktop.modes.rows import PANEL_MARGINS, k_row, metric_of, metric_rows, more_button
-from nearfield_desktop.modes.tuning import (
+from nearfield.summary.classification import SCHEMES
+from nearfield_desktop.modes.controls import (
+    PANEL_MARGINS,
     TARGET,
     WEIGHTING,
     ColumnChoice,
     K,
     TuningSwitch,
     WeightsField,
+    k_row,
+    metric_of,
+    metric_rows,
+    more_button,
 )
+from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
 from nearfield_desktop.widgets.layout import column, form, label, panel, row
 

@@ -4,62 +4,111 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearfield.analysis.knn import KnnResult
+from nearfield.analysis.knn import Accuracy, KnnResult
+from nearfield.analysis.result import Result
 from nearfield.analysis.views.probe import Probe, pin_at, probe
 from nearfield.analysis.views.projection import CanvasPlane
 from nearfield.arrays import Labels, Rows
 from nearfield.messages import Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
+from nearfield.neighbors.model import SEARCHES
 from nearfield.neighbors.regions import vote_regions
+from nearfield.neighbors.trace import SearchTrace
+from nearfield.neighbors.vote import WEIGHTS
 from nearfield.scene.dataset import UNLABELLED
+from nearfield.scene.settings import Pane
+from nearfield_desktop.modes.controls import k_and_distance
 from nearfield_desktop.modes.knn.probe import with_probe
 from nearfield_desktop.modes.knn.search import with_search, with_tree
-from nearfield_desktop.modes.knn.track import search_on_show
-from nearfield_desktop.render.frame import MOST_RINGS, UNSELECTED_STRENGTH, rings_around
-from nearfield_desktop.render.picture import Look, Picture, Points, Regions, by_class
-from nearfield_desktop.render.slices import regions_wanted
+from nearfield_desktop.playback import Track
+from nearfield_desktop.render.frame import (
+    MOST_RINGS,
+    UNSELECTED_STRENGTH,
+    regions_wanted,
+    rings_around,
+)
+from nearfield_desktop.render.picture import Picture, Points, Regions, Snapshot, by_class
 from nearfield_desktop.render.viewport import Viewport
 
+# A search on the timeline, and a model in one line.
 
-def picture(look: Look) -> Picture:
-    result, drawn = look.result, by_class(look)
+
+PACE = 1.5  # each step has a sentence to read
+
+
+def search_on_show(result: Result) -> SearchTrace | None:
+    if not isinstance(result, KnnResult) or not result.pane.knn.show_search:
+        return None
+    return result.trace if result.trace and result.trace.shape else None
+
+
+def track(result: Result) -> Track:
+    if (trace := search_on_show(result)) is None:
+        return Track()
+    last = len(trace.steps) - 1
+    return Track((PACE,) * (last + 1), ((0, Message("Root")), (last, Message("Found"))))
+
+
+def summary(result: Result) -> Message | None:
+    if not isinstance(result, KnnResult) or not isinstance(score := result.score, Accuracy):
+        return None
+    if result.trace is None:
+        return Message("Accuracy {accuracy:.1%}", accuracy=score.value)
+    return Message(
+        "Accuracy {accuracy:.1%} · Distances for the pin: {distances:,}",
+        accuracy=score.value,
+        distances=result.trace.steps[-1].computed,
+    )
+
+
+def main_settings(pane: Pane) -> list[Message]:
+    settings = pane.knn
+    weights, search = WEIGHTS[settings.weights], SEARCHES[settings.search]
+    return [*k_and_distance(settings), weights.title, search.title]
+
+
+# The picture of a KNN model: its regions, its points, and the probe or the search over them.
+
+
+def picture(snapshot: Snapshot) -> Picture:
+    result, drawn = snapshot.result, by_class(snapshot)
     if not isinstance(result, KnnResult):
         return drawn
-    view, codes = look.pane.view, result.space.codes
+    view, codes = snapshot.pane.view, result.space.codes
     drawn = replace(
         drawn,
-        points=look.memo.call("points", _points, codes, result.predicted),
+        points=snapshot.memo.call("points", _points, codes, result.predicted),
         title=Message("k = {k}", k=result.settings.k),
-        invitation=_invitation(look, result),
+        invitation=_invitation(snapshot, result),
     )
-    drawn = _with_regions(look, result, drawn)
+    drawn = _with_regions(snapshot, result, drawn)
     if view.mistakes:
-        drawn = _with_mistakes(look, result, drawn)
+        drawn = _with_mistakes(snapshot, result, drawn)
     if result.pane.knn.show_search:
-        drawn = with_tree(look, result, drawn)
+        drawn = with_tree(snapshot, result, drawn)
     if trace := search_on_show(result):
-        return with_search(look, result, trace, drawn)
-    probed = result.pinned or _hovered(look, result)
-    return with_probe(look, result, probed, drawn) if probed else drawn
+        return with_search(snapshot, result, trace, drawn)
+    probed = result.pinned or _hovered(snapshot, result)
+    return with_probe(snapshot, result, probed, drawn) if probed else drawn
 
 
-def _invitation(look: Look, result: KnnResult) -> Message:
-    if look.imagery and look.imagery.images.are_drawings:
+def _invitation(snapshot: Snapshot, result: KnnResult) -> Message:
+    if snapshot.imagery and snapshot.imagery.images.are_drawings:
         return Message(
             "Draw on the pad, or hover over a point with the Probe tool, "
             "to see the neighbours vote."
         )
-    if look.projection.is_slice:
+    if snapshot.projection.is_slice:
         return Message("Hover over a point with the Probe tool to see its true neighbours vote.")
     if len(result.examples.known) < len(result.space.ids):
         return Message("Hollow points are predicted. Hover with the Probe tool to see the vote.")
     return Message("Hover with the Probe tool to see the neighbours vote. Click to pin it.")
 
 
-def _hovered(look: Look, result: KnnResult) -> Probe | None:
-    if look.pointer is None:
+def _hovered(snapshot: Snapshot, result: KnnResult) -> Probe | None:
+    if snapshot.pointer is None:
         return None
-    pin = pin_at(result.space, look.projection, look.pointer, look.viewport.pixel)
+    pin = pin_at(result.space, snapshot.projection, snapshot.pointer, snapshot.viewport.pixel)
     return probe(result.model, result.space, result.examples, pin) if pin else None
 
 
@@ -69,12 +118,17 @@ def _points(codes: Labels, predicted: Labels) -> Points:
     return Points(shown, shown, hollow=unlabelled)
 
 
-def _with_regions(look: Look, result: KnnResult, drawn: Picture) -> Picture:
-    has_regions, note = regions_wanted(look, result.model.predict, result.model)
+def _with_regions(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
+    has_regions, note = regions_wanted(snapshot, result.model.predict, result.model)
     if not has_regions:
         return replace(drawn, note=note)
-    arguments = (result.model, look.projection.plane, look.viewport, look.pane.view.shading)
-    regions, exact = look.memo.call("regions", _regions, *arguments)
+    arguments = (
+        result.model,
+        snapshot.projection.plane,
+        snapshot.viewport,
+        snapshot.pane.view.shading,
+    )
+    regions, exact = snapshot.memo.call("regions", _regions, *arguments)
     if not exact:
         width = len(result.space.names)
         note = Message("The regions are a coarse slice through {n} dimensions", n=width)
@@ -91,12 +145,12 @@ def _regions(
     return Regions(labels, found.margins), found.exact
 
 
-def _with_mistakes(look: Look, result: KnnResult, drawn: Picture) -> Picture:
+def _with_mistakes(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
     """Where there are too many to ring, the other points fade instead."""
-    rows = look.memo.call("mistakes", _mistakes, result.space.codes, result.predicted)
+    rows = snapshot.memo.call("mistakes", _mistakes, result.space.codes, result.predicted)
     if len(rows) <= MOST_RINGS:
-        return replace(drawn, over=rings_around(look, rows, look.theme.text))
-    return replace(drawn, points=look.memo.call("faded", _all_faded_but, drawn.points, rows))
+        return replace(drawn, over=rings_around(snapshot, rows, snapshot.theme.text))
+    return replace(drawn, points=snapshot.memo.call("faded", _all_faded_but, drawn.points, rows))
 
 
 def _mistakes(codes: Labels, predicted: Labels) -> Rows:

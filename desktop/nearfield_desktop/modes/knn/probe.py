@@ -1,74 +1,167 @@
 """The probe on the canvas: its neighbours, the ball through the last of them, and their vote."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.views.probe import Probe, ball_outline
 from nearfield.arrays import Floats, Rows
 from nearfield.messages import Message
 from nearfield.scene.typed import FEW_ROWS
-from nearfield_desktop.modes.knn.vote_card import MOST_TILES, Bar, VoteCard
 from nearfield_desktop.render.frame import MOST_RINGS, rings_around
-from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments
-from nearfield_desktop.render.picture import Look, Picture, class_entry
-from nearfield_desktop.render.tiles import Tile
+from nearfield_desktop.render.images import Tile
+from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments, outline, translucent
+from nearfield_desktop.render.picture import LegendEntry, Picture, Snapshot, class_entry
+from nearfield_desktop.render.viewport import Viewport
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import Theme
+
+# The card beside the probe: the vote as bars, and the verdict in words.
+
+
+# In pixels, before the window's zoom.
+WIDTH, PADDING, LINE = 190, 9, 18  # the width is inside the padding
+TOP, LEFT, RIGHT = 28, 48, 10  # clear of the small print and the axis
+MARKER, LONGEST_CLASS, FIGURE = 16, 84, 34
+CELL, ACROSS, MOST_TILES = 31, 4, 12  # the grid of the neighbours' images
+
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+@dataclass(frozen=True)
+class Bar:
+    of: LegendEntry
+    share: float
+    figure: str
+
+
+@dataclass(frozen=True, eq=False)
+class VoteCard:
+    """It sits in a top corner: the right one, unless the probe is near that."""
+
+    probe: Floats | None  # None keeps it on the right
+    bars: Sequence[Bar]
+    sentences: Sequence[Message]
+    theme: Theme
+    tiles: Sequence[Tile] = ()  # the probe's image, and then those of its nearest neighbours
+
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        zoom, font = viewport.surface.zoom, painter.font()
+        font.setPixelSize(12)
+        metrics, text = QFontMetricsF(font), "\n".join(map(tr, self.sentences))
+        lines = max(2, -(-(len(self.tiles) - 1) // ACROSS))
+        above = lines * CELL + 5 if self.tiles else 0
+        words = QRectF(0, above + LINE * len(self.bars) + 5, WIDTH, 1000)
+        words.setHeight(metrics.boundingRect(words, Qt.TextFlag.TextWordWrap, text).height())
+        card = QRectF(0, 0, WIDTH, words.bottom()).adjusted(-PADDING, -PADDING, PADDING, PADDING)
+        x, y = (0, 0) if self.probe is None else viewport.to_pixels(self.probe) / zoom
+        left = viewport.surface.width / zoom - RIGHT - card.width()
+        is_covered = x > max(left - 90, (left + card.width()) / 2) and y < TOP + card.height() + 90
+        painter.save()
+        painter.setFont(font)
+        painter.scale(zoom, zoom)
+        painter.translate((LEFT if is_covered else left) + PADDING, TOP + PADDING)
+        painter.setPen(QColor(self.theme.line))
+        painter.setBrush(translucent(self.theme.raised, 0.95))
+        painter.drawRoundedRect(card, 8, 8)
+        painter.setPen(QColor(self.theme.text))
+        painter.drawText(words.adjusted(0, 0, 0, PADDING), Qt.TextFlag.TextWordWrap, text)
+        self._draw_tiles(painter)
+        painter.translate(0, above)
+        names = min(max(metrics.horizontalAdvance(bar.of.name) for bar in self.bars), LONGEST_CLASS)
+        for bar in self.bars:
+            name = metrics.elidedText(bar.of.name, Qt.TextElideMode.ElideRight, names + 1)
+            self._draw_bar(painter, bar, name, MARKER + names + 8)
+            painter.translate(0, LINE)
+        painter.restore()
+
+    def _draw_tiles(self, painter: QPainter) -> None:
+        for at, tile in enumerate(self.tiles):
+            if at == 0:
+                tile.draw(painter, QPointF(CELL - 1, CELL - 1), 2 * CELL - 2)
+            else:
+                line, place = divmod(at - 1, ACROSS)
+                middle = QPointF(WIDTH - (ACROSS - place - 0.5) * CELL + 1, (line + 0.5) * CELL - 1)
+                tile.draw(painter, middle, CELL - 2)
+
+    def _draw_bar(self, painter: QPainter, bar: Bar, name: str, start: float) -> None:
+        colour, line = QColor(bar.of.colour), QRectF(MARKER, 0, WIDTH - MARKER, LINE)
+        painter.fillPath(outline(bar.of.shape, 4).translated(5, LINE / 2), colour)
+        painter.setPen(QColor(self.theme.text))
+        painter.drawText(line, _MIDDLE, name)
+        painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, bar.figure)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for share, fill in ((1, QColor(self.theme.hover)), (bar.share, colour)):
+            painter.setBrush(fill)
+            length = share * (WIDTH - FIGURE - start)
+            painter.drawRoundedRect(QRectF(start, LINE / 2 - 4, length, 8), 3, 3)
+
+
+# The probe on the canvas: its neighbours, the ball through the last of them, and their vote.
+
 
 MOST_BARS = 6
 LONGEST_NAME = 24  # characters, within a sentence
 
 
-def with_probe(look: Look, result: KnnResult, probed: Probe, drawn: Picture) -> Picture:
+def with_probe(snapshot: Snapshot, result: KnnResult, probed: Probe, drawn: Picture) -> Picture:
     vote, codes = probed.vote, result.model.classes_
-    drawn = with_neighbours(look, result, probed, vote.rows, vote.distances[-1], drawn)
+    drawn = with_neighbours(snapshot, result, probed, vote.rows, vote.distances[-1], drawn)
     verdict, remarks = _verdict(result, probed), _remarks(result, probed)
     bars = _bars(result, probed, drawn.palette)
-    tiles = _tiles(look, result, probed, drawn.palette)
+    tiles = _tiles(snapshot, result, probed, drawn.palette)
     is_drawn = bool(tiles) and probed.row is None  # then the pad has the left side
-    place = None if is_drawn else probed.place(look.projection)
-    card = VoteCard(place, bars, (verdict, *remarks), look.theme, tiles)
+    place = None if is_drawn else probed.place(snapshot.projection)
+    card = VoteCard(place, bars, (verdict, *remarks), snapshot.theme, tiles)
     colour = drawn.palette[codes[vote.winner]]
     # Beside the working, it would say the same and hide some of the few points.
-    is_worked = look.pane.view.working and len(result.space.ids) <= FEW_ROWS and not tiles
+    is_worked = snapshot.pane.view.working and len(result.space.ids) <= FEW_ROWS and not tiles
     return replace(
         drawn,
-        over=[*drawn.over, *crosshair(look, probed, colour), *([] if is_worked else [card])],
+        over=[*drawn.over, *crosshair(snapshot, probed, colour), *([] if is_worked else [card])],
         caption=verdict,
         detail=probed,
     )
 
 
 def with_neighbours(
-    look: Look, result: KnnResult, probed: Probe, found: Rows, radius: float, drawn: Picture
+    snapshot: Snapshot, result: KnnResult, probed: Probe, found: Rows, radius: float, drawn: Picture
 ) -> Picture:
     """Join the probe to some training rows, and draw the ball of all that is as near as they."""
-    rows, theme = result.training[found[:MOST_RINGS]], look.theme
-    ends, codes = look.projection.xy[rows], result.space.codes[rows]
-    starts = np.broadcast_to(probed.place(look.projection), ends.shape)
+    rows, theme = result.training[found[:MOST_RINGS]], snapshot.theme
+    ends, codes = snapshot.projection.xy[rows], result.space.codes[rows]
+    starts = np.broadcast_to(probed.place(snapshot.projection), ends.shape)
     under: list[Mark] = []
-    if (ball := _ball(look, result, probed, radius)) is not None:
+    if (ball := _ball(snapshot, result, probed, radius)) is not None:
         under.append(Line(ball, Ink(theme.text, 1.3, 0.75), fill=0.05))
     for code in np.unique(codes).tolist():
         ink = Ink(drawn.palette[code], 1.6 if len(rows) <= 20 else 1.0)
         under.append(Segments(starts[codes == code], ends[codes == code], ink))
-    rings = rings_around(look, rows, theme.accent) if look.projection.is_slice else []
+    rings = rings_around(snapshot, rows, theme.accent) if snapshot.projection.is_slice else []
     return replace(drawn, under=[*drawn.under, *under], over=[*drawn.over, *rings])
 
 
-def crosshair(look: Look, probed: Probe, colour: str) -> list[Mark]:
+def crosshair(snapshot: Snapshot, probed: Probe, colour: str) -> list[Mark]:
     """Mark the probe in the winner's colour. A point that is probed shows through."""
-    theme, place = look.theme, probed.place(look.projection)[None]
-    arms = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * look.viewport.pixel
-    arms, ink = arms * look.viewport.surface.zoom, Ink(theme.text, 1.6)
+    theme, place = snapshot.theme, probed.place(snapshot.projection)[None]
+    arms = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * snapshot.viewport.pixel
+    arms, ink = arms * snapshot.viewport.surface.zoom, Ink(theme.text, 1.6)
     radius, fill = (5, colour) if probed.row is None else (7, None)
     ticks = Segments(place + radius * arms, place + (radius + 4) * arms, ink)
     return [Rings(place, radius, ink, fill), ticks]
 
 
-def _ball(look: Look, result: KnnResult, probed: Probe, radius: float) -> Floats | None:
+def _ball(snapshot: Snapshot, result: KnnResult, probed: Probe, radius: float) -> Floats | None:
     """With more than two features no outline on the canvas would part near from far."""
-    projection, bounds, metric = look.projection, look.viewport.bounds, result.model.search_.metric
+    projection, bounds, metric = (
+        snapshot.projection,
+        snapshot.viewport.bounds,
+        result.model.search_.metric,
+    )
     if projection.is_slice or projection.plane is None or not np.isfinite(radius):
         return None
     if projection.is_line:
@@ -100,13 +193,15 @@ def _bars(result: KnnResult, probed: Probe, palette: tuple[str, ...]) -> list[Ba
     ]
 
 
-def _tiles(look: Look, result: KnnResult, probed: Probe, palette: tuple[str, ...]) -> list[Tile]:
-    if look.imagery is None:
+def _tiles(
+    snapshot: Snapshot, result: KnnResult, probed: Probe, palette: tuple[str, ...]
+) -> list[Tile]:
+    if snapshot.imagery is None:
         return []
     rows = result.training[probed.vote.rows[:MOST_TILES]]
     colours = [palette[code] for code in result.space.codes[rows]]
-    asked = Tile(look.imagery.of_places(probed.query[None])[0], look.theme.text)
-    return [asked, *map(Tile, look.imagery.of_rows(rows), colours)]
+    asked = Tile(snapshot.imagery.of_places(probed.query[None])[0], snapshot.theme.text)
+    return [asked, *map(Tile, snapshot.imagery.of_rows(rows), colours)]
 
 
 def _name(result: KnnResult, code: int) -> str:

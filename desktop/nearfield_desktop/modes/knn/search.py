@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.analysis.knn import KnnResult
-from nearfield.analysis.views.ball import unit_ball
+from nearfield.analysis.views.probe import unit_ball
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Rows
 from nearfield.messages import Message
 from nearfield.metrics import Claim
 from nearfield.neighbors.trace import Action, SearchTrace, TreeShape, tree_shape
 from nearfield.neighbors.tree import TreeSearch
-from nearfield_desktop.base.playback import step_at
-from nearfield_desktop.base.theme import Theme
 from nearfield_desktop.modes.knn.probe import crosshair, with_neighbours, with_probe
+from nearfield_desktop.playback import step_at
 from nearfield_desktop.render.marks import Ink, Line, Mark
-from nearfield_desktop.render.picture import Look, Picture
+from nearfield_desktop.render.picture import Picture, Snapshot
+from nearfield_desktop.theme import Theme
 
 DEEPEST_DRAWN = 7  # 128 nodes; more would be a grey mesh
 MOST_STEPS_DRAWN = 128
@@ -26,24 +26,25 @@ UNSEEN, PRUNED = 150, 45  # the strength of such points
 CUT = Message("The neighbours are found. The search was too long to show its later steps.")
 
 
-def with_tree(look: Look, result: KnnResult, drawn: Picture) -> Picture:
+def with_tree(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
     """Draw a kd-tree's cuts or a ball tree's leaves, down to some levels."""
     search = result.model.search_
     if not isinstance(search, TreeSearch):
         return replace(drawn, note=Message("The search is by brute force, which has no tree"))
     drawn = replace(drawn, invitation=Message("Pin the probe to step through the search for it."))
-    if not _can_outline(look, result):
+    if not _can_outline(snapshot, result):
         return drawn
-    shape = look.memo.call("tree", tree_shape, search)
+    shape = snapshot.memo.call("tree", tree_shape, search)
     if shape.radii is None:
         return replace(
-            drawn, under=look.memo.call("cuts", _cuts, shape, look.projection, look.theme)
+            drawn,
+            under=snapshot.memo.call("cuts", _cuts, shape, snapshot.projection, snapshot.theme),
         )
     nodes = np.flatnonzero(
         (shape.depth == DEEPEST_DRAWN) | (shape.is_leaf & (shape.depth < DEEPEST_DRAWN))
     )
-    ink = Ink(look.theme.muted, 1, 0.55)
-    outlines = _outlines(look, result, shape, nodes)
+    ink = Ink(snapshot.theme.muted, 1, 0.55)
+    outlines = _outlines(snapshot, result, shape, nodes)
     return replace(drawn, under=[Line(outline, ink) for outline in outlines])
 
 
@@ -59,38 +60,42 @@ def _cuts(shape: TreeShape, projection: Projection, theme: Theme) -> list[Mark]:
     ]
 
 
-def with_search(look: Look, result: KnnResult, trace: SearchTrace, drawn: Picture) -> Picture:
-    index, _ = step_at(look.position, len(trace.steps))
+def with_search(
+    snapshot: Snapshot, result: KnnResult, trace: SearchTrace, drawn: Picture
+) -> Picture:
+    index, _ = step_at(snapshot.position, len(trace.steps))
     step, probed = trace.steps[index], result.pinned
     assert probed is not None
     arguments = (trace, index, result.training, len(result.space.ids))
     drawn = replace(
         drawn,
-        points=replace(drawn.points, strength=look.memo.call("seen", _strength, *arguments)),
-        under=[*drawn.under, *_nodes_so_far(look, result, trace, index)],
+        points=replace(drawn.points, strength=snapshot.memo.call("seen", _strength, *arguments)),
+        under=[*drawn.under, *_nodes_so_far(snapshot, result, trace, index)],
     )
     if step.action is Action.FINISHED:
-        drawn = with_probe(look, result, probed, drawn)
+        drawn = with_probe(snapshot, result, probed, drawn)
     else:
-        drawn = with_neighbours(look, result, probed, step.rows, step.bound, drawn)
-        drawn = replace(drawn, over=[*drawn.over, *crosshair(look, probed, look.theme.surface)])
+        drawn = with_neighbours(snapshot, result, probed, step.rows, step.bound, drawn)
+        drawn = replace(
+            drawn, over=[*drawn.over, *crosshair(snapshot, probed, snapshot.theme.surface)]
+        )
     count = Message(
         "Distances: {n:,}, against {all:,} by brute force", n=step.computed, all=trace.candidates
     )
-    if look.projection.is_slice and drawn.note:
+    if snapshot.projection.is_slice and drawn.note:
         count = Message("{first} · {second}", first=drawn.note, second=count)
     is_cut = step.action is Action.FINISHED and not trace.complete
     return replace(drawn, title=step.title, caption=CUT if is_cut else step.caption, note=count)
 
 
-def _can_outline(look: Look, result: KnnResult) -> bool:
+def _can_outline(snapshot: Snapshot, result: KnnResult) -> bool:
     """Other metrics' trees lie on a sphere, and a slice would show the nodes as overlapping."""
-    return not look.projection.is_slice and result.model.search_.metric.claims(Claim.P_NORM)
+    return not snapshot.projection.is_slice and result.model.search_.metric.claims(Claim.P_NORM)
 
 
-def _outlines(look: Look, result: KnnResult, shape: TreeShape, nodes: Rows) -> list[Floats]:
+def _outlines(snapshot: Snapshot, result: KnnResult, shape: TreeShape, nodes: Rows) -> list[Floats]:
     """Return each node's box or ball: the very shape by which the search prunes it."""
-    projection, low, high = look.projection, shape.lower[nodes], shape.upper[nodes]
+    projection, low, high = snapshot.projection, shape.lower[nodes], shape.upper[nodes]
     if shape.centres is not None and shape.radii is not None:
         centres, radii = shape.centres[nodes], shape.radii[nodes]
         ball = unit_ball(result.model.search_.metric)
@@ -103,17 +108,21 @@ def _outlines(look: Look, result: KnnResult, shape: TreeShape, nodes: Rows) -> l
     return list(corners[:, [(0, 1), (2, 1), (2, 3), (0, 3), (0, 1)]])
 
 
-def _nodes_so_far(look: Look, result: KnnResult, trace: SearchTrace, index: int) -> list[Mark]:
+def _nodes_so_far(
+    snapshot: Snapshot, result: KnnResult, trace: SearchTrace, index: int
+) -> list[Mark]:
     """Pruned nodes are grey, measured leaves are tinted, and the step's own node stands out."""
-    if trace.shape is None or not _can_outline(look, result):
+    if trace.shape is None or not _can_outline(snapshot, result):
         return []
-    theme, now = look.theme, trace.steps[index]
+    theme, now = snapshot.theme, trace.steps[index]
     steps = [
         step
         for step in trace.steps[: index + 1]
         if step.node is not None and (step is now or step.action is not Action.VISITED)
     ][-MOST_STEPS_DRAWN:]
-    outlines = _outlines(look, result, trace.shape, np.array([step.node for step in steps], int))
+    outlines = _outlines(
+        snapshot, result, trace.shape, np.array([step.node for step in steps], int)
+    )
     marks: list[Mark] = []
     for step, outline in zip(steps, outlines, strict=True):
         colour = theme.muted if step.action is Action.PRUNED else theme.accent

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import BinaryIO, TextIO
 
-from nearfield.data.source import Source
+from nearfield.data.table import Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 

@@ -11,8 +11,6 @@ from typing import IO, Any, BinaryIO, TextIO
 
 from nearfield.data.cells import TextCells
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
-from nearfield.data.reading.body import usual_width
-from nearfield.data.reading.formats.blocks import Block, blocks, read_line
 from nearfield.data.reading.formats.decoding import as_text, as_utf8
 from nearfield.data.reading.formats.separator import (
     SPACES,
@@ -21,12 +19,18 @@ from nearfield.data.reading.formats.separator import (
     is_separator,
     split_lines,
 )
-from nearfield.data.reading.formats.splitting import Fractions, split_blocks
+from nearfield.data.reading.formats.splitting import (
+    Block,
+    Fractions,
+    blocks,
+    read_line,
+    split_blocks,
+)
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
-from nearfield.data.reading.header import COMMENT, TOP_ROWS, find_layout
+from nearfield.data.reading.header import COMMENT, TOP_ROWS, find_layout, usual_width
 from nearfield.data.reading.margins import trimmed_grid
 from nearfield.data.reading.numerals import evident_mark, marks_of
-from nearfield.data.source import Source
+from nearfield.data.table import Source
 from nearfield.messages import InputError, Message
 
 _BLOCK = 2**22  # characters; a wide table's blocks are longer, as each column of each has a cost

@@ -18,8 +18,8 @@ from nearfield.data.reading.formats.archives import (
 )
 from nearfield.data.reading.formats.workbook import sheet_named
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
-from nearfield.data.reading.headings import UNNAMED
-from nearfield.data.source import Source
+from nearfield.data.reading.traits import UNNAMED
+from nearfield.data.table import Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint, map_items
 

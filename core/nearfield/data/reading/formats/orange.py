@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from nearfield.data.cells import DeclaredType, Kind
 from nearfield.data.column import SINGLE_ROLES, Role
-from nearfield.data.declared import DeclaredType, Kind
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("c", "continuous"), "number"),

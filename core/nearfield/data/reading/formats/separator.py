@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from nearfield.data.reading.body import usual_width
+from nearfield.data.reading.header import usual_width
 from nearfield.data.reading.numerals import is_missing, marks_of
 from nearfield.messages import Message
 

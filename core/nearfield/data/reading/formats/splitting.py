@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import itertools
+import re
 import threading
-from collections.abc import Collection, Generator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any, AnyStr
 
 import numpy as np
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Rows
+from nearfield.arrays import Floats, Mask, Rows
 from nearfield.data.cells import TextCells
-from nearfield.data.reading.formats.blocks import Block
+from nearfield.data.reading.formats.decoding import as_utf8, count_lines
+from nearfield.data.reading.formats.separator import SPACES
 from nearfield.data.reading.formats.unsplit import Lines, UnsplitCells
 from nearfield.data.reading.grid import SPLIT_SHARE
 from nearfield.data.reading.numerals import PlainNumbers
@@ -24,6 +26,147 @@ from nearfield.parallel import checkpoint, core_count, map_items
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+# Cutting delimited text into blocks of whole rows, in the strict form that polars splits.
+
+
+LONGEST_LINE = 2**24
+_LONGEST_QUOTED = 2**20
+_TAB, _LF, _CR, _SPACE, _QUOTE = b'\t\n\r "'
+
+
+@dataclass(frozen=True)
+class Block:
+    """UTF-8 rows that each end in LF, whose quotes all enclose whole cells."""
+
+    data: bytes
+    separator: str
+    first_line: int
+    rows: int
+
+    def unquoted(self, character: str) -> Mask:
+        """Mark where a character stands outside quotes."""
+        found: Mask = np.frombuffer(self.data, np.uint8) == ord(character)
+        return found & _outside_quotes(self.data) if _QUOTE in self.data else found
+
+    @property
+    def blank_tail(self) -> int:
+        """How many empty lines end the block."""
+        if not self.data[-2:].isspace():  # spares copying the block
+            return 0
+        return self.data.count(b"\n", len(self.data.rstrip())) - 1
+
+
+def read_line(text: IO[AnyStr]) -> AnyStr:
+    line = text.readline(LONGEST_LINE)
+    if len(line) == LONGEST_LINE:
+        raise InputError(
+            "A line is longer than {limit:,} characters, which is the limit. Use fewer columns.",
+            limit=LONGEST_LINE,
+        )
+    return line
+
+
+def blocks(text: IO[Any], separator: str, first_line: int, size: int) -> Iterator[Block]:
+    """Yield the rest of `text`, or of its UTF-8 bytes, in blocks of about `size` characters."""
+    while data := _whole_rows(text, size):
+        checkpoint()
+        data += b"" if data.endswith(b"\n") else b"\n"
+        if not data.isascii():
+            as_utf8(data.decode(errors="surrogateescape"), first_line)
+        if _QUOTE in data and not _is_well_quoted(data, separator):
+            data = _requoted(data.decode(), separator, first_line).encode()
+        if _CR in data:
+            data = _with_plain_line_ends(data)
+        if separator == SPACES:
+            data = _with_single_tabs(data)
+        ends = np.frombuffer(data, np.uint8) == _LF
+        rows = lines = int(np.count_nonzero(ends))
+        if _QUOTE in data:
+            rows = int(np.count_nonzero(ends & _outside_quotes(data)))
+        yield Block(data, "\t" if separator == SPACES else separator, first_line, rows)
+        first_line += lines
+
+
+def _whole_rows(text: IO[Any], size: int) -> bytes:
+    """Read to the end of a line, and on past line breaks within a quoted cell."""
+    parts = [_as_bytes(text.read(size)), _as_bytes(read_line(text))]
+    quotes, extra = sum(part.count(_QUOTE) for part in parts if _QUOTE in part), 0
+    while quotes % 2 and extra < _LONGEST_QUOTED and (line := _as_bytes(read_line(text))):
+        parts.append(line)
+        quotes, extra = quotes + line.count(_QUOTE), extra + len(line)
+    return b"".join(parts)
+
+
+def _as_bytes(part: str | bytes) -> bytes:
+    return part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
+
+
+def _outside_quotes(data: bytes) -> Mask:
+    quotes = np.flatnonzero(np.frombuffer(data, np.uint8) == _QUOTE)
+    lengths = np.diff(quotes, prepend=0, append=len(data))
+    return np.repeat(np.arange(len(lengths)) % 2 == 0, lengths)
+
+
+def _is_well_quoted(data: bytes, separator: str) -> bool:
+    codes = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(codes == _QUOTE)
+    is_edge = np.zeros(256, bool)
+    is_edge[[_QUOTE, _LF, _CR, ord(separator), _TAB if separator == SPACES else _LF]] = True
+    # The data end in LF, so that is also what a quote at the very start finds before it.
+    beside = np.concatenate([codes[quotes[::2] - 1], codes[quotes[1::2] + 1]])
+    return len(quotes) % 2 == 0 and bool(is_edge[beside].all())
+
+
+def _requoted(text: str, separator: str, first_line: int) -> str:
+    """Drop spaces around quoted cells, and keep any other quote, as in 5" disk, as text."""
+    edge = re.escape(separator + "\t" if separator == SPACES else separator) + r"\r\n"
+    padding = "" if separator == SPACES else " *+"
+    quoted = rf'{padding}("(?:[^"]++|"")*+"){padding}(?=[{edge}])'
+    cells = re.compile(rf'(?<![^{edge}])(?:{quoted}|[^{edge}"]*+"[^{edge}]*+)')
+
+    def mend(cell: re.Match[str]) -> str:
+        # Tab-separated files often use no quoting at all, so there a cell may start with one.
+        if not cell[1] and separator != "\t" and cell[0].rfind('"') == 0:
+            raise InputError(
+                "Line {line} opens a quote that does not close at the end of a cell. "
+                "Close it or remove it.",
+                line=first_line + count_lines(text[: cell.start()]),
+            )
+        return cell[1] or '"' + cell[0].replace('"', '""') + '"'
+
+    return cells.sub(mend, text)
+
+
+def _with_plain_line_ends(data: bytes) -> bytes:
+    """Turn CR into LF where it ends a row by itself. polars takes CRLF as it is."""
+    codes = np.frombuffer(data, np.uint8)
+    returns = np.flatnonzero(codes == _CR)
+    lone = returns[codes[returns + 1] != _LF]
+    if not len(lone):
+        return data
+    lone = lone[_outside_quotes(data)[lone]]
+    mended = codes.copy()
+    mended[lone] = _LF
+    # CR CR LF is one line end that was translated twice.
+    doubled = lone[(codes[lone + 1] == _CR) & (codes[np.minimum(lone + 2, len(data) - 1)] == _LF)]
+    return np.delete(mended, doubled).tobytes()
+
+
+def _with_single_tabs(data: bytes) -> bytes:
+    """Put one tab for each run of spaces between cells, and nothing for those around a row."""
+    codes = np.frombuffer(data, np.uint8)
+    gap = (codes == _SPACE) | (codes == _TAB) | (codes == _CR)
+    if _QUOTE in data:
+        gap &= _outside_quotes(data)
+    keep = ~gap | np.roll(~gap & (codes != _LF), 1)
+    codes, gap = codes[keep], gap[keep]
+    codes[gap] = _TAB
+    return bytes(codes[~(gap & np.roll(codes == _LF, -1))].data)
+
+
+# Splitting blocks of text into columns, and dealing with rows of the wrong length.
 
 
 @dataclass(frozen=True)

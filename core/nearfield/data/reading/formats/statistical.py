@@ -10,15 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from nearfield.data.cells import Cells, NumberCells, TextCells
+from nearfield.data.cells import Cells, DeclaredType, Kind, NumberCells, TextCells
 from nearfield.data.column import Role
-from nearfield.data.declared import DeclaredType, Kind
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
 from nearfield.data.reading.formats.decoding import as_text, as_utf8
 from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.isolated import parse_in_isolation
 from nearfield.data.reading.traits import FEW_WORDS
-from nearfield.data.source import Source
+from nearfield.data.table import Source
 from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments
 
 if TYPE_CHECKING:

@@ -5,16 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO, TextIO
 
-from nearfield.data.cells import TextCells
+from nearfield.data.cells import DeclaredType, Kind, TextCells
 from nearfield.data.column import Role
-from nearfield.data.declared import DeclaredType, Kind
 from nearfield.data.limits import check_size
-from nearfield.data.reading import headings
-from nearfield.data.reading.formats.blocks import read_line
+from nearfield.data.reading import traits
 from nearfield.data.reading.formats.decoding import as_text, as_utf8
-from nearfield.data.reading.formats.rows import columns_of
-from nearfield.data.reading.grid import CellGrid, Choices, damaged
-from nearfield.data.source import Source
+from nearfield.data.reading.formats.splitting import read_line
+from nearfield.data.reading.grid import CellGrid, Choices, columns_of, damaged
+from nearfield.data.table import Source
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
 
@@ -159,6 +157,6 @@ def _count_rows(text: TextIO) -> int:
 def _declared_class(attributes: Sequence[_Attribute]) -> dict[int, Role]:
     """By Weka's convention a last, nominal attribute is the class, unless a name says otherwise."""
     *others, last = attributes
-    if any(headings.class_rank(one.name) == 0 for one in others) or not last.declared.levels:
+    if any(traits.class_rank(one.name) == 0 for one in others) or not last.declared.levels:
         return {}
     return {len(others): "label"}

@@ -12,20 +12,25 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from nearfield.data.cells import TextCells
+from nearfield.data.cells import SHEET_NUMBER, DeclaredType, TextCells
 from nearfield.data.column import Role
-from nearfield.data.declared import SHEET_NUMBER, DeclaredType
-from nearfield.data.durations import duration_text
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.archives import Merge, SheetLayout, check_workbook
-from nearfield.data.reading.formats.rows import columns_of
-from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, only_one_read, refusing
+from nearfield.data.reading.grid import (
+    NO_ROWS,
+    CellGrid,
+    Choices,
+    columns_of,
+    damaged,
+    only_one_read,
+    refusing,
+)
 from nearfield.data.reading.header import TOP_ROWS, find_layout
-from nearfield.data.reading.headings import plain_name
 from nearfield.data.reading.margins import trimmed_grid
 from nearfield.data.reading.numerals import marks_of
-from nearfield.data.source import Doubt, Source
-from nearfield.data.table import free_names
+from nearfield.data.reading.traits import plain_name
+from nearfield.data.table import Doubt, Source, free_names
+from nearfield.data.typed_values import duration_text
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 

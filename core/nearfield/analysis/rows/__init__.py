@@ -1,1 +1,0 @@
-"""The rows as a list: their groups, their order, and the nearest to one of them."""

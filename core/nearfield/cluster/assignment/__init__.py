@@ -1,1 +1,0 @@
-"""The exact routes to each row's nearest centre."""

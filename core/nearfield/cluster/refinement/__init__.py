@@ -1,1 +1,0 @@
-"""Escaping local optima."""

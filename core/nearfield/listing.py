@@ -1,0 +1,239 @@
+"""The table that an export would write, to look through: at any step, narrowed and sorted."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+
+from nearfield.analysis.kmeans import KMeansResult, cluster_names
+from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.rows import Group, Subset, clusters_at
+from nearfield.analysis.views.recolouring import cluster_colours
+from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.cluster.problem import Step
+from nearfield.data.cells import ClassCells, NumberCells
+from nearfield.data.table import Column
+from nearfield.export.results import labelled_table
+from nearfield.messages import InputError, Message
+from nearfield.parallel import checkpoint
+from nearfield.scene.dataset import Dataset
+from nearfield.scene.settings import Pane
+from nearfield.scene.typed import FEW_ROWS, NAME, Entry, entry_of, name_column
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+# Sorting rows by a column, and finding those that hold some text.
+
+
+_DATE = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})"
+_NUMERAL = re.compile(r"[-+.,eE\d]+")
+_DIGITS = 20  # to which runs of digits are padded, so that C2 comes before C10
+
+
+def sort_keys(column: Column) -> Floats:
+    """Return numbers that put a column's cells in order, with NaN for the blank ones."""
+    if column.numbers is not None:
+        return column.numbers
+    texts = column.cells.texts(0, len(column))
+    distinct = texts.drop_nulls().unique()
+    if 2 * len(distinct) > len(texts):
+        return _ranks(texts).to_numpy()
+    return texts.replace_strict(distinct, _ranks(distinct)).cast(float).to_numpy()
+
+
+def sorted_rows(keys: Floats, descending: bool) -> Rows:
+    """Blanks come last, and equal rows keep their order."""
+    return np.argsort(-keys if descending else keys, kind="stable")
+
+
+def containing(columns: Sequence[Column], text: str, rows: int) -> Mask:
+    """Say which rows have a cell with this text in it, in either case."""
+    found, may_be_number = np.zeros(rows, bool), _NUMERAL.fullmatch(text)
+    for done, column in enumerate(columns):
+        checkpoint(done / len(columns))
+        if may_be_number or not isinstance(column.cells, NumberCells):
+            texts = column.cells.texts(0, rows).str.to_lowercase()
+            found |= texts.str.contains(text.lower(), literal=True).fill_null(False).to_numpy()
+    return found
+
+
+def _ranks(texts: pl.Series) -> pl.Series:
+    keys = _year_first(texts.str.strip_chars().str.to_lowercase())
+    keys = keys.str.replace_all("([0-9]+)", "0" * _DIGITS + "${1}")
+    checkpoint()
+    keys = keys.str.replace_all(f"0*([0-9]{{{_DIGITS}}})", "${1}").replace("", None)
+    checkpoint()
+    return keys.rank("dense").cast(float)
+
+
+def _year_first(texts: pl.Series) -> pl.Series:
+    """Turn dates like 31/12/2020 around. The day comes first unless some date shows otherwise."""
+    if not texts.head(100).str.contains(_DATE).any():
+        return texts
+    is_month_first = (texts.str.extract(_DATE, 2).cast(int) > 12).any()
+    return texts.str.replace(_DATE, "${3}-${1}-${2}" if is_month_first else "${3}-${2}-${1}")
+
+
+# The table that an export would write, to look through: at any step, narrowed and sorted.
+
+
+FEW_COLUMNS = 5  # beside more, a result at the end would be out of sight
+
+_TITLES = {
+    NAME: Message("Name"),
+    "label": Message("Class"),
+    "cluster": Message("Cluster"),
+    "predicted": Message("Predicted"),
+    "confidence": Message("Confidence"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A column on show."""
+
+    title: str | Message
+    column: Column
+    entry: Entry | None = None  # None for a result, which cannot be typed over
+    kind: Literal["cluster", "class"] | None = None  # where the cells name groups,
+    codes: Labels | None = None  # and each row's group, or -1
+
+    @property
+    def key(self) -> object:
+        """What it is known by from one listing to the next."""
+        return self.title if self.entry is None else self.entry
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledRows:
+    dataset: Dataset
+    fields: tuple[Field, ...]
+    colours: Mapping[int, str]  # of the clusters, where they have their own
+
+    @classmethod
+    def of(cls, result: Result, pane: Pane, step: Step | None) -> Self:
+        dataset = result.space.dataset
+        own, added = _own_fields(dataset), _result_fields(result, pane, step)
+        names = [field for field in own if field.entry == "name"]
+        classes = [field for field in own if field.entry == "class"]
+        others = [field for field in own if isinstance(field.entry, int)]
+        first, last = (others, added) if len(others) <= FEW_COLUMNS else (added, others)
+        return cls(dataset, (*names, *first, *classes, *last), cluster_colours(result, step))
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The result's columns, and then the table's own."""
+        added = (field.column for field in self.fields if field.entry is None)
+        return (*added, *self.dataset.flattened.columns)
+
+    def places(self, ids: Rows) -> Rows:
+        """Return the rows that have these ids, leaving out those that are gone."""
+        alive = self.dataset.alive
+        ids = ids[ids < len(alive)]
+        return np.searchsorted(self.dataset.ids, ids[alive[ids]])
+
+    def in_group(self, group: Group) -> Mask:
+        codes: Labels | None = self.dataset.codes[self.dataset.ids]
+        if group.kind == "cluster":
+            codes = next((field.codes for field in self.fields if field.kind == "cluster"), None)
+        return np.zeros(len(self.dataset), bool) if codes is None else np.equal(codes, group.code)
+
+
+@dataclass(frozen=True)
+class Query:
+    within: Group | Subset | None = None
+    text: str = ""
+    sorted_by: object = None  # a field's key
+    descending: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Some rows of the dataset, in the order in which they are listed."""
+
+    source: LabelledRows
+    rows: Rows
+    ids: Rows
+
+    @classmethod
+    def of(cls, source: LabelledRows, query: Query, memo: Memo) -> Self:
+        count, within = len(source.dataset), query.within
+        rows = source.places(within.ids) if isinstance(within, Subset) else np.arange(count)
+        wanted = source.in_group(within) if isinstance(within, Group) else np.ones(count, bool)
+        if text := query.text.strip():
+            found = memo.call("found", containing, source.dataset.flattened.columns, text, count)
+            named = [field.column for field in source.fields if field.entry is None and field.kind]
+            wanted &= found | containing(named, text, count)
+        if field := next((each for each in source.fields if each.key == query.sorted_by), None):
+            wanted &= np.bincount(rows, minlength=count) > 0
+            if field.kind == "cluster" and field.codes is not None:  # by number, not by name
+                keys = np.where(field.codes < 0, np.nan, field.codes)
+            else:
+                keys = memo.call("keys", sort_keys, field.column)
+            rows = memo.call("order", sorted_rows, keys, query.descending)
+        rows = rows.compress(wanted[rows])
+        return cls(source, rows, source.dataset.ids[rows])
+
+    def ids_at(self, start: int, count: int) -> Rows:
+        """A place past the last row has the id that a point added there gets, or has just got."""
+        listed = self.ids[start : start + count]
+        first = len(self.source.dataset.alive) + max(start - len(self.rows), 0)
+        return np.append(listed, first + np.arange(count - len(listed)))
+
+    def marked(self, ids: Rows | None) -> Mask:
+        """Say which of the listed rows have these ids."""
+        if ids is None or not len(ids):
+            return np.zeros(len(self.ids), bool)
+        by_id = np.zeros(len(self.source.dataset.alive), bool)
+        by_id[ids[ids < len(by_id)]] = True
+        return by_id[self.ids]
+
+
+def _own_fields(dataset: Dataset) -> list[Field]:
+    table, flat, codes = dataset.table, dataset.flattened, dataset.codes[dataset.ids]
+    fields = [
+        Field(_TITLES[NAME] if column.name == NAME else column.name, column, entry_of(table, at))
+        for at, column in enumerate(flat.columns[: len(table.columns)])
+        if at != table.label
+    ]
+    is_small = len(dataset) <= FEW_ROWS
+    if is_small and name_column(table) is None:
+        blank = Column.of_classes(NAME, (), np.full(len(dataset), -1))
+        fields.append(Field(_TITLES[NAME], blank, "name"))
+    if table.label is not None:
+        column = flat.columns[table.label]
+        fields.append(Field(_TITLES.get(column.name, column.name), column, "class", "class", codes))
+    elif is_small or flat.label is not None:
+        column = Column.of_classes("label", dataset.classes, codes)
+        fields.append(Field(_TITLES["label"], column, "class", "class", codes))
+    return fields
+
+
+def _result_fields(result: Result, pane: Pane, step: Step | None) -> list[Field]:
+    space = result.space
+    if isinstance(result, KMeansResult):
+        codes = np.full(len(space.dataset), -1, np.int32)
+        for part in filter(None, (space, space.aside)):
+            if (labels := clusters_at(result, step, part)) is not None:
+                codes = np.maximum(codes, part.spread(labels, -1))
+        column = Column.of_classes("cluster", cluster_names(result.named(pane)), codes)
+        return [Field(_TITLES["cluster"], column, None, "cluster", codes)]
+    if result.finished:
+        with suppress(InputError):  # the canvas says why there is no result
+            added = labelled_table(result, pane).columns[len(space.dataset.flattened.columns) :]
+            return [_result_field(column, space.dataset) for column in added]
+    return []
+
+
+def _result_field(column: Column, dataset: Dataset) -> Field:
+    title, cells = _TITLES.get(column.name, column.name), column.cells
+    if isinstance(cells, ClassCells) and cells.names == dataset.classes:
+        return Field(title, column, None, "class", cells.codes)
+    return Field(title, column)

@@ -1,0 +1,164 @@
+"""t-SNE: neighbours pull together, all points push apart, and the map settles between the two."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, Rows, as_matrix
+from nearfield.estimator import Seed, seed_entropy
+from nearfield.kernels.neighbors.types import PADDING, SECOND, Tree
+from nearfield.neighbors.classifier import KNeighborsClassifier
+from nearfield.neighbors.tree import build_kd_tree, stack_size
+from nearfield.parallel import checkpoint, map_chunks
+from nearfield.pipeline.principal import leading_subspace, principal_plane
+
+# Which rows a map should keep together, and how firmly.
+
+
+NEIGHBOURS = 20
+# An exact search of more work than this (rows² × columns) would take most of the map's time.
+_MOST_WORK = 2e11
+_COMPONENTS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Row i is linked to `others[bounds[i]:bounds[i + 1]]`. Links run both ways."""
+
+    bounds: Rows
+    others: Labels
+    weights: Floats  # a row's add up to 1 on average
+
+
+def neighbour_graph(X: Floats, n_jobs: int | None) -> Graph:
+    """Link each of two or more rows to its nearest, the nearer the more firmly.
+
+    Weights go by rank, not by distance, so sparse and dense parts of the data count alike.
+    """
+    count = len(X)
+    k = min(NEIGHBOURS, max(1, (count - 1) // 2))
+    model = KNeighborsClassifier(k, n_jobs=n_jobs).fit(_narrowed(X), np.zeros(count))
+    far_ends = model.kneighbors(return_distance=False).ravel()
+    near_ends = np.arange(count).repeat(k)
+    by_rank = 1 / (np.arange(k) + 3)
+    pairs = np.concatenate([near_ends * count + far_ends, far_ends * count + near_ends])
+    links, which = np.unique(pairs, return_inverse=True)
+    weights = np.bincount(which, np.tile(by_rank / (2 * by_rank.sum()), 2 * count))
+    bounds = np.searchsorted(links, np.arange(count + 1) * count)
+    return Graph(bounds, (links % count).astype(np.int32), np.asarray(weights, np.float64))
+
+
+def _narrowed(X: Floats) -> Floats:
+    """Return a long, wide table's leading principal components, and any other as it is."""
+    count, width = X.shape
+    if width <= 2 * _COMPONENTS or count * count * width < _MOST_WORK:
+        return X
+    mean = X.mean(axis=0)
+    return X @ leading_subspace(X, lambda rows: rows - mean, _COMPONENTS)
+
+
+# t-SNE: neighbours pull together, all points push apart, and the map settles between the two.
+
+
+# The pull starts this many times too strong, so that groups gather before they spread out.
+EXAGGERATION = 12.0
+GATHERING, EASING, SETTLING = 100, 50, 350  # steps
+_LEAF_SIZE = 16
+_STEPS_A_TREE = 5  # an older tree is still right, as its boxes are measured anew, but is slower
+
+
+@dataclass(frozen=True, eq=False)
+class MapStep:
+    xy: Floats  # [rows, 2]
+    progress: float  # 1 for the finished map
+
+
+def neighbor_map(X: ArrayLike, *, random_state: Seed = None, n_jobs: int | None = None) -> Floats:
+    """Return a place in two dimensions for each row, with each row close to its neighbours.
+
+    Neighbours are by Euclidean distance, and equal rows share a place. The sizes of groups and the
+    gaps between them mean little. `random_state` fixes the map, whatever `n_jobs` is.
+    """
+    return deque(map_steps(X, random_state=random_state, n_jobs=n_jobs), maxlen=1).pop().xy
+
+
+def map_steps(
+    X: ArrayLike, *, random_state: Seed = None, n_jobs: int | None = None
+) -> Iterator[MapStep]:
+    """Yield the map as it unfolds from the principal plane. The last step is `neighbor_map`."""
+    random = np.random.default_rng(seed_entropy(random_state))
+    distinct, which = _distinct_rows(as_matrix(X))
+    if len(distinct) == 1:
+        yield MapStep(np.zeros((len(which), 2)), 1.0)
+        return
+    xy = _start(distinct, random)
+    yield MapStep(xy.take(which, axis=0), 0.0)
+    layout = _Layout(xy, neighbour_graph(distinct, n_jobs), n_jobs)
+    pulls = np.concatenate(
+        [np.full(GATHERING, EXAGGERATION), np.geomspace(EXAGGERATION, 1, EASING), np.ones(SETTLING)]
+    )
+    for step, exaggeration in enumerate(pulls):
+        checkpoint(step / len(pulls))
+        if step % _STEPS_A_TREE == 0:
+            tree = build_kd_tree(xy, _LEAF_SIZE, n_jobs)
+        xy = layout.moved(xy, tree, exaggeration)
+        yield MapStep(xy.take(which, axis=0), (step + 1) / len(pulls))
+
+
+def _distinct_rows(X: Floats) -> tuple[Floats, Rows]:
+    """Copies of a row would be each other's only neighbours, and drift off as an island."""
+    as_bytes = (X + 0.0).view(f"V{X.shape[1] * X.itemsize}").ravel()  # adding 0 makes -0 into 0
+    _, first, which = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return (X, np.arange(len(X))) if len(first) == len(X) else (X[first], which)
+
+
+def _start(X: Floats, random: np.random.Generator) -> Floats:
+    """Return the principal plane, shrunk to where nothing repels yet, and slightly shaken.
+
+    It is rounded because the last bits of a matrix product can vary with its threads.
+    """
+    xy = principal_plane(X).plane.project(X)
+    xy = xy / (np.abs(xy).max() or 1.0)
+    xy = (xy / (xy[:, 0].std() or 1.0)).round(4)
+    return 1e-2 * (xy + 0.01 * random.standard_normal(xy.shape))
+
+
+class _Layout:
+    """Gradient descent with momentum on t-SNE's objective."""
+
+    def __init__(self, xy: Floats, graph: Graph, n_jobs: int | None) -> None:
+        self._graph, self._n_jobs = graph, n_jobs
+        self._velocities, self._gains = np.zeros_like(xy), np.ones_like(xy)
+
+    def moved(self, xy: Floats, tree: Tree, exaggeration: float) -> Floats:
+        graph, moved = self._graph, np.empty_like(xy)
+        pushes, similarity = repulsion(xy, tree, self._n_jobs)
+        push_scale = len(xy) / (max(similarity, 1e-6) * exaggeration)
+
+        def move(start: int, stop: int) -> None:
+            kernels.mapping.attraction.move(
+                start, stop, xy, graph.bounds, graph.others, graph.weights,
+                pushes, push_scale, self._velocities, self._gains, moved,
+            )  # fmt: skip
+
+        map_chunks(move, len(xy), 10 * len(graph.others) / len(xy), self._n_jobs)
+        return moved
+
+
+def repulsion(xy: Floats, tree: Tree, n_jobs: int | None) -> tuple[Floats, float]:
+    """Return the push on each point, and the sum of the similarities of all pairs."""
+    module, nodes, depth = kernels.mapping.repulsion, tree.nodes, stack_size(tree)
+    x, y = np.zeros((2, len(xy) + PADDING), np.float32)
+    summaries = np.empty((len(nodes), module.SUMMARY_FIELDS), np.float32)
+    module.summarise(xy, tree.rows, nodes, x, y, summaries)
+    leaves, pushes = np.flatnonzero(nodes[:, SECOND] == 0), np.empty_like(xy)
+
+    def repel(start: int, stop: int) -> float:
+        stack = np.empty(depth, np.int64)
+        return module.repel(leaves[start:stop], tree.rows, nodes, x, y, summaries, stack, pushes)
+
+    return pushes, sum(map_chunks(repel, len(leaves), 10_000, n_jobs))

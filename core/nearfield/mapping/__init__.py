@@ -1,1 +1,0 @@
-"""A map of the rows in two dimensions that keeps neighbours together."""

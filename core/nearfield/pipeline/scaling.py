@@ -1,0 +1,199 @@
+"""Scaling and filling: from a table's own units to the numbers that a model sees."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nearfield.arrays import Floats, Mask, as_matrix
+from nearfield.estimator import Transformer
+from nearfield.messages import InputError
+from nearfield.parallel import map_chunks, map_items
+
+# Each column's mean, deviation and range, with NaN ignored.
+
+
+_COST = 16  # of one cell, so that a chunk's temporary arrays stay in the cache
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """A constant column has its value as mean and a deviation of exactly 0; an empty one has 0."""
+
+    mean: Floats
+    deviation: Floats
+    lowest: Floats
+    highest: Floats
+    is_flag: Mask  # the column holds 0, 1 and nothing else
+
+    @classmethod
+    def of(cls, X: Floats) -> Self:
+        def ends(start: int, stop: int) -> Floats:
+            columns = X[start:stop].T.copy()
+            return np.array([np.fmin.reduce(columns, axis=1), np.fmax.reduce(columns, axis=1)])
+
+        found = np.concatenate(map_chunks(ends, len(X), _COST * X.shape[1]))
+        lowest, highest = np.nan_to_num([np.fmin.reduce(found), np.fmax.reduce(found)])
+        width = np.where(highest > lowest, highest - lowest, 1.0)
+
+        def moments(start: int, stop: int) -> Floats:
+            # Within 0 to 1, an offset cancels no digits and a square cannot underflow.
+            shares = X[start:stop].T.copy()
+            shares -= lowest[:, None]
+            shares /= width[:, None]
+            known = shares == shares
+            count = np.count_nonzero(known, axis=1) if not known.all() else stop - start
+            np.fmax(shares, 0.0, out=shares)
+            inner = ((shares > 0) & (shares < 1)).any(axis=1)
+            mean = shares.sum(axis=1) / np.maximum(count, 1)
+            shares -= mean[:, None]
+            shares *= known
+            squares = np.square(shares, out=shares).sum(axis=1)
+            return np.array(np.broadcast_arrays(count, mean, squares, inner))
+
+        chunks = map_chunks(moments, len(X), _COST * X.shape[1])
+        counts, means, squares, inner = np.stack(chunks, axis=1)
+        count = np.maximum(counts.sum(axis=0), 1)
+        mean = (counts * means).sum(axis=0) / count
+        variance = (squares + counts * (means - mean) ** 2).sum(axis=0) / count
+        is_flag = (lowest == 0) & (highest == 1) & ~inner.any(axis=0)
+        return cls(lowest + mean * width, np.sqrt(variance) * width, lowest, highest, is_flag)
+
+
+# Scaling and filling: from a table's own units to the numbers that a model sees.
+
+
+ScaleKind: TypeAlias = Literal["none", "standard", "range"]
+
+# Past this ratio of deviations a few columns drown the rest. It scales wine and penguins, and
+# leaves alone iris, digits and map coordinates, which standardising would harm.
+UNEVEN = 15.0
+FLAG_DEVIATION = 0.5  # of a 0/1 column that is evenly split
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """A fitted scaling: `(X with NaN replaced by fill − offset) / unit`."""
+
+    kind: ScaleKind
+    offset: Floats
+    unit: Floats
+    fill: Floats | None = None  # in the data's own units
+
+    def transform(self, X: Floats) -> Floats:
+        """Return rows in model units: `X` itself when there is nothing to do."""
+        if self._is_identity and (self.fill is None or not np.isnan(X).any()):
+            return X
+
+        def scale(rows: Floats, out: Floats) -> None:
+            if self.fill is not None:
+                rows = np.where(np.isnan(rows), self.fill, rows)
+            np.divide(np.subtract(rows, self.offset, out=out), self.unit, out=out)
+
+        return _by_chunks(scale, X)
+
+    def inverse_transform(self, X: Floats) -> Floats:
+        """Return rows in the data's own units."""
+        if self._is_identity:
+            return X
+        return _by_chunks(lambda rows, out: np.add(rows * self.unit, self.offset, out=out), X)
+
+    @property
+    def _is_identity(self) -> bool:
+        return not self.offset.any() and bool((self.unit == 1).all())
+
+
+def _by_chunks(convert: Callable[[Floats, Floats], object], X: Floats) -> Floats:
+    out = np.empty(X.shape)
+    rows, converted = np.atleast_2d(X, out)
+    map_chunks(lambda a, b: convert(rows[a:b], converted[a:b]), len(rows), 16 * rows.shape[1])
+    return out
+
+
+def automatic_scale(spread: Spread) -> ScaleKind:
+    """Standardise where the largest deviation is over 15 times their lower quartile.
+
+    A 0/1 column's deviation tells how rare a class is, not what unit it is in. So however many
+    there are, they count as one evenly split column, and cannot hide uneven measurements.
+    """
+    measured = spread.deviation[(spread.deviation > 0) & ~spread.is_flag]
+    groups = [measured, np.append(measured, FLAG_DEVIATION)] if spread.is_flag.any() else [measured]
+    uneven = any(
+        len(group) and group.max() > UNEVEN * np.quantile(group, 0.25, method="lower")
+        for group in groups
+    )
+    return "standard" if uneven else "none"
+
+
+SCALES: dict[str, Callable[[Spread], ScaleKind]] = {
+    "auto": automatic_scale,
+    "none": lambda _: "none",
+    "standard": lambda _: "standard",
+    "range": lambda _: "range",
+}
+
+_OFFSET_AND_UNIT: dict[ScaleKind, Callable[[Spread], tuple[Floats, Floats]]] = {
+    "none": lambda spread: (np.zeros_like(spread.mean), np.ones_like(spread.mean)),
+    "standard": lambda spread: (spread.mean, spread.deviation),
+    "range": lambda spread: (spread.lowest, spread.highest - spread.lowest),
+}
+
+
+class Preparation(Transformer):
+    """Scale each column, and optionally fill its missing values.
+
+    scale: "none"; "standard" (mean 0, deviation 1); "range" (0 to 1); or "auto", which
+        standardises only where the columns' deviations are very uneven.
+    fill: None lets NaN pass through, and "median" puts the column's median in its place.
+
+    Fitting ignores NaN and sets `scaling_`. A constant column is scaled to 0.
+    """
+
+    _estimator_type = "transformer"
+    scaling_: Scaling
+
+    def __init__(self, scale: str = "auto", fill: str | None = None) -> None:
+        self.scale = scale
+        self.fill = fill
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        if not isinstance(self.scale, str) or self.scale not in SCALES:
+            raise InputError(
+                "Unknown scale {name!r}. Choose from: {choices}.",
+                name=self.scale,
+                choices=", ".join(SCALES),
+            )
+        if self.fill not in (None, "median"):
+            raise InputError("Unknown fill {name!r}. Use None or 'median'.", name=self.fill)
+        matrix = as_matrix(X, allow_missing=True)
+        spread = Spread.of(matrix)
+        kind = SCALES[self.scale](spread)
+        offset, unit = _OFFSET_AND_UNIT[kind](spread)
+        fill = np.array(map_items(median_of, list(matrix.T))) if self.fill else None
+        self.scaling_ = Scaling(kind, offset, np.where(unit > 0, unit, 1.0), fill)
+        self._remember_columns(X, matrix)
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        matrix = self._checked_query(X, allow_missing=True)
+        return self._as_output(self.scaling_.transform(matrix), X)
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Floats:
+        return self.fit(X).transform(X)
+
+    def inverse_transform(self, X: ArrayLike) -> Floats:
+        matrix = self._checked_query(X, allow_missing=True)
+        return self.scaling_.inverse_transform(matrix)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def median_of(column: Floats) -> float:
+    """Ignore NaN. A column with nothing else gets 0."""
+    known = column[~np.isnan(column)]
+    return float(np.median(known, overwrite_input=True)) if len(known) else 0.0

@@ -1,0 +1,181 @@
+"""The tools that add, erase and relabel points."""
+
+import secrets
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt, QTimer
+from PySide6.QtGui import QPainter
+
+from nearfield import geometry
+from nearfield.arrays import Floats, Rows
+from nearfield.geometry import STENCILS
+from nearfield.messages import Message
+from nearfield.scene import edits
+from nearfield.scene.changes import is_prepared_from_its_rows, prepared_anew
+from nearfield.scene.dataset import Dataset
+from nearfield_desktop.canvas.gesture import CLICK, Edit, Stage
+from nearfield_desktop.playback import AT_END
+from nearfield_desktop.render.marks import Ink
+
+PUFF_MS = 70  # a brush held still keeps spraying
+
+
+def _add(stage: Stage, title: Message, xy: Floats) -> None:
+    workspace, columns, code = stage.workspace, stage.projection.editable, stage.toolbox.code
+
+    def add() -> None:
+        if columns and len(xy) and workspace.live.current_frame:
+            tidy = stage.viewport.tidy(xy)
+            workspace.edit_points(title, edits.add_points(stage.dataset, columns, tidy, code))
+
+    workspace.edits.then(add)
+
+
+class AddPoint(Edit):
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        _add(stage, Message("Add a point"), stage.snapped(stage.viewport.to_place(at))[None])
+
+
+class Spray(Edit):
+    """Sprays along the whole path, so that a quick stroke has no gaps."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._at, self._random = at, np.random.default_rng()
+        self._owed = 1.0  # points due, with the fraction that earlier puffs left over
+        self._clock = QTimer(interval=PUFF_MS)
+        self._clock.timeout.connect(lambda: self._spray(self._at, 0.4))
+        self._clock.start()
+        self._spray(at, 1)
+
+    def drag(self, to: QPointF) -> None:
+        self._clock.start()
+        self._spray(to, QLineF(self._at, to).length() / self.stage.toolbox.size)
+
+    def release(self) -> None:
+        self._clock.stop()
+        self._clock.timeout.disconnect()
+        super().release()
+
+    def _spray(self, to: QPointF, puffs: float) -> None:
+        toolbox, viewport = self.stage.toolbox, self.stage.viewport
+        in_a_puff = 1.5 * 60 ** (toolbox.density / 100) * (toolbox.size / 36) ** 0.5
+        count, self._owed = divmod(self._owed + puffs * in_a_puff, 1)
+        along, turn, spread = self._random.random((3, int(count), 1))
+        # A Gaussian, cut off at the brush's rim, which lies two deviations out.
+        reach = toolbox.size / 2 * np.sqrt(-2 * np.log1p(spread * np.expm1(-2)))
+        scatter = reach * np.hstack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
+        start, end = viewport.to_place(self._at), viewport.to_place(to)
+        self._at = to
+        _add(self.stage, Message("Paint"), start + along * (end - start) + scatter * viewport.pixel)
+
+
+class BrushOver(Edit):
+    """Acts on every point that the brush passes over, however far the worker lags behind."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._path = [stage.viewport.to_place(at)]
+        self._reached = 0  # the place in the path up to which it has acted
+        self.drag(at)
+
+    def drag(self, to: QPointF) -> None:
+        stage, size, code = self.stage, self.stage.toolbox.size, self.stage.toolbox.code
+        self._path.append(stage.viewport.to_place(to))
+        last = len(self._path) - 1
+
+        def work(dataset: Dataset) -> Dataset:
+            path = np.array(self._path[self._reached : last + 1])
+            rows = geometry.along_path(stage.projection.xy, path, size, stage.viewport.pixel)
+            return self.edited(dataset, stage.space.ids[stage.still_in(dataset, rows)], code)
+
+        def done(dataset: Dataset) -> None:
+            self._reached = last
+            self.apply(dataset)
+
+        stage.workspace.edits.put(work, done, self)
+
+    def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
+        raise NotImplementedError
+
+    def apply(self, dataset: Dataset) -> None:
+        raise NotImplementedError
+
+
+class Erase(BrushOver):
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        self._has_erased, self._can_paint = False, stage.projection.editable is not None
+        super().__init__(stage, at)
+
+    def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
+        return edits.erase(dataset, ids)
+
+    def apply(self, dataset: Dataset) -> None:
+        self._has_erased |= dataset is not self.stage.dataset
+        self.stage.workspace.edit_points(Message("Erase"), dataset)
+
+    def release(self) -> None:
+        self.stage.workspace.edits.then(self._prepare_anew)
+        super().release()
+
+    def _prepare_anew(self) -> None:
+        """Where one cannot paint, erasing is deleting rows. The picture waits for the hand."""
+        workspace = self.stage.workspace
+        has_deleted = self._has_erased and not self._can_paint and workspace.document.in_gesture
+        if has_deleted and is_prepared_from_its_rows(workspace.scene):
+            workspace.apply(Message("Erase"), prepared_anew(workspace.scene), AT_END)
+
+
+class Relabel(BrushOver):
+    def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
+        return edits.relabel(dataset, ids, code)
+
+    def apply(self, dataset: Dataset) -> None:
+        self.stage.workspace.edit_classes(Message("Relabel"), dataset)
+
+
+def paint_rim(painter: QPainter, stage: Stage, mouse: QPointF | None) -> None:
+    """Show how far the brush reaches."""
+    if mouse is not None:
+        painter.setPen(Ink(stage.frame.snapshot.theme.muted, opacity=0.8).pen(stage.viewport))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(mouse, stage.toolbox.size, stage.toolbox.size)
+
+
+# The tool that drags out a blob, a ring or a line.
+
+
+CLICKED_SIZE = QPointF(50, 0)  # the drag that a click stands for
+
+
+class DragShape(Edit):
+    """Each move draws the shape anew, so its points follow the hand."""
+
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at)
+        self._from, self._seed = at, secrets.randbits(32)
+        self._before = self._made = stage.dataset
+
+    def drag(self, to: QPointF) -> None:
+        if self._made is not self._before or QLineF(self._from, to).length() > CLICK:
+            self._draw(to)
+
+    def release(self) -> None:
+        if self._made is self._before:
+            self._draw(self._from + CLICKED_SIZE)
+        super().release()
+
+    def _draw(self, to: QPointF) -> None:
+        stage, toolbox, viewport = self.stage, self.stage.toolbox, self.stage.viewport
+        # A key may have changed the data during a drag, and that must not be lost.
+        if stage.projection.editable is None or stage.dataset is not self._made:
+            return
+        start, end = (stage.snapped(viewport.to_place(at)) for at in (self._from, to))
+        xy = STENCILS[toolbox.stencil].dragged(
+            start, end, viewport.pixel, toolbox.count, toolbox.noise / 100, self._seed
+        )
+        self._made = edits.add_points(
+            self._before, stage.projection.editable, viewport.tidy(xy), toolbox.code
+        )
+        stage.workspace.edit_points(Message("Draw a shape"), self._made)

@@ -1,0 +1,224 @@
+"""The table of tools. The rail, the menu, the options strip and the canvas all read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QPainter
+
+from nearfield.messages import Message
+from nearfield.scene.photos import ONLY_FOR_TABLES
+from nearfield_desktop.canvas import moving, painting, placing
+from nearfield_desktop.canvas.gesture import Gesture, Stage, Toolbox
+from nearfield_desktop.render.frame import Frame
+from nearfield_desktop.state.workspace import Workspace
+
+__all__ = ["TOOLS", "Tool", "Toolbox"]
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: Message
+    hint: Message  # for the status bar
+    icon: str
+    key: str
+    press: Callable[[Stage, QPointF], Gesture]
+    right_press: Callable[[Stage, QPointF], Gesture] = moving.Pan
+    options: tuple[str, ...] = ()  # keys of the options strip
+    # For a tool that only some modes have: what the others say of it.
+    elsewhere: Message | None = None
+    unusable: Callable[[Workspace, Frame], Message | None] = lambda workspace, frame: None
+    cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    grips: Callable[[Stage, QPointF], bool] = lambda stage, at: False  # something to drag there
+    paint: Callable[[QPainter, Stage, QPointF | None], None] = lambda painter, stage, mouse: None
+    points: bool = False  # whether hovering with it asks the mode about that place
+    shows_rows: bool = False  # whether resting it on a point shows that row
+    shows_classes: bool = False
+    fixed_hint: Message | None = None  # in place of `hint`, where points cannot be moved
+
+    def blocked(self, workspace: Workspace) -> Message | None:
+        """Say why it cannot be used now."""
+        if self.elsewhere and not any(TOOLS[name] is self for name in workspace.drawing.tools):
+            return self.elsewhere
+        frame = workspace.live.current_frame
+        return self.unusable(workspace, frame) if frame else None
+
+    def cursor_at(self, stage: Stage, at: QPointF) -> Qt.CursorShape:
+        return Qt.CursorShape.SizeAllCursor if self.grips(stage, at) else self.cursor
+
+
+def _needs_two_features(workspace: Workspace, frame: Frame) -> Message | None:
+    if frame.snapshot.projection.editable:
+        return None
+    return Message("Points can be added only where there are exactly two numeric features.")
+
+
+def _needs_a_table(workspace: Workspace, frame: Frame) -> Message | None:
+    return ONLY_FOR_TABLES if workspace.scene.dataset.photo else None
+
+
+def _needs_features(workspace: Workspace, frame: Frame) -> Message | None:
+    if frame.snapshot.projection.plane or frame.snapshot.projection.is_map:
+        return None
+    return Message("There are no features to place it in.")
+
+
+def _grips_centre(stage: Stage, at: QPointF) -> bool:
+    return placing.centre_at(stage, at) is not None
+
+
+def _grips_anything(stage: Stage, at: QPointF) -> bool:
+    return (
+        _grips_centre(stage, at)
+        or placing.grips_pin(stage, at)
+        or moving.point_at(stage, at) is not None
+    )
+
+
+def _move(stage: Stage, at: QPointF) -> Gesture:
+    if _grips_centre(stage, at):
+        return placing.DragCentre(stage, at)
+    if placing.grips_pin(stage, at):
+        return placing.DragPin(stage, at)
+    row = moving.point_at(stage, at)
+    if row is None:
+        return moving.Pan(stage, at)
+    return moving.DragPoints(stage, at, stage.space.ids[[row]])
+
+
+def _remove_centre(stage: Stage, at: QPointF) -> Gesture:
+    index = placing.centre_at(stage, at)
+    return moving.Pan(stage, at) if index is None else placing.RemoveCentre(stage, at, index)
+
+
+TOOLS = {
+    "move": Tool(
+        Message("Move"),
+        Message("Drag to pan, or drag a point or a centre · The wheel zooms"),
+        "cursor-default-outline",
+        "V",
+        _move,
+        cursor=Qt.CursorShape.ArrowCursor,
+        grips=_grips_anything,
+        points=True,
+        shows_rows=True,
+        fixed_hint=Message("Drag to pan · Rest on a point to see its row · The wheel zooms"),
+    ),
+    "point": Tool(
+        Message("Point"),
+        Message("Click to add a point"),
+        "vector-point-plus",
+        "P",
+        painting.AddPoint,
+        options=("class", "grid"),
+        unusable=_needs_two_features,
+    ),
+    "brush": Tool(
+        Message("Brush"),
+        Message("Drag to paint"),
+        "spray",
+        "B",
+        painting.Spray,
+        options=("size", "density", "class"),
+        unusable=_needs_two_features,
+        paint=painting.paint_rim,
+    ),
+    "shape": Tool(
+        Message("Shape"),
+        Message("Drag out a blob or a ring from its middle, or a line from its end"),
+        "dots-circle",
+        "D",
+        painting.DragShape,
+        options=("shape", "class"),
+        unusable=_needs_two_features,
+    ),
+    "eraser": Tool(
+        Message("Eraser"),
+        Message("Drag to erase"),
+        "eraser",
+        "E",
+        painting.Erase,
+        options=("size",),
+        unusable=_needs_a_table,
+        paint=painting.paint_rim,
+    ),
+    "relabel": Tool(
+        Message("Relabel"),
+        Message("Drag to give points the chosen class"),
+        "format-color-fill",
+        "R",
+        painting.Relabel,
+        options=("size", "class"),
+        unusable=_needs_a_table,
+        paint=painting.paint_rim,
+        shows_classes=True,
+    ),
+    "lasso": Tool(
+        Message("Lasso"),
+        Message("Draw around points, then move, scale or turn them by their box"),
+        "lasso",
+        "L",
+        moving.press,
+        options=("class", "selection"),
+        grips=moving.is_on_selection,
+        paint=moving.paint_box,
+        shows_rows=True,
+        fixed_hint=Message("Draw around points to select them"),
+    ),
+    "centres": Tool(
+        Message("Centres"),
+        Message("Click to place a centre, drag to move it, right-click to remove it"),
+        "close-circle-outline",
+        "C",
+        placing.DragCentre,
+        right_press=_remove_centre,
+        options=("grid", "typed centres"),
+        elsewhere=Message("Centres belong to k-means mode."),
+        unusable=_needs_features,
+        grips=_grips_centre,
+    ),
+    "probe": Tool(
+        Message("Probe"),
+        Message("Hover to ask, click or drag to pin, right-click to remove the pin"),
+        "crosshairs",
+        "Q",
+        placing.DragPin,
+        right_press=placing.unpin_or_pan,
+        options=("pin",),
+        elsewhere=Message("The probe belongs to KNN and Regression modes."),
+        unusable=placing.nothing_to_probe,
+        grips=placing.grips_pin,
+        points=True,
+        shows_rows=True,
+    ),
+}
+
+
+# Putting down a tool that no longer applies, and handing over the one that is called for.
+
+
+class ToolHandover(QObject):
+    """It acts only when the situation changes, so a tool that the user takes stays in hand."""
+
+    situation_changed = Signal()
+
+    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
+        super().__init__(toolbox)
+        self._workspace, self._toolbox = workspace, toolbox
+        self._situation: tuple[object, ...] = ()
+        for signal in (workspace.changed, workspace.frame_changed):
+            signal.connect(self._follow)
+
+    def _follow(self) -> None:
+        workspace, toolbox = self._workspace, self._toolbox
+        frame = workspace.live.current_frame
+        wanted = frame and workspace.drawing.wanted_tool(frame.snapshot, not toolbox.is_first_tool)
+        situation = (wanted, *(tool.blocked(workspace) for tool in TOOLS.values()))
+        if situation == self._situation:
+            return
+        self._situation = situation
+        if wanted and wanted != toolbox.tool and not TOOLS[wanted].blocked(workspace):
+            toolbox.take(wanted)
+        elif TOOLS[toolbox.tool].blocked(workspace):
+            toolbox.take("move")
+        self.situation_changed.emit()

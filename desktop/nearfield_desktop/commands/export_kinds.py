@@ -1,0 +1,173 @@
+"""Everything that can be exported, by file ending: for the Export commands and `--export` alike.
+
+Importing this loads no Qt, so a kind that draws imports it inside its `write`.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Self
+
+from nearfield.analysis.result import Result
+from nearfield.analysis.run import scored_result
+from nearfield.analysis.views.recolouring import Recolouring
+from nearfield.data.table import Source, Table
+from nearfield.export import pictures
+from nearfield.export.report import Wording, write_report
+from nearfield.export.results import labelled_table, left_out_remarks
+from nearfield.export.script import write_script
+from nearfield.export.tables import TABLE_FORMATS, Written, check_not_source, write_table
+from nearfield.export.workbook import add_summary_sheet
+from nearfield.messages import InputError, Message
+from nearfield.scene.file import ENDING, export_scene
+from nearfield.scene.scene import Scene
+from nearfield.scene.settings import Pane
+from nearfield.summary.content import Summary
+from nearfield.summary.run import final_summary
+from nearfield.summary.working.steps import with_answer_key
+
+
+@dataclass(frozen=True)
+class Export:
+    """What is to be written. It holds nothing of the window, so a worker can take it."""
+
+    scene: Scene
+    result: Callable[[], Result]  # the active pane's finished one; the call may take long
+    active: int = 0
+    scene_file: Path | None = None  # where the scene was opened from or saved
+    data_alone: bool = False
+    verbatim: bool = False  # whether text like a formula goes without an apostrophe
+    quotes_rows: bool = False  # whether a report shows real rows, with their ids and text
+    extras: Collection[str] = ()  # the optional columns, as keys of EXTRAS
+    # Makes another table than the scene's own rows, such as the centres.
+    instead: Callable[[Result, Pane], Table] | None = None
+    wording: Wording = field(default_factory=Wording)  # of a summary
+
+    @classmethod
+    def of(cls, scene: Scene, scene_file: Path | None = None, *, data_alone: bool = False) -> Self:
+        run = cache(partial(scored_result, scene.dataset, scene.panes[0]))
+        return cls(scene, run, scene_file=scene_file, data_alone=data_alone)
+
+    @property
+    def pane(self) -> Pane:
+        return self.scene.panes[self.active]
+
+    @property
+    def kinds(self) -> dict[str, "ExportKind"]:
+        """By ending. Of a photograph, some endings stand for the picture in place of its rows."""
+        if self.scene.dataset.photo is None or self.data_alone:
+            return EXPORT_KINDS
+        tables = {ending: EXPORT_KINDS[ending] for ending in TABLE_FORMATS if self.instead}
+        return EXPORT_KINDS | PHOTO_KINDS | tables
+
+    def table(self) -> Table:
+        if self.data_alone:
+            return self.scene.dataset.flattened
+        if self.instead:
+            return self.instead(self.result(), self.pane)
+        return labelled_table(self.result(), self.pane, self.extras)
+
+    def summary(self) -> Summary:
+        return final_summary(self.result(), self.pane)
+
+
+@dataclass(frozen=True)
+class ExportKind:
+    title: Message
+    write: Callable[[Export, Path], list[Message]]  # returns what is worth saying about the file
+
+
+def table_remarks(export: Export, written: Written) -> list[Message]:
+    has_results = not (export.data_alone or export.instead)
+    left_out = export.result().space.left_out if has_results else 0
+    return [*written_remarks(written), *left_out_remarks(left_out)]
+
+
+def written_remarks(written: Written) -> list[Message]:
+    escaped = Message(
+        "Cells that look like formulas and gained an apostrophe: {n:,}.", n=written.escaped
+    )
+    return [Message("Rows: {n:,}.", n=written.rows), *[escaped] * bool(written.escaped)]
+
+
+def _write_table(export: Export, path: Path) -> list[Message]:
+    left_out: list[Message] = []
+
+    def add_summary(book: object) -> None:
+        try:
+            add_summary_sheet(book, export.summary(), export.wording.translate)
+        except InputError as refusal:  # the rows are still wanted
+            left_out.extend([Message("It has no summary sheet."), refusal.message])
+
+    more = None if export.data_alone or export.instead else add_summary
+    written = write_table(export.table(), path, verbatim=export.verbatim, more_sheets=more)
+    return [*table_remarks(export, written), *left_out]
+
+
+def _write_report(export: Export, path: Path) -> list[Message]:
+    if export.data_alone:
+        raise InputError("A report needs a result to explain. Choose a mode.")
+    source = export.scene_file or export.scene.dataset.table.source
+    wording = replace(export.wording, source=export.wording.source or source.name)
+    summary, is_table = export.summary(), export.scene.dataset.table.source.format is not None
+    if export.quotes_rows or not is_table or export.pane.view.working:
+        summary = with_answer_key(summary, export.result())
+    write_report(summary if export.quotes_rows else summary.without_rows(), path, wording)
+    return []
+
+
+def _write_script(export: Export, path: Path) -> list[Message]:
+    if export.data_alone:
+        raise InputError("A script needs a result to reproduce. Choose a mode.")
+    if companion := write_script(export.result(), path):
+        return [Message("Its data are in {name}, beside it.", name=companion.name)]
+    return [Message("It reads {name}.", name=export.scene.dataset.table.source.name)]
+
+
+def _write_scene(export: Export, path: Path) -> list[Message]:
+    export_scene(export.scene, path)
+    return []
+
+
+def _write_figure(export: Export, path: Path) -> list[Message]:
+    from nearfield_desktop.commands.figures import write_without_a_window
+
+    write_without_a_window(export.scene, path)
+    return []
+
+
+def _of_pixels(title: Message, write: Callable[[Result, Path], None]) -> ExportKind:
+    def write_and_judge(export: Export, path: Path) -> list[Message]:
+        write(export.result(), path)
+        return [Message("{note}.", note=Recolouring.of(export.result()).likeness)]
+
+    return ExportKind(title, write_and_judge)
+
+
+PHOTO_KINDS = {
+    ".png": _of_pixels(Message("Picture"), pictures.write_picture),
+    ".gif": _of_pixels(Message("Animated GIF"), pictures.write_run),
+    ".gpl": _of_pixels(Message("GIMP palette"), pictures.write_palette),
+    ".npy": _of_pixels(Message("Cluster of each pixel"), pictures.write_labels),
+}
+EXPORT_KINDS = {
+    **{ending: ExportKind(kind.title, _write_table) for ending, kind in TABLE_FORMATS.items()},
+    ".html": ExportKind(Message("Report"), _write_report),
+    ".py": ExportKind(Message("Python script"), _write_script),
+    **dict.fromkeys((".png", ".svg", ".pdf", ".gif"), ExportKind(Message("Figure"), _write_figure)),
+    ENDING: ExportKind(Message("Scene"), _write_scene),
+}
+
+
+def write_export(export: Export, path: Path, endings: Collection[str] = ()) -> list[Message]:
+    """Write the kind of file that the path's ending names, but never over the data's own."""
+    if (ending := path.suffix.lower()) not in (endings := endings or export.kinds):
+        raise InputError(
+            "This cannot be exported as {name}. End the name with one of: {choices}.",
+            name=path.name,
+            choices=", ".join(endings),
+        )
+    check_not_source(export.scene.dataset.table, path)
+    check_not_source(Table((), Source(export.scene_file)), path)
+    return export.kinds[ending].write(export, path)

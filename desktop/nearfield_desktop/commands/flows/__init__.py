@@ -1,1 +1,0 @@
-"""Opening, saving, exporting and recovering, from the question to the notice."""

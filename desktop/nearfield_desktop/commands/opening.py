@@ -1,0 +1,262 @@
+"""Replacing the scene: with an empty canvas, a sample, a file or what is pasted."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from nearfield.analysis.run import with_names_on_rows
+from nearfield.data.limits import MOST_ROWS
+from nearfield.data.reading.numerals import marks_of
+from nearfield.data.reading.photographs import PHOTO_ENDINGS, is_photo_file, photo_table
+from nearfield.data.samples import GENERATORS, Generator, Sample
+from nearfield.data.table import Doubt, Table
+from nearfield.files import stamp_of
+from nearfield.messages import Message
+from nearfield.scene.changes import with_setting
+from nearfield.scene.columns import as_is, with_preparation, with_roles_anew
+from nearfield.scene.dataset import Dataset
+from nearfield.scene.file import ENDING
+from nearfield.scene.opening import is_scene_file, open_scene, table_scene
+from nearfield.scene.photos import photo_scene
+from nearfield.scene.scene import Scene
+from nearfield.scene.settings import FeatureSettings, Pane
+from nearfield_desktop.commands.command import Shell
+from nearfield_desktop.commands.saving import after_asking, opened
+from nearfield_desktop.dialogs.columns import change_roles
+from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read
+from nearfield_desktop.dialogs.preview import PreviewDialog, PreviewedTable
+from nearfield_desktop.render.images import grid_of
+from nearfield_desktop.state.display import TABLE_KINDS, Origin, may_be_text
+from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.controls import DropDown
+from nearfield_desktop.widgets.layout import form, slider
+from nearfield_desktop.workers import Refusal
+
+# Choosing a generated sample's shape, size, noise and seed.
+
+
+class GenerateDialog(Dialog):
+    """`then` gets the shape, the number of points, the noise and the seed."""
+
+    def __init__(
+        self, parent: QWidget, size: int, then: Callable[[Generator, int, float, int], object]
+    ) -> None:
+        super().__init__(parent, Message("Generate a sample"))
+        self._then, self.shape = then, DropDown()
+        self.shape.addItems([tr(generator.title) for generator in GENERATORS.values()])
+        self.count = QSpinBox(minimum=1, maximum=MOST_ROWS, value=size)
+        self.count.setMinimumWidth(220)
+        self.noise = slider(tr("Noise"), 0, 100)
+        self.seed = QSpinBox(maximum=99_999)
+        self.shape.currentIndexChanged.connect(self._suggest_noise)
+        self._suggest_noise()
+        rows = form(
+            (Message("Shape"), self.shape),
+            (Message("Points"), self.count),
+            (Message("Noise"), self.noise),
+            (Message("Seed"), self.seed),
+        )
+        self.lay_out(rows, confirm=Message("Generate"))
+
+    def confirm(self) -> None:
+        settings = (self.count.value(), self.noise.value() / 100, self.seed.value())
+        self._then(self._generator(), *settings)
+
+    def _generator(self) -> Generator:
+        return list(GENERATORS.values())[self.shape.currentIndex()]
+
+    def _suggest_noise(self) -> None:
+        self.noise.setValue(round(100 * self._generator().noise))
+
+
+# Replacing the scene: with an empty canvas, a sample, a file or what is pasted.
+
+
+SAMPLE_SIZE = 600
+
+
+def first_scene() -> Scene:
+    """Return the sample that the window opens on."""
+    return Scene.of(GENERATORS["blobs"].make(SAMPLE_SIZE, 0.45, 0))
+
+
+def new_canvas(window: Shell) -> None:
+    def start() -> None:
+        window.workspace.tasks.cancel("open")
+        window.workspace.document.load(Scene.blank(window.workspace.pane.mode), Message("Untitled"))
+        window.toolbox.take("brush")
+
+    after_asking(window, start)
+
+
+def load(
+    window: Shell,
+    name: str | Message,
+    make: Callable[[], Scene],
+    then: Callable[[], object] = lambda: None,
+    refuse: Refusal | None = None,
+) -> None:
+    """Make a scene on a worker and show it. If that fails, the current work stays."""
+
+    def show(scene: Scene) -> None:
+        def replace_scene() -> None:
+            window.workspace.document.load(scene, name)
+            then()
+
+        after_asking(window, replace_scene)
+
+    title = Message("Opening {name}…", name=name)
+    window.workspace.tasks.start(
+        title, lambda: with_names_on_rows(make()), show, slot="open", refuse=refuse
+    )
+
+
+def generate(
+    window: Shell,
+    generator: Generator,
+    size: int = SAMPLE_SIZE,
+    noise: float | None = None,
+    seed: int = 0,
+) -> None:
+    spread = generator.noise if noise is None else noise
+    load(
+        window,
+        generator.title,
+        _with_these_settings(window, lambda: generator.make(size, spread, seed)),
+    )
+
+
+def ask_for_sample(window: Shell) -> None:
+    GenerateDialog(window, SAMPLE_SIZE, partial(generate, window)).open()
+
+
+def open_sample(window: Shell, sample: Sample) -> None:
+    make = _with_these_settings(window, sample.load)
+    load(window, sample.title, make, lambda: window.workspace.notify(Notice(sample.credit)))
+
+
+def _with_these_settings(
+    window: Shell,
+    make: Callable[[], Table],
+    adjust: Callable[[Pane, Dataset], Pane] = lambda pane, dataset: pane,
+) -> Callable[[], Scene]:
+    """A sample is something to try the current settings on, with nothing prepared or learned."""
+    shown = window.workspace.scene
+    panes = (Pane(),) if shown.dataset.photo else shown.panes
+
+    def scene() -> Scene:
+        dataset = Dataset.of(make())
+        plain = (
+            replace(as_is(pane, dataset), features=FeatureSettings(), named_rows=(), earlier=())
+            for pane in panes
+        )
+        return Scene(dataset, tuple(adjust(with_roles_anew(p, dataset), dataset) for p in plain))
+
+    return scene
+
+
+def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None) -> None:
+    mode, stamp = window.workspace.pane.mode, stamp_of(path)  # before reading, to miss no change
+
+    def then() -> None:
+        opened(window, path, stamp)
+        window.toolbox.take("move")
+        kind = window.workspace.scene.dataset.table.source.format
+        if kind and not is_scene_file(path):
+            window.workspace.announce(Origin.of_file(path, kind))
+
+    is_fixable = not (is_scene_file(path) or is_photo_file(path)) and may_be_text(path)
+    refuse = _offering_preview(window, Origin.of_file(path), then) if is_fixable else None
+    load(window, path.name, read or partial(open_scene, path, mode), then, refuse)
+
+
+def offered(data: QMimeData) -> Path | Literal["picture"] | None:
+    """Say what a drop or the clipboard has to open. Spreadsheets add a picture to their cells."""
+    if url := next((url for url in data.urls() if url.isLocalFile()), None):
+        return Path(url.toLocalFile())
+    are_cells = any(mark in data.text() for mark in "\t\n") or marks_of(data.text())
+    return "picture" if data.hasImage() and not are_cells else None
+
+
+def open_offered(window: Shell, data: QMimeData) -> bool:
+    what, name = offered(data), Message("Pasted picture")
+    if isinstance(what, Path):
+        open_file(window, what)
+    elif what:
+        image = QImage(data.imageData())
+        load(window, name, lambda: photo_scene(photo_table(grid_of(image, name))))
+    return what is not None
+
+
+def paste_cells(window: Shell) -> None:
+    data = QGuiApplication.clipboard().mimeData()
+    if data and open_offered(window, data):
+        return
+    text, mode = QGuiApplication.clipboard().text(), window.workspace.pane.mode
+    if not text.strip():
+        window.workspace.complain(Message("There is nothing to paste. Copy some cells first."))
+        return
+    origin = Origin.of_text(text)
+
+    def then() -> None:
+        window.toolbox.take("move")
+        window.workspace.announce(origin)
+
+    refuse = _offering_preview(window, origin, then)
+    load(window, origin.name, lambda: table_scene(origin.read(), mode), then, refuse)
+
+
+def read_again(window: Shell) -> None:
+    origin, dataset = window.workspace.origin, window.workspace.scene.dataset
+    assert origin is not None
+    _preview(window, origin, dataset, lambda: window.workspace.announce(origin))
+
+
+def read_otherwise(window: Shell, doubt: Doubt) -> None:
+    """Open the table again with the reading that was not taken."""
+    workspace, origin = window.workspace, window.workspace.origin
+    assert origin is not None
+    choices = dict(workspace.scene.dataset.table.source.overrides) | {doubt.keyword: doubt.value}
+    mode = workspace.pane.mode
+    then = partial(workspace.announce, origin)
+    load(window, origin.name, lambda: table_scene(origin.read(**choices), mode), then)
+
+
+def _offering_preview(window: Shell, origin: Origin, then: Callable[[], object]) -> Refusal:
+    offer = (Message("Choose how to read it…"), lambda: _preview(window, origin, None, then))
+    return lambda message: window.workspace.notify(Notice(message, is_problem=True, offer=offer))
+
+
+def _preview(
+    window: Shell, origin: Origin, current: Dataset | None, then: Callable[[], object]
+) -> None:
+    """Only a table that was read anew replaces the scene. Other changes can be undone."""
+
+    def take(reading: PreviewedTable) -> None:
+        features = reading.features
+
+        def prepared(pane: Pane, dataset: Dataset) -> Pane:
+            pane = with_preparation(pane, dataset, features.scale)
+            return with_setting(pane, "features.fill", features.fill)
+
+        if reading.is_new:
+            make = _with_these_settings(window, lambda: reading.table, prepared)
+            load(window, origin.name, make, then)
+        else:
+            change_roles(window.workspace, reading.table.roles, adjust=prepared)
+
+    PreviewDialog(window, window.workspace, origin, current, take).open()
+
+
+def ask_for_file(window: Shell) -> None:
+    each = TABLE_KINDS | {Message("Photographs"): PHOTO_ENDINGS, Message("Scenes"): (ENDING,)}
+    every = [ending for endings in each.values() for ending in endings]
+    kinds = {Message("Tables, photographs and scenes"): every, **each, Message("All files"): [""]}
+    ask_to_read(window, Message("Open"), kinds, lambda path: open_file(window, path))

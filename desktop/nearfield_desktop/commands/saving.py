@@ -1,0 +1,196 @@
+"""Saving the scene, and asking before work is discarded."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from nearfield.files import Stamp, stamp_of
+from nearfield.messages import Message
+from nearfield.scene.file import ENDING, save_scene
+from nearfield.scene.opening import is_scene_file
+from nearfield_desktop import preferences
+from nearfield_desktop.commands.command import Shell
+from nearfield_desktop.dialogs.dialog import Dialog, ask_to_write
+from nearfield_desktop.state.workspace import Notice, Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.layout import label
+from nearfield_desktop.workers import Task
+
+# The question before a save replaces what somebody else has saved.
+
+
+class ChangedFileDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str,
+        *,
+        copy: Callable[[], object],
+        replace: Callable[[], object],
+    ) -> None:
+        super().__init__(parent, Message("The file has changed"))
+        self.setMinimumWidth(420)
+        news = tr(
+            "Another window or program has changed {name} since you last opened or saved it.",
+            name=name,
+        )
+        advice = tr("Save a copy to keep both. If you replace the file, those changes are lost.")
+        self.lay_out(
+            label(news, wrap=True),
+            label(advice, "muted", wrap=True),
+            confirm=Message("Save a copy…"),
+        )
+        self.accepted.connect(lambda: copy())
+        self.add_destructive(Message("Replace"), replace)
+
+
+# The question before unsaved work is discarded.
+
+
+class UnsavedDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str | Message,
+        *,
+        save: Callable[[], object],
+        discard: Callable[[], object],
+    ) -> None:
+        super().__init__(parent, Message("Unsaved changes"))
+        self.setMinimumWidth(380)
+        question = label(tr("Save your work on {name}?", name=name), wrap=True)
+        warning = label(tr("If you discard it, it is lost."), "muted")
+        self.lay_out(question, warning, confirm=Message("Save"))
+        self.accepted.connect(lambda: save())
+        self.add_destructive(Message("Discard"), discard)
+
+
+# Saving the scene, and asking before work is discarded.
+
+
+Then = Callable[[], object]
+
+
+def opened(window: Shell, path: Path, stamp: Stamp | None) -> None:
+    """Note the file that the scene has just come from. Save goes back to it, if it is a scene."""
+    preferences.remember(path)
+    if is_scene_file(path):
+        document = window.workspace.document
+        document.path, document.stamp = path.absolute(), stamp
+
+
+def save(window: Shell, then: Then = lambda: None) -> None:
+    """Save in the background, and call `then` only if that succeeds."""
+    if path := window.workspace.document.path:
+        _write(window, path, then)
+    else:
+        save_as(window, then)
+
+
+def save_as(window: Shell, then: Then = lambda: None, stem: str | None = None) -> None:
+    def chosen(path: Path) -> None:
+        target = path if is_scene_file(path) else path.with_name(path.name + ENDING)
+        if target != path and stamp_of(target):
+            save_as(window, then, path.name)  # the user has not agreed to replace that file
+        else:
+            _write(window, target, then)
+
+    stem = stem or window.workspace.document.stem
+    ask_to_write(window, Message("Save the scene"), {Message("Scenes"): [ENDING]}, stem, chosen)
+
+
+def _write(window: Shell, path: Path, then: Then) -> None:
+    workspace, document = window.workspace, window.workspace.document
+    scene, revision = document.scene, document.revision
+
+    def write() -> Stamp | None:
+        save_scene(scene, path)
+        return stamp_of(path)
+
+    def done(stamp: Stamp | None) -> None:
+        document.saved(path, stamp, revision)
+        preferences.remember(path)
+        workspace.notify(Notice(Message("Saved {name}.", name=path.name)))
+        then()
+
+    def start() -> None:
+        title = Message("Saving {name}…", name=path.name)
+        workspace.tasks.start(title, write, done, slot="save")
+
+    def check() -> None:
+        found = stamp_of(path)
+        is_own_file = document.path is not None and found == stamp_of(document.path)
+        if is_own_file and found not in (None, document.stamp):
+            copy = partial(save_as, window, then, f"{path.with_suffix('')}-copy")  # beside it
+            replace = partial(workspace.tasks.after, _saves, start)
+            ChangedFileDialog(window, path.name, copy=copy, replace=replace).open()
+        else:
+            start()
+
+    # One at a time, or an older scene could be the last to reach the file.
+    workspace.tasks.after(_saves, check)
+
+
+def after_asking(window: Shell, then: Then) -> None:
+    """Go on once nothing would be lost, or when the user agrees to lose it."""
+    workspace, problems = window.workspace, window.workspace.problems
+
+    def ask() -> None:
+        if workspace.problems != problems:
+            return  # a save has failed, which the user must see
+        if not workspace.document.has_unsaved_work:
+            then()
+            return
+        for earlier in window.findChildren(UnsavedDialog):
+            earlier.reject()
+        UnsavedDialog(
+            window,
+            workspace.document.name,
+            # Ask again afterwards, as the user may edit while the file is being written.
+            save=lambda: save(window, lambda: after_asking(window, then)),
+            discard=then,
+        ).open()
+
+    _when_settled(workspace, _saves, ask)
+
+
+def is_safe_to_close(window: Shell) -> bool:
+    workspace = window.workspace
+    writing = any(map(_writes, workspace.tasks.running))
+    return not (writing or workspace.edits.pending or workspace.document.has_unsaved_work)
+
+
+def close_when_safe(window: Shell) -> None:
+    """Wait for saves and exports, stay open if one fails, and ask about unsaved work."""
+    workspace, problems = window.workspace, window.workspace.problems
+
+    def ask() -> None:
+        if workspace.problems == problems:
+            after_asking(window, window.close_for_good)
+
+    workspace.tasks.cancel("open")
+    if any(map(_writes, workspace.tasks.running)):
+        workspace.notify(Notice(Message("The window will close when the work under way is done.")))
+    _when_settled(workspace, _writes, ask)
+
+
+def _when_settled(workspace: Workspace, awaited: Callable[[Task], bool], then: Then) -> None:
+    """Wait for the edits and for such tasks. While one kind ends, the other may begin."""
+    again = partial(_when_settled, workspace, awaited, then)
+    if workspace.edits.pending:
+        workspace.edits.then(again)
+    elif any(map(awaited, workspace.tasks.running)):
+        workspace.tasks.after(awaited, again)
+    else:
+        then()
+
+
+def _saves(task: Task) -> bool:
+    return task.slot == "save"
+
+
+def _writes(task: Task) -> bool:
+    """An export has no slot. A task that a later one may cancel leaves no file behind."""
+    return task.slot is None or _saves(task)

@@ -1,0 +1,405 @@
+"""Pictures for slides: the canvas, its animation and the charts, as files or images."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPageSize,
+    QPainter,
+    QPainterPath,
+    QPdfWriter,
+    QPen,
+)
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsView, QWidget
+
+from nearfield.analysis.result import Memo, Result
+from nearfield.arrays import Floats
+from nearfield.files import replacing
+from nearfield.messages import InputError, Message
+from nearfield.parallel import checkpoint
+from nearfield.scene.settings import Pane
+from nearfield_desktop.modes import MODES, SEPARATOR, compared_line
+from nearfield_desktop.modes.knn.probe import VoteCard
+from nearfield_desktop.playback import Track
+from nearfield_desktop.render import axes, frame, marks
+from nearfield_desktop.render.frame import with_filled_faint
+from nearfield_desktop.render.legend import Legend
+from nearfield_desktop.render.picture import Picture, Snapshot
+from nearfield_desktop.render.viewport import Surface
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import LIGHT, Theme, appearance
+from nearfield_desktop.widgets.sketch_view import SketchView
+
+LAYOUT_SIDE = 960  # logical pixels along the longer side: a larger figure is only sharper
+THUMBNAIL_SIDE = 460
+MOST_VECTOR_POINTS = 20_000  # past this, a vector file is too slow to open and holds an image
+GAP, LEGEND_HEIGHT, CAPTION_HEIGHT, TEXT_PIXELS = 8, 26, 24, 13
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    width: int = 1920
+    height: int = 1080
+    legend: bool = True
+    caption: bool = True
+    theme: Theme = LIGHT
+    is_thumbnail: bool = False  # with larger markers, and no words
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    results: Sequence[Result]  # finished ones
+    panes: Sequence[Pane]
+    options: FigureOptions
+    position: float = math.inf  # of the playhead
+    _memos: tuple[Memo, Memo] = field(default_factory=lambda: (Memo(), Memo()))
+
+    @property
+    def surface(self) -> Surface:
+        side = THUMBNAIL_SIDE if self.options.is_thumbnail else LAYOUT_SIDE
+        ratio = max(self.options.width, self.options.height) / side
+        return Surface(self.options.width / ratio, self.options.height / ratio, ratio)
+
+    @property
+    def track(self) -> Track:
+        tracks = (MODES[result.pane.mode].drawing.track(result) for result in self.results)
+        return max(tracks, key=lambda track: track.last)
+
+    def draw(self, painter: QPainter, is_vector: bool) -> None:
+        whole, count = self.surface, len(self.results)
+        painter.fillRect(whole.rect.adjusted(0, 0, 1, 1), QColor(self.options.theme.surface))
+        width = (whole.width - GAP * (count - 1)) / count
+        below = LEGEND_HEIGHT * self.options.legend + CAPTION_HEIGHT * count * self.options.caption
+        surface = Surface(width, max(whole.height - below, 1), whole.ratio)
+        for index, (result, pane, memo) in enumerate(
+            zip(self.results, self.panes, self._memos, strict=False)
+        ):
+            snapshot = frame.look_at(result, pane, self.position, surface, self.options.theme, memo)
+            picture = with_filled_faint(snapshot, MODES[pane.mode].drawing.picture(snapshot))
+            if self.options.is_thumbnail:
+                wordless = [mark for mark in picture.over if not isinstance(mark, VoteCard)]
+                picture = replace(picture, over=wordless)
+            with _restored(painter):
+                painter.translate(round(index * (width + GAP) * whole.ratio) / whole.ratio, 0)
+                _paint_canvas(painter, snapshot, picture, is_vector)
+                if not self.options.is_thumbnail:
+                    self._paint_words(painter, snapshot, picture)
+
+    def _paint_words(self, painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
+        surface = snapshot.viewport.surface
+        axes.paint_axes(painter, snapshot.viewport, snapshot.projection, snapshot.theme)
+        if picture.note:
+            axes.paint_note(painter, snapshot.viewport, picture.note, snapshot.theme)
+        room = QRectF(GAP, surface.height, surface.width - 2 * GAP, LEGEND_HEIGHT)
+        font = painter.font()
+        font.setBold(False)
+        font.setPixelSize(TEXT_PIXELS if len(self.results) == 1 else TEXT_PIXELS - 2)
+        painter.setFont(font)
+        painter.setPen(QColor(snapshot.theme.text))
+        if self.options.legend:
+            Legend.of(picture.legend or (), room, font).paint(painter, snapshot.theme)
+            room.translate(0, LEGEND_HEIGHT)
+        if self.options.caption:
+            room.setHeight(CAPTION_HEIGHT * len(self.results))
+            _paint_fitted(painter, room, self.caption(snapshot.result, picture))
+
+    def caption(self, result: Result, picture: Picture) -> str:
+        """Say what the step did. A picture with no step or probe to tell of gives its score."""
+        told = picture.caption or MODES[result.pane.mode].drawing.summary(result)
+        line = SEPARATOR.join(tr(part) for part in (picture.title, told) if part)
+        if len(self.results) == 1:
+            return line
+        compared = compared_line(result, self.results)
+        return f"{compared}\n{line}" if picture.caption else compared
+
+
+@contextmanager
+def _restored(painter: QPainter) -> Iterator[None]:
+    painter.save()
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
+def _paint_canvas(painter: QPainter, snapshot: Snapshot, picture: Picture, is_vector: bool) -> None:
+    viewport, as_shapes = (
+        snapshot.viewport,
+        is_vector and len(snapshot.projection.xy) <= MOST_VECTOR_POINTS,
+    )
+    with _restored(painter):
+        painter.setClipRect(viewport.surface.rect)
+        frame.paint(painter, snapshot, picture, _paint_shapes if as_shapes else frame.paint_points)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(snapshot.theme.line))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(viewport.surface.rect.adjusted(0.5, 0.5, -0.5, -0.5))
+
+
+def _paint_shapes(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
+    """Draw each point as a path of its own."""
+    points, theme, count = picture.points, snapshot.theme, len(snapshot.projection.xy)
+    radius, paper = marks.radius_for(count), QColor(theme.surface)
+    inks = [QColor(colour) for colour in (*picture.palette, theme.neutral)]
+    room = snapshot.viewport.surface.rect.adjusted(-10, -10, 10, 10)
+    places: Floats = snapshot.viewport.to_pixels(snapshot.projection.xy)
+    for row, (x, y) in enumerate(places.tolist()):
+        if room.contains(x, y):
+            hollow = points.hollow is not None and bool(points.hollow[row])
+            path = marks.outline(
+                0 if points.shapes is None else int(points.shapes[row]), radius, hollow
+            )
+            ink = inks[-1 if points.colours is None else int(points.colours[row])]
+            ink = ink if points.inks is None else QColor.fromRgb(int(points.inks[row]))
+            painter.setOpacity(1 if points.strength is None else int(points.strength[row]) / 255)
+            marks.draw_marker(
+                painter, path.translated(x, y), ink, paper, marks.rim_for(radius), hollow
+            )
+    painter.setOpacity(1)
+
+
+def _paint_fitted(painter: QPainter, room: QRectF, text: str) -> None:
+    """Shrink the type until the whole text fits."""
+    flags, font = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, painter.font()
+    while (
+        font.pixelSize() > 8
+        and QFontMetricsF(font).boundingRect(room, flags, text).height() > room.height()
+    ):
+        font.setPixelSize(font.pixelSize() - 1)
+    painter.setFont(font)
+    painter.drawText(room, flags, text)
+
+
+# Drawing one thing to a PNG, SVG or PDF file.
+
+
+PIXELS_AN_INCH = 96
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes them as they come
+
+Draw = Callable[[QPainter, bool], None]  # in logical pixels; the flag says that the file is vector
+
+
+def as_image(surface: Surface, draw: Draw) -> QImage:
+    image = QImage(*surface.device_size, QImage.Format.Format_RGB32)
+    if image.isNull():
+        raise MemoryError
+    image.setDevicePixelRatio(surface.ratio)
+    with QPainter(image) as painter:
+        draw(painter, False)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def _png(buffer: QBuffer, surface: Surface, draw: Draw) -> None:
+    if not as_image(surface, draw).save(buffer, "PNG"):  # type: ignore[call-overload]
+        raise MemoryError
+
+
+def _svg(buffer: QBuffer, surface: Surface, draw: Draw) -> None:
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the first version that can clip
+    generator.setOutputDevice(buffer)
+    generator.setResolution(PIXELS_AN_INCH)
+    generator.setSize(QSize(round(surface.width), round(surface.height)))
+    generator.setViewBox(surface.rect)
+    with QPainter(generator) as painter:
+        draw(painter, True)
+    text = _NOT_IN_XML.sub("\ufffd", bytes(buffer.data().data()).decode(errors="replace"))
+    buffer.close()
+    buffer.setData(text.encode())
+
+
+def _pdf(buffer: QBuffer, surface: Surface, draw: Draw) -> None:
+    writer, inches = QPdfWriter(buffer), QSizeF(surface.width, surface.height) / PIXELS_AN_INCH
+    writer.setCreator("Nearfield")
+    writer.setResolution(PIXELS_AN_INCH)
+    writer.setPageSize(
+        QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        draw(painter, True)
+
+
+@dataclass(frozen=True)
+class FigureFormat:
+    title: Message
+    encode: Callable[[QBuffer, Surface, Draw], None]
+
+
+FIGURE_FORMATS = {
+    ".png": FigureFormat(Message("PNG image"), _png),
+    ".svg": FigureFormat(Message("SVG drawing"), _svg),
+    ".pdf": FigureFormat(Message("PDF"), _pdf),
+}
+FIGURE_KINDS = {kind.title: [ending] for ending, kind in FIGURE_FORMATS.items()}
+
+
+def write_drawing(path: Path, surface: Surface, draw: Draw) -> None:
+    """Qt draws into memory and Python writes the file, since Qt would not say if that failed."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    FIGURE_FORMATS[path.suffix.lower()].encode(buffer, surface, draw)
+    with replacing(path, checkpoint) as temporary:
+        temporary.write_bytes(buffer.data().data())
+
+
+# A chart as a file or an image.
+
+
+SHARPNESS = 4  # device pixels to a logical one, in a PNG
+MARGIN = 8
+CHART_KINDS = (QGraphicsView, SketchView)
+
+
+def write_chart(chart: QWidget, path: Path) -> None:
+    if path.suffix.lower() not in FIGURE_FORMATS:
+        raise InputError("End the name with one of: {choices}.", choices=", ".join(FIGURE_FORMATS))
+    write_drawing(path, _surface(chart), partial(_draw, chart))
+
+
+def chart_image(chart: QWidget) -> QImage:
+    return as_image(_surface(chart), partial(_draw, chart))
+
+
+def _surface(chart: QWidget) -> Surface:
+    own = chart.sizeHint().height() if isinstance(chart, SketchView) else chart.height()
+    height = _heading_room(chart).bottom() + MARGIN + own
+    return Surface(chart.width() + 2 * MARGIN, height + MARGIN, SHARPNESS)
+
+
+def _heading_room(chart: QWidget) -> QRectF:
+    room = QRectF(MARGIN, MARGIN, chart.width(), 0)
+    return QFontMetricsF(chart.font()).boundingRect(
+        room, Qt.TextFlag.TextWordWrap, chart.accessibleName()
+    )
+
+
+def _draw(chart: QWidget, painter: QPainter, is_vector: bool) -> None:
+    theme, heading, whole = appearance().theme, _heading_room(chart), _surface(chart).rect
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.fillRect(whole.adjusted(0, 0, 1, 1), QColor(theme.surface))
+    painter.setFont(chart.font())
+    painter.setPen(QColor(theme.text))
+    room = whole.adjusted(MARGIN, MARGIN, -MARGIN, 0)
+    painter.drawText(room, Qt.TextFlag.TextWordWrap, chart.accessibleName())
+    painter.translate(MARGIN, round(heading.bottom()) + MARGIN)
+    if isinstance(chart, SketchView):
+        chart.paint(painter)
+    else:
+        _draw_plot(chart, painter)
+
+
+def _draw_plot(chart: Any, painter: QPainter) -> None:
+    """Lines are stroked here, in the chart's pixels.
+
+    pyqtgraph's own are in the data's units, with pens that must not scale. That is a hairline in a
+    sharp PNG, and a blot in the many programs that ignore the rule in an SVG.
+    """
+    items = chart.scene().items()
+    lines = {item: line for item in items if item.isVisible() and (line := _line_of(item))}
+    markers = [item for item in items if hasattr(item, "setExportMode")]
+    with ExitStack() as restoring:
+        for item in markers:  # as paths, and not as cached pixels
+            item.setExportMode(True, {"antialias": True})
+            restoring.callback(item.setExportMode, False)
+        for item in lines:
+            item.setOpacity(0)
+            restoring.callback(item.setOpacity, 1)
+        QGraphicsView.render(chart, painter, QRectF(chart.rect()), chart.viewport().rect())
+    painter.setClipRect(chart.mapFromScene(chart.getViewBox().sceneBoundingRect()).boundingRect())
+    for item, (path, pen) in reversed(lines.items()):
+        pen.setCosmetic(False)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.strokePath(item.deviceTransform(chart.viewportTransform()).map(path), pen)
+
+
+def _line_of(item: Any) -> tuple[QPainterPath, QPen] | None:
+    import pyqtgraph  # the menus import this module before the window shows
+
+    if isinstance(item, pyqtgraph.PlotCurveItem) and item.opts["pen"] is not None:
+        return item.getPath(), QPen(item.opts["pen"])
+    if isinstance(item, pyqtgraph.InfiniteLine):
+        path = QPainterPath(QPointF(item.boundingRect().left(), 0))
+        path.lineTo(item.boundingRect().right(), 0)
+        return path, QPen(item.pen)
+    return None
+
+
+# A run as an animated GIF.
+
+
+FRAME_MS = 50
+FIRST_MS, LAST_MS = 700, 2500
+SLOWER = 1.5  # than the timeline, as a GIF cannot be paused to read its captions
+
+
+def positions(track: Track) -> list[float]:
+    """Return the playhead's place in each frame, at the timeline's own pace."""
+    places, frames = [0.0], 0.0
+    for step in range(1, track.last + 1):
+        due = SLOWER * track.seconds(step) * 1000 / FRAME_MS
+        count, frames = math.floor(frames + due) - math.floor(frames), frames + due
+        places += [step - 1 + (frame + 1) / count for frame in range(count)]
+    return [*places, track.last]
+
+
+def write_animation(figure: Figure, path: Path) -> None:
+    if not figure.track.last:
+        raise InputError(
+            "There are no steps to animate. Use k-means mode, or show a search in KNN."
+        )
+    places = positions(figure.track)
+    palette = _shared_palette(figure, places)
+    colours = _with_exact_paper(palette, figure.options.theme.surface)
+
+    def frames() -> Iterator[Image.Image]:
+        for index, place in enumerate(places):
+            checkpoint(index / len(places))
+            frame = _frame(figure, place).quantize(palette=palette, dither=Image.Dither.NONE)
+            frame.putpalette(colours)
+            yield frame
+
+    rest, durations = frames(), [FIRST_MS, *[FRAME_MS] * (len(places) - 2), LAST_MS]
+    with replacing(path, checkpoint) as temporary:
+        next(rest).save(
+            temporary, "GIF", save_all=True, append_images=rest, duration=durations, loop=0
+        )
+
+
+def _shared_palette(figure: Figure, places: list[float]) -> Image.Image:
+    """With one palette for all frames, only what moves differs between them and is stored."""
+    samples = [_frame(figure, places[(len(places) - 1) * share // 3]) for share in range(4)]
+    strip = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for index, sample in enumerate(samples):
+        strip.paste(sample, (0, index * sample.height))
+    return strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+
+
+def _with_exact_paper(palette: Image.Image, paper: str) -> bytes:
+    """Pillow matches colours only roughly, and an off-white would show against a slide."""
+    colours = bytearray(palette.getpalette() or ())
+    (entry,) = Image.new("RGB", (1, 1), paper).quantize(palette=palette).tobytes()
+    colours[3 * entry : 3 * entry + 3] = bytes.fromhex(paper[1:])
+    return bytes(colours)
+
+
+def _frame(figure: Figure, position: float) -> Image.Image:
+    return as_pillow_image(replace(figure, position=position))
+
+
+def as_pillow_image(figure: Figure) -> Image.Image:
+    image = as_image(figure.surface, figure.draw)
+    return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")

@@ -1,1 +1,0 @@
-"""Pictures for slides: the canvas, its animation, and the charts."""

@@ -1,0 +1,324 @@
+"""The rows of controls that the modes have in common."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QShowEvent
+from PySide6.QtWidgets import QLayout, QToolButton, QWidget
+
+from nearfield.analysis.supervised import Supervised
+from nearfield.analysis.views.probe import unit_ball
+from nearfield.arrays import Floats
+from nearfield.messages import InputError, Message
+from nearfield.metrics import METRICS, Metric
+from nearfield.neighbors.vote import WEIGHTS
+from nearfield.pipeline.recipe import MOST_PLAIN
+from nearfield.scene.changes import setting, with_value
+from nearfield.scene.columns import ON_THE_GLOBE, is_on_the_globe
+from nearfield.scene.settings import KMeansSettings, NeighbourSettings, Pane
+from nearfield.summary.content import Headline
+from nearfield_desktop.render.marks import translucent
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.theme import appearance, set_icon
+from nearfield_desktop.widgets.controls import (
+    Check,
+    Choice,
+    DropDown,
+    Number,
+    Setting,
+    Slider,
+    in_use,
+)
+from nearfield_desktop.widgets.layout import ElidedLabel, button, column, label, panel, row
+
+# A small picture of what a metric counts as near.
+
+
+SIDE = 28
+FAR = 9.0  # well off the picture, which reaches a little past 1
+WEDGE = np.array([[-0.9, -0.9], [FAR, 0.3 * FAR], [0.3 * FAR, FAR]])
+
+
+class BallPicture(QWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName=tr("Unit ball"))
+        self.setFixedSize(SIDE, SIDE)
+        self.shown: Metric | None = None
+
+    def show_metric(self, metric: Metric | None) -> None:
+        if metric != self.shown:
+            self.shown = metric
+            self.setToolTip(as_tooltip(tr(_shape(metric)[1])) if metric else "")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.shown is None:
+            return
+        accent = appearance().theme.accent
+        pixels = SIDE / 2 + _shape(self.shown)[0] * (1, -1) * (SIDE / 2 - 3)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(accent), 1.3))
+            painter.setBrush(translucent(accent, 0.15))
+            painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in pixels.tolist()]))
+
+
+def _shape(metric: Metric) -> tuple[Floats, Message]:
+    """Return an outline and what it means. One without bounds runs off the picture."""
+    if (outline := unit_ball(metric)) is not None:
+        return outline, Message("The unit ball: every place on it is equally far from its middle.")
+    if metric.p > 0:
+        return WEDGE, Message("Only the angle from the origin counts, so what is near is a wedge.")
+    # A ball under -p, turned inside out along each axis, is the ball under p.
+    outline = unit_ball(Metric.named("minkowski", -metric.p))
+    assert outline is not None
+    outline = outline[outline.all(axis=1)]
+    cross = (0.4 * np.abs(outline).min(axis=1).max() / outline).clip(-FAR, FAR)
+    return (
+        cross[np.argsort(np.arctan2(1 / outline[:, 1], 1 / outline[:, 0]))],
+        Message("One close column is enough to be near, so the ball is a cross without end."),
+    )
+
+
+# The rows of controls that the modes have in common.
+
+
+PANEL_MARGINS = (15, 10, 15, 10)
+P_STOPS = (
+    *(-20, -10, -5, -3, -2, -1.5, -1, -0.7, -0.5, -0.3),
+    *(tenths / 10 for tenths in range(1, 31)),
+    *(3.5, 4, 5, 6, 8, 10, 15, 20, 50, 100),
+)
+
+Conflict: TypeAlias = Callable[[Pane, str], Message | None]
+
+
+def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidget) -> QLayout:
+    number = Number(workspace, k)
+    number.setProperty("kind", "strong")
+    number.setMaximumWidth(60)
+    slider = Slider(workspace, k, range(1, slider_reaches + 1))
+    return column(
+        row(label(tr(k.title), "strong"), None, number, *beside, spacing=14), slider, spacing=6
+    )
+
+
+def more_button(text: Message) -> QToolButton:
+    """Return the toggle of settings that are folded away."""
+    more = button(text=tr(text), kind="quiet")
+    more.setAccessibleName(more.text())
+    more.setCheckable(True)
+    more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    more.toggled.connect(
+        lambda on: set_icon(more, "chevron-down" if on else "chevron-right", "muted")
+    )
+    set_icon(more, "chevron-right", "muted")
+    return more
+
+
+def metric_rows(
+    workspace: Workspace, section: str, conflict: Conflict = lambda pane, metric: None
+) -> list[tuple[Message, QWidget | QLayout]]:
+    """Return the form rows for the metric and p of a pane's `section`, such as "knn".
+
+    `conflict` says why a pane cannot have a metric. It is also asked about each value of p.
+    """
+    metric = Setting(f"{section}.metric", Message("Distance"))
+    return [(metric.title, _MetricField(workspace, section, metric, conflict))]
+
+
+class _MetricField(QWidget):
+    """The metric with its ball, and under them p, for as long as the metric has one."""
+
+    def __init__(
+        self, workspace: Workspace, section: str, metric: Setting, conflict: Conflict
+    ) -> None:
+        super().__init__()
+        self._workspace, self._section, self._conflict = workspace, section, conflict
+        p = Setting(f"{section}.p", Message("Power p"), refusal=self._refusal)
+        choice = Choice(
+            workspace, metric, {name: kind.title for name, kind in METRICS.items()}, self._why_not
+        )
+        number = Number(workspace, p, decimals=2)
+        number.setMaximumWidth(54)
+        self._ball = BallPicture()
+        self._power = panel(row(label(tr("p"), "muted"), Slider(workspace, p, P_STOPS), number))
+        self._warning = label(tr("Negative p is not a true distance."), "small", wrap=True)
+        self._warning.setToolTip(as_tooltip(tr("One equal coordinate is enough to make it 0.")))
+        self.setFocusProxy(choice)
+        self.setLayout(
+            column(row(choice, self._ball, spacing=5), self._power, self._warning, spacing=5)
+        )
+        for signal in (workspace.changed, workspace.result_changed):
+            signal.connect(self._show)
+        self._show()
+
+    def _why_not(self, pane: Pane, name: str) -> Message | None:
+        if name == ON_THE_GLOBE and not is_on_the_globe(pane, self._workspace.scene.dataset):
+            return Message("The features are not latitude and longitude.")
+        return self._conflict(pane, name)
+
+    def _refusal(self, pane: Pane, p: float) -> Message | None:
+        if metric_of("minkowski", p) is None:
+            return Message("p cannot be between −0.1 and 0.1.")
+        return self._conflict(with_value(pane, f"{self._section}.p", p), "minkowski")
+
+    def _show(self) -> None:
+        name, p = (in_use(self._workspace, f"{self._section}.{each}") for each in ("metric", "p"))
+        self._power.setVisible(name == "minkowski")
+        self._warning.setVisible(name == "minkowski" and p < 0)
+        self._ball.show_metric(metric_of(name, p))
+
+
+def metric_of(name: str, p: float) -> Metric | None:
+    """Return None for a p that is not offered, which only a scene's file can hold."""
+    try:
+        return Metric.named(name, p)
+    except InputError:
+        return None
+
+
+def k_and_distance(settings: KMeansSettings | NeighbourSettings) -> list[Message]:
+    metric = METRICS[settings.metric]
+    distance = metric.title if metric.p else Message("p = {p:g}", p=settings.p)
+    return [Message("k = {k}", k=settings.k), distance]
+
+
+# The controls that KNN and regression share: the switch for tuning, and what it chooses.
+
+
+K, WEIGHTING, TARGET = Message("Neighbours, k"), Message("Weights"), Message("Target")
+_TUNE_TIP = Message(
+    "Learn how much each column counts, and choose k, the distance and the weights. "
+    "A setting that you change stays as you set it."
+)
+_WIDTH_TIP = Message(
+    "The Gaussian's deviation, as a distance after scaling. Enter 0 to suit the data."
+)
+_FIXED = {"k": Message("k"), "metric": Message("Distance"), "weights": WEIGHTING}
+_MOST_NAMED = 3
+
+
+class TuningSwitch(QWidget):
+    """The switch, and under it what has come of tuning. With few features there is neither."""
+
+    def __init__(self, workspace: Workspace, section: str, parent: QWidget) -> None:
+        super().__init__(parent)  # or showing it would open a window
+        self._workspace, self._section = workspace, section
+        switch = Check(
+            workspace, Setting(f"{section}.tune", Message("Tune automatically"), _TUNE_TIP)
+        )
+        self._reset, self._outcome = button(text=tr("Reset"), kind="link"), ElidedLabel("small")
+        self._reset.setAccessibleName(tr("Tune every setting"))
+        self._reset.setToolTip(as_tooltip(self._reset.accessibleName()))
+        self._reset.clicked.connect(
+            lambda: workspace.change(Message("Tune every setting"), f"{section}.fixed", ())
+        )
+        self._outcome.setAccessibleName(tr("What tuning found"))
+        switch.setMinimumHeight(self._reset.sizeHint().height())
+        self.setLayout(column(row(switch, None, self._reset), self._outcome, spacing=2))
+        for signal in (workspace.changed, workspace.result_changed, workspace.work_changed):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        result, settings = self._workspace.result, setting(self._workspace.pane, self._section)
+        if isinstance(result, Supervised):
+            self.setVisible(not result.examples.is_plain)
+        else:
+            self.setVisible(result is not None and len(result.space.names) > MOST_PLAIN)
+        self._reset.setVisible(bool(settings.tune and settings.fixed))
+        self._outcome.setVisible(settings.tune)
+        self._outcome.setText(self._found(settings.fixed))
+
+    def _found(self, fixed: tuple[str, ...]) -> str:
+        result = self._workspace.result
+        if not (isinstance(result, Supervised) and result.is_tuned):
+            is_busy = self._workspace.panes[self._workspace.active].computing.busy
+            return tr("Tuning…") if is_busy else tr("Not tuned.")
+        if fixed:
+            return tr("Set by you: {names}", names=", ".join(tr(_FIXED[name]) for name in fixed))
+        if names := list(result.column_weights)[:_MOST_NAMED]:
+            return tr("Counting most: {names}", names=", ".join(names))
+        return tr("All columns count alike.")
+
+
+class WeightsField(QWidget):
+    """The weights, and under them the width, where the user has chosen weights that have one."""
+
+    def __init__(self, workspace: Workspace, section: str) -> None:
+        super().__init__()
+        self._workspace, self._section = workspace, section
+        titles = {name: kind.title for name, kind in WEIGHTS.items()}
+        choice = Choice(workspace, Setting(f"{section}.weights", WEIGHTING), titles)
+        width = Number(workspace, Setting(f"{section}.width", Message("Width"), _WIDTH_TIP), 6)
+        width.setSpecialValueText(tr("Auto"))
+        width.setMaximumWidth(70)
+        self._suited = label(kind="small")
+        self._width = panel(row(label(tr("Width"), "muted"), width, self._suited, None))
+        self.setFocusProxy(choice)
+        self.setLayout(column(choice, self._width, spacing=5))
+        for signal in (workspace.changed, workspace.result_changed):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        settings, result = setting(self._workspace.pane, self._section), self._workspace.result
+        is_tuned = isinstance(result, Supervised) and result.examples.tunes
+        is_own = not is_tuned or "weights" in settings.fixed
+        self._width.setVisible(is_own and WEIGHTS[settings.weights].has_width)
+        used = result.settings.width if isinstance(result, Supervised) else 0
+        self._suited.setText(f"{used:g}" if used and not settings.width else "")
+
+
+class ColumnChoice(DropDown):
+    """A choice among the table's columns."""
+
+    def __init__(self, title: Message, choose: Callable[[int | None], None]) -> None:
+        super().__init__()
+        self.setAccessibleName(tr(title))
+        self._names: dict[int | None, str] = {}
+        self.activated.connect(lambda index: choose(list(self._names)[index]))
+
+    def offer(self, names: dict[int | None, str], chosen: int | None) -> None:
+        if names != self._names:
+            self._names = names
+            self.clear()
+            self.addItems(list(names.values()))
+        self.setCurrentIndex(list(names).index(chosen) if chosen in names else -1)
+
+
+# The small result of a mode that predicts: its score, and what to hold that against.
+
+
+class ScorePanel(QWidget):
+    """Under the hand the last score stays, as none is computed. While one is awaited it fades."""
+
+    def __init__(
+        self, workspace: Workspace, name: Message, headline: Callable[[Any], Headline]
+    ) -> None:
+        super().__init__()
+        self._workspace, self._headline = workspace, headline
+        self._figure, self._remarks = label("–", "figure"), label(kind="small", wrap=True)
+        self._figure.setAccessibleName(tr(name))
+        parts = label(tr(name), "small"), self._figure, self._remarks
+        self.setLayout(column(*parts, None, spacing=2, margins=PANEL_MARGINS))
+        workspace.result_changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        workspace, result = self._workspace, self._workspace.result
+        if not self.isVisible() or (result and result.pane.mode != workspace.pane.mode):
+            return
+        has_model = result is not None and result.hint is None
+        awaited = has_model and getattr(result, "score", None) is None
+        self.setEnabled(not awaited or workspace.document.in_gesture)
+        if not awaited:
+            headline = self._headline(result) if has_model else Headline("–", ())
+            self._figure.setText(headline.figure)
+            self._remarks.setText("\n".join(map(tr, headline.remarks)))

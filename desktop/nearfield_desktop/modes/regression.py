@@ -1,0 +1,272 @@
+"""Regression mode: its settings, and its curve or its predictions against the truth."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from nearfield.analysis.regression import Error, Influence, RegressionResult, influence
+from nearfield.analysis.result import Result
+from nearfield.analysis.target import Target, predictor_columns, target_column
+from nearfield.arrays import Floats, Mask
+from nearfield.messages import Message
+from nearfield.neighbors.vote import WEIGHTS
+from nearfield.regression.local_regression import KERNELS
+from nearfield.scene.preparing import chosen_columns
+from nearfield.scene.settings import Pane
+from nearfield.summary.regression import error_headline
+from nearfield_desktop.modes.controls import (
+    PANEL_MARGINS,
+    TARGET,
+    WEIGHTING,
+    ColumnChoice,
+    K,
+    ScorePanel,
+    TuningSwitch,
+    WeightsField,
+    k_and_distance,
+    k_row,
+    metric_rows,
+)
+from nearfield_desktop.modes.mode import Mode
+from nearfield_desktop.playback import Track
+from nearfield_desktop.render.frame import Drawing, ProbeRules
+from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments
+from nearfield_desktop.render.picture import Picture, Points, Snapshot
+from nearfield_desktop.render.viewport import Viewport
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import figure, tr
+from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting, Slider
+from nearfield_desktop.widgets.layout import column, form, panel, row
+
+FEATURE = Setting("regression.feature", Message("Predict from"))
+METHOD = Setting("regression.method", Message("Method"))
+SPAN = Setting(
+    "regression.span", Message("Span"), Message("The share of the points that each local fit uses.")
+)
+DEGREE = Setting("regression.degree", Message("Local fit"))
+KERNEL = Setting("regression.kernel", Message("Weights"))
+ROBUST = Setting(
+    "regression.robust_passes",
+    Message("Robust passes"),
+    Message("Each pass fits again, with less weight on points that are far from the curve."),
+)
+STRAIGHT_LINE = Setting(
+    "view.straight_line",
+    Message("Straight line for contrast"),
+    Message("The least-squares line through all points, where there is one feature."),
+)
+
+METHODS = {"knn": Message("Nearest neighbours"), "local": Message("Locally weighted")}
+DEGREES = {0: Message("Constant"), 1: Message("Line"), 2: Message("Parabola")}
+ROWS_OF = {"knn": range(4, 7), "local": range(7, 11)}  # in the form
+SPAN_STOPS = tuple(percent / 100 for percent in range(1, 101))
+
+
+class RegressionControls(QWidget):
+    """The columns and the method, and under them that method's own settings."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._target = _columns(workspace, Setting("regression.target", TARGET))
+        self._feature = _columns(workspace, FEATURE)
+        span = Number(workspace, SPAN, decimals=3)
+        span.setMaximumWidth(54)
+        kernels = {name: kernel.title for name, kernel in KERNELS.items()}
+        self._form = form(
+            (TARGET, self._target),
+            (FEATURE.title, self._feature),
+            (METHOD.title, Choice(workspace, METHOD, METHODS)),
+            (WEIGHTING, WeightsField(workspace, "regression")),
+            *metric_rows(workspace, "regression"),
+            (SPAN.title, row(Slider(workspace, SPAN, SPAN_STOPS), span)),
+            (DEGREE.title, Choice(workspace, DEGREE, DEGREES)),
+            (KERNEL.title, Choice(workspace, KERNEL, kernels)),
+            (ROBUST.title, Number(workspace, ROBUST)),
+        )
+        self._form.insertRow(3, TuningSwitch(workspace, "regression", self))
+        self._form.insertRow(4, panel(k_row(workspace, Setting("regression.k", K), 50)))
+        self._line = Check(workspace, STRAIGHT_LINE)
+        self.setLayout(column(self._form, self._line, margins=PANEL_MARGINS))
+        workspace.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        dataset, pane = self._workspace.scene.dataset, self._workspace.pane
+        for method, rows in ROWS_OF.items():
+            for at in rows:
+                self._form.setRowVisible(at, method == pane.regression.method)
+        self._line.setVisible(len(predictor_columns(dataset, pane)) <= 1)
+        names, target = dataset.table.names, target_column(dataset, pane)
+        columns = enumerate(dataset.table.columns)
+        numeric = (at for at, each in columns if each.numbers is not None or at == target)
+        self._target.offer({at: names[at] for at in numeric}, target)
+        others = [at for at in chosen_columns(dataset, pane.features) if at != target]
+        options: dict[int | None, str] = {None: tr("All other features")}
+        if len(others) == 1:
+            options = {None: names[others[0]]}
+        options |= {
+            at: names[at] for at in dataset.feature_columns if at != target and others != [at]
+        }
+        chosen = pane.regression.feature
+        self._feature.offer(options, chosen if chosen in options else None)
+
+
+def _columns(workspace: Workspace, described: Setting) -> ColumnChoice:
+    title = Message("Change “{setting}”", setting=described.title)
+    return ColumnChoice(described.title, partial(workspace.change, title, described.path))
+
+
+def main_settings(pane: Pane) -> list[Message]:
+    settings = pane.regression
+    if settings.method == "knn":
+        return [*k_and_distance(settings), WEIGHTS[settings.weights].title]
+    span = Message("Span {span:g}", span=settings.span)
+    return [span, DEGREES[settings.degree], KERNELS[settings.kernel].title]
+
+
+# The picture of a regression: its curve, or its predictions against the actual values.
+
+
+WEIGHTLESS = 90  # the strength of a point that does not count
+INVITATION = Message("Hover with the Probe tool to see which points make the curve.")
+PREDICTING = Message("Predicting each row from the others…")
+
+
+def picture(snapshot: Snapshot) -> Picture:
+    result = snapshot.result
+    if not isinstance(result, RegressionResult):
+        is_awaited = len(result.space.names) > 1 and not result.hint
+        return Picture(Points(), (), caption=PREDICTING if is_awaited else None)
+    hollow = snapshot.memo.call("without a target", _without_target, result.target)
+    plain = Picture(Points(hollow=hollow), (snapshot.theme.colour(1),), title=_title(result))
+    if len(result.space.names) > 1:
+        return _against_actual(snapshot, plain)
+    plain = _with_curve(snapshot, result, plain)
+    x = snapshot.pane.view.pinned_x
+    if x is None and snapshot.pointer is not None:
+        x = float(snapshot.pointer[0])
+    if x is None:
+        return plain
+    return _with_influence(
+        snapshot, plain, x, snapshot.memo.call("influence", influence, result, x)
+    )
+
+
+def summary(result: Result) -> Message | None:
+    if not isinstance(result, RegressionResult) or not isinstance(score := result.score, Error):
+        return None
+    return Message(
+        "RMSE {rmse} · R² {r_squared}", rmse=figure(score.rmse), r_squared=shown_r2(score.r_squared)
+    )
+
+
+def shown_r2(value: float) -> str:
+    return f"{value:.3f}".replace("-", "−") if value > -10 else figure(value, 3)
+
+
+def _without_target(target: Target) -> Mask:
+    return np.isnan(target.values)
+
+
+def _title(result: RegressionResult) -> Message:
+    settings = result.settings
+    if settings.method == "knn":
+        return Message("k = {k}", k=settings.k)
+    return Message("Span {span:g}", span=settings.span)
+
+
+def _against_actual(snapshot: Snapshot, plain: Picture) -> Picture:
+    bounds = snapshot.viewport.bounds
+    ends = np.array([max(bounds.left, bounds.bottom), min(bounds.right, bounds.top)])
+    return replace(
+        plain,
+        over=[Line(np.column_stack([ends, ends]), Ink(snapshot.theme.accent, 1.6))],
+        caption=Message(
+            "A point on the line is predicted exactly. Each is predicted without itself."
+        ),
+        note=Message("Predicted from {n} features", n=snapshot.result.space.recipe.used_count),
+    )
+
+
+def _with_curve(snapshot: Snapshot, result: RegressionResult, plain: Picture) -> Picture:
+    """Beyond the data the curve is a guess, and is drawn faintly."""
+    theme, xy = snapshot.theme, snapshot.memo.call("curve", _curve, result, snapshot.viewport)
+    extent = snapshot.projection.extent
+    assert extent is not None
+    first, last = np.searchsorted(xy[:, 0], (extent.left, extent.right)).tolist()
+    within = xy[first : last + 1]
+    over: list[Mark] = [
+        *(Line(end, Ink(theme.accent, 1.5, 0.4)) for end in (xy[: first + 1], xy[last:])),
+        # Qt strokes a wide, jagged line several times faster in pieces.
+        Segments(within[:-1], within[1:], Ink(theme.accent, 2)),
+    ]
+    if not (result.line and snapshot.pane.view.straight_line):
+        return replace(plain, over=over, invitation=INVITATION)
+    xs = xy[[0, -1], 0]
+    ends = np.column_stack([xs, result.line.predict(result.in_model_units(xs))])
+    return replace(
+        plain,
+        over=[Line(ends, Ink(theme.muted, 1.3, dashed=True)), *over],
+        invitation=INVITATION,
+        note=Message("Dashed: one straight line through all points"),
+    )
+
+
+def _curve(result: RegressionResult, viewport: Viewport) -> Floats:
+    xs = np.linspace(viewport.bounds.left, viewport.bounds.right, round(viewport.surface.width) + 1)
+    return np.column_stack([xs, result.model.predict(result.in_model_units(xs))])
+
+
+def _with_influence(snapshot: Snapshot, plain: Picture, x: float, local: Influence) -> Picture:
+    theme, bounds, counts = snapshot.theme, snapshot.viewport.bounds, local.weights > 0
+    colour = plain.palette[0]
+    strength = np.where(counts, 90 + 165 * local.weights, WEIGHTLESS).astype(np.uint8)
+    left, right = x - local.radius, x + local.radius
+    band = [(left, bounds.bottom), (right, bounds.bottom), (right, bounds.top), (left, bounds.top)]
+    return replace(
+        plain,
+        points=replace(plain.points, colours=counts.astype(np.int32) - 1, strength=strength),
+        under=[
+            Line(np.array(band), Ink(colour, opacity=0), fill=0.08),
+            Line(np.array([(x, bounds.bottom), (x, bounds.top)]), Ink(colour, 1, 0.7)),
+        ],
+        over=[
+            *plain.over,
+            Line(local.xy, Ink(theme.text, 2)),
+            Rings(np.array([[x, local.value]]), 4.5, Ink(theme.text, 2), fill=theme.surface),
+        ],
+        caption=Message(
+            "At {x} the prediction is {value}. Stronger points count more. Points used: {n:,}.",
+            x=figure(x),
+            value=figure(local.value),
+            n=int(np.count_nonzero(counts)),
+        ),
+        detail=local,
+    )
+
+
+# Regression mode.
+
+
+def _has_no_curve(snapshot: Snapshot) -> Message | None:
+    has_one = len(snapshot.result.space.names) <= 1
+    return None if has_one else Message("The probe needs a curve. Predict from one feature.")
+
+
+MODE = Mode(
+    Message("Regression"),
+    Drawing(
+        picture,
+        lambda result: Track(),
+        summary,
+        tools=("probe",),
+        probe=ProbeRules(lambda snapshot, place: float(place[0]), blocked=_has_no_curve),
+        follows_pointer=lambda pane: True,
+    ),
+    RegressionControls,
+    lambda workspace: ScorePanel(workspace, Message("Cross-validated R²"), error_headline),
+    main_settings,
+)

@@ -1,0 +1,216 @@
+"""A card for each cluster, where it can be given its name."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QLineEdit, QSizePolicy, QWidget
+
+from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.rows import Group, Subset
+from nearfield.charts.numbers import percent
+from nearfield.charts.sketch import Drawable, legible_on
+from nearfield.messages import Message
+from nearfield.summary.content import Card, Summary
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_tooltip, shown, tr
+from nearfield_desktop.theme import appearance, set_icon
+from nearfield_desktop.widgets.layout import ElidedLabel, button, column, label, link, row
+from nearfield_desktop.widgets.sketch_view import SketchView
+
+LEAST_WIDTH, GAP = 215, 12
+FIRST_CARDS = 8  # the largest, where there are more than `MOST_AT_ONCE`
+MOST_AT_ONCE = 12
+
+
+def give_names(workspace: Workspace, new: Mapping[int, str]) -> None:
+    """Name some clusters. A blank takes a name away."""
+    if not (isinstance(result := workspace.result, KMeansResult) and result.landmarks):
+        workspace.complain(Message("The clusters changed meanwhile. Try again."))
+        return
+    pane = result.named(workspace.pane)
+    given = dict(enumerate(pane.cluster_names)) | dict(new)
+    names = tuple(given.get(at, "") for at in range(pane.kmeans.k))
+    spelled = [name or str(at) for at, name in enumerate(names)]
+    if twice := next((spelled[at] for at in new if spelled.count(spelled[at]) > 1), None):
+        workspace.complain(Message("The name “{name}” is used twice. Choose another.", name=twice))
+    elif names != pane.cluster_names:
+        named = result.with_names(workspace.pane, names).named_rows
+        workspace.change(Message("Name a cluster"), "named_rows", named)
+
+
+class CardDeck(QWidget):
+    """As many cards to a line as there is room for."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._cards: Sequence[Card] = ()
+        self._widgets: list[QWidget] = []
+        self._shows_all = False
+        self._grid = QGridLayout()
+        self._grid.setSpacing(GAP)
+        self._note = ElidedLabel("small")
+        self._all = link(tr("Show all groups"), self._show_all)
+        self._keep = link(tr("Keep these names"), self._keep_names)
+        self._keep.setToolTip(
+            as_tooltip(tr("An exported table has only names that you gave or kept."))
+        )
+        below = row(self._all, self._note, None, self._keep, spacing=14, margins=(4, 0, 4, 0))
+        self.setLayout(column(self._grid, below, spacing=3))
+
+    def show_cards(self, summary: Summary) -> None:
+        self.setVisible(bool(summary.cards))
+        self._note.setText(tr(summary.cards_note))
+        self._keep.setVisible(summary.has_suggested_names)
+        if summary.cards is not self._cards:
+            self._shows_all &= len(summary.cards) == len(self._cards)
+            self._cards = summary.cards
+            self._build()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._arrange()
+
+    def _build(self) -> None:
+        for widget in self._widgets:
+            self._grid.removeWidget(widget)
+            widget.hide()
+            widget.deleteLater()
+        cards = self._cards
+        if len(cards) > MOST_AT_ONCE:
+            cards = sorted(cards, key=lambda card: -card.size)
+            cards = cards if self._shows_all else cards[:FIRST_CARDS]
+        self._all.setVisible(len(cards) < len(self._cards))
+        self._widgets = [_ClusterCard(self._workspace, card) for card in cards]
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Lines are about equally full: six cards make two of three."""
+        count = max(len(self._widgets), 1)
+        most = max(1, (self.width() + GAP) // round(LEAST_WIDTH * appearance().zoom + GAP))
+        across = -(-count // -(-count // most))
+        for at in range(max(self._grid.columnCount(), across)):
+            self._grid.setColumnStretch(at, at < across)
+        for at, widget in enumerate(self._widgets):
+            self._grid.removeWidget(widget)
+            self._grid.addWidget(widget, *divmod(at, across))
+            widget.show()
+
+    def _show_all(self) -> None:
+        self._shows_all = True
+        self.setFocus()
+        self._build()
+
+    def _keep_names(self) -> None:
+        give_names(self._workspace, {card.number: shown(card.name) for card in self._cards})
+
+
+class _ClusterCard(QFrame):
+    def __init__(self, workspace: Workspace, card: Card) -> None:
+        super().__init__()
+        self.setProperty("kind", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._workspace, self._card = workspace, card
+        self._name, self._editor = label(shown(card.name), "strong", wrap=True), _NameEditor()
+        self._name.setAccessibleName(tr("Name of group {number}", number=card.number))
+        self._name.setCursor(Qt.CursorShape.IBeamCursor)
+        self._editor.setAccessibleName(self._name.accessibleName())
+        self._editor.hide()
+        self._editor.returnPressed.connect(lambda: self._editor.setModified(True))
+        self._editor.editingFinished.connect(self._rename)
+        pencil = button(text=tr("Rename group {number}", number=card.number), kind="quiet")
+        pencil.setAccessibleName(pencil.text())
+        pencil.setToolTip(as_tooltip(pencil.text()))
+        set_icon(pencil, "pencil-outline", "faint")
+        pencil.clicked.connect(self._edit)
+        badge = _Badge(card.number)
+        heading = row(badge, self._name, self._editor, spacing=7)
+        heading.setAlignment(badge, Qt.AlignmentFlag.AlignTop)
+        heading.setStretchFactor(self._name, 1)
+        size = label(tr(card.size_in_words), "small")
+        size.setContentsMargins(0, 7, 0, 0)
+        share = row(label(percent(card.share), "figure"), size, None, pencil, spacing=8)
+        typical = Subset(Message("Typical rows of “{name}”", name=card.name), card.typical_ids)
+        links = [
+            link(tr("Show rows"), lambda: workspace.show_rows(Group("cluster", card.number))),
+            link(tr("Typical rows"), lambda: workspace.show_rows(typical)),
+        ]
+        for each in links:
+            each.setEnabled(card.size > 0)
+        below = row(*links, None, spacing=14)
+        body = _portrait(card.portrait) if card.portrait else _facts(card)
+        self.setLayout(
+            column(heading, None, share, body, below, spacing=5, margins=(13, 12, 11, 7))
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._name.geometry().contains(event.position().toPoint()):
+            self._edit()
+
+    def _edit(self) -> None:
+        self._editor.setText(self._name.text())
+        self._name.hide()
+        self._editor.show()
+        self._editor.selectAll()
+        self._editor.setFocus()
+
+    def _rename(self) -> None:
+        """Enter accepts a suggestion as it stands. Merely leaving the field does not."""
+        is_given, number = self._editor.isModified(), self._card.number
+        self._editor.setModified(False)
+        if self._editor.hasFocus():
+            self.setFocus()  # or Qt would pass it on, and scroll after it
+        self._editor.hide()
+        self._name.show()
+        if is_given:
+            give_names(self._workspace, {number: self._editor.text().strip()})
+
+
+class _NameEditor(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setModified(False)
+            self.editingFinished.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class _Badge(QLabel):
+    """A cluster's number on its colour."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(str(number))
+        self._number = number
+        side = round(18 * appearance().zoom)
+        self.setFixedSize(side + 6 * (number > 99), side)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour, font = QColor(appearance().theme.colour(self._number)), self.font()
+        font.setPixelSize(round(0.6 * self.height()))
+        font.setBold(True)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour)
+            painter.drawRoundedRect(QRectF(self.rect()), self.height() / 2, self.height() / 2)
+            painter.setFont(font)
+            painter.setPen(QColor(legible_on(colour.name())))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
+
+
+def _portrait(chart: Drawable) -> QWidget:
+    view = SketchView()
+    view.show_chart(chart)
+    return view
+
+
+def _facts(card: Card) -> QLayout:
+    lines, wholes = column(spacing=5), [label(tr(it.whole_in_words), "small") for it in card.facts]
+    for fact, whole in zip(card.facts, wholes, strict=True):
+        name = ElidedLabel()
+        name.setText(shown(fact.name))
+        whole.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        whole.setMinimumWidth(max(each.sizeHint().width() for each in wholes))
+        lines.addLayout(row(name, None, label(str(fact.value), "strong"), whole, spacing=8))
+    return lines

@@ -1,1 +1,0 @@
-"""The Picture view of a photograph."""

@@ -1,0 +1,160 @@
+"""The bottom line, and the notice that floats over the view."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
+
+from nearfield_desktop.canvas.tools import TOOLS, Toolbox
+from nearfield_desktop.render.frame import Frame
+from nearfield_desktop.state.workspace import Notice, Workspace
+from nearfield_desktop.text import as_menu_text, tr
+from nearfield_desktop.theme import set_icon
+from nearfield_desktop.widgets.layout import ElidedLabel, button, label, panel, restyle, row
+
+PROGRESS_MS = 250  # work that ends sooner is never announced
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace, self._toolbox = workspace, toolbox
+        self._counts, self._doing = label(kind="small"), label(kind="small")
+        self._hint = ElidedLabel("small")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName(tr("Progress"))
+        self._bar.setFixedWidth(120)
+        self.cancel = button(text=tr("Cancel"), kind="link")
+        self.cancel.clicked.connect(workspace.cancel_work)
+        self._work = panel(row(self._doing, self._bar, self.cancel))
+        self._work.hide()
+        line = panel(row(self._counts, 24, self._work, None, self._hint, margins=(12, 0, 12, 0)))
+        line.setMinimumHeight(self._work.sizeHint().height())
+        self.addWidget(line, 1)
+        self._clock = QTimer(self, interval=PROGRESS_MS)
+        self._clock.timeout.connect(self._show_work)
+        workspace.work_changed.connect(self._watch)
+        for signal in (
+            workspace.result_changed,
+            workspace.selection_changed,
+            workspace.display.changed,
+            toolbox.changed,
+        ):
+            signal.connect(self._show)
+        workspace.frame_changed.connect(self._show_hint)
+        self._show()
+
+    def _watch(self) -> None:
+        if self._workspace.work_under_way is None:
+            self._clock.stop()
+            self._work.hide()
+        elif not self._clock.isActive():
+            self._clock.start()
+
+    def _show_work(self) -> None:
+        if (current := self._workspace.work_under_way) and not self._workspace.document.in_gesture:
+            title, lane = current
+            is_drawing = any(lane is live.rendering for live in self._workspace.panes)
+            self._doing.setText(tr(title))
+            self._bar.setMaximum(0 if lane.progress is None else 100)
+            self._bar.setValue(round(100 * (lane.progress or 0)))
+            self._work.setVisible(lane.is_slow or not is_drawing)
+
+    def _show(self) -> None:
+        parts = []
+        if result := self._workspace.result:
+            space = result.space
+            if photo := space.dataset.photo:
+                parts.append(tr("Pixels: {n:,}", n=photo.grid.visible))
+            if photo and not photo.features.position:
+                parts.append(tr("Different colours: {n:,}", n=len(space.ids)))
+            else:
+                parts.append(tr("Points: {n:,}", n=len(space.ids)))
+            parts.append(tr("Features: {n:,}", n=space.recipe.used_count))
+            if space.left_out:
+                parts.append(tr("Left out for missing values: {n:,}", n=space.left_out))
+        if (selection := self._workspace.selection) is not None:
+            parts.append(tr("Selected: {n:,}", n=len(selection)))
+        self._counts.setText(" · ".join(parts))
+        self._hint.setVisible(self._workspace.display.view == "points")
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        tool, frame = TOOLS[self._toolbox.tool], self._workspace.frame
+        is_fixed = frame is not None and not frame.snapshot.projection.editable
+        hint = tool.fixed_hint if is_fixed and tool.fixed_hint else tool.hint
+        self._hint.setText(f"{tr(hint)} · {tr('Space plays · ← → step')}")
+
+
+# The notice that floats over the view.
+
+
+NOTICE_MS = 7000
+FLOOR = 48  # leaves the axis clear, and the line under a compared canvas
+
+
+class NoticeBar(QFrame):
+    """News fades after a while. A problem stays until it is closed or the scene changes."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent)
+        self.shown: Notice | None = None
+        parent.installEventFilter(self)
+        self._text, self._offer = label(wrap=True), button(kind="link")
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        close = button(text=tr("Close"))
+        set_icon(close, "close", "muted")
+        self.setLayout(row(self._text, self._offer, close, spacing=12, margins=(14, 5, 6, 5)))
+        self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
+        for signal in (
+            close.clicked,
+            self._fade.timeout,
+            workspace.document.loaded,
+            workspace.document.history.indexChanged,
+        ):
+            signal.connect(self.dismiss)
+        self._offer.clicked.connect(self._accept)
+        workspace.noticed.connect(self._show)
+        workspace.frame_changed.connect(lambda: self._follow(workspace.frame))
+        self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._settle()
+        return False
+
+    def dismiss(self) -> None:
+        self.shown = None
+        self.hide()
+
+    def _follow(self, frame: Frame | None) -> None:
+        if self.shown and frame and frame.snapshot.position <= self.shown.step - 1:
+            self.dismiss()
+
+    def _settle(self) -> None:
+        """Sit at the bottom of the view, as wide as the text needs."""
+        room = self.parentWidget()
+        assert room is not None
+        offer = self._offer.sizeHint().width() + 12 if self.shown and self.shown.offer else 0
+        wanted = self._text.fontMetrics().horizontalAdvance(self._text.text()) + offer + 76
+        width = min(wanted, room.width() - 40)
+        height = self.heightForWidth(width)
+        top = room.height() - height - FLOOR
+        self.setGeometry((room.width() - width) // 2, top, width, height)
+
+    def _show(self, notice: Notice) -> None:
+        self.shown = notice
+        restyle(self, "problem" if notice.is_problem else "notice")
+        self._text.setText(tr(notice.message))
+        self._offer.setText(as_menu_text(tr(notice.offer[0])) if notice.offer else "")
+        self._offer.setVisible(notice.offer is not None)
+        self._fade.stop()
+        if not (notice.is_problem or notice.offer):
+            self._fade.start()
+        self.show()
+        self.raise_()
+        self._settle()
+
+    def _accept(self) -> None:
+        notice = self.shown
+        self.dismiss()
+        if notice and notice.offer:
+            notice.offer[1]()

@@ -1,0 +1,265 @@
+"""The page that scrolls: a headline, the cards and the sections."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
+
+from nearfield.analysis.result import Memo
+from nearfield.analysis.rows import Subset
+from nearfield.charts.sketch import Drawable
+from nearfield.messages import Message
+from nearfield.summary.content import Cell, Change, Grid, Section, Summary, cell_text
+from nearfield.summary.run import summarise
+from nearfield_desktop.modes import MODES
+from nearfield_desktop.panels.cards import CardDeck
+from nearfield_desktop.panels.timeline import MidRunLine
+from nearfield_desktop.playback import AT_END
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import shown, tr, translated
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.layout import column, label, link, panel, row, scrolling
+from nearfield_desktop.widgets.number_table import NumberRows, NumberTable
+from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
+from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
+
+# One section of a summary: its title, its charts and its table.
+
+
+MORE_CHARTS = 20  # at a click
+INDENT = "\N{EM SPACE}"
+MOST_ROWS = 14  # of a table, in sight at once
+
+
+class SectionCard(QFrame):
+    def __init__(self, workspace: Workspace, section: Section, summary: Summary) -> None:
+        super().__init__()
+        self.setProperty("kind", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._workspace, self._section, self._colours = workspace, section, summary.colours
+        self._further, self._charts = section.further, column(spacing=4)
+        title, note = (
+            label(tr(section.title), "strong"),
+            label(shown(section.note), "small", wrap=True),
+        )
+        note.setAccessibleName(tr("About “{name}”", name=section.title))
+        heading = row(title, None)
+        layout = column(heading, note, 6, self._charts, spacing=2, margins=(14, 12, 14, 10))
+        self._add(section.charts)
+        if section.grid:
+            layout.addWidget(_GridTable(workspace, section.title, section.grid, summary))
+        if offer := section.offer:
+            heading.addWidget(link(tr(offer[0]), lambda: self._do(offer[1])))
+        if self._further:
+            self._more = link(tr("Show more columns"), self._add_more)
+            layout.addLayout(row(self._more, None))
+        layout.addStretch()
+        self.setLayout(layout)
+
+    def _add(self, charts: Sequence[Drawable]) -> None:
+        choose = self._section.choose
+        for chart in charts:
+            view = SketchView(self._colours, clickable=choose is not None)
+            view.show_chart(chart)
+            if choose:
+                view.chosen.connect(lambda choice: self._do(choose(choice)))
+            self._charts.addWidget(view)
+
+    def _add_more(self) -> None:
+        self._add(self._further[:MORE_CHARTS])
+        self._further = self._further[MORE_CHARTS:]
+        if not self._further:
+            self.setFocus()  # or Qt would pass it on, and scroll after it
+        self._more.setVisible(bool(self._further))
+
+    def _do(self, wish: Subset | Change) -> None:
+        if isinstance(wish, Change):
+            self._workspace.change(Message("Choose from the chart"), wish.path, wish.value)
+        else:
+            self._workspace.show_rows(wish)
+
+
+class _GridTable(NumberTable):
+    """Where its rows are rows of the data, choosing one lists them in the Table."""
+
+    def __init__(self, workspace: Workspace, title: Message, grid: Grid, summary: Summary) -> None:
+        super().__init__(tr(title))
+        self._workspace, self._title, self._grid, self._summary = workspace, title, grid, summary
+        if grid.ids:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+            for signal in (self.clicked, self.activated):
+                signal.connect(self._list)
+        appearance().changed.connect(self._fill)
+        self._fill()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_rows(min(len(self._grid.rows), MOST_ROWS))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """With no rows out of sight, the wheel scrolls the page, and not the table sideways."""
+        if event.angleDelta().x() or self.verticalScrollBar().maximum():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def _fill(self) -> None:
+        grid, worded = self._grid, self._grid.worded_columns
+
+        def text(cells: Sequence[Cell], at: int) -> str:
+            """Words stand clear of a number on their left."""
+            return INDENT * (at > 0 and at in worded) + cell_text(cells[at], translated)
+
+        self.show_cells(
+            NumberRows(
+                [text(grid.headings, at) for at in range(len(grid.headings))],
+                len(grid.rows),
+                lambda line, at: text(grid.rows[line], at),
+                [colour_of(ink, self._summary.colours) for ink in grid.inks],
+                words=worded,
+            )
+        )
+        self.fit_rows(min(len(grid.rows), MOST_ROWS))
+
+    def _list(self, index: QModelIndex) -> None:
+        self._workspace.show_rows(Subset(self._title, np.array(self._grid.ids)))
+
+
+# The page that scrolls: a headline, the cards and the sections.
+
+
+GAP = 12
+PATIENCE_MS = 200
+SUMMARISING = Message("Summarising…")
+
+
+class SummaryView(OnDemand[Summary]):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, SUMMARISING)
+        self.setAccessibleName(tr("Summary"))
+        self._memo, self._reason = Memo(), WAITING
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._blank)
+        self._title, self._lead = label(kind="headline", wrap=True), label(kind="muted", wrap=True)
+        self._title.setAccessibleName(tr("Headline"))
+        self._lead.setAccessibleName(tr("Finding"))
+        self._aids: dict[str, QWidget] = {}
+        self._sections: dict[Section, QWidget] = {}
+        self._deck, self._above, self._lines = CardDeck(workspace), column(), column(spacing=GAP)
+        self._body = panel(column(self._deck, self._lines, spacing=GAP))
+        # It keeps its room while the next summary is awaited, so the page stays where it was.
+        policy = self._body.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._body.setSizePolicy(policy)
+        heading = column(self._title, self._lead, spacing=2, margins=(4, 2, 0, 10))
+        page = column(self._above, heading, self._body, None, spacing=2, margins=(0, 0, 4, 0))
+        self._area = scrolling(panel(page))
+        self._body.hide()
+        self._mid_run = MidRunLine(workspace.playback, _finished)
+        self.setLayout(column(self._mid_run, self._area))
+        workspace.playback.changed.connect(self._follow_playhead)
+        workspace.display.changed.connect(self._show_aid)
+        workspace.document.loaded.connect(self._to_top)
+        self._mode = workspace.pane.mode
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._area.setFocus()  # or an old card would get it, and Qt would scroll as that goes
+
+    def request(self) -> Request[Summary] | Message:
+        self._show_aid()
+        result, pane, memo = self.workspace.live.finished_result, self.workspace.pane, self._memo
+        if pane.mode != self._mode:
+            self._mode = pane.mode
+            self._to_top()
+        if result is None or result.hint:
+            return (result and result.hint) or WAITING
+        inputs = result, pane.named_rows, pane.view.image_width
+        return Request(inputs, lambda: summarise(result, pane, memo))
+
+    def draw(self, value: Summary) -> None:
+        if self.workspace.playback.playing and self.isVisible():
+            self.workspace.playback.follow(AT_END)
+        self._follow_playhead()
+        self._title.setText(tr(value.title))
+        self._lead.setText(shown(value.lead))
+        self._deck.show_cards(value)
+        self._show_sections(value)
+        self._patience.stop()
+        self._body.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, False)
+        self._body.show()
+
+    def draw_nothing(self, reason: Message) -> None:
+        """Quick work does not flicker: the old page stays a moment, but takes no clicks."""
+        self._reason = reason
+        self._mid_run.hide()
+        self._keep_place(self._body)
+        self._body.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        if reason not in (WAITING, SUMMARISING) or not self._body.isVisible():
+            self._blank()
+        elif not self._patience.isActive():
+            self._patience.start()
+
+    def _follow_playhead(self) -> None:
+        """The side panel follows the playhead, so its sizes may not be those on the cards."""
+        self._mid_run.show_step(self.workspace.step if self.value else None)
+
+    def _keep_place(self, part: QWidget) -> None:
+        """Qt would pass the focus on from a part that goes, and scroll to wherever it went."""
+        if (focused := self.window().focusWidget()) and part.isAncestorOf(focused):
+            self.setFocus()
+
+    def _blank(self) -> None:
+        self._title.setText(tr("Summary"))
+        self._lead.setText(tr(self._reason))
+        self._body.hide()
+        if self._reason not in (WAITING, SUMMARISING):
+            self._to_top()  # where the reason is
+
+    def _show_sections(self, summary: Summary) -> None:
+        """A section that a fuller summary shares with the one before it stays as it is."""
+        old, self._sections = self._sections, {}
+        while item := self._lines.takeAt(0):
+            if isinstance(line := item.layout(), QBoxLayout):
+                line.deleteLater()
+        for sections in summary.lines:
+            cards = [
+                old.pop(each) if each in old else SectionCard(self.workspace, each, summary)
+                for each in sections
+            ]
+            self._sections.update(zip(sections, cards, strict=True))
+            self._lines.addLayout(_shared_evenly(cards))
+        for card in self._sections.values():
+            card.show()  # at once, or the page would shrink for a moment and lose its place
+        for card in old.values():
+            card.hide()
+            card.deleteLater()
+
+    def _show_aid(self) -> None:
+        mode, wanted = self.workspace.pane.mode, self.workspace.display.aid
+        if wanted and mode not in self._aids and (build := MODES[mode].aid):
+            self._aids[mode] = panel(column(build(self.workspace), margins=(0, 0, 0, GAP)))
+            self._aids[mode].hide()
+            self._above.addWidget(self._aids[mode])
+        for name, aid in self._aids.items():
+            if not (wanted and name == mode):
+                self._keep_place(aid)
+            elif aid.isHidden():
+                self._to_top()
+            aid.setVisible(wanted and name == mode)
+
+    def _to_top(self) -> None:
+        self._area.verticalScrollBar().setValue(0)
+
+
+def _finished(step: Message) -> Message:
+    return Message("This is the finished result. The timeline stands at “{step}”.", step=step)
+
+
+def _shared_evenly(cards: Iterable[QWidget]) -> QBoxLayout:
+    line = row(spacing=GAP)
+    for card in cards:
+        line.addWidget(card, 1)
+    return line

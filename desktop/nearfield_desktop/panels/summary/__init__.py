@@ -1,1 +1,0 @@
-"""The Summary view, which lays out the library's summary of the finished result."""

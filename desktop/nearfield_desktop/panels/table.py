@@ -1,0 +1,376 @@
+"""The Table view: the rows with the result that the canvas shows, to look through and edit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QTimer
+from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from nearfield.analysis.kmeans import KMeansResult, cluster_names
+from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.rows import Group, Subset, nearest_rows
+from nearfield.cluster.problem import Step
+from nearfield.data.table import Column
+from nearfield.listing import Field, LabelledRows, Listing, Query
+from nearfield.messages import Message, shortened
+from nearfield.scene.dataset import UNLABELLED
+from nearfield.scene.settings import Pane
+from nearfield.scene.typed import FEW_ROWS
+from nearfield_desktop.commands import data, edit, run
+from nearfield_desktop.commands.command import ActionOf
+from nearfield_desktop.dialogs.classes import MOST_LISTED
+from nearfield_desktop.panels.grid import RowGrid, class_swatch
+from nearfield_desktop.panels.timeline import MidRunLine
+from nearfield_desktop.panels.typing import CellEntry
+from nearfield_desktop.render.marks import swatch
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.controls import DropDown
+from nearfield_desktop.widgets.layout import (
+    ElidedLabel,
+    button,
+    column,
+    label,
+    line_edit,
+    panel,
+    row,
+)
+from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
+
+# The list of what the Table can be narrowed to.
+
+
+Scope = Group | Subset | None
+
+
+class ScopePicker(DropDown):
+    """All rows, the selected ones, a cluster or a class."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._scopes: list[Scope] = []
+        self.setAccessibleName(tr("Rows to list"))
+        self.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumContentsLength(14)
+        self.setMaximumWidth(360)
+        self.activated.connect(lambda index: workspace.display.list_rows(self._scopes[index]))
+
+    def refill(self, source: LabelledRows) -> None:
+        workspace = self._workspace
+        current, dataset = workspace.display.rows, workspace.scene.dataset
+        scopes: list[Scope] = [None, *[current] * isinstance(current, Subset)]
+        if (ids := workspace.selection) is not None:
+            is_listed = isinstance(current, Subset) and current.ids is ids
+            scopes += [Subset(Message("Selected rows"), ids)] * (not is_listed)
+        groups = [Group("cluster", code) for code in range(len(self._clusters()))]
+        if dataset.table.label is not None or dataset.codes.max(initial=UNLABELLED) != UNLABELLED:
+            groups += [
+                Group("class", code)
+                for code in range(UNLABELLED, len(dataset.classes))[:MOST_LISTED]
+            ]
+        scopes += groups
+        if isinstance(current, Group) and current not in groups:
+            if workspace.live.finished_result and not self._exists(current):
+                workspace.display.list_rows(None)
+                return
+            scopes.append(current)
+        self._scopes = scopes
+        self.clear()
+        for scope in scopes:
+            self.addItem(*self._described(scope, source))
+        self.setCurrentIndex(scopes.index(current))
+
+    def _clusters(self) -> tuple[str, ...]:
+        result = self._workspace.result
+        is_clustered = isinstance(result, KMeansResult)
+        return cluster_names(result.named(self._workspace.pane)) if result and is_clustered else ()
+
+    def _exists(self, group: Group) -> bool:
+        return group.code < len(self._names(group))
+
+    def _names(self, group: Group) -> tuple[str, ...]:
+        return (
+            self._clusters() if group.kind == "cluster" else self._workspace.scene.dataset.classes
+        )
+
+    def _described(self, scope: Scope, source: LabelledRows) -> tuple[QIcon, str]:
+        if not isinstance(scope, Group):
+            return QIcon(), tr(scope.title) if scope else tr("All rows")
+        theme, code = appearance().theme, scope.code
+        if code == UNLABELLED:
+            return swatch(theme.neutral), tr("Unlabelled")
+        name = shortened(self._names(scope)[code] if self._exists(scope) else str(code), 60)
+        if scope.kind == "cluster":
+            icon = swatch(source.colours.get(code) or theme.colour(code))
+            return icon, tr("Cluster {name}", name=name) if name == str(code) else name
+        return class_swatch(source, code), tr("Class {name}", name=name)
+
+
+# The rows nearest to the one that is chosen.
+
+
+COUNT, IN_SIGHT = 20, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbouring:
+    title: Message
+    note: Message
+    listing: Listing
+
+
+class NearestPanel(OnDemand[Neighbouring]):
+    def __init__(self, workspace: Workspace, source: Callable[[], LabelledRows | None]) -> None:
+        super().__init__(workspace, Message("Measuring…"))
+        self._source = source
+        self._title, self._note = label(kind="strong"), ElidedLabel("small")
+        self.grid = RowGrid(tr("Nearest rows"))
+        self.grid.horizontalHeader().setSectionsClickable(False)
+        self.grid.setFixedHeight(
+            (IN_SIGHT + 1) * self.grid.verticalHeader().defaultSectionSize() + 8
+        )
+        self.grid.doubleClicked.connect(self._go_to)
+        close = button(text=tr("Close"), kind="link")
+        close.clicked.connect(lambda: workspace.select(None))
+        top = row(self._title, self._note, None, close, spacing=12, margins=(10, 0, 10, 0))
+        self.setLayout(
+            column(panel(column(top, self.grid, spacing=2, margins=(4, 6, 4, 4)), "card"))
+        )
+        workspace.selection_changed.connect(self.follow)
+
+    def request(self) -> Request[Neighbouring] | Message:
+        result, source, chosen = self.workspace.result, self._source(), self.workspace.selection
+        if result is None or source is None or chosen is None:
+            return WAITING
+        if source.dataset is not result.space.dataset:
+            return WAITING
+        row_id = int(chosen[0])
+        return Request((result, source, row_id), lambda: [_around(result, source, row_id)])
+
+    def draw(self, value: Neighbouring) -> None:
+        self._title.setText(tr(value.title))
+        self._note.setText(tr(value.note))
+        self.grid.show_rows(value.listing)
+        self.grid.mark(value.listing.marked(None))
+
+    def draw_nothing(self, reason: Message) -> None:
+        self._title.setText(tr("Nearest rows"))
+        self._note.setText(tr(reason))
+        self.grid.show_rows(None)
+
+    def _go_to(self, index: QModelIndex) -> None:
+        if listing := self.grid.rows.listing:
+            self.workspace.select(listing.ids_at(index.row(), 1))
+
+
+def _around(result: Result, source: LabelledRows, row_id: int) -> Neighbouring:
+    found = nearest_rows(result, row_id, COUNT)
+    rows, distances = source.places(found.ids), np.full(len(source.dataset), np.nan)
+    distances[rows] = found.distances
+    first = Field(Message("Distance"), Column.of_numbers("distance", distances))
+    (own,) = source.places(np.array([row_id])).tolist()
+    note = Message(
+        "{metric} distance, between the rows as the model sees them. Double-click to go to one.",
+        metric=found.metric.kind.title,
+    )
+    listing = Listing(replace(source, fields=(first, *source.fields)), rows, found.ids)
+    return Neighbouring(Message("Nearest to row {n:,}", n=own + 1), note, listing)
+
+
+# The Table view: the rows with the result that the canvas shows, to look through and edit.
+
+
+TYPING_MS = 150  # the pause after which a search starts
+LISTING = Message("Listing the rows…")
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    listing: Listing
+    query: Query
+    step: Step | None
+
+
+class TableView(OnDemand[Page]):
+    """While newer rows are on their way the old ones stay, under the name of their own step."""
+
+    def __init__(self, workspace: Workspace, action: ActionOf) -> None:
+        super().__init__(workspace, LISTING)
+        self._query, self._memo, self._is_choosing = Query(), Memo(), False
+        self._page: Page | None = None
+        self.grid, self.scope = RowGrid(tr("Rows")), ScopePicker(workspace)
+        self.search = line_edit("", tr("Find text"))
+        self.search.setPlaceholderText(tr("Find text"))
+        self.search.setClearButtonEnabled(True)
+        self.search.setMaximumWidth(200)
+        self.count = ElidedLabel("muted")
+        self._advice = label(
+            tr("Type over a cell to change it. To add points, type or paste in the row marked +."),
+            "small",
+        )
+        self.nearest = NearestPanel(
+            workspace, lambda: self._page.listing.source if self._page else None
+        )
+        self.mid_run = MidRunLine(workspace.playback, _passing)
+        self._centres = button(action(run.TYPE_CENTRES), kind="link")
+        links = row(self._centres, button(action(data.COLUMNS), kind="link"), spacing=14)
+        top = row(self.scope, self.search, 4, self.count, None, links)
+        card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
+        # Whatever comes and goes is below the rows, so that they stay put under the mouse.
+        layout = column(top, card, self.mid_run, self._advice, self.nearest, margins=(0, 2, 0, 0))
+        layout.setStretchFactor(card, 1)
+        self.setLayout(layout)
+        self.nearest.hide()
+        self._entry = CellEntry(workspace, self.grid)
+        # A click with the brush would spray points over those that were typed.
+        self._entry.entered.connect(action(edit.TAKE_TOOL[0]).trigger)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._connect()
+
+    def _connect(self) -> None:
+        workspace, header = self.workspace, self.grid.horizontalHeader()
+        pause = QTimer(self, singleShot=True, interval=TYPING_MS)
+        pause.timeout.connect(lambda: self._ask(text=self.search.text()))
+        self.search.textChanged.connect(lambda: pause.start())
+        header.sectionClicked.connect(self._sort)
+        self.grid.chosen.connect(self._select)
+        self.grid.typing_ended.connect(self.redraw)
+        workspace.selection_changed.connect(self._follow_selection)
+        workspace.commanded.connect(self.grid.finish_typing)
+        workspace.document.loaded.connect(self._start_over)
+        for signal in (workspace.changed, self._entry.entered, self._entry.settled):
+            signal.connect(self._follow_added_rows)
+        workspace.playback.changed.connect(self.follow)
+        workspace.display.changed.connect(self._follow_display)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_selection()
+        self.grid.setFocus()
+
+    def request(self) -> Request[Page] | Message:
+        workspace, memo = self.workspace, self._memo
+        result, step = workspace.result, workspace.step
+        if result is None:
+            return WAITING
+        query = replace(self._query, within=workspace.display.rows)
+        pane = replace(result.pane, named_rows=workspace.pane.named_rows)
+        return Request(
+            (result, pane, step, query),
+            lambda: [_page(result, pane, step, query, memo)],
+            subject=(result.space.dataset, query),
+        )
+
+    def draw(self, value: Page) -> None:
+        if self.grid.is_typing and value.query != Query():
+            return  # the rows may have changed places, and the typing would go to another one
+        before, self._page, listing = self._page, value, value.listing
+        is_another_list = before is None or before.query != value.query
+        self._show_rows()
+        self.scope.refill(listing.source)
+        total, listed = len(listing.source.dataset), len(listing.rows)
+        self.count.setText(
+            tr("{n:,} of {total:,} rows", n=listed, total=total) if listed < total else ""
+        )
+        self._centres.setVisible(total <= FEW_ROWS and "centres" in self.workspace.drawing.tools)
+        self.mid_run.show_step(value.step)
+        if is_another_list:
+            self.grid.scrollToTop()
+            self._follow_selection()
+        if not (listed or self.grid.currentIndex().column() > 0):
+            self.grid.start_at(0)
+        self.nearest.follow()
+
+    def draw_nothing(self, reason: Message) -> None:
+        if reason is not LISTING:
+            self._page = None
+            self._show_rows()
+            self.mid_run.hide()
+            self.count.setText(tr(reason))
+
+    @property
+    def _spare_rows(self) -> int:
+        """Rows that were typed a moment ago keep their places until the listing has them."""
+        page = self._page
+        if page is None or page.query.within is not None or page.query.text.strip():
+            return 0
+        ids = max(len(self.workspace.scene.dataset.alive), self._entry.ids_in_use)
+        return 1 + max(ids - len(page.listing.source.dataset.alive), 0)
+
+    def _show_rows(self) -> None:
+        page, spare = self._page, self._spare_rows
+        self.grid.rows.query = page.query if page else Query()
+        self.grid.show_rows(page.listing if page else None, spare)
+        self.grid.mark(page.listing.marked(self.workspace.selection) if page else np.zeros(0, bool))
+        self._advice.setVisible(bool(page and spare and len(page.listing.rows) <= FEW_ROWS))
+
+    def _follow_added_rows(self) -> None:
+        rows = self.grid.rows
+        if self.isVisible() and rows.rowCount() != rows.listed + self._spare_rows:
+            self._show_rows()
+
+    def _sort(self, section: int) -> None:
+        """A heading sorts upwards, then downwards, and then gives the rows their own order back."""
+        key, query = self.grid.rows.fields[section - 1].key if section else None, self._query
+        is_again = key is not None and key == query.sorted_by
+        if is_again and query.descending:
+            self._ask(sorted_by=None, descending=False)
+        else:
+            self._ask(sorted_by=key, descending=is_again)
+
+    def _ask(self, **changes: object) -> None:
+        self._query = replace(self._query, **changes)  # type: ignore[arg-type]
+        self.follow()
+
+    def _follow_display(self) -> None:
+        """Rows that another view asks for are listed whole, and in that view's order."""
+        if (
+            self._page
+            and self._page.query.within != self.workspace.display.rows
+            and not self.isVisible()
+        ):
+            self._start_over()
+        self.follow()
+
+    def _start_over(self) -> None:
+        self._query, self._memo = Query(), Memo()
+        self.search.clear()
+        self.draw_nothing(WAITING)
+
+    def _select(self) -> None:
+        if self._page:
+            ids, alive = (
+                self._page.listing.ids[self.grid.marked],
+                self.workspace.scene.dataset.alive,
+            )
+            ids = ids[ids < len(alive)]  # the grid may lag behind an undo
+            self._is_choosing = True
+            self.workspace.select(ids[alive[ids]])
+            self._is_choosing = False
+
+    def _follow_selection(self) -> None:
+        selection = self.workspace.selection
+        if not (self.isVisible() and self._page):
+            return
+        self.nearest.setVisible(selection is not None and len(selection) == 1)
+        self.scope.refill(self._page.listing.source)
+        if self._is_choosing:
+            return
+        self.grid.mark(self._page.listing.marked(selection))
+        if self.grid.marked.any():
+            first = self.grid.rows.index(int(self.grid.marked.argmax()), 0)
+            self.grid.setCurrentIndex(first)
+            self.grid.scrollTo(first, RowGrid.ScrollHint.PositionAtCenter)
+
+
+def _passing(step: Message) -> Message:
+    return Message("These are the clusters at “{step}”, before the run's end.", step=step)
+
+
+def _page(result: Result, pane: Pane, step: Step | None, query: Query, memo: Memo) -> Page:
+    source = memo.call("rows", LabelledRows.of, result, pane, step)
+    return Page(Listing.of(source, query, memo), query, step)
