@@ -48,7 +48,7 @@ def test_three_points_come_back_after_a_kill_and_ctrl_c(user, tmp_path, state_fo
         if sys.platform != "win32":  # there Ctrl+C goes to a whole console
             process.send_signal(signal.SIGINT)
             assert process.wait(30) == -signal.SIGINT
-    file.offer(user.window)
+    file.offer_recovery(user.window)
     user.window.notice.shown.offer[1]()
     user.wait()
     assert user.dataset.numbers(0).tolist() == [10, 20, 50]
@@ -85,7 +85,7 @@ def test_a_draft_is_private_and_goes_with_the_need_for_it(user, state_folder, tm
 
 def test_an_ignored_offer_stays_in_the_menu_until_it_is_discarded(user, state_folder):
     leave_a_draft("<b>sales & costs")
-    file.offer(user.window)
+    file.offer_recovery(user.window)
     paint_and_wait(user)
     assert not user.notice
     entry, discard = file.RECOVER.changing(user.window)

@@ -27,6 +27,7 @@ from nearfield.scene.scene import Scene
 from nearfield_desktop.app.window import Window
 from nearfield_desktop.commands import opening
 from nearfield_desktop.commands.command import Shell
+from nearfield_desktop.commands.file import offer_recovery
 from nearfield_desktop.preferences import private_folder
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import install_language
@@ -171,5 +172,5 @@ def show_window(
         window.show()
     else:
         window.showMaximized()  # only the system knows how much room the title bar needs
-    window.workspace.tasks.after(lambda task: task.slot == "open", lambda: file.offer(window))
+    window.workspace.tasks.after(lambda task: task.slot == "open", lambda: offer_recovery(window))
     return application.exec()

@@ -27,7 +27,7 @@ def describe(draft: Draft) -> Message:
     return Message("{name} ({time})", name=draft.name, time=time)
 
 
-def offer(window: Shell) -> None:
+def offer_recovery(window: Shell) -> None:
     """A problem on show, such as a file that would not open, matters more. The menu remains."""
     if (found := autosave.abandoned()) and not window.workspace.problems:
         message = Message(
