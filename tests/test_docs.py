@@ -23,6 +23,18 @@ def test_a_pages_examples_run_in_order(name, tmp_path, monkeypatch):
     exec("\n".join(EXAMPLES[name]), {"__file__": str(tmp_path / "example.py")})
 
 
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_to_a_heading_finds_it(name):
+    path = PAGES[name]
+    links = re.findall(r"\]\(([\w./-]*)#([^)]+)\)", path.read_text("utf-8"))
+    assert [link for link in links if link[1] not in anchors(path.parent / (link[0] or name))] == []
+
+
 def test_every_link_leads_somewhere_and_the_readme_leads_to_every_page():
     links = {
         name: {

@@ -18,7 +18,7 @@ from nearfield_desktop.panels.notes_panel import as_plain_html
 from nearfield_desktop.text import LANGUAGES, TRANSLATIONS, install_language, system_language, tr
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "desktop/packaging/translations.py"))
-ADVICE = "Run desktop/packaging/translations.py, as docs/languages.md describes."
+ADVICE = "Run desktop/packaging/translations.py, as docs/architecture.md describes."
 
 # Names of people, methods, formats and keys, which Chinese writes in Latin letters too.
 NAMES = re.compile(
