@@ -9,6 +9,7 @@ import numpy as np
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import Projection, on_finished_map, project, shows_map
 from nearfield.messages import Message
+from nearfield.scene.doubts import Doubt
 from nearfield.scene.settings import Pane, View
 
 # Remembering the last value of each stage, so that a change repeats only what it affects.
@@ -60,6 +61,11 @@ class Result:
     space: Space
     hint: Message | None = None  # why there can be no model
     finished: bool = False
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """What it leaves for the user to settle. This is read on the GUI thread."""
+        return ()
 
     def named(self, pane: Pane) -> Pane:
         """Return the pane with the names that this result inherits, unless it has its own."""

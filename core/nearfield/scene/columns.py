@@ -137,11 +137,11 @@ def column_named(table: Table, name: str) -> int:
 
 def with_ignored(scene: Scene, columns: Sequence[int]) -> Scene:
     roles = scene.dataset.flattened.roles
-    return _with_roles(scene, ["ignored" if at in columns else one for at, one in enumerate(roles)])
+    return with_roles(scene, ["ignored" if at in columns else one for at, one in enumerate(roles)])
 
 
 def with_weight(scene: Scene, column: int) -> Scene:
-    return _with_roles(scene, with_role(scene.dataset.flattened.roles, [column], "weight"))
+    return with_roles(scene, with_role(scene.dataset.flattened.roles, [column], "weight"))
 
 
 def with_target(scene: Scene, target: int, pane: int = 0) -> Scene:
@@ -155,7 +155,7 @@ def with_target(scene: Scene, target: int, pane: int = 0) -> Scene:
         stated = {at: role for at, role in enumerate(table.roles) if role != "label"}
         roles = guess_roles(table.columns, stated | {target: "label"})
         roles[target] = "feature" if is_amount else "label"
-        scene = _with_roles(scene, roles)
+        scene = with_roles(scene, roles)
     if not is_amount:
         return scene
     return scene.with_pane(pane, with_setting(scene.panes[pane], "regression.target", target))
@@ -176,11 +176,18 @@ def _check_target(table: Table, target: int, is_amount: bool) -> None:
         )
 
 
-def _with_roles(scene: Scene, roles: Sequence[Role]) -> Scene:
+def with_roles(scene: Scene, roles: Sequence[Role]) -> Scene:
+    """Give the columns new roles. A target stays the target while its role allows."""
     table = scene.dataset.flattened
     if tuple(roles) == table.roles:
         return scene
     check_roles(table, roles)
     dataset = assign_roles(scene.dataset, roles)
-    panes = tuple(with_roles_anew(pane, dataset) for pane in scene.panes)
-    return replace(scene, dataset=dataset, panes=panes)
+
+    def suited(pane: Pane) -> Pane:
+        target = pane.regression.target
+        is_kept = target is not None and roles[target] in ("feature", "label")
+        pane = with_roles_anew(pane, dataset)
+        return with_value(pane, "regression.target", target) if is_kept else pane
+
+    return replace(scene, dataset=dataset, panes=tuple(map(suited, scene.panes)))

@@ -230,6 +230,7 @@ class Pane:
     # By number, "" for none: as `Result.named` spells them out, and as formats 1 and 2 held them.
     cluster_names: tuple[str, ...] = ()
     earlier: tuple[EarlierCluster, ...] = ()  # by number: those on show before the last change
+    settled: tuple[str, ...] = ()  # the keys of the doubts that were answered
     view: View = View()
 
     @property
@@ -248,4 +249,4 @@ class Pane:
 
     def inputs(self) -> "Pane":
         """Return this pane without what only changes the picture or the wording."""
-        return replace(self, named_rows=(), cluster_names=(), view=View())
+        return replace(self, named_rows=(), cluster_names=(), settled=(), view=View())

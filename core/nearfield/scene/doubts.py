@@ -1,0 +1,35 @@
+"""Questions that only the user can answer, for the window and the command line alike."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from shlex import quote
+
+from nearfield.messages import Message
+from nearfield.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Answer:
+    title: Message
+    change: Callable[[Scene], Scene] | None = None  # None leaves the reading that was taken
+    option: str = ""  # the same change, on the command line
+
+
+@dataclass(frozen=True)
+class Doubt:
+    key: str  # by which a scene remembers that it was answered
+    question: Message  # and the reading that was taken
+    answers: tuple[Answer, ...]
+
+    def answered(self, scene: Scene, answer: Answer) -> Scene:
+        scene = answer.change(scene) if answer.change else scene
+        panes = (replace(pane, settled=(*pane.settled, self.key)) for pane in scene.panes)
+        return replace(scene, panes=tuple(panes))
+
+
+def option(flag: str, value: str) -> str:
+    """Spell an option so that it can be pasted into a shell, and runs nothing there."""
+    if re.fullmatch(r"\w[\w.-]*", value):
+        return f"{flag} {value}"
+    return f'{flag} "{value}"' if re.fullmatch(r'[^"$`\\!]*', value) else f"{flag} {quote(value)}"
