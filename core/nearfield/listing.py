@@ -168,7 +168,7 @@ class Listing:
         rows = source.places(within.ids) if isinstance(within, Subset) else np.arange(count)
         wanted = source.in_group(within) if isinstance(within, Group) else np.ones(count, bool)
         if text := query.text.strip():
-            found = memo.call("found", containing, source.dataset.flattened.columns, text, count)
+            found = memo.call(containing, source.dataset.flattened.columns, text, count)
             named = [field.column for field in source.fields if field.entry is None and field.kind]
             wanted &= found | containing(named, text, count)
         if field := next((each for each in source.fields if each.key == query.sorted_by), None):
@@ -176,8 +176,8 @@ class Listing:
             if field.kind == "cluster" and field.codes is not None:  # by number, not by name
                 keys = np.where(field.codes < 0, np.nan, field.codes)
             else:
-                keys = memo.call("keys", sort_keys, field.column)
-            rows = memo.call("order", sorted_rows, keys, query.descending)
+                keys = memo.call(sort_keys, field.column)
+            rows = memo.call(sorted_rows, keys, query.descending)
         rows = rows.compress(wanted[rows])
         return cls(source, rows, source.dataset.ids[rows])
 

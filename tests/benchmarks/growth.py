@@ -18,12 +18,12 @@ from nearfield.analysis.space import prepare
 from nearfield.cluster.suggest import sweep
 from nearfield.data.reading.roles import guess_roles
 from nearfield.data.table import Table
+from nearfield.export.kinds import Export, write_export
 from nearfield.export.results import NewRows
 from nearfield.scene.changes import with_setting
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.opening import table_scene
 from nearfield.summary.run import final_summary
-from nearfield_desktop.commands.export_kinds import Export, write_export
 from tests.benchmarks.data import mixed_table, normal
 from tests.benchmarks.report import duration, ratio
 

@@ -21,6 +21,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 
 from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.data.samples import GENERATORS
+from nearfield.export.kinds import write_export
 from nearfield.messages import Message
 from nearfield.scene.changes import with_setting
 from nearfield.scene.scene import Scene
@@ -30,7 +31,6 @@ from nearfield_desktop.canvas import moving
 from nearfield_desktop.canvas.view import Canvas
 from nearfield_desktop.commands import edit, opening
 from nearfield_desktop.commands import export as exporting
-from nearfield_desktop.commands.export_kinds import write_export
 from nearfield_desktop.panels.picture import PictureView
 from nearfield_desktop.panels.table import TableView
 

@@ -13,13 +13,13 @@ import numpy as np
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
+from nearfield.export.kinds import Export, write_export
 from nearfield.messages import Message
 from nearfield.scene import edits
 from nearfield.scene.scene import Scene
 from nearfield_desktop.app import application
 from nearfield_desktop.app.window import Window
 from nearfield_desktop.commands import opening, saving
-from nearfield_desktop.commands.export_kinds import Export, write_export
 
 BUSY_ROWS = 100_000
 

@@ -9,6 +9,7 @@ import pytest
 from nearfield import KMeans
 from nearfield.analysis.run import final_result
 from nearfield.cluster.stability import SEPARATIONS
+from nearfield.export.kinds import Export, write_export
 from nearfield.scene import edits
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_role
@@ -16,7 +17,6 @@ from nearfield.scene.opening import open_scene
 from nearfield.scene.scene import Scene
 from nearfield.summary.run import final_summary
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.commands.export_kinds import Export, write_export
 from nearfield_desktop.modes.kmeans.picture import Bubbles
 from nearfield_desktop.playback import AT_END
 

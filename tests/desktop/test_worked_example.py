@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocumentFragment
 from PySide6.QtWidgets import QLabel
 
+from nearfield.export.kinds import write_export
 from nearfield_desktop.commands import file, run, view
 from nearfield_desktop.commands.export import current_export
-from nearfield_desktop.commands.export_kinds import write_export
 from nearfield_desktop.commands.run import CentresDialog
 from nearfield_desktop.modes.controls import ColumnChoice
 from nearfield_desktop.modes.knn.probe import VoteCard

@@ -207,11 +207,11 @@ def first_distance(examples: Examples, balanced: bool, memo: Memo, quick: bool) 
     After an edit it is the last tuning, so that the picture does not flicker.
     """
     space = examples.space
-    if not examples.tunes or memo.holds("tuning", examples, balanced):
+    if not examples.tunes or memo.holds(_tuned, examples, balanced):
         return None
     if len(space.X) > FIRST_ANSWER_ROWS and not quick:
         return None
-    last: Distance | None = memo.last("tuning")
+    last = memo.last(_tuned)
     if last and last.space.names == space.names and last.tuning:
         return replace(_weighted(space, last.tuning), is_final=False)
     return Distance(space, is_final=False)
@@ -220,7 +220,7 @@ def first_distance(examples: Examples, balanced: bool, memo: Memo, quick: bool) 
 def final_distance(examples: Examples, balanced: bool, memo: Memo) -> Distance:
     if not examples.tunes:
         return Distance(examples.space)
-    return memo.call("tuning", _tuned, examples, balanced)
+    return memo.call(_tuned, examples, balanced)
 
 
 def _tuned(examples: Examples, balanced: bool) -> Distance:

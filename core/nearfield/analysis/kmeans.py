@@ -223,7 +223,7 @@ def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Re
     model, result = kmeans_model(settings), KMeansResult(pane, space)
     if (runs := model.run_count()) > 1:
         # Kept from job to job, so that looking at another run repeats only that one.
-        known: list[Restart] = memo.call("restarts", _none_yet, space, replace(settings, run=None))
+        known: list[Restart] = memo.call(_none_yet, space, replace(settings, run=None))
         while len(known) < runs:
             known.append(_restart(result, model, len(known)))
             yield replace(result, restarts=tuple(known))

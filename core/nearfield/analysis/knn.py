@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -119,7 +119,7 @@ def run_knn(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Resul
 
     Each stage is remembered, so moving the pin repeats none of them.
     """
-    examples, balanced = memo.call("examples", _examples, space, pane.knn.tune), pane.knn.balanced
+    examples, balanced = memo.call(_examples, space, pane.knn.tune), pane.knn.balanced
     if first := first_distance(examples, balanced, memo, quick):
         yield _fitted(pane, examples, first, memo)
         if quick:
@@ -129,14 +129,14 @@ def run_knn(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Resul
     model, count, k = result.model, len(result.training), result.settings.k
     voting = (model, examples, result.predicted, result.confidence)
     is_cheap = count * k * len(space.names) <= QUICK_VOTES
-    if count > k and (not quick or is_cheap or memo.holds("votes", *voting)):
-        predicted, confidence = memo.call("votes", _own_votes, *voting)
+    if count > k and (not quick or is_cheap or memo.holds(_own_votes, *voting)):
+        predicted, confidence = memo.call(_own_votes, *voting)
         result = replace(result, predicted=predicted, confidence=confidence)
     result = replace(result, finished=not quick)
     yield result
-    scoring = (result.judge, model, pane.knn.fixed)
-    if not quick or memo.holds("score", *scoring):
-        score = memo.call("score", lambda *_: score_or_reason(lambda: _score(result)), *scoring)
+    scoring = _Scoring(result.judge, model, pane.knn.fixed, result)
+    if not quick or memo.holds(_scored, scoring):
+        score = memo.call(_scored, scoring)
         yield replace(result, score=score, copies=len(examples.known) - len(result.judge.rows))
 
 
@@ -152,19 +152,17 @@ def _examples(space: Space, tune: bool) -> Examples:
 def _fitted(pane: Pane, examples: Examples, distance: Distance, memo: Memo) -> KnnResult:
     space, settings = distance.space, provisional(pane.knn, examples, distance)
     fitting = replace(settings, folds=KnnSettings.folds, pin=None, show_search=False)
-    model, settings = memo.call("model", _fit, space, examples.training, fitting)
-    predicted, confidence = memo.call("unlabelled votes", _unlabelled_votes, model, space)
+    model, settings = memo.call(_fit, space, examples.training, fitting)
+    predicted, confidence = memo.call(_unlabelled_votes, model, space)
     pin = pane.knn.pin
-    pinned = memo.call("probe", probe, model, space, examples, pin) if pin else None
-    trace = (
-        memo.call("trace", trace_search, model, pinned.query, pinned.left_out) if pinned else None
-    )
+    pinned = memo.call(probe, model, space, examples, pin) if pin else None
+    trace = memo.call(trace_search, model, pinned.query, pinned.left_out) if pinned else None
     return KnnResult(
         pane,
         space,
         examples=examples,
         judge=memo.call(
-            "judge", CrossValidator, examples, pane.knn.folds, pane.knn.balanced, pane.knn.grouped
+            CrossValidator, examples, pane.knn.folds, pane.knn.balanced, pane.knn.grouped
         ),
         model=model,
         settings=settings,
@@ -211,6 +209,20 @@ def _own_votes(
     predicted, confidence = predicted.copy(), confidence.copy()
     predicted[examples.training], confidence[examples.training] = _votes(model, None)
     return examples.with_copies(predicted), examples.with_copies(confidence)
+
+
+@dataclass(frozen=True)
+class _Scoring:
+    """A result, compared by what its score depends on."""
+
+    judge: CrossValidator
+    model: object
+    fixed: tuple[str, ...]
+    result: KnnResult = field(compare=False)
+
+
+def _scored(scoring: _Scoring) -> Accuracy | Message:
+    return score_or_reason(lambda: _score(scoring.result))
 
 
 def _score(result: KnnResult) -> Accuracy:

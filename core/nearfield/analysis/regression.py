@@ -143,7 +143,7 @@ def run_regression(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterato
     """The curve comes first, then each fitted row's prediction, then the score."""
     target = regression_points(space.dataset, pane, memo).target
     assert target is not None
-    examples = memo.call("examples", _examples, space, target, pane.regression.tune)
+    examples = memo.call(_examples, space, target, pane.regression.tune)
     if first := first_distance(examples, False, memo, quick):
         yield _with_own_predictions(_fitted(pane, target, examples, first, memo))
         if quick:
@@ -184,7 +184,7 @@ def _fitted(
         pane,
         space,
         examples=examples,
-        judge=memo.call("judge", CrossValidator, examples, FOLDS, False, settings.grouped),
+        judge=memo.call(CrossValidator, examples, FOLDS, False, settings.grouped),
         settings=settings,
         is_tuned=distance.is_final and distance.tuning is not None,
         target=target,

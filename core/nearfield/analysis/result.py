@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import TypeVar, TypeVarTuple, cast
 
 import numpy as np
 
@@ -12,35 +12,37 @@ from nearfield.messages import Message
 from nearfield.scene.doubts import Doubt
 from nearfield.scene.settings import Pane, View
 
-# Remembering the last value of each stage, so that a change repeats only what it affects.
-
-
 Value = TypeVar("Value")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Memo:
-    """One slot a name, for use by one thread at a time."""
+    """The last value of each function, so that a change repeats only the stages that it affects.
+
+    A function is its own key, so it must not be made anew for each call, as a lambda is. One thread
+    at a time may use a memo.
+    """
 
     def __init__(self) -> None:
-        self._slots: dict[str, tuple[tuple[object, ...], Any]] = {}
+        self._slots: dict[object, tuple[tuple[object, ...], object]] = {}
 
-    def call(self, name: str, function: Callable[..., Value], *arguments: object) -> Value:
+    def call(self, function: Callable[[*Arguments], Value], *arguments: *Arguments) -> Value:
         """Return `function(*arguments)`, computed only if the arguments changed since last time.
 
         Arrays count as the same only if they are the same object.
         """
-        if not self.holds(name, *arguments):
-            self._slots.pop(name, None)  # free the old value before making the new
-            self._slots[name] = arguments, function(*arguments)
-        return cast(Value, self._slots[name][1])
+        if not self.holds(function, *arguments):
+            self._slots.pop(function, None)  # free the old value before making the new
+            self._slots[function] = arguments, function(*arguments)
+        return cast(Value, self._slots[function][1])
 
-    def last(self, name: str) -> Any:
-        """Return the value that is held, whatever it was computed from, or else None."""
-        return self._slots[name][1] if name in self._slots else None
+    def last(self, function: Callable[..., Value]) -> Value | None:
+        """Return the value that is held, whatever it was computed from."""
+        return cast(Value, self._slots[function][1]) if function in self._slots else None
 
-    def holds(self, name: str, *arguments: object) -> bool:
+    def holds(self, function: Callable[[*Arguments], object], *arguments: *Arguments) -> bool:
         """Say whether `call` would return at once."""
-        return name in self._slots and _same(self._slots[name][0], arguments)
+        return function in self._slots and _same(self._slots[function][0], arguments)
 
 
 def _same(these: tuple[object, ...], those: tuple[object, ...]) -> bool:
@@ -48,9 +50,6 @@ def _same(these: tuple[object, ...], those: tuple[object, ...]) -> bool:
         a is b or (not isinstance(a, np.ndarray) and type(a) is type(b) and a == b)
         for a, b in zip(these, those, strict=True)
     )
-
-
-# What every mode's result has.
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,5 +72,5 @@ class Result:
 
     def projection(self, view: View, memo: Memo) -> Projection:
         if shows_map(self.space, view):
-            return memo.call("projection", on_finished_map, self.space)
-        return memo.call("projection", project, self.space, view.columns)
+            return memo.call(on_finished_map, self.space)
+        return memo.call(project, self.space, view.columns)

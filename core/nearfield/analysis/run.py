@@ -19,11 +19,11 @@ from nearfield.scene.settings import Pane
 
 
 def _features_alone(dataset: Dataset, pane: Pane, memo: Memo) -> Result:
-    return Result(pane, memo.call("space", prepare, dataset, pane.features))
+    return Result(pane, memo.call(prepare, dataset, pane.features))
 
 
 def _features_to_cluster(dataset: Dataset, pane: Pane, memo: Memo) -> Result:
-    return Result(pane, memo.call("space", prepare, dataset, pane.features, True))
+    return Result(pane, memo.call(prepare, dataset, pane.features, True))
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class RegressionPoints(Result):
     predicted: Floats | None = None  # for each row of the space, NaN until it is known
 
     def projection(self, view: View, memo: Memo) -> Projection:
-        return memo.call("projection", _project, self.space, self.target, self.predicted)
+        return memo.call(_project, self.space, self.target, self.predicted)
 
 
 def target_column(dataset: Dataset, pane: Pane) -> int | None:
@@ -62,8 +62,8 @@ def predictor_columns(dataset: Dataset, pane: Pane) -> tuple[int, ...]:
 def regression_points(dataset: Dataset, pane: Pane, memo: Memo) -> RegressionPoints:
     column, columns = target_column(dataset, pane), predictor_columns(dataset, pane)
     features = replace(pane.features, only=columns, ranges=None, basis=None)
-    space = memo.call("space", _space, dataset, features, column)
-    target = None if column is None else memo.call("target", _target, space, column)
+    space = memo.call(_space, dataset, features, column)
+    target = None if column is None else memo.call(_target, space, column)
     hint = None
     if target is None:
         hint = Message("Regression needs a column of numbers to predict. Choose one as the target.")

@@ -46,7 +46,7 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
     space, dataset = result.space, result.space.dataset
     series = [Series(name, name, code) for code, name in enumerate(dataset.classes)]
     present = [series[code] for code in result.model.classes_.tolist()]
-    found = memo.call("contrasts", _contrasts, result)
+    found = memo.call(_contrasts, result)
     name, share = result.target_name, ACCURACY(score.value)
     title = Message("“{name}” is predicted correctly for {share} of rows", name=name, share=share)
     baseline = Message(

@@ -67,7 +67,7 @@ class _Findings:
 def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator[Summary]:
     """Describe the groups first. Whether to trust them takes longer, and follows."""
     check_group_count(k := pane.kmeans.k)
-    space, found = result.space, memo.call("findings", _find, result)
+    space, found = result.space, memo.call(_find, result)
     if (imagery := imagery_of(space, pane.view, memo)) and result.model:
         found = replace(found, cards=portrayed(found.cards, result.model.cluster_centers_, imagery))
     table, given = space.dataset.table, dict(enumerate(pane.cluster_names))

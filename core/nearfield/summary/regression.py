@@ -36,7 +36,7 @@ def summarise_estimates(result: RegressionResult, pane: Pane, memo: Memo) -> Ite
     """The score against k or the span takes longest, and comes last."""
     if not isinstance(score := result.score, Error):
         raise InputError(score or Message("There is no score yet."))
-    name, found = result.target.name, memo.call("contrasts", _contrasts, result)
+    name, found = result.target.name, memo.call(_contrasts, result)
     rows, predicted = score.rows, score.predicted
     title = Message(
         "“{name}” is predicted with an R² of {score}", name=name, score=fixed(score.r_squared)

@@ -28,10 +28,10 @@ def reliability(
     result: KMeansResult, series: Sequence[Series], memo: Memo
 ) -> tuple[Message, list[Section]]:
     """Return the verdict, and the evidence for it."""
-    tested = memo.call("trust", _trust, result)
+    tested = memo.call(_trust, result)
     if tested.separation is None:
         return tested.verdict, []
-    found = memo.call("silhouettes", _silhouettes, result)
+    found = memo.call(_silhouettes, result)
     plot = _silhouette(result, found, series, tested.separation == "separate")
     return tested.verdict, [_stability(tested, series, len(result.space.ids)), plot]
 

@@ -17,6 +17,7 @@ from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file
 from nearfield.data.table import Table
+from nearfield.export.kinds import Export, write_export
 from nearfield.export.results import EXTRAS, NewRows
 from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import InputError, Message
@@ -27,7 +28,6 @@ from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
 from nearfield.summary.method import assumptions
 from nearfield_desktop.app import warm_up
-from nearfield_desktop.commands.export_kinds import Export, write_export
 
 # The options that are keywords of `read_table`.
 _READING = ("encoding", "sheet", "decimal", "header", "all_rows", "stack")
@@ -189,6 +189,12 @@ def _other_table(options: argparse.Namespace) -> Table:
     return read_table(options.apply, **choices)
 
 
+def _draw(scene: Scene, path: Path) -> None:
+    from nearfield_desktop.commands.figures import write_without_a_window  # only a figure needs Qt
+
+    write_without_a_window(scene, path)
+
+
 def _export(options: argparse.Namespace) -> list[Message]:
     """Write the file, and return what was assumed and what was written."""
     scene = _open(options)
@@ -198,7 +204,11 @@ def _export(options: argparse.Namespace) -> list[Message]:
         if export.data_alone or EXTRAS[name].mode != export.pane.mode:
             raise InputError("--add {name} needs --mode {mode}.", name=name, mode=EXTRAS[name].mode)
     export = replace(
-        export, extras=options.add, verbatim=options.verbatim, quotes_rows=options.quote_rows
+        export,
+        extras=options.add,
+        verbatim=options.verbatim,
+        quotes_rows=options.quote_rows,
+        draw=_draw,
     )
     applied: list[Message] = []
     sizes: list[Message] = []

@@ -13,6 +13,13 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from nearfield.analysis.result import Result
 from nearfield.data.reading import read_table
 from nearfield.data.table import Table
+from nearfield.export.kinds import (
+    Export,
+    endings_for,
+    table_remarks,
+    write_export,
+    written_remarks,
+)
 from nearfield.export.report import Wording
 from nearfield.export.results import EXTRAS, MAY_BE_WRONG, NewRows, centres_table, profiles_table
 from nearfield.export.tables import TABLE_FORMATS, table_as_text
@@ -20,12 +27,6 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import copied_rows
 from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, only_in
-from nearfield_desktop.commands.export_kinds import (
-    Export,
-    table_remarks,
-    write_export,
-    written_remarks,
-)
 from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read, ask_to_write
 from nearfield_desktop.state.display import TABLE_KINDS
 from nearfield_desktop.state.workspace import Notice, Workspace
@@ -105,12 +106,14 @@ def export_clusters(
 
 def export_report(window: Shell) -> None:
     export = _table_export(window)
-    ask_to_export(window, Message("Export a report"), export, [".html"], "-report", opens=True)
+    ask_to_export(
+        window, Message("Export a report"), export, endings_for("report"), "-report", opens=True
+    )
 
 
 def export_script(window: Shell) -> None:
     export = current_export(window.workspace)
-    ask_to_export(window, Message("Export as Python"), export, [".py"], "-labels")
+    ask_to_export(window, Message("Export as Python"), export, endings_for("code"), "-labels")
 
 
 def copy_rows(window: Shell, data_alone: bool) -> None:

@@ -140,7 +140,7 @@ def picture(snapshot: Snapshot) -> Picture:
     if not isinstance(result, RegressionResult):
         is_awaited = len(result.space.names) > 1 and not result.hint
         return Picture(Points(), (), caption=PREDICTING if is_awaited else None)
-    hollow = snapshot.memo.call("without a target", _without_target, result.target)
+    hollow = snapshot.memo.call(_without_target, result.target)
     plain = Picture(Points(hollow=hollow), (snapshot.theme.colour(1),), title=_title(result))
     if len(result.space.names) > 1:
         return _against_actual(snapshot, plain)
@@ -150,9 +150,7 @@ def picture(snapshot: Snapshot) -> Picture:
         x = float(snapshot.pointer[0])
     if x is None:
         return plain
-    return _with_influence(
-        snapshot, plain, x, snapshot.memo.call("influence", influence, result, x)
-    )
+    return _with_influence(snapshot, plain, x, snapshot.memo.call(influence, result, x))
 
 
 def summary(result: Result) -> Message | None:
@@ -193,7 +191,7 @@ def _against_actual(snapshot: Snapshot, plain: Picture) -> Picture:
 
 def _with_curve(snapshot: Snapshot, result: RegressionResult, plain: Picture) -> Picture:
     """Beyond the data the curve is a guess, and is drawn faintly."""
-    theme, xy = snapshot.theme, snapshot.memo.call("curve", _curve, result, snapshot.viewport)
+    theme, xy = snapshot.theme, snapshot.memo.call(_curve, result, snapshot.viewport)
     extent = snapshot.projection.extent
     assert extent is not None
     first, last = np.searchsorted(xy[:, 0], (extent.left, extent.right)).tolist()

@@ -84,12 +84,12 @@ class Hover(QObject):
             point = geometry.nearest(snapshot.projection.xy, place, GRIP, viewport.pixel)
             if point is None:
                 return ""
-            sheet = memo.call("sheet", LabelledRows.of, result, snapshot.pane, step)
+            sheet = memo.call(LabelledRows.of, result, snapshot.pane, step)
             row = np.searchsorted(sheet.dataset.ids, result.space.ids[point])
             greys = snapshot.imagery.of_rows(np.array([point])) if snapshot.imagery else ()
             card = _card(sheet.columns, int(row), "".join(tile_html(g, IMAGE_SIDE) for g in greys))
             if result.space.dataset.photo and step:
-                made = memo.call("recolouring", Recolouring.of, result, step)
+                made = memo.call(Recolouring.of, result, step)
                 card += where_html(made, int(made.labels[point]), memo)
             return card
 

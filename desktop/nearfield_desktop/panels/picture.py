@@ -376,7 +376,7 @@ def _at_step(result: Result | None, index: int, memo: Memo) -> Recolouring | Mes
     """Return the recolouring, or say why there is none."""
     if result is None or (step := step_of(result, index)) is None:
         return (result and result.hint) or Message("Computing…")
-    return memo.call("recolouring", Recolouring.of, result, step)
+    return memo.call(Recolouring.of, result, step)
 
 
 def _original(photo: Photo, size: QSize) -> Plate:

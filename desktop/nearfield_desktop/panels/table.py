@@ -372,5 +372,5 @@ def _passing(step: Message) -> Message:
 
 
 def _page(result: Result, pane: Pane, step: Step | None, query: Query, memo: Memo) -> Page:
-    source = memo.call("rows", LabelledRows.of, result, pane, step)
+    source = memo.call(LabelledRows.of, result, pane, step)
     return Page(Listing.of(source, query, memo), query, step)

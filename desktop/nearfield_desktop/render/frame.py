@@ -34,7 +34,7 @@ def with_filled_faint(snapshot: Snapshot, picture: Picture) -> Picture:
     filled = snapshot.result.space.filled
     if len(filled) != len(snapshot.projection.xy) or not filled.any():
         return picture
-    strength = snapshot.memo.call("filled", _strength, filled, picture.points.strength)
+    strength = snapshot.memo.call(_strength, filled, picture.points.strength)
     note = Message("Faint points have a filled gap")
     if picture.note:
         note = Message("{first} · {second}", first=picture.note, second=note)
@@ -74,7 +74,7 @@ def look_at(
 ) -> Snapshot:
     """Without `row_map`, a pane that shows a map waits here for the finished one."""
     if row_map:
-        projection = memo.call("projection", on_map, result.space, row_map)
+        projection = memo.call(on_map, result.space, row_map)
     else:
         projection = result.projection(pane.view, memo)
     imagery = imagery_of(result.space, pane.view, memo)
@@ -100,7 +100,7 @@ def render(
 ) -> Frame:
     picture = with_filled_faint(snapshot, compose(snapshot))
     selected = snapshot.memo.call(
-        "selection", _Selected.find, snapshot.result.space, snapshot.projection, selection
+        _Selected.find, snapshot.result.space, snapshot.projection, selection
     )
     if selected:
         over = [*rings_around(snapshot, selected.rows, snapshot.theme.accent), *picture.over]
@@ -138,7 +138,7 @@ def _paint_regions(painter: QPainter, snapshot: Snapshot, picture: Picture) -> N
         painter.fillRect(surface.rect.adjusted(0, 0, 1, 1), QColor(snapshot.theme.surface))
         return
     arguments = (regions.labels, regions.margins, picture.palette, snapshot.theme)
-    pixels = snapshot.memo.call("region pixels", raster.region_pixels, *arguments)
+    pixels = snapshot.memo.call(raster.region_pixels, *arguments)
     painter.drawImage(QPointF(), raster.as_image(pixels, surface))
 
 
@@ -146,10 +146,9 @@ def paint_points(painter: QPainter, snapshot: Snapshot, picture: Picture) -> Non
     xy, points, surface = snapshot.projection.xy, picture.points, snapshot.viewport.surface
     if not len(xy):
         return
-    places = snapshot.memo.call("uncovered points", raster.uncovered_points, xy, snapshot.viewport)
+    places = snapshot.memo.call(raster.uncovered_points, xy, snapshot.viewport)
     style = (points.colours, points.shapes, points.hollow, points.strength, points.inks)
     pixels = snapshot.memo.call(
-        "point pixels",
         raster.point_pixels,
         places,
         len(xy),
@@ -227,7 +226,7 @@ def regions_wanted(
         return False, None
     if not snapshot.projection.is_slice:
         return True, None
-    known: list[float] = snapshot.memo.call("misplaced", _none_yet, space, plane, model)
+    known: list[float] = snapshot.memo.call(_none_yet, space, plane, model)
     if not known:
         known.append(misplaced_share(space.X, plane, classify))
     (share,), width = known, len(space.names)

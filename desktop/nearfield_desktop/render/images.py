@@ -104,8 +104,8 @@ def original(photo: Photo, size: QSize) -> QImage:
 def recoloured(made: Recolouring, size: QSize, lit: int | None, memo: Memo) -> QImage:
     """With a cluster `lit`, all the others fade to black or white, whichever it is less like."""
     photo, step = made.photo, _step(made.photo, size)
-    rows = memo.call("thinned pixels", Photo.thinned, photo, step)
-    labels, palette = memo.call("pixel labels", Recolouring.labels_in, made, rows), made.palette
+    rows = memo.call(Photo.thinned, photo, step)
+    labels, palette = memo.call(Recolouring.labels_in, made, rows), made.palette
     if lit is not None and lit < len(palette):
         palette = palette // 7 + np.uint8(0 if is_pale(QColor(*palette[lit].tolist())) else 219)
         palette[lit] = made.palette[lit]

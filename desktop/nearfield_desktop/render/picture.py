@@ -93,9 +93,9 @@ def class_palette(dataset: Dataset, theme: Theme) -> tuple[str, ...]:
 def by_class(snapshot: Snapshot) -> Picture:
     """Return the points alone, in their classes' colours and shapes."""
     space = snapshot.result.space
-    palette = snapshot.memo.call("class palette", class_palette, space.dataset, snapshot.theme)
+    palette = snapshot.memo.call(class_palette, space.dataset, snapshot.theme)
 
-    legend = snapshot.memo.call("class legend", class_legend, space, palette)
+    legend = snapshot.memo.call(class_legend, space, palette)
     return Picture(Points(space.codes, space.codes), palette, legend=legend)
 
 

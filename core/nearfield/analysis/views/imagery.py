@@ -139,8 +139,8 @@ class Imagery:
 
 def imagery_of(space: Space, view: View, memo: Memo) -> Imagery | None:
     """Return None unless the model's features are the pixels of an image."""
-    images = memo.call("row images", find_images, space.dataset.table, view.image_width)
-    return memo.call("imagery", _imagery, space, images) if images else None
+    images = memo.call(find_images, space.dataset.table, view.image_width)
+    return memo.call(_imagery, space, images) if images else None
 
 
 def _imagery(space: Space, images: RowImages) -> Imagery | None:

@@ -144,7 +144,7 @@ def trails(
     """
     if steps[index].kind == "pick" or not index or len(xy) > MOST_POINTS / 2:
         return []
-    past = snapshot.memo.call("trails", _past, steps[: index + 1], snapshot.projection)
+    past = snapshot.memo.call(_past, steps[: index + 1], snapshot.projection)
     marks: list[Mark] = []
     is_bold, radius = len(xy) <= MOST_BOLD, radius_for(len(snapshot.projection.xy)) + 3
     for number, colour in enumerate(palette):

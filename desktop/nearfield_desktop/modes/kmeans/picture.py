@@ -89,7 +89,7 @@ def bubbles(snapshot: Snapshot, labels: Labels | None, palette: tuple[str, ...])
 
 def legend(snapshot: Snapshot, palette: tuple[str, ...]) -> list[LegendEntry]:
     arguments = snapshot.result.space, snapshot.pane.cluster_names, palette, snapshot.theme.neutral
-    return snapshot.memo.call("cluster legend", _entries, *arguments)
+    return snapshot.memo.call(_entries, *arguments)
 
 
 def _entries(
@@ -126,7 +126,7 @@ class Shown:
 def picture(snapshot: Snapshot) -> Picture:
     result = snapshot.result
     photo, palette = result.space.dataset.photo, _palette(snapshot)
-    inks = snapshot.memo.call("own inks", own_inks, photo) if photo else None
+    inks = snapshot.memo.call(own_inks, photo) if photo else None
     points = Points(shapes=result.space.codes, inks=inks)
     grey = Picture(points, palette, legend=legend(snapshot, palette))
     if not isinstance(result, KMeansResult):
@@ -141,9 +141,9 @@ def picture(snapshot: Snapshot) -> Picture:
     step, view = steps[index], snapshot.pane.view
     ends = steps[max(index - 1, 0)].centres, step.centres
     centres, shown = _gliding(*ends, glide), _shown(snapshot, result, index, step)
-    before, after = snapshot.memo.call("centres' places", _places, snapshot.projection, *ends)
+    before, after = snapshot.memo.call(_places, snapshot.projection, *ends)
     xy = _gliding(beside(snapshot, before, after), after, glide)
-    shaded = snapshot.memo.call("shading", shading, result.space, result.pane.kmeans, step)
+    shaded = snapshot.memo.call(shading, result.space, result.pane.kmeans, step)
     has_regions, small_print = _has_regions(snapshot, shown, steps[-1].centres)
     arguments = (centres, result.metric, snapshot.projection.plane, snapshot.viewport)
     colours = shown.labels if shaded.colours is None else shaded.colours
@@ -151,7 +151,7 @@ def picture(snapshot: Snapshot) -> Picture:
     drawn = Picture(
         replace(points, colours=colours, strength=shaded.strength),
         palette if shaded.colours is None else (*palette, snapshot.theme.text),
-        snapshot.memo.call("regions", _regions, *arguments) if has_regions else None,
+        snapshot.memo.call(_regions, *arguments) if has_regions else None,
         under=[
             *([weights] if weights else ()),
             *(_membership(snapshot, shown.labels, xy, palette) if view.membership else ()),
@@ -187,9 +187,7 @@ def _with_placed_centres(snapshot: Snapshot, grey: Picture) -> Picture:
 def _palette(snapshot: Snapshot) -> tuple[str, ...]:
     index, _ = step_at(snapshot.position, sys.maxsize)
     own = cluster_colours(snapshot.result, step_of(snapshot.result, index))
-    return snapshot.memo.call(
-        "cluster palette", _filled_up, own, snapshot.result.pane.kmeans.k, snapshot.theme
-    )
+    return snapshot.memo.call(_filled_up, own, snapshot.result.pane.kmeans.k, snapshot.theme)
 
 
 def _filled_up(own: dict[int, str], k: int, theme: Theme) -> tuple[str, ...]:
@@ -216,7 +214,7 @@ def _shown(snapshot: Snapshot, result: KMeansResult, index: int, step: Step) -> 
 
 def _assignment(snapshot: Snapshot, result: KMeansResult, centres: Floats) -> tuple[Labels, Floats]:
     """Return labels and sizes. A few are kept: a step is compared with the one before."""
-    recent = snapshot.memo.call("assignments", _none_yet, result.space, result.metric)
+    recent = snapshot.memo.call(_none_yet, result.space, result.metric)
     known = next((each for each in recent if each[0] is centres), None)
     if known is None:
         labels = nearest_centres(result.space.X, centres, result.metric)
@@ -277,7 +275,7 @@ def _changed(snapshot: Snapshot, shown: Shown) -> list[Rings]:
     if earlier is None or not 0 < (shown.step.changed or 0) <= MOST_RINGS:
         return []
     before, _ = _assignment(snapshot, shown.result, earlier)
-    rows = snapshot.memo.call("changed rows", _differing, before, shown.labels)
+    rows = snapshot.memo.call(_differing, before, shown.labels)
     return rings_around(snapshot, rows, snapshot.theme.text)
 
 

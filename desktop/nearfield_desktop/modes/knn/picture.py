@@ -77,7 +77,7 @@ def picture(snapshot: Snapshot) -> Picture:
     view, codes = snapshot.pane.view, result.space.codes
     drawn = replace(
         drawn,
-        points=snapshot.memo.call("points", _points, codes, result.predicted),
+        points=snapshot.memo.call(_points, codes, result.predicted),
         title=Message("k = {k}", k=result.settings.k),
         invitation=_invitation(snapshot, result),
     )
@@ -128,7 +128,7 @@ def _with_regions(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Pict
         snapshot.viewport,
         snapshot.pane.view.shading,
     )
-    regions, exact = snapshot.memo.call("regions", _regions, *arguments)
+    regions, exact = snapshot.memo.call(_regions, *arguments)
     if not exact:
         width = len(result.space.names)
         note = Message("The regions are a coarse slice through {n} dimensions", n=width)
@@ -147,10 +147,10 @@ def _regions(
 
 def _with_mistakes(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
     """Where there are too many to ring, the other points fade instead."""
-    rows = snapshot.memo.call("mistakes", _mistakes, result.space.codes, result.predicted)
+    rows = snapshot.memo.call(_mistakes, result.space.codes, result.predicted)
     if len(rows) <= MOST_RINGS:
         return replace(drawn, over=rings_around(snapshot, rows, snapshot.theme.text))
-    return replace(drawn, points=snapshot.memo.call("faded", _all_faded_but, drawn.points, rows))
+    return replace(drawn, points=snapshot.memo.call(_all_faded_but, drawn.points, rows))
 
 
 def _mistakes(codes: Labels, predicted: Labels) -> Rows:

@@ -34,11 +34,11 @@ def with_tree(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
     drawn = replace(drawn, invitation=Message("Pin the probe to step through the search for it."))
     if not _can_outline(snapshot, result):
         return drawn
-    shape = snapshot.memo.call("tree", tree_shape, search)
+    shape = snapshot.memo.call(tree_shape, search)
     if shape.radii is None:
         return replace(
             drawn,
-            under=snapshot.memo.call("cuts", _cuts, shape, snapshot.projection, snapshot.theme),
+            under=snapshot.memo.call(_cuts, shape, snapshot.projection, snapshot.theme),
         )
     nodes = np.flatnonzero(
         (shape.depth == DEEPEST_DRAWN) | (shape.is_leaf & (shape.depth < DEEPEST_DRAWN))
@@ -69,7 +69,7 @@ def with_search(
     arguments = (trace, index, result.training, len(result.space.ids))
     drawn = replace(
         drawn,
-        points=replace(drawn.points, strength=snapshot.memo.call("seen", _strength, *arguments)),
+        points=replace(drawn.points, strength=snapshot.memo.call(_strength, *arguments)),
         under=[*drawn.under, *_nodes_so_far(snapshot, result, trace, index)],
     )
     if step.action is Action.FINISHED:

@@ -1,13 +1,10 @@
-"""Everything that can be exported, by file ending: for the Export commands and `--export` alike.
-
-Importing this loads no Qt, so a kind that draws imports it inside its `write`.
-"""
+"""Everything that can be exported, by file ending: for the Export dialogs and `--export` alike."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self, TypeAlias
 
 from nearfield.analysis.result import Result
 from nearfield.analysis.run import scored_result
@@ -27,6 +24,9 @@ from nearfield.summary.content import Summary
 from nearfield.summary.run import final_summary
 from nearfield.summary.working.steps import with_answer_key
 
+# What a file is for. The window has one entry for each, whose dialog lists the kinds of file.
+Purpose: TypeAlias = Literal["table", "report", "code", "figure", "scene", "photo"]
+
 
 @dataclass(frozen=True)
 class Export:
@@ -43,6 +43,7 @@ class Export:
     # Makes another table than the scene's own rows, such as the centres.
     instead: Callable[[Result, Pane], Table] | None = None
     wording: Wording = field(default_factory=Wording)  # of a summary
+    draw: Callable[[Scene, Path], None] | None = None  # writes a figure, which takes Qt
 
     @classmethod
     def of(cls, scene: Scene, scene_file: Path | None = None, *, data_alone: bool = False) -> Self:
@@ -75,6 +76,7 @@ class Export:
 @dataclass(frozen=True)
 class ExportKind:
     title: Message
+    purpose: Purpose
     write: Callable[[Export, Path], list[Message]]  # returns what is worth saying about the file
 
 
@@ -131,9 +133,9 @@ def _write_scene(export: Export, path: Path) -> list[Message]:
 
 
 def _write_figure(export: Export, path: Path) -> list[Message]:
-    from nearfield_desktop.commands.figures import write_without_a_window
-
-    write_without_a_window(export.scene, path)
+    if export.draw is None:
+        raise InputError("Figures are drawn by the Nearfield app, and not by the library.")
+    export.draw(export.scene, path)
     return []
 
 
@@ -142,7 +144,7 @@ def _of_pixels(title: Message, write: Callable[[Result, Path], None]) -> ExportK
         write(export.result(), path)
         return [Message("{note}.", note=Recolouring.of(export.result()).likeness)]
 
-    return ExportKind(title, write_and_judge)
+    return ExportKind(title, "photo", write_and_judge)
 
 
 PHOTO_KINDS = {
@@ -152,12 +154,21 @@ PHOTO_KINDS = {
     ".npy": _of_pixels(Message("Cluster of each pixel"), pictures.write_labels),
 }
 EXPORT_KINDS = {
-    **{ending: ExportKind(kind.title, _write_table) for ending, kind in TABLE_FORMATS.items()},
-    ".html": ExportKind(Message("Report"), _write_report),
-    ".py": ExportKind(Message("Python script"), _write_script),
-    **dict.fromkeys((".png", ".svg", ".pdf", ".gif"), ExportKind(Message("Figure"), _write_figure)),
-    ENDING: ExportKind(Message("Scene"), _write_scene),
+    **{
+        ending: ExportKind(kind.title, "table", _write_table)
+        for ending, kind in TABLE_FORMATS.items()
+    },
+    ".html": ExportKind(Message("Report"), "report", _write_report),
+    ".py": ExportKind(Message("Python script"), "code", _write_script),
+    **dict.fromkeys(
+        (".png", ".svg", ".pdf", ".gif"), ExportKind(Message("Figure"), "figure", _write_figure)
+    ),
+    ENDING: ExportKind(Message("Scene"), "scene", _write_scene),
 }
+
+
+def endings_for(purpose: Purpose) -> list[str]:
+    return [ending for ending, kind in EXPORT_KINDS.items() if kind.purpose == purpose]
 
 
 def write_export(export: Export, path: Path, endings: Collection[str] = ()) -> list[Message]:
