@@ -1,7 +1,6 @@
-"""Words and numbers as the window shows them."""
+"""Words as the window shows them."""
 
 import html
-import math
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QSettings, QTranslator
 
@@ -33,16 +32,6 @@ def as_tooltip(text: str) -> str:
 def as_menu_text(text: str) -> str:
     """An ampersand on a button or in a menu would mark a shortcut."""
     return text.replace("&", "&&")
-
-
-def figure(value: float, digits: int = 4) -> str:
-    """Format a number with about `digits` significant figures, and all of its whole ones."""
-    if value == 0 or not math.isfinite(value):
-        return f"{value:g}"
-    magnitude = math.floor(math.log10(abs(value)))
-    if not -5 < magnitude < 12:
-        return f"{value:.{digits}g}".replace("-", "−")
-    return f"{value:,.{max(0, digits - 1 - magnitude)}f}".replace("-", "−")
 
 
 # The language of the window: the system's, unless the user chose another.

@@ -1,7 +1,7 @@
 """Numbers as they are written, and axes that carry them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,9 +15,11 @@ SAMPLE_VALUES = 2000  # enough to tell how many decimals a column needs
 class Notation:
     """How one column's numbers are written."""
 
-    decimals: int | None = None  # the most; None for three significant figures
+    decimals: int | None = None  # the most; None for `digits` significant ones
     grouped: bool = True  # with a thousands mark
     percent: bool = False
+    digits: int = 3
+    padded: bool = False  # whether trailing zeros stay, so that a column of numbers lines up
 
     @classmethod
     def suiting(cls, values: Floats) -> "Notation":
@@ -30,22 +32,21 @@ class Notation:
         are_years = YEARS[0] <= low <= high <= YEARS[1] and not (ordered % 1).any()
         if not 1e-6 < spread < 1e12:
             return cls(None, not are_years)
-        return cls(max(0, 2 - math.floor(math.log10(spread))), not are_years)
+        return cls(max(0, 2 - _magnitude(spread)), not are_years)
 
     def __call__(self, value: float) -> str:
         if not math.isfinite(value):
             return "–"
         if self.percent:
             return percent(value, self.decimals or 0)
-        magnitude = math.floor(math.log10(abs(value))) if value else 0
+        magnitude = _magnitude(value)
         if magnitude >= 15 or (self.decimals is None and not -5 < magnitude < 12):
-            return f"{value:.3g}".replace("-", "−")
-        decimals = max(0, 2 - magnitude) if self.decimals is None else self.decimals
-        decimals = max(
-            decimals, min(1 - magnitude, decimals + 2)
-        )  # small values of a skewed column
-        text = f"{value:z{',' * self.grouped}.{decimals}f}"
-        return (text.rstrip("0").rstrip(".") if decimals else text).replace("-", "−")
+            return f"{value:.{self.digits}g}".replace("-", "−")
+        decimals = max(0, self.digits - 1 - magnitude) if self.decimals is None else self.decimals
+        if not self.padded:  # the small values of a skewed column get up to two more
+            decimals = max(decimals, min(1 - magnitude, decimals + 2))
+        text = f"{value:z{',' * self.grouped}.{decimals}f}".replace("-", "−")
+        return text.rstrip("0").rstrip(".") if decimals and not self.padded else text
 
 
 PLAIN, PERCENT = Notation(), Notation(percent=True)
@@ -60,7 +61,23 @@ def percent(share: float, decimals: int = 0) -> str:
 
 
 def fixed(value: float, decimals: int = 2) -> str:
-    return f"{value:z,.{decimals}f}".replace("-", "−")
+    """Write a number with just this many decimals."""
+    return Notation(decimals, padded=True)(value)
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """Write a number with this many significant digits, and all of its whole ones."""
+    return Notation(digits=digits, padded=bool(value))(value)
+
+
+def round_step(least: float) -> float:
+    """Return the smallest of 1, 2 and 5 times a power of ten that is no less than `least`."""
+    unit = 10.0 ** _magnitude(least)
+    return next(size * unit for size in (1, 2, 5, 10) if size * unit >= least * (1 - 1e-9))
+
+
+def _magnitude(value: float) -> int:
+    return math.floor(math.log10(abs(value))) if value else 0
 
 
 @dataclass(frozen=True)
@@ -87,37 +104,35 @@ class Ruler:
 
     def share(self, value: float) -> float:
         """Return how far along a value lies, from 0 to 1."""
-        low, at, high = (self._bent(each) for each in (self.low, value, self.high))
+        low, at, high = (self._transformed(each) for each in (self.low, value, self.high))
         return min(max((at - low) / (high - low), 0), 1)
 
     def ticks(self, most: float) -> list[tuple[float, str]]:
-        """Return at least two round values with their text, and if possible at most `most`."""
-        most = max(most, 1)
+        """Return at least two round values, and if possible at most `most`.
+
+        Each comes with its text, which has just enough digits to tell it from the next.
+        """
+        most, write = max(most, 1), replace(self.notation, decimals=None)
         if self.knee:
-            values, decimals = self._decades(self.knee, most), None
+            values = self._decades(self.knee, most)
         else:
-            step = self._step(most)
-            steps = range(
-                math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1
-            )
-            values = [index * step for index in steps]
-            decimals = max(0, -math.floor(math.log10(step) + 1e-9) - 2 * self.notation.percent)
+            step = round_step(max((self.high - self.low) / most, self.whole))
+            first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+            values = [index * step for index in range(first, last + 1)]
+            power, largest = _magnitude(step * 1.5), _magnitude(max(-self.low, self.high))
+            if power > -10 and largest < 12:
+                write = replace(write, decimals=max(0, -power - 2 * write.percent))
+            else:
+                write = replace(write, digits=max(largest - power + 1, 1))
         if len(values) < 2 and most < 50:
             return self.ticks(most + 1)
-        decimals = None if (decimals or 0) > 9 else decimals
-        write = Notation(decimals, self.notation.grouped, self.notation.percent)
         return [(value, write(value)) for value in values]
 
-    def _bent(self, value: float) -> float:
+    def _transformed(self, value: float) -> float:
         return math.asinh(value / self.knee) if self.knee else value
 
-    def _step(self, most: float) -> float:
-        rough = max((self.high - self.low) / most, self.whole)
-        unit = 10.0 ** math.floor(math.log10(rough))
-        return next(size * unit for size in (1, 2, 5, 10) if size * unit >= rough * (1 - 1e-9))
-
     def _decades(self, knee: float, most: float) -> list[float]:
-        powers = range(math.floor(math.log10(knee)), math.ceil(math.log10(self.high)) + 1)
+        powers = range(_magnitude(knee), math.ceil(math.log10(self.high)) + 1)
         for sizes in ((1, 2, 5), (1, 3), (1,)):
             values = [0, *(size * 10.0**power for power in powers for size in sizes)]
             values = [at for at in values if self.low <= at <= self.high and not 0 < at < knee]

@@ -138,6 +138,7 @@ class KMeansSettings(ModeSettings):
     # In the model's units. They replace `start`: placed by hand, or where an edit found the run.
     centres: Centres | None = None
     run: Index | None = None  # the restart to show and export, where that is not the best
+    until_survivors: bool = False  # whether the timeline ends where a competition does
 
     @property
     def has_given_start(self) -> bool:
@@ -207,6 +208,7 @@ class View:
     any_slice: bool = False  # whether regions show even on a slice that misplaces many points
     trails: bool = True
     membership: bool = False
+    contours: bool = False  # of equal distance around the centres
     shading: bool = False  # of KNN's regions, by the vote's margin
     mistakes: bool = False  # rings around the points that KNN gets wrong
     straight_line: bool = True  # beside a regression's curve
@@ -214,7 +216,8 @@ class View:
     grid: bool = False  # to which points, centres and the probe then snap
     names: bool = True  # beside the points, where they are few
     working: bool = False  # beside the canvas
-    chart: Literal["steps", "k"] | None = None  # beside the canvas: what it plots against
+    practice: bool = False  # whether each step stays hidden until the student has given it
+    chart: Literal["steps", "k", "starts"] | None = None  # beside the canvas: what it plots against
     opens_paused: bool = False  # so that an exercise does not play its own answer
 
 

@@ -10,6 +10,7 @@ from nearfield.analysis.regression import Error, Influence, RegressionResult, in
 from nearfield.analysis.result import Result
 from nearfield.analysis.target import Target, predictor_columns, target_column
 from nearfield.arrays import Floats, Mask
+from nearfield.charts.numbers import figure, fixed
 from nearfield.messages import Message
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.regression.local_regression import KERNELS
@@ -36,7 +37,7 @@ from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments
 from nearfield_desktop.render.picture import Picture, Points, Snapshot
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import figure, tr
+from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting, Slider
 from nearfield_desktop.widgets.layout import column, form, panel, row
 
@@ -162,7 +163,7 @@ def summary(result: Result) -> Message | None:
 
 
 def shown_r2(value: float) -> str:
-    return f"{value:.3f}".replace("-", "−") if value > -10 else figure(value, 3)
+    return fixed(value, 3) if value > -10 else figure(value, 3)
 
 
 def _without_target(target: Target) -> Mask:

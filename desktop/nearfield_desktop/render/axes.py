@@ -1,6 +1,5 @@
-"""The canvas's text: axis numbers and names, the small print, and a hint."""
+"""The canvas's text: axis numbers and names, the small print, the grid and points' names."""
 
-import functools
 import math
 from itertools import product
 from typing import TypeAlias
@@ -12,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath
 from nearfield.analysis.rows import given_names, point_names
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats
-from nearfield.charts.numbers import Notation, Ruler
+from nearfield.charts.numbers import Notation, Ruler, round_step
 from nearfield.messages import Message
 from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.render.marks import Ink, Segments, points_at, translucent
@@ -23,24 +22,15 @@ from nearfield_desktop.theme import Theme
 
 INSET, EDGE, PITCH = 7, 4, 56  # from the sides; from the top and the foot; between numbers
 FARTHEST = 200  # along a log axis: the values beyond would overflow
+# In pixels. Whole numbers are kept to for as long as their lines are this far apart.
+CLOSEST_WHOLE, FARTHEST_WHOLE, USUAL_GAP = 5, 220, 24
+POINT, CENTRE = 5, 14  # the radii that a name keeps clear of
+_SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
 
 Tick: TypeAlias = tuple[float, str]
 Label: TypeAlias = tuple[QRectF, str]
 
 _WHOLE_LINE = Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-
-
-@functools.lru_cache(maxsize=8)
-def ticks(low: float, high: float, most: float) -> list[Tick]:
-    """Return round numbers in a range, each with just enough digits to tell it from the next."""
-    rough = (high - low) / max(most, 1)
-    power = math.floor(math.log10(rough))
-    step = next(size * 10.0**power for size in (1, 2, 5, 10) if size * 10.0**power >= rough)
-    power = math.floor(math.log10(step) + 1e-9)
-    digits = math.floor(math.log10(max(abs(low), abs(high)))) - power
-    layout = f",.{max(-power, 0)}f" if -7 < power < 8 else f".{max(digits, 0)}e"
-    values = (index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1))
-    return [(value, format(value, layout).replace("-", "−") if value else "0") for value in values]
 
 
 def axis_ticks(projection: Projection, axis: int, viewport: Viewport, most: float) -> list[Tick]:
@@ -51,9 +41,7 @@ def axis_ticks(projection: Projection, axis: int, viewport: Viewport, most: floa
         return []
     if knee := projection.knees[axis]:
         return _log_ticks(low, high, knee, most)
-    if Notation.suiting(projection.xy[:, axis]).grouped:
-        return ticks(low, high, most)
-    return [(year, text.replace(",", "")) for year, text in ticks(low, high, most)]
+    return Ruler(low, high, Notation.suiting(projection.xy[:, axis])).ticks(most)
 
 
 def _log_ticks(low: float, high: float, knee: float, most: float) -> list[Tick]:
@@ -62,7 +50,7 @@ def _log_ticks(low: float, high: float, knee: float, most: float) -> list[Tick]:
     if least >= largest:
         return []
     if high - low < math.log(10) or largest < 3 * knee:
-        found = ticks(least, largest, most)
+        found = Ruler(least, largest).ticks(most)
     else:
         found = Ruler(max(least, 0), largest, knee=knee).ticks(most)
     return [(math.asinh(value / knee), text) for value, text in found]
@@ -161,15 +149,6 @@ def _use_font(
     return QFontMetricsF(font)
 
 
-# What makes the canvas a sheet of squared paper: the grid, and the points' names.
-
-
-# In pixels. Whole numbers are kept to for as long as their lines are this far apart.
-CLOSEST_WHOLE, FARTHEST_WHOLE, USUAL_GAP = 5, 220, 24
-POINT, CENTRE = 5, 14  # the radii that a name keeps clear of
-_SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
-
-
 def grid_steps(viewport: Viewport) -> list[float]:
     """Return the distance between the grid's lines along each axis."""
     return [_step(pixel) for pixel in viewport.pixel.tolist()]
@@ -227,10 +206,7 @@ def paint_names(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None
 
 
 def _step(pixel: float) -> float:
-    if CLOSEST_WHOLE <= 1 / pixel <= FARTHEST_WHOLE:
-        return 1.0
-    unit = 10.0 ** math.floor(math.log10(USUAL_GAP * pixel))
-    return next(size * unit for size in (1, 2, 5, 10, 20) if size * unit >= USUAL_GAP * pixel)
+    return 1.0 if CLOSEST_WHOLE <= 1 / pixel <= FARTHEST_WHOLE else round_step(USUAL_GAP * pixel)
 
 
 def _around(point: QPointF, radius: float) -> QRectF:

@@ -9,11 +9,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from nearfield.arrays import Rows
+from nearfield.charts.numbers import figure
 from nearfield.data.cells import NumberCells
 from nearfield.data.table import Column
 from nearfield.messages import shortened
 from nearfield_desktop.render.marks import swatch
-from nearfield_desktop.text import as_tooltip, figure, tr
+from nearfield_desktop.text import as_tooltip, tr
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nearfield.charts.groups import ColourKey, Series, Shares
-from nearfield.charts.numbers import PERCENT, PLAIN, Notation, Ruler
+from nearfield.charts.numbers import PERCENT, PLAIN, Notation, Ruler, figure, fixed
 from nearfield.charts.scores import Bars
 from nearfield.charts.sketch import Patch, Sketch, Words, text_width
 from tests.core.summary.summaries import customers, summary_of
@@ -62,3 +62,16 @@ def test_every_chart_has_numbers_and_stays_inside_its_width(mode, k, width):
             left = each.x - wide * {"start": 0, "middle": 0.5, "end": 1}[each.anchor]
             assert left >= -1 and left + wide <= width + 1, each
         assert all(each.width >= 0 for each in shapes if isinstance(each, Patch))
+
+
+@pytest.mark.parametrize(("low", "span"), [(0, 3e-12), (1e14, 40), (-5e20, 2e19), (7, 1e-11)])
+def test_ticks_differ_in_writing_however_far_out_or_close_together(low, span):
+    places, texts = zip(*Ruler(low, low + span).ticks(6), strict=True)
+    read = [float(text.replace("−", "-").replace(",", "")) for text in texts]
+    assert len(texts) > 1 and np.allclose(read, places, rtol=0, atol=span / 100)
+
+
+def test_figures_keep_their_zeros_and_whole_digits():
+    written = [figure(value) for value in (0, 1.5, -0.0123456, 123456.7, 2e-9)]
+    assert written == ["0", "1.500", "−0.01235", "123,457", "2e−09"]
+    assert (fixed(-0.001), fixed(-2, 1)) == ("0.00", "−2.0")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Result
+from nearfield.charts.numbers import figure
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.problem import Step, Stop
 from nearfield.cluster.seeding import STARTS
@@ -21,7 +22,6 @@ from nearfield_desktop.playback import Track
 from nearfield_desktop.render.frame import Drawing
 from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import figure
 
 # A k-means run on the timeline.
 

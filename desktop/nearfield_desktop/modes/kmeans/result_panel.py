@@ -28,7 +28,7 @@ from nearfield.analysis.rows import Group
 from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.arrays import Floats
 from nearfield.charts.groups import Series
-from nearfield.charts.numbers import PERCENT, Notation, Ruler
+from nearfield.charts.numbers import PERCENT, Notation, Ruler, figure
 from nearfield.charts.scores import Bars
 from nearfield.cluster.problem import Step
 from nearfield.messages import InputError, Message
@@ -39,7 +39,7 @@ from nearfield_desktop.modes.controls import PANEL_MARGINS
 from nearfield_desktop.modes.kmeans.picture import Shown, shown_in
 from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import as_tooltip, figure, tr
+from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.chart import Chart
 from nearfield_desktop.widgets.layout import ElidedLabel, column, label, link, row
