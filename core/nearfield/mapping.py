@@ -140,7 +140,7 @@ class _Layout:
         push_scale = len(xy) / (max(similarity, 1e-6) * exaggeration)
 
         def move(start: int, stop: int) -> None:
-            kernels.mapping.attraction.move(
+            kernels.mapping.move(
                 start, stop, xy, graph.bounds, graph.others, graph.weights,
                 pushes, push_scale, self._velocities, self._gains, moved,
             )  # fmt: skip
@@ -151,7 +151,7 @@ class _Layout:
 
 def repulsion(xy: Floats, tree: Tree, n_jobs: int | None) -> tuple[Floats, float]:
     """Return the push on each point, and the sum of the similarities of all pairs."""
-    module, nodes, depth = kernels.mapping.repulsion, tree.nodes, stack_size(tree)
+    module, nodes, depth = kernels.mapping, tree.nodes, stack_size(tree)
     x, y = np.zeros((2, len(xy) + PADDING), np.float32)
     summaries = np.empty((len(nodes), module.SUMMARY_FIELDS), np.float32)
     module.summarise(xy, tree.rows, nodes, x, y, summaries)

@@ -18,6 +18,8 @@ from nearfield.kernels.neighbors.types import POWER_SHIFT, BoundedMetric
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_chunks
 
+SMALLEST_P, LARGEST_P = 0.1, 100.0
+
 
 def _unchanged(values: Floats) -> Floats:
     return values
@@ -69,9 +71,6 @@ DIRECTIONS = Embedding(unit_rows, on_sphere=True)
 GLOBE = Embedding(_globe_points, _latitude_and_longitude, _arcs, on_sphere=True)
 
 
-# What an entry in the table of metrics states.
-
-
 # Takes two arrays that broadcast together, and returns the distances along their last axis.
 Formula: TypeAlias = Callable[[Floats, Floats], Floats]
 # A rule of `cluster.centres`, or a function from a cluster's points and weights to its centre.
@@ -84,7 +83,7 @@ class Claim(Flag):
     """A fast route that suits a metric. Where none is claimed, every distance is computed."""
 
     NONE = 0
-    VECTORS = auto()  # `kernels.distance.fold` computes its rank, many rows at a time
+    VECTORS = auto()  # `kernels.distance.fold` computes its reduced distance, many rows at a time
     P_NORM = auto()  # it is a p-norm of the gaps between rows, which cheaper arithmetic can bound
     SQUARES = auto()  # it ranks by squared gaps: the screens, the cells and running means serve it
     TRIANGLE = auto()  # `kernels.distance.span` makes a true length of it: Elkan and Hamerly
@@ -107,8 +106,8 @@ SUPPORTED = {
 class MetricKind:
     """A named way to measure distance, and the centre and objective that go with it.
 
-    Rows are compared by their rank: the square of the distance for `codes.EUCLIDEAN`, and
-    otherwise the distance itself.
+    Rows are compared by their reduced distance (`rdist`): the square of the distance for
+    `codes.EUCLIDEAN`, and otherwise the distance itself.
     """
 
     title: Message
@@ -117,7 +116,9 @@ class MetricKind:
     centre: Message  # says what the centre is, and why
     move: Message  # the caption of a move
     objective: Message
-    norm: float | None = 1.0  # the objective is this norm of the rows' ranks; None stands for p
+    norm: float | None = (
+        1.0  # the objective is this norm of the rows' reduced distances; None stands for p
+    )
     p: float | None = 2.0  # the power that it stands for; None where the caller chooses
     embedding: Embedding = AS_GIVEN
     claims: Claim = Claim.NONE
@@ -134,9 +135,6 @@ class MetricKind:
                 supported &= ~(Claim.REGIONS | Claim.SILHOUETTE)
         if unfounded := self.claims & ~supported:
             raise ValueError(f"The kernels cannot honour {unfounded} for this distance.")
-
-
-# The one table of metrics.
 
 
 _ANY_NORM = Claim.P_NORM | Claim.TRIANGLE | Claim.TREES | Claim.REGIONS
@@ -215,15 +213,12 @@ METRICS = {
 }
 
 
-# A checked metric, with the plain arithmetic that every fast route must agree with.
-
-
-SMALLEST_P, LARGEST_P = 0.1, 100.0
-
-
 @dataclass(frozen=True)
 class Metric:
-    """Rows are as the caller gives them. Points are rows that went through `embed`."""
+    """A checked metric, with the plain arithmetic that every fast route must agree with.
+
+    Rows are as the caller gives them. Points are rows that went through `embed`.
+    """
 
     name: str
     p: float
@@ -277,13 +272,13 @@ class Metric:
         return not self.claims(Claim.VECTORS)
 
     @property
-    def ranks_by_squares(self) -> bool:
-        """Whether a rank is just the squared gap between two points."""
+    def rdist_is_square(self) -> bool:
+        """Whether a reduced distance is just the squared gap between two points."""
         return self.kind.distance == codes.EUCLIDEAN
 
     @property
     def norm(self) -> float:
-        """The objective of k-means is this norm of the rows' ranks."""
+        """The objective of k-means is this norm of the rows' reduced distances."""
         return self.kind.norm or self.p
 
     def embed(self, rows: Floats) -> Floats:
@@ -305,31 +300,31 @@ class Metric:
         maybe = np.flatnonzero(points[:, 0] == 0)
         return maybe[~points[maybe].any(axis=1)]
 
-    def ranks(self, A: Floats, B: Floats) -> Floats:
-        """Return the rank of every point of `B` from every point of `A`, on this thread."""
+    def rdists(self, A: Floats, B: Floats) -> Floats:
+        """Return the reduced distance from each point of `A` to each of `B`, on this thread."""
         out, distance = np.empty((len(A), len(B))), self.kind.distance
 
         def fill(a: int, b: int) -> None:
             if callable(distance):
                 out[a:b] = distance(A[a:b, None], B[None])
             else:
-                kernels.distance.rank_table(distance, self.p, A[a:b], B, out[a:b])
+                kernels.distance.rdist_table(distance, self.p, A[a:b], B, out[a:b])
 
         map_chunks(fill, len(A), 4 * B.size, 1)
         return out
 
-    def own_ranks(self, points: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
-        """Write the rank of each point from the centre that `labels` gives it, on this thread."""
+    def own_rdists(self, points: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
+        """Write each point's reduced distance to the centre of its label, on this thread."""
         if callable(distance := self.kind.distance):
             out[:] = distance(points, centres[labels])
-        elif self.ranks_by_squares:
+        elif self.rdist_is_square:
             kernels.kmeans.assign.own_squares(points, centres, labels, out)
         else:
-            kernels.kmeans.assign.own_ranks(distance, self.p, points, centres, labels, out)
+            kernels.kmeans.assign.own_rdists(distance, self.p, points, centres, labels, out)
 
-    def distances(self, ranks: Floats) -> Floats:
-        """Turn ranks into distances, overwriting them."""
-        between_points = np.sqrt(ranks, out=ranks) if self.ranks_by_squares else ranks
+    def distances(self, rdists: Floats) -> Floats:
+        """Turn reduced distances into distances, overwriting them."""
+        between_points = np.sqrt(rdists, out=rdists) if self.rdist_is_square else rdists
         return self.kind.embedding.distance(between_points)
 
     def pairwise(self, A: Floats, B: Floats, n_jobs: int | None = None) -> Floats:
@@ -337,7 +332,7 @@ class Metric:
         A, B, out = self.embed(A), self.embed(B), np.empty((len(A), len(B)))
 
         def fill(a: int, b: int) -> None:
-            out[a:b] = self.distances(self.ranks(A[a:b], B))
+            out[a:b] = self.distances(self.rdists(A[a:b], B))
 
         map_chunks(fill, len(A), 4 * B.size, n_jobs)
         return out
@@ -346,17 +341,11 @@ class Metric:
 EUCLIDEAN = Metric.named("euclidean")
 
 
-# Ways to measure distance. `table` lists them, and `kind` says what an entry states.
-
-
-__all__ = ["EUCLIDEAN", "LARGEST_P", "METRICS", "SMALLEST_P", "Claim", "Metric", "MetricKind"]
-
-
 # The cheaper distances by which the fast routes bound a metric.
 
 
-def rank_per_square(metric: Metric) -> float:
-    """For a metric that claims `SQUARES`, return the rank of a squared gap of 1."""
+def rdist_per_square(metric: Metric) -> float:
+    """For a metric that claims `SQUARES`, return the reduced distance of a squared gap of 1."""
     return 0.5 if metric.code == codes.COSINE else 1.0
 
 

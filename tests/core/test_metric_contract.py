@@ -153,5 +153,5 @@ def test_what_the_kernels_do_not_know_is_refused(entry):
 
 def test_an_unknown_code_is_no_distance():
     out = np.zeros((2, 2))
-    distance.rank_table(99, 2.0, np.eye(2), np.eye(2), out)
+    distance.rdist_table(99, 2.0, np.eye(2), np.eye(2), out)
     assert np.isnan(out).all()

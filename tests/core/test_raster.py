@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 import pytest
 
-from nearfield.kernels.drawing import raster
-from nearfield.kernels.drawing.raster import PHASES
+from nearfield.kernels import drawing
+from nearfield.kernels.drawing import PHASES
 
 HEIGHT, WIDTH = 14, 19
 BANDS = [(0, 5), (5, 6), (6, HEIGHT)]
@@ -32,7 +32,7 @@ def test_only_the_last_point_in_each_pixel_is_listed():
 
     taken, out, count = np.zeros((HEIGHT, WIDTH), np.uint8), np.empty((900, 3), np.int32), 0
     for start, stop in (400, 900), (0, 400):
-        count = raster.uncovered(xy, start, stop, transform, taken, out, count)
+        count = drawing.uncovered(xy, start, stop, transform, taken, out, count)
     assert out[:count].tolist() == sorted(last.values(), reverse=True)
 
 
@@ -58,7 +58,7 @@ def test_markers_are_laid_over_each_other_and_cut_at_the_edges():
 
     image = np.zeros((HEIGHT, WIDTH), np.uint32)
     for band in BANDS:
-        raster.stamp(image, *band, places, inks, shapes, sprites, paper)
+        drawing.stamp(image, *band, places, inks, shapes, sprites, paper)
     assert layers.max() > 2 and layers.min() == 0
     assert (np.abs(channels(image) - expected) <= 4 * layers).all()  # whole numbers round down
 
@@ -82,6 +82,6 @@ def test_regions_are_tinted_and_their_borders_drawn(shaded):
 
     image = np.zeros(labels.shape, np.uint32)
     for band in BANDS:
-        raster.tint(image, *band, labels, margins, tints, border)
+        drawing.tint(image, *band, labels, margins, tints, border)
     np.testing.assert_allclose(channels(image), expected, atol=4)
     assert (channels(image)[..., 3] == 255).all()

@@ -12,11 +12,17 @@ from numpy.typing import NDArray
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows, aligned_zeros
 from nearfield.cluster.centres import Moments, find_centres, transfer
-from nearfield.cluster.nearest import Float32Screen, distance_cost, scan_all, scan_cost, scan_leads
+from nearfield.cluster.nearest import (
+    Float32Screen,
+    distance_cost,
+    scan_all,
+    scan_cost,
+    scan_margins,
+)
 from nearfield.cluster.problem import Problem, Run
 from nearfield.kernels import codes
 from nearfield.messages import InputError
-from nearfield.metrics import Claim, rank_per_square
+from nearfield.metrics import Claim, rdist_per_square
 from nearfield.parallel import CHUNK_WORK, map_chunks, thread_count
 
 # Rows rounded to whole numbers once, for a screen that is coarser and faster than float32.
@@ -29,7 +35,7 @@ LEAST_WORK = 50_000_000  # rows times columns times k: with less, it is not wort
 WIDE = 128  # columns, from which a row is read by whole vectors
 SAMPLE, HEADROOM = 256, 1.5  # the lattice reaches this much farther than a sample of the rows
 
-# Takes `first` and `rows`, and returns the labels and leads of the rows `first + rows`.
+# Takes `first` and `rows`, and returns the labels and margins of the rows `first + rows`.
 Find: TypeAlias = Callable[[int, Rows], tuple[Labels, Floats]]
 
 
@@ -61,13 +67,13 @@ class Lattice:
         return weights
 
     def find(self, weights: NDArray[np.int32], first: int, rows: Rows) -> tuple[Labels, Floats]:
-        """Do as a `Find` does, but a label is proven only where its lead is positive."""
-        labels, leads = np.empty(len(rows), np.int32), np.empty(len(rows))
+        """Do as a `Find` does, but a label is proven only where its margin is positive."""
+        labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
         points, width = self.points[first:].view(np.int64), kernels.kmeans.screen.WIDTH
         tile = aligned_zeros((self.points.shape[1] // 2, width), np.int32)
         space = np.empty(width, np.int64), tile, np.empty((2, width), np.float32)
-        kernels.kmeans.lattice.screen(points, rows, self.scale, weights, labels, leads, *space)
-        return labels, leads
+        kernels.kmeans.lattice.screen(points, rows, self.scale, weights, labels, margins, *space)
+        return labels, margins
 
 
 class Int16Screen:
@@ -94,11 +100,11 @@ class Int16Screen:
         screen = self._screen(centres, weights)
 
         def find(first: int, rows: Rows) -> tuple[Labels, Floats]:
-            labels, leads = screen(first, rows)
-            if len(unsure := np.flatnonzero(~(leads > 0))):
-                labels[unsure], leads[unsure] = finer(first, rows[unsure])
+            labels, margins = screen(first, rows)
+            if len(unsure := np.flatnonzero(~(margins > 0))):
+                labels[unsure], margins[unsure] = finer(first, rows[unsure])
             self._savings.append(len(rows) - 3 * len(unsure))  # it pays up to a third in doubt
-            return labels, leads
+            return labels, margins
 
         return find
 
@@ -220,7 +226,9 @@ class Route:
     def __init__(self, run: Run) -> None:
         self.run, self.problem = run, run.problem
         self._labels = np.full(len(run.problem.X), -1, np.int32)
-        self._known: tuple[Floats, Floats] | None = None  # some centres, and the ranks from them
+        self._known: tuple[Floats, Floats] | None = (
+            None  # some centres, and the reduced distances from them
+        )
         self._last_move: tuple[Labels, Floats] | None = None
 
     def assign(self, centres: Floats) -> int:
@@ -245,7 +253,7 @@ class Route:
         """Return the objective of the present labels with these centres."""
         if self._known and self._known[0] is centres:
             return self.problem.objective(self._known[1])
-        return self.problem.objective(self.problem.own_ranks(centres, self._labels))
+        return self.problem.objective(self.problem.own_rdists(centres, self._labels))
 
     def move(self, centres: Floats) -> Floats:
         """Return the best centres for the present labels, which must leave no cluster empty."""
@@ -315,14 +323,14 @@ class Elkan(Route):
 class Hamerly(Route):
     """Hamerly's (2010) two bounds, held as one: how much nearer a row's centre is than any other.
 
-    A lead shrinks by no more than the drift of the row's centre plus the largest drift among the
-    others. Only rows whose lead is used up are looked at again.
+    A margin shrinks by no more than the drift of the row's centre plus the largest drift among the
+    others. Only rows whose margin is used up are looked at again.
     """
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._labels[:] = run.problem.k  # a spare cluster, with no leads, until the first round
-        self._leads = np.zeros(len(run.problem.X))
+        self._labels[:] = run.problem.k  # a spare cluster, with no margins, until the first round
+        self._margins = np.zeros(len(run.problem.X))
         screens = (kind(run.problem) for kind in (Yinyang, Int16Screen) if kind.suits(run.problem))
         self._coarse = next(screens, None)
         self._centres: Floats | None = None
@@ -337,10 +345,10 @@ class Hamerly(Route):
         (find, row_cost), losses = self._finder(centres), self._losses(centres)
 
         def part(a: int, b: int) -> tuple[int, Rows, Labels]:
-            rows, labels, leads = np.empty(b - a, np.int64), self._labels[a:b], self._leads[a:b]
-            rows = rows[: kernels.kmeans.assign.spend_leads(labels, losses, leads, rows)]
+            rows, labels, margins = np.empty(b - a, np.int64), self._labels[a:b], self._margins[a:b]
+            rows = rows[: kernels.kmeans.assign.shrink_margins(labels, losses, margins, rows)]
             found, fresh = find(a, rows)
-            changed = kernels.kmeans.assign.record(rows, found, fresh, labels, leads)
+            changed = kernels.kmeans.assign.record(rows, found, fresh, labels, margins)
             return len(rows), rows[:changed] + a, found[:changed].copy()
 
         # Chunks change no result here. Most rows are skipped, so a thread takes a few long ones.
@@ -352,11 +360,11 @@ class Hamerly(Route):
         return [(rows, former) for _, rows, former in parts]
 
     def _finder(self, centres: Floats) -> tuple[Find, float]:
-        """Return the fastest way to labels and leads, and what it costs for a row."""
+        """Return the fastest way to labels and margins, and what it costs for a row."""
         X, metric = self.problem.X, self.problem.metric
         cost = scan_cost(metric, centres)
         if not Float32Screen.suits(metric, centres):
-            return lambda first, rows: scan_leads(metric, X[first:], rows, centres), cost / 8
+            return lambda first, rows: scan_margins(metric, X[first:], rows, centres), cost / 8
         screen = functools.cache(lambda: Float32Screen.of(metric, centres))  # often not needed
 
         def narrowly(first: int, rows: Rows) -> tuple[Labels, Floats]:
@@ -407,7 +415,7 @@ class RunningMeans(Route):
     def objective(self, centres: Floats) -> float:
         metric = self.problem.metric
         squares = self.moments.squares_from(metric.embed(centres))
-        return squares * rank_per_square(metric) + self.problem.left_out
+        return squares * rdist_per_square(metric) + self.problem.left_out
 
     def move(self, centres: Floats) -> Floats:
         return self.moments.centres(self.problem, centres)

@@ -12,7 +12,7 @@ from nearfield import kernels
 from nearfield.arrays import AnyFloats, Floats, Labels, as_floats, as_matrix, as_rows, as_weights
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
 from nearfield.cluster.assignment import Elkan
-from nearfield.cluster.nearest import nearest_centres, own_ranks
+from nearfield.cluster.nearest import nearest_centres, own_rdists
 from nearfield.cluster.problem import (
     STOPS,
     Kind,
@@ -260,9 +260,9 @@ class KMeans(Transformer):
         """Return minus the objective of `X` under the fitted centres, so that higher is better."""
         rows = self._checked_query(X)
         metric, centres = self._metric, self._metric.embed(as_matrix(self.cluster_centers_))
-        ranks = own_ranks(metric, metric.embed(rows), centres, self.predict(rows), self.n_jobs)
+        rdists = own_rdists(metric, metric.embed(rows), centres, self.predict(rows), self.n_jobs)
         weights = as_weights(sample_weight, len(rows))
-        return -objective(metric, ranks[weights > 0], self._medoids, weights[weights > 0])
+        return -objective(metric, rdists[weights > 0], self._medoids, weights[weights > 0])
 
     def run_count(self) -> int:
         """Return the number of runs that `n_init` stands for."""

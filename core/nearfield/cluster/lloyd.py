@@ -95,12 +95,12 @@ def fill_empty(route: Route, centres: Floats) -> Steps[Floats]:
 
 def farthest_rows(problem: Problem, centres: Floats, labels: Labels, count: int) -> Rows:
     """Return up to `count` distinct rows that are farthest from their centres."""
-    ranks, rows = problem.own_ranks(centres, labels), list[int]()
-    while len(rows) < count and ranks[row := int(ranks.argmax())] > 0:
+    rdists, rows = problem.own_rdists(centres, labels), list[int]()
+    while len(rows) < count and rdists[row := int(rdists.argmax())] > 0:
         checkpoint()
         rows.append(row)
-        ties = np.flatnonzero(ranks == ranks[row])
-        ranks[ties[(problem.X[ties] == problem.X[row]).all(axis=1)]] = 0
+        ties = np.flatnonzero(rdists == rdists[row])
+        rdists[ties[(problem.X[ties] == problem.X[row]).all(axis=1)]] = 0
     return np.array(rows, np.int64)
 
 
@@ -156,6 +156,6 @@ def _rescue_step(route: Route, centres: Floats) -> Step:
         Message("The centres move. One with no points takes the point farthest from its centre."),
         moved,
         assigned_to=centres,
-        objective=problem.objective(problem.own_ranks(moved, labels)),
+        objective=problem.objective(problem.own_rdists(moved, labels)),
         moved=empty[: len(rows)],
     )

@@ -43,7 +43,7 @@ class SwapScreen:
             squares,
             weights / weights.max(),
         )
-        self._is_rooted = problem.metric.ranks_by_squares
+        self._is_rooted = problem.metric.rdist_is_square
         self._scale = (scale if self._is_rooted else 2 * scale * scale) / weights.max()
 
     @staticmethod
@@ -107,7 +107,7 @@ class MedoidSet:
         self._table = self._distances(rows)
         n = self._table.shape[1]
         self._labels, self.near, self._second = np.empty(n, np.int32), np.empty(n), np.empty(n)
-        self._rank(np.arange(n))
+        self._update_nearest(np.arange(n))
 
     @property
     def total(self) -> float:
@@ -128,10 +128,10 @@ class MedoidSet:
         """Return the least change that one of `rows` can make, with the medoid and that row."""
         problem, X = self.run.problem, self._tiled.X
         if len(rows) < TILE // 4:
-            ranks = self._tiled.ranks(X[rows], problem.n_jobs).T
+            rdists = self._tiled.rdists(X[rows], problem.n_jobs).T
         else:
-            ranks = TiledRows(problem.metric, X[rows]).ranks(X, problem.n_jobs)
-        offers = problem.weighted(problem.metric.distances(ranks).T).T
+            rdists = TiledRows(problem.metric, X[rows]).rdists(X, problem.n_jobs)
+        offers = problem.weighted(problem.metric.distances(rdists).T).T
         changes = swap_changes(offers, self._labels, self.near, self._second, len(self.rows))
         medoid, candidate = divmod(int(changes.argmin()), len(rows))
         return changes[medoid, candidate], medoid, rows[candidate]
@@ -151,17 +151,17 @@ class MedoidSet:
         distances = self._distances(np.array([row]))[0]
         touched = np.flatnonzero(np.minimum(self._table[medoid], distances) <= self._second)
         self.rows[medoid], self._table[medoid] = row, distances
-        self._rank(touched)
+        self._update_nearest(touched)
 
-    def _rank(self, rows: Rows) -> None:
+    def _update_nearest(self, rows: Rows) -> None:
         self._labels[rows], self.near[rows], self._second[rows] = two_least(self._table[:, rows].T)
         if self._screen:
             self._screen.follow(self._labels, self.near, self._second)
 
     def _distances(self, rows: Rows) -> Floats:
-        ranks = self._tiled.ranks(self._tiled.X[rows], self.run.problem.n_jobs)
-        self.run.distances += ranks.size
-        return self.run.problem.weighted(self._tiled.metric.distances(ranks))
+        rdists = self._tiled.rdists(self._tiled.X[rows], self.run.problem.n_jobs)
+        self.run.distances += rdists.size
+        return self.run.problem.weighted(self._tiled.metric.distances(rdists))
 
 
 def swap_changes(offers: Floats, labels: Labels, near: Floats, second: Floats, k: int) -> Floats:
@@ -240,8 +240,8 @@ def nearest_rows(problem: Problem, centres: Floats) -> Rows:
         return found.near, np.add(found.labels, a, dtype=np.int64)
 
     cost = (len(centres) + 8) * distance_cost(metric, centres.shape[1]) / 8
-    ranks, rows = zip(*map_chunks(part, len(problem.X), cost, problem.n_jobs), strict=True)
-    chosen: Rows = np.array(rows)[np.argmin(ranks, axis=0), each]
+    rdists, rows = zip(*map_chunks(part, len(problem.X), cost, problem.n_jobs), strict=True)
+    chosen: Rows = np.array(rows)[np.argmin(rdists, axis=0), each]
     return chosen
 
 

@@ -44,7 +44,7 @@ def nearest_distances(X: Floats, centres: Floats, labels: Labels, metric: Metric
     labels = np.require(labels, np.int32, ["C", "W"])
     if len(labels) != len(X) or ((labels < 0) | (labels >= len(centres))).any():
         raise ValueError("The labels do not go with these rows and centres.")
-    return metric.distances(own_ranks(metric, metric.embed(X), centres, labels))
+    return metric.distances(own_rdists(metric, metric.embed(X), centres, labels))
 
 
 def checked_centres(X: Floats, centres: Floats, metric: Metric) -> Floats:
@@ -54,24 +54,24 @@ def checked_centres(X: Floats, centres: Floats, metric: Metric) -> Floats:
     return metric.embed(as_floats(centres, "centres"))
 
 
-# The rest takes rows and centres as `Metric.embed` gives them, and speaks in ranks.
+# The rest takes embedded rows and centres, and works in reduced distances.
 
 
 @dataclass(frozen=True, eq=False)
 class Nearest:
-    """The labels are exact. So are the ranks, but for Minkowski's last few digits."""
+    """The labels are exact. So are the reduced distances, but for Minkowski's last few digits."""
 
     labels: Labels
     near: Floats
-    second: Floats  # the next centre's rank
+    second: Floats  # the next centre's reduced distance
 
 
-def own_ranks(
+def own_rdists(
     metric: Metric, X: Floats, centres: Floats, labels: Labels, n_jobs: int | None = None
 ) -> Floats:
     out = np.empty(len(X))
     map_chunks(
-        lambda a, b: metric.own_ranks(X[a:b], centres, labels[a:b], out[a:b]),
+        lambda a, b: metric.own_rdists(X[a:b], centres, labels[a:b], out[a:b]),
         len(X),
         distance_cost(metric, X.shape[1]),
         n_jobs,
@@ -79,13 +79,13 @@ def own_ranks(
     return out
 
 
-def quick_own_ranks(
+def quick_own_rdists(
     metric: Metric, X: Floats, centres: Floats, labels: Labels, n_jobs: int | None
 ) -> Floats:
-    """Return `own_ranks` as `scan` has them."""
+    """Return `own_rdists` as `scan` has them."""
     if not (has_vector_powers(metric) and metric.p > 0):
-        return own_ranks(metric, X, centres, labels, n_jobs)
-    out, measure = np.empty(len(X)), kernels.kmeans.minkowski.own_ranks
+        return own_rdists(metric, X, centres, labels, n_jobs)
+    out, measure = np.empty(len(X)), kernels.kmeans.minkowski.own_rdists
     cost = distance_cost(metric, X.shape[1]) / 8
     map_chunks(
         lambda a, b: measure(metric.p, X[a:b], centres, labels[a:b], out[a:b]), len(X), cost, n_jobs
@@ -126,7 +126,7 @@ def scan(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> Nearest:
     if len(close := np.flatnonzero(second <= near * (1 + POWERS_ERROR) + POWERS_FLOOR)):
         exact = _plain_scan(metric, X, rows[close], centres)
         labels[close], second[close] = exact.labels, exact.second
-        near[close] = quick_own_ranks(metric, X[rows[close]], centres, exact.labels, 1)
+        near[close] = quick_own_rdists(metric, X[rows[close]], centres, exact.labels, 1)
     return Nearest(labels, near, second)
 
 
@@ -147,7 +147,7 @@ def _plain_scan(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> Neare
 
     def fill(a: int, b: int) -> None:
         found.labels[a:b], found.near[a:b], found.second[a:b] = two_least(
-            metric.ranks(X[rows[a:b]], centres)
+            metric.rdists(X[rows[a:b]], centres)
         )
 
     map_chunks(fill, len(rows), len(centres) * distance_cost(metric, X.shape[1]), 1)
@@ -162,11 +162,11 @@ def two_least(table: Floats) -> tuple[Rows, Floats, Floats]:
     return places, least, table.min(axis=1)
 
 
-def scan_leads(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> tuple[Labels, Floats]:
+def scan_margins(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> tuple[Labels, Floats]:
     """Return the rows' labels, and lower bounds on how far each is from changing."""
-    found, leads = scan(metric, X, rows, centres), np.empty(len(rows))
-    kernels.kmeans.assign.leads(metric.code, metric.p, found.near, found.second, leads)
-    return found.labels, leads
+    found, margins = scan(metric, X, rows, centres), np.empty(len(rows))
+    kernels.kmeans.assign.margins(metric.code, metric.p, found.near, found.second, margins)
+    return found.labels, margins
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,12 +200,16 @@ class Float32Screen:
         return cls(metric, centres, origin, scale, weights)
 
     def find(self, X: Floats, rows: Rows) -> tuple[Labels, Floats]:
-        """Do as `scan_leads` does, which is left only the rows that the screen cannot prove."""
-        labels, leads = np.empty(len(rows), np.int32), np.empty(len(rows))
-        kernels.kmeans.screen.screen(X, rows, self.origin, self.scale, self.weights, labels, leads)
-        if len(unsure := np.flatnonzero(~(leads > 0))):
-            labels[unsure], leads[unsure] = scan_leads(self.metric, X, rows[unsure], self.centres)
-        return labels, leads
+        """Do as `scan_margins` does, which is left only the rows that the screen cannot prove."""
+        labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
+        kernels.kmeans.screen.screen(
+            X, rows, self.origin, self.scale, self.weights, labels, margins
+        )
+        if len(unsure := np.flatnonzero(~(margins > 0))):
+            labels[unsure], margins[unsure] = scan_margins(
+                self.metric, X, rows[unsure], self.centres
+            )
+        return labels, margins
 
 
 class TiledRows:
@@ -219,19 +223,19 @@ class TiledRows:
         by_row[:whole] = X[: whole * codes.TILE].reshape(whole, codes.TILE, columns)
         by_row[whole:, : len(rest)] = rest
 
-    def ranks(self, places: Floats, n_jobs: int | None = 1) -> Floats:
-        """Return the rank of every row from every place, as `[place, row]` and as `scan` has it."""
+    def rdists(self, places: Floats, n_jobs: int | None = 1) -> Floats:
+        """Return the reduced distances as `[place, row]`, with the same bits as `scan` gives."""
         metric, tiles = self.metric, self.tiles
         cost = distance_cost(metric, self.X.shape[1])  # of a tile from one place
         if metric.claims(Claim.VECTORS):
             is_wide = places.shape[1] >= WIDE_COLUMNS and is_large(self.X, len(places))
             measure = partial(
-                kernels.tiles.wide_ranks if is_wide else kernels.tiles.ranks, metric.code
+                kernels.tiles.wide_rdists if is_wide else kernels.tiles.rdists, metric.code
             )
         elif has_vector_powers(metric):
-            measure = partial(kernels.kmeans.minkowski.ranks, metric.p)
+            measure = partial(kernels.kmeans.minkowski.rdists, metric.p)
         else:
-            return metric.ranks(places, self.X)
+            return metric.rdists(places, self.X)
         out = np.empty((len(places), len(tiles) * codes.TILE))
         if len(tiles) == 1:
             map_chunks(

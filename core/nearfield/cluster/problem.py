@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar
 import numpy as np
 
 from nearfield.arrays import AnyFloats, Floats, Labels, Mask, Rows
-from nearfield.cluster.nearest import nearest_centres, quick_own_ranks, scan_all
+from nearfield.cluster.nearest import nearest_centres, quick_own_rdists, scan_all
 from nearfield.messages import InputError, Message
 from nearfield.metrics import AS_GIVEN, DIRECTIONS, Claim, Metric
 from nearfield.parallel import checkpoint, map_chunks
@@ -82,20 +82,22 @@ Result = TypeVar("Result")
 Steps: TypeAlias = Generator[Step, None, Result]
 
 
-def objective(metric: Metric, ranks: Floats, medoids: bool, weights: Floats | None = None) -> float:
-    """Return what is minimised, from each row's rank to its own centre and its positive weight."""
+def objective(
+    metric: Metric, rdists: Floats, medoids: bool, weights: Floats | None = None
+) -> float:
+    """Return what is minimised, from the rows' reduced distances to their centres."""
 
     def total(terms: Floats) -> np.float64:
         return np.float64((terms if weights is None else terms * weights).sum())
 
     if medoids:
-        return float(total(metric.distances(ranks.copy())))
+        return float(total(metric.distances(rdists.copy())))
     if metric.norm == 1:
-        return float(total(ranks))
-    largest = float(ranks.max())
+        return float(total(rdists))
+    largest = float(rdists.max())
     if metric.norm == np.inf or largest == 0:
         return largest
-    return float(largest * total((ranks / largest) ** metric.norm) ** (1 / metric.norm))
+    return float(largest * total((rdists / largest) ** metric.norm) ** (1 / metric.norm))
 
 
 def _embedded(rows: AnyFloats, metric: Metric, n_jobs: int | None) -> Floats:
@@ -168,11 +170,13 @@ class Problem:
         """Multiply by the weights, along a last axis that runs over the rows of `X`."""
         return values if self.weights is None else values * self.weights
 
-    def objective(self, ranks: Floats) -> float:
-        return objective(self.metric, ranks, self.medoids, self.weights) + self.left_out
+    def objective(self, rdists: Floats) -> float:
+        return objective(self.metric, rdists, self.medoids, self.weights) + self.left_out
 
-    def own_ranks(self, centres: Floats, labels: Labels) -> Floats:
-        return quick_own_ranks(self.metric, self.X, self.metric.embed(centres), labels, self.n_jobs)
+    def own_rdists(self, centres: Floats, labels: Labels) -> Floats:
+        return quick_own_rdists(
+            self.metric, self.X, self.metric.embed(centres), labels, self.n_jobs
+        )
 
     def source_rows(self, rows: Rows) -> Rows:
         return rows if self.kept is None else self.kept[rows]

@@ -26,7 +26,7 @@ def profiles(X: Floats, labels: Labels, k: int) -> Profiles:
     counts, sums = np.zeros((k, columns)), np.zeros((k, columns))
     # One thread adds to the one set of sums: a set for each chunk could outgrow the data.
     map_chunks(
-        lambda a, b: kernels.kmeans.profiles.add_rows(
+        lambda a, b: kernels.kmeans.centres.add_rows(
             X[a:b], labels[a:b], anchors, counts, sums, squares
         ),
         len(X),

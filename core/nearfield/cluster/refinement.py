@@ -13,7 +13,7 @@ from nearfield.cluster import medoids
 from nearfield.cluster.assignment import Route
 from nearfield.cluster.lloyd import fastest_route, lloyd
 from nearfield.cluster.medoids import swap_changes
-from nearfield.cluster.nearest import TiledRows, own_ranks, scan_all, scan_cost
+from nearfield.cluster.nearest import TiledRows, own_rdists, scan_all, scan_cost
 from nearfield.cluster.problem import Outcome, Problem, Run, Step, Steps, finish
 from nearfield.cluster.seeding import greedy_candidates
 from nearfield.kernels.codes import TILE
@@ -102,7 +102,7 @@ class Partition:
         changed = self._clusters[layout.STAMP] > before._now
         labels = self._rows[layout.LABEL, : len(self.near)].astype(np.int32)
         self.removal = np.where(changed, np.inf, self.removal)
-        self.near = own_ranks(EUCLIDEAN, self.tiled.X, self.means, labels, 1)
+        self.near = own_rdists(EUCLIDEAN, self.tiled.X, self.means, labels, 1)
 
     def swaps(self) -> Iterator[tuple[int, int]]:
         """Propose (centre, row) without end, guided and random by turns.
@@ -114,7 +114,7 @@ class Partition:
         while True:
             drawn = rng.permutation(self.run.draw(costs, DRAWN_TOGETHER * (candidates + 1)))
             for rows in drawn.reshape(DRAWN_TOGETHER, -1):
-                left = self.tiled.ranks(self.tiled.X[rows[1:]], self.run.problem.n_jobs)
+                left = self.tiled.rdists(self.tiled.X[rows[1:]], self.run.problem.n_jobs)
                 np.minimum(left, self.near, out=left)
                 self.run.distances += left.size
                 centres = rng.permutation(k)[: 1 + k // 2]
@@ -153,14 +153,14 @@ def hartigan_search(run: Run, plain: Outcome, *, renews: bool = True) -> Iterato
     If it `renews`, each gain starts the allowance of work afresh.
     """
     problem, k = run.problem, run.problem.k
-    ranks = problem.own_ranks(plain.centres, plain.labels)
+    rdists = problem.own_rdists(plain.centres, plain.labels)
     size, distance_work = _sample_size(problem), problem.X.shape[1] + 4
     if size < len(problem.X) and plain.stop == "stable":
         is_dear = FEWEST_ASSIGNMENTS * size * k * distance_work > MOST_WORK
-        if is_dear and _largest_excess(problem, plain.labels, ranks) < NOISE * k / size:
+        if is_dear and _largest_excess(problem, plain.labels, rdists) < NOISE * k / size:
             return
-    X, weights = _sample(run, plain.labels, ranks, size)
-    del ranks
+    X, weights = _sample(run, plain.labels, rdists, size)
+    del rdists
     weights, sampled = np.maximum(weights, LIGHTEST * weights.max()), len(X) < len(problem.X)
     share = NOISE * k / len(X) if sampled else 1e-9
     work = np.clip(ASSIGNMENTS * len(X) * k * distance_work, LEAST_WORK, MOST_WORK)
@@ -206,13 +206,13 @@ def _rebuilt(partition: Partition, share: float) -> Partition:
     return fresh
 
 
-def _largest_excess(problem: Problem, labels: Labels, ranks: Floats) -> float:
+def _largest_excess(problem: Problem, labels: Labels, rdists: Floats) -> float:
     """Estimate the share of the objective that one more centre could gain.
 
     That is the most by which a cluster costs more than it would if it were among the tightest.
     """
     costs, sizes = (
-        np.bincount(labels, problem.weighted(ranks)),
+        np.bincount(labels, problem.weighted(rdists)),
         np.bincount(labels, problem.weights),
     )
     tight = np.quantile(costs[sizes > 0] / sizes[sizes > 0], 0.1)
@@ -225,7 +225,7 @@ def _sample_size(problem: Problem) -> int:
     return size if len(problem.X) > 1.5 * size else len(problem.X)
 
 
-def _sample(run: Run, labels: Labels, ranks: Floats, size: int) -> tuple[Floats, Floats]:
+def _sample(run: Run, labels: Labels, rdists: Floats, size: int) -> tuple[Floats, Floats]:
     """Return rows and weights that stand in for all the rows.
 
     A row's chance is part equal, part by its cost and part by its cluster's smallness, so that a
@@ -234,7 +234,7 @@ def _sample(run: Run, labels: Labels, ranks: Floats, size: int) -> tuple[Floats,
     problem, n = run.problem, len(run.problem.X)
     if size == n:
         return problem.X, problem.weighted(np.ones(n))
-    chances = ranks / (problem.weighted(ranks).sum() or 1.0)  # for each unit of a row's weight
+    chances = rdists / (problem.weighted(rdists).sum() or 1.0)  # for each unit of a row's weight
     sizes = np.bincount(labels, problem.weights, problem.k)
     total = sizes.sum()
     chances += (1 / total + 1 / (problem.k * np.where(sizes, sizes, 1))).take(labels)
@@ -285,15 +285,15 @@ def _swap(run: Run, centres: Floats, guided: bool) -> Floats:
     power = min(metric.norm, STEEPEST)
     unit = found.near.max() or 1.0
 
-    def costs(ranks: Floats) -> Floats:
-        return run.problem.weighted(np.power(np.clip(ranks, 0, 1e6 * unit) / unit, power))
+    def costs(rdists: Floats) -> Floats:
+        return run.problem.weighted(np.power(np.clip(rdists, 0, 1e6 * unit) / unit, power))
 
     near = costs(found.near)
     rows = run.draw(near, greedy_candidates(k) if guided else 1)
     run.distances += len(X) * (k + guided * len(rows))
     candidate, centre = 0, int(run.rng.integers(k))
     if guided:
-        offers = costs(TiledRows(metric, X).ranks(X[rows], run.problem.n_jobs)).T
+        offers = costs(TiledRows(metric, X).rdists(X[rows], run.problem.n_jobs)).T
         changes = swap_changes(offers, found.labels, near, costs(found.second), k)
         changes[found.labels[rows], np.arange(len(rows))] = np.inf  # the rounds would undo these
         centre, candidate = divmod(int(changes.argmin()), len(rows))

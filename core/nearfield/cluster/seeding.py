@@ -46,7 +46,7 @@ def compete(run: Run, centres: Floats, *, controlled: bool) -> Steps[Floats]:
             kernels.kmeans.rivals.compete(metric.code, metric.p, X, rows[a:b], *state)
             return
         for i in rows[a:b].tolist():
-            kernels.kmeans.rivals.learn(metric.ranks(X[i : i + 1], centres)[0], X, i, *state)
+            kernels.kmeans.rivals.learn(metric.rdists(X[i : i + 1], centres)[0], X, i, *state)
 
     # The first slices are the shortest, as that is when most happens.
     edges = np.unique(np.ceil(np.linspace(0, 1, SLICES + 1) ** 2 * len(shown)).astype(int))
@@ -141,9 +141,9 @@ def pick_chances(X: Floats, centres: Floats, metric: Metric, init: str) -> Float
     return weights / total if (total := weights.sum()) > 0 else None
 
 
-def pick_weights(metric: Metric, ranks: Floats) -> Floats:
+def pick_weights(metric: Metric, rdists: Floats) -> Floats:
     """Return the squared distance, or the distance where the objective is no steeper than it."""
-    return np.square(ranks) if metric.norm > 1 else ranks
+    return np.square(rdists) if metric.norm > 1 else rdists
 
 
 def greedy_candidates(k: int) -> int:
@@ -151,7 +151,7 @@ def greedy_candidates(k: int) -> int:
 
 
 def _random_rows(run: Run) -> Iterator[Floats]:
-    """Pass over copies of a row already picked, for as long as a shuffled sample has others."""
+    """Skip duplicates of a row already picked, for as long as a shuffled sample has others."""
     X, picked = run.problem.X, set[bytes]()
     size = min(len(X), 20 * run.problem.k)
     if run.problem.weights is None:
@@ -189,8 +189,8 @@ def _come_nearer(run: Run, near: Floats, centres: Floats) -> Floats:
     """Lower `near`, each row's pick weight, by some new centres."""
     problem = run.problem
     run.distances += len(near) * len(centres)
-    ranks = scan_all(problem.metric, problem.X, centres, problem.n_jobs).near
-    return np.minimum(near, pick_weights(problem.metric, ranks), out=near)
+    rdists = scan_all(problem.metric, problem.X, centres, problem.n_jobs).near
+    return np.minimum(near, pick_weights(problem.metric, rdists), out=near)
 
 
 def _plus_plus(run: Run, greedy: bool) -> Iterator[Floats]:
@@ -216,7 +216,7 @@ def _plus_plus(run: Run, greedy: bool) -> Iterator[Floats]:
             drawn = pool.X[places]
             run.distances += len(rows) * candidates
             with np.errstate(over="ignore"):  # an overflow loses to `weights` in any case
-                left = pick_weights(metric, pool.ranks(drawn, run.problem.n_jobs))
+                left = pick_weights(metric, pool.rdists(drawn, run.problem.n_jobs))
                 np.minimum(left if is_even else np.divide(left, unit, out=left), weights, out=left)
             best = (totals := left.sum(axis=1)).argmin()
             is_told = len(X) == len(run.problem.source) <= DRAW_ROWS and weights.any()

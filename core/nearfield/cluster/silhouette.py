@@ -98,7 +98,7 @@ def _mean_distances(X: Floats, labels: Labels, rows: Rows, metric: Metric) -> tu
 
     def plainly(a: int, b: int) -> None:
         each, own, sizes = np.arange(b - a), labels[rows[a:b]], np.diff(bounds)
-        distances = metric.distances(metric.ranks(X[rows[a:b]], X))
+        distances = metric.distances(metric.rdists(X[rows[a:b]], X))
         distances[each, rows[a:b]] = 0  # a row with no direction is at distance 1 even from itself
         sums = np.add.reduceat(distances, bounds[:-1], axis=1)
         with np.errstate(invalid="ignore"):

@@ -18,7 +18,7 @@ from nearfield.cluster.evidence import (
     without_gaps,
 )
 from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.nearest import TiledRows, distance_cost, nearest_distances, quick_own_ranks
+from nearfield.cluster.nearest import TiledRows, distance_cost, nearest_distances, quick_own_rdists
 from nearfield.cluster.problem import objective
 from nearfield.cluster.profiles import profiles
 from nearfield.cluster.stability import Trust, overlaps, trust
@@ -169,8 +169,8 @@ class SweepData:
         if len(metric.directionless(points)):  # the vector kernels do not take such rows
             distances = metric.pairwise(rows[scored], rows)
         else:
-            ranks = TiledRows(metric, points).ranks(points[scored], None)
-            distances = metric.distances(np.ascontiguousarray(ranks))
+            rdists = TiledRows(metric, points).rdists(points[scored], None)
+            distances = metric.distances(np.ascontiguousarray(rdists))
         distances[np.arange(count), scored] = 0
         return scored, distances
 
@@ -191,13 +191,13 @@ class SweepData:
         metric, centres = self.metric, fit.cluster_centers_
         if self.sample.is_narrowed and not of_whole:
             centres = np.nan_to_num(profiles(metric.embed(self._rows), labels, k).means)
-        ranks = quick_own_ranks(
+        rdists = quick_own_rdists(
             metric, metric.embed(self._rows), metric.embed(centres), labels, None
         )
         return FittedK(
             labels,
             np.bincount(fit.labels_, minlength=k),
-            objective(metric, ranks, self.model.algorithm == "medoids"),
+            objective(metric, rdists, self.model.algorithm == "medoids"),
             scatter_left(self._embedded, labels, k),
             self._silhouette(without_gaps(labels)) if np.ptp(labels) else math.nan,
             whole_labels=fit.labels_ if of_whole else None,

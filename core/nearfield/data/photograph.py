@@ -192,7 +192,7 @@ class Photo:
 
 def _by_colour(rgba: Bytes, space: ColourSpace) -> PixelRows:
     """Return a row for each distinct colour. A photograph has far fewer of those than pixels."""
-    find, pixels = kernels.drawing.colours, rgba.view(np.uint32).reshape(-1)
+    find, pixels = kernels.drawing, rgba.view(np.uint32).reshape(-1)
     seen, before = np.zeros(2**19, np.uint32), np.empty(2**19, np.int32)
     map_chunks(lambda a, b: find.mark(pixels[a:b], seen), len(pixels), 4, n_jobs=1)
     count = find.count_before(seen, before)

@@ -1,13 +1,26 @@
 """All numba code.
 
 Importing numba takes longer than showing the window, so the layers above write
-`from nearfield import kernels` and call `kernels.tiles.ranks(...)`: a module is imported
+`from nearfield import kernels` and call `kernels.tiles.rdists(...)`: a module is imported
 when it is first named, on the worker that needs it. `cache` and `codes` are free of numba.
 """
 
+import importlib
+from collections.abc import Callable
+from types import ModuleType
 from typing import TYPE_CHECKING
 
-from nearfield.kernels.lazy import import_on_use
+
+def import_on_use(package: str) -> Callable[[str], ModuleType]:
+    """Return a `__getattr__` for `package` that imports a module when it is first named."""
+
+    def module(name: str) -> ModuleType:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return importlib.import_module(f"{package}.{name}")
+
+    return module
+
 
 if TYPE_CHECKING:
     from nearfield.kernels import decimals as decimals

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.borrow import borrowing
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.vectors import unsigned
 
 _LF, _CR, _QUOTE, _MINUS, _ZERO, _NINE = b'\n\r"-09'

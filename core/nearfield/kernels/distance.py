@@ -1,4 +1,4 @@
-"""The exact distance. Every faster route must agree with `rank`, bit for bit."""
+"""The exact distance. Every faster route must agree with `rdist`, bit for bit."""
 
 import math
 from typing import Any
@@ -11,10 +11,10 @@ from nearfield.kernels.vectors import absolute, maximum, signed
 
 @inline
 def fold(code: int, total: Any, gap: Any) -> Any:
-    """Take one column's gap into a running rank. Both are numbers, or both are vectors.
+    """Take one column's gap into a running reduced distance. Both are numbers, or both are vectors.
 
-    It serves the codes for which `metrics.kind.SUPPORTED` allows `VECTORS`. For cosine the
-    outcome is twice the rank.
+    It serves the codes for which `metrics.SUPPORTED` allows `VECTORS`. For cosine the
+    outcome is twice the reduced distance.
     """
     if code == MANHATTAN:
         return total + absolute(gap)
@@ -38,8 +38,8 @@ def squared(A: Floats, i: int, B: Floats, j: int) -> float:
 
 
 @inline
-def rank(code: int, p: float, A: Floats, i: int, B: Floats, j: int) -> float:
-    """Return the cheap form of a distance, which orders rows as the distance does.
+def rdist(code: int, p: float, A: Floats, i: int, B: Floats, j: int) -> float:
+    """Return the reduced distance: the cheap form that orders rows as the distance does.
 
     That is the square for Euclidean, and the distance itself for the other metrics.
     """
@@ -55,19 +55,19 @@ def rank(code: int, p: float, A: Floats, i: int, B: Floats, j: int) -> float:
 
 
 @inline
-def root(code: int, ranked: float) -> float:
-    """Turn a `rank` into the distance."""
-    return math.sqrt(ranked) if code == EUCLIDEAN else ranked
+def root(code: int, reduced: float) -> float:
+    """Turn a `rdist` into the distance."""
+    return math.sqrt(reduced) if code == EUCLIDEAN else reduced
 
 
 @inline
-def span(code: int, p: float, ranked: float) -> float:
-    """Turn a `rank` into a length that obeys the triangle inequality."""
+def span(code: int, p: float, reduced: float) -> float:
+    """Turn a `rdist` into a length that obeys the triangle inequality."""
     if code == EUCLIDEAN:
-        return math.sqrt(ranked)
+        return math.sqrt(reduced)
     if code == COSINE:
-        return math.sqrt(2 * ranked)  # the chord between unit rows
-    return math.pow(ranked, p) if p < 1 else ranked
+        return math.sqrt(2 * reduced)  # the chord between unit rows
+    return math.pow(reduced, p) if p < 1 else reduced
 
 
 @inline
@@ -113,7 +113,7 @@ def normalise(X: Floats, out: Floats) -> None:
 
 
 @kernel
-def rank_table(code: int, p: float, A: Floats, B: Floats, out: Floats) -> None:
+def rdist_table(code: int, p: float, A: Floats, B: Floats, out: Floats) -> None:
     for i in range(A.shape[0]):
         for j in range(B.shape[0]):
-            out[i, j] = rank(code, p, A, i, B, j)
+            out[i, j] = rdist(code, p, A, i, B, j)

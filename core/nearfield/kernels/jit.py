@@ -46,6 +46,16 @@ def inline(function: Function) -> Function:
     return cast(Function, jit(function))
 
 
+def borrowing(function: Function) -> Function:
+    """Compile a `kernel`, and the functions it calls, without reference counts.
+
+    numba counts every array in a tuple at every call, atomically, which costs more than a search
+    spends at a node. Such a kernel cannot allocate: its caller passes the working space.
+    """
+    cast(Any, function).targetoptions["_nrt"] = False
+    return function
+
+
 class _UnfinishedLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that is only ever linked into a kernel, which optimises it and makes machine code."""
 

@@ -1,7 +1,7 @@
 """Exact distances to many rows at once.
 
 A tile holds `TILE` rows column by column, one row to a lane. Each lane does the operations of
-`distance.rank` in the same order, so the two agree bit for bit. Minkowski has a module of its
+`distance.rdist` in the same order, so the two agree bit for bit. Minkowski has a module of its
 own, and cosine is right here only for rows and centres that are not all zero.
 """
 
@@ -44,8 +44,8 @@ def fold_pair(
 
 
 @inline
-def pair_ranks(code: int, tiles: Floats, at: int, centres: Floats, j: int) -> tuple[Any, Any]:
-    """Return two vectors: the ranks from `centres[j]` of the rows from `tiles.flat[at]` on."""
+def pair_rdists(code: int, tiles: Floats, at: int, centres: Floats, j: int) -> tuple[Any, Any]:
+    """Return the reduced distances from `centres[j]` to two vectors of rows, at `tiles[at]`."""
     low, high = fold_pair(code, tiles, at, TILE, centres, j)
     if code == COSINE:
         return low * splat(0.5), high * splat(0.5)
@@ -63,13 +63,13 @@ def fetch_rows(X: Floats, rows: Rows, start: int, stop: int) -> None:
 
 
 @inline
-def keep_two(best: Any, ranks: Any, label: Any) -> Any:
+def keep_two(best: Any, rdists: Any, label: Any) -> Any:
     """Update each lane's (label, least, second least). A tie stays with the earlier label."""
     labels, near, second = best
     return (
-        where_less(ranks, near, label, labels),
-        minimum(ranks, near),
-        minimum(maximum(ranks, near), second),
+        where_less(rdists, near, label, labels),
+        minimum(rdists, near),
+        minimum(maximum(rdists, near), second),
     )
 
 
@@ -77,7 +77,7 @@ def keep_two(best: Any, ranks: Any, label: Any) -> Any:
 def _fill_four(
     code: int, tiles: Floats, at: int, centres: Floats, j: int, share: float, out: Floats, to: int
 ) -> None:
-    """Store `pair_ranks` for four centres, which share each load and hide one another's waits."""
+    """Store `pair_rdists` for four centres, which share each load and hide one another's waits."""
     j0, j1, j2, j3 = unsigned(j), unsigned(j + 1), unsigned(j + 2), unsigned(j + 3)
     half = LANES64 if j else 0  # of the same rows in the next tile, which are asked for meanwhile
     a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = splat(0.0)
@@ -97,25 +97,27 @@ def _fill_four(
 
 
 @kernel
-def ranks(code: int, tiles: Floats, start: int, stop: int, centres: Floats, out: Floats) -> None:
+def rdists(code: int, tiles: Floats, start: int, stop: int, centres: Floats, out: Floats) -> None:
     """Fill `out[centre, row]` for the rows of `tiles[start:stop]`."""
     for tile in range(start, stop):
         for j in range(centres.shape[0]):
             for lane in range(0, TILE, PAIR):
-                low, high = pair_ranks(code, tiles, tile * tiles.shape[1] * TILE + lane, centres, j)
+                low, high = pair_rdists(
+                    code, tiles, tile * tiles.shape[1] * TILE + lane, centres, j
+                )
                 at = j * out.shape[1] + tile * TILE + lane
                 store(out, at, low)
                 store(out, at + LANES64, high)
 
 
 @kernel
-def wide_ranks(
+def wide_rdists(
     code: int, tiles: Floats, start: int, stop: int, centres: Floats, out: Floats
 ) -> None:
-    """Do as `ranks` does, four centres at a time. It is quicker, but slower to compile."""
+    """Do as `rdists` does, four centres at a time. It is quicker, but slower to compile."""
     k = centres.shape[0]
     if k < 4:
-        ranks(code, tiles, start, stop, centres, out)
+        rdists(code, tiles, start, stop, centres, out)
         return
     for tile in range(start, stop):
         for first in range(0, k, 4):
@@ -135,7 +137,7 @@ def wide_ranks(
 def two_nearest(
     code: int, X: Floats, rows: Rows, centres: Floats, tile: Floats, labels: Labels, out: Floats
 ) -> None:
-    """For `X[rows[i]]`, set `labels[i]` and its two least ranks, `out[0, i]` and `out[1, i]`.
+    """For `X[rows[i]]`, set `labels[i]` and its two least reduced distances, `out[:, i]`.
 
     `out` is padded to whole tiles. `tile` is scratch space of `[columns + 1, TILE]`.
     """
@@ -149,7 +151,7 @@ def two_nearest(
             low = high = (splat(0.0), splat(np.inf), splat(np.inf))
             label = splat(0.0)
             for j in range(centres.shape[0]):
-                a, b = pair_ranks(code, tile, lane, centres, j)
+                a, b = pair_rdists(code, tile, lane, centres, j)
                 low, high = keep_two(low, a, label), keep_two(high, b, label)
                 label += splat(1.0)
             store(tile, columns * TILE + lane, low[0])

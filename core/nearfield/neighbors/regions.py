@@ -76,7 +76,7 @@ def find_sites(search: Search, plane: Plane, k: int, n_jobs: int | None) -> Site
         tree = build_kd_tree(places, _LEAF_SIZE, n_jobs)
     flat = tree.nodes[tree.nodes[:, layout.FLAT] == 1]
     if (flat[:, layout.STOP] - flat[:, layout.START] > min(k, _LEAF_SIZE // 2)).any():
-        kept = _first_copies(search.X, k)  # later copies never vote, and would clog the lists
+        kept = _without_duplicates(search.X, k)  # only the first k duplicates can vote
         tree = build_kd_tree(places[kept], _LEAF_SIZE, n_jobs)
         tree = tree._replace(rows=kept[tree.rows])
     return Sites(tree, size)
@@ -113,9 +113,9 @@ def _places(X: Floats, metric: Metric, plane: Plane) -> tuple[Floats, float]:
     return places, 0.0 if columns is not None else size * X.shape[1] * math.sqrt(X.shape[1]) / 20
 
 
-def _first_copies(X: Floats, copies: int) -> Rows:
+def _without_duplicates(X: Floats, most: int) -> Rows:
     table, keep = np.zeros((2 << len(X).bit_length(), 2), np.int64), np.empty(len(X), np.bool_)
-    kernels.neighbors.tree_build.keep_first_copies(X.view(np.int64), copies, table, keep)
+    kernels.neighbors.tree_build.drop_duplicates(X.view(np.int64), most, table, keep)
     return np.flatnonzero(keep)
 
 
@@ -196,7 +196,7 @@ def _grid_lines(values: ArrayLike, name: str) -> Floats:
 
 
 def _ascending(lines: Floats) -> tuple[Floats, Any]:
-    """Return the distinct lines in order, and the index that leads back to those given."""
+    """Return the distinct lines in order, and the index that margins back to those given."""
     if (lines[1:] > lines[:-1]).all():
         return lines, slice(None)
     if (lines[1:] < lines[:-1]).all():
@@ -289,7 +289,7 @@ def _named(winners: Labels, classes: NDArray[Any], n_jobs: int | None) -> NDArra
     names, bits = np.empty(winners.shape, classes.dtype), classes.view(np.int64).copy()
     places, out = winners.reshape(-1), names.reshape(-1).view(np.int64)
     map_chunks(
-        lambda a, b: kernels.neighbors.lookup.look_up(bits, places[a:b], out[a:b]),
+        lambda a, b: kernels.neighbors.vote.look_up(bits, places[a:b], out[a:b]),
         len(out),
         5,
         n_jobs,

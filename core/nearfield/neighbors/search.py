@@ -40,7 +40,7 @@ class Search(ABC):
         self.X, self.metric = X, metric
 
     @abstractmethod
-    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         """Fill an empty shortlist for each query."""
 
     @abstractmethod
@@ -67,14 +67,14 @@ class Search(ABC):
 
     def nearest(self, Q: Floats, left_out: Rows, k: int) -> Neighbours:
         """Search on this thread for embedded queries, each without its row of `left_out`."""
-        ranks, rows = empty_shortlists(len(Q), k)
-        self._fill(Q, left_out, ranks, rows)
-        return self.finished(ranks, rows)
+        rdists, rows = empty_shortlists(len(Q), k)
+        self._fill(Q, left_out, rdists, rows)
+        return self.finished(rdists, rows)
 
-    def finished(self, ranks: Floats, rows: Rows) -> Neighbours:
+    def finished(self, rdists: Floats, rows: Rows) -> Neighbours:
         """Turn shortlists into neighbours, overwriting them."""
-        kernels.neighbors.shortlist.finish(ranks, rows)
-        return Neighbours(self.metric.distances(ranks), rows)
+        kernels.neighbors.shortlist.finish(rdists, rows)
+        return Neighbours(self.metric.distances(rdists), rows)
 
     def map(
         self,
@@ -130,10 +130,10 @@ class PlainSearch(Search):
     def cost(self, k: int) -> float:
         return _batch_cost(self.X, k)
 
-    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         for start, stop in _slabs(len(self.X), 1, 0.2 * CHUNK_WORK / Q.size):
-            table = self.metric.ranks(Q, self.X[start:stop])
-            kernels.neighbors.shortlist.offer_table(table, start, left_out, ranks, rows)
+            table = self.metric.rdists(Q, self.X[start:stop])
+            kernels.neighbors.shortlist.offer_table(table, start, left_out, rdists, rows)
 
 
 class BlockSearch(Search):
@@ -150,12 +150,12 @@ class BlockSearch(Search):
     def cost(self, k: int) -> float:
         return _batch_cost(self.X, k)
 
-    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         metric, measured = with_bounds(self.metric), np.empty(BLOCK)
         work = CHUNK_WORK * (0.2 if self.metric.is_slow else 10)
         for start, stop in _slabs(len(self.X), BLOCK, work / Q.size):
             kernels.neighbors.search.scan(
-                metric, self.X, self._blocks, start, stop, Q, left_out, ranks, rows, measured
+                metric, self.X, self._blocks, start, stop, Q, left_out, rdists, rows, measured
             )
 
 
@@ -192,11 +192,11 @@ class ScreenedSearch(Search):
         norms[self.metric.directionless(X)] = -np.inf  # such a row's distance is no squared gap
         return NarrowRows(values, norms)
 
-    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         module = kernels.neighbors.screen
         values, norms = self._narrowed(Q, module.GROUP)
         doubled = (values * -2).reshape(-1, Q.shape[1], module.GROUP)
-        shape = len(norms), 2 * ranks.shape[1] + 16 + module.TILE
+        shape = len(norms), 2 * rdists.shape[1] + 16 + module.TILE
         limits = np.full(len(norms), -np.inf, np.float32)
         limits[: len(Q)] = np.inf
         counts = np.zeros(len(norms), np.int64)
@@ -208,5 +208,5 @@ class ScreenedSearch(Search):
         for start, stop in _slabs(len(self.X), module.TILE, 20 * CHUNK_WORK / Q.size):
             module.search(
                 self.metric.code, self.X, self._screen, self._scale, start, stop, Q, doubled, norms,
-                left_out, ranks, rows, pending, scores, spare,
+                left_out, rdists, rows, pending, scores, spare,
             )  # fmt: skip

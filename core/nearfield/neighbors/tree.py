@@ -134,18 +134,18 @@ class TreeSearch(Search):
         return float(scanned * columns / 2 + 20 * k * math.log2(k + 1)) * slowness
 
     def walk(
-        self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows, log: SearchLog
+        self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows, log: SearchLog
     ) -> tuple[int, int]:
         """Fill the shortlists, log what steps fit, and return the steps and distances taken."""
         size = self._stack_size
         walk = Traversal(np.empty(size, np.int64), np.empty(size), np.empty(layout.BLOCK))
         metric = with_bounds(self.metric)
         return kernels.neighbors.search.walk_tree(
-            metric, self.tree, Q, left_out, ranks, rows, walk, log
+            metric, self.tree, Q, left_out, rdists, rows, walk, log
         )
 
-    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
-        self.walk(Q, left_out, ranks, rows, empty_log(0, 0))
+    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
+        self.walk(Q, left_out, rdists, rows, empty_log(0, 0))
 
     def _visiting_order(self, Q: Floats | None, n_jobs: int | None) -> Rows:
         """Take queries leaf by leaf, so that each finds the last one's nodes still in the cache."""
@@ -199,10 +199,10 @@ class BatchedTreeSearch(TreeSearch):
     def cost(self, k: int) -> float:
         return CHUNK_WORK / _BATCH
 
-    def _fill(self, Q: Floats, left_out: Rows, ranks: Floats, rows: Rows) -> None:
+    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         metric, homes = with_bounds(self.metric), np.empty(len(Q), np.int64)
         kernels.neighbors.tree_build.locate(self.tree, Q, homes)
-        parts = Q, _narrowed(Q), np.abs(Q).sum(axis=1), homes, left_out, ranks, rows
+        parts = Q, _narrowed(Q), np.abs(Q).sum(axis=1), homes, left_out, rdists, rows
         nodes, counts = np.empty((2, self._stack_size), np.int64)
         shape = self._stack_size, _BATCH
         walk = SharedTraversal(nodes, counts, np.empty(shape, np.int64), np.empty(shape))

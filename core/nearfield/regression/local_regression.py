@@ -43,12 +43,12 @@ class Smoother:
 
     def weights(self, queries: Floats, left_out: Rows | None = None) -> tuple[Floats, Floats]:
         """Return the weight of every row for each query, and each query's radius."""
-        weights = EUCLIDEAN.distances(EUCLIDEAN.ranks(queries, self.X))
+        weights = EUCLIDEAN.distances(EUCLIDEAN.rdists(queries, self.X))
         if left_out is not None:
             weights[np.arange(len(queries)), left_out] = np.inf
         last = self._neighbour_count(left_out) - 1
         radii = np.partition(weights, last, axis=1)[:, last].copy()
-        kernels.regression.local_fit.weigh(self.shape, weights, radii, self.robustness)
+        kernels.regression.weigh(self.shape, weights, radii, self.robustness)
         return weights, radii
 
     def polynomials(self, queries: Floats, left_out: Rows | None = None) -> Polynomial:
@@ -85,7 +85,7 @@ class SortedSmoother(Smoother):
     blocks: Floats | None = None
 
     def trusting(self, robustness: Floats) -> Self:
-        layout, rows = kernels.regression.local_blocks, len(self.X)
+        layout, rows = kernels.regression, len(self.X)
         sizes = [1 << bits for bits in range(layout.SMALLEST_BITS, 32, layout.LEVEL_BITS)]
         levels = [self._blocks_of(size, robustness) for size in sizes if size <= rows]
         blocks = np.concatenate([np.empty((0, 2, layout.POWERS)), *levels])
@@ -97,7 +97,7 @@ class SortedSmoother(Smoother):
         count = self._neighbour_count(left_out)
         own = np.full(len(queries), -1, np.int64) if left_out is None else left_out
         return Polynomial.solving(
-            lambda *out: kernels.regression.local_blocks.sum_blocks(
+            lambda *out: kernels.regression.sum_blocks(
                 self.shape, *training, count, queries, own, *out
             ),
             (len(queries), 1),
@@ -109,12 +109,12 @@ class SortedSmoother(Smoother):
         return 500 * math.log2(len(self.X) + 1)
 
     def _blocks_of(self, size: int, robustness: Floats) -> Floats:
-        powers = kernels.regression.local_blocks.POWERS
+        powers = kernels.regression.POWERS
         blocks = np.zeros((len(self.X) // size, 2, powers))
 
         def chunk(start: int, stop: int) -> None:
             rows = slice(start * size, stop * size)
-            kernels.regression.local_blocks.summarise(
+            kernels.regression.summarise(
                 self.X.ravel()[rows], self.y[rows], robustness[rows], size, blocks[start:stop]
             )
 

@@ -38,7 +38,7 @@ class Polynomial:
         equations = np.zeros((shape[0], len(terms), len(terms) + 1))
         coefficients = np.empty((shape[0], len(terms)))
         write_equations(origin, scale, equations)
-        kernels.regression.local_fit.solve(equations, coefficients)
+        kernels.regression.solve(equations, coefficients)
         coefficients[:, 0] += level
         return cls(terms, origin, scale, coefficients)
 
@@ -48,7 +48,7 @@ class Polynomial:
     ) -> "Polynomial":
         """Fit `y + level` once for each row of `weights`."""
         return cls.solving(
-            lambda *out: kernels.regression.local_fit.sum_rows(X, y, terms, weights, *out),
+            lambda *out: kernels.regression.sum_rows(X, y, terms, weights, *out),
             (len(weights), X.shape[1]),
             terms,
             level,

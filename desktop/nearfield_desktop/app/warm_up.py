@@ -14,7 +14,7 @@ from collections.abc import Callable
 from nearfield.kernels import cache
 
 # What the opening scene comes to last. The app meanwhile compiles what it needs first.
-_URGENT = ("kernels.regions.centres.", "kernels.drawing.raster.")
+_URGENT = ("kernels.regions.centres.", "kernels.drawing.")
 _LIKELY = ("kernels.regions.", "kernels.neighbors.")
 
 

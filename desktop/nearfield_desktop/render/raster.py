@@ -54,7 +54,7 @@ def region_pixels(
     pixels = np.empty(labels.shape, np.uint32)
     _in_bands(
         len(labels),
-        lambda a, b: kernels.drawing.raster.tint(pixels, a, b, labels, shading, tints, border),
+        lambda a, b: kernels.drawing.tint(pixels, a, b, labels, shading, tints, border),
     )
     return pixels
 
@@ -77,7 +77,7 @@ def uncovered_points(xy: Floats, viewport: Viewport) -> Labels:
     for stop in range(len(xy), 0, -CHUNK_WORK):
         checkpoint()
         start = max(stop - CHUNK_WORK, 0)
-        count = kernels.drawing.raster.uncovered(xy, start, stop, transform, taken, places, count)
+        count = kernels.drawing.uncovered(xy, start, stop, transform, taken, places, count)
     return places[:count]
 
 
@@ -106,8 +106,6 @@ def point_pixels(
     pixels = np.zeros(surface.device_size[::-1], np.uint32)
     _in_bands(
         len(pixels),
-        lambda a, b: kernels.drawing.raster.stamp(
-            pixels, a, b, places, inks, kinds, sprites, paper
-        ),
+        lambda a, b: kernels.drawing.stamp(pixels, a, b, places, inks, kinds, sprites, paper),
     )
     return pixels

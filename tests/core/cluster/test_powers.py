@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from nearfield import KMeans
-from nearfield.cluster.nearest import TiledRows, quick_own_ranks, scan_all
-from nearfield.kernels.powers import power
+from nearfield.cluster.nearest import TiledRows, quick_own_rdists, scan_all
+from nearfield.kernels.kmeans.minkowski import power
 from nearfield.kernels.vectors import LANES64, load, store
 from nearfield.metrics import Metric
 from tests.core.cluster.slow_kmeans import blobs
@@ -36,7 +36,7 @@ def test_powers_are_numpys_to_twelve_digits(p):
 def test_distances_are_the_slow_ones(p, shape):
     X, metric = AWKWARD[shape](blobs(101, 6, 3, spread=2)), Metric.named("minkowski", p)
     centres, exact = X[:7].copy(), metric.pairwise(X, X[:7].copy())
-    table = TiledRows(metric, X).ranks(centres).T
+    table = TiledRows(metric, X).rdists(centres).T
     np.testing.assert_allclose(table, exact, rtol=1e-12)
     if abs(p) < 10:  # or the slow way's own powers overflow
         unit = 2.0 ** np.frexp(np.abs(X).max())[1]  # not every system's long double has more range
@@ -44,7 +44,7 @@ def test_distances_are_the_slow_ones(p, shape):
         np.testing.assert_allclose(table, slow, rtol=1e-11)
     found = scan_all(metric, X, centres)
     assert np.array_equal(found.labels, exact.argmin(axis=1))
-    assert np.array_equal(found.near, quick_own_ranks(metric, X, centres, found.labels, 1))
+    assert np.array_equal(found.near, quick_own_rdists(metric, X, centres, found.labels, 1))
     np.testing.assert_allclose([found.near, found.second], np.sort(exact)[:, :2].T, rtol=1e-12)
 
 

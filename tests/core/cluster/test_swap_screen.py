@@ -17,7 +17,7 @@ from tests.core.cluster.test_routes import AWKWARD, run_on
 def test_floors_are_close_under_the_best_change(k, name, shape):
     metric, weights = Metric.named(name), np.random.default_rng(0).exponential(size=203)
     problem = run_on(AWKWARD[shape](blobs(203, 9, 4, spread=2)), metric, k, weights).problem
-    costs = problem.weighted(metric.distances(metric.ranks(problem.X[:30], problem.X)))
+    costs = problem.weighted(metric.distances(metric.rdists(problem.X[:30], problem.X)))
     near, second = np.sort([*costs[:k], np.full(203, np.inf)], axis=0)[:2]
     screen = SwapScreen(problem)
     screen.follow(costs[:k].argmin(axis=0), near, second)
@@ -47,4 +47,4 @@ def test_the_swaps_are_the_same_with_it_or_without(monkeypatch, name, shape):
 def test_wide_rows_are_measured_to_the_bit(name, rows, places):
     X, metric = blobs(2_001, 200, 3), Metric.named(name)
     A, B = metric.embed(X[:places]), metric.embed(X[-rows:])
-    assert np.array_equal(TiledRows(metric, B).ranks(A, 2), metric.ranks(A, B))
+    assert np.array_equal(TiledRows(metric, B).rdists(A, 2), metric.rdists(A, B))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from nearfield.kernels.lazy import import_on_use
+from nearfield.kernels import import_on_use
 
 if TYPE_CHECKING:
     from nearfield.kernels.kmeans import assign as assign
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from nearfield.kernels.kmeans import lattice as lattice
     from nearfield.kernels.kmeans import minkowski as minkowski
     from nearfield.kernels.kmeans import power_centres as power_centres
-    from nearfield.kernels.kmeans import profiles as profiles
     from nearfield.kernels.kmeans import rivals as rivals
     from nearfield.kernels.kmeans import screen as screen
     from nearfield.kernels.kmeans import silhouette as silhouette

@@ -4,38 +4,40 @@ import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.codes import MANHATTAN
-from nearfield.kernels.distance import rank, span, squared
+from nearfield.kernels.distance import rdist, span, squared
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.vectors import lowest_bit, signed, unsigned
 
 # Every bound is widened by far more than rounding, or the underflow of a square, can move it. So
 # a centre that is skipped loses in floating point too, and a tie is never skipped.
-MARGIN, UNDERFLOW = 1e-9, 1e-150
+SLACK, UNDERFLOW = 1e-9, 1e-150
 
 
 @inline
 def above(length: float) -> float:
-    return length * (1 + MARGIN) + UNDERFLOW
+    return length * (1 + SLACK) + UNDERFLOW
 
 
 @inline
 def below(length: float) -> float:
-    return length * (1 - MARGIN) - UNDERFLOW
+    return length * (1 - SLACK) - UNDERFLOW
 
 
 @kernel
-def own_ranks(code: int, p: float, X: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
+def own_rdists(
+    code: int, p: float, X: Floats, centres: Floats, labels: Labels, out: Floats
+) -> None:
     if code == MANHATTAN:  # a constant code leaves no branch in the loop
         for i in range(X.shape[0]):
-            out[i] = rank(signed(MANHATTAN), p, X, i, centres, signed(labels[i]))
+            out[i] = rdist(signed(MANHATTAN), p, X, i, centres, signed(labels[i]))
         return
     for i in range(X.shape[0]):
-        out[i] = rank(code, p, X, i, centres, signed(labels[i]))
+        out[i] = rdist(code, p, X, i, centres, signed(labels[i]))
 
 
 @kernel
 def own_squares(X: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
-    """Euclidean `own_ranks`, apart so that the first launch need not compile the other metrics."""
+    """Euclidean `own_rdists`, apart so that the first launch need not compile the other metrics."""
     for i in range(X.shape[0]):
         out[i] = squared(X, i, centres, signed(labels[i]))
 
@@ -44,26 +46,26 @@ def own_squares(X: Floats, centres: Floats, labels: Labels, out: Floats) -> None
 def drifts(code: int, p: float, before: Floats, after: Floats, out: Floats) -> None:
     """Bound from above how far each centre moved."""
     for j in range(len(out)):
-        out[j] = above(span(code, p, rank(code, p, before, j, after, j)))
+        out[j] = above(span(code, p, rdist(code, p, before, j, after, j)))
 
 
 @kernel
-def leads(code: int, p: float, near: Floats, second: Floats, out: Floats) -> None:
+def margins(code: int, p: float, near: Floats, second: Floats, out: Floats) -> None:
     """Bound from below how much nearer each row is to its own centre than to any other."""
     for i in range(len(out)):
         out[i] = below(span(code, p, max(second[i], 0.0))) - above(span(code, p, near[i]))
 
 
 @kernel
-def spend_leads(labels: Labels, losses: Floats, leads: Floats, rows: Rows) -> int:
-    """Take each cluster's loss off its rows' leads, list those with none left, and count them."""
+def shrink_margins(labels: Labels, losses: Floats, margins: Floats, rows: Rows) -> int:
+    """Take each cluster's loss off its rows' margins, list those with none left, and count them."""
     count = 0
     for first in range(0, len(labels), 64):
         spent = 0  # gathered as bits, since a store whose address waits on a load stalls the rest
         for i in range(min(64, len(labels) - first)):
-            lead = leads[unsigned(first + i)] - losses[unsigned(labels[unsigned(first + i)])]
-            leads[unsigned(first + i)] = lead
-            spent |= signed(not lead > 0) << i
+            margin = margins[unsigned(first + i)] - losses[unsigned(labels[unsigned(first + i)])]
+            margins[unsigned(first + i)] = margin
+            spent |= signed(not margin > 0) << i
         while spent:
             rows[unsigned(count)] = first + lowest_bit(spent)
             spent, count = spent & (spent - 1), count + 1
@@ -71,8 +73,8 @@ def spend_leads(labels: Labels, losses: Floats, leads: Floats, rows: Rows) -> in
 
 
 @kernel
-def record(rows: Rows, found: Labels, fresh: Floats, labels: Labels, leads: Floats) -> int:
-    """Store the labels and leads of `rows`, and count the labels that changed.
+def record(rows: Rows, found: Labels, fresh: Floats, labels: Labels, margins: Floats) -> int:
+    """Store the labels and margins of `rows`, and count the labels that changed.
 
     Those rows end up at the front of `rows`, with their former labels in `found`.
     """
@@ -80,7 +82,7 @@ def record(rows: Rows, found: Labels, fresh: Floats, labels: Labels, leads: Floa
     for i in range(len(rows)):
         row, label = unsigned(rows[i]), found[i]
         former = labels[row]
-        labels[row], leads[row] = label, fresh[i]
+        labels[row], margins[row] = label, fresh[i]
         if former != label:
             rows[count], found[count] = row, former
             count += 1
@@ -92,7 +94,7 @@ def half_gaps(code: int, p: float, centres: Floats, first: int, out: Floats) -> 
     """Bound from below half the way from `centres[first + i]` to each other centre."""
     for i in range(out.shape[0]):
         for j in range(out.shape[1]):
-            out[i, j] = below(span(code, p, rank(code, p, centres, first + i, centres, j))) / 2
+            out[i, j] = below(span(code, p, rdist(code, p, centres, first + i, centres, j))) / 2
         out[i, first + i] = np.inf
 
 
@@ -122,13 +124,13 @@ def elkan(
             lower[i, j] -= drift[j]
         for j in range(centres.shape[0]):
             if near < 0 and reach >= lower[i, j] and (reach >= halves[own, j] or reach == np.inf):
-                near = rank(code, p, X, i, centres, own)
+                near = rdist(code, p, X, i, centres, own)
                 length = span(code, p, near)
                 reach, lower[i, own] = above(length), below(length)
                 computed += 1
             if reach < lower[i, j] or reach < halves[own, j] or j == labels[i]:
                 continue
-            other = rank(code, p, X, i, centres, j)
+            other = rdist(code, p, X, i, centres, j)
             length = span(code, p, other)
             lower[i, j] = below(length)
             computed += 1

@@ -14,7 +14,7 @@ from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import CELL_COLUMNS, FAN, TILE
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.kmeans.centres import weight_of
-from nearfield.kernels.tiles import PAIR, pair_ranks
+from nearfield.kernels.tiles import PAIR, pair_rdists
 from nearfield.kernels.vectors import (
     LANES64,
     absolute,
@@ -65,7 +65,7 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
     """
     n, columns = X.shape
     _check_columns(columns, columns)
-    keys, ranks, spare = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
+    keys, rdists, spare = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
     places, grid = np.empty(len(curve), np.int32), np.empty(columns)
     stack, waiting, budget = np.empty((n // CROWD + 1, 2), np.int32), 1, 8 * n
     stack[0, 0], stack[0, 1] = 0, n
@@ -92,8 +92,8 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
             keys[i], spare[i] = key, row
         # Separate loops: a store whose address waits on a load stalls all the loads behind it.
         for i in range(a, b):
-            ranks[i] = places[unsigned(keys[i])]
-            places[unsigned(keys[i])] = ranks[i] + 1
+            rdists[i] = places[unsigned(keys[i])]
+            places[unsigned(keys[i])] = rdists[i] + 1
         at = stack[waiting, 0]
         for cell in range(cells):
             count = places[unsigned(curve[cell])]
@@ -103,9 +103,9 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
                 waiting += 1
             at += count
         for i in range(a, b):
-            ranks[i] += places[unsigned(keys[i])]
+            rdists[i] += places[unsigned(keys[i])]
         for i in range(a, b):
-            order[unsigned(ranks[i])] = spare[i]
+            order[unsigned(rdists[i])] = spare[i]
 
 
 @inline
@@ -273,7 +273,7 @@ def _label_tile(
         label_a = label_b = least_a = least_b = splat(np.inf)
         for i in range(count):
             j, label = unsigned(lists[at, i]), splat(np.float64(lists[at, i]))
-            a, b = pair_ranks(code, tiles, tile * tiles.shape[1] * TILE + lane, centres, j)
+            a, b = pair_rdists(code, tiles, tile * tiles.shape[1] * TILE + lane, centres, j)
             label_a, least_a = where_less(a, least_a, label, label_a), minimum(a, least_a)
             label_b, least_b = where_less(b, least_b, label, label_b), minimum(b, least_b)
         store(found, lane, label_a)

@@ -11,7 +11,7 @@ from nearfield.arrays import Floats, Rows
 from nearfield.kernels.codes import EUCLIDEAN, TILE
 from nearfield.kernels.distance import squared
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.tiles import PAIR, pair_ranks
+from nearfield.kernels.tiles import PAIR, pair_rdists
 from nearfield.kernels.vectors import (
     LANES64,
     absolute,
@@ -49,7 +49,7 @@ def _find_cheapest(
             least_a = least_b = splat(np.inf)
         for i in range(unsigned(since), unsigned(until)):
             j, label = unsigned(js[i]), splat(np.float64(js[i]))
-            a, b = pair_ranks(EUCLIDEAN, tiles, first * tiles.shape[1] + lane, places, j)
+            a, b = pair_rdists(EUCLIDEAN, tiles, first * tiles.shape[1] + lane, places, j)
             join, leave = splat(clusters[JOIN, j]), splat(clusters[LEAVE, j])
             a *= where_less(absolute(own_a - label), half, leave, join)
             b *= where_less(absolute(own_b - label), half, leave, join)

@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.codes import REACH
-from nearfield.kernels.jit import kernel
+from nearfield.kernels.jit import borrowing, kernel
 from nearfield.kernels.kmeans.screen import WIDTH, two_least
 from nearfield.kernels.vectors import (
     LANES32,
@@ -58,7 +57,7 @@ def screen(
     scale: float,
     weights: NDArray[np.int32],
     labels: Labels,
-    leads: Floats,
+    margins: Floats,
     starts: Rows,
     tile: NDArray[np.int32],
     found: NDArray[np.float32],
@@ -89,11 +88,11 @@ def screen(
                 square = fma(a, a, square)
             least = sqrt(fma(to_float(second), two, to_float(square) - blur))
             most = sqrt(fma(to_float(near), two, to_float(square) + blur))
-            lead = where_less(
+            margin = where_less(
                 square, splat(np.int32(REACH**2)), least - most - error, splat(np.float32(0))
             )
             store(found, half * LANES32, label)
-            store(found, WIDTH + half * LANES32, lead)
+            store(found, WIDTH + half * LANES32, margin)
         for lane in range(count):
             at = unsigned(first + lane)
-            labels[at], leads[at] = found[0, lane], found[1, lane] * unit
+            labels[at], margins[at] = found[0, lane], found[1, lane] * unit

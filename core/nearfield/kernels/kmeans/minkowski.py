@@ -1,8 +1,6 @@
-"""Minkowski distances to many rows at once, as `kernels.tiles` has them for the other metrics.
+"""Minkowski distances on vectors of rows."""
 
-They agree with one another bit for bit, but with `distance.rank` only to about 1e-12.
-"""
-
+import math
 from typing import Any
 
 import numpy as np
@@ -10,19 +8,64 @@ import numpy as np
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import TILE
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.powers import TINY, power
 from nearfield.kernels.tiles import keep_two
 from nearfield.kernels.vectors import (
     LANES64,
     absolute,
+    exponent,
+    fma,
     less_bits,
     load,
     maximum,
     minimum,
     splat,
+    sqrt,
     store,
+    two_to,
     unsigned,
+    where_less,
 )
+
+TINY = 1e-300  # a smaller base counts as this, unless it is 0
+_WHOLE = 1.5 * 2**52  # adding this rounds to a whole number
+
+# The series of log₂ m in t = (m − 1) / (m + 1), over t, and of 2ᶠ. The highest terms come first.
+_LOG = tuple(2 / math.log(2) / (2 * i + 1) for i in reversed(range(10)))
+_EXP = tuple(math.log(2) ** i / math.factorial(i) for i in reversed(range(14)))
+
+
+# Powers of a whole vector at once. They are within 1e-12 of `math.pow`, but not its equal.
+
+
+@inline
+def _series(terms: tuple[float, ...], x: Any) -> Any:
+    """Sum the odd and the even terms apart, as each step must wait for the one before."""
+    square, odd, even = x * x, splat(terms[0]), splat(terms[1])
+    for i in range(2, len(terms), 2):
+        odd, even = fma(odd, square, splat(terms[i])), fma(even, square, splat(terms[i + 1]))
+    return fma(odd, x, even)
+
+
+@inline
+def power(base: Any, p: float) -> Any:
+    """Return `base`, which is not negative, to the power p. The result must be under 2¹⁰⁰⁰."""
+    if 0 < p <= 6 and 2 * p == int(2 * p):  # the commonest choices of p need no logarithm
+        product = base if p == int(p) else sqrt(base)
+        for _ in range(int(p - 0.5)):
+            product *= base
+        return product
+    zero, one, x = splat(0.0), splat(1.0), maximum(base, splat(TINY))
+    shift = exponent(x * splat(math.sqrt(2)))
+    m = x * two_to(zero - shift)
+    t = (m - one) / (m + one)
+    y = maximum(fma(t, _series(_LOG, t * t), shift) * splat(p), splat(-900.0))
+    whole = y + splat(_WHOLE) - splat(_WHOLE)
+    return where_less(zero, base, _series(_EXP, y - whole) * two_to(whole), zero)
+
+
+# Minkowski distances to many rows at once, as `kernels.tiles` has them for the other metrics.
+#
+# They agree with one another bit for bit, but with `distance.rdist` only to about 1e-12.
 
 
 @inline
@@ -47,7 +90,7 @@ def _distances(p: float, tiles: Floats, at: int, places: Floats, j: int, unit: A
 
 
 @kernel
-def ranks(p: float, tiles: Floats, start: int, stop: int, centres: Floats, out: Floats) -> None:
+def rdists(p: float, tiles: Floats, start: int, stop: int, centres: Floats, out: Floats) -> None:
     """Fill `out[centre, row]` for the rows of `tiles[start:stop]`."""
     for tile in range(start, stop):
         for j in range(centres.shape[0]):
@@ -58,7 +101,7 @@ def ranks(p: float, tiles: Floats, start: int, stop: int, centres: Floats, out: 
 
 
 @kernel
-def own_ranks(p: float, X: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
+def own_rdists(p: float, X: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
     tile, origin, found = np.zeros((X.shape[1], TILE)), np.zeros((1, X.shape[1])), np.empty(TILE)
     for first in range(0, len(X), TILE):
         count = min(TILE, len(X) - first)

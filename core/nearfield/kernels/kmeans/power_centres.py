@@ -7,12 +7,12 @@ import numpy as np
 
 from nearfield.arrays import Floats
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.lanes import least, total
-from nearfield.kernels.powers import power
+from nearfield.kernels.kmeans.minkowski import power
 from nearfield.kernels.vectors import (
     LANES64,
     absolute,
     fma,
+    least,
     less_bits,
     load,
     lowest_bit,
@@ -20,6 +20,7 @@ from nearfield.kernels.vectors import (
     signed,
     splat,
     store,
+    total,
     where_less,
 )
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.distance import rank, squared
+from nearfield.kernels.distance import rdist, squared
 from nearfield.kernels.jit import inline, kernel
 
 WINNER_RATE, RIVAL_RATE = 0.05, 0.002  # Xu, Krzyżak and Oja (1993)
@@ -32,7 +32,7 @@ def _controlled_rate(X: Floats, i: int, centres: Floats, winner: int, rival: int
 
 @kernel
 def learn(
-    ranks: Floats,
+    rdists: Floats,
     X: Floats,
     i: int,
     centres: Floats,
@@ -41,14 +41,14 @@ def learn(
     unit: bool,
     controlled: bool,
 ) -> None:
-    """Show row i, which has these `ranks` from the centres.
+    """Show row i, which has these `rdists` from the centres.
 
     The centres stay within `box`, since a rival flees ever faster, and if `unit` at length 1.
     """
     winner = rival = -1
     least = next_least = np.inf
     for j in range(centres.shape[0]):
-        score = wins[j] * ranks[j]
+        score = wins[j] * rdists[j]
         if score < least:
             winner, rival, least, next_least = j, winner, score, least
         elif score < next_least:
@@ -73,8 +73,8 @@ def compete(
     controlled: bool,
 ) -> None:
     """Have the centres `learn` from `rows` in turn."""
-    ranks = np.empty(len(centres))
+    rdists = np.empty(len(centres))
     for i in rows:
         for j in range(len(centres)):
-            ranks[j] = rank(code, p, X, i, centres, j)
-        learn(ranks, X, i, centres, wins, box, unit, controlled)
+            rdists[j] = rdist(code, p, X, i, centres, j)
+        learn(rdists, X, i, centres, wins, box, unit, controlled)

@@ -21,19 +21,19 @@ WIDTH = 2 * LANES32  # with four centres, eight running sums: enough to keep the
 
 @inline
 def two_least(
-    tile: NDArray[Any], weights: NDArray[Any], far: Any, X: NDArray[Any], rows: Rows, following: int
+    tile: NDArray[Any], weights: NDArray[Any], far: Any, X: NDArray[Any], rows: Rows, next_row: int
 ) -> tuple[Any, Any]:
     """Return `keep_two` of the scores `weights[j] · (row, 1)`, for each half of a tile's rows.
 
-    Meanwhile the next tile's rows, from `rows[following]` on, are brought into the cache.
+    Meanwhile the next tile's rows, from `rows[next_row]` on, are brought into the cache.
     """
     columns = weights.shape[1] - 1
     # Rows are asked for a few at a time: a long burst stalls, and each batch has a cost.
-    share, ahead = max(1 + (WIDTH - 1) // (weights.shape[0] // 4), 64 // X.shape[1]), following
+    share, ahead = max(1 + (WIDTH - 1) // (weights.shape[0] // 4), 64 // X.shape[1]), next_row
     low = high = (splat(np.float32(0)), far, far)
     for j in range(0, weights.shape[0], 4):
-        if ahead < following + WIDTH:
-            fetch_rows(X, rows, ahead, min(ahead + share, following + WIDTH))
+        if ahead < next_row + WIDTH:
+            fetch_rows(X, rows, ahead, min(ahead + share, next_row + WIDTH))
             ahead += share
         j0, j1, j2, j3 = unsigned(j), unsigned(j + 1), unsigned(j + 2), unsigned(j + 3)
         a0 = b0 = splat(weights[j0, columns])
@@ -62,12 +62,12 @@ def screen(
     scale: float,
     weights: NDArray[np.float32],
     labels: Labels,
-    leads: Floats,
+    margins: Floats,
 ) -> None:
-    """Set each listed row's nearest centre, and a lower bound on its lead over the next.
+    """Set each listed row's nearest centre, and a lower bound on its margin over the next.
 
     `weights[j]` is −2c and then |c|², padded to a multiple of four centres. A label is proven
-    only where its lead is positive: after an overflow the lead is NaN.
+    only where its margin is positive: after an overflow the margin is NaN.
     """
     columns = X.shape[1]
     tile, found = np.zeros((columns, WIDTH), np.float32), np.empty((2, WIDTH), np.float32)
@@ -95,4 +95,4 @@ def screen(
         unit = 1 / scale
         for lane in range(count):
             at = unsigned(first + lane)
-            labels[at], leads[at] = found[0, lane], found[1, lane] * unit
+            labels[at], margins[at] = found[0, lane], found[1, lane] * unit

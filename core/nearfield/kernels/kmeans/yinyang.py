@@ -13,12 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.codes import REACH
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.kmeans.lattice import BLUR
 from nearfield.kernels.kmeans.screen import WIDTH
-from nearfield.kernels.lanes import count_bits, total
 from nearfield.kernels.shorts import (
     bits_under,
     least_short,
@@ -32,6 +30,7 @@ from nearfield.kernels.shorts import (
 from nearfield.kernels.vectors import (
     LANES32,
     LANES64,
+    count_bits,
     fma,
     load,
     lowest_bit,
@@ -43,6 +42,7 @@ from nearfield.kernels.vectors import (
     sqrt,
     store,
     to_float,
+    total,
     unsigned,
 )
 
@@ -96,12 +96,12 @@ def _loosen(
     held: Labels,
     upper: Floats,
     lower: NDArray[np.uint16],
-    leads: Floats,
+    margins: Floats,
 ) -> None:
-    """Bring the rows' bounds up to date, and set their leads.
+    """Bring the rows' bounds up to date, and set their margins.
 
     `drifts[t]` says, in whole steps, how far the centres have come since the round t. A row with
-    over `most` groups in doubt gets the lead NaN, and is left for `_measure_all`.
+    over `most` groups in doubt gets the margin NaN, and is left for `_measure_all`.
     """
     groups = lower.shape[1]
     for i in range(len(rows)):
@@ -117,7 +117,7 @@ def _loosen(
             doubts += count_bits(bits_under(bounds, limit))
         upper[row] += drifts[since, held[row]]
         stamps[row] = len(drifts) - 1
-        leads[i] = np.nan if doubts > most else least_short(nearest) - upper[row]
+        margins[i] = np.nan if doubts > most else least_short(nearest) - upper[row]
 
 
 @inline
@@ -236,16 +236,16 @@ def _tighten(
     held: Labels,
     upper: Floats,
     lower: NDArray[np.uint16],
-    leads: Floats,
+    margins: Floats,
     pairs: Rows,
     products: Floats,
     found: Floats,
 ) -> int:
     """Measure the centres that the bounds leave in doubt, and count those distances.
 
-    Each row then holds the nearest, which is proven where its lead is positive. Distances are taken
-    on the lattice, or `finely` in float64. The last three arguments are scratch space.
-    Each stage runs through a whole batch, so that the processor can overlap the rows.
+    Each row then holds the nearest, which is proven where its margin is positive. Distances are
+    taken on the lattice, or `finely` in float64. The last three arguments are scratch space. Each
+    stage runs through a whole batch, so that the processor can overlap the rows.
     """
     k, groups, measured = len(centres), lower.shape[1], len(rows)
     error = FINE if finely else _error(points)
@@ -266,7 +266,7 @@ def _tighten(
             _fetch(points, rows[min(first + BATCH + i, len(rows) - 1)])
             row = rows[first + i]
             reach = minimum(upper[row], found[NEAR, i] + error)
-            count, leads[first + i] = _open_groups(lower, row, reach, i << 32, pairs, count)
+            count, margins[first + i] = _open_groups(lower, row, reach, i << 32, pairs, count)
         for base in range(0, k, groups):
             for m in range(count):
                 i, j = pairs[m] >> 32, min(base + (pairs[m] & 0xFFFFFFFF), k - 1)
@@ -288,10 +288,10 @@ def _tighten(
                 bound, at = maximum(length - error, 0.0), unsigned(first + (pair >> 32))
                 place = unsigned(row), unsigned(np.uint32(j) % np.uint32(groups))
                 lower[place] = minimum(signed(lower[place]), signed(bound))
-                leads[at], measured = minimum(leads[at], bound), measured + 1
+                margins[at], measured = minimum(margins[at], bound), measured + 1
         for i in range(size):
             reach = found[NEAR, i] + error if found[SQUARE, i] < REACH**2 else np.inf
-            upper[rows[first + i]], leads[first + i] = reach, leads[first + i] - reach
+            upper[rows[first + i]], margins[first + i] = reach, margins[first + i] - reach
     return measured
 
 
@@ -307,7 +307,7 @@ def screen(
     scale: float,
     most: int,
     labels: Labels,
-    leads: Floats,
+    margins: Floats,
     space: tuple[Rows, Rows, Floats, Rows, Floats, Floats],
 ) -> int:
     """Do as the int16 screen does, and count the distances. Rows go through a `STRETCH` at a time.
@@ -319,7 +319,7 @@ def screen(
     chosen, places, fresh, pairs, products, found = space
     measured = 0
     for first in range(0, len(rows), STRETCH):
-        some, own = rows[first : first + STRETCH], leads[first : first + STRETCH]
+        some, own = rows[first : first + STRETCH], margins[first : first + STRETCH]
         _loosen(some, drifts[0], drifts[1], stamps, most, held, upper, lower, own)
         count = 0
         for i in range(len(some)):

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from nearfield.kernels.lazy import import_on_use
+from nearfield.kernels import import_on_use
 
 if TYPE_CHECKING:
     from nearfield.kernels.neighbors import batched as batched
-    from nearfield.kernels.neighbors import lookup as lookup
     from nearfield.kernels.neighbors import screen as screen
     from nearfield.kernels.neighbors import search as search
     from nearfield.kernels.neighbors import shortlist as shortlist

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.codes import EUCLIDEAN
-from nearfield.kernels.distance import fold, rank
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.distance import fold, rdist
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.search import box_bounds, guide_limit, is_beyond, is_hopeless
 from nearfield.kernels.neighbors.shortlist import offer
 from nearfield.kernels.neighbors.types import (
@@ -42,7 +41,7 @@ _FLOOR = 1e-30  # above all that float32 can gain by underflow
 @inline
 def _widened(metric: BoundedMetric, batch: QueryBatch, i: int) -> Any:
     """Return a float32 value of the guide that no row fit for shortlist `i` exceeds."""
-    limit, squares = guide_limit(metric, batch.ranks[i, 0]), metric.guide == EUCLIDEAN
+    limit, squares = guide_limit(metric, batch.rdists[i, 0]), metric.guide == EUCLIDEAN
     reach = (math.sqrt(limit) if squares else limit) + _ROUNDING * batch.sizes[i]
     reach *= 1 + (batch.queries.shape[1] + 4) * _ROUNDING
     return splat(np.float32((reach * reach if squares else reach) + _FLOOR))
@@ -77,7 +76,7 @@ def _beyond(guide: int, bound: Any, blocks: Any, block: int, Q: Any, i: int) -> 
 def _scan_leaf(
     metric: BoundedMetric, tree: Tree, blocks: Any, leaf: int, batch: QueryBatch, i: int
 ) -> None:
-    Q, ranks = batch.queries, batch.ranks
+    Q, rdists = batch.queries, batch.rdists
     start, stop = tree.nodes[leaf, START], tree.nodes[leaf, STOP]
     bound = _widened(metric, batch, i)
     for block in range(start // BLOCK, (stop - 1) // BLOCK + 1):
@@ -87,8 +86,8 @@ def _scan_leaf(
             if at < start or at >= stop:
                 continue
             row, X = tree.rows[at], tree.X
-            if row != batch.left_out[i] and not is_beyond(metric, ranks[i, 0], Q, i, X, X, row):
-                offer(ranks, batch.rows, i, rank(metric.code, metric.p, Q, i, X, row), row)
+            if row != batch.left_out[i] and not is_beyond(metric, rdists[i, 0], Q, i, X, X, row):
+                offer(rdists, batch.rows, i, rdist(metric.code, metric.p, Q, i, X, row), row)
                 bound = _widened(metric, batch, i)
 
 
@@ -110,7 +109,7 @@ def walk_tree(
         lean = 0.0  # how far the queries lie on the second child's side
         for at in range(walk.counts[top]):
             i = walk.members[top, at]
-            worst = batch.ranks[i, 0], batch.rows[i, 0]
+            worst = batch.rdists[i, 0], batch.rows[i, 0]
             if is_hopeless(metric, tree, node, walk.bounds[top, at], Q, i, worst):
                 continue
             if second:

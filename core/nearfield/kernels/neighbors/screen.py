@@ -12,10 +12,9 @@ from typing import Any
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.codes import COSINE
-from nearfield.kernels.distance import rank
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.distance import rdist
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.shortlist import offer, select
 from nearfield.kernels.neighbors.types import NarrowRows, PendingRows
 from nearfield.kernels.vectors import (
@@ -175,14 +174,14 @@ def search(
     doubled: Any,
     own_norms: Any,
     left_out: Rows,
-    ranks: Floats,
+    rdists: Floats,
     rows: Rows,
     pending: PendingRows,
     scores: Any,
     spare: Floats,
 ) -> None:
     """Screen rows `start` to `stop` for every query. After the last row, fill the shortlists."""
-    k, room = ranks.shape[1], pending.rows.shape[1] - TILE
+    k, room = rdists.shape[1], pending.rows.shape[1] - TILE
     tolerance = 2.1 * _tolerance(X.shape[1])
     while start < stop:
         start = sift(screen, start, stop, doubled, left_out, pending, scores)
@@ -196,7 +195,7 @@ def search(
                 continue
             for j in range(pending.counts[i]):
                 row = pending.rows[i, j]
-                offer(ranks, rows, i, rank(code, 2.0, Q, i, X, row), row)
-            worst = ranks[i, 0] * (2.0 if code == COSINE else 1.0) * scale * scale
+                offer(rdists, rows, i, rdist(code, 2.0, Q, i, X, row), row)
+            worst = rdists[i, 0] * (2.0 if code == COSINE else 1.0) * scale * scale
             pending.limits[i] = min(pending.limits[i], _above(worst - own))
             pending.counts[i] = 0

@@ -5,10 +5,9 @@ import math
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.borrow import borrowing
 from nearfield.kernels.codes import COSINE, EUCLIDEAN, MINKOWSKI
-from nearfield.kernels.distance import fold, rank, root
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.distance import fold, rdist, root
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.shortlist import offer, precedes
 from nearfield.kernels.neighbors.types import (
     BLOCK,
@@ -36,7 +35,8 @@ from nearfield.kernels.vectors import (
     store,
 )
 
-# A rank's relative rounding error is under columns × 2⁻⁵³ ÷ p: at most 5e-12 within our limits.
+# A reduced distance's relative rounding error is under columns × 2⁻⁵³ ÷ p: at most 5e-12 within our
+# limits.
 SLACK = 1e-10
 UNDERFLOW = 1e-300  # above all that a sum of squares can lose by underflow
 _BITS_OF_ONE = 0x3FF << 52
@@ -44,7 +44,7 @@ _BITS_OF_ONE = 0x3FF << 52
 
 @inline
 def guide_limit(metric: BoundedMetric, worst: float) -> float:
-    """Return the greatest value of the guide at which a row's rank can be `worst` or less."""
+    """Return the guide's greatest value at which a reduced distance can be at most `worst`."""
     if metric.guide == metric.code:
         return worst
     if metric.guide == EUCLIDEAN:
@@ -99,17 +99,17 @@ def _confirm(
     row: int,
     Q: Floats,
     i: int,
-    ranks: Floats,
+    rdists: Floats,
     rows: Rows,
 ) -> None:
     """Offer a row that passed `_screen` with the value `guided`."""
     if metric.guide != metric.code:
-        if guided > guide_limit(metric, ranks[i, 0]) or is_beyond(
-            metric, ranks[i, 0], Q, i, X, X, row
+        if guided > guide_limit(metric, rdists[i, 0]) or is_beyond(
+            metric, rdists[i, 0], Q, i, X, X, row
         ):
             return
-        guided = rank(metric.code, metric.p, Q, i, X, row)
-    offer(ranks, rows, i, guided, row)
+        guided = rdist(metric.code, metric.p, Q, i, X, row)
+    offer(rdists, rows, i, guided, row)
 
 
 @borrowing
@@ -122,7 +122,7 @@ def scan(
     stop: int,
     Q: Floats,
     left_out: Rows,
-    ranks: Floats,
+    rdists: Floats,
     rows: Rows,
     measured: Floats,
 ) -> None:
@@ -130,17 +130,17 @@ def scan(
     for first in range(start, stop, BLOCK):
         place = first * X.shape[1], signed(BLOCK), min(BLOCK, stop - first)
         for i in range(len(Q)):
-            limit = guide_limit(metric, ranks[i, 0])
+            limit = guide_limit(metric, rdists[i, 0])
             passed = _screen(metric.guide, limit, Q, i, blocks, place, measured)
             while passed:
                 j, passed = lowest_bit(passed), passed & (passed - 1)
                 if first + j != left_out[i]:
-                    _confirm(metric, measured[j], X, first + j, Q, i, ranks, rows)
+                    _confirm(metric, measured[j], X, first + j, Q, i, rdists, rows)
 
 
 @inline
 def box_bounds(guide: int, tree: Tree, a: int, b: int, Q: Floats, i: int) -> tuple[float, float]:
-    """Return the guide's rank at the nearest point of two boxes.
+    """Return the guide's reduced distance at the nearest point of two boxes.
 
     Rounding is monotonic, so this never exceeds the value computed for a row inside.
     """
@@ -155,9 +155,9 @@ def box_bounds(guide: int, tree: Tree, a: int, b: int, Q: Floats, i: int) -> tup
 
 @inline
 def _ball_bound(metric: BoundedMetric, tree: Tree, node: int, Q: Floats, i: int) -> float:
-    """Return a bound under the rank of any row in a ball. Inside the ball, it is negative."""
+    """Bound from below the reduced distance to any row in a ball. Inside it, this is negative."""
     code = EUCLIDEAN if metric.code == COSINE else metric.code
-    far = root(code, rank(code, metric.p, Q, i, tree.centres, node)) * (1 - SLACK)
+    far = root(code, rdist(code, metric.p, Q, i, tree.centres, node)) * (1 - SLACK)
     radius = tree.radii[node] * (1 + SLACK) + math.sqrt(UNDERFLOW)
     if far <= radius:
         return float(far - radius)
@@ -177,16 +177,16 @@ def is_hopeless(
     i: int,
     worst: tuple[float, int],
 ) -> bool:
-    """Whether no row of a node can precede the shortlist's `worst` rank and row."""
+    """Whether no row of a node can precede the shortlist's `worst` reduced distance and row."""
     first_row, balls = tree.nodes[node, FIRST_ROW], len(tree.radii) > 0
     limit = worst[0] if balls else guide_limit(metric, worst[0])
     if not precedes(max(bound, 0.0), first_row, limit, worst[1]):
         return True
     if metric.guide == metric.code and not balls:
         return False
-    if tree.nodes[node, FLAT]:  # a bound with slack would never prune copies of the worst row
-        copy = rank(metric.code, metric.p, Q, i, tree.X, first_row)
-        return not precedes(copy, first_row, worst[0], worst[1])
+    if tree.nodes[node, FLAT]:  # a bound with slack would never prune duplicates of the worst row
+        same = rdist(metric.code, metric.p, Q, i, tree.X, first_row)
+        return not precedes(same, first_row, worst[0], worst[1])
     return not balls and is_beyond(metric, worst[0], Q, i, tree.lower, tree.upper, node)
 
 
@@ -214,7 +214,7 @@ def walk_tree(
     tree: Tree,
     Q: Floats,
     left_out: Rows,
-    ranks: Floats,
+    rdists: Floats,
     rows: Rows,
     walk: Traversal,
     log: SearchLog,
@@ -226,7 +226,7 @@ def walk_tree(
         while top:
             top -= 1
             node = walk.nodes[top]
-            if is_hopeless(metric, tree, node, walk.bounds[top], Q, i, (ranks[i, 0], rows[i, 0])):
+            if is_hopeless(metric, tree, node, walk.bounds[top], Q, i, (rdists[i, 0], rows[i, 0])):
                 event = PRUNED
             elif tree.nodes[node, SECOND]:
                 _open(metric, tree, node, Q, i, walk, top)
@@ -235,18 +235,18 @@ def walk_tree(
                 start, stop = tree.nodes[node, START], tree.nodes[node, STOP]
                 for first in range(start, stop, BLOCK):
                     place = start * (Q.shape[1] - 1) + first, stop - start, min(BLOCK, stop - first)
-                    limit = guide_limit(metric, ranks[i, 0])
+                    limit = guide_limit(metric, rdists[i, 0])
                     passed = _screen(metric.guide, limit, Q, i, tree.points, place, walk.measured)
                     while passed:
                         j, passed = lowest_bit(passed), passed & (passed - 1)
                         row = tree.rows[first + j]
                         if row != left_out[i]:
-                            _confirm(metric, walk.measured[j], tree.X, row, Q, i, ranks, rows)
+                            _confirm(metric, walk.measured[j], tree.X, row, Q, i, rdists, rows)
                 event, computed = SCANNED, computed + stop - start
             if steps < len(log.events):
                 log.events[steps, 0], log.events[steps, 1] = event, node
                 log.events[steps, 2] = computed
-                for j in range(ranks.shape[1]):
-                    log.ranks[steps, j], log.rows[steps, j] = ranks[i, j], rows[i, j]
+                for j in range(rdists.shape[1]):
+                    log.rdists[steps, j], log.rows[steps, j] = rdists[i, j], rows[i, j]
             steps += 1
     return steps, computed

@@ -1,14 +1,13 @@
-"""Keeping the k nearest rows, ordered by rank and then by row.
+"""Keeping the k nearest rows, ordered by reduced distance and then by row.
 
-A shortlist is one row of `ranks` and of `rows`, with its worst entry first. A short one is kept
+A shortlist is one row of `rdists` and of `rows`, with its worst entry first. A short one is kept
 in descending order and a long one as a heap.
 """
 
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.borrow import borrowing
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.vectors import (
     LANES64,
     lane,
@@ -25,69 +24,69 @@ _LONGEST_COUNTED = 24
 
 
 @inline
-def precedes(rank: float, row: int, other_rank: float, other_row: int) -> bool:
-    return rank < other_rank or (rank == other_rank and row < other_row)
+def precedes(rdist: float, row: int, other_rdist: float, other_row: int) -> bool:
+    return rdist < other_rdist or (rdist == other_rdist and row < other_row)
 
 
 @inline
-def offer(ranks: Floats, rows: Rows, i: int, rank: float, row: int) -> None:
+def offer(rdists: Floats, rows: Rows, i: int, rdist: float, row: int) -> None:
     """Put `row` on shortlist `i` if it precedes the worst entry."""
-    k = ranks.shape[1]
-    if not precedes(rank, row, ranks[i, 0], rows[i, 0]):
+    k = rdists.shape[1]
+    if not precedes(rdist, row, rdists[i, 0], rows[i, 0]):
         return
     if k > _LONGEST_SORTED:
-        _sink(ranks, rows, i, k, rank, row)
+        _sink(rdists, rows, i, k, rdist, row)
         return
     at = k - 1
     for ahead in range(1, k):
-        if not precedes(rank, row, ranks[i, ahead], rows[i, ahead]):
+        if not precedes(rdist, row, rdists[i, ahead], rows[i, ahead]):
             at = ahead - 1
             break
-        ranks[i, ahead - 1], rows[i, ahead - 1] = ranks[i, ahead], rows[i, ahead]
-    ranks[i, at], rows[i, at] = rank, row
+        rdists[i, ahead - 1], rows[i, ahead - 1] = rdists[i, ahead], rows[i, ahead]
+    rdists[i, at], rows[i, at] = rdist, row
 
 
 @inline
-def _sink(ranks: Floats, rows: Rows, i: int, size: int, rank: float, row: int) -> None:
+def _sink(rdists: Floats, rows: Rows, i: int, size: int, rdist: float, row: int) -> None:
     """Replace the top of a heap of `size` entries."""
     at = 0
     while 2 * at + 1 < size:
         child = 2 * at + 1
         other = min(child + 1, size - 1)
-        if precedes(ranks[i, child], rows[i, child], ranks[i, other], rows[i, other]):
+        if precedes(rdists[i, child], rows[i, child], rdists[i, other], rows[i, other]):
             child = other
-        if not precedes(rank, row, ranks[i, child], rows[i, child]):
+        if not precedes(rdist, row, rdists[i, child], rows[i, child]):
             break
-        ranks[i, at], rows[i, at] = ranks[i, child], rows[i, child]
+        rdists[i, at], rows[i, at] = rdists[i, child], rows[i, child]
         at = child
-    ranks[i, at], rows[i, at] = rank, row
+    rdists[i, at], rows[i, at] = rdist, row
 
 
 @borrowing
 @kernel
-def offer_table(table: Floats, first: int, left_out: Rows, ranks: Floats, rows: Rows) -> None:
-    """Offer each query i the rows `first + j`, whose ranks are `table[i, j]`."""
+def offer_table(table: Floats, first: int, left_out: Rows, rdists: Floats, rows: Rows) -> None:
+    """Offer each query i the rows `first + j`, whose reduced distances are `table[i, j]`."""
     for i in range(table.shape[0]):
         for j in range(table.shape[1]):
             if first + j != left_out[i]:
-                offer(ranks, rows, i, table[i, j], first + j)
+                offer(rdists, rows, i, table[i, j], first + j)
 
 
 @borrowing
 @kernel
-def finish(ranks: Floats, rows: Rows) -> None:
+def finish(rdists: Floats, rows: Rows) -> None:
     """Sort shortlists, nearest first."""
-    k = ranks.shape[1]
-    for i in range(len(ranks)):
+    k = rdists.shape[1]
+    for i in range(len(rdists)):
         heap = k > _LONGEST_SORTED
         for last in range(k - 1, 0 if heap else (k - 1) // 2, -1):
             first = 0 if heap else k - 1 - last
-            rank, row = ranks[i, last], rows[i, last]
-            ranks[i, last], rows[i, last] = ranks[i, first], rows[i, first]
+            rdist, row = rdists[i, last], rows[i, last]
+            rdists[i, last], rows[i, last] = rdists[i, first], rows[i, first]
             if heap:
-                _sink(ranks, rows, i, last, rank, row)
+                _sink(rdists, rows, i, last, rdist, row)
             else:
-                ranks[i, first], rows[i, first] = rank, row
+                rdists[i, first], rows[i, first] = rdist, row
 
 
 @inline

@@ -5,9 +5,8 @@ import math
 import numpy as np
 
 from nearfield.arrays import Floats, Mask, Rows
-from nearfield.kernels.borrow import borrowing
-from nearfield.kernels.distance import rank, root
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.distance import rdist, root
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.types import (
     COLUMN,
     DEPTH,
@@ -168,7 +167,7 @@ def widen_balls(code: int, p: float, tree: Tree, start: int, stop: int) -> None:
     for at in range(start, stop):
         node = 0
         while True:
-            reach = root(code, rank(code, p, tree.X, tree.rows[at], tree.centres, node))
+            reach = root(code, rdist(code, p, tree.X, tree.rows[at], tree.centres, node))
             tree.radii[node] = max(tree.radii[node], reach)
             if not tree.nodes[node, SECOND]:
                 break
@@ -190,8 +189,8 @@ def locate(tree: Tree, queries: Floats, out: Rows) -> None:
 
 @borrowing
 @kernel
-def keep_first_copies(bits: Rows, copies: int, table: Rows, keep: Mask) -> None:
-    """Mark the first `copies` of each distinct row, given as the bits of its values.
+def drop_duplicates(bits: Rows, most: int, table: Rows, keep: Mask) -> None:
+    """Mark the first `most` occurrences of each distinct row, given as the bits of its values.
 
     `table` is a zeroed hash table of [row + 1, count], whose length is a power of two.
     """
@@ -208,4 +207,4 @@ def keep_first_copies(bits: Rows, copies: int, table: Rows, keep: Mask) -> None:
                 break
             slot = (slot + 1) & (len(table) - 1)
         table[slot, 0], table[slot, 1] = row + 1, table[slot, 1] + 1
-        keep[row] = table[slot, 1] <= copies
+        keep[row] = table[slot, 1] <= most

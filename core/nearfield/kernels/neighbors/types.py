@@ -59,7 +59,7 @@ class QueryBatch(NamedTuple):
     sizes: Floats  # the sum of each query's absolute values
     homes: Rows  # the leaf that each falls into, which it searches first
     left_out: Rows
-    ranks: Floats
+    rdists: Floats
     rows: Rows
 
 
@@ -76,7 +76,7 @@ class SearchLog(NamedTuple):
     """Where a tree search records its first steps, as many as there is room for."""
 
     events: Rows  # [steps, 3]: what was done, at which node, and the distances computed so far
-    ranks: Floats  # [steps, k]: the shortlist after the step
+    rdists: Floats  # [steps, k]: the shortlist after the step
     rows: Rows
 
 
@@ -112,7 +112,7 @@ class RegionGrid(NamedTuple):
     xs: Floats
     ys: Floats
     frame: Floats  # [3, features]: the plane's origin and its two axes
-    blur: float  # how far rounding can move a rank between the plane and the feature space
+    blur: float  # the rounding error of a reduced distance, between the plane and the features
     winners: Labels
     margins: NDArray[np.uint8]  # empty if they are not wanted
 
@@ -145,7 +145,7 @@ class PointBatch(NamedTuple):
 
     queries: Floats  # [lanes, features]
     columns: Floats  # a vector for each feature
-    ranks: Floats  # one for each listed site
+    rdists: Floats  # one for each listed site
     weights: Floats
     least_k: Floats  # one for each of the k places
     totals: Floats  # one for each class

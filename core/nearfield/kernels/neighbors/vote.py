@@ -3,8 +3,7 @@
 import math
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.borrow import borrowing
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.types import INVERSE, UNIFORM, VoteRules
 
 
@@ -42,7 +41,7 @@ def tie_order(lowest: bool, label: int, distance: float) -> float:
 def plurality(
     rules: VoteRules, rows: Rows, weights: Floats, i: int, totals: Floats
 ) -> tuple[int, float, float]:
-    """Return the winner among `rows[i]`, nearest first, with its share and its lead.
+    """Return the winner among `rows[i]`, nearest first, with its share and its margin.
 
     `totals` has a zero for each class, before and after. The cost does not grow with the classes.
     """
@@ -66,7 +65,7 @@ def plurality(
 def count_votes(
     rules: VoteRules, rows: Rows, weights: Floats, totals: Floats, winners: Labels, figures: Floats
 ) -> None:
-    """Write each query's winner, and in `figures` its share and its lead."""
+    """Write each query's winner, and in `figures` its share and its margin."""
     for i in range(len(rows)):
         winners[i], figures[0, i], figures[1, i] = plurality(rules, rows, weights, i, totals)
 
@@ -99,3 +98,15 @@ def count_each_k(
             out[i, j] = winner
         for j in range(rows.shape[1]):
             totals[rules.labels[rows[i, j]]] = 0.0
+
+
+# Turning class numbers into the classes themselves.
+#
+# On one thread, 1000 × 800 pixels of regions from 500 points take 2.2 ms with this, 2.6 ms with
+# numpy's `take` a band at a time, and 4.4 ms with one `take`, which first widens every index.
+
+
+@kernel
+def look_up(values: Rows, places: Labels, out: Rows) -> None:
+    for at in range(len(places)):
+        out[at] = values[places[at]]

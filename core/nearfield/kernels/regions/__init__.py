@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from nearfield.kernels.lazy import import_on_use
+from nearfield.kernels import import_on_use
 
 if TYPE_CHECKING:
     from nearfield.kernels.regions import centres as centres
-    from nearfield.kernels.regions import tile_bounds as tile_bounds
-    from nearfield.kernels.regions import tile_lists as tile_lists
+    from nearfield.kernels.regions import tiles as tiles
     from nearfield.kernels.regions import vote_points as vote_points
     from nearfield.kernels.regions import vote_tiles as vote_tiles
 else:

@@ -6,7 +6,7 @@ import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import COSINE
-from nearfield.kernels.distance import normalise, rank, squared
+from nearfield.kernels.distance import normalise, rdist, squared
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.kmeans.assign import above, below
 from nearfield.kernels.vectors import signed, unsigned
@@ -82,7 +82,7 @@ def _drop_by_box(
             corners[4, column] = min(max(centre, low), high)
             corners[5, column] = low if centre - low > high - centre else high
         for end in range(2):
-            seen[i, end] = rank(code, p, corners, 4 + end, centres, j)
+            seen[i, end] = rdist(code, p, corners, 4 + end, centres, j)
         bound = min(bound, above(seen[i, 1]))
     kept = 0
     for i in range(count):
@@ -147,11 +147,11 @@ def fill(
                     least = np.inf
                     for i in range(count):
                         if p is None:
-                            ranked = squared(point, first, centres, lists[depth, i])
+                            reduced = squared(point, first, centres, lists[depth, i])
                         else:
-                            ranked = rank(code, p, point, first, centres, lists[depth, i])
-                        if ranked < least:
-                            least, out[y, x] = ranked, lists[depth, i]
+                            reduced = rdist(code, p, point, first, centres, lists[depth, i])
+                        if reduced < least:
+                            least, out[y, x] = reduced, lists[depth, i]
         if waiting == 0:
             return
         waiting -= 1

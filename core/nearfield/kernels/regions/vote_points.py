@@ -1,6 +1,6 @@
 """The vote at each point of a small tile, a vector of points at a time.
 
-Ranks are computed as `rank` computes them, so the voters are exactly those of `predict`. Weights
+Ranks are computed as `rdist` computes them, so the voters are exactly those of `predict`. Weights
 are added in another order, so a weighted vote that is too close to call is left UNDECIDED.
 """
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from nearfield.arrays import Floats
 from nearfield.kernels.codes import COSINE, EUCLIDEAN, MINKOWSKI
-from nearfield.kernels.distance import fold, normalise, rank
+from nearfield.kernels.distance import fold, normalise, rdist
 from nearfield.kernels.jit import inline
 from nearfield.kernels.neighbors.shortlist import precedes
 from nearfield.kernels.neighbors.types import (
@@ -38,7 +38,7 @@ from nearfield.kernels.vectors import (
     where_less,
 )
 
-_CLOSE = 1e-7  # far above the error of a lead, which `_decay` dominates
+_CLOSE = 1e-7  # far above the error of a margin, which `_decay` dominates
 
 
 @inline
@@ -73,26 +73,28 @@ def _measure(
         site, total = candidates.sites[candidates.order[at]], splat(0.0)
         if code == MINKOWSKI:
             for point in range(LANES64):
-                batch.ranks[at * LANES64 + point] = rank(code, p, batch.queries, point, X, site.row)
+                batch.rdists[at * LANES64 + point] = rdist(
+                    code, p, batch.queries, point, X, site.row
+                )
             continue
         for column in range(X.shape[1]):
             gap = load(batch.columns, column * LANES64) - splat(X[np.uint64(site.row), column])
             total = fold(code, total, gap)
         if code == COSINE:
             total = splat(1.0) if site.z else total * splat(0.5)
-        store(batch.ranks, at * LANES64, total)
+        store(batch.rdists, at * LANES64, total)
 
 
 @inline
-def _last_place(need: int, tile: Any, ranks: Floats, least_k: Floats) -> Any:
-    """Return the rank of the last open site that votes, by insertion without branches."""
+def _last_place(need: int, tile: Any, rdists: Floats, least_k: Floats) -> Any:
+    """Return the reduced distance to the last open site that votes, by branchless insertion."""
     for at in range(3):
-        store(ranks, (tile.end + at) * LANES64, splat(np.inf))
+        store(rdists, (tile.end + at) * LANES64, splat(np.inf))
     for place in range(need):
         store(least_k, place * LANES64, splat(np.inf))
     for at in range(tile.sure * LANES64, tile.end * LANES64, 4 * LANES64):
-        a, b = load(ranks, at), load(ranks, at + LANES64)
-        c, d = load(ranks, at + 2 * LANES64), load(ranks, at + 3 * LANES64)
+        a, b = load(rdists, at), load(rdists, at + LANES64)
+        c, d = load(rdists, at + 2 * LANES64), load(rdists, at + 3 * LANES64)
         for place in range(need):
             held = load(least_k, place * LANES64)
             held, a = minimum(held, a), maximum(a, held)
@@ -105,13 +107,13 @@ def _last_place(need: int, tile: Any, ranks: Floats, least_k: Floats) -> Any:
 
 @inline
 def _choose(
-    tile: Any, candidates: Candidates, ranks: Floats, weights: Floats, least_k: Floats
+    tile: Any, candidates: Candidates, rdists: Floats, weights: Floats, least_k: Floats
 ) -> None:
     """Give weight 1 to the open sites that vote, and 0 to the others."""
     need, one, zero = candidates.k - tile.sure, splat(1.0), splat(0.0)
-    last, surplus = _last_place(need, tile, ranks, least_k), splat(-float(need))
+    last, surplus = _last_place(need, tile, rdists, least_k), splat(-float(need))
     for at in range(tile.sure, tile.end):
-        chosen = where_less(last, load(ranks, at * LANES64), zero, one)
+        chosen = where_less(last, load(rdists, at * LANES64), zero, one)
         store(weights, at * LANES64, chosen)
         surplus += chosen
     while less_bits(zero, surplus):  # sites tie for last place: the latest row steps down
@@ -120,7 +122,7 @@ def _choose(
             row = splat(candidates.sites[candidates.order[at]].row + 1.0) * load(
                 weights, at * LANES64
             )
-            latest = maximum(latest, where_less(load(ranks, at * LANES64), last, zero, row))
+            latest = maximum(latest, where_less(load(rdists, at * LANES64), last, zero, row))
         latest = where_less(zero, surplus, latest, zero)
         for at in range(tile.sure, tile.end):
             gap = absolute(splat(candidates.sites[candidates.order[at]].row + 1.0) - latest)
@@ -140,14 +142,14 @@ def _decay(x: Any) -> Any:
 
 
 @inline
-def _weigh(code: int, rules: VoteRules, tile: Any, ranks: Floats, weights: Floats) -> None:
+def _weigh(code: int, rules: VoteRules, tile: Any, rdists: Floats, weights: Floats) -> None:
     """Replace the voters' weights of 1 by those of `vote.weight`."""
     one, width, nearest = splat(1.0), splat(rules.width), splat(np.inf)
     for at in range(tile.end):
-        nearest = minimum(nearest, load(ranks, at * LANES64))
+        nearest = minimum(nearest, load(rdists, at * LANES64))
     nearest = sqrt(nearest) if code == EUCLIDEAN else nearest
     for at in range(tile.end):
-        distance = load(ranks, at * LANES64)
+        distance = load(rdists, at * LANES64)
         distance = sqrt(distance) if code == EUCLIDEAN else distance
         if rules.weighting == INVERSE:
             weight = nearest / distance
@@ -162,7 +164,7 @@ def _weigh(code: int, rules: VoteRules, tile: Any, ranks: Floats, weights: Float
 def _count(
     classes: int, start: int, end: int, candidates: Candidates, weights: Floats, totals: Floats
 ) -> tuple[Any, Any, Any]:
-    """Return a leading class, its total and its lead. Sites before `start` are in the tallies."""
+    """Return a leading class, its total and its margin. Sites before `start` are in the tallies."""
     leader = best = second = whole = splat(0.0)
     for entry in range(classes):
         label = candidates.present[entry]
@@ -183,7 +185,7 @@ def _break_tie(
     winner, nearest, earliest = 0, np.inf, np.int64(0)
     for at in range(end):
         site = candidates.sites[candidates.order[at]]
-        key = tie_order(lowest, site.label, batch.ranks[at * LANES64 + point])
+        key = tie_order(lowest, site.label, batch.rdists[at * LANES64 + point])
         tied = batch.totals[site.label * LANES64 + point] == best
         if tied and precedes(key, site.row, nearest, int(earliest)):
             winner, nearest, earliest = site.label, key, site.row
@@ -221,24 +223,24 @@ def vote_at_points(
         _lift(code, grid, tile, i, j, batch.queries, batch.columns)
         _measure(code, p, X, tile.end, candidates, batch)
         if tile.sure < tile.end:
-            _choose(tile, candidates, batch.ranks, batch.weights, batch.least_k)
+            _choose(tile, candidates, batch.rdists, batch.weights, batch.least_k)
         if not uniform:
-            _weigh(code, rules, tile, batch.ranks, batch.weights)
-        leader, best, leads = _count(
+            _weigh(code, rules, tile, batch.rdists, batch.weights)
+        leader, best, margins = _count(
             classes, start, tile.end, candidates, batch.weights, batch.totals
         )
         for point in range(min(LANES64, (tile.top - j) * (tile.right - tile.left) + tile.left - i)):
-            winner, lead = int(lane(leader, point)), lane(leads, point)
-            if uniform and lead == 0:
+            winner, margin = int(lane(leader, point)), lane(margins, point)
+            if uniform and margin == 0:
                 winner = _break_tie(
                     rules.lowest, point, lane(best, point), tile.end, candidates, batch
                 )
             aimless = code == COSINE and batch.queries[point, 0] == batch.queries[point, 1] == 0
-            if aimless or (not uniform and _is_close(lead)):
+            if aimless or (not uniform and _is_close(margin)):
                 winner, undecided = UNDECIDED, True
             grid.winners[j, i] = winner
             if len(grid.margins):
-                grid.margins[j, i] = int(255 * lead + 0.5)
+                grid.margins[j, i] = int(255 * margin + 0.5)
             i, j = _next(tile, i, j)
     for entry in range(classes):
         tally = candidates.tallies[candidates.present[entry]]
@@ -247,6 +249,8 @@ def vote_at_points(
 
 
 @inline
-def _is_close(lead: float) -> bool:
+def _is_close(margin: float) -> bool:
     """Whether rounding could change a weighted vote's winner or its shade."""
-    return lead < _CLOSE or int(255 * (lead - _CLOSE) + 0.5) != int(255 * (lead + _CLOSE) + 0.5)
+    return margin < _CLOSE or int(255 * (margin - _CLOSE) + 0.5) != int(
+        255 * (margin + _CLOSE) + 0.5
+    )

@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 
 from nearfield.arrays import Floats
-from nearfield.kernels.borrow import borrowing
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.types import (
     CUSTOM,
     UNDECIDED,
@@ -24,15 +23,19 @@ from nearfield.kernels.neighbors.types import (
     VoteRules,
 )
 from nearfield.kernels.neighbors.vote import tie_order, weight
-from nearfield.kernels.regions.tile_bounds import (
+from nearfield.kernels.regions.tiles import (
     SLACK,
     Box,
     TileView,
+    agrees,
     distances,
+    gather,
+    middle,
+    nearby,
+    shorten,
     site_span,
     view_of,
 )
-from nearfield.kernels.regions.tile_lists import agrees, gather, middle, nearby, shorten
 from nearfield.kernels.regions.vote_points import vote_at_points
 from nearfield.kernels.vectors import signed
 
@@ -62,17 +65,17 @@ def _bound_totals(
         else:
             tally.open += 1
             lightest, heaviest = min(lightest, light), max(heaviest, heavy)
-    need, leader, lead, ceiling, rival, exact = candidates.k - tile.sure, 0, -1.0, 0.0, 0.0, True
+    need, leader, margin, ceiling, rival, exact = candidates.k - tile.sure, 0, -1.0, 0.0, 0.0, True
     for entry in range(classes):
         tally = tallies[candidates.present[entry]]
         least = tally.least + lightest * max(0, need - (tile.end - tile.sure - tally.open))
         most = tally.most + heaviest * min(need, tally.open)
         tally.least, tally.most, tally.open, tally.listed = 0.0, 0.0, 0, False
         exact &= least == most
-        if least > lead:
-            leader, lead, ceiling, most = candidates.present[entry], least, most, ceiling
+        if least > margin:
+            leader, margin, ceiling, most = candidates.present[entry], least, most, ceiling
         rival = max(rival, most)
-    return leader, lead, rival, exact
+    return leader, margin, rival, exact
 
 
 @inline
@@ -102,7 +105,7 @@ def _break_tie(view: TileView, lowest: bool, votes: float, candidates: Candidate
 def _decide(
     view: TileView, rules: VoteRules, tile: Any, shaded: bool, candidates: Candidates
 ) -> tuple[int, float]:
-    """Shorten a tile's list. Return the class that wins all over it, or UNDECIDED, and its lead."""
+    """Shorten a tile's list. Return the class that wins all of it, or UNDECIDED, and its margin."""
     # Where only the winner is wanted, fewer than half of k equal votes cannot change it.
     dissent = (candidates.k - 1) // 2 if rules.weighting == UNIFORM and not shaded else 0
     settled = agrees(tile, candidates, dissent)
@@ -124,13 +127,13 @@ def _decide(
 
 
 @inline
-def _fill(grid: RegionGrid, tile: Any, winner: int, lead: float) -> None:
+def _fill(grid: RegionGrid, tile: Any, winner: int, margin: float) -> None:
     for j in range(tile.bottom, tile.top):
         for i in range(np.uint64(tile.left), np.uint64(tile.right)):
             grid.winners[j, i] = winner
         if len(grid.margins):
             for i in range(np.uint64(tile.left), np.uint64(tile.right)):
-                grid.margins[j, i] = int(255 * lead + 0.5)
+                grid.margins[j, i] = int(255 * margin + 0.5)
 
 
 @inline
@@ -190,7 +193,7 @@ def decide_tiles(
         view = view_of(code, p, box, tile.x, tile.y, grid.blur)
         if not tile.end:
             tile.end = gather(view, tile, tree, rules.labels, branches, candidates)
-        winner, lead = (
+        winner, margin = (
             _decide(view, rules, tile, shaded, candidates) if tile.end else (UNDECIDED, 0.0)
         )
         if winner == UNDECIDED and _is_worth_quartering(
@@ -200,6 +203,6 @@ def decide_tiles(
         elif winner == UNDECIDED and tile.end and rules.weighting != CUSTOM:
             undecided |= vote_at_points(code, p, X, rules, grid, tile, candidates, batch)
         else:
-            _fill(grid, tile, signed(winner), lead)
+            _fill(grid, tile, signed(winner), margin)
             undecided |= winner == UNDECIDED
     return undecided
