@@ -14,11 +14,11 @@ from nearfield.scene.settings import Bounds, ModeName
 from nearfield_desktop.canvas.gesture import Stage
 from nearfield_desktop.canvas.tools import TOOLS
 from nearfield_desktop.commands.command import Command, Menu, Shell, only_in, toggle
-from nearfield_desktop.commands.data import for_photos, for_tables
+from nearfield_desktop.commands.data import for_tables
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.render.frame import fitted_bounds
-from nearfield_desktop.state.display import VIEW_TITLES, ViewName
+from nearfield_desktop.state.display import VIEWS, ViewName
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import (
     LANGUAGES,
@@ -106,13 +106,15 @@ def _switch_mode(name: ModeName, number: int) -> Command:
     )
 
 
-def _show_view(name: ViewName, number: int) -> Command:
+def _show_view(name: ViewName) -> Command:
     return Command(
-        VIEW_TITLES[name],
+        VIEWS[name].title,
         lambda window: window.workspace.display.show(name),
-        (f"Alt+{number}",),
+        (VIEWS[name].key,),
         checked=lambda window: window.workspace.display.view == name,
-        blocked=lambda window: for_photos(window) if name == "picture" else None,
+        blocked=lambda window: VIEWS[name].blocked(
+            window.workspace.scene.dataset, window.workspace.pane
+        ),
         at_once=True,
     )
 
@@ -185,7 +187,7 @@ def _speak(title: Message, language: str | None) -> Command:
     return Command(title, choose, checked=lambda window: chosen_language() == language)
 
 
-def _snapshot(title: Message, name: str) -> Command:
+def _theme(title: Message, name: str) -> Command:
     def choose(window: Shell) -> None:
         QSettings().setValue("theme", name)
         appearance().apply()
@@ -194,7 +196,7 @@ def _snapshot(title: Message, name: str) -> Command:
 
 
 SWITCH_MODE = [_switch_mode(name, number) for number, name in enumerate(MODES, 1)]
-SHOW_VIEW = {name: _show_view(name, number) for number, name in enumerate(VIEW_TITLES, 1)}
+SHOW_VIEW = {name: _show_view(name) for name in VIEWS}
 COMPARE = Command(Message("Compare"), _compare, ("Ctrl+D",), "compare-horizontal", _comparing)
 OTHER_PANE = Command(
     Message("Switch to the other half"),
@@ -239,9 +241,9 @@ MENU = Menu(
         Menu(
             Message("Appearance"),
             [
-                _snapshot(Message("As the system"), "system"),
-                _snapshot(Message("Light"), "light"),
-                _snapshot(Message("Dark"), "dark"),
+                _theme(Message("As the system"), "system"),
+                _theme(Message("Light"), "light"),
+                _theme(Message("Dark"), "dark"),
             ],
         ),
         Menu(

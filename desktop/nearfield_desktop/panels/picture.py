@@ -351,7 +351,7 @@ class PictureView(QFrame):
             made = [
                 _at_step(result, index, memo) for result, memo in zip(results, memos, strict=False)
             ]
-            plates = [memos[0].call("original", _original, photo, size)]
+            plates = [memos[0].call(_original, photo, size)]
             for at, (each, memo) in enumerate(zip(made, memos, strict=False)):
                 plates.append(_recoloured(each, size, lit if at == active else None, memo))
             plates[1 + active] = replace(plates[1 + active], is_active=len(made) > 1)

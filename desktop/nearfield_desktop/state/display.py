@@ -12,15 +12,32 @@ from nearfield.analysis.rows import Group, Subset
 from nearfield.data.reading import FORMATS, PACKED_ENDINGS, read_table, read_text
 from nearfield.data.table import Table
 from nearfield.messages import Message
+from nearfield.scene.dataset import Dataset
+from nearfield.scene.settings import Pane
 
 ViewName: TypeAlias = Literal["points", "summary", "table", "picture"]
 Switch: TypeAlias = Literal["side_panel", "notes", "presenting", "aid"]
 
-VIEW_TITLES: dict[ViewName, Message] = {
-    "points": Message("Points"),
-    "summary": Message("Summary"),
-    "table": Message("Table"),
-    "picture": Message("Picture"),  # of a photograph
+
+@dataclass(frozen=True)
+class ViewTab:
+    """A tab above the middle of the window. Its page is in `app/window.py`."""
+
+    title: Message
+    key: str
+    # Why the data and the active pane have no such view. The tab is then hidden.
+    blocked: Callable[[Dataset, Pane], Message | None] = lambda dataset, pane: None
+
+
+def _needs_a_photo(dataset: Dataset, pane: Pane) -> Message | None:
+    return None if dataset.photo else Message("This is for a photograph.")
+
+
+VIEWS: dict[ViewName, ViewTab] = {
+    "points": ViewTab(Message("Points"), "Alt+1"),
+    "summary": ViewTab(Message("Summary"), "Alt+2"),
+    "table": ViewTab(Message("Table"), "Alt+3"),
+    "picture": ViewTab(Message("Picture"), "Alt+4", _needs_a_photo),
 }
 
 

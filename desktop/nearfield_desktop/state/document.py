@@ -18,6 +18,7 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.difference import Difference
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
+from nearfield_desktop.playback import AT_END, Cue
 from nearfield_desktop.text import tr
 from nearfield_desktop.workers import Lane, Refusal
 
@@ -42,13 +43,14 @@ class PreparedUndo:
 
 
 class Document(QObject):
-    changed = Signal()
+    changed = Signal(object)  # with the Cue for a run that the change causes, or None
     loaded = Signal()  # another scene altogether, sent just before `changed`
     revised = Signal()  # what there is to save has changed, or the name that it goes by
     travelled = Signal()  # an undo or redo, sent just before `changed`
 
-    def __init__(self, parent: QObject, scene: Scene) -> None:
+    def __init__(self, parent: QObject, scene: Scene, opening_cue: Callable[[], Cue]) -> None:
         super().__init__(parent)
+        self._opening_cue = opening_cue
         self.scene = scene
         self.name: str | Message = Message("Untitled")
         self.path: Path | None = None  # of the scene's file, once it has one
@@ -103,7 +105,7 @@ class Document(QObject):
         self._revise()
         self._first_revision = self.revision
         self.loaded.emit()
-        self.changed.emit()
+        self.changed.emit(self._opening_cue())
 
     def saved(self, path: Path, stamp: Stamp | None, revision: int) -> None:
         """The file holds the scene as it was at `revision`, which may be out of date already."""
@@ -116,7 +118,7 @@ class Document(QObject):
             self.history.resetClean()
         self.revised.emit()
 
-    def apply(self, title: Message, scene: Scene) -> None:
+    def apply(self, title: Message, scene: Scene, cue: Cue | None = None) -> None:
         """Make `scene` current, as one undo step or as part of the gesture under way."""
         if scene == self.scene:
             return
@@ -125,24 +127,24 @@ class Document(QObject):
             self._gesture_title = title
         else:
             self._record(title, before)
-        self.changed.emit()
+        self.changed.emit(cue)
 
     def amend(self, scene: Scene) -> None:
         """Make `scene` current with no undo step: for panning, zooming and pointing."""
         if scene != self.scene:
             self.scene = scene
-            self.changed.emit()
+            self.changed.emit(None)
 
     def begin_gesture(self) -> None:
         """All changes until `end_gesture` make one undo step."""
         if not self.in_gesture:
             self._before_gesture = self.scene
 
-    def end_gesture(self) -> None:
+    def end_gesture(self, cue: Cue) -> None:
         before, self._before_gesture = self._before_gesture, None
         if before is not None and _with_views_of(self.scene, before) != self.scene:
             self._record(self._gesture_title, before)
-        self.changed.emit()
+        self.changed.emit(cue)
 
     def _revise(self) -> None:
         self.revision += 1
@@ -173,15 +175,13 @@ class Document(QObject):
 
     def follow(self, difference: Difference) -> Difference:
         """Make the change, and return the one that takes it back."""
-        journey, now = self._planned, self.scene
-        if not (journey and journey.difference is difference) or (
-            journey.start.dataset is not now.dataset
-        ):
-            journey = PreparedUndo.along(difference, now)
-        self.scene = _with_views_of(now, journey.end)
+        undo, now = self._planned, self.scene
+        if not (undo and undo.difference is difference) or (undo.start.dataset is not now.dataset):
+            undo = PreparedUndo.along(difference, now)
+        self.scene = _with_views_of(now, undo.end)
         self.travelled.emit()
-        self.changed.emit()
-        return replace(journey.way_back, panes=now.panes, notes=now.notes)
+        self.changed.emit(AT_END)
+        return replace(undo.way_back, panes=now.panes, notes=now.notes)
 
 
 class _Step(QUndoCommand):

@@ -1,8 +1,9 @@
 """One pane kept up to date: scene → job → result → job → frame."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -23,13 +24,27 @@ from nearfield_desktop.render.viewport import Surface
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.workers import Lane
 
-# A pane's map, which unfolds on a lane of its own while the model runs.
-
-
 LEAST_SECONDS = 1.2  # a small table's map would be over before the eye could follow it
+# In seconds. A photograph's rounds would flicker past, and drawing them takes as long as the run.
+PHOTO_PATIENCE = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """A run that was asked for, and where the playhead goes when its first steps arrive."""
+
+    dataset: Dataset
+    inputs: Pane
+    quick: bool
+    cue: Cue | None
+
+    def asks(self, dataset: Dataset, inputs: Pane) -> bool:
+        return (self.dataset, self.inputs) == (dataset, inputs)
 
 
 class LiveMap(QObject):
+    """A pane's map, which unfolds on a lane of its own while the model runs."""
+
     changed = Signal()
     refused = Signal(object)  # a Message
 
@@ -65,13 +80,6 @@ def _paced(steps: Iterator[RowMap]) -> Iterator[RowMap]:
         yield step
 
 
-# One pane kept up to date: scene → job → result → job → frame.
-
-
-# In seconds. A photograph's rounds would flicker past, and drawing them takes as long as the run.
-PHOTO_PATIENCE = 1.5
-
-
 class LivePane(QObject):
     result_changed = Signal()
     frame_changed = Signal()
@@ -97,9 +105,8 @@ class LivePane(QObject):
         self.shows_classes = False  # in place of the mode's own colours
         self._playback = playback
         self.rendering = Lane(self)
-        self._asked: tuple[Dataset, Pane] | None = None
-        self._was_quick = False
-        self._cue: Cue | None = None
+        self._request: Request | None = None  # the newest
+        self._begun: Request | None = None  # the newest whose steps have been shown
         self._computed, self._drawn = Memo(), Memo()
         # One frame for all that changes in a turn of the event loop, never one for half of it.
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -117,27 +124,27 @@ class LivePane(QObject):
     @property
     def finished_result(self) -> Result | None:
         """The whole answer to the scene as it is now, if that has arrived."""
-        result = self.result
-        if result is None or not result.finished or self._was_quick or self.computing.busy:
+        result, request = self.result, self._request
+        if not (result and result.finished and request) or request.quick or self.computing.busy:
             return None
-        return result if self._asked == (result.space.dataset, result.pane) else None
+        return result if request.asks(result.space.dataset, result.pane) else None
 
     @property
     def current_frame(self) -> Frame | None:
         """The frame on screen, unless its rows or axes are no longer the scene's."""
-        if self.frame is None or self._asked is None or self.pane is None:
+        if self.frame is None or self._request is None or self.pane is None:
             return None
         snapshot = self.frame.snapshot
         shown = _layout(
             snapshot.result.space.dataset, replace(snapshot.result.pane, view=snapshot.pane.view)
         )
-        return self.frame if shown == _layout(self._asked[0], self.pane) else None
+        return self.frame if shown == _layout(self._request.dataset, self.pane) else None
 
     def clear(self) -> None:
         self.computing.cancel()
         self.rendering.cancel()
         self.map.follow(None)
-        self.pane = self.result = self.frame = self._asked = None
+        self.pane = self.result = self.frame = self._request = self._begun = None
         self.track, self._computed, self._drawn = Track(), Memo(), Memo()
         self.result_changed.emit()
         self.frame_changed.emit()
@@ -146,18 +153,20 @@ class LivePane(QObject):
         """Show this pane, computing again only if its inputs changed."""
         if self.pane and self.pane.mode != pane.mode:
             self._leave_mode(pane)
-        before, self.pane, asked = self.pane, pane, (dataset, pane.inputs())
-        if asked != self._asked or (self._was_quick and not quick):
-            if cue and (cue.position is not None or self._cue is None):
-                self._cue = cue
-            interrupt, self.is_cancelled = not (quick and self._was_quick), False
-            self._asked, self._was_quick, memo = asked, quick, self._computed
+        before, self.pane, last = self.pane, pane, self._request
+        if not (last and last.asks(dataset, pane.inputs())) or (last.quick and not quick):
+            # A run that is replaced before it has shown a step hands its cue on.
+            unplayed = last.cue if last and last is not self._begun else None
+            if unplayed and (cue is None or cue.position is None):
+                cue = unplayed
+            self._request, memo = Request(dataset, pane.inputs(), quick, cue), self._computed
+            self.is_cancelled = False
             self.computing.stream(
                 lambda: analyse(dataset, pane, memo, quick=quick),
-                self._shower(self._cue),
+                partial(self._show_result, self._request),
                 self._refuse,
-                interrupt=interrupt,
-                patience=PHOTO_PATIENCE if dataset.photo and self._cue is AT_END else 0.0,
+                interrupt=not (quick and last and last.quick),
+                patience=PHOTO_PATIENCE if dataset.photo and cue is AT_END else 0.0,
             )
             if before and before.view == pane.view:
                 return  # drawing the old result again would only hold up the new one
@@ -166,7 +175,7 @@ class LivePane(QObject):
 
     def outdate(self) -> None:
         """Have the next `follow` compute again, whatever it is given."""
-        self._asked = None
+        self._request = None
 
     def redraw(self) -> None:
         if not self._soon.isActive():  # restarting it would let a busy brush put it off for good
@@ -192,22 +201,17 @@ class LivePane(QObject):
         self.result_changed.emit()
         self.redraw()
 
-    def _shower(self, cue: Cue | None) -> Callable[[Result], None]:
-        """Return the callback for one job's results, which gives its cue once."""
-
-        def show(result: Result) -> None:
-            nonlocal cue
-            frame = self.current_frame
-            if _is_points_alone(result) and frame and not _is_points_alone(frame.snapshot.result):
-                return  # the old picture is better than a flash of grey
-            self.result, self.track = result, self.drawings[result.pane.mode].track(result)
-            self.result_changed.emit()
-            if cue and self.track.paces:
-                self.cued.emit(cue)
-                cue, self._cue = None, None if self._cue is cue else self._cue
-            self.redraw()
-
-        return show
+    def _show_result(self, request: Request, result: Result) -> None:
+        frame = self.current_frame
+        if _is_points_alone(result) and frame and not _is_points_alone(frame.snapshot.result):
+            return  # the old picture is better than a flash of grey
+        self.result, self.track = result, self.drawings[result.pane.mode].track(result)
+        self.result_changed.emit()
+        if self.track.paces and request is not self._begun:
+            self._begun = request
+            if request.cue:
+                self.cued.emit(request.cue)
+        self.redraw()
 
     def _refuse(self, message: Message) -> None:
         self.refused.emit(message)

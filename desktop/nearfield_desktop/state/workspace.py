@@ -21,7 +21,7 @@ from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Bounds, Pane
 from nearfield_desktop.playback import AT_END, BRISK_RUN_SECONDS, Cue, Playback
 from nearfield_desktop.render.frame import Drawing, Frame
-from nearfield_desktop.state.display import Display, Origin
+from nearfield_desktop.state.display import VIEWS, Display, Origin
 from nearfield_desktop.state.document import Document, EditQueue
 from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.workers import Lane, Tasks
@@ -58,7 +58,7 @@ class Workspace(QObject):
     def __init__(self, parent: QObject, scene: Scene, drawings: Mapping[str, Drawing]) -> None:
         super().__init__(parent)
         self.panes: tuple[LivePane, ...] = ()
-        self.document = Document(self, scene)
+        self.document = Document(self, scene, self._opening_cue)
         self.playback = Playback(self, lambda: any(live.rendering.is_slow for live in self.panes))
         self.tasks = Tasks(self, self.complain)
         self.panes = tuple(LivePane(self, self.playback, drawings) for _ in range(2))
@@ -72,8 +72,7 @@ class Workspace(QObject):
         self._selecting = self.panel_lane(Message("Computing…"))
         self.edits = EditQueue(self.document, Lane(self), self.complain)
         self.problems = 0  # how many the user has been told of
-        self._cue: Cue | None = None  # for the change being made
-        self._is_under_hand = False
+        self._is_dragging = False
         self._panels_due = QTimer(self, singleShot=True, interval=PANELS_MS)
         self._panels_due.timeout.connect(self.changed)
         self.document.changed.connect(self._follow_document)
@@ -203,9 +202,8 @@ class Workspace(QObject):
         if not is_true_to_its_photo(scene):
             self.complain(ONLY_FOR_TABLES)
             return
-        self._cue = cue
-        self.document.apply(title, with_previous_clusters(self.scene, self._results, scene))
-        self._cue = None
+        results = [live.result for live in self.panes]
+        self.document.apply(title, with_previous_clusters(self.scene, results, scene), cue)
 
     def change(self, title: Message, path: str, value: object) -> None:
         """Change one setting of the active pane. Under a slider, only the outcome is shown."""
@@ -234,7 +232,7 @@ class Workspace(QObject):
         else:
             start = FIRST_ASSIGNMENT + HEAD_START * self.document.in_gesture
             cue = Cue(start, True, BRISK_RUN_SECONDS)
-        with self._under_hand(self.document.in_gesture):
+        with self._dragging(self.document.in_gesture):
             self.apply(title, Scene(dataset, panes, self.scene.notes), cue)
 
     def begin_gesture(self) -> None:
@@ -244,9 +242,7 @@ class Workspace(QObject):
         """Make the gesture one undo step, and finish what was left out during a drag."""
 
         def end() -> None:
-            self._cue = cue or Cue(None, not self.playback.paused_midway)
-            self.document.end_gesture()
-            self._cue = None
+            self.document.end_gesture(cue or Cue(None, not self.playback.paused_midway))
 
         self.edits.then(end)
 
@@ -256,7 +252,7 @@ class Workspace(QObject):
         for index, (pane, live) in enumerate(zip(scene.panes, self.panes, strict=False)):
             if _axis_names(live) == _axis_names(self.live):
                 scene = scene.with_pane(index, with_value(pane, "view.bounds", bounds))
-        with self._under_hand():
+        with self._dragging():
             self.document.amend(scene)
 
     def awaited_result(
@@ -314,7 +310,7 @@ class Workspace(QObject):
         def refine() -> None:
             if live.frame and (live.frame.picture.regions or live.frame.snapshot.result.hint):
                 live.frame_changed.disconnect(refine)
-                self._follow_document()
+                self._follow_document(None)
 
         live.outdate()
         live.follow(self.scene.dataset, pane, Cue(pane.kmeans.k, True), quick=True)
@@ -329,29 +325,29 @@ class Workspace(QObject):
         self._resume_maps()
         for live in self.panes:
             live.outdate()
-        self._cue = self.from_the_start()
-        self._follow_document()
+        self._follow_document(self.from_the_start())
 
     @contextmanager
-    def _under_hand(self, is_so: bool = True) -> Iterator[None]:
+    def _dragging(self, is_so: bool = True) -> Iterator[None]:
         """Tell the panels of these changes only now and then: it takes longer than a frame."""
-        self._is_under_hand = is_so
+        self._is_dragging = is_so
         try:
             yield
         finally:
-            self._is_under_hand = False
+            self._is_dragging = False
 
-    def _follow_document(self) -> None:
+    def _follow_document(self, cue: Cue | None) -> None:
         scene = self.scene
         self.activate(min(self.active, len(scene.panes) - 1))
         for live, pane in zip(self.panes, scene.panes, strict=False):
             live.surface = live.surface or self.panes[0].surface  # until its own canvas is seen
-            live.follow(scene.dataset, pane, self._cue, quick=self.document.in_gesture)
-        self._cue = None
+            live.follow(scene.dataset, pane, cue, quick=self.document.in_gesture)
+        if VIEWS[self.display.view].blocked(scene.dataset, self.pane):
+            self.display.show("points")
         for live in self.panes[len(scene.panes) :]:
             if live.pane:
                 live.clear()
-        if not self._is_under_hand:
+        if not self._is_dragging:
             self._panels_due.stop()
             self.changed.emit()
         elif not self._panels_due.isActive():
@@ -364,19 +360,16 @@ class Workspace(QObject):
         self.select(None)
         self.display.list_rows(None)
         self.display.show("picture" if self.scene.dataset.photo else "points")
-        is_wide = self.pane.features.automatic and len(self.scene.dataset.feature_columns) > 2
-        self._cue = AT_END if is_wide else self.from_the_start()
+
+    def _opening_cue(self) -> Cue:
         if any(pane.view.opens_paused for pane in self.scene.panes):
-            self._cue = Cue(0, False)
+            return Cue(0, False)
+        is_wide = self.pane.features.automatic and len(self.scene.dataset.feature_columns) > 2
+        return AT_END if is_wide else self.from_the_start()
 
     def _after_travel(self) -> None:
         self.activate(min(self.active, len(self.scene.panes) - 1))
         self.select(None)
-        self._cue = AT_END
-
-    @property
-    def _results(self) -> list[Result | None]:
-        return [live.result for live in self.panes]
 
     def _on_result(self) -> None:
         tracks = [live.track for live in self.panes]

@@ -145,13 +145,15 @@ def picture(snapshot: Snapshot) -> Picture:
     xy = _gliding(beside(snapshot, before, after), after, glide)
     shaded = snapshot.memo.call(shading, result.space, result.pane.kmeans, step)
     has_regions, small_print = _has_regions(snapshot, shown, steps[-1].centres)
-    arguments = (centres, result.metric, snapshot.projection.plane, snapshot.viewport)
+    plane = snapshot.projection.plane if has_regions else None
     colours = shown.labels if shaded.colours is None else shaded.colours
     weights = bubbles(snapshot, shown.labels, palette)
     drawn = Picture(
         replace(points, colours=colours, strength=shaded.strength),
         palette if shaded.colours is None else (*palette, snapshot.theme.text),
-        snapshot.memo.call(_regions, *arguments) if has_regions else None,
+        snapshot.memo.call(_regions, centres, result.metric, plane, snapshot.viewport)
+        if plane
+        else None,
         under=[
             *([weights] if weights else ()),
             *(_membership(snapshot, shown.labels, xy, palette) if view.membership else ()),
@@ -272,7 +274,7 @@ def _centres(
 def _changed(snapshot: Snapshot, shown: Shown) -> list[Rings]:
     """Ring the points that this assignment took from another cluster."""
     earlier = shown.result.steps[shown.index - 1].assigned_to if shown.index else None
-    if earlier is None or not 0 < (shown.step.changed or 0) <= MOST_RINGS:
+    if earlier is None or shown.labels is None or not 0 < (shown.step.changed or 0) <= MOST_RINGS:
         return []
     before, _ = _assignment(snapshot, shown.result, earlier)
     rows = snapshot.memo.call(_differing, before, shown.labels)

@@ -122,13 +122,9 @@ def _with_regions(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Pict
     has_regions, note = regions_wanted(snapshot, result.model.predict, result.model)
     if not has_regions:
         return replace(drawn, note=note)
-    arguments = (
-        result.model,
-        snapshot.projection.plane,
-        snapshot.viewport,
-        snapshot.pane.view.shading,
-    )
-    regions, exact = snapshot.memo.call(_regions, *arguments)
+    plane, shading = snapshot.projection.plane, snapshot.pane.view.shading
+    assert plane  # only a plane has regions
+    regions, exact = snapshot.memo.call(_regions, result.model, plane, snapshot.viewport, shading)
     if not exact:
         width = len(result.space.names)
         note = Message("The regions are a coarse slice through {n} dimensions", n=width)
