@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nearfield.messages import InputError
+from nearfield.messages import InputError, Message
 
 Floats: TypeAlias = NDArray[np.float64]
 AnyFloats: TypeAlias = NDArray[np.floating[Any]]
@@ -18,6 +18,10 @@ Number = TypeVar("Number", bound=np.generic)
 
 # Squared gaps between such values, summed over the largest table, still fit in float64.
 LARGEST_VALUE = 1e140
+
+
+class InputTypeError(InputError, TypeError):
+    """A refusal of values that are not numbers at all, for which scikit-learn has a TypeError."""
 
 
 def as_matrix(values: ArrayLike, name: str = "X", *, allow_missing: bool = False) -> Floats:
@@ -41,8 +45,9 @@ def as_rows(values: ArrayLike, name: str = "X", *, allow_missing: bool = False) 
         )
     if matrix.size == 0:
         raise InputError(
-            "{name} is empty: its shape is {shape}. Give at least one row and one column.",
+            "{name} is empty: it has 0 {what} (shape={shape}) while a minimum of 1 is required.",
             name=name,
+            what="feature(s)" if len(matrix) else "sample(s)",  # as scikit-learn words it
             shape=matrix.shape,
         )
     check_range(matrix, name, allow_missing=allow_missing)
@@ -70,11 +75,12 @@ def _as_numbers(values: ArrayLike, name: str) -> AnyFloats:
                 array = np.where(mask, np.nan, array)  # what lies under a mask is not data
             return array if array.dtype == np.float32 else _widened(array)
     except (TypeError, ValueError) as error:
-        raise InputError(
+        message = Message(
             "{name} must hold only numbers, in rows of one length: {reason}",
             name=name,
             reason=str(error),
-        ) from error
+        )
+        raise (InputTypeError if isinstance(error, TypeError) else InputError)(message) from error
     raise InputError("Complex data not supported. Give {name} as real numbers.", name=name)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nearfield.arrays import Floats, as_matrix
-from nearfield.messages import InputError
+from nearfield.messages import InputError, Message
 
 Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
 
@@ -67,7 +67,9 @@ class Estimator:
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "n_features_in_"):
-            raise InputError("This {model} is not fitted yet. Call fit.", model=type(self).__name__)
+            raise _not_fitted(
+                Message("This {model} is not fitted yet. Call fit.", model=type(self).__name__)
+            )
 
     def _remember_columns(self, X: object, matrix: Floats) -> None:
         """Keep how many columns there are and a data frame's names, to check queries against."""
@@ -169,6 +171,15 @@ def seed_entropy(random_state: object) -> int | None:
         "random_state must be None, a whole number from 0, or a numpy generator, not {value!r}.",
         value=random_state,
     )
+
+
+def _not_fitted(message: Message) -> InputError:
+    """Return a refusal that is also scikit-learn's `NotFittedError`, if that is loaded."""
+    if (exceptions := sys.modules.get("sklearn.exceptions")) is None:
+        return InputError(message)
+    members = {"__reduce__": lambda _: (_not_fitted, (message,))}
+    kind = type("NotFittedError", (InputError, exceptions.NotFittedError), members)
+    return cast(InputError, kind(message))
 
 
 def _column_names(X: object) -> list[str]:

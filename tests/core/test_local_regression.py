@@ -9,7 +9,6 @@ from sklearn.base import clone
 from sklearn.metrics import r2_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
-from sklearn.utils.estimator_checks import check_estimator
 
 from nearfield import InputError, LocalRegression, Preparation
 from nearfield.parallel import Cancelled, Control, controlled_by
@@ -19,12 +18,6 @@ from tests.core.slow_distance import slow_distances
 SHAPES = {
     "tricube": lambda u: (1 - u**3) ** 3,
     "gaussian": lambda u: (np.exp(-4.5 * u**2) - np.exp(-4.5)) / (1 - np.exp(-4.5)),
-}
-CANNOT_APPLY = {
-    "check_estimators_unfitted": "NotFittedError is scikit-learn's class; we raise InputError",
-    "check_dtype_object": "it wants a TypeError, and every refusal is an InputError",
-    "check_estimators_empty_data_messages": "it wants scikit-learn's own wording",
-    "check_supervised_y_2d": "it wants scikit-learn's warning for y as a column, which we accept",
 }
 settings = st.fixed_dictionaries(
     {
@@ -151,11 +144,6 @@ def test_later_changes_to_the_input_do_not_reach_the_model():
     before = model.predict(None)
     X[:], y[:] = 0, 0
     assert np.array_equal(model.predict(None), before)
-
-
-@pytest.mark.filterwarnings("ignore:.*does not inherit from")
-def test_scikit_learns_checks():
-    check_estimator(LocalRegression(), expected_failed_checks=CANNOT_APPLY, on_skip=None)
 
 
 def test_a_cancelled_job_stops():

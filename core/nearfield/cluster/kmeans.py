@@ -1,4 +1,4 @@
-"""The k-means estimator."""
+"""The k-means estimator, its restarts, and the regions of its centres."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ from nearfield.metrics import Claim, Metric
 from nearfield.parallel import map_chunks, thread_count
 from nearfield.pipeline.principal import Plane
 
-# Making several runs, and keeping the best.
+LARGEST_K = 4096
 
 
 def best_run(objectives: Sequence[float]) -> int:
@@ -59,9 +59,6 @@ def best_of(attempts: Sequence[Steps[tuple[Outcome, Step]]]) -> Steps[tuple[int,
     number, outcome, done = best
     caption = Message("Run {n} has the least objective, and is kept.", n=number + 1)
     return number, outcome, replace(done, caption=caption, distances=distances)
-
-
-# Which centre each point of a grid belongs to.
 
 
 def centre_regions(
@@ -109,53 +106,51 @@ def _fill(centres: Floats, metric: Metric, xs: Floats, ys: Floats, plane: Plane 
     return out
 
 
-# The k-means estimator.
-
-
-LARGEST_K = 4096
-
-
 class KMeans(Transformer):
     """k-means and its relatives, with the centre that suits each metric.
 
     Parameters
     ----------
-    n_clusters
+    n_clusters : int, default=8
         How many clusters come back. The data must have as many distinct rows.
-    init
+    init : str or array of shape (n_clusters, n_features), default="k-means++"
         "k-means++" (greedy), "k-means++-classic", "random" (rows), "uniform" (anywhere in the
         bounding box), "farthest", "rpcl", "rpcl-classic", or an array of centres.
-    algorithm
+    algorithm : str, default="auto"
         "lloyd" computes every distance, and "auto" runs the same rounds by the fastest exact
         route. The others are "elkan", "minibatch" and "medoids".
-    metric, p
-        "euclidean", "manhattan", "chebyshev", "cosine", "minkowski" with the power `p`, or
-        "haversine" for latitude and longitude in radians.
-    refine
+    metric : str, default="euclidean"
+        "euclidean", "manhattan", "chebyshev", "cosine", "minkowski", or "haversine" for latitude
+        and longitude in radians.
+    p : float, default=2
+        The power of the Minkowski metric.
+    refine : bool, default=True
         Whether to go on, once plain k-means stops, by moving centres to where they help more.
-    n_init
+    n_init : int or "auto", default=1
         How many runs to make. The one with the least objective is kept. "auto" makes 10 from
         the "random" and "uniform" starts, and 1 from the others.
-    max_iter
+    max_iter : int, default=300
         The most rounds in a run; for "minibatch", the number of batches.
-    tol
+    tol : float, default=0
         If positive, stop when a round lowers the objective by less than this share.
-    batch_size
+    batch_size : int, default=1024
         Rows in a batch, for "minibatch".
-    random_state
+    random_state : int or numpy generator, optional
         A seed. It fixes the result bit for bit, whatever the number of threads.
-    n_jobs
+    n_jobs : int, optional
         Threads to use. None means all cores.
 
     Attributes
     ----------
-    cluster_centers_, labels_
-        The centres, and each row's nearest: always the same as `predict(X)`.
-    inertia_
+    cluster_centers_ : ndarray of shape (n_clusters, n_features)
+        The centres.
+    labels_ : ndarray of shape (n_samples,)
+        Each row's nearest centre: always the same as `predict(X)`.
+    inertia_ : float
         The objective of those labels. For Euclidean, the sum of squared distances.
-    n_iter_
+    n_iter_ : int
         In how many rounds the centres moved, before any refinement.
-    best_run_
+    best_run_ : int
         Which of the `n_init` runs was kept, counting from 0.
     """
 
@@ -238,6 +233,7 @@ class KMeans(Transformer):
     def fit_predict(
         self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
     ) -> Labels:
+        """Cluster the rows of `X`, and return their labels."""
         return self.fit(X, y, sample_weight).labels_
 
     def transform(self, X: ArrayLike) -> Floats:
@@ -252,6 +248,7 @@ class KMeans(Transformer):
     def fit_transform(
         self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
     ) -> Floats:
+        """Cluster the rows of `X`, and return their distances to each centre."""
         return self.fit(X, y, sample_weight).transform(X)
 
     def score(

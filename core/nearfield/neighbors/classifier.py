@@ -20,17 +20,40 @@ TIES = {"nearest": Message("The nearest class"), "lowest": Message("The first cl
 class KNeighborsClassifier(NeighbourModel):
     """Predict the class with the most weight among the k nearest training rows.
 
-    n_neighbors: k.
-    weights: "uniform", "distance" (inverse; exact matches share all the weight), or a function
-        from [queries, k] distances to weights, such as `Gaussian(width)`.
-    algorithm: "auto", "brute", "kd_tree" or "ball_tree". All find the same rows.
-    leaf_size: the most rows in a tree's leaf.
-    metric, p: the distance. A `p` in `metric_params` overrides `p`.
-    ties: a tied vote goes to the class with the "nearest" member, or to the "lowest" class.
-    balanced: treat classes equally, by dividing each neighbour's weight by its class's size.
-    n_jobs: threads; None uses all cores.
-
     Where a method takes `X=None`, the queries are the training rows, each left out of its own vote.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        The number of rows that vote.
+    weights : {"uniform", "distance"} or callable, default="uniform"
+        "distance" weighs by the inverse distance, and exact matches share all the weight. A
+        callable, such as `Gaussian(width)`, maps distances of shape (n_queries, k) to weights.
+    algorithm : {"auto", "brute", "kd_tree", "ball_tree"}, default="auto"
+        How to search. All of them find the same rows.
+    leaf_size : int, default=30
+        The most rows in a tree's leaf.
+    metric : str, default="minkowski"
+        "euclidean", "manhattan", "chebyshev", "minkowski", "cosine" or "haversine".
+    p : float, default=2
+        The power of the Minkowski metric.
+    metric_params : dict, optional
+        May hold a "p", which overrides `p`.
+    ties : {"nearest", "lowest"}, default="nearest"
+        Whether a tied vote goes to the class with the nearest member, or to the lowest class.
+    balanced : bool, default=False
+        Whether to divide each neighbour's weight by the size of its class.
+    n_jobs : int, optional
+        The number of threads. None uses all cores.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The classes in sorted order; with several target columns, a list of such arrays.
+    effective_metric_ : str
+        The metric in use, such as "euclidean" for Minkowski with p = 2.
+    n_features_in_, n_samples_fit_ : int
+        The numbers of columns and rows seen in `fit`.
     """
 
     _estimator_type = "classifier"
@@ -65,6 +88,7 @@ class KNeighborsClassifier(NeighbourModel):
         self.balanced = balanced
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Index the rows of `X`, whose classes are `y`: one column, or several."""
         matrix = as_matrix(X)
         numbered = [number_classes(column) for column in as_columns(y, len(matrix)).T]
         self._ties_to_lowest()
@@ -92,6 +116,7 @@ class KNeighborsClassifier(NeighbourModel):
         return self._votes([self.vote_rules()], X)[0]
 
     def predict(self, X: ArrayLike | None) -> NDArray[Any]:
+        """Return the class that wins each query's vote."""
         self._check_fitted()
         votes = self._votes(self._rules_by_target(), X)
         columns = [names[each.winners] for names, each in zip(self._classes, votes, strict=True)]

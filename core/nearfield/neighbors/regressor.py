@@ -25,14 +25,30 @@ def running_means(targets: Floats, rows: Rows, weights: Floats) -> Floats:
 class KNeighborsRegressor(NeighbourModel):
     """Predict the weighted mean target of the k nearest training rows.
 
-    The parameters are those of `KNeighborsClassifier`, without `ties` and `balanced`. Where a
-    method takes `X=None`, the queries are the training rows, each left out of its own mean.
+    Where a method takes `X=None`, the queries are the training rows, each left out of its own mean.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+        The number of rows that are averaged.
+    weights, algorithm, leaf_size, metric, p, metric_params, n_jobs
+        As in `KNeighborsClassifier`.
+
+    Attributes
+    ----------
+    targets_ : ndarray of shape (n_samples, n_targets)
+        The training rows' targets.
+    effective_metric_ : str
+        The metric in use, such as "euclidean" for Minkowski with p = 2.
+    n_features_in_, n_samples_fit_ : int
+        The numbers of columns and rows seen in `fit`.
     """
 
     _estimator_type = "regressor"
     targets_: Floats  # [rows, target columns]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Index the rows of `X`, whose targets are `y`: one column, or several."""
         matrix = as_matrix(X)
         targets = as_targets(y, len(matrix)).copy()
         self._fit_search(X, matrix)
@@ -41,6 +57,7 @@ class KNeighborsRegressor(NeighbourModel):
         return self
 
     def predict(self, X: ArrayLike | None) -> Floats:
+        """Return the weighted mean of each query's neighbours' targets."""
         Q, count = self._queries(X)
         means = np.empty((count, self.targets_.shape[1]))
 

@@ -162,14 +162,19 @@ class LocalRegression(Estimator):
 
     Parameters
     ----------
-    span : the share of the rows, above 0 and at most 1, that a neighbourhood holds.
-    degree : 0 for a constant, 1 for a line, 2 for a parabola.
-    kernel : "tricube" or "gaussian".
-    robust_iterations : how often to fit again with less weight on rows with large residuals.
+    span : float, default=2/3
+        The share of the rows, above 0 and at most 1, that a neighbourhood holds.
+    degree : {0, 1, 2}, default=1
+        Whether to fit a constant, a line or a parabola.
+    kernel : {"tricube", "gaussian"}, default="tricube"
+        How a row's weight falls with its distance.
+    robust_iterations : int, default=0
+        How often to fit again with less weight on rows with large residuals.
 
     Attributes
     ----------
-    robustness_ : each training row's weight after the robust passes, from 0 to 1.
+    robustness_ : ndarray of shape (n_samples,)
+        Each training row's weight after the robust passes, from 0 to 1.
     """
 
     _estimator_type = "regressor"

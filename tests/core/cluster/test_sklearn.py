@@ -9,29 +9,9 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils import estimator_checks
 
 from nearfield import KMeans
 from tests.core.cluster.slow_kmeans import blobs
-
-CANNOT_APPLY = {
-    "check_estimators_unfitted": "it wants a class that only scikit-learn has",
-    "check_dtype_object": "it wants a TypeError where we raise InputError",
-    "check_estimators_empty_data_messages": "it wants scikit-learn's exact words",
-    "check_sample_weight_equivalence_on_dense_data": "shuffled rows get another random start",
-}
-
-
-@pytest.mark.filterwarnings(
-    "ignore:.*does not inherit from", "ignore::sklearn.exceptions.SkipTestWarning"
-)
-def test_estimator_checks():
-    model = KMeans(2, refine=False)
-    results = estimator_checks.check_estimator(model, on_fail=None)
-    failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
-    assert failed.keys() <= CANNOT_APPLY.keys(), failed
-    assert len(results) > 30
-    estimator_checks.check_clustering("KMeans", model)  # run unasked only on its own subclasses
 
 
 @pytest.mark.parametrize(

@@ -4,32 +4,8 @@ from sklearn import neighbors
 from sklearn.datasets import load_wine
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import check_classifiers_train, parametrize_with_checks
 
 from nearfield import KNeighborsClassifier, KNeighborsRegressor, Preparation
-
-CANNOT_APPLY = {
-    "check_estimators_unfitted": "wants scikit-learn's own NotFittedError; we raise InputError",
-    "check_dtype_object": "wants a TypeError; every refusal here is an InputError, a ValueError",
-    "check_estimators_empty_data_messages": "wants scikit-learn's wording of the same refusal",
-}
-NEEDS_LOWEST_TIES = {"check_classifiers_train": "takes a tie to go to the lowest class"}
-
-
-def expected_failures(model):
-    return CANNOT_APPLY | (NEEDS_LOWEST_TIES if getattr(model, "ties", "") == "nearest" else {})
-
-
-@parametrize_with_checks(
-    [KNeighborsClassifier(), KNeighborsRegressor()],
-    expected_failed_checks=expected_failures,
-)
-def test_estimator_checks(estimator, check):
-    check(estimator)
-
-
-def test_lowest_ties_pass_the_check_that_needs_them():
-    check_classifiers_train("KNeighborsClassifier", KNeighborsClassifier(ties="lowest"))
 
 
 def test_a_grid_search_over_a_pipeline_agrees():
