@@ -1,6 +1,8 @@
 """Writing a file so that a failure at any moment leaves the old one whole."""
 
 import errno
+import functools
+import hashlib
 import os
 import secrets
 import shutil
@@ -77,6 +79,16 @@ def stamp_of(path: Path) -> Stamp | None:
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+@functools.lru_cache(maxsize=8)
+def digest_of(path: Path, stamp: Stamp) -> str:
+    """Return a checksum of a file, or "" if it cannot be read. It is kept under its `stamp`."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +16,7 @@ from nearfield.data.cells import Cells, ClassCells, Classes
 from nearfield.data.column import ROLES, Column, Role
 from nearfield.data.limits import check_size
 from nearfield.data.photograph import Photo
+from nearfield.files import Stamp, digest_of, stamp_of
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_chunks, map_items
 
@@ -51,6 +52,8 @@ class Source:
     assumptions: tuple[Message, ...] = ()
     doubts: tuple[Doubt, ...] = ()  # their notes are among the assumptions
     photo: Photo | None = None  # whose pixels the rows are
+    stamp: Stamp | None = field(default=None, compare=False)  # of the file, when it was read
+    digest: str = ""  # of the file's contents, in a reopened scene
 
     def noting(self, *assumptions: Message | Doubt) -> Self:
         notes = (one.note if isinstance(one, Doubt) else one for one in assumptions)
@@ -58,6 +61,18 @@ class Source:
         return replace(
             self, assumptions=(*self.assumptions, *notes), doubts=(*self.doubts, *doubts)
         )
+
+    def digest_as_read(self) -> str:
+        """Return the file's digest, or one that no file has if it was written again meanwhile."""
+        if self.path is None or self.stamp is None:
+            return self.digest
+        return digest_of(self.path, self.stamp) if stamp_of(self.path) == self.stamp else "gone"
+
+    def differs_from(self, path: Path) -> bool:
+        """Whether a file holds something else than was read. Older scenes know only its size."""
+        if (stamp := stamp_of(path)) is None:
+            return False
+        return stamp[1] != self.size or self.digest_as_read() not in ("", digest_of(path, stamp))
 
     def is_at(self, path: Path) -> bool:
         """Whether `path` is this source's file, by any spelling or link.

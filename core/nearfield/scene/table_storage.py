@@ -7,6 +7,7 @@ cell, as a one-column CSV file would. Where text stands for numbers, their float
 
 import io
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -15,7 +16,7 @@ from numpy.typing import NDArray
 from nearfield.data.cells import UNDECLARED, Cells, ClassCells, DeclaredType, NumberCells, TextCells
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.separator import is_separator
-from nearfield.data.reading.grid import refusing
+from nearfield.data.reading.grid import Choices, refusing
 from nearfield.data.reading.numerals import MARKS
 from nearfield.data.table import Column, Source, Table
 from nearfield.messages import Message
@@ -40,15 +41,20 @@ _ROWS_AT_ONCE = 200_000  # no other thread runs while their text is added
 def pack_table(table: Table) -> tuple[dict[str, Any], list[memoryview]]:
     """Return the description, and the bytes in parts: joining them would hold up other threads.
 
-    The source keeps its name and dialect, but not its folder, other sheets or assumptions.
+    The source keeps its name, dialect and digest, but not its folder, other sheets or assumptions.
     """
     parts: list[memoryview] = []
     description = {
         "rows": len(table),
-        "source": {name: getattr(table.source, name) for name in _SOURCE_TYPES},
+        "source": _pack_source(table.source),
         "columns": [_pack_column(column, parts) for column in table.columns],
     }
     return description, parts
+
+
+def _pack_source(source: Source) -> dict[str, Any]:
+    entry = {name: getattr(source, name) for name in _SOURCE_TYPES}
+    return entry | {"overrides": dict(source.overrides), "digest": source.digest_as_read()}
 
 
 def _pack_column(column: Column, parts: list[memoryview]) -> dict[str, Any]:
@@ -99,7 +105,11 @@ def _unpack_source(entry: Mapping[str, Any]) -> Source:
     _require(all(type(entry[name]) in types for name, types in _SOURCE_TYPES.items()))
     source = Source(**{name: entry[name] for name in _SOURCE_TYPES})
     _require(source.decimal in MARKS and is_separator(source.separator or ","))
-    return source
+    overrides = tuple(_typed(entry.get("overrides", {}), dict).items())
+    _require(
+        all(name in vars(Choices()) and type(one) in (str, int, bool) for name, one in overrides)
+    )
+    return replace(source, overrides=overrides, digest=_text(entry.get("digest", "")))
 
 
 def _unpack_column(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Column:

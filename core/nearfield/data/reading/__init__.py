@@ -27,7 +27,7 @@ from nearfield.data.reading.roles import guess_roles
 from nearfield.data.reading.summary_rows import caption_of, summary_rows
 from nearfield.data.reading.traits import UNNAMED, Traits, plain_name
 from nearfield.data.table import Doubt, Role, Source, Table, free_names
-from nearfield.files import real_path, unreadable
+from nearfield.files import real_path, stamp_of, unreadable
 from nearfield.messages import InputError, Message
 
 # Naming the kinds of file that people try to open and that are not read.
@@ -139,8 +139,9 @@ def read_table(
             raise InputError("{name} is not a file. Choose a file.", name=path.name)
         if not status.st_size:
             raise InputError("{name} is empty. Choose a table that has data.", name=path.name)
+        source = Source(path.resolve(), path.name, status.st_size, stamp=stamp_of(path))
         with path.open("rb") as file:
-            grid = _read(file, Source(path.resolve(), path.name, status.st_size), choices)
+            grid = _read(file, source, choices)
     except OSError as error:
         raise unreadable(path, error) from error
     return _table(grid, choices, roles)
