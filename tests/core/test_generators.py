@@ -53,7 +53,7 @@ def test_impossible_settings_are_refused(settings):
 
 def test_the_opening_sample_needs_no_slow_import():
     code = (
-        "import sys; from nearfield.data.generators import GENERATORS;"
+        "import sys; from nearfield.data.samples import GENERATORS;"
         "GENERATORS['blobs'].make(9, 0.3, 0).features();"
         "sys.exit('polars' in sys.modules or 'numba' in sys.modules)"
     )

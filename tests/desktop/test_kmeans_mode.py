@@ -14,6 +14,7 @@ from nearfield.scene.scene import Scene
 from nearfield.scene.settings import KMeansSettings, Pane
 from nearfield_desktop.commands import edit
 from nearfield_desktop.modes.kmeans.marks import Centres, signposts
+from nearfield_desktop.panels.cards import give_names
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -219,22 +220,18 @@ def test_advice_on_k_can_be_taken_and_follows_the_data(user):
 def test_a_name_and_its_colour_stay_with_their_points_through_seeds_and_undo(user):
     load(user, FOUR, k=4)
     before = user.frame.picture.points.colours.copy()
-    user.workspace.change(Message("Name a cluster"), "cluster_names", ("", "East", "", ""))
+    give_names(user.workspace, {1: "East"})
+    named = ("", "East", "", "")
     for seed in (1, 2):
         user.workspace.change(Message("Seed"), "kmeans.seed", seed)
         user.wait()
         assert (KMeans(4, random_state=seed).fit(FOUR).labels_ != before).any()
         assert (user.frame.picture.points.colours == before).all()
-        assert user.workspace.result.named(user.workspace.pane).cluster_names == (
-            "",
-            "East",
-            "",
-            "",
-        )
+        assert user.workspace.result.named(user.workspace.pane).cluster_names == named
     user.run(edit.UNDO)
     assert user.workspace.pane.kmeans.seed == 1
     assert (final_result(user.dataset, user.workspace.pane).model.labels_ == before).all()
-    assert user.workspace.result.named(user.workspace.pane).cluster_names == ("", "East", "", "")
+    assert user.workspace.result.named(user.workspace.pane).cluster_names == named
 
 
 def test_the_panel_says_when_its_sizes_are_passing_ones(user):

@@ -147,7 +147,7 @@ def test_it_copes_with_a_point_for_each_cluster_and_names_a_refusal(user, X, set
 
 @pytest.mark.parametrize(
     ("name", "work"),
-    [("Summary", "panels.summary.view.summarise"), ("Choosing k", "modes.kmeans.suggestion.sweep")],
+    [("Summary", "panels.summary.summarise"), ("Choosing k", "modes.kmeans.suggestion.sweep")],
 )
 def test_the_status_bar_cancels_a_view_and_it_can_be_tried_again(user, monkeypatch, name, work):
     def endless(*_, **__):

@@ -37,49 +37,33 @@ class Series:
     ink: Pigment
 
 
-@dataclass(frozen=True)
-class ColourKey:
-    series: Sequence[Series]
-    title = Message("Legend")
-
-    def draw(self, sketch: Sketch) -> float:
-        x, y = 0.0, 9.0
-        for each in self.series:
-            text = sketch.say(each.name if each.tag == each.name else _tagged(each))
-            needed = min(text_width(text) + 28, sketch.width)
-            if x + needed > sketch.width:
-                x, y = 0, y + 18
-            sketch.dot(x + 5, y, 4.5, each.ink)
-            sketch.write(x + 14, y, text, ink="text", room=sketch.width - 14)
-            x += needed
-        return y + 13
-
-
 @dataclass(frozen=True, eq=False)
 class Spreads:
-    """The middle half and the median of a column of numbers in each group."""
+    """The middle half and the mean of a column of numbers in each group."""
 
     title: Text
     remark: Text
     series: Sequence[Series]
-    quartiles: Floats  # [groups, 3]; NaN where a group has no value
+    marks: Floats  # [groups, 3]: lower quartile, mean, upper quartile. NaN where there is no value
     notation: Notation
 
     def draw(self, sketch: Sketch) -> float:
-        scale = Ruler.around(self.quartiles, self.notation, self._knee())
-        scale = replace(scale, whole=not np.any(self.quartiles % 1 > 0))
+        scale = Ruler.around(self.marks, self.notation, self._knee())
+        scale = replace(
+            scale, whole=not np.any(self.marks[:, ::2] % 1 > 0) and scale.high - scale.low > 2
+        )
         remarks = [self.remark, Message("log scale") if scale.knee else ""]
         (lanes,), height = _panels(sketch, self.title, remarks, self.series, scale, [""])
-        for lane, (low, median, high) in enumerate(self.quartiles.tolist()):
+        for lane, (low, mean, high) in enumerate(self.marks.tolist()):
             each, radius = self.series[lane], min(3.5 if lanes.upright else 5, lanes.pitch / 2)
-            if not np.isnan(median):
+            if not np.isnan(mean):
                 lanes.bar(lane, low, high, each.ink, 0.35)
-                sketch.dot(*lanes.at(lane, median), radius + 0.7, "surface")
-                sketch.dot(*lanes.at(lane, median), radius, each.ink)
+                sketch.dot(*lanes.at(lane, mean), radius + 0.7, "surface")
+                sketch.dot(*lanes.at(lane, mean), radius, each.ink)
                 tip = Message(
-                    "{name}: median {median}, middle half from {low} to {high}",
+                    "{name}: mean {mean}, middle half from {low} to {high}",
                     name=each.name,
-                    median=self.notation(median),
+                    mean=self.notation(mean),
                     low=self.notation(low),
                     high=self.notation(high),
                 )
@@ -88,7 +72,7 @@ class Spreads:
 
     def _knee(self) -> float | None:
         """Bend the axis where a straight one would crowd most of the groups at its start."""
-        known = self.quartiles[~np.isnan(self.quartiles)]
+        known = self.marks[~np.isnan(self.marks)]
         if not known.any() or known.min() < 0:
             return None
         least, most = known[known > 0].min(), known.max()
@@ -98,20 +82,21 @@ class Spreads:
 
 @dataclass(frozen=True, eq=False)
 class Shares:
-    """How much of each group has each value of a column."""
+    """How much of each group has each value of a column, or the other way round."""
 
     title: Text
     remark: Text
     series: Sequence[Series]
     levels: Sequence[Text]
     shares: Floats  # [groups, levels]
+    inks: Sequence[Pigment] = ()  # of the levels, in place of the groups' own
 
     def draw(self, sketch: Sketch) -> float:
         scale = Ruler(0, 1, PERCENT)
         panels, height = _panels(sketch, self.title, [self.remark], self.series, scale, self.levels)
-        for lanes, level, shares in zip(panels, self.levels, self.shares.T.tolist(), strict=True):
-            for lane, (each, share) in enumerate(zip(self.series, shares, strict=True)):
-                lanes.bar(lane, 0, share, each.ink)
+        for at, (lanes, level) in enumerate(zip(panels, self.levels, strict=True)):
+            for lane, (each, share) in enumerate(zip(self.series, self.shares[:, at], strict=True)):
+                lanes.bar(lane, 0, share, self.inks[at] if self.inks else each.ink)
                 tip = Message("{name}: {value}", name=level, value=percent(share))
                 lanes.explain(lane, Message("{name}: {value}", name=each.name, value=tip))
                 if not lanes.upright:
@@ -131,7 +116,10 @@ class SilhouettePlot:
 
     def draw(self, sketch: Sketch) -> float:
         count, bars = len(self.values), sum(map(len, self.values))
-        plot = Plot(sketch, 30, 4, sketch.width - 40, min(max(170, 12 * count), 600))
+        room = min(
+            max(text_width(sketch.say(each.tag)) for each in self.series), 0.4 * sketch.width
+        )
+        plot = Plot(sketch, room + 10, 4, sketch.width - room - 20, min(max(170, 12 * count), 600))
         scale = Ruler(min(0, *(each.min() for each in self.values)), 1)
         plot.number_across(scale)
         gap = min(4, 0.2 * plot.height / count)
@@ -141,15 +129,11 @@ class SilhouettePlot:
             ys = [y, *(y + step * np.arange(len(values) + 1)), y + step * len(values)]
             sketch.add(Area([*zip(xs, ys, strict=True)], each.ink))
             if (middle := (y + ys[-1]) / 2) - last_named >= SMALL:
-                sketch.write(plot.left - 6, last_named := middle, each.tag, "end")
+                sketch.write(plot.left - 6, last_named := middle, each.tag, "end", room=room)
             y = ys[-1] + gap
         share = scale.share(self.mean)
         sketch.add(Stroke([plot.at(share, 0), plot.at(share, 1)], "text", dashed=True))
         return plot.top + plot.height + TICK_ROOM
-
-
-def _tagged(series: Series) -> Message:
-    return Message("{name}: {value}", name=series.tag, value=series.name)
 
 
 def _panels(
@@ -162,8 +146,8 @@ def _panels(
 ) -> tuple[list[Lanes], float]:
     """Write the title on the left. Return numbered lanes for each heading, and the height."""
     count, tags, upright = len(series), [each.tag for each in series], len(series) > MOST_LYING
-    gutter, head = min(170, 0.24 * sketch.width), 16 if any(headings) else 0
-    tag_room = min(max(text_width(sketch.say(tag)) for tag in tags), 90)
+    gutter, head = min(150, 0.18 * sketch.width), 16 if any(headings) else 0
+    tag_room = min(max(text_width(sketch.say(tag)) for tag in tags), 0.28 * sketch.width)
     left = gutter + (SIDE_ROOM if upright else tag_room + 14)
     tall = UPRIGHT_HEIGHT * (0.55 if head else 1) if upright else PITCH * count
     panels, room, band = [], sketch.width - left - 8, 8 + head + tall + TICK_ROOM

@@ -163,6 +163,12 @@ SERIES = (
 )
 
 
+ON_PAPER = {
+    **{"text": "#1b2130", "muted": "#626c7e", "faint": "#aab1bd", "line": "#dde1e7"},
+    **{"hover": "#eceef2", "surface": "#ffffff", "accent": "#2563eb"},
+}
+
+
 def series_colour(index: int, first: Sequence[str] = SERIES) -> str:
     """After the `first`, hues a golden angle apart in three lightnesses keep any run distinct."""
     if index < len(first):

@@ -115,7 +115,10 @@ def _write_report(export: Export, path: Path) -> list[Message]:
     summary, is_table = export.summary(), export.scene.dataset.table.source.format is not None
     if export.quotes_rows or not is_table or export.pane.view.working:
         summary = with_answer_key(summary, export.result())
-    write_report(summary if export.quotes_rows else summary.without_rows(), path, wording)
+    write = write_report
+    if path.suffix.lower() == ".pptx":
+        from nearfield.export.slides import write_slides as write  # python-pptx loads slowly
+    write(summary if export.quotes_rows else summary.without_rows(), path, wording)
     return []
 
 
@@ -159,6 +162,7 @@ EXPORT_KINDS = {
         for ending, kind in TABLE_FORMATS.items()
     },
     ".html": ExportKind(Message("Report"), "report", _write_report),
+    ".pptx": ExportKind(Message("Slides"), "report", _write_report),
     ".py": ExportKind(Message("Python script"), "code", _write_script),
     **dict.fromkeys(
         (".png", ".svg", ".pdf", ".gif"), ExportKind(Message("Figure"), "figure", _write_figure)

@@ -201,7 +201,9 @@ def add_summary_sheet(book: Any, summary: Summary, translate: Callable[[str], st
             if is_number and isinstance(cell, Quantity):
                 sheet.write_number(row, at, cell.value, formats[key])
             else:
-                sheet.write_string(row, at, cell_text(cell, translate), formats[key])
+                sheet.write_string(
+                    row, at, cell_text(cell, translate).replace("\n", "; "), formats[key]
+                )
 
 
 _Line = tuple[Style, Sequence[Cell], set[int]]  # the last are the columns that are set to the left
@@ -215,7 +217,7 @@ def _lines(summary: Summary, translate: Callable[[str], str]) -> Iterator[_Line]
     yield from text("cells", summary.lead)
     if summary.cards:
         yield from text("cells", "")
-        yield from _table(_groups(summary))
+        yield from _table(summary.cards_grid)
         yield from text("note", summary.cards_note)
     for section in summary.sections:
         yield from text("cells", "")
@@ -231,18 +233,11 @@ def _table(grid: Grid) -> Iterator[_Line]:
     yield from (("cells", row, worded) for row in grid.rows)
 
 
-def _groups(summary: Summary) -> Grid:
-    rows = [
-        [card.name, *map(Quantity.count, (card.number, card.size)), Quantity.share(card.share)]
-        for card in summary.cards
-    ]
-    return Grid([Message("Name"), Message("Group"), Message("Rows"), Message("Share")], rows)
-
-
 def _number_format(cell: Cell) -> str:
     """Show as many decimals as the window does."""
     if not isinstance(cell, Quantity) or "e" in (text := str(cell)):
         return "General"
     decimals = len(text.removesuffix("%").partition(".")[2])
     whole = "#,##0" if cell.notation.grouped else "0"
-    return whole + ("." + "0" * decimals) * bool(decimals) + "%" * cell.notation.percent
+    digits = whole + ("." + "0" * decimals) * bool(decimals) + "%" * cell.notation.percent
+    return f'"{cell.mark}"{digits};"{cell.mark}"-{digits}' if cell.side else digits

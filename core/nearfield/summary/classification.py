@@ -20,8 +20,8 @@ from nearfield.summary import images, predictions
 from nearfield.summary.content import Cell, Change, Grid, Headline, Quantity, Section, Summary
 from nearfield.summary.differences import (
     Contrast,
+    class_differences,
     contrasts,
-    differences,
     first_of,
     fitted_variables,
 )
@@ -67,7 +67,7 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
         after.append(
             images.mean_images(result, present, imagery)
             if imagery
-            else differences(Message("How the classes differ"), found, present, space.columns)
+            else class_differences(found, present)
         )
     after.append(method(result, _settings(result)))
     summary = Summary(title, lead, (), [*before, *after], dataset.colours)

@@ -10,7 +10,7 @@ from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
 from nearfield.arrays import Labels, Rows
-from nearfield.charts.groups import Series
+from nearfield.charts.groups import MOST_LYING, Series
 from nearfield.charts.numbers import PERCENT, Notation
 from nearfield.charts.sketch import Text
 from nearfield.cluster.algorithms import ALGORITHMS
@@ -36,6 +36,7 @@ from nearfield.summary.differences import (
 from nearfield.summary.images import portrayed
 from nearfield.summary.method import distance_name, method, yes_or_no
 from nearfield.summary.reliability import known_classes, reliability
+from nearfield.summary.segments import concentration, segment_table
 from nearfield.summary.traits import (
     distinctive_words,
     hardly_repeats,
@@ -75,26 +76,42 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
         replace(card, name=name, is_suggested=False) if (name := given.get(at)) else card
         for at, card in enumerate(found.cards)
     ]
-    series = [Series(str(card.number), card.name, card.number) for card in cards]
+    is_short = k <= MOST_LYING  # else the charts' lanes stand upright, with room for a number
+    series = [Series(it.name if is_short else str(it.number), it.name, it.number) for it in cards]
+    sizes, findings = np.array([card.size for card in cards]), list[Message]()
     title = Message("{rows:,} rows in {k} groups", rows=len(space.ids), k=k)
     before = [_words(name, words, series) for name, words in found.words.items() if any(words)]
     if k == 1:
         title = Message("{rows:,} rows in one group", rows=len(space.ids))
     elif not imagery:
-        charts = differences(
-            Message("How the groups differ"), found.contrasts, series, found.fitted, table.weight
-        )
-        before.insert(len(before) if len(found.fitted) >= MANY_FEATURES else 0, charts)
+        described = _described(found, series, sizes)
+        before = before + described if len(found.fitted) >= MANY_FEATURES else described + before
+        findings = concentration(found.contrasts, series, sizes)
     after = [
         *known_classes(result, series),
         *([] if imagery else [_typical(result, found, series)]),
         _centres(result, series),
-        method(result, kmeans_settings(result)),
     ]
     weight = None if table.weight is None else table.names[table.weight]
-    yield Summary(title, Message("Testing the groups…"), cards, [*before, *after], weight=weight)
-    verdict, tests = reliability(result, series, memo)
-    yield Summary(title, verdict, cards, [*before, *tests, *after], weight=weight)
+    settings = kmeans_settings(result)
+    lead = Message.joined([*findings, Message("Testing the groups…")])
+    yield Summary(title, lead, cards, [*before, *after, method(result, settings)], weight=weight)
+    verdict, tests, measures = reliability(result, series, memo)
+    sections = [*before, *tests, *after, method(result, [*settings, *measures])]
+    yield Summary(title, Message.joined([*findings, verdict]), cards, sections, weight=weight)
+
+
+def _described(found: _Findings, series: Sequence[Series], sizes: Rows) -> list[Section]:
+    """The columns that only describe have their own charts, since the fitted tell more."""
+    fitted = [each for each in found.contrasts if each.column in found.fitted]
+    sections = [
+        segment_table(found.contrasts, found.fitted, series, sizes),
+        differences(Message("How the groups differ"), fitted, series),
+    ]
+    if others := [each for each in found.contrasts if each.column not in found.fitted]:
+        note = Message("These columns played no part in making the groups.")
+        sections.append(differences(Message("What else they differ in"), others, series, note))
+    return sections
 
 
 def check_group_count(k: int) -> None:
@@ -114,7 +131,7 @@ def _find(result: KMeansResult) -> _Findings:
         for at in others
         if not (at in texts or columns[at].role == "id" or hardly_repeats(columns[at]))
     }
-    found = contrasts(used | left_out, labels, k)
+    found = contrasts(used | left_out, labels, k, left_out)
     fitted = [each for each in found if each.column in used]
     words = {columns[at].name: distinctive_words(columns[at], space.ids, labels, k) for at in texts}
     names = suggested_names(strongest := telling(fitted, k))
@@ -197,7 +214,9 @@ def _centres(result: KMeansResult, series: Sequence[Series]) -> Section:
     ]
     notes = [centre_in_use(result.pane.kmeans.algorithm, result.metric)]
     if any(each.knee or each.limits for each in treatments):
-        notes.append(Message("It is found in the prepared columns, and shown in their own units."))
+        notes.append(
+            Message("Skewed columns were compressed first, so theirs is not the plain mean.")
+        )
     if result.has_directions:
         notes.append(Message("Each centre is a direction, shown at its points' mean length."))
     if len(space.names) > MOST_CHARTS:

@@ -19,6 +19,7 @@ class Quantity:
 
     value: float
     notation: Notation = PLAIN
+    side: int = 0  # 1 or -1 where it is above or below the rest, beyond chance
 
     @classmethod
     def share(cls, value: float) -> "Quantity":
@@ -28,8 +29,12 @@ class Quantity:
     def count(cls, value: int) -> "Quantity":
         return cls(value, Notation(0))
 
+    @property
+    def mark(self) -> str:
+        return ("", "▲ ", "▼ ")[self.side]
+
     def __str__(self) -> str:
-        return self.notation(self.value)
+        return self.mark + self.notation(self.value)
 
 
 Cell = Text | Quantity
@@ -87,6 +92,10 @@ class Fact:
     @property
     def whole_in_words(self) -> Message:
         return Message("all: {value}", value=str(self.whole))
+
+    def in_words(self) -> Message:
+        own = Message("{name}: {value}", name=self.name, value=str(self.value))
+        return Message("{name} ({scale})", name=own, scale=self.whole_in_words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,12 +156,14 @@ class Headline:
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    title: Message
+    title: Text
     lead: Text  # the finding, in a sentence or two
     cards: Sequence[Card] = ()
     sections: Sequence[Section] = ()
     colours: Mapping[int, str] = field(default_factory=dict)  # of the inks that the user chose
     weight: str | None = None  # the column that the cards' shares are of, in place of rows
+
+    cards_title = Message("The groups")
 
     def without_rows(self) -> "Summary":
         """Return what can be sent on without giving away any row of the data."""
@@ -180,6 +191,22 @@ class Summary:
         return any(card.is_suggested for card in self.cards)
 
     @property
+    def cards_grid(self) -> Grid:
+        """The cards as a table, where there is no place for cards."""
+        rows: list[list[Cell]] = [
+            [
+                *(card.name, Quantity.count(card.number), Quantity.count(card.size)),
+                *(
+                    Quantity.share(card.share),
+                    Message.joined([*map(Fact.in_words, card.facts)], "\n"),
+                ),
+            ]
+            for card in self.cards
+        ]
+        headings = Message("Name"), Message("Group"), Message("Rows"), Message("Share")
+        return Grid([*headings, Message("What sets it apart")], rows)
+
+    @property
     def cards_note(self) -> Message:
         if any(card.portrait for card in self.cards):
             if all(
@@ -188,10 +215,10 @@ class Summary:
             ):
                 return Message("Each image is a group's centre.")
             return Message("The large image is the centre, and the small ones are typical rows.")
-        values = Message("Values are medians or shares.")
+        values = Message("Values are means or shares.")
         if self.weight:
             values = Message(
-                "Each group's share is of “{name}”. The other values are medians or shares of "
+                "Each group's share is of “{name}”. The other values are means or shares of "
                 "its rows, each counted once.",
                 name=self.weight,
             )

@@ -1,46 +1,74 @@
-"""The sections that describe groups of rows, whether they are clusters or classes."""
+"""How each column differs between groups of rows, be they clusters or classes, and its chart.
+
+Columns are ordered by their numbers' ranks, so that neither scale nor a few far values matter.
+"""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.charts.groups import MOST_LYING, ColourKey, Series, Shares, Spreads
-from nearfield.charts.numbers import Notation
-from nearfield.charts.sketch import Drawable, Text
+from nearfield.charts.groups import MOST_LYING, Series, Shares, Spreads
+from nearfield.charts.numbers import Notation, percent
+from nearfield.charts.sketch import Text
 from nearfield.messages import Message, shortened
 from nearfield.parallel import map_items
 from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
 from nearfield.summary.content import Cell, Grid, Quantity, Section
 
-# How each column of the table differs between groups of its rows, in the column's own values.
-#
-# Numbers are compared by rank, so that neither their scale nor a few far values matter.
-
-
 FEW_VALUES = 5  # a column of no more different numbers is also told by its shares
+MOST_CODES = 12  # the same, for whole numbers that only describe
+LEAST_RATINGS = 3  # columns in a row with one short scale, which are then told by their means
 MOST_LEVELS = 60  # the commonest; each of the others is too rare to set a group apart
-QUARTERS = np.array([0.25, 0.5, 0.75])
+QUARTERS = np.array([0.25, 0.75])
 BLANK = Message("(blank)")
+
+FIRST_CHARTS, MOST_CHARTS = 8, 100
+MOST_PANELS = 5  # values of one column that are charted
+LEAST_GAP = 0.02  # from the whole's share, for a value to be worth showing
+CELL_DIGITS = 6
+MOST_COLUMNS = 5  # that are shown of a row
+LONGEST_CELL = 90
 
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
-    quartiles: Floats  # [groups, 3]; NaN where a group has no value
-    median: float  # of all rows
+    sizes: Rows  # how many of each group's rows have a value
+    means: Floats  # NaN where none has
+    mean: float  # of all rows
+    deviation: float
+    quartiles: Floats  # [groups, 2]: the ends of the middle half
     # From -1 to 1: the chance that a group's row is above any row, less that it is below.
     leans: Floats
+    z: Floats  # of each group against the rest: the lesser of its mean's and its ranks'
     notation: Notation
+    scale: Text = ""  # which words the numbers stand for
 
 
 @dataclass(frozen=True, eq=False)
 class Levels:
     names: Sequence[Text]
+    sizes: Rows  # of the groups
     shares: Floats  # [groups, levels]
     whole: Floats  # [levels]
+
+    def z(self, level: int) -> Floats:
+        """The normal approximation flatters a rare value's excess, and the arcsine its absence."""
+        shares, whole = self.shares[:, level], self.whole[level]
+        normal = (shares - whole) / np.sqrt(whole * (1 - whole))
+        arcsine = 2 * (np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(whole)))
+        return _z_scores(normal, arcsine, self.sizes)
+
+
+def _z_scores(effects: Floats, others: Floats, sizes: Rows) -> Floats:
+    """Test groups against the rest by two standardised effects, and return the more cautious z."""
+    least = np.sign(effects) * np.minimum(np.abs(effects), np.abs(others)) * (effects * others > 0)
+    precision = sizes * sizes.sum() / np.maximum(sizes.sum() - sizes, 1)
+    return np.asarray(np.nan_to_num(least * np.sqrt(precision)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,40 +98,67 @@ def fitted_variables(space: Space, rows: Rows | slice = slice(None)) -> dict[int
     return {space.columns[at]: space.variables[at].take(rows) for at in used}
 
 
-def contrasts(variables: Mapping[int, Variable], groups: Labels, count: int) -> list[Contrast]:
+def contrasts(
+    variables: Mapping[int, Variable], groups: Labels, count: int, describing: Container[int] = ()
+) -> list[Contrast]:
     """Compare the groups 0 to `count` - 1. The most telling column is first.
 
     A column that never varies is left out, as is text that hardly ever repeats.
     """
+    ratings = _ratings(variables)
 
     def contrast(column: int) -> Contrast | None:
         variable = variables[column]
-        has_order = variable.levels is None or variable.is_ordered
-        return (_of_amounts if has_order else _of_text)(column, variable, groups, count)
+        if variable.levels is not None and not variable.is_ordered:
+            return _of_text(column, variable, groups, count)
+        found = _of_amounts(column, variable, groups, count, column in describing)
+        return (
+            replace(found, levels=None) if found and found.amounts and column in ratings else found
+        )
 
     found = filter(None, map_items(contrast, list(variables)))
     return sorted(found, key=lambda each: -each.strength)
 
 
-def _of_amounts(column: int, variable: Variable, groups: Labels, count: int) -> Contrast | None:
+def _ratings(variables: Mapping[int, Variable]) -> set[int]:
+    """Find the runs of neighbouring columns that end at the same step of a short scale."""
+
+    def top(column: int) -> object:
+        one = variables[column]
+        return one.levels or float(np.fmax.reduce(one.values, initial=-np.inf))
+
+    runs = (list(run) for _, run in groupby(sorted(variables), top))
+    return {column for run in runs if len(run) >= LEAST_RATINGS for column in run}
+
+
+def _of_amounts(
+    column: int, variable: Variable, groups: Labels, count: int, describes: bool
+) -> Contrast | None:
     name, values, steps = variable.name, variable.values, variable.levels
     order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
     if not len(order) or values[order[0]] == values[order[-1]]:
         return None
-    ordered, members = values[order], groups[order]
+    ordered, members = values[order] + bool(steps), groups[order]  # words count from 1
     starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
     repeats, sizes = np.diff(starts, append=len(order)), np.bincount(members, minlength=count)
     ranks = np.repeat((2 * starts + repeats) / len(order) - 1, repeats)  # their mean is 0
     leans = np.bincount(members, ranks, count) / np.maximum(sizes, 1)
+    unit = np.abs(ordered[[0, -1]]).max()  # in which no square overflows
+    mean, deviation = float((ordered / unit).mean() * unit), float((ordered / unit).std() * unit)
+    means = np.bincount(members, ordered, count) / np.where(sizes, sizes, np.nan)
+    z = _z_scores((means - mean) / deviation, leans / ranks.std(), sizes)
     # A stable sort of small integers takes linear time, and keeps each group's values in order.
     by_group = ordered[np.argsort(members.astype(np.min_scalar_type(count)), kind="stable")]
-    notation, median = Notation.suiting(ordered), _quartiles(ordered, np.array([len(order)]))[0, 1]
-    amounts = Amounts(_quartiles(by_group, sizes), float(median), leans, notation)
+    notation = Notation.suiting(ordered)
+    scale = f"1 = {steps[0]}, {len(steps)} = {steps[-1]}" if steps else ""
+    amounts = Amounts(
+        sizes, means, mean, deviation, _quartiles(by_group, sizes), leans, z, notation, scale
+    )
     strength = float(sizes @ leans**2 / np.square(ranks).sum()) * len(order) / len(values)
     if steps:
-        titles = [steps[int(value)] for value in ordered[starts]]
+        titles = [steps[int(value) - 1] for value in ordered[starts]]
     else:
-        titles = _short_scale(ordered[starts], repeats, notation)
+        titles = _short_scale(ordered[starts], repeats, notation, describes)
     if not titles:
         return Contrast(column, name, strength, amounts)
     codes = np.repeat(np.arange(len(starts)), repeats).clip(max=len(titles) - 1)
@@ -111,18 +166,19 @@ def _of_amounts(column: int, variable: Variable, groups: Labels, count: int) -> 
     return Contrast(column, name, strength, amounts if len(starts) > 2 else None, levels)
 
 
-def _short_scale(values: Floats, repeats: Rows, notation: Notation) -> list[str]:
+def _short_scale(values: Floats, repeats: Rows, notation: Notation, describes: bool) -> list[str]:
     """Name the steps of a column with few values, or of a count that is seldom above two."""
     if repeats.sum() < 4 * len(values):
         return []
-    if len(values) <= FEW_VALUES:
+    are_codes = describes and {*values[: MOST_CODES + 1]} <= {*range(1, MOST_CODES + 1)}
+    if are_codes or len(values) <= FEW_VALUES:
         return [*map(notation, values)]
     is_low_count = [*values[:4]] == [0, 1, 2, 3] and repeats[:3].sum() >= 0.9 * repeats.sum()
     return ["0", "1", "2", "3+"] if is_low_count else []
 
 
 def _quartiles(ordered: Floats, sizes: Rows) -> Floats:
-    """Return the quartiles of each of the sorted runs that lie end to end in `ordered`."""
+    """Return the outer quartiles of each of the sorted runs that lie end to end in `ordered`."""
     places = (np.cumsum(sizes) - sizes)[:, None] + QUARTERS * (sizes[:, None] - 1)
     below, above = (
         ordered.take(end(places).astype(int), mode="clip") for end in (np.floor, np.ceil)
@@ -152,60 +208,55 @@ def _levels(names: Sequence[Text], codes: Rows, groups: Labels, count: int) -> L
     width = len(names) + 1
     counts = np.bincount(groups.astype(np.int64) * width + codes, minlength=count * width)
     counts = counts.reshape(count, width)
-    shares = counts[:, :-1] / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    return Levels(names, shares, counts[:, :-1].sum(axis=0) / len(codes))
-
-
-# The sections that describe groups of rows, whether they are clusters or classes.
-
-
-FIRST_CHARTS, MOST_CHARTS = 8, 100
-MOST_PANELS = 5  # values of one column that are charted
-LEAST_GAP = 0.02  # from the whole's share, for a value to be worth showing
-CELL_DIGITS = 6
-MOST_COLUMNS = 5  # that are shown of a row
-LONGEST_CELL = 90
+    sizes = counts.sum(axis=1)
+    shares = counts[:, :-1] / np.maximum(sizes, 1)[:, None]
+    return Levels(names, sizes, shares, counts[:, :-1].sum(axis=0) / len(codes))
 
 
 def differences(
-    title: Message,
-    found: Sequence[Contrast],
-    series: Sequence[Series],
-    fitted: Container[int],
-    weight: int | None = None,
+    title: Message, found: Sequence[Contrast], series: Sequence[Series], note: Text = ""
 ) -> Section:
-    """Chart the columns in the order given. The model saw `fitted`, and the `weight`."""
+    """Chart the columns of clusters, in the order given."""
+    return _charted(title, found, [_chart(each, series) for each in found[:MOST_CHARTS]], note)
 
-    def remark(column: int) -> Text:
-        if column == weight:
-            return Message("weighs the rows")
-        return "" if column in fitted else Message("not in the fit")
 
-    charts = [_chart(each, series, remark(each.column)) for each in found[:MOST_CHARTS]]
-    notes = []
-    if any(isinstance(chart, Spreads) for chart in charts):
-        notes.append(Message("Numbers show their middle half and median, in their own units."))
-    if any(isinstance(chart, Shares) for chart in charts):
-        notes.append(Message("Categories show their shares."))
-    order = Message("The most telling column is first.")
+def class_differences(found: Sequence[Contrast], series: Sequence[Series]) -> Section:
+    """Chart the columns of classes. A value shows how its rows divide among the classes."""
+    shown = found[:MOST_CHARTS]
+    charts = [
+        _rates(each.name, each.levels, series) if each.levels else _chart(each, series)
+        for each in shown
+    ]
+    finding = next((_rate(each.name, each.levels, series) for each in shown if each.levels), "")
+    section = _charted(Message("How the classes differ"), found, charts, finding)
+    headings = [Message("Column"), *(each.name for each in series)]
+    figures = [row for each in shown for row in _class_figures(each)]
+    return replace(section, figures=Grid(headings, figures))
+
+
+def _charted(
+    title: Message, found: Sequence[Contrast], charts: Sequence[Spreads | Shares], finding: Text
+) -> Section:
+    if not found:
+        return Section(title, Message("No column varies."))
+    notes = [finding] if isinstance(finding, Message) else []
     if len(found) > FIRST_CHARTS:
         order = Message(
             "Of the {n:,} columns that vary, the most telling come first.", n=len(found)
         )
-    if len(found) > 1:
         notes.append(order)
-    if not found:
-        return Section(title, Message("No column varies."))
-    legend = [ColourKey(series)] if len(series) <= MOST_LYING else []
-    first = FIRST_CHARTS if legend else FIRST_CHARTS // 2
-    headings = [Message("Column"), Message("All rows"), *(each.name for each in series)]
+    elif len(found) > 1:
+        notes.append(Message("The most telling column is first."))
+    plain = Message.joined(notes)
+    if any(isinstance(chart, Spreads) for chart in charts):
+        notes.append(Message("A dot is the mean, and its bar the middle half of the rows."))
+    first = FIRST_CHARTS // (1 if len(charts[0].series) <= MOST_LYING else 2)
     return Section(
         title,
         Message.joined(notes),
-        [*legend, *charts[:first]],
+        charts[:first],
         further=charts[first:],
-        figures=Grid(headings, [row for each in found[:MOST_CHARTS] for row in _figures(each)]),
-        note_without_charts=order,
+        note_without_charts=plain,
     )
 
 
@@ -243,14 +294,15 @@ def row_cells(
     return [Message("Row"), *(table.names[at] for at in shown)], cells
 
 
-def _chart(contrast: Contrast, series: Sequence[Series], remark: Text) -> Drawable:
+def _chart(contrast: Contrast, series: Sequence[Series]) -> Spreads | Shares:
     if levels := contrast.levels:
-        shown = _telling_levels(levels, MOST_PANELS if len(series) <= MOST_LYING else 3)
+        shown = telling_levels(levels, MOST_PANELS if len(series) <= MOST_LYING else 3)
         names = [_level_name(contrast.name, levels.names[at]) for at in shown]
-        return Shares(contrast.name, remark, series, names, levels.shares[:, shown])
+        return Shares(contrast.name, "", series, names, levels.shares[:, shown])
     amounts = contrast.amounts
     assert amounts
-    return Spreads(contrast.name, remark, series, amounts.quartiles, amounts.notation)
+    marks = np.insert(amounts.quartiles, 1, amounts.means, axis=1)
+    return Spreads(contrast.name, amounts.scale, series, marks, amounts.notation)
 
 
 def _level_name(column: str, level: Text) -> Text:
@@ -258,18 +310,53 @@ def _level_name(column: str, level: Text) -> Text:
     return with_level(shortened(column, 18), level) if is_bare_number(level) else level
 
 
-def _telling_levels(levels: Levels, most: int) -> list[int]:
+def telling_levels(levels: Levels, most: int) -> list[int]:
     gaps = np.abs(levels.shares - levels.whole).max(axis=0)
     count = min(most, max(np.count_nonzero(gaps >= LEAST_GAP), 1))
     return sorted(np.argsort(-gaps, kind="stable")[:count].tolist())
 
 
-def _figures(contrast: Contrast) -> Iterator[list[Cell]]:
+def _class_shares(levels: Levels) -> tuple[list[int], Floats]:
+    """Return the commonest values, and the share of each one's rows that each class has."""
+    shown = sorted(np.argsort(-levels.whole, kind="stable")[:MOST_LYING].tolist())
+    counts = levels.shares[:, shown].T * levels.sizes
+    return shown, counts / counts.sum(axis=1, keepdims=True)
+
+
+def _rates(column: str, levels: Levels, classes: Sequence[Series]) -> Shares:
+    """Of two classes the rarer is charted, and of many the largest."""
+    shown, shares = _class_shares(levels)
+    by_size = np.argsort(-levels.sizes, kind="stable").tolist()
+    charted = by_size[1:] if len(classes) == 2 else sorted(by_size[:MOST_PANELS])
+    counts = np.rint(levels.whole * levels.sizes.sum()).astype(int).tolist()
+    tags = [Message("{name} ({n:,})", name=levels.names[at], n=counts[at]) for at in shown]
+    values = [Series(tag, levels.names[at], "faint") for tag, at in zip(tags, shown, strict=True)]
+    names, inks = [classes[at].name for at in charted], [classes[at].ink for at in charted]
+    return Shares(column, "", values, names, shares[:, charted], inks)
+
+
+def _rate(column: str, levels: Levels, classes: Sequence[Series]) -> Message:
+    """Word the rate that stands out most surely: of the rarer class, or of any among many."""
+    shown, shares = _class_shares(levels)
+    excess = (shares - levels.sizes / levels.sizes.sum()) * np.sqrt(levels.whole[shown])[:, None]
+    if len(classes) == 2:
+        excess[:, levels.sizes.argmax()] = -np.inf
+    value, at = divmod(int(excess.argmax()), len(classes))
+    return Message(
+        "Of the rows with {value}, {share} are “{name}”.",
+        value=with_level(column, levels.names[shown[value]]),
+        share=percent(shares[value, at]),
+        name=classes[at].name,
+    )
+
+
+def _class_figures(contrast: Contrast) -> Iterator[list[Cell]]:
     if levels := contrast.levels:
-        for at in _telling_levels(levels, 2 * MOST_PANELS):
-            name = with_level(contrast.name, levels.names[at])
-            yield [name, *map(Quantity.share, [levels.whole[at], *levels.shares[:, at]])]
+        for at, shares in zip(*_class_shares(levels), strict=True):
+            name = Message(
+                "Of the rows with {value}", value=with_level(contrast.name, levels.names[at])
+            )
+            yield [name, *map(Quantity.share, shares)]
     elif amounts := contrast.amounts:
-        medians = [amounts.median, *amounts.quartiles[:, 1].tolist()]
-        name = Message("{name}, median", name=contrast.name)
-        yield [name, *(Quantity(median, amounts.notation) for median in medians)]
+        name = Message("{name}, mean", name=contrast.name)
+        yield [name, *(Quantity(mean, amounts.notation) for mean in amounts.means)]

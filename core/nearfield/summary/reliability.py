@@ -12,11 +12,11 @@ from nearfield.charts.groups import Series, SilhouettePlot
 from nearfield.charts.numbers import Notation, Ruler, fixed, percent
 from nearfield.charts.scores import Bars, CrossTable
 from nearfield.charts.sketch import Text
-from nearfield.cluster.agreement import agreement
+from nearfield.cluster.agreement import Agreement, agreement
 from nearfield.cluster.silhouette import Silhouettes, silhouettes
 from nearfield.cluster.stability import STABLE, Trust, trust
 from nearfield.messages import Message
-from nearfield.summary.content import Grid, Quantity, Section
+from nearfield.summary.content import Cell, Grid, Quantity, Section
 from nearfield.summary.differences import LEAST_GAP, with_level
 
 SILHOUETTE_BARS = 400  # more than the chart has pixels
@@ -26,24 +26,38 @@ LOW_SILHOUETTE, MANY_COLUMNS = 0.25, 10  # each column of noise makes all distan
 
 def reliability(
     result: KMeansResult, series: Sequence[Series], memo: Memo
-) -> tuple[Message, list[Section]]:
-    """Return the verdict, and the evidence for it."""
-    tested = memo.call(_trust, result)
+) -> tuple[Message, list[Section], list[tuple[Message, Cell]]]:
+    """Return the verdict, its evidence in plain words, and the measures by their own names."""
+    tested, measures = memo.call(_trust, result), list[tuple[Message, Cell]]()
+    if (index := _agreement(result).adjusted_rand) is not None:
+        measures.append(
+            (Message("Agreement with the classes (adjusted Rand index)"), fixed(index, 3))
+        )
     if tested.separation is None:
-        return tested.verdict, []
+        return tested.verdict, [], measures
     found = memo.call(_silhouettes, result)
     plot = _silhouette(result, found, series, tested.separation == "separate")
-    return tested.verdict, [_stability(tested, series, len(result.space.ids)), plot]
+    measures += [
+        (Message("Least stable group (mean Jaccard overlap)"), fixed(np.nanmin(tested.overlaps))),
+        (Message("Separation (mean silhouette)"), fixed(found.mean, 3)),
+    ]
+    return tested.verdict, [_stability(tested, series, len(result.space.ids)), plot], measures
+
+
+def _agreement(result: KMeansResult) -> Agreement:
+    """With too many classes for a cross table, no row counts as labelled."""
+    assert result.model is not None
+    codes, count = result.space.codes, len(result.space.dataset.classes)
+    if not 1 < count <= MOST_CLASSES:
+        codes, count = np.full_like(codes, -1), 1
+    return agreement(result.model.labels_, codes, result.pane.kmeans.k, count)
 
 
 def known_classes(result: KMeansResult, series: Sequence[Series]) -> list[Section]:
     """Set the clusters against the classes, where some rows have one."""
     assert result.model is not None
     space, labels, classes = result.space, result.model.labels_, result.space.dataset.classes
-    if not 1 < len(classes) <= MOST_CLASSES:
-        return []
-    found = agreement(labels, space.codes, len(series), len(classes))
-    if found.adjusted_rand is None:
+    if (found := _agreement(result)).adjusted_rand is None:
         return []
     present = np.flatnonzero(found.counts.any(axis=0)).tolist()
     counts, table = found.counts[:, present], space.dataset.table
@@ -57,15 +71,17 @@ def known_classes(result: KMeansResult, series: Sequence[Series]) -> list[Sectio
         return Subset(pair, space.ids.compress((labels == group) & (space.codes == code)))
 
     index = Message(
-        "The adjusted Rand index is {index}: 1 means the same groups, and 0 no more than chance.",
+        "Their agreement is {index}: 1 means the same groups, and 0 no more than chance.",
         index=fixed(found.adjusted_rand, 3),
     )
-    note = Message.joined([*_widest_range(name, columns, counts), index])
+    note = Message.joined([*_widest_range(name, series, columns, counts), index])
     chart = CrossTable(title, (Message("Group"), name), series, columns, counts)
     return [Section(title, note, [chart], figures=Grid.of_counts(chart), choose=rows_in)]
 
 
-def _widest_range(label: Text, classes: Sequence[Series], counts: Rows) -> list[Message]:
+def _widest_range(
+    label: Text, series: Sequence[Series], classes: Sequence[Series], counts: Rows
+) -> list[Message]:
     """Groups can differ much in how often a class occurs, and still match the classes poorly."""
     groups = np.flatnonzero(counts.any(axis=1))
     shares = counts[groups] / counts[groups].sum(axis=1, keepdims=True)
@@ -77,12 +93,12 @@ def _widest_range(label: Text, classes: Sequence[Series], counts: Rows) -> list[
     share = shares[:, at]
     return [
         Message(
-            "“{value}” ranges from {least} of group {low} to {most} of group {high}.",
+            "“{value}” ranges from {least} of “{low}” to {most} of “{high}”.",
             value=with_level(label, classes[at].name),
             least=percent(share.min()),
-            low=int(groups[share.argmin()]),
+            low=series[groups[share.argmin()]].name,
             most=percent(share.max()),
-            high=int(groups[share.argmax()]),
+            high=series[groups[share.argmax()]].name,
         )
     ]
 
@@ -99,9 +115,9 @@ def _silhouettes(result: KMeansResult) -> Silhouettes:
 
 
 def _stability(tested: Trust, series: Sequence[Series], rows: int) -> Section:
-    name, notation = Message("Mean Jaccard overlap"), Notation(2)
+    name, notation = Message("Found again"), Notation(2)
     note = Message(
-        "How much of each group is found again in resampled rows (mean Jaccard overlap). "
+        "How much of each group is found again in resampled rows. "
         "From {bar:g} up, a group is stable.",
         bar=STABLE,
     )
@@ -129,7 +145,7 @@ def _silhouette(
         for group, count in zip(groups, bars, strict=True)
     ]
     note = Message(
-        "The mean silhouette is {mean}. Near 1, a row is well inside its group. "
+        "Each row has a bar, and their mean is {mean}. Near 1, a row is well inside its group. "
         "Below 0, it is nearer another.",
         mean=fixed(found.mean, 3),
     )

@@ -63,14 +63,17 @@ def _ranked(found: Sequence[Contrast], group: int) -> list[Trait]:
             at = max(range(1, len(named)), key=lambda at: ranked[at].strength * gaps[at])
             ranked.insert(1, ranked.pop(at))
         elif gaps[at := 1 + int(np.argmax(gaps[1:]))] >= DISTINCT:
-            ranked.insert(1, _as_average(ranked.pop(at), pairs[at][1], gaps[at]))
+            ranked.insert(1, _as_average(ranked.pop(at), pairs[at][1], group, gaps[at]))
     return ranked[:MOST_TRAITS]
 
 
-def _as_average(trait: Trait, contrast: Contrast, gap: float) -> Trait:
+def _as_average(trait: Trait, contrast: Contrast, group: int, gap: float) -> Trait:
     """Being ordinary in a column is worth saying where the groups like this one are not."""
-    if contrast.levels or trait.strength >= NOTABLE:
+    amounts = contrast.amounts
+    if contrast.levels or not amounts or trait.strength >= NOTABLE:
         return trait
+    if abs(amounts.means[group] - amounts.mean) > NOTABLE * amounts.deviation:
+        return trait  # ordinary by rank, but its card would show another mean
     phrase = Message("average {name}", name=_spoken(contrast.name))
     return replace(trait, strength=gap, phrases=(phrase, phrase))
 
@@ -162,11 +165,11 @@ def _spoken(column: str) -> str:
 
 
 def _by_amount(column: str, amounts: Amounts, group: int) -> Trait:
-    lean, median = float(amounts.leans[group]), float(amounts.quartiles[group, 1])
-    name, value = _spoken(column), Quantity(median, amounts.notation)
-    fact = Fact(column, value, Quantity(amounts.median, amounts.notation))
+    lean, mean = float(amounts.leans[group]), float(amounts.means[group])
+    name, value = _spoken(column), Quantity(mean, amounts.notation)
+    fact = Fact(column, value, Quantity(amounts.mean, amounts.notation))
     exactly = Message("{name} near {value}", name=name, value=str(value))
-    if abs(lean) < NOTABLE or not lean * (median - amounts.median) > 0:
+    if abs(lean) < NOTABLE or not lean * (mean - amounts.mean) > 0:
         return Trait(abs(lean), fact, None, exactly)
     # "Very" needs a plainer case to stand against, unless the group is at the very end.
     rivals = np.count_nonzero(amounts.leans * np.sign(lean) >= NOTABLE)
@@ -179,7 +182,7 @@ def _by_amount(column: str, amounts: Amounts, group: int) -> Trait:
     utmost = (
         Message("Highest {name}", name=name) if lean > 0 else Message("Lowest {name}", name=name)
     )
-    as_far = np.count_nonzero(lean * (amounts.quartiles[:, 1] - median) >= 0)
+    as_far = np.count_nonzero(lean * (amounts.means - mean) >= 0)
     return Trait(
         abs(lean), fact, high if lean > 0 else low, exactly, utmost if as_far == 1 else None
     )

@@ -120,7 +120,7 @@ def write_figure(figure: Figure, path: Path) -> None:
     """Write a still or an animation, by the path's ending."""
     check_not_source(figure.results[0].space.dataset.table, path)
     if path.suffix.lower() == ".gif":
-        from nearfield_desktop.figures import write_animation  # it imports Pillow
+        from nearfield_desktop.animation import write_animation  # it imports Pillow
 
         write_animation(figure, path)
     elif path.suffix.lower() in FIGURE_FORMATS:

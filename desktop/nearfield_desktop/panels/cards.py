@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QLineEdit, QSizePolicy, QWidget
 
@@ -111,23 +111,13 @@ class _ClusterCard(QFrame):
         super().__init__()
         self.setProperty("kind", "card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._workspace, self._card = workspace, card
-        self._name, self._editor = label(shown(card.name), "strong", wrap=True), _NameEditor()
-        self._name.setAccessibleName(tr("Name of group {number}", number=card.number))
-        self._name.setCursor(Qt.CursorShape.IBeamCursor)
-        self._editor.setAccessibleName(self._name.accessibleName())
-        self._editor.hide()
-        self._editor.returnPressed.connect(lambda: self._editor.setModified(True))
-        self._editor.editingFinished.connect(self._rename)
-        pencil = button(text=tr("Rename group {number}", number=card.number), kind="quiet")
-        pencil.setAccessibleName(pencil.text())
-        pencil.setToolTip(as_tooltip(pencil.text()))
-        set_icon(pencil, "pencil-outline", "faint")
-        pencil.clicked.connect(self._edit)
-        badge = _Badge(card.number)
-        heading = row(badge, self._name, self._editor, spacing=7)
+        number = card.number
+        name = EditableName(shown(card.name), "strong", tr("Name of group {number}", number=number))
+        name.given.connect(lambda text: give_names(workspace, {number: text}))
+        pencil, badge = name.pencil(tr("Rename group {number}", number=number)), _Badge(number)
+        heading = row(badge, name, spacing=7)
         heading.setAlignment(badge, Qt.AlignmentFlag.AlignTop)
-        heading.setStretchFactor(self._name, 1)
+        heading.setStretchFactor(name, 1)
         size = label(tr(card.size_in_words), "small")
         size.setContentsMargins(0, 7, 0, 0)
         share = row(label(percent(card.share), "figure"), size, None, pencil, spacing=8)
@@ -144,36 +134,57 @@ class _ClusterCard(QFrame):
             column(heading, None, share, body, below, spacing=5, margins=(13, 12, 11, 7))
         )
 
+
+class EditableName(QWidget):
+    """A label that a click turns into a field. Enter gives its text, even as it stands."""
+
+    given = Signal(str)
+
+    def __init__(self, text: str, kind: str, name: str) -> None:
+        super().__init__()
+        self.label, self._editor = label(text, kind, wrap=True), QLineEdit()
+        self.label.setCursor(Qt.CursorShape.IBeamCursor)
+        for part in (self.label, self._editor):
+            part.setAccessibleName(name)
+        self._editor.hide()
+        self._editor.returnPressed.connect(lambda: self._editor.setModified(True))
+        self._editor.editingFinished.connect(self._finish)
+        self.setLayout(column(self.label, self._editor))
+
+    def pencil(self, purpose: str) -> QWidget:
+        made = button(text=purpose, kind="quiet")
+        made.setAccessibleName(purpose)
+        made.setToolTip(as_tooltip(purpose))
+        set_icon(made, "pencil-outline", "faint")
+        made.clicked.connect(self._edit)
+        return made
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._name.geometry().contains(event.position().toPoint()):
-            self._edit()
+        self._edit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._editor.isVisible():
+            self._editor.setModified(False)
+            self._finish()
+        else:
+            super().keyPressEvent(event)
 
     def _edit(self) -> None:
-        self._editor.setText(self._name.text())
-        self._name.hide()
+        self._editor.setText(self.label.text())
+        self.label.hide()
         self._editor.show()
         self._editor.selectAll()
         self._editor.setFocus()
 
-    def _rename(self) -> None:
-        """Enter accepts a suggestion as it stands. Merely leaving the field does not."""
-        is_given, number = self._editor.isModified(), self._card.number
+    def _finish(self) -> None:
+        is_given = self._editor.isModified()
         self._editor.setModified(False)
         if self._editor.hasFocus():
             self.setFocus()  # or Qt would pass it on, and scroll after it
         self._editor.hide()
-        self._name.show()
+        self.label.show()
         if is_given:
-            give_names(self._workspace, {number: self._editor.text().strip()})
-
-
-class _NameEditor(QLineEdit):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.setModified(False)
-            self.editingFinished.emit()
-        else:
-            super().keyPressEvent(event)
+            self.given.emit(self._editor.text().strip())
 
 
 class _Badge(QLabel):

@@ -1,36 +1,39 @@
 """The page that scrolls: a headline, the cards and the sections."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtGui import QResizeEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QWidget
+from PySide6.QtCore import QMimeData, QModelIndex, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QFrame, QSizePolicy, QWidget
 
 from nearfield.analysis.result import Memo
 from nearfield.analysis.rows import Subset
 from nearfield.charts.sketch import Drawable
+from nearfield.export.report import clipboard_table
 from nearfield.messages import Message
 from nearfield.summary.content import Cell, Change, Grid, Section, Summary, cell_text
 from nearfield.summary.run import summarise
 from nearfield_desktop.modes import MODES
-from nearfield_desktop.panels.cards import CardDeck
+from nearfield_desktop.panels.cards import CardDeck, EditableName
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.playback import AT_END
-from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import shown, tr, translated
-from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import column, label, link, panel, row, scrolling
+from nearfield_desktop.state.workspace import Notice, Workspace
+from nearfield_desktop.text import as_tooltip, shown, tr, translated
+from nearfield_desktop.theme import appearance, set_icon
+from nearfield_desktop.widgets.layout import button, column, label, link, panel, row, scrolling
 from nearfield_desktop.widgets.number_table import NumberRows, NumberTable
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 
-# One section of a summary: its title, its charts and its table.
-
-
 MORE_CHARTS = 20  # at a click
 INDENT = "\N{EM SPACE}"
-MOST_ROWS = 14  # of a table, in sight at once
+MOST_ROWS = 18  # of a table, in sight at once
+SHARPNESS = 3  # device pixels to a logical one, in a copied picture
+GAP = 12
+PATIENCE_MS = 200
+SUMMARISING = Message("Summarising…")
 
 
 class SectionCard(QFrame):
@@ -52,11 +55,41 @@ class SectionCard(QFrame):
             layout.addWidget(_GridTable(workspace, section.title, section.grid, summary))
         if offer := section.offer:
             heading.addWidget(link(tr(offer[0]), lambda: self._do(offer[1])))
+        if grid := section.grid or section.figures:
+            heading.addWidget(
+                self._copier(tr("Copy as a table"), "table-large", partial(_copy, grid))
+            )
+        if section.charts:
+            heading.addWidget(
+                self._copier(tr("Copy as a picture"), "image-outline", self._copy_picture)
+            )
         if self._further:
             self._more = link(tr("Show more columns"), self._add_more)
             layout.addLayout(row(self._more, None))
         layout.addStretch()
         self.setLayout(layout)
+
+    def _copier(self, purpose: str, icon: str, copy: Callable[[], None]) -> QWidget:
+        made = button(text=purpose, kind="quiet")
+        made.setAccessibleName(tr("{name}: {value}", name=purpose, value=self._section.title))
+        made.setToolTip(as_tooltip(purpose))
+        set_icon(made, icon, "faint")
+        made.clicked.connect(copy)
+        made.clicked.connect(lambda: self._workspace.notify(Notice(Message("Copied."))))
+        return made
+
+    def _copy_picture(self) -> None:
+        """Take the card as it stands, without its buttons."""
+        image = QImage(self.size() * SHARPNESS, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(SHARPNESS)
+        image.fill(appearance().theme.surface)
+        with QPainter(image) as painter:
+            for part in self.findChildren(
+                QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
+            ):
+                if part.isVisible() and not isinstance(part, QAbstractButton):
+                    part.render(painter, part.pos(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        QGuiApplication.clipboard().setImage(image)
 
     def _add(self, charts: Sequence[Drawable]) -> None:
         choose = self._section.choose
@@ -79,6 +112,13 @@ class SectionCard(QFrame):
             self._workspace.change(Message("Choose from the chart"), wish.path, wish.value)
         else:
             self._workspace.show_rows(wish)
+
+
+def _copy(grid: Grid) -> None:
+    (html, text), data = clipboard_table(grid, translated), QMimeData()
+    data.setHtml(html)
+    data.setText(text)
+    QGuiApplication.clipboard().setMimeData(data)
 
 
 class _GridTable(NumberTable):
@@ -127,14 +167,6 @@ class _GridTable(NumberTable):
         self._workspace.show_rows(Subset(self._title, np.array(self._grid.ids)))
 
 
-# The page that scrolls: a headline, the cards and the sections.
-
-
-GAP = 12
-PATIENCE_MS = 200
-SUMMARISING = Message("Summarising…")
-
-
 class SummaryView(OnDemand[Summary]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, SUMMARISING)
@@ -142,8 +174,9 @@ class SummaryView(OnDemand[Summary]):
         self._memo, self._reason = Memo(), WAITING
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._blank)
-        self._title, self._lead = label(kind="headline", wrap=True), label(kind="muted", wrap=True)
-        self._title.setAccessibleName(tr("Headline"))
+        title = EditableName("", "headline", tr("Headline"))
+        title.given.connect(lambda text: workspace.change(Message("Title"), "view.title", text))
+        self._title, self._lead = title.label, label(kind="muted", wrap=True)
         self._lead.setAccessibleName(tr("Finding"))
         self._aids: dict[str, QWidget] = {}
         self._sections: dict[Section, QWidget] = {}
@@ -153,7 +186,8 @@ class SummaryView(OnDemand[Summary]):
         policy = self._body.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._body.setSizePolicy(policy)
-        heading = column(self._title, self._lead, spacing=2, margins=(4, 2, 0, 10))
+        titled = row(title, title.pencil(tr("Give the report a title")))
+        heading = column(titled, self._lead, spacing=2, margins=(4, 2, 0, 10))
         page = column(self._above, heading, self._body, None, spacing=2, margins=(0, 0, 4, 0))
         self._area = scrolling(panel(page))
         self._body.hide()
@@ -183,7 +217,7 @@ class SummaryView(OnDemand[Summary]):
         if self.workspace.playback.playing and self.isVisible():
             self.workspace.playback.follow(AT_END)
         self._follow_playhead()
-        self._title.setText(tr(value.title))
+        self._title.setText(shown(value.title))
         self._lead.setText(shown(value.lead))
         self._deck.show_cards(value)
         self._show_sections(value)

@@ -149,6 +149,6 @@ def test_bad_queries_are_refused_by_name():
 
 
 def test_importing_leaves_numba_for_later():
-    modules = ", ".join(f"nearfield.neighbors.{name}" for name in ("trace", "confusion", "regions"))
+    modules = ", ".join(f"nearfield.neighbors.{name}" for name in ("trace", "targets", "regions"))
     script = f"import sys, {modules}; sys.exit('numba' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

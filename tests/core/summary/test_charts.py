@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nearfield.charts.groups import ColourKey, Series, Shares
+from nearfield.charts.groups import Series, Shares
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation, Ruler, figure, fixed
 from nearfield.charts.scores import Bars
 from nearfield.charts.sketch import Patch, Sketch, Words, text_width
@@ -56,7 +56,7 @@ def test_every_chart_has_numbers_and_stays_inside_its_width(mode, k, width):
     for chart in charts:
         shapes = Sketch.of(chart, width).shapes
         words = [each for each in shapes if isinstance(each, Words)]
-        assert isinstance(chart, ColourKey) or sum(each.text[0].isdigit() for each in words) >= 2
+        assert sum(each.text[0].isdigit() for each in words) >= 2
         for each in words:
             wide = text_width(each.text, each.size)
             left = each.x - wide * {"start": 0, "middle": 0.5, "end": 1}[each.anchor]

@@ -34,10 +34,12 @@ def test_quartiles_and_leans_are_those_of_the_slow_way():
     values[(rng.random(200) < 0.1) | (groups == 2)] = np.nan
     (found,) = compared(groups, Column.of_numbers("n", values))
     known = values[~np.isnan(values)]
-    assert found.amounts.median == np.median(known) and np.isnan(found.amounts.quartiles[2]).all()
+    assert found.amounts.mean == pytest.approx(known.mean())
+    assert np.isnan(found.amounts.quartiles[2]).all()
     for group in (0, 1, 3):
         own = values[(groups == group) & ~np.isnan(values)]
-        assert found.amounts.quartiles[group] == pytest.approx(np.percentile(own, [25, 50, 75]))
+        assert found.amounts.quartiles[group] == pytest.approx(np.percentile(own, [25, 75]))
+        assert found.amounts.means[group] == pytest.approx(own.mean())
         assert found.amounts.leans[group] == pytest.approx(np.sign(own[:, None] - known).mean())
 
 
@@ -126,19 +128,20 @@ def test_the_groups_are_told_in_the_tables_own_values_with_columns_left_out_of_t
     for card in summary.cards:
         fact = next(each for each in card.facts if each.name == "spend")
         assert card.size == 100 and {*labels[card.typical_ids]} == {card.number}
-        assert fact.value.value == pytest.approx(np.median(spend[labels == card.number]))
-        assert fact.whole.value == pytest.approx(np.median(spend))
-    charts = {each.title: each for each in section(summary, "How the groups differ").charts[1:]}
-    assert {*charts} == {"spend", "born", "town", "plan"}
-    assert isinstance(charts["spend"], Spreads) and not charts["spend"].remark
-    assert isinstance(charts["town"], Shares) and str(charts["town"].remark) == "not in the fit"
+        assert fact.value.value == pytest.approx(np.mean(spend[labels == card.number]))
+        assert fact.whole.value == pytest.approx(np.mean(spend))
+    charts = {each.title: each for each in section(summary, "How the groups differ").charts}
+    assert {*charts} == {"spend", "born"} and isinstance(charts["spend"], Spreads)
+    assert [each.tag for each in charts["spend"].series] == [each.name for each in summary.cards]
+    others = section(summary, "What else they differ in").charts
+    assert {(each.title, type(each)) for each in others} == {("town", Shares), ("plan", Shares)}
     centre = section(summary, "Centres").grid.rows[labels[0]]
     assert centre[2].value == pytest.approx(dataset.numbers(2)[:100].mean())
     assert "," not in str(centre[2])  # a year
     mean = silhouette_score(result.space.X, labels)
     assert f"{mean:.3f}" in str(section(summary, "Are the groups separate?").note)
     crossed = section(summary, "Clusters against classes")
-    assert "index is 1.000" in str(crossed.note)
+    assert "agreement is 1.000" in str(crossed.note)
     assert [*crossed.choose((labels[0], 0)).ids] == [*range(100)]
 
 
@@ -147,8 +150,8 @@ def test_the_rarer_class_is_told_by_its_share_of_each_group():
     label = Column.of_classes("replied", ["no", "yes"], replied.astype(int))
     table = dataset_of(100 * THIRDS + np.arange(300) % 7).table.with_columns([label])
     result, summary = summary_of(Dataset.of(table), "kmeans")
-    low, high = result.model.labels_[[0, -1]]
-    expected = f"“replied: yes” ranges from 5% of group {low} to 30% of group {high}."
+    low, high = (summary.cards[at].name for at in result.model.labels_[[0, -1]])
+    expected = f"“replied: yes” ranges from 5% of “{low}” to 30% of “{high}”."
     assert str(section(summary, "Clusters against classes").note).startswith(expected)
 
 

@@ -1,0 +1,120 @@
+"""The clusters side by side in one table: means, shares and totals, marked where beyond chance."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+
+from nearfield.arrays import Floats, Rows
+from nearfield.charts.groups import Series
+from nearfield.charts.numbers import PERCENT, Notation, percent
+from nearfield.messages import Message
+from nearfield.summary.content import Cell, Grid, Quantity, Section
+from nearfield.summary.differences import (
+    MOST_CHARTS,
+    Contrast,
+    first_of,
+    telling_levels,
+    with_level,
+)
+
+MOST_VALUES = 12  # of one column that get a line
+FALSE_ALARMS = 0.05  # the chance that any mark of a table is wrong, by Bonferroni's bound
+# Only its heading tells a sum of money, which adds up, from a price or an age, which does not.
+_ADDS_UP = re.compile(
+    r"(?<![a-z])(?:sales?|profits?|revenue|turnover|spen[dt]|spending|amount|total|sum|cost|"
+    r"quantity|orders|purchases|balance|rows)(?![a-z])|销售|利润|收入|金额|消费|数量"
+)
+_PER_UNIT = re.compile(
+    r"(?<![a-z])(?:mean|average|avg|per|unit|rate|ratio|days)(?![a-z])|%|率|平均"
+)
+
+
+def segment_table(
+    found: Sequence[Contrast], fitted: Sequence[int], series: Sequence[Series], sizes: Rows
+) -> Section:
+    """The columns that were `fitted` come first, and those that only describe are never cut."""
+    used = [each for each in found if each.column in fitted]
+    describing = [each for each in found if each.column not in fitted]
+    shown = [*used[: MOST_CHARTS // 2], *describing[: MOST_CHARTS // 2]]
+    lines = [line for each in shown for line in _lines(each)]
+    tests = len(series) * sum(z is not None for _, _, z in lines)
+    bar = NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / max(tests, 1))
+    rows: list[list[Cell]] = [
+        [Message("Rows"), *map(Quantity.count, [sizes.sum(), *sizes])],
+        [Message("Share of the rows"), *map(Quantity.share, [1, *sizes / sizes.sum()])],
+    ]
+    for name, (whole, *own), z in lines:
+        sides = np.zeros(len(own)) if z is None else np.sign(z) * (np.abs(z) >= bar)
+        marked = (replace(cell, side=int(side)) for cell, side in zip(own, sides, strict=True))
+        rows.append([name, whole, *marked])
+    notes = [Message("▲ and ▼ mark a group that is above or below the rest, beyond chance.")]
+    if describing:
+        notes.append(Message("The groups were made from the first columns, and so differ in them."))
+    if len(shown) < len(found):
+        notes.append(first_of(len(shown), len(found)))
+    headings = [Message("Column"), Message("All rows"), *(each.name for each in series)]
+    title = Message("The groups side by side")
+    return Section(title, Message.joined(notes), grid=Grid(headings, rows))
+
+
+def concentration(
+    found: Sequence[Contrast], series: Sequence[Series], sizes: Rows
+) -> list[Message]:
+    """Say which group brings most of an amount for its size, and which makes a loss."""
+    totals = [(each, total) for each in found if (total := _totals(each)) is not None]
+    totals = [(each, total) for each, total in totals if total.sum() > 0]
+    if not totals:
+        return []
+    shares = sizes / sizes.sum()
+    column, total = max(totals, key=lambda pair: (pair[1] / pair[1].sum() - shares).max())
+    top, least = int((total / total.sum() - shares).argmax()), int(total.argmin())
+    brings = Message(
+        "“{group}” has {rows} of the rows and {share} of the total {name}.",
+        group=series[top].name,
+        rows=percent(shares[top]),
+        share=percent(total[top] / total.sum()),
+        name=column.name,
+    )
+    loses = Message(
+        "In “{group}” it totals {total}.",
+        group=series[least].name,
+        total=str(_total(total[least], total)),
+    )
+    return [brings] * bool(total[top] / total.sum() >= 1.5 * shares[top]) + [loses] * bool(
+        total[least] < 0
+    )
+
+
+def _lines(contrast: Contrast) -> Iterator[tuple[Message, list[Quantity], Floats | None]]:
+    """Yield a line's name, its figure for all rows and for each group, and the groups' z-scores."""
+    name = contrast.name
+    if levels := contrast.levels:
+        for at in telling_levels(levels, MOST_VALUES):
+            shares = [levels.whole[at], *levels.shares[:, at]]
+            yield with_level(name, levels.names[at]), [*map(Quantity.share, shares)], levels.z(at)
+    elif amounts := contrast.amounts:
+        means = [Quantity(mean, amounts.notation) for mean in (amounts.mean, *amounts.means)]
+        title = Message("{name}, mean", name=name)
+        if amounts.scale:
+            title = Message("{name} ({scale})", name=title, scale=amounts.scale)
+        yield title, means, amounts.z
+    if (totals := _totals(contrast)) is not None:
+        every = np.append(totals.sum(), totals)
+        yield Message("{name}, total", name=name), [_total(each, every) for each in every], None
+        if totals.sum() > 0:
+            parts = [Quantity(each / totals.sum(), PERCENT) for each in every]
+            yield Message("{name}, share of the total", name=name), parts, None
+
+
+def _totals(contrast: Contrast) -> Floats | None:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", contrast.name).lower()
+    if not contrast.amounts or not _ADDS_UP.search(words) or _PER_UNIT.search(words):
+        return None
+    return np.nan_to_num(contrast.amounts.means) * contrast.amounts.sizes
+
+
+def _total(value: float, among: Floats) -> Quantity:
+    return Quantity(round(value), Notation(0)) if np.abs(among).max() >= 1000 else Quantity(value)

@@ -1,0 +1,44 @@
+import pytest
+from pptx import Presentation
+
+from nearfield.export.report import Wording, clipboard_table
+from nearfield.export.slides import write_slides
+from nearfield.summary.content import Grid, Quantity
+from tests.core.summary.summaries import customers, summary_of
+
+HOSTILE = '=1+1 <b>&"\x07'
+
+
+def shapes_of(holder):
+    for shape in holder.shapes:
+        yield from shapes_of(shape) if hasattr(shape, "shapes") else [shape]
+
+
+@pytest.mark.parametrize("mode", ["kmeans", "knn", "regression"])
+def test_every_section_has_a_slide_and_nothing_leaves_it(mode, tmp_path):
+    _, summary = summary_of(customers(town=HOSTILE), mode)
+    write_slides(summary, tmp_path / "r.pptx", Wording("shop.csv"))
+    deck = Presentation(tmp_path / "r.pptx")
+    titles = {slide.shapes.title.text for slide in deck.slides}
+    assert {str(each.title) for each in summary.sections if not each.is_detail} <= titles
+    assert len(deck.slides) <= 16
+    for shape in (each for slide in deck.slides for each in shapes_of(slide)):
+        assert 0 <= shape.left <= shape.left + shape.width <= deck.slide_width
+        assert 0 <= shape.top <= shape.top + shape.height <= deck.slide_height
+
+
+def test_the_groups_are_in_a_real_table_with_the_users_text(tmp_path):
+    _, summary = summary_of(customers(town="=1+1 <b>"), "kmeans", k=2)
+    write_slides(summary, tmp_path / "r.pptx", Wording())
+    slides = Presentation(tmp_path / "r.pptx").slides
+    (slide,) = (each for each in slides if each.shapes.title.text == "The groups side by side")
+    (table,) = (shape.table for shape in slide.shapes if shape.has_table)
+    rows = [[cell.text for cell in row.cells] for row in table.rows]
+    assert rows[1] == ["Rows", "200", "100", "100"]
+    assert ["town: =1+1 <b>", "50%"] in [row[:2] for row in rows]
+
+
+def test_a_copied_table_has_numbers_as_numbers_and_text_as_text():
+    html, text = clipboard_table(Grid(["a\tb", "n"], [["=1+<b>", Quantity(-1200, side=-1)]]), str)
+    assert text == "a b\tn\n'=1+<b>\t-1,200"
+    assert "\\@'\">=1+&lt;b&gt;</td>" in html and 'bold">-1,200</td>' in html

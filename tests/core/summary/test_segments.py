@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from nearfield.data.table import Column, Table
+from nearfield.scene.dataset import Dataset
+from tests.core.summary.summaries import section, summary_of
+
+GROUPS = np.repeat([0, 1, 2], [60, 240, 300])
+
+
+def described_by(*columns):
+    fitted = Column.of_numbers("score", 100.0 * GROUPS + np.arange(600) % 17)
+    result, summary = summary_of(Dataset.of(Table([fitted, *columns])), "kmeans", k=3)
+    order = result.model.labels_[[0, 60, 300]]
+    rows = section(summary, "The groups side by side").grid.rows
+    return summary, {str(name): [whole, *(own[at] for at in order)] for name, whole, *own in rows}
+
+
+def test_an_amount_has_its_totals_and_the_lead_says_who_brings_them():
+    profit = np.array([500.0, 20, -5])[GROUPS] + np.arange(600) % 20 - 9.5
+    age = 20.0 + np.arange(600) % 50
+    summary, lines = described_by(
+        Column.of_numbers("Profit", profit, "ignored"), Column.of_numbers("age", age, "ignored")
+    )
+    assert [cell.value for cell in lines["Profit, mean"]] == pytest.approx([55.5, 500, 20, -5])
+    assert [*map(str, lines["Profit, total"])] == ["33,300", "30,000", "4,800", "−1,500"]
+    assert str(lines["Profit, share of the total"][1]) == "90%"
+    assert "age, mean" in lines and "age, total" not in lines
+    assert "has 10% of the rows and 90% of the total Profit" in str(summary.lead)
+    assert "it totals −1,500" in str(summary.lead)
+
+
+def test_only_differences_beyond_chance_are_marked():
+    rng = np.random.default_rng(0)
+    noise = [Column.of_numbers(f"n{at}", rng.lognormal(0, 2, 600), "ignored") for at in range(20)]
+    rare = [
+        Column.of_classes(f"r{at}", ["no", "yes"], rng.random(600) < 0.02, "ignored")
+        for at in range(20)
+    ]
+    real = Column.of_numbers("real", rng.normal(GROUPS == 0), "ignored")
+    _, lines = described_by(*noise, *rare, real)
+    marked = {name for name, cells in lines.items() if any(cell.side for cell in cells)}
+    assert marked == {"score, mean", "real, mean"} and str(lines["real, mean"][1]).startswith("▲")
+
+
+def test_ratings_show_means_and_coded_answers_show_shares():
+    rng = np.random.default_rng(0)
+    ratings = [Column.of_numbers(name, rng.integers(1, 6, 600), "ignored") for name in "abc"]
+    region = Column.of_numbers("q9", np.where(GROUPS, rng.integers(1, 10, 600), 7), "ignored")
+    _, lines = described_by(*ratings, region)
+    assert lines["a, mean"][0].value == pytest.approx(ratings[0].numbers.mean())
+    assert str(lines["q9 = 7"][1]) == "▲ 100%" and not {"q9, mean", "a = 1"} & {*lines}
+
+
+def test_a_card_and_the_table_give_one_figure_and_the_measures_are_named_last():
+    summary, _ = described_by()
+    table = {str(row[0]): row[2:] for row in section(summary, "The groups side by side").grid.rows}
+    assert [card.facts[0].value.value for card in summary.cards] == [
+        cell.value for cell in table["score, mean"]
+    ]
+    *earlier, last = summary.sections
+    assert "Jaccard" in str([str(row[0]) for row in last.grid.rows])
+    assert not any("Jaccard" in str(each.note) for each in earlier)
+
+
+def test_classes_are_told_by_their_share_of_each_value():
+    products = np.repeat([1, 2, 3], [300, 240, 60])
+    left = np.arange(600) % 6 < np.array([1, 1, 5])[products - 1]
+    columns = [Column.of_numbers("products", products), Column.of_classes("left", "ny", left)]
+    _, summary = summary_of(Dataset.of(Table(columns)), "knn")
+    found = section(summary, "How the classes differ")
+    assert "Of the rows with products = 3, 83% are “y”." in str(found.note)
+    assert found.charts[0].shares.ravel() == pytest.approx([1 / 6, 1 / 6, 5 / 6])
