@@ -30,6 +30,13 @@ class Track:
     def last(self) -> int:
         return max(len(self.paces) - 1, 0)
 
+    def until(self, last: int | None) -> "Track":
+        """Return the track with no trace of the steps after `last`."""
+        if last is None or last >= self.last:
+            return self
+        milestones = tuple(each for each in self.milestones if each[0] <= last)
+        return Track(self.paces[: last + 1], milestones)
+
     def seconds(self, step: int, longest: float = LONGEST_RUN_SECONDS) -> float:
         """Return how long a step lasts at the ordinary speed."""
         return self.paces[step] * min(STEP_SECONDS, longest / sum(self.paces))
@@ -65,7 +72,8 @@ class Playback(QObject):
         """While `is_held`, time stands still, so that no step passes unseen."""
         super().__init__(parent)
         self._is_held = is_held
-        self.track = Track()
+        self.track = self._whole = Track()
+        self._limit: int | None = None
         self.position = 0.0
         self.speed = 1.0
         self.pauses_at_start = False
@@ -89,9 +97,14 @@ class Playback(QObject):
         return not self.playing and not self._at_end and self.position < self.track.last
 
     def set_track(self, track: Track) -> None:
-        self.track = track
-        position = track.last if self._at_end else min(self.position, track.last)
+        self._whole, self.track = track, track.until(self._limit)
+        position = self.track.last if self._at_end else min(self.position, self.track.last)
         self._head(position, position if self._at_end else self._target)
+
+    def set_limit(self, last: int | None) -> None:
+        """Hide the steps after `last`, of this run and of those to come. None hides none."""
+        self._limit = last
+        self.set_track(self._whole)
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed

@@ -1,4 +1,6 @@
-"""Draw the gallery's picture of each lesson. Run it after changing a lesson's scene."""
+"""Draw the gallery's picture of each lesson, or of those named. Run it after changing a scene."""
+
+import sys
 
 from PIL import Image, ImageOps
 from PySide6.QtGui import QGuiApplication
@@ -19,7 +21,8 @@ def main() -> None:
     options = FigureOptions(
         size.width(), size.height(), legend=False, caption=False, is_thumbnail=True
     )
-    for lesson in lessons().values():
+    for name in sys.argv[1:] or lessons():
+        lesson = lessons()[name]
         scene = lesson.scene()
         results = [final_result(scene.dataset, pane) for pane in scene.panes]
         if scene.dataset.photo:

@@ -90,7 +90,7 @@ def faults(user, language):
 def cut_titles(user):
     user.run(GALLERY)
     cells = user.dialog().list
-    room = cells.item(0).sizeHint() - QSize(8, cells.iconSize().height() + 6)
+    room = cells.item(1).sizeHint() - QSize(8, cells.iconSize().height() + 6)
     for title in (cells.item(at).text() for at in range(cells.count())):
         box = cells.fontMetrics().boundingRect(QRect(0, 0, room.width(), 0), Qt.TextWordWrap, title)
         if box.width() > room.width() or box.height() > room.height():

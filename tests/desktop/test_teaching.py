@@ -25,13 +25,16 @@ def click(user, name):
 def test_a_lesson_is_two_clicks_away(user):
     user.run(lessons.GALLERY_BUTTON)
     cells = user.dialog().list
-    first = cells.visualItemRect(cells.item(0)).center()
-    user.qtbot.mouseClick(cells.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    for item in (cells.item(0), cells.item(1)):  # a heading, and then a lesson
+        assert cells.isVisible()
+        place = cells.visualItemRect(item).center()
+        user.qtbot.mouseClick(cells.viewport(), Qt.MouseButton.LeftButton, pos=place)
     user.wait()
     assert user.window.notes.isVisible() and user.window.windowTitle().startswith(
         "How k-means works"
     )
     assert user.workspace.result.model is not None
+    assert user.workspace.playback.position == 0  # it waits to be played
 
 
 def test_a_teachers_button_changes_a_setting_and_is_handed_out(user, tmp_path):

@@ -1,4 +1,12 @@
-"""The lessons that come with the app. Each is a TOML file that describes an ordinary scene."""
+"""Lessons: scenes whose notes have buttons. Those that come with the app are TOML files.
+
+Notes are Markdown, in which a link on a line of its own can be a "try this" button::
+
+    [Try five neighbours](try:knn.k=5&knn.weights=distance)
+
+Each change is a setting's path and its value, as JSON or a bare word; `+=` adds to a number. It
+applies to every pane, unless the path starts with `left.` or `right.`.
+"""
 
 import functools
 import json
@@ -21,14 +29,6 @@ from nearfield.scene.scene import Scene, is_consistent
 from nearfield.scene.schema import decode, kind_at
 from nearfield.scene.settings import Pane
 from nearfield_resources import FOLDER
-
-# A scene's notes: Markdown, in which a link on a line of its own can be a "try this" button.
-#
-#     [Try five neighbours](try:knn.k=5&knn.weights=distance)
-#
-# Each change is a setting's path and its value, as JSON or a bare word. It applies to every pane,
-# unless the path starts with `left.` or `right.`.
-
 
 _BUTTON = re.compile(r"^\[([^\[\]\n]+)\]\(try:([^\n]+)\)[ \t]*$", re.MULTILINE)
 _SIDES = {"left": 0, "right": 1}
@@ -67,16 +67,18 @@ class Experiment:
             path, _, text = change.strip().partition("=")
             side, _, rest = path.partition(".")
             indexes = [_SIDES[side]] if side in _SIDES else range(len(scene.panes))
-            path = rest if side in _SIDES else path
+            path, adds, _ = (rest if side in _SIDES else path).partition("+")
+            if max(indexes) >= len(scene.panes):
+                raise InputError("This button is for the right half. Switch Compare on.")
             try:
-                value = decode(kind_at(Pane, path), _json_or_word(text))
+                kind, given = kind_at(Pane, path), _json_or_word(text)
+                for index in indexes:
+                    value = setting(scene.panes[index], path) + given if adds else given
+                    found.append((index, path, decode(kind, value)))
             except (TypeError, ValueError, LookupError, RecursionError):
                 raise InputError(
                     "“{change}” is no setting with a value that it can take.", change=change
                 ) from None
-            if max(indexes) >= len(scene.panes):
-                raise InputError("This button is for the right half. Switch Compare on.")
-            found += [(index, path, value) for index in indexes]
         return found
 
 
@@ -96,9 +98,6 @@ def blocks(notes: str) -> list[str | Experiment]:
     return [block for block in found if block]
 
 
-# The lessons that come with the app. Each is a TOML file that describes an ordinary scene.
-
-
 @dataclass(frozen=True, eq=False)
 class Lesson:
     path: Path
@@ -106,6 +105,7 @@ class Lesson:
     notes: str
     data: Mapping[str, Any]
     panes: list[Mapping[str, Any]]
+    heading: str = ""  # in the gallery, of this lesson and those after it
 
     def scene(self, translate: Callable[[str], str] = str) -> Scene:
         """Return the lesson's scene, with its title and each paragraph as `translate` words it."""
@@ -116,13 +116,15 @@ class Lesson:
                 if isinstance(block, Experiment)
                 else translate(block)
             )
-        panes = decode(tuple[Pane, ...], self.panes)
-        return Scene(Dataset.of(self._table()), panes, "\n\n".join(paragraphs))
+        dataset, panes = Dataset.of(self._table()), decode(tuple[Pane, ...], self.panes)
+        if not dataset.photo:  # which waits at its result
+            panes = tuple(with_setting(pane, "view.opens_paused", True) for pane in panes)
+        return Scene(dataset, panes, "\n\n".join(paragraphs))
 
     def texts(self) -> list[str]:
         """Return all that there is to translate."""
         return [
-            self.title,
+            *filter(None, [self.heading, self.title]),
             *(each if isinstance(each, str) else each.title for each in self._paragraphs()),
         ]
 

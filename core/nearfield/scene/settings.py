@@ -216,7 +216,7 @@ class View:
     grid: bool = False  # to which points, centres and the probe then snap
     names: bool = True  # beside the points, where they are few
     working: bool = False  # beside the canvas
-    practice: bool = False  # whether each step stays hidden until the student has given it
+    practice: bool = False  # whether the working hides each step until the student has given it
     chart: Literal["steps", "k", "starts"] | None = None  # beside the canvas: what it plots against
     opens_paused: bool = False  # so that an exercise does not play its own answer
 
@@ -241,6 +241,10 @@ class Pane:
         """Those of the pane's own mode."""
         settings: ModeSettings = getattr(self, self.mode)
         return settings
+
+    @property
+    def is_practice(self) -> bool:
+        return self.mode == "kmeans" and self.view.working and self.view.practice
 
     def compacted(self, kept: Rows) -> "Pane":
         """Return this for a table that holds only the rows `kept`, and so gives them new ids."""

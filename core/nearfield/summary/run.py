@@ -73,6 +73,8 @@ def summarise(result: Result, pane: Pane, memo: Memo) -> Iterator[Summary]:
     """Yield ever fuller summaries of a mode's last result. `pane` has the clusters' names."""
     if result.hint:
         raise InputError(result.hint)
+    if pane.is_practice:
+        raise InputError("The result stays hidden during practice.")
     make = summarise_palette if result.space.dataset.photo else SUMMARIES[pane.mode]
     return make(result, result.named(pane), memo)
 

@@ -1,4 +1,4 @@
-"""The Lessons menu."""
+"""The gallery, a scene's notes, and going from lesson to lesson, built in or in a folder."""
 
 import math
 from collections.abc import Callable
@@ -25,10 +25,9 @@ from nearfield_desktop.text import tr, translated
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import label
 
-# Going from lesson to lesson: through the built-in ones, or through the scenes of a folder.
-
-
 ENDS = {1: Message("This is the last lesson."), -1: Message("This is the first lesson.")}
+THUMBNAIL = QSize(176, 99)
+CELL_WIDTH, MARGIN = 196, 12
 
 
 def open_lesson(window: Shell, lesson: Lesson) -> None:
@@ -105,19 +104,12 @@ def _read(window: Shell, path: Path) -> Scene:
         raise
 
 
-# The gallery of lessons.
-
-
-THUMBNAIL = QSize(176, 99)
-CELL_WIDTH, MARGIN = 196, 12
-
-
 class Gallery(Dialog):
     """One click opens a lesson."""
 
     def __init__(self, parent: QWidget, choose: Callable[[Lesson], object]) -> None:
         super().__init__(parent, Message("Lessons"))
-        self._choose, self._lessons = choose, list(lessons().values())
+        self._choose, self._lessons = choose, lessons().values()
         self.list = QListWidget()
         self.list.setProperty("kind", "gallery")
         self.list.setAccessibleName(tr("Lessons"))
@@ -127,24 +119,33 @@ class Gallery(Dialog):
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setIconSize(THUMBNAIL)
         cell = self._cell()
-        self.list.setGridSize(cell)
+        columns = min(max((parent.width() - 90) // cell.width(), 3), 5)
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setWordWrap(True)
         self.list.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         for lesson in self._lessons:
+            if lesson.heading:
+                self._add_heading(translated(lesson.heading), columns * cell.width())
             thumbnail = QPixmap(lesson.path.with_suffix(".png"))
             icon = QIcon(thumbnail)
             icon.addPixmap(thumbnail, QIcon.Mode.Selected)
             item = QListWidgetItem(icon, translated(lesson.title), self.list)
-            item.setSizeHint(cell - QSize(4, 2))
-        self.list.setCurrentRow(0)
-        self.list.itemClicked.connect(self.buttons.accepted)
-        self.lay_out(self.list, confirm=Message("Open"))
-        columns = min(max((parent.width() - 90) // cell.width(), 3), 6)
-        rows = -(-len(self._lessons) // columns)
-        self.resize(
-            columns * cell.width() + 56, min(rows * cell.height() + 84, parent.height() - 40)
+            item.setData(Qt.ItemDataRole.UserRole, lesson)
+            item.setSizeHint(cell)
+        self.list.setCurrentRow(1)
+        self.list.itemClicked.connect(
+            lambda item: item.isSelected() and self.buttons.accepted.emit()
         )
+        self.lay_out(self.list, confirm=Message("Open"))
+        self.resize(columns * cell.width() + 56, parent.height() - 40)
+        self.setFixedWidth(self.width())  # so that a heading fills its line
+
+    def _add_heading(self, text: str, width: int) -> None:
+        item, heading = QListWidgetItem(self.list), label(text, "strong")
+        heading.setContentsMargins(MARGIN, MARGIN, 0, 4)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        item.setSizeHint(QSize(width, heading.sizeHint().height() + 4))
+        self.list.setItemWidget(item, heading)
 
     def _cell(self) -> QSize:
         """Return room for a thumbnail and the longest title, in this language and size of type."""
@@ -155,10 +156,7 @@ class Gallery(Dialog):
         return QSize(width, THUMBNAIL.height() + max(box.height() for box in titles) + MARGIN + 4)
 
     def confirm(self) -> None:
-        self._choose(self._lessons[self.list.currentRow()])
-
-
-# Writing a scene's notes.
+        self._choose(self.list.currentItem().data(Qt.ItemDataRole.UserRole))
 
 
 class NotesDialog(Dialog):
@@ -177,9 +175,6 @@ class NotesDialog(Dialog):
     def confirm(self) -> None:
         scene = replace(self._workspace.scene, notes=self.editor.toPlainText())
         self._workspace.apply(Message("Edit the notes"), scene, None)
-
-
-# The Lessons menu.
 
 
 def _turning(title: Message, by: int, key: str, icon: str) -> Command:

@@ -1,12 +1,13 @@
-"""The working beside the canvas. It is made from the frame on screen, so the two agree."""
+"""Beside the canvas: the working of the step on screen, and practice at giving the next."""
 
 import html
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QWidget
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.result import Result
@@ -15,20 +16,34 @@ from nearfield.charts.sketch import Pigment
 from nearfield.messages import Message
 from nearfield.scene.typed import FEW_ROWS
 from nearfield.summary.content import Cell, Grid, Section, cell_text
-from nearfield.summary.working.steps import working
-from nearfield_desktop.commands import run
+from nearfield.summary.working.practice import Blank, Question
+from nearfield.summary.working.steps import exercise, working
+from nearfield_desktop.commands import export, run
 from nearfield_desktop.commands.command import ActionOf
+from nearfield_desktop.playback import AT_END, Cue
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import shown, tr, translated
 from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.layout import button, column, label, panel, row, scrolling
+from nearfield_desktop.widgets.layout import (
+    button,
+    column,
+    label,
+    line_edit,
+    link,
+    panel,
+    row,
+    scrolling,
+)
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 
-WIDTH, LEAST_WIDTH = 390, 300
+WIDTH, LEAST_WIDTH, FIELD_WIDTH = 390, 300, 90
 UNBROKEN = 36  # characters; a longer sum wraps
 TINT = 0.2
 WORKING_OUT = Message("Computing…")
+WORKING, PRACTICE = Message("The working"), Message("Practice")
+PRINT_QUESTIONS = Message("Export a question sheet…")
+PRINT_KEY = Message("Export an answer key…")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,23 +53,33 @@ class WorkedStep:
 
 
 class WorkingPanel(OnDemand[WorkedStep]):
+    """It is made from the frame on screen, so the two agree."""
+
     def __init__(self, workspace: Workspace, action: ActionOf) -> None:
         super().__init__(workspace, WORKING_OUT)
         self.setAccessibleName(tr("The working"))
-        self._area, close = scrolling(QWidget()), button(text=tr("Hide the working"))
+        self._practice, self._steps = Practice(workspace), scrolling(QWidget())
+        close = button(text=tr("Hide the working"))
         set_icon(close, "close", "muted")
         close.setToolTip(close.text())
         close.clicked.connect(action(run.WORKING).trigger)
-        top = row(label(tr("The working"), "small"), None, close, margins=(12, 0, 2, 0))
-        self.setLayout(
-            column(panel(column(top, self._area, spacing=0, margins=(1, 2, 1, 4)), "card"))
-        )
-        self.offer = button(text=tr(run.WORKING.title), kind="link")  # for where it is hidden
-        self.offer.clicked.connect(action(run.WORKING).trigger)
+        self._tabs = [button(text=tr(title), kind="tab") for title in (WORKING, PRACTICE)]
+        for is_practice, tab in enumerate(self._tabs):
+            tab.setCheckable(True)
+            tab.setAccessibleName(tab.text())
+            tab.clicked.connect(partial(self._open, bool(is_practice)))
+        self._print = link("", action(export.REPORT).trigger)
+        top = row(*self._tabs, None, close, spacing=14, margins=(12, 0, 2, 4))
+        foot = row(self._print, None, margins=(12, 0, 12, 0))
+        card = column(top, self._practice, self._steps, foot, spacing=0, margins=(1, 2, 1, 4))
+        self.setLayout(column(panel(card, "card")))
+        self._offer_practice = link(tr(PRACTICE), partial(self._open, True))
+        show = link(tr(run.WORKING.title), partial(self._open, False))
+        self.offer = panel(row(self._offer_practice, show, spacing=14))  # for where it is hidden
         workspace.frame_changed.connect(self.follow)
         for signal in (workspace.changed, workspace.display.changed, appearance().changed):
             signal.connect(self._arrange)
-        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setMinimumWidth(LEAST_WIDTH)
         self.hide()
 
@@ -64,11 +89,8 @@ class WorkingPanel(OnDemand[WorkedStep]):
     def request(self) -> Request[WorkedStep] | Message:
         if (frame := self.workspace.frame) is None:
             return WAITING
-        result, index, detail = (
-            frame.snapshot.result,
-            math.ceil(frame.snapshot.position),
-            frame.picture.detail,
-        )
+        result, detail = frame.snapshot.result, frame.picture.detail
+        index = math.ceil(frame.snapshot.position)
         if type(result) is Result and not result.finished:
             return WORKING_OUT
         probed = detail if isinstance(detail, Probe) else None
@@ -86,18 +108,141 @@ class WorkingPanel(OnDemand[WorkedStep]):
             self._put(label(tr(reason), "muted", wrap=True))
 
     def _put(self, *parts: QWidget | int) -> None:
-        scrolled = self._area.verticalScrollBar().value()
-        self._area.setWidget(panel(column(*parts, None, spacing=4, margins=(12, 0, 12, 0))))
-        self._area.verticalScrollBar().setValue(scrolled)
+        scrolled = self._steps.verticalScrollBar().value()
+        self._steps.setWidget(panel(column(*parts, None, spacing=4, margins=(12, 0, 12, 0))))
+        self._steps.verticalScrollBar().setValue(scrolled)
+
+    def _open(self, is_practice: bool) -> None:
+        workspace, pane = self.workspace, self.workspace.pane
+        pane = replace(pane, view=replace(pane.view, working=True, practice=is_practice))
+        scene = workspace.scene.with_pane(workspace.active, pane)
+        workspace.apply(PRACTICE if is_practice else run.WORKING.title, scene, None)
+        self._arrange()
 
     def _arrange(self) -> None:
         workspace, pane = self.workspace, self.workspace.pane
-        self.setMaximumWidth(round(WIDTH * appearance().zoom))
-        self.setVisible(pane.view.working and workspace.display.view == "points")
+        is_in_view, is_kmeans = workspace.display.view == "points", pane.mode == "kmeans"
         is_example = 0 < len(workspace.scene.dataset) <= FEW_ROWS and not pane.settings.has_target
-        self.offer.setVisible(
-            is_example and not pane.view.working and workspace.display.view == "points"
-        )
+        self.setMaximumWidth(round(WIDTH * appearance().zoom))
+        self.setVisible(pane.view.working and is_in_view)
+        self.offer.setVisible(is_example and not pane.view.working and is_in_view)
+        for widget in (self._tabs[1], self._offer_practice):
+            widget.setVisible(is_kmeans)
+        for tab, page, is_on in zip(
+            self._tabs, (self._steps, self._practice), (False, True), strict=True
+        ):
+            tab.setChecked(pane.is_practice == is_on)
+            page.setVisible(pane.is_practice == is_on)
+        self._print.setText(tr(PRINT_QUESTIONS if pane.is_practice else PRINT_KEY))
+        self._print.setAccessibleName(self._print.text())
+        self._print.setVisible(is_example)
+
+
+class Practice(OnDemand[list[Question]]):
+    """It asks for each step in turn, and keeps the timeline short of the one that it asks for."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, WORKING_OUT)
+        self._subject_now: object = None  # the data and settings that are being practised
+        self._answered = 0
+        self._form: tuple[Question, list[_Answer]] | None = None
+        self._area, self._verdict = scrolling(QWidget()), label(kind="small", wrap=True)
+        self._verdict.setAccessibleName(tr("Verdict"))
+        check = QPushButton(tr("Check"), accessibleName=tr("Check"))
+        check.clicked.connect(self._check)
+        buttons = row(check, link(tr("Show me"), self._go_on), self._verdict, spacing=12)
+        buttons.setStretchFactor(self._verdict, 1)
+        self._buttons = panel(column(buttons, margins=(12, 6, 12, 2)))
+        self.setLayout(column(self._area, self._buttons, spacing=0))
+        workspace.changed.connect(self._start_again)
+
+    def request(self) -> Request[list[Question]] | Message:
+        result = self.workspace.live.finished_result
+        return Request(result, lambda: [exercise(result)]) if result else WAITING
+
+    def draw(self, value: list[Question]) -> None:
+        self._reveal(AT_END)
+        if self._answered >= len(value):
+            self.draw_nothing(Message("That was the last step. The whole run is on the timeline."))
+        elif self._form is None or self._form[0] is not value[self._answered]:
+            self._ask(value[self._answered])
+
+    def draw_nothing(self, reason: Message) -> None:
+        self._form = None
+        self._put(label(tr(reason), "muted", wrap=True))
+
+    def _ask(self, question: Question) -> None:
+        answers = [_Answer(blank, self._check) for blank in question.blanks]
+        self._form = question, answers
+        task = label(tr(question.task), "small", wrap=True)
+        self._put(label(tr(question.title), "strong"), task, 2, *answers)
+
+    def _put(self, *parts: QWidget | int) -> None:
+        self._area.setWidget(panel(column(*parts, None, spacing=3, margins=(12, 0, 12, 0))))
+        self._buttons.setVisible(self._form is not None)
+        self._verdict.clear()
+
+    def _check(self) -> None:
+        answers = self._form[1] if self._form else []
+        if wrong := [answer for answer in answers if not answer.check()]:
+            self._verdict.setText(tr("Still to put right: {n}.", n=len(wrong)))
+            self._area.ensureWidgetVisible(wrong[0])
+        else:
+            self._go_on()
+            self._verdict.setText(tr("That was right."))
+
+    def _go_on(self) -> None:
+        playback = self.workspace.playback
+        playback.seek(playback.track.last)
+        self._answered += 1
+        self._reveal(Cue(None, True))
+        self.redraw()
+
+    def _reveal(self, cue: Cue) -> None:
+        """Let the timeline reach the step before the open question, and cue it if that is new."""
+        left, playback = (self.value or [])[self._answered :], self.workspace.playback
+        last = playback.track.last
+        playback.set_limit(left[0].index - 1 if left else None)
+        if playback.track.last != last:
+            playback.follow(cue)
+
+    def _start_again(self) -> None:
+        pane = self.workspace.pane
+        subject = (self.workspace.scene.dataset, pane.inputs()) if pane.is_practice else None
+        if subject != self._subject_now:
+            self._subject_now, self._answered = subject, 0
+            self.workspace.playback.set_limit(0 if subject else None)
+            if subject and self.value and self.workspace.live.finished_result is self._asked:
+                self.redraw()
+
+
+class _Answer(QWidget):
+    """A blank to fill in, with a line for what is wrong with it."""
+
+    def __init__(self, blank: Blank, submit: Callable[[], None]) -> None:
+        super().__init__()
+        name, self._blank = shown(blank.name), blank
+        self._fault, self._chips = label(kind="wrong", wrap=True), QButtonGroup(self)
+        self._field = line_edit("", name)
+        self._field.setFixedWidth(round(FIELD_WIDTH * appearance().zoom))
+        self._field.returnPressed.connect(submit, Qt.ConnectionType.QueuedConnection)
+        for number in range(blank.choices):
+            chip = button(text=str(number), kind="answer")
+            chip.setCheckable(True)
+            chip.setAccessibleName(f"{name}: {number}")
+            self._chips.addButton(chip, number)
+        inputs = self._chips.buttons() or [self._field]
+        self.setLayout(column(row(label(name), None, *inputs, spacing=3), self._fault, spacing=0))
+        self._chips.idClicked.connect(self._fault.hide)
+        self._fault.hide()
+
+    def check(self) -> bool:
+        chip = self._chips.checkedButton()
+        answer = chip.text() if chip else self._field.text().strip()
+        fault = self._blank.fault(answer) if answer else Message("Give an answer here.")
+        self._fault.setText(tr(fault) if fault else "")
+        self._fault.setVisible(fault is not None)
+        return fault is None
 
 
 def _parts(section: Section, colours: Mapping[int, str]) -> list[QWidget | int]:

@@ -12,6 +12,7 @@ from nearfield.analysis.views.probe import probe
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.scene.lessons import Experiment, blocks, lessons
 from nearfield.scene.settings import View
+from nearfield.summary.working.steps import exercise
 from tests.core.data.pen_strokes import written
 
 
@@ -221,6 +222,11 @@ def check_map(name):
 
     assert right(View(map=False)) < 2 / 3 and right(View(map=True)) >= 0.98
     assert run(name, "The principal").score.value == run(name, "The map").score.value
+
+
+def check_practice(name):
+    ends = [run(name, title) for title in ("Start from A and B", "Start from A and C")]
+    assert all(4 < len(exercise(result)) < 9 for result in ends)
 
 
 @pytest.mark.parametrize("name", lessons())

@@ -17,7 +17,7 @@ from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pin
 from nearfield.scene.typed import with_pasted_rows
 from nearfield.summary.content import cell_text
-from nearfield.summary.working.steps import answer_key, working
+from nearfield.summary.working.steps import answer_key, exercise, question_sheet, working
 
 POINTS = {
     **{"A1": (2, 10), "A2": (2, 5), "A3": (8, 4), "B1": (5, 8)},
@@ -167,3 +167,25 @@ def test_centres_are_typed_by_name_or_in_the_datas_own_units(text, scale):
 def test_what_is_no_centre_is_refused(text):
     with pytest.raises(InputError, match="centre"):
         typed_centres(text, worked(BOOK).space)
+
+
+def test_practice_takes_the_textbooks_answers_and_no_others():
+    asked = exercise(worked(BOOK, centres="A1, B1, C1"))
+    for question, (_, clusters) in zip(asked[::2], ROUNDS, strict=True):
+        for blank, name in zip(question.blanks, POINTS, strict=True):
+            taken = [blank.fault(str(number)) is None for number in range(blank.choices)]
+            assert taken == [name in members for members in clusters]
+    for question, (centres, _) in zip(asked[1::2], ROUNDS[1:], strict=True):
+        for blank, value in zip(question.blanks, np.ravel(centres), strict=True):
+            assert blank.fault(f"{value:.1f}") is None and blank.fault(f"{value + 0.1:.2f}")
+    eleven_thirds = asked[-2].blanks[0]
+    assert [eleven_thirds.fault(text) for text in ("11/3", "3,67", "11 / 3")] == [None] * 3
+    assert all(eleven_thirds.fault(text) for text in ("1/0", "x", "/", "1e999", "11/3/1"))
+    assert "3.67" not in str(eleven_thirds.fault("4"))
+
+
+def test_practice_says_when_a_tie_is_the_trouble_and_refuses_what_has_no_rounds():
+    first = exercise(worked("A(0, 0), B(1, 0), C(2, 0)", centres="A, C"))[0]
+    assert "tie" in str(first.blanks[1].fault("1"))
+    with pytest.raises(InputError, match="Lloyd"):
+        question_sheet(worked(BOOK, algorithm="medoids"))

@@ -18,6 +18,9 @@ from nearfield.metrics import Metric
 from nearfield.summary.content import Cell, Grid, Quantity, Section
 from nearfield.summary.working.writing import Writing
 
+CHANCE, RUNNING = Notation(1, percent=True), Notation(3)
+EDGE, TOP, HEIGHT = 14, 26, 26  # of the roulette's strip
+
 
 def starting(result: KMeansResult, step: Step, writing: Writing) -> Section:
     rows = [
@@ -103,15 +106,9 @@ def _found(name: str, values: Floats, centre: float, metric: Metric, writing: Wr
     return Message("{name} = {value}", **said)
 
 
-# The roulette of k-means++, unrolled into a strip.
-
-
-EDGE, TOP, HEIGHT = 14, 26, 26
-
-
 @dataclass(frozen=True, eq=False)
 class Roulette:
-    """Each point has a stretch as long as its chance. An arrow shows where each spin stopped."""
+    """The draw of k-means++, unrolled: a stretch for each chance, and an arrow for each spin."""
 
     title: Text
     names: Sequence[str]
@@ -124,11 +121,8 @@ class Roulette:
         length, bottom = sketch.width - 2 * EDGE, TOP + HEIGHT
         starts = EDGE + length * (np.cumsum(self.chances) - self.chances)
         for row in np.flatnonzero(self.chances).tolist():
-            left, width, name = (
-                float(starts[row]),
-                length * float(self.chances[row]),
-                self.names[row],
-            )
+            left, width = float(starts[row]), length * float(self.chances[row])
+            name = self.names[row]
             is_picked = row == self.picked
             sketch.add(
                 Patch(left, TOP, max(width - 1, 0.5), HEIGHT, "accent" if is_picked else "line")
@@ -144,27 +138,11 @@ class Roulette:
             sketch.write(x, bottom + 12, f"{tick:g}", "middle")
         for at, spin in enumerate(self.spins.tolist()):
             x = EDGE + length * spin
-            sketch.add(
-                Area(
-                    [(x - 5, TOP - 9), (x + 5, TOP - 9), (x, TOP)],
-                    "text" if at == self.kept else "faint",
-                )
-            )
-        sketch.write(
-            EDGE + length * self.spins[self.kept],
-            8,
-            fixed(self.spins[self.kept], 3),
-            "middle",
-            "text",
-        )
+            corners = [(x - 5, TOP - 9), (x + 5, TOP - 9), (x, TOP)]
+            sketch.add(Area(corners, "text" if at == self.kept else "faint"))
+        kept = self.spins[self.kept]
+        sketch.write(EDGE + length * kept, 8, fixed(kept, 3), "middle", "text")
         return bottom + 22
-
-
-# The working of a start: each point's distance and chance, and the draw.
-
-
-CHANCE = Notation(1, percent=True)
-RUNNING = Notation(3)
 
 
 def picking(result: KMeansResult, step: Step, writing: Writing) -> Section:
@@ -225,9 +203,6 @@ def _spins(draw: Draw, writing: Writing) -> list[Message]:
     ]
 
 
-# Why Elkan's algorithm could skip one row.
-
-
 @dataclass(frozen=True, eq=False)
 class Proof:
     """A triangle of the row, its nearest rival centre and a `corner`, of which two sides are known.
@@ -250,7 +225,7 @@ class Proof:
 
     def written(self, length: float) -> str:
         """Word a length to the decimals of the longest side, so that the difference works out."""
-        return f"{length:,.{max(2 - math.floor(math.log10(max(self.to_corner, self.onward))), 0)}f}"
+        return fixed(length, max(2 - math.floor(math.log10(max(self.to_corner, self.onward))), 0))
 
     @property
     def sentence(self) -> Message:

@@ -1,4 +1,4 @@
-"""Which working belongs to the step on show, and all of it as an answer key."""
+"""Which working belongs to the step on show, and all of it as an exercise with its key."""
 
 from dataclasses import replace
 
@@ -8,12 +8,13 @@ from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.views.probe import Probe, probe
-from nearfield.messages import InputError
+from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pin
 from nearfield.scene.typed import FEW_ROWS
 from nearfield.summary.content import Section, Summary
-from nearfield.summary.working import kmeans, knn
+from nearfield.summary.working import kmeans, knn, practice
+from nearfield.summary.working.practice import Question
 from nearfield.summary.working.writing import Writing
 
 MOST_CENTRES, MOST_FEATURES = 8, 4
@@ -23,26 +24,32 @@ _UNWORKED = ("batch", "compete", "restart")  # there may be hundreds, and no sum
 
 def working(result: Result, index: int, probed: Probe | None = None) -> list[Section]:
     """Return the working of the step at `index`. For KNN, `probed` is the vote on show."""
-    if result.hint:
-        raise InputError(result.hint)
-    if isinstance(result, KnnResult):
+    if isinstance(result, KnnResult) and not result.hint:
         return _of_votes(result, index, probed)
-    if not isinstance(result, KMeansResult) or not result.steps:
-        raise InputError("The working is shown for a run of k-means, or a vote of KNN.")
-    if not is_small(result):
-        raise InputError(
-            "The working is shown for up to {rows} points, {features} features and {k} centres. "
-            "Type an example into the Table view of a new canvas.",
-            rows=FEW_ROWS,
-            features=MOST_FEATURES,
-            k=MOST_CENTRES,
-        )
-    return [_of_step(result, min(index, len(result.steps) - 1), Writing(result.space))]
+    run = _small_run(result)
+    return [_of_step(run, min(index, len(run.steps) - 1), Writing(run.space))]
+
+
+def exercise(result: Result) -> list[Question]:
+    """Return the questions of a finished run, in order."""
+    return practice.questions(_settable_run(result))
+
+
+def question_sheet(result: Result) -> Summary:
+    """Return the exercise to print, with nothing of its answers."""
+    run = _settable_run(result)
+    question, points = practice.posed(run)
+    return Summary(Message("Exercise"), question, (), [points, *practice.blank_tables(run)])
 
 
 def with_answer_key(summary: Summary, result: Result) -> Summary:
-    """Put the working first among a report's sections."""
-    return replace(summary, sections=[*answer_key(result), *summary.sections])
+    """Put the working first in a report. An exercise's opens with its question and its centres."""
+    key = answer_key(result)
+    if not (key and isinstance(result, KMeansResult) and practice.can_be_set(result)):
+        return replace(summary, sections=[*key, *summary.sections])
+    question, points = practice.posed(result)
+    answer = replace(key[-1], title=Message("The answer"))
+    return Summary(Message("Answer key"), question, (), [answer, points, *key[:-1]])
 
 
 def answer_key(result: Result) -> list[Section]:
@@ -67,6 +74,30 @@ def is_small(result: Result) -> bool:
     space = result.space
     has_few_centres = not isinstance(result, KMeansResult) or result.pane.kmeans.k <= MOST_CENTRES
     return len(space.ids) <= FEW_ROWS and len(space.names) <= MOST_FEATURES and has_few_centres
+
+
+def _settable_run(result: Result) -> KMeansResult:
+    if not (isinstance(result, KMeansResult) and practice.can_be_set(result)):
+        raise InputError(
+            "Practice is for Lloyd's rounds, with Euclidean, Manhattan or Chebyshev distance."
+        )
+    return _small_run(result)
+
+
+def _small_run(result: Result) -> KMeansResult:
+    if result.hint:
+        raise InputError(result.hint)
+    if not isinstance(result, KMeansResult) or not result.steps:
+        raise InputError("The working is shown for a run of k-means, or a vote of KNN.")
+    if not is_small(result):
+        raise InputError(
+            "The working is shown for up to {rows} points, {features} features and {k} centres. "
+            "Type an example into the Table view of a new canvas.",
+            rows=FEW_ROWS,
+            features=MOST_FEATURES,
+            k=MOST_CENTRES,
+        )
+    return result
 
 
 def _of_step(result: KMeansResult, index: int, writing: Writing) -> Section:
