@@ -22,7 +22,7 @@ from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 from nearfield.summary.content import Summary
 from nearfield.summary.run import final_summary
-from nearfield.summary.working.steps import with_answer_key
+from nearfield.summary.working.steps import question_sheet, with_answer_key
 
 # What a file is for. The window has one entry for each, whose dialog lists the kinds of file.
 Purpose: TypeAlias = Literal["table", "report", "code", "figure", "scene", "photo"]
@@ -112,9 +112,13 @@ def _write_report(export: Export, path: Path) -> list[Message]:
         raise InputError("A report needs a result to explain. Choose a mode.")
     source = export.scene_file or export.scene.dataset.table.source
     wording = replace(export.wording, source=export.wording.source or source.name)
-    summary, is_table = export.summary(), export.scene.dataset.table.source.format is not None
-    if export.quotes_rows or not is_table or export.pane.view.working:
-        summary = with_answer_key(summary, export.result())
+    pane, is_table = export.pane, export.scene.dataset.table.source.format is not None
+    if pane.is_practice:
+        summary = question_sheet(export.result())
+    elif pane.view.working or not is_table:
+        summary = with_answer_key(export.summary(), export.result())
+    else:
+        summary = export.summary()
     write = write_report
     if path.suffix.lower() == ".pptx":
         from nearfield.export.slides import write_slides as write  # python-pptx loads slowly
