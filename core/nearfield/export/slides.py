@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -34,13 +35,14 @@ from nearfield.files import replacing
 from nearfield.messages import shortened
 from nearfield.parallel import checkpoint
 from nearfield.summary.content import Cell, Grid, Section, Summary, cell_text
+from nearfield.summary.differences import first_of
 
 WIDTH, HEIGHT, MARGIN = 960, 540, 44  # in points
 ROOM, BOTTOM = WIDTH - 2 * MARGIN, HEIGHT - 24
 TITLE_SIZE, NOTE_SIZE, CELL_SIZE = 26, 13, 12
 ZOOM = 1.15  # points to a chart's pixel
 TABLE_COLUMNS = 7  # beside the first
-MOST_SLIDES = 3  # of one section's charts, or of one piece of its table
+CHART_SLIDES, TABLE_SLIDES = 2, 5  # of one section
 LONGEST_CELL = 120
 _COVER, _TITLE_ONLY = 0, 5  # layouts of python-pptx's template
 _NO_GRID = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's plainest table style
@@ -83,7 +85,7 @@ class _Deck:
     def add(self, section: Section) -> None:
         note = self._say(section.note)
         top = 88 + _height(note, ROOM, NOTE_SIZE) + 10
-        pages = [*self._chart_pages(section.charts, BOTTOM - top)][:MOST_SLIDES]
+        pages = [*self._chart_pages(section.charts, BOTTOM - top)][:CHART_SLIDES]
         for sketches in pages:
             shapes, y = self._page(section), top
             for sketch in sketches:
@@ -100,9 +102,10 @@ class _Deck:
     def _say(self, cell: Cell) -> str:
         return cell_text(cell, self._translate)
 
-    def _colour(self, ink: Pigment) -> RGBColor:
+    def _colour(self, ink: Pigment, opacity: float = 1) -> Any:
         own = ON_PAPER[ink] if isinstance(ink, str) else self._summary.colours.get(ink)
-        return RGBColor.from_string((own or series_colour(int(ink)))[1:])
+        parts = bytes.fromhex((own or series_colour(int(ink)))[1:])
+        return RGBColor.from_string(bytes(round(255 - opacity * (255 - it)) for it in parts).hex())
 
     def _slide(self, layout: int) -> Any:
         checkpoint()
@@ -162,7 +165,11 @@ class _Deck:
             for row in texts
         ]
         worded = grid.worded_columns
-        for lines in [*_pages(heights[1:], BOTTOM - top - heights[0])][:MOST_SLIDES]:
+        pages = [*_pages(heights[1:], BOTTOM - top - heights[0])][:TABLE_SLIDES]
+        if pages and (shown := pages[-1][-1] + 1) < len(grid.rows):
+            cut = self._say(first_of(shown, len(grid.rows)))
+            section = replace(section, note=f"{self._say(section.note)} {cut}")
+        for lines in pages:
             box = (MARGIN, top, ROOM, heights[0])
             table = self._page(section).add_table(len(lines) + 1, len(widths), *map(Pt, box)).table
             table._tbl.tblPr[0].text = _NO_GRID
@@ -174,7 +181,10 @@ class _Deck:
                     align = PP_ALIGN.LEFT if at in worded else PP_ALIGN.RIGHT
                     self._write(cell.text_frame, text, CELL_SIZE, bold=not place, align=align)
                     cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-                    cell.margin_left = cell.margin_right = Pt(5)
+                    cell.margin_left, cell.margin_right = (
+                        Pt(20 if at and at in worded else 5),
+                        Pt(5),
+                    )
                     cell.fill.solid()
                     cell.fill.fore_color.rgb = self._colour("hover" if place % 2 else "surface")
 
@@ -208,7 +218,7 @@ class _Deck:
             first, *rest = (box(x, y, 0, 0)[:2] for x, y in shape.points)
             outline = shapes.build_freeform(*first)
             made = outline.add_line_segments(rest, isinstance(shape, Area)).convert_to_shape()
-        made.shadow.inherit = False
+        made.element.remove(*made.element.xpath("p:style"))  # with the template's shadow
         if isinstance(shape, Stroke):
             made.fill.background()
             made.line.color.rgb, made.line.width = self._colour(shape.ink), Pt(shape.width)
@@ -216,8 +226,8 @@ class _Deck:
         else:
             made.line.fill.background()
             made.fill.solid()
-            made.fill.fore_color.rgb = self._colour(shape.ink)
-            made.fill.fore_color.brightness = 1 - shape.opacity if isinstance(shape, Patch) else 0
+            opacity = shape.opacity if isinstance(shape, Patch) else 1
+            made.fill.fore_color.rgb = self._colour(shape.ink, opacity)
 
 
 def _place(shape: Any, *box: float) -> None:
@@ -226,7 +236,7 @@ def _place(shape: Any, *box: float) -> None:
 
 def _height(text: str, width: float, size: float) -> float:
     """Guess how tall wrapped text is."""
-    lines = (math.ceil(0.9 * text_width(line, round(size)) / width) for line in text.split("\n"))
+    lines = (math.ceil(text_width(line, round(size)) / width) for line in text.split("\n"))
     return 1.25 * size * sum(lines)
 
 

@@ -14,13 +14,14 @@ from nearfield.messages import Message
 from nearfield.summary.content import Cell, Grid, Quantity, Section
 from nearfield.summary.differences import (
     MOST_CHARTS,
+    MOST_CODES,
     Contrast,
     first_of,
     telling_levels,
     with_level,
 )
 
-MOST_VALUES = 12  # of one column that get a line
+MOST_VALUES = 4  # that get a line, of a column with more than `MOST_CODES`
 FALSE_ALARMS = 0.05  # the chance that any mark of a table is wrong, by Bonferroni's bound
 # Only its heading tells a sum of money, which adds up, from a price or an age, which does not.
 _ADDS_UP = re.compile(
@@ -52,7 +53,7 @@ def segment_table(
         rows.append([name, whole, *marked])
     notes = [Message("▲ and ▼ mark a group that is above or below the rest, beyond chance.")]
     if describing:
-        notes.append(Message("The groups were made from the first columns, and so differ in them."))
+        notes.append(Message("The first columns made the groups, so they differ in those."))
     if len(shown) < len(found):
         notes.append(first_of(len(shown), len(found)))
     headings = [Message("Column"), Message("All rows"), *(each.name for each in series)]
@@ -92,7 +93,8 @@ def _lines(contrast: Contrast) -> Iterator[tuple[Message, list[Quantity], Floats
     """Yield a line's name, its figure for all rows and for each group, and the groups' z-scores."""
     name = contrast.name
     if levels := contrast.levels:
-        for at in telling_levels(levels, MOST_VALUES):
+        every = range(len(levels.names) == 2, len(levels.names))  # one of two says it all
+        for at in every if len(every) <= MOST_CODES else telling_levels(levels, MOST_VALUES):
             shares = [levels.whole[at], *levels.shares[:, at]]
             yield with_level(name, levels.names[at]), [*map(Quantity.share, shares)], levels.z(at)
     elif amounts := contrast.amounts:
@@ -102,10 +104,10 @@ def _lines(contrast: Contrast) -> Iterator[tuple[Message, list[Quantity], Floats
             title = Message("{name} ({scale})", name=title, scale=amounts.scale)
         yield title, means, amounts.z
     if (totals := _totals(contrast)) is not None:
-        every = np.append(totals.sum(), totals)
-        yield Message("{name}, total", name=name), [_total(each, every) for each in every], None
+        sums = np.append(totals.sum(), totals)
+        yield Message("{name}, total", name=name), [_total(each, sums) for each in sums], None
         if totals.sum() > 0:
-            parts = [Quantity(each / totals.sum(), PERCENT) for each in every]
+            parts = [Quantity(each / totals.sum(), PERCENT) for each in sums]
             yield Message("{name}, share of the total", name=name), parts, None
 
 

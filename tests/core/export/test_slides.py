@@ -28,14 +28,14 @@ def test_every_section_has_a_slide_and_nothing_leaves_it(mode, tmp_path):
 
 
 def test_the_groups_are_in_a_real_table_with_the_users_text(tmp_path):
-    _, summary = summary_of(customers(town="=1+1 <b>"), "kmeans", k=2)
+    _, summary = summary_of(customers(spend="=1+1 <b>"), "kmeans", k=2)
     write_slides(summary, tmp_path / "r.pptx", Wording())
     slides = Presentation(tmp_path / "r.pptx").slides
     (slide,) = (each for each in slides if each.shapes.title.text == "The groups side by side")
     (table,) = (shape.table for shape in slide.shapes if shape.has_table)
     rows = [[cell.text for cell in row.cells] for row in table.rows]
     assert rows[1] == ["Rows", "200", "100", "100"]
-    assert ["town: =1+1 <b>", "50%"] in [row[:2] for row in rows]
+    assert {"=1+1 <b>, mean", "town: Hull"} <= {row[0] for row in rows}
 
 
 def test_a_copied_table_has_numbers_as_numbers_and_text_as_text():
