@@ -12,12 +12,15 @@ from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.validation import cross_validate_k
 from nearfield.neighbors.vote import Gaussian
 from nearfield.pipeline.scaling import Preparation
+from nearfield.pipeline.shaping import Aggregate, Filter, Shaping
 from nearfield.pipeline.transformer import TablePreparation
 from nearfield.regression.local_regression import LocalRegression, cross_validate_span
 from nearfield.regression.polynomial import straight_line
 from nearfield.tuning.distance import LearnedDistance
 
 __all__ = [
+    "Aggregate",
+    "Filter",
     "Gaussian",
     "InputError",
     "KMeans",
@@ -26,6 +29,7 @@ __all__ = [
     "LearnedDistance",
     "LocalRegression",
     "Preparation",
+    "Shaping",
     "TablePreparation",
     "cross_validate_k",
     "cross_validate_span",

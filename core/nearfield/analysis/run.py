@@ -2,11 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeGuard
 
+import numpy as np
+
 from nearfield.analysis.kmeans import KMeansResult, run_kmeans
 from nearfield.analysis.knn import run_knn
+from nearfield.analysis.numbering import landmarks
 from nearfield.analysis.regression import run_regression
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space, prepare
@@ -16,6 +20,9 @@ from nearfield.scene.columns import ON_THE_GLOBE
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
+
+_MOSTLY = 2 / 3  # of the rows were there before, so names can follow the rows that they have
+_NAMINGS_KEPT = 4  # under earlier filters, whose rows may come back
 
 
 def _features_alone(dataset: Dataset, pane: Pane, memo: Memo) -> Result:
@@ -99,14 +106,11 @@ def with_previous_clusters(before: Scene, results: Sequence[Result | None], afte
     if len(before.panes) != len(after.panes):
         return after
     old, new = before.dataset, after.dataset
-    is_new_table = new.table is not old.table
     for index, (was, pane, result) in enumerate(
         zip(before.panes, after.panes, results, strict=False)
     ):
         if _answers(result, old, was) and (new is not old or was.inputs() != pane.inputs()):
             pane = replace(pane, earlier=result.landmarks)
-        if is_new_table and len(new.alive) == len(old) < len(old.alive):
-            pane = pane.compacted(old.ids)
         after = after.with_pane(index, pane)
     return after
 
@@ -119,6 +123,27 @@ def with_names_on_rows(scene: Scene) -> Scene:
             if isinstance(result, KMeansResult) and result.landmarks:
                 scene = scene.with_pane(index, result.with_names(pane, pane.cluster_names))
     return scene
+
+
+def with_names_carried(before: Scene, after: Scene) -> Scene:
+    """Where a change brings other rows, name those that the named clusters would have taken."""
+    old, new = before.dataset, after.dataset
+    for index, (was, pane) in enumerate(zip(before.panes, after.panes, strict=True)):
+        if not was.named_rows or (pane.named_rows and np.isin(new.ids, old.ids).mean() > _MOSTLY):
+            continue
+        result = final_result(old, replace(was, mode="kmeans"))
+        if not (isinstance(result, KMeansResult) and result.model):
+            continue
+        with suppress(InputError):  # the columns are others, so the names mean nothing there
+            X, usable, _ = result.space.prepared(new.flattened)
+            found = landmarks(
+                new.ids[usable], result.model.predict(X), was.kmeans.k, len(new.alive)
+            )
+            pairs = zip(found, result.named(was).cluster_names, strict=False)
+            named = (replace(cluster, name=name) for cluster, name in pairs if name and cluster.ids)
+            kept = pane.named_rows[-_NAMINGS_KEPT * was.kmeans.k :]
+            after = after.with_pane(index, replace(pane, named_rows=(*kept, *named)))
+    return after
 
 
 def _answers(result: Result | None, dataset: Dataset, pane: Pane) -> TypeGuard[KMeansResult]:

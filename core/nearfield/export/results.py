@@ -26,6 +26,7 @@ from nearfield.data.table import Column, Table
 from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import ModeName, Pane
+from nearfield.scene.shaping import places_of_original_rows, shaped_alike
 from nearfield.summary.method import reading_notes
 
 LONGEST_MARK, MOST_SIZES = 100, 12
@@ -151,6 +152,18 @@ def labelled_table(result: Result, pane: Pane, extras: Collection[str] = ()) -> 
     return space.dataset.flattened.with_columns(columns)
 
 
+def labelled_original_rows(result: Result, pane: Pane, extras: Collection[str] = ()) -> Table:
+    """Return the rows that were grouped, each with the result of its group."""
+    dataset = result.space.dataset
+    if (original := dataset.shaped.original) is None:
+        raise InputError(
+            "The rows are the file's own. Make one row for each value of a column first."
+        )
+    places = places_of_original_rows(dataset)
+    added = labelled_table(result, pane, extras).columns[len(dataset.flattened.columns) :]
+    return original.take(places >= 0).with_columns(one.take(places[places >= 0]) for one in added)
+
+
 def _with_aside(space: Space, aside: Space) -> _Rows:
     both = replace(space, ids=np.append(space.ids, aside.ids))
     return _Rows(np.vstack([space.X, aside.X]), True, both.spread)
@@ -173,6 +186,7 @@ class NewRows:
     @classmethod
     def of(cls, result: Result, pane: Pane, other: Table, extras: Collection[str] = ()) -> Self:
         check_model(result)
+        given, other = len(other), shaped_alike(result.space.dataset, other)
         X, usable, comparisons = result.space.prepared(other)
         misfits = [each.misfit for each in comparisons.values() if each.misfit]
         if not usable.any():
@@ -195,6 +209,13 @@ class NewRows:
             remarks.append(
                 Message("Rows unlike any that were fitted, marked in “unusual”: {n:,}.", n=count)
             )
+        if len(other) != given:
+            shaped = Message(
+                "Shaped as the fitted rows were, {given:,} rows make {n:,}.",
+                given=given,
+                n=len(other),
+            )
+            remarks.append(shaped)
         remarks += reading_notes(other.source)
         sizes = _sizes(result, pane, columns[0])
         return cls(other.with_columns(columns), len(other.columns), misfits, remarks, sizes)

@@ -21,6 +21,7 @@ from nearfield.data.reading import read_table
 from nearfield.data.table import Column, Role, Table
 from nearfield.estimator import Estimator
 from nearfield.messages import InputError
+from nearfield.pipeline.shaping import Shaping
 from nearfield.pipeline.variable import Variable
 from nearfield.scene.preparing import variable_of
 
@@ -98,8 +99,8 @@ def from_source(result: Result, script: Path) -> Loading | None:
     Every column's role is spelled out, so that the script does not rest on guesses.
     """
     space, dataset, (answers, column) = result.space, result.space.dataset, _answers(result)
-    source = dataset.table.source
-    if source.path is None or dataset.edited or len(dataset) != len(dataset.table):
+    source, shaping = dataset.table.source, dataset.shaped.shaping
+    if source.path is None or dataset.edited or len(dataset.unfiltered) != len(dataset.table):
         return None
     if os.path.realpath(source.path.parent) != os.path.realpath(script.parent):
         return None  # a script is sent on, and a path names its owner's folders
@@ -109,7 +110,7 @@ def from_source(result: Result, script: Path) -> Loading | None:
         for at, role in enumerate(dataset.table.roles)
     ]
     try:
-        table = read_table(source.path, **options)
+        table = shaping.apply(read_table(source.path, **options))
         table = table.with_roles(roles[: len(table.columns)])
     except InputError:
         return None
@@ -117,11 +118,15 @@ def from_source(result: Result, script: Path) -> Loading | None:
         return None
     if not all(map(_is_read_from, all_rows(space), (table.columns[at] for at in space.columns))):
         return None
-    options["roles"] = dict(zip(table.names, table.roles, strict=True))
-    lines = [
-        call("table = read_table", [_located(source.path)], options),
-        *(f"{name} = {_FROM_TABLE[name].format(column=column)}" for name in answers),
-    ]
+    named = dict(zip(table.names, table.roles, strict=True))
+    lines = [call("table = read_table", [_located(source.path)], options | {"roles": named})]
+    if shaping != Shaping():
+        lines = [
+            call("table = read_table", [_located(source.path)], options),
+            call("shaping = Shaping", [], {key: one for key, one in vars(shaping).items() if one}),
+            call("table = shaping.apply(table).with_roles", [_literal([*table.roles])], {}),
+        ]
+    lines += [f"{name} = {_FROM_TABLE[name].format(column=column)}" for name in answers]
     return Loading(lines, _by_row(answers), table)
 
 
@@ -183,8 +188,9 @@ def _answers(result: Result) -> tuple[dict[str, NDArray[Any]], int | None]:
 
 def _is_read_from(variable: Variable, column: Column) -> bool:
     found = Variable.of(column)
-    is_alike = (found.name, found.levels) == (variable.name, variable.levels)
-    return is_alike and np.array_equal(found.values, variable.values, equal_nan=True)
+    if (found.name, found.levels is None) != (variable.name, variable.levels is None):
+        return False
+    return np.array_equal(_cells(found), _cells(variable), equal_nan=found.levels is None)
 
 
 def _gives(table: Table, answers: Mapping[str, NDArray[Any]], column: int | None) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from nearfield.data.column import MOST_CLASSES, SINGLE_ROLES, check_numeric, distinct_count
 from nearfield.data.reading.roles import guess_roles
-from nearfield.data.reading.traits import FEW_WORDS, plain_name
+from nearfield.data.reading.traits import FEW_WORDS
 from nearfield.data.table import Role, Table
 from nearfield.messages import InputError
+from nearfield.pipeline.encoders import Choice
 from nearfield.scene.changes import (
     setting,
     with_columns_anew,
@@ -118,30 +119,26 @@ def _fitting(pane: Pane, dataset: Dataset, only: tuple[int, ...] | None) -> Pane
     return with_value(changed, "view.columns", tuple(map(after.index, axes)))
 
 
-# Choosing the target, the weight and the columns to ignore, by their names.
+def with_choice(scene: Scene, columns: Sequence[int], choice: Choice | None) -> Scene:
+    """Say how these columns are to be taken, in every pane. None leaves that to their values."""
 
-
-def column_named(table: Table, name: str) -> int:
-    """Find a column by its exact name, or else without regard to case and spacing."""
-    if name in table.names:
-        return table.names.index(name)
-    found = [at for at, other in enumerate(table.names) if plain_name(other) == plain_name(name)]
-    if len(found) != 1:
-        raise InputError(
-            "There is no column named {name}. Choose from: {choices}.",
-            name=name,
-            choices=", ".join(table.names)[:400],
+    def chosen(pane: Pane) -> Pane:
+        choices = dict(pane.features.choices) | dict.fromkeys(columns, choice)
+        pairs = tuple(sorted(pair for pair in choices.items() if pair[1]))
+        return with_setting(
+            with_preparation(pane, scene.dataset, AUTOMATIC), "features.choices", pairs
         )
-    return found[0]
+
+    return replace(scene, panes=tuple(map(chosen, scene.panes)))
 
 
 def with_ignored(scene: Scene, columns: Sequence[int]) -> Scene:
-    roles = scene.dataset.flattened.roles
+    roles = scene.dataset.by_id.roles
     return with_roles(scene, ["ignored" if at in columns else one for at, one in enumerate(roles)])
 
 
 def with_weight(scene: Scene, column: int) -> Scene:
-    return with_roles(scene, with_role(scene.dataset.flattened.roles, [column], "weight"))
+    return with_roles(scene, with_role(scene.dataset.by_id.roles, [column], "weight"))
 
 
 def with_target(scene: Scene, target: int, pane: int = 0) -> Scene:
@@ -149,7 +146,7 @@ def with_target(scene: Scene, target: int, pane: int = 0) -> Scene:
 
     The label that it displaces takes the role that its values suggest, which is often feature.
     """
-    table, is_amount = scene.dataset.flattened, scene.panes[pane].settings.has_target
+    table, is_amount = scene.dataset.by_id, scene.panes[pane].settings.has_target
     _check_target(table, target, is_amount)
     if target != table.label:
         stated = {at: role for at, role in enumerate(table.roles) if role != "label"}
@@ -178,7 +175,7 @@ def _check_target(table: Table, target: int, is_amount: bool) -> None:
 
 def with_roles(scene: Scene, roles: Sequence[Role]) -> Scene:
     """Give the columns new roles. A target stays the target while its role allows."""
-    table = scene.dataset.flattened
+    table = scene.dataset.by_id
     if tuple(roles) == table.roles:
         return scene
     check_roles(table, roles)

@@ -1,7 +1,7 @@
 """A table with the user's edits laid over it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,20 @@ import numpy as np
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.data.photograph import Photo
 from nearfield.data.table import Column, Table
+from nearfield.pipeline.shaping import Shaping
 
 UNLABELLED = -1
 _RENAMED = -2  # no row's code
+
+
+@dataclass(frozen=True, eq=False)
+class Shaped:
+    """A dataset's shaping, and what it takes to change that without loss."""
+
+    shaping: Shaping = field(default_factory=Shaping)
+    hidden: Rows = field(default_factory=lambda: np.zeros(0, np.int64))  # ids that filters left out
+    original: Table | None = None  # the rows that were grouped
+    made: Table | None = None  # from those, before any edit: a row for each id
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +30,8 @@ class Dataset:
     """The opened table, which never changes, and what has been done to it since.
 
     Every row has an id for life: its place in the table, or past the table's end if it was
-    painted. The arrays here are indexed by id, and an erased row only stops being `alive`.
+    painted. The arrays here are indexed by id, and a row that is erased or filtered out only
+    stops being `alive`.
     """
 
     table: Table
@@ -28,6 +40,7 @@ class Dataset:
     classes: tuple[str, ...]
     colours: Mapping[int, str] = field(default_factory=dict)  # "#rrggbb", where the user chose one
     edited: Mapping[int, Floats] = field(default_factory=dict)  # by column, where numbers changed
+    shaped: Shaped = field(default_factory=Shaped)
 
     @classmethod
     def of(cls, table: Table) -> "Dataset":
@@ -43,8 +56,17 @@ class Dataset:
 
     @cached_property
     def ids(self) -> Rows:
-        """The ids of the rows that have not been erased."""
+        """The ids of the rows that are neither erased nor filtered out."""
         return np.flatnonzero(self.alive)
+
+    @property
+    def unfiltered(self) -> "Dataset":
+        """The same, with the rows that filters left out."""
+        if not len(self.shaped.hidden):
+            return self
+        alive = self.alive.copy()
+        alive[self.shaped.hidden] = True
+        return replace(self, alive=alive, shaped=replace(self.shaped, hidden=self.ids[:0]))
 
     @property
     def photo(self) -> Photo | None:
@@ -72,6 +94,11 @@ class Dataset:
     @cached_property
     def flattened(self) -> Table:
         """The table as it now stands. Cells that were not edited keep their text."""
+        return self.by_id if len(self) == len(self.alive) else self.by_id.take(self.ids)
+
+    @cached_property
+    def by_id(self) -> Table:
+        """The edited table, with a row for every id."""
         painted = len(self.alive) - len(self.table)
         table = self.table.padded(painted) if painted else self.table
         for column, numbers in self.edited.items():
@@ -79,12 +106,11 @@ class Dataset:
             assert before is not None
             rows = np.flatnonzero(_differ(numbers, before))
             table = table.with_numbers(column, rows, numbers[rows]) if len(rows) else table
-        table = self._with_classes(table)
-        return table if len(self) == len(table) else table.take(self.ids)
+        return self._with_classes(table)
 
     def _with_classes(self, table: Table) -> Table:
         if table.label is None:
-            if (self.codes[self.alive] == UNLABELLED).all():
+            if (self.codes[self.unfiltered.alive] == UNLABELLED).all():
                 return table
             return table.with_columns([Column.of_classes("label", self.classes, self.codes)])
         names, codes = _classes_of(self.table)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Rows
 from nearfield.data.table import Table
-from nearfield.scene.dataset import Dataset
+from nearfield.scene.dataset import Dataset, Shaped
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 
@@ -50,7 +50,8 @@ class _DatasetPatch:
     classes: tuple[str, ...]
     colours: Mapping[int, str]
     edited: Mapping[int, _Patch]
-    text_bytes: int  # of the columns that only this table holds
+    shaped: Shaped
+    own_bytes: int  # of the columns, and the filters' outcome, that only this dataset holds
 
     @classmethod
     def between(cls, source: Dataset, target: Dataset) -> "_DatasetPatch":
@@ -62,7 +63,10 @@ class _DatasetPatch:
         codes = _Patch.between(source.codes, target.codes)
         shared = {column.cells for column in source.table.columns}
         own = sum(column.nbytes for column in target.table.columns if column.cells not in shared)
-        return cls(target.table, alive, codes, target.classes, target.colours, edited, own)
+        own += target.shaped.hidden.nbytes * (target.shaped is not source.shaped)
+        return cls(
+            target.table, alive, codes, target.classes, target.colours, edited, target.shaped, own
+        )
 
     def applied_to(self, source: Dataset) -> Dataset:
         edited = {
@@ -70,11 +74,11 @@ class _DatasetPatch:
             for column, patch in self.edited.items()
         }
         alive, codes = self.alive.applied_to(source.alive), self.codes.applied_to(source.codes)
-        return Dataset(self.table, alive, codes, self.classes, self.colours, edited)
+        return Dataset(self.table, alive, codes, self.classes, self.colours, edited, self.shaped)
 
     @property
     def nbytes(self) -> int:
-        return self.text_bytes + sum(
+        return self.own_bytes + sum(
             patch.nbytes for patch in (self.alive, self.codes, *self.edited.values())
         )
 

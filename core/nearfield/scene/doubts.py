@@ -8,6 +8,8 @@ from shlex import quote
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 
+DECIMAL_MARKS = {"point": ".", "comma": ","}  # as the command line names them
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -30,6 +32,13 @@ class Doubt:
 
 def option(flag: str, value: str) -> str:
     """Spell an option so that it can be pasted into a shell, and runs nothing there."""
-    if re.fullmatch(r"\w[\w.-]*", value):
+    if re.fullmatch(r"\w[\w.=-]*", value):
         return f"{flag} {value}"
     return f'{flag} "{value}"' if re.fullmatch(r'[^"$`\\!]*', value) else f"{flag} {quote(value)}"
+
+
+def reading_option(keyword: str, value: object = True) -> str:
+    """Spell a keyword of `read_table` as an option."""
+    flag = "--" + "no-" * (value is False) + keyword.replace("_", "-")
+    words = {mark: word for word, mark in DECIMAL_MARKS.items()}
+    return flag if isinstance(value, bool) else option(flag, words.get(str(value), str(value)))

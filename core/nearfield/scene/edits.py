@@ -110,19 +110,28 @@ def _renamed(names: tuple[str, ...], wanted: Mapping[int, str]) -> tuple[str, ..
 
 
 def assign_roles(dataset: Dataset, roles: Sequence[Role]) -> Dataset:
-    """Give the columns of `dataset.flattened` new roles. Rows get new ids."""
-    fresh = Dataset.of(dataset.flattened.with_roles(roles))
+    """Give the columns of `dataset.flattened` new roles."""
+    return with_table(dataset, dataset.by_id.with_roles(roles))
+
+
+def with_table(dataset: Dataset, table: Table) -> Dataset:
+    """Go on from a table that holds all the edits, and has a row for each id."""
+    if table.label is not None and not (present := dataset.unfiltered.alive).all():
+        erased = np.flatnonzero(~present)  # their values are no classes
+        table = table.with_texts(table.label, erased, (), np.full(len(erased), UNLABELLED))
+    fresh = Dataset.of(table)
     chosen = {dataset.classes[code]: colour for code, colour in dataset.colours.items()}
     colours = {code: chosen[name] for code, name in enumerate(fresh.classes) if name in chosen}
-    return replace(fresh, colours=colours)
+    return replace(fresh, alive=dataset.alive, colours=colours, shaped=dataset.shaped)
 
 
 def with_new_classes(dataset: Dataset, names: Sequence[str], codes: Labels) -> Dataset:
-    """Add a label column, with a code for each row. Rows get new ids.
+    """Add a label column, with a code for each row of `dataset.flattened`.
 
     The classes that there were stay in the table, as an ignored column.
     """
-    table = dataset.flattened
+    table, by_id = dataset.by_id, np.full(len(dataset.alive), UNLABELLED, np.int32)
+    by_id[dataset.ids] = codes
     table = table.with_roles(["ignored" if role == "label" else role for role in table.roles])
-    table = table.with_columns([Column.of_classes("label", names, codes)])
-    return replace(Dataset.of(table), classes=tuple(names), codes=codes)
+    table = table.with_columns([Column.of_classes("label", names, by_id)])
+    return Dataset(table, dataset.alive, by_id, tuple(names), shaped=dataset.shaped)

@@ -8,6 +8,7 @@ import json
 import zipfile
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,15 +22,17 @@ from nearfield.data.table import Table
 from nearfield.files import real_path, replacing, unreadable
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
+from nearfield.pipeline.shaping import Shaping
 from nearfield.scene.changes import with_value
-from nearfield.scene.dataset import UNLABELLED, Dataset
-from nearfield.scene.edits import delete_class
+from nearfield.scene.dataset import UNLABELLED, Dataset, Shaped
+from nearfield.scene.edits import delete_class, erase
 from nearfield.scene.migration import VERSION, migrate
 from nearfield.scene.photos import is_true_to_its_photo
 from nearfield.scene.preparing import source_columns
 from nearfield.scene.scene import BLANK_CLASSES, Scene, is_consistent
 from nearfield.scene.schema import decode, encode
 from nearfield.scene.settings import Index, Pane, Pin
+from nearfield.scene.shaping import original_rows
 from nearfield.scene.table_storage import pack_table, unpack_table
 
 # Taking every trace of the erased rows out of a scene, before it is saved.
@@ -37,7 +40,7 @@ from nearfield.scene.table_storage import pack_table, unpack_table
 
 def without_erased_rows(scene: Scene) -> Scene:
     """Return a scene with the same result, whose table holds the edits and only the living rows."""
-    dataset = scene.dataset
+    dataset = whole = scene.dataset.unfiltered
     if dataset.photo:
         return scene
     flat, columns, lost = dataset.flattened, list(dataset.flattened.columns), {}
@@ -51,11 +54,24 @@ def without_erased_rows(scene: Scene) -> Scene:
         if dataset.classes[code] not in BLANK_CLASSES:
             dataset = delete_class(dataset, int(code))
     codes, table = dataset.codes[dataset.ids], Table(columns, flat.source)
-    kept = Dataset(table, np.ones(len(table), bool), codes, dataset.classes, dataset.colours)
-    panes = (
-        _keeping_target(_renumbered(pane, scene.dataset), scene.dataset) for pane in scene.panes
-    )
+    shaped = _compacted(scene.dataset.shaped, whole)
+    alive = scene.dataset.alive[whole.ids]
+    kept = Dataset(table, alive, codes, dataset.classes, dataset.colours, shaped=shaped)
+    panes = (_keeping_target(_renumbered(pane, whole), whole) for pane in scene.panes)
     return replace(scene, dataset=kept, panes=tuple(_unnamed(pane, kept, lost) for pane in panes))
+
+
+def _compacted(shaped: Shaped, whole: Dataset) -> Shaped:
+    shaped = replace(shaped, hidden=np.searchsorted(whole.ids, shaped.hidden))
+    if shaped.original is None or shaped.made is None or whole.alive.all():
+        return shaped
+
+    def scrubbed(kept: Table, before: Table) -> Table:
+        pairs = zip(kept.columns, before.columns, strict=True)
+        return Table((_without_lost_values(*pair)[0] for pair in pairs), kept.source)
+
+    made = scrubbed(shaped.made.take(whole.alive[: len(shaped.made)]), shaped.made)
+    return replace(shaped, original=scrubbed(original_rows(whole), shaped.original), made=made)
 
 
 def _without_lost_values(column: Column, whole: Column) -> tuple[Column, set[str]]:
@@ -133,6 +149,7 @@ class _Contents:
     panes: tuple[Pane, ...]
     notes: str
     photo: PixelFeatures | None = None
+    shaping: Shaping | None = None
 
 
 def export_scene(scene: Scene, path: Path) -> None:
@@ -159,21 +176,29 @@ def _may_hold_work(path: Path) -> bool:
 
 
 def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
-    """Write a scene. Erased rows, the undo history and the source's folder are not in it."""
+    """Write a scene. Erased rows, the undo history and the source's folder are not in it.
+
+    The rows that filters leave out are, so that the filters can be changed.
+    """
     dataset = scene.dataset
     if dataset.table.source.is_at(path):
         raise InputError(
             "{name} is the file that the data came from. Choose another name.", name=path.name
         )
     scene = without_erased_rows(scene)
-    dataset, photo = scene.dataset, scene.dataset.photo
+    dataset, photo, shaped = scene.dataset.unfiltered, scene.dataset.photo, scene.dataset.shaped
     description, cells = pack_table(dataset.table.take([]) if photo else dataset.table)
     colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
     panes = scene.panes
     ids, features = (dataset.ids[:0], photo.features) if photo else (dataset.ids, None)
-    contents = _Contents(len(ids), dataset.classes, colours, panes, scene.notes, features)
+    shaping = None if shaped.shaping == Shaping() else shaped.shaping
+    contents = _Contents(len(ids), dataset.classes, colours, panes, scene.notes, features, shaping)
     document = {"version": VERSION, "scene": encode(contents), "table": description}
-    members = {
+    members = {"hidden.bin": [memoryview(shaped.hidden.astype("<i8").tobytes())]} if shaping else {}
+    for name, table in (("original", shaped.original), ("made", shaped.made)):
+        if table is not None:
+            document[name], members[f"{name}.bin"] = pack_table(table)
+    members |= {
         "scene.json": [memoryview(json.dumps(document, allow_nan=False).encode())],
         "table.bin": cells,
         "classes.bin": [memoryview(dataset.codes[ids].astype("<i4").tobytes())],
@@ -215,6 +240,8 @@ def load_scene(path: Path) -> Scene:
             dataset = Dataset.of(photo_table(grid, contents.photo, table.source))
         else:
             dataset = _dataset(contents, table, archive.read("classes.bin"))
+        if contents.shaping:
+            dataset = _shaped(dataset, contents.shaping, document, archive)
         scene = Scene(dataset, contents.panes, contents.notes)
         if not (is_consistent(scene) and is_true_to_its_photo(scene)):
             raise InputError(damaged)
@@ -237,3 +264,22 @@ def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:
     pairs = enumerate(zip(contents.classes, contents.colours, strict=True))
     colours = {code: colour for code, (_, colour) in pairs if colour is not None}
     return Dataset(table, np.arange(len(table)) < contents.rows, codes, contents.classes, colours)
+
+
+def _shaped(
+    dataset: Dataset, shaping: Shaping, document: dict[str, Any], archive: zipfile.ZipFile
+) -> Dataset:
+    """The filters are not run again, since a row that was edited since then may now fail them."""
+    shaped = Shaped(shaping, np.frombuffer(archive.read("hidden.bin"), "<i8").astype(np.int64))
+    if shaping.per is not None:
+        original, made = (
+            unpack_table(document[name], _read(archive, f"{name}.bin"))
+            for name in ("original", "made")
+        )
+        if len(shaping.groups(original).firsts) != len(made) or not (
+            len(made) <= len(dataset)
+            and len(shaping.names) == len(made.columns) <= len(dataset.table.columns)
+        ):
+            raise ValueError("inconsistent")
+        shaped = replace(shaped, original=original, made=made)
+    return replace(erase(dataset, shaped.hidden), shaped=shaped)

@@ -1,17 +1,23 @@
 """Any file that Nearfield opens, as a scene."""
 
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePath
 
+from nearfield.data.column import SINGLE_ROLES
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file, read_photo
-from nearfield.data.table import Table
+from nearfield.data.table import Role, Source, Table
+from nearfield.files import stamp_of
+from nearfield.messages import Message
 from nearfield.scene.changes import with_grouped_folds, with_tuning
 from nearfield.scene.columns import with_suited_metric
 from nearfield.scene.dataset import Dataset
+from nearfield.scene.edits import with_table
 from nearfield.scene.file import ENDING, load_scene
 from nearfield.scene.photos import photo_scene
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import AUTOMATIC, FeatureSettings, ModeName, Pane
+from nearfield.scene.shaping import reshaped, with_dataset
 
 
 def is_scene_file(path: Path) -> bool:
@@ -34,3 +40,38 @@ def open_scene(path: Path, mode: ModeName = "kmeans") -> Scene:
         if is_photo_file(path)
         else table_scene(read_table(path), mode)
     )
+
+
+def source_file(source: Source, places: Iterable[Path]) -> Path | None:
+    """Find the file that a table came from. A reopened scene looks beside each of `places`."""
+    if source.path or not source.format or not source.name or source.photo:
+        return source.path
+    beside = (place.parent / PurePath(source.name).name for place in places)
+    return next((path for path in beside if stamp_of(path)), None)
+
+
+def has_changed(source: Source) -> Message:
+    return Message("{name} has changed since this scene was made.", name=source.name)
+
+
+def read_again(scene: Scene, read: Callable[..., Table], **changes: object) -> Scene:
+    """Read the scene's table again, and replay its roles, its shaping and its settings on that.
+
+    `read` takes the keywords of `read_table`: those that it was read with, and `changes`.
+    """
+    old, shaping = scene.dataset, scene.dataset.shaped.shaping
+    table = read(**dict(old.table.source.overrides) | changes)
+    dataset = Dataset.of(_with_roles_of(old.shaped.original or old.table, table))
+    dataset = reshaped(dataset, shaping)
+    if shaping.per is not None:
+        dataset = with_table(dataset, _with_roles_of(old.table, dataset.table))
+    return with_dataset(scene, dataset, keeps_ids=False)
+
+
+def _with_roles_of(old: Table, table: Table) -> Table:
+    """A column keeps its role, unless it has turned from numbers into text or back."""
+    roles = {(column.name, column.numbers is None): column.role for column in old.columns}
+    kept = [roles.get((column.name, column.numbers is None)) for column in table.columns]
+    taken = {*kept} & {*SINGLE_ROLES}
+    guessed: list[Role] = ["ignored" if role in taken else role for role in table.roles]
+    return table.with_roles([role or guess for role, guess in zip(kept, guessed, strict=True)])

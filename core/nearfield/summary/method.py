@@ -131,7 +131,7 @@ def method(result: Result, settings: Sequence[tuple[Message, Cell]]) -> Section:
     lines = assumptions(dataset.table, space, MOST_LISTED)
     if space.left_out:
         lines.append(Message("Rows that lack a value and have no result: {n:,}.", n=space.left_out))
-    if dataset.edited or len(dataset) != len(dataset.table):
+    if dataset.edited or len(dataset.unfiltered) != len(dataset.table):
         lines.append(Message("The rows were edited by hand. The saved scene repeats this result."))
     grid = Grid([Message("Setting"), Message("Value")], settings)
     return Section(Message("How this was made"), Message.joined(lines, "\n"), grid=grid)

@@ -8,30 +8,43 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
-from nearfield.analysis.kmeans import KMeansResult, far_rows_remark
-from nearfield.analysis.run import ANALYSES
+from nearfield.analysis.doubts import open_doubts, target_answers, with_far_rows_aside
+from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.run import ANALYSES, final_result, with_names_carried, with_names_on_rows
 from nearfield.analysis.supervised import outcome_lines
 from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file
 from nearfield.data.table import Table
 from nearfield.export.kinds import Export, write_export
-from nearfield.export.results import EXTRAS, NewRows
+from nearfield.export.results import EXTRAS, NewRows, labelled_original_rows
 from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import InputError, Message
+from nearfield.pipeline.encoders import Choice
+from nearfield.pipeline.shaping import Filter, column_named
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import as_is, column_named, with_ignored, with_target, with_weight
-from nearfield.scene.opening import is_scene_file, open_scene, table_scene
+from nearfield.scene.columns import as_is, with_choice, with_ignored, with_target, with_weight
+from nearfield.scene.doubts import DECIMAL_MARKS, reading_option
+from nearfield.scene.opening import (
+    has_changed,
+    is_scene_file,
+    open_scene,
+    read_again,
+    source_file,
+    table_scene,
+)
 from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
+from nearfield.scene.shaping import coverage, with_one_row_per, with_shaping
 from nearfield.summary.method import assumptions
 from nearfield_desktop.app import warm_up
 
+CHOICES = get_args(Choice)
 # The options that are keywords of `read_table`.
 _READING = ("encoding", "sheet", "decimal", "header", "all_rows", "stack")
-_MARKS = {"point": ".", "comma": ","}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,6 +65,22 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--ignore", action="append", default=[], metavar="A,B", help="leave these columns out"
     )
     parser.add_argument(
+        "--take", action="append", default=[], metavar="COLUMN=KIND", help="as in region=categories"
+    )
+    parser.add_argument(
+        "--where", action="append", default=[], metavar="FILTER", help='as in "Region = South"'
+    )
+    parser.add_argument("--per", metavar="COLUMN", help="make one row for each of its values")
+    parser.add_argument(
+        "--original-rows", action="store_true", help="with --per, export the rows that were grouped"
+    )
+    parser.add_argument(
+        "--read-again",
+        action="store_true",
+        help="replay a scene on its table, which lies beside it",
+    )
+    parser.add_argument("--set-aside", action="store_true", help="fit k-means without far rows")
+    parser.add_argument(
         "--as-is", action="store_true", help="take the numbers as they are: no preparing, no tuning"
     )
     parser.add_argument(
@@ -65,7 +94,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--stack", action="store_true", default=None, help="add the sheets with the same header"
     )
-    parser.add_argument("--decimal", choices=_MARKS, help="the decimal mark")
+    parser.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
     parser.add_argument(
         "--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names"
     )
@@ -85,32 +114,38 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--quote-rows", action="store_true", help="show real rows in a report, with their ids"
     )
     options = parser.parse_args(arguments)
-    options.decimal = _MARKS.get(options.decimal)
+    options.decimal = DECIMAL_MARKS.get(options.decimal)
     if options.k is not None and not 1 <= options.k <= LARGEST_K:
         parser.error(f"k must be from 1 to {LARGEST_K:,}.")
-    for name in ("export", "target", "weight", "ignore", *_READING):
+    for name in (
+        "export",
+        "target",
+        "weight",
+        "ignore",
+        "take",
+        "where",
+        "per",
+        "read_again",
+        *_READING,
+    ):
         if getattr(options, name) and not options.file:
-            parser.error(f"{_flag(name)} needs a FILE to run on.")
-    if options.apply and not (options.export and options.export.suffix.lower() in TABLE_FORMATS):
-        parser.error(f"--apply needs --export, with one of: {', '.join(TABLE_FORMATS)}.")
+            parser.error(f"{reading_option(name)} needs a FILE to run on.")
+    for name in ("apply", "original_rows"):
+        if getattr(options, name) and not (
+            options.export and options.export.suffix.lower() in TABLE_FORMATS
+        ):
+            parser.error(
+                f"{reading_option(name)} needs --export, with one of: {', '.join(TABLE_FORMATS)}."
+            )
+    if options.original_rows and (options.apply or options.mode == "none"):
+        parser.error("--original-rows needs a mode, and no --apply.")
     if options.apply and options.mode == "none":
         parser.error("--apply needs a result to apply. Choose a mode.")
     if _choices(options) and is_scene_file(options.file) and not options.apply:
-        parser.error(f"{_flag(next(iter(_choices(options))))} is for tables, and FILE is a scene.")
+        parser.error(
+            f"{reading_option(next(iter(_choices(options))))} is for tables, and FILE is a scene."
+        )
     return options
-
-
-def _flag(keyword: str, value: object = True) -> str:
-    """Spell a keyword of `read_table` as an option."""
-    words = {mark: f" {word}" for word, mark in _MARKS.items()}
-    return "--" + "no-" * (value is False) + keyword.replace("_", "-") + words.get(str(value), "")
-
-
-def _other_readings(table: Table) -> list[Message]:
-    flags = {_flag(doubt.keyword, doubt.value): doubt.other for doubt in table.source.doubts}
-    return [
-        Message("{other}: add {flag}.", other=other, flag=flag) for flag, other in flags.items()
-    ]
 
 
 def _choices(options: argparse.Namespace) -> dict[str, Any]:
@@ -135,40 +170,79 @@ def _open(options: argparse.Namespace) -> Scene:
     if _choices(options) and is_photo_file(options.file):
         raise InputError(
             "{option}: {reason}",
-            option=_flag(next(iter(_choices(options)))),
+            option=reading_option(next(iter(_choices(options)))),
             reason=ONLY_FOR_TABLES,
         )
     if _choices(options) and not is_scene_file(options.file):
         scene = table_scene(read_table(options.file, **_choices(options)))
     else:
         scene = open_scene(options.file)
-    scene = _with_columns(options, _with_options(options, scene))
+    if options.read_again:
+        scene = _read_again(scene, options.file)
+    scene = _with_columns(options, _with_options(options, _shaped(options, scene)))
     if not is_true_to_its_photo(scene):
         raise InputError(
             "A photograph is clustered as it is. Leave out --mode and the columns' roles."
         )
+    if options.set_aside and isinstance(
+        result := final_result(scene.dataset, scene.panes[0]), KMeansResult
+    ):
+        return with_far_rows_aside(scene, 0, result.far)
     return scene
 
 
+def _read_again(scene: Scene, file: Path) -> Scene:
+    if (path := source_file(scene.dataset.table.source, [file])) is None:
+        raise InputError("The table that this scene was made from is not beside it. Put it there.")
+    scene = with_names_on_rows(scene)
+    return with_names_carried(scene, read_again(scene, partial(read_table, path)))
+
+
+def _shaped(options: argparse.Namespace, scene: Scene) -> Scene:
+    """Two filters that each name a value of the same column keep the rows with either."""
+    if not options.where and options.per is None:
+        return scene
+    before = scene = with_names_on_rows(scene)
+    if options.per is not None:
+        scene = with_one_row_per(scene, options.per)
+    shaping, original = scene.dataset.shaped.shaping, scene.dataset.shaped.original
+    names = [*dict.fromkeys((*(original.names if original else ()), *scene.dataset.by_id.names))]
+    filters: dict[object, Filter] = {}
+    for new in (Filter.parse(text, names) for text in options.where):
+        key = new.column if new.operator == "=" else new
+        filters[key] = (
+            replace(new, values=(*filters[key].values, *new.values)) if key in filters else new
+        )
+    if filters:
+        scene = with_shaping(scene, replace(shaping, filters=(*shaping.filters, *filters.values())))
+    return with_names_carried(before, scene)
+
+
 def _with_columns(options: argparse.Namespace, scene: Scene) -> Scene:
-    table = scene.dataset.flattened
+    table = scene.dataset.by_id
     names = [one for text in options.ignore for one in _names_in(text, table)]
-    scene = with_ignored(scene, ignored := [column_named(table, name) for name in names])
+    scene = with_ignored(scene, ignored := [column_named(table.names, name) for name in names])
+    for name, _, choice in (text.rpartition("=") for text in options.take):
+        if choice not in CHOICES:
+            raise InputError(
+                "Write --take COLUMN=KIND, with one of: {choices}.", choices=", ".join(CHOICES)
+            )
+        scene = with_choice(scene, [column_named(table.names, name.strip())], choice)
     if options.weight is not None:
         scene = with_weight(scene, _weight_column(options, scene, ignored))
     if options.target is None:
         return scene
-    if (target := column_named(table, options.target)) in ignored:
+    if (target := column_named(table.names, options.target)) in ignored:
         raise InputError("“{name}” cannot be both the target and ignored.", name=options.target)
     return with_target(scene, target)
 
 
 def _weight_column(options: argparse.Namespace, scene: Scene, ignored: list[int]) -> int:
-    table, settings = scene.dataset.flattened, scene.panes[0].settings
+    table, settings = scene.dataset.by_id, scene.panes[0].settings
     if settings.has_target or settings.needs_classes:
         raise InputError("--weight is for k-means. KNN and regression count each row once.")
-    target = None if options.target is None else column_named(table, options.target)
-    if (weight := column_named(table, options.weight)) in (*ignored, target):
+    target = None if options.target is None else column_named(table.names, options.target)
+    if (weight := column_named(table.names, options.weight)) in (*ignored, target):
         raise InputError(
             "“{name}” cannot be the weight and have another role.", name=options.weight
         )
@@ -210,8 +284,14 @@ def _export(options: argparse.Namespace) -> list[Message]:
         quotes_rows=options.quote_rows,
         draw=_draw,
     )
+    if options.original_rows:
+        export = replace(export, instead=partial(labelled_original_rows, extras=export.extras))
     applied: list[Message] = []
     sizes: list[Message] = []
+    is_fitted = not (export.data_alone or is_scene_file(options.export))
+    asked = _doubts(options, scene, export.result() if is_fitted else None)
+    if is_fitted and (hint := export.result().hint) and _lacks_target(scene):
+        raise InputError(Message.joined(asked or [hint]))
     if options.apply:
         rows = NewRows.of(export.result(), export.pane, _other_table(options), export.extras)
         if rows.misfits and not options.force:
@@ -222,15 +302,45 @@ def _export(options: argparse.Namespace) -> list[Message]:
         export = replace(export, instead=lambda result, pane: rows.table)
         applied, sizes = [*rows.misfits, *rows.remarks], rows.sizes
     written = [*write_export(export, options.export), *applied]
-    is_fitted = not (export.data_alone or is_scene_file(options.export))
     assumed = assumptions(scene.dataset.table, export.result().space if is_fitted else None)
-    assumed += _other_readings(scene.dataset.table)
-    if is_fitted and isinstance(result := export.result(), KMeansResult) and result.far:
-        advice = Message("Open the file in the window to set far rows aside.")
-        written += [far_rows_remark(len(result.far)), advice]
     outcome = outcome_lines(export.result()) if is_fitted else []
     done = Message("Exported to {name}.", name=options.export.name)
-    return [*([] if scene_file else assumed), *outcome, *sizes, Message.joined([done, *written])]
+    said = [*(_staleness(scene, scene_file) if scene_file else assumed), *coverage(scene.dataset)]
+    return [*said, *asked, *outcome, *sizes, Message.joined([done, *written])]
+
+
+def _lacks_target(scene: Scene) -> bool:
+    return scene.panes[0].settings.needs_classes and not scene.dataset.classes
+
+
+def _doubts(options: argparse.Namespace, scene: Scene, result: Result | None) -> list[Message]:
+    """Return each open doubt with the options that settle it, and a guessed target's rivals."""
+    table, settings, lines = scene.dataset.table, scene.panes[0].settings, []
+    doubts = open_doubts(scene, 0, result, Memo(), partial(read_table, options.file))
+    for doubt in (one for one in doubts if options.mode != "none" or one.key.startswith("read")):
+        ways = (
+            Message("{other}: add {flag}.", other=one.title, flag=one.option)
+            for one in doubt.answers
+            if one.option
+        )
+        lines.append(Message.joined([doubt.question, *ways]))
+    is_guessed = options.target is None and not is_scene_file(options.file)
+    if is_guessed and result and (settings.needs_classes or settings.has_target):
+        others = [one.option for one in target_answers(table, 0, settings.has_target)[1:]]
+        if others and "target" not in (doubt.key for doubt in doubts):
+            lines.append(
+                Message(
+                    "To predict another column, add one of: {choices}.", choices=", ".join(others)
+                )
+            )
+    return lines
+
+
+def _staleness(scene: Scene, scene_file: Path) -> list[Message]:
+    source = scene.dataset.table.source
+    if (path := source_file(source, [scene_file])) is None or not source.differs_from(path):
+        return []
+    return [Message.joined([has_changed(source), Message("Add --read-again to use it.")])]
 
 
 def _one_line(message: Message) -> str:

@@ -203,12 +203,14 @@ def calls_for_a_map(space: Space) -> bool:
 
 def map_inputs(space: Space) -> tuple[object, ...]:
     """Return what the map depends on. No mode, erasure or label is part of it."""
-    return space.dataset.table, replace(space.settings, basis=None)
+    return space.dataset.table, space.dataset.shaped, replace(space.settings, basis=None)
 
 
 def unfolding(space: Space) -> Iterator[RowMap]:
     """Yield the map's steps. Erased rows keep their places, so that erasing moves no other."""
-    whole = replace(space.dataset, alive=np.ones_like(space.dataset.alive))
+    shown = np.ones_like(space.dataset.alive)
+    shown[space.dataset.shaped.hidden] = False
+    whole = replace(space.dataset, alive=shown)
     space = prepare(whole, replace(space.settings, basis=None))
     digest = hashlib.sha256(np.ascontiguousarray(space.X).data).digest()
     if (xy := dict(_finished.copy()).get(digest)) is not None and len(xy) == len(space.ids):

@@ -1,0 +1,166 @@
+"""Finding what only the user can settle about an opened table, the weightiest first."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from nearfield.analysis.kmeans import KMeansResult, far_rows_remark
+from nearfield.analysis.result import Memo, Result
+from nearfield.data.headings import mentions, says, words_of
+from nearfield.data.kinds import FEW_LEVELS, GLANCE, profile, whole_numbers
+from nearfield.data.roles import repeating_ids, target_candidates
+from nearfield.data.table import Column, Table
+from nearfield.messages import Message, listed, shortened
+from nearfield.scene.changes import with_setting
+from nearfield.scene.columns import with_choice, with_target, with_weight
+from nearfield.scene.doubts import Answer, Doubt, option, reading_option
+from nearfield.scene.opening import read_again
+from nearfield.scene.scene import Scene
+from nearfield.scene.shaping import with_one_row_per
+
+MOST_DOUBTS = 3
+MOST_CANDIDATES = 4  # the others are among the columns' roles
+_WEIGHTS = {"weight", "weights", "wt", "wgt", "pweight", "权重"}
+_OF_A_SAMPLE = {"survey", "sample", "sampling", "case", "design", "final"}
+
+
+def open_doubts(
+    scene: Scene,
+    index: int,
+    result: Result | None,
+    memo: Memo,
+    read: Callable[..., Table] | None = None,
+) -> list[Doubt]:
+    """Return the first doubts that a pane has not settled. `read` reads the table again."""
+    pane, dataset = scene.panes[index], scene.dataset
+    table, settings = dataset.table, pane.settings
+    if table.source.format is None or dataset.photo:
+        return []
+    found = [*(_readings(table, read) if read else ())]
+    if settings.needs_classes or (settings.has_target and pane.regression.target is None):
+        found += memo.call(_target, table, index, settings.has_target)
+    elif not settings.has_target and dataset.shaped.original is None:
+        found += memo.call(_rows_and_weights, table)
+    if pane.features.automatic and not (settings.needs_classes or settings.has_target):
+        found += memo.call(_codes, table, tuple(at for at, _ in pane.features.choices))
+    if result is not None:
+        found += [*result.doubts, *_far_rows(result, index)]
+    return [doubt for doubt in found if doubt.key not in pane.settled][:MOST_DOUBTS]
+
+
+def _readings(table: Table, read: Callable[..., Table]) -> Iterator[Doubt]:
+    """Two doubts that the same keyword settles are one."""
+    for keyword, one in {each.keyword: each for each in table.source.doubts}.items():
+        if keyword != "header" or table.source.header or _may_be_names(table):
+            change = partial(read_again, read=read, **{keyword: one.value})
+            other = Answer(one.other, change, reading_option(keyword, one.value))
+            note = Message("{note}.", note=one.note)
+            yield Doubt(f"read: {keyword}", note, (Answer(Message("That is right")), other))
+
+
+def _may_be_names(table: Table) -> bool:
+    """Whether the first row has only words, or whole numbers in order, as years would be."""
+    first = np.array([one.numbers[0] for one in table.columns if one.numbers is not None])
+    is_in_order = len(first) > 2 and abs(np.sign(np.diff(first)).sum()) == len(first) - 1
+    return not len(first) or bool(is_in_order and not (first % 1).any())
+
+
+def target_answers(table: Table, index: int, is_amount: bool) -> tuple[Answer, ...]:
+    return tuple(
+        Answer(
+            Message("{name}", name=shortened(table.names[at])),
+            partial(with_target, target=at, pane=index),
+            option("--target", table.names[at]),
+        )
+        for at in target_candidates(table, amounts=is_amount).columns[:MOST_CANDIDATES]
+    )
+
+
+def _target(table: Table, index: int, is_amount: bool) -> list[Doubt]:
+    found = target_candidates(table, amounts=is_amount)
+    if found.is_evident or len(found.columns) <= is_amount:
+        return []
+    question = Message("Which column is to be predicted?")
+    if is_amount:
+        taken = Message("It is taken to be “{name}”.", name=table.names[found.columns[0]])
+        question = Message.joined([question, taken])
+    return [Doubt("target", question, target_answers(table, index, is_amount))]
+
+
+def _rows_and_weights(table: Table) -> list[Doubt]:
+    found = []
+    for name in (table.names[at] for at in repeating_ids(table)[:1]):
+        question = Message(
+            "Several rows share each “{name}”. Are those what you want to group?", name=name
+        )
+        per = Answer(
+            Message("One row for each {name}", name=shortened(name)),
+            partial(with_one_row_per, per=name),
+            option("--per", name),
+        )
+        found.append(Doubt("per", question, (Answer(Message("Keep the rows")), per)))
+    weights = [at for at, column in enumerate(table.columns) if _may_weigh_rows(column)]
+    for at in weights[:1] * (table.weight is None):
+        name = table.names[at]
+        question = Message(
+            "Does “{name}” say how much each row counts? It is taken for an amount.", name=name
+        )
+        weigh = Answer(
+            Message("It is the weight"), partial(with_weight, column=at), option("--weight", name)
+        )
+        found.append(Doubt("weight", question, (Answer(Message("It is an amount")), weigh)))
+    return found
+
+
+def _may_weigh_rows(column: Column) -> bool:
+    """The weight of a car or a person is no such thing, and does not average 1."""
+    words, numbers = {*words_of(column.name)}, column.numbers
+    if column.role != "feature" or numbers is None or not words & _WEIGHTS:
+        return False
+    return bool((numbers >= 0).all() and (words & _OF_A_SAMPLE or abs(numbers.mean() - 1) < 0.05))
+
+
+def _codes(table: Table, chosen: tuple[int, ...]) -> list[Doubt]:
+    """A prediction needs no such question, since its distance is learned."""
+    places = [at for at, one in enumerate(table.columns) if at not in chosen and _may_be_code(one)]
+    names = [table.names[at] for at in places]
+    question = Message(
+        "Codes or amounts: {names}? They are taken for amounts.", names=listed(names)
+    )
+    titles = Message("They are amounts"), Message("They are codes")
+    if len(names) == 1:
+        question = Message(
+            "Is “{name}” a code or an amount? It is taken for an amount.", name=names[0]
+        )
+        titles = Message("It is an amount"), Message("It is a code")
+    change = partial(with_choice, columns=places, choice="categories")
+    options = " ".join(option("--take", f"{name}=categories") for name in names)
+    return [
+        Doubt("codes", question, (Answer(titles[0]), Answer(titles[1], change, options)))
+    ] * bool(names)
+
+
+def _may_be_code(column: Column) -> bool:
+    is_hinted = says(column.name, "code", "place") or (
+        says(column.name, "group") and not mentions(column.name, "series")
+    )
+    if column.role != "feature" or not is_hinted or profile(column).kind != "number":
+        return False
+    wholes = whole_numbers(column)
+    return wholes is not None and 2 < len(np.unique(wholes[:GLANCE])) <= min(
+        FEW_LEVELS, len(wholes) / 5
+    )
+
+
+def with_far_rows_aside(scene: Scene, index: int, far: tuple[int, ...]) -> Scene:
+    aside = tuple(sorted({*scene.panes[index].features.aside, *far}))
+    return scene.with_pane(index, with_setting(scene.panes[index], "features.aside", aside))
+
+
+def _far_rows(result: Result, index: int) -> list[Doubt]:
+    if not (isinstance(result, KMeansResult) and result.far):
+        return []
+    change = partial(with_far_rows_aside, index=index, far=result.far)
+    answers = Answer(Message("Keep them")), Answer(Message("Set aside"), change, "--set-aside")
+    return [Doubt(f"far: {len(result.far)}", far_rows_remark(len(result.far)), answers)]
