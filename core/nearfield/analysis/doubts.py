@@ -53,7 +53,7 @@ def _readings(table: Table, read: Callable[..., Table]) -> Iterator[Doubt]:
     """Two doubts that the same keyword settles are one."""
     for keyword, one in {each.keyword: each for each in table.source.doubts}.items():
         if keyword != "header" or table.source.header or _may_be_names(table):
-            change = partial(read_again, read=read, **{keyword: one.value})
+            change = partial(read_again, read=read, changes={keyword: one.value})
             other = Answer(one.other, change, reading_option(keyword, one.value))
             note = Message("{note}.", note=one.note)
             yield Doubt(f"read: {keyword}", note, (Answer(Message("That is right")), other))

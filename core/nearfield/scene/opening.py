@@ -1,6 +1,6 @@
 """Any file that Nearfield opens, as a scene."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePath
 
 from nearfield.data.column import SINGLE_ROLES
@@ -54,13 +54,15 @@ def has_changed(source: Source) -> Message:
     return Message("{name} has changed since this scene was made.", name=source.name)
 
 
-def read_again(scene: Scene, read: Callable[..., Table], **changes: object) -> Scene:
+def read_again(
+    scene: Scene, read: Callable[..., Table], changes: Mapping[str, object] | None = None
+) -> Scene:
     """Read the scene's table again, and replay its roles, its shaping and its settings on that.
 
     `read` takes the keywords of `read_table`: those that it was read with, and `changes`.
     """
     old, shaping = scene.dataset, scene.dataset.shaped.shaping
-    table = read(**dict(old.table.source.overrides) | changes)
+    table = read(**dict(old.table.source.overrides) | dict(changes or {}))
     dataset = Dataset.of(_with_roles_of(old.shaped.original or old.table, table))
     dataset = reshaped(dataset, shaping)
     if shaping.per is not None:

@@ -163,7 +163,8 @@ def shaped_alike(dataset: Dataset, other: Table) -> Table:
     )
     if shaping.per is None:
         return shaping.apply(other)
-    needed = {shaping.per, *(one.column for one in (*shaping.aggregates, *shaping.filters))}
+    needed = {shaping.per, *(one.column for one in shaping.aggregates)}
+    needed |= {one.column for one in shaping.filters}
     places = [at for at, name in enumerate(own.names) if name in needed]
     columns = zip(places, match_columns(other, own, places), strict=True)
     return shaping.apply(
