@@ -170,6 +170,8 @@ def test_the_timeline_marks_plain_kmeans_and_each_move(user):
 def test_blobs_painted_one_after_another_are_found_and_keep_their_colours(user):
     user.start_afresh()
     user.enter("Clusters, k", 4)
+    user.click("More")
+    user.click("Refinement")  # the brush is random, and one start in some hundreds is bad
     places = np.array([(15, 15), (85, 15), (15, 48), (85, 48)], float)
     for place in places:
         user.drag(place, place + 1, place - 1, tool="brush")
@@ -182,7 +184,7 @@ def test_blobs_painted_one_after_another_are_found_and_keep_their_colours(user):
 
 def test_a_click_on_a_restart_shows_and_exports_that_run(user):
     load(user, NOISE, k=7, start="random", refine=False)
-    user.click("More: seed, restarts, limits")
+    user.click("More")
     assert not user.control("Batch size").isEnabled()
     user.enter("Restarts", 3)
     strip, result = user.control("Outcomes of the restarts"), user.workspace.result
@@ -199,7 +201,7 @@ def test_a_click_on_a_restart_shows_and_exports_that_run(user):
 
 def test_advice_on_k_can_be_taken_and_follows_the_data(user):
     load(user, FOUR, k=2)
-    user.qtbot.mouseClick(user.control("Suggest…"), LEFT)
+    user.qtbot.mouseClick(user.control("Suggest"), LEFT)
     user.enter("Largest k to try", 6)
     panel, reason = user.control("Choosing k"), user.control("Recommendation")
     found = panel.value
@@ -208,7 +210,7 @@ def test_advice_on_k_can_be_taken_and_follows_the_data(user):
     assert user.workspace.pane.kmeans.k == 5 and panel.value is found
     user.click("Use k = 4")
     assert user.workspace.pane.kmeans.k == 4 and not panel.isVisible()
-    user.click("Suggest…")
+    user.click("Suggest")
     user.workspace.edit_points(Message("Erase"), replace(user.dataset, alive=np.arange(400) < 100))
     assert panel.value is None and not user.control("Stability at each k").sketch.spots
     user.wait()
@@ -250,7 +252,7 @@ def test_the_panel_says_when_its_sizes_are_passing_ones(user):
 def test_the_panel_does_not_scroll_in_a_small_window(user, settings):
     user.window.resize(1280, 720)
     load(user, NOISE, **settings)
-    user.click("More: seed, restarts, limits")
+    user.click("More")
     (area,) = (each for each in user.window.side.findChildren(QScrollArea) if each.isVisible())
     last = user.control("Turn into classes for KNN")
     assert area.verticalScrollBar().maximum() == 0

@@ -75,7 +75,7 @@ def test_taking_the_advice_on_k_leaves_the_headline_in_sight(user):
     load(user, FOUR, k=4)
     user.window.activateWindow()
     user.until(user.window.isActiveWindow)
-    user.click("Suggest…")
+    user.click("Suggest")
     user.enter("Largest k to try", 5)
     bar = user.control("Summary", SummaryView).findChild(QScrollArea).verticalScrollBar()
     user.control("Use k = 4").setFocus()
@@ -208,6 +208,6 @@ def test_a_name_that_followed_its_cluster_survives_the_naming_of_another(user):
     load(user, FOUR, k=4)
     user.summary()
     rename(user, 0, "first")
-    user.click("Run again")
+    user.click("Start again")
     rename(user, 1, "second")
     assert [card.name for card in user.summary().cards[:2]] == ["first", "second"]

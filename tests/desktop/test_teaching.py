@@ -111,8 +111,16 @@ def test_help_lists_every_shortcut_and_none_is_taken_twice(user):
     user.dialog().close()
 
 
-def test_a_focused_control_keeps_its_own_keys(user):
-    box = user.control("Escape local optima")
-    box.setFocus()
-    user.qtbot.keyClick(box, Qt.Key.Key_Space)
-    assert not user.workspace.pane.kmeans.refine
+@pytest.mark.parametrize("name", ["More", "Algorithm", "Clusters, k"])
+def test_space_plays_wherever_the_focus_is(user, name):
+    control = user.control(name)
+    control.setFocus()
+    user.qtbot.keyClick(control, Qt.Key.Key_Space)
+    assert user.workspace.playback.playing
+
+
+def test_enter_presses_the_control_that_has_the_focus(user):
+    for name in ("More", "Refinement"):
+        user.control(name).setFocus()
+        user.qtbot.keyClick(user.control(name), Qt.Key.Key_Return)
+    assert user.workspace.pane.kmeans.refine

@@ -9,7 +9,6 @@ from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import Step
-from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.scene.settings import EarlierCluster
 
@@ -62,16 +61,12 @@ class Numbering:
         """Renumber a step. Picks stay in the order in which they were made."""
         if self.is_own or step.kind == "pick":
             return step
-        centres, numbers, words = step.centres[self.order], self.numbers, step.caption
-        if isinstance(own := dict(words.arguments).get("j"), int):  # the centre that it speaks of
-            words = Message(words.template, **dict(words.arguments, j=numbers.item(own)))
         return replace(
             step,
-            caption=words,
-            centres=centres,
+            centres=step.centres[self.order],
             assigned_to=None if step.assigned_to is None else step.assigned_to[self.order],
             survivors=None if step.survivors is None else step.survivors[self.order],
-            moved=None if step.moved is None else numbers[step.moved].astype(np.int64),
+            moved=None if step.moved is None else self.numbers[step.moved].astype(np.int64),
         )
 
 

@@ -290,7 +290,7 @@ def _swap_step(run: Run, rows: Rows, moved: Rows, objective: float) -> Step:
     return run.step(
         "swap",
         Message("Round {round}, swap", round=run.round),
-        Message("Centre {j} swaps with a point that lowers the total distance.", j=int(moved[0]))
+        Message("A centre swaps with a point that lowers the total distance.")
         if len(moved) == 1
         else Message("Swaps found on a sample lower the total distance of all the points."),
         centres,

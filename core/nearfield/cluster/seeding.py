@@ -235,14 +235,14 @@ _RANDOM_ROW = Message("A point is picked at random as a centre.")
 
 STARTS = {
     "k-means++": Start(
-        Message("k-means++"),
+        Message("Greedy k-means++"),
         Message("A few points are drawn, far ones more likely, and the most useful one is kept."),
         partial(_plus_plus, greedy=True),
         np.asarray,
         first=_ANY_POINT,
     ),
     "k-means++-classic": Start(
-        Message("Classic k-means++"),
+        Message("k-means++"),
         Message("A point is drawn: the farther from every centre, the more likely."),
         partial(_plus_plus, greedy=False),
         np.asarray,

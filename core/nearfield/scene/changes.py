@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from nearfield.arrays import Floats
-from nearfield.scene.scene import Scene
+from nearfield.scene.scene import TEXTBOOK, Scene
 from nearfield.scene.settings import (
     BY_HAND,
     TUNED,
@@ -39,7 +39,7 @@ def with_setting(pane: Pane, path: str, value: object) -> Pane:
         section, _, name = path.partition(".")
         pane = with_value(pane, f"{section}.fixed", (*setting(pane, section).fixed, name))
     if setting(pane, path) == value:
-        return pane
+        return restarted(pane) if path == "kmeans.start" else pane
     changed = with_value(pane, path, value)
     if path == "mode":
         return (
@@ -101,13 +101,26 @@ def with_centres_by_hand(pane: Pane, centres: Centres, k: int) -> Pane:
 
 
 def continued(pane: Pane, basis: Basis, centres: Floats | None) -> Pane:
-    """Write what is on screen into the pane, so that an edit of the points goes on from there."""
+    """Write what is on screen into the pane, so that an edit of the points goes on from there.
+
+    Centres that were placed by hand remain the start.
+    """
     if pane.settings.has_target:
         return pane  # its features are not the other modes', so neither is its basis
     pane = with_value(pane, "features.basis", basis)
-    if centres is None or len(centres) != pane.kmeans.k:
+    if centres is None or len(centres) != pane.kmeans.k or pane.kmeans.start == BY_HAND:
         return pane
     return replace(pane, kmeans=replace(pane.kmeans, centres=as_centres(centres), run=None))
+
+
+def is_continued(settings: KMeansSettings) -> bool:
+    """Whether the run goes on from where an edit found it, in place of the start that is named."""
+    return settings.centres is not None and settings.start != BY_HAND
+
+
+def restarted(pane: Pane) -> Pane:
+    """Return the pane with its run back at the start that is named."""
+    return with_value(pane, "kmeans.centres", None) if is_continued(pane.kmeans) else pane
 
 
 def as_centres(centres: Floats) -> Centres:
@@ -125,13 +138,14 @@ def _refitted(pane: Pane) -> Pane:
 
 def _started_afresh(pane: Pane) -> Pane:
     """Clear the centres. With none to start from, a start by hand gives way to the default."""
-    start = KMeansSettings.start if pane.kmeans.start == BY_HAND else pane.kmeans.start
+    usual = KMeansSettings.start if pane.features.automatic else TEXTBOOK.start
+    start = usual if pane.kmeans.start == BY_HAND else pane.kmeans.start
     return _other_clusters(replace(pane, kmeans=replace(pane.kmeans, start=start, centres=None)))
 
 
 def _other_clusters(pane: Pane) -> Pane:
-    """Names and a chosen restart belong to the clusters that they were given to."""
-    return replace(with_value(pane, "kmeans.run", None), cluster_names=())
+    """Run from the named start. Names and a chosen restart belong to the clusters before."""
+    return replace(with_value(restarted(pane), "kmeans.run", None), cluster_names=())
 
 
 def _other_axes(before: Pane, pane: Pane) -> Pane:

@@ -8,10 +8,12 @@ import numpy as np
 from nearfield.data.table import Column, Table
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.preparing import feature_sources
-from nearfield.scene.settings import Basis, Bounds, FeatureSettings, ModeName, Pane
+from nearfield.scene.settings import Basis, Bounds, FeatureSettings, KMeansSettings, ModeName, Pane
 
 BLANK_RANGES = Bounds(0, 100, 0, 60)
 BLANK_CLASSES = ("A", "B", "C")
+# For drawn points, samples and lessons: one draw for each centre, and a bad start stays bad.
+TEXTBOOK = KMeansSettings(start="k-means++-classic", refine=False)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Scene:
         """Return an empty canvas, with three classes ready to paint."""
         table = Table(tuple(Column.of_numbers(name, np.empty(0)) for name in "xy"))
         dataset = replace(Dataset.of(table), classes=BLANK_CLASSES)
-        return cls(dataset, (Pane(mode, FeatureSettings(ranges=BLANK_RANGES)),))
+        return cls(dataset, (Pane(mode, FeatureSettings(ranges=BLANK_RANGES), TEXTBOOK),))
 
     def with_pane(self, index: int, pane: Pane) -> "Scene":
         return replace(self, panes=(*self.panes[:index], pane, *self.panes[index + 1 :]))

@@ -15,13 +15,13 @@ from nearfield_desktop.render.frame import Frame
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.state.workspace import Workspace
 
-# The tool in hand, and its options.
-
-
+CLICK = 4  # pixels that the mouse may slip in a click
 KEEPING_SELECTION = ("move", "lasso", "probe")  # the others would work among faint points
 
 
 class Toolbox(QObject):
+    """The tool in hand, and its options."""
+
     changed = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
@@ -62,6 +62,8 @@ class Toolbox(QObject):
         self.tool, self.is_first_tool = tool, False
         if tool not in KEEPING_SELECTION:
             self._workspace.select(None)
+        if tool in ("relabel", "move", "centres"):
+            self._workspace.show_classes(tool == "relabel")
         self.changed.emit()
 
     def adjust(self, option: str, value: int | str) -> None:
@@ -71,12 +73,6 @@ class Toolbox(QObject):
 
     def _forget_class(self) -> None:
         self._chosen_class = None
-
-
-# What a tool works with, from the press of a button to its release.
-
-
-CLICK = 4  # pixels that the mouse may slip in a click
 
 
 @dataclass(frozen=True, eq=False)

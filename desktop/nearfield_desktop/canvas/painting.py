@@ -12,36 +12,59 @@ from nearfield.geometry import STENCILS
 from nearfield.messages import Message
 from nearfield.scene import edits
 from nearfield.scene.changes import is_prepared_from_its_rows, prepared_anew
-from nearfield.scene.dataset import Dataset
+from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield_desktop.canvas.gesture import CLICK, Edit, Stage
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.render.marks import Ink
 
 PUFF_MS = 70  # a brush held still keeps spraying
+CLICKED_SIZE = QPointF(50, 0)  # the drag that a click stands for, in drawing a shape
+# After a stroke that adds this share to the points, the centres from before are a poor start: a
+# second blob would share the first one's centres for good.
+NEW_DRAWING = 0.2
 
 
-def _add(stage: Stage, title: Message, xy: Floats) -> None:
-    workspace, columns, code = stage.workspace, stage.projection.editable, stage.toolbox.code
+class Painting(Edit):
+    """A gesture that adds points. They come out in the colour of their class, if they have one."""
 
-    def add() -> None:
-        if columns and len(xy) and workspace.live.current_frame:
-            tidy = stage.viewport.tidy(xy)
-            workspace.edit_points(title, edits.add_points(stage.dataset, columns, tidy, code))
-
-    workspace.edits.then(add)
-
-
-class AddPoint(Edit):
-    def __init__(self, stage: Stage, at: QPointF) -> None:
+    def __init__(self, stage: Stage, at: QPointF, title: Message) -> None:
         super().__init__(stage, at)
-        _add(stage, Message("Add a point"), stage.snapped(stage.viewport.to_place(at))[None])
+        self.title, self._count = title, len(stage.dataset)
+        stage.workspace.show_classes(stage.toolbox.code != UNLABELLED)
+
+    def add(self, xy: Floats) -> None:
+        stage, workspace = self.stage, self.stage.workspace
+        columns, code = stage.projection.editable, stage.toolbox.code
+
+        def add() -> None:
+            if columns and len(xy) and workspace.live.current_frame:
+                dataset = edits.add_points(stage.dataset, columns, stage.viewport.tidy(xy), code)
+                workspace.edit_points(self.title, dataset)
+
+        workspace.edits.then(add)
+
+    def release(self) -> None:
+        self.stage.workspace.edits.then(self._restart_if_new)
+        super().release()
+
+    def _restart_if_new(self) -> None:
+        workspace = self.stage.workspace
+        is_new = len(self.stage.dataset) > (1 + NEW_DRAWING) * self._count
+        if is_new and workspace.document.in_gesture and not workspace.playback.paused_midway:
+            workspace.restart(self.title)
 
 
-class Spray(Edit):
+class AddPoint(Painting):
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        super().__init__(stage, at, Message("Add a point"))
+        self.add(stage.snapped(stage.viewport.to_place(at))[None])
+
+
+class Spray(Painting):
     """Sprays along the whole path, so that a quick stroke has no gaps."""
 
     def __init__(self, stage: Stage, at: QPointF) -> None:
-        super().__init__(stage, at)
+        super().__init__(stage, at, Message("Paint"))
         self._at, self._random = at, np.random.default_rng()
         self._owed = 1.0  # points due, with the fraction that earlier puffs left over
         self._clock = QTimer(interval=PUFF_MS)
@@ -68,7 +91,7 @@ class Spray(Edit):
         scatter = reach * np.hstack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
         start, end = viewport.to_place(self._at), viewport.to_place(to)
         self._at = to
-        _add(self.stage, Message("Paint"), start + along * (end - start) + scatter * viewport.pixel)
+        self.add(start + along * (end - start) + scatter * viewport.pixel)
 
 
 class BrushOver(Edit):
@@ -128,6 +151,10 @@ class Erase(BrushOver):
 
 
 class Relabel(BrushOver):
+    def __init__(self, stage: Stage, at: QPointF) -> None:
+        stage.workspace.show_classes(True)
+        super().__init__(stage, at)
+
     def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
         return edits.relabel(dataset, ids, code)
 
@@ -143,17 +170,11 @@ def paint_rim(painter: QPainter, stage: Stage, mouse: QPointF | None) -> None:
         painter.drawEllipse(mouse, stage.toolbox.size, stage.toolbox.size)
 
 
-# The tool that drags out a blob, a ring or a line.
-
-
-CLICKED_SIZE = QPointF(50, 0)  # the drag that a click stands for
-
-
-class DragShape(Edit):
+class DragShape(Painting):
     """Each move draws the shape anew, so its points follow the hand."""
 
     def __init__(self, stage: Stage, at: QPointF) -> None:
-        super().__init__(stage, at)
+        super().__init__(stage, at, Message("Draw a shape"))
         self._from, self._seed = at, secrets.randbits(32)
         self._before = self._made = stage.dataset
 
@@ -178,4 +199,4 @@ class DragShape(Edit):
         self._made = edits.add_points(
             self._before, stage.projection.editable, viewport.tidy(xy), toolbox.code
         )
-        stage.workspace.edit_points(Message("Draw a shape"), self._made)
+        stage.workspace.edit_points(self.title, self._made)

@@ -33,7 +33,6 @@ class Tool:
     paint: Callable[[QPainter, Stage, QPointF | None], None] = lambda painter, stage, mouse: None
     points: bool = False  # whether hovering with it asks the mode about that place
     shows_rows: bool = False  # whether resting it on a point shows that row
-    shows_classes: bool = False
     fixed_hint: Message | None = None  # in place of `hint`, where points cannot be moved
 
     def blocked(self, workspace: Workspace) -> Message | None:
@@ -151,7 +150,6 @@ TOOLS = {
         options=("size", "class"),
         unusable=_needs_a_table,
         paint=painting.paint_rim,
-        shows_classes=True,
     ),
     "lasso": Tool(
         Message("Lasso"),

@@ -85,10 +85,8 @@ class Canvas(QWidget):
 
     def _on_tool(self) -> None:
         self._let_go()
-        tool = TOOLS[self._toolbox.tool]
-        self.setCursor(tool.cursor)
-        self.live.shows_classes = tool.shows_classes
-        self.live.redraw()
+        self.setCursor(TOOLS[self._toolbox.tool].cursor)
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, frame, viewport = appearance().theme, self.live.frame, self.viewport

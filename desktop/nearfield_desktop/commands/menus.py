@@ -5,11 +5,13 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QMenu,
     QSlider,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 
@@ -19,6 +21,12 @@ from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import set_icon
 
 IN_GESTURE_MS = 150  # a refresh for every move of the brush would slow the picture
+MENUS = (file.MENU, edit.MENU, data.MENU, view.MENU, run.MENU, lessons.MENU, help.MENU)
+
+# Page Up and Page Down are not among these, so that a clicker always steps the timeline.
+ALONG = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+INSTANT = QToolButton.ToolButtonPopupMode.InstantPopup
 
 
 class Actions(QObject):
@@ -108,28 +116,8 @@ class Actions(QObject):
         action.setToolTip(as_tooltip(said or (name if command.icon else "")))
 
 
-# The menu bar.
-
-
-MENUS = (file.MENU, edit.MENU, data.MENU, view.MENU, run.MENU, lessons.MENU, help.MENU)
-
-
-# Letting the control that has the focus keep the keys that operate it.
-
-
-_ALONG = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
-# Page Up and Page Down are never among them, so that a clicker always steps the timeline.
-OWN_KEYS = {
-    QAbstractButton: (Qt.Key.Key_Space,),
-    QComboBox: (Qt.Key.Key_Space,),
-    QSlider: _ALONG,
-    QTabBar: _ALONG,
-    QAbstractItemView: (Qt.Key.Key_Space, *_ALONG),
-}
-
-
 class FocusKeys(QObject):
-    """Space and the arrows are the timeline's shortcuts, which Qt would serve first."""
+    """Space plays wherever the focus is, so Enter presses a control. Some also keep the arrows."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -140,12 +128,23 @@ class FocusKeys(QObject):
     def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
         if old is not None:
             old.removeEventFilter(self)
-        if new is not None and isinstance(new, tuple(OWN_KEYS)):
+        if new is not None and new.window() is self.parent():
             new.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            owned = (keys for kind, keys in OWN_KEYS.items() if isinstance(watched, kind))
-            if event.key() in next(owned, ()):
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            if event.key() in ALONG and isinstance(watched, QSlider | QTabBar | QAbstractItemView):
                 event.accept()
+            # A number has no use for a space, but its field would keep the key.
+            return event.key() == Qt.Key.Key_Space and isinstance(watched, QAbstractSpinBox)
+        if event.type() == QEvent.Type.KeyPress and event.key() in ENTER:
+            if isinstance(watched, QComboBox):
+                watched.showPopup()
+            elif isinstance(watched, QToolButton) and watched.popupMode() == INSTANT:
+                watched.showMenu()
+            elif isinstance(watched, QAbstractButton):
+                watched.click()
+            return isinstance(watched, QComboBox | QAbstractButton)
         return False

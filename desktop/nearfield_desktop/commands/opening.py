@@ -24,8 +24,8 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import ENDING
 from nearfield.scene.opening import is_scene_file, open_scene, table_scene
 from nearfield.scene.photos import photo_scene
-from nearfield.scene.scene import Scene
-from nearfield.scene.settings import FeatureSettings, Pane
+from nearfield.scene.scene import TEXTBOOK, Scene
+from nearfield.scene.settings import FeatureSettings, KMeansSettings, Pane
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.saving import after_asking, opened
 from nearfield_desktop.dialogs.columns import change_roles
@@ -84,7 +84,8 @@ SAMPLE_SIZE = 600
 
 def first_scene() -> Scene:
     """Return the sample that the window opens on."""
-    return Scene.of(GENERATORS["blobs"].make(SAMPLE_SIZE, 0.45, 0))
+    table = GENERATORS["blobs"].make(SAMPLE_SIZE, 0.45, 0)
+    return Scene(Dataset.of(table), (Pane(kmeans=TEXTBOOK),))
 
 
 def new_canvas(window: Shell) -> None:
@@ -145,11 +146,13 @@ def open_sample(window: Shell, sample: Sample) -> None:
 def _with_these_settings(
     window: Shell,
     make: Callable[[], Table],
-    adjust: Callable[[Pane, Dataset], Pane] = lambda pane, dataset: pane,
+    adjust: Callable[[Pane, Dataset], Pane] | None = None,
 ) -> Callable[[], Scene]:
-    """A sample is something to try the current settings on, with nothing prepared or learned."""
+    """A sample is something to try the current settings on, with nothing prepared or refined."""
     shown = window.workspace.scene
-    panes = (Pane(),) if shown.dataset.photo else shown.panes
+    panes = (Pane(kmeans=TEXTBOOK),) if shown.dataset.photo else shown.panes
+    if adjust is None:
+        panes, adjust = tuple(map(_by_the_book, panes)), lambda pane, dataset: pane
 
     def scene() -> Scene:
         dataset = Dataset.of(make())
@@ -160,6 +163,15 @@ def _with_these_settings(
         return Scene(dataset, tuple(adjust(with_roles_anew(p, dataset), dataset) for p in plain))
 
     return scene
+
+
+def _by_the_book(pane: Pane) -> Pane:
+    """What an opened table had by default was not the user's choice."""
+    if not pane.features.automatic:
+        return pane
+    if pane.kmeans.start == KMeansSettings.start:
+        pane = with_setting(pane, "kmeans.start", TEXTBOOK.start)
+    return with_setting(pane, "kmeans.refine", TEXTBOOK.refine)
 
 
 def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None) -> None:
@@ -243,6 +255,8 @@ def _preview(
         features = reading.features
 
         def prepared(pane: Pane, dataset: Dataset) -> Pane:
+            if current is None:  # it was refused, so the settings on show are another scene's
+                pane = replace(pane, kmeans=KMeansSettings())
             pane = with_preparation(pane, dataset, features.scale)
             return with_setting(pane, "features.fill", features.fill)
 

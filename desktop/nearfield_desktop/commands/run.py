@@ -15,7 +15,7 @@ from nearfield.messages import InputError, Message, shortened
 from nearfield.scene.changes import as_centres, with_centres_by_hand
 from nearfield_desktop.commands.command import Command, Menu, Shell, only_in
 from nearfield_desktop.dialogs.dialog import Dialog
-from nearfield_desktop.modes.kmeans.controls import run_again
+from nearfield_desktop.modes.kmeans.controls import START_AGAIN, start_again
 from nearfield_desktop.playback import SPEEDS, Cue, Playback
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
@@ -116,8 +116,8 @@ TO_END = _transport(
 )
 SPEED = Menu(Message("Speed"), [_speed(times) for times in SPEEDS])
 RUN_AGAIN = Command(
-    Message("Run again"),
-    lambda window: run_again(window.workspace),
+    START_AGAIN,
+    lambda window: start_again(window.workspace),
     ("Ctrl+R",),
     blocked=only_in("kmeans"),
 )

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QShowEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QShowEvent, QValidator
 from PySide6.QtWidgets import QLayout, QToolButton, QWidget
 
 from nearfield.analysis.supervised import Supervised
@@ -93,6 +93,8 @@ P_STOPS = (
     *(3.5, 4, 5, 6, 8, 10, 15, 20, 50, 100),
 )
 
+INFINITY = ("inf", "infinity", "∞")
+
 Conflict: TypeAlias = Callable[[Pane, str], Message | None]
 
 
@@ -130,6 +132,27 @@ def metric_rows(
     return [(metric.title, _MetricField(workspace, section, metric, conflict))]
 
 
+class _Power(Number):
+    """It takes `inf` too, and then chooses the metric that Minkowski's becomes there."""
+
+    def __init__(self, workspace: Workspace, p: Setting, metric: Setting) -> None:
+        super().__init__(workspace, p, decimals=2)
+        self._workspace, self._metric = workspace, metric
+
+    def validate(self, text: str, at: int) -> object:
+        if text and any(word.startswith(text.lower()) for word in INFINITY):
+            return QValidator.State.Intermediate, text, at
+        return super().validate(text, at)
+
+    def fixup(self, text: str) -> str:
+        """Qt calls this with a finished entry that is no number."""
+        if text.lower() in INFINITY:
+            title = Message("Change “{setting}”", setting=self._metric.title)
+            self._workspace.change(title, self._metric.path, "chebyshev")
+            return self.textFromValue(self.value())
+        return text
+
+
 class _MetricField(QWidget):
     """The metric with its ball, and under them p, for as long as the metric has one."""
 
@@ -142,7 +165,7 @@ class _MetricField(QWidget):
         choice = Choice(
             workspace, metric, {name: kind.title for name, kind in METRICS.items()}, self._why_not
         )
-        number = Number(workspace, p, decimals=2)
+        number = _Power(workspace, p, metric)
         number.setMaximumWidth(54)
         self._ball = BallPicture()
         self._power = panel(row(label(tr("p"), "muted"), Slider(workspace, p, P_STOPS), number))

@@ -1,6 +1,6 @@
 """What a mode wants drawn, as data. The window and exported figures both draw this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -99,9 +99,11 @@ def by_class(snapshot: Snapshot) -> Picture:
     return Picture(Points(space.codes, space.codes), palette, legend=legend)
 
 
-def for_relabelling(snapshot: Snapshot) -> Picture:
-    caption = Message("Colours show classes while Relabel is in hand. Take another tool to go on.")
-    return replace(by_class(snapshot), caption=caption)
+def with_class_colours(compose: Callable[[Snapshot], Picture], snapshot: Snapshot) -> Picture:
+    """Show the classes that are being painted. The mode's panels still follow its own picture."""
+    caption = Message("Colours show your classes. Play the run to see its clusters.")
+    own = compose(snapshot)
+    return replace(by_class(snapshot), caption=caption, centres=own.centres, detail=own.detail)
 
 
 def class_legend(space: Space, palette: Sequence[str]) -> list[LegendEntry]:

@@ -19,7 +19,7 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 from nearfield_desktop.playback import AT_END, Cue, Playback, Track
 from nearfield_desktop.render.frame import Drawing, Frame, look_at, render
-from nearfield_desktop.render.picture import for_relabelling
+from nearfield_desktop.render.picture import with_class_colours
 from nearfield_desktop.render.viewport import Surface
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.workers import Lane
@@ -227,7 +227,7 @@ class LivePane(QObject):
         view = (self._playback.position, surface, appearance().theme, self._drawn, self.pointer)
         mode = self.drawings[result.pane.mode]
         hides_mode = self.shows_classes and not mode.colours_classes
-        compose = for_relabelling if hides_mode else mode.picture
+        compose = partial(with_class_colours, mode.picture) if hides_mode else mode.picture
         selection = self.selection
         self.rendering.submit(
             lambda: render(look_at(result, pane, *view, row_map), compose, selection),

@@ -14,7 +14,7 @@ from nearfield.arrays import Rows
 from nearfield.cluster.problem import Step
 from nearfield.data.table import Table
 from nearfield.messages import Message
-from nearfield.scene.changes import continued, with_setting, with_value
+from nearfield.scene.changes import continued, is_continued, restarted, with_setting, with_value
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
@@ -71,6 +71,7 @@ class Workspace(QObject):
         self.copied: tuple[str, Table] | None = None  # text put on the clipboard, and its rows
         self._selecting = self.panel_lane(Message("Computing…"))
         self.edits = EditQueue(self.document, Lane(self), self.complain)
+        self.shows_classes = False  # in place of the mode's own colours
         self.problems = 0  # how many the user has been told of
         self._is_dragging = False
         self._panels_due = QTimer(self, singleShot=True, interval=PANELS_MS)
@@ -78,6 +79,7 @@ class Workspace(QObject):
         self.document.changed.connect(self._follow_document)
         self.document.loaded.connect(self._start_over)
         self.document.travelled.connect(self._after_travel)
+        self.playback.changed.connect(self._on_playback)
         self.tasks.changed.connect(self.work_changed)
         self.edits.lane.busy_changed.connect(self.work_changed)
         for live in self.panes:
@@ -210,6 +212,7 @@ class Workspace(QObject):
         active = self.active
 
         def change() -> None:
+            self.show_classes(self.shows_classes and path.startswith("view"))
             index = min(active, len(self.scene.panes) - 1)
             scene = self.scene.with_pane(index, with_setting(self.scene.panes[index], path, value))
             self.apply(title, scene, AT_END if self.document.in_gesture else self.from_the_start())
@@ -225,7 +228,9 @@ class Workspace(QObject):
         if dataset is self.scene.dataset:
             return
         panes = tuple(map(_going_on, self.scene.panes, self.panes))
-        if not any(pane.settings.has_given_start for pane in panes):
+        if not any(is_continued(pane.kmeans) and pane.settings.has_given_start for pane in panes):
+            cue = Cue(None, False) if self.playback.paused_midway else AT_END
+        elif self.shows_classes:
             cue = AT_END
         elif self.playback.paused_midway:
             cue = Cue(FIRST_ASSIGNMENT, False)
@@ -234,6 +239,20 @@ class Workspace(QObject):
             cue = Cue(start, True, BRISK_RUN_SECONDS)
         with self._dragging(self.document.in_gesture):
             self.apply(title, Scene(dataset, panes, self.scene.notes), cue)
+
+    def restart(self, title: Message) -> None:
+        """Show where the named starts lead, in place of runs that went on from an edit."""
+        if (panes := tuple(map(restarted, self.scene.panes))) != self.scene.panes:
+            self.apply(title, replace(self.scene, panes=panes), AT_END)
+
+    def show_classes(self, shown: bool) -> None:
+        """Colour the points by class in any mode, until the user turns to the run again."""
+        if shown and not self.drawing.colours_classes:
+            self.playback.follow(AT_END)
+        self.shows_classes = shown
+        for live in self.panes:
+            live.shows_classes = shown
+            live.redraw()
 
     def begin_gesture(self) -> None:
         self.edits.then(self.document.begin_gesture)
@@ -355,6 +374,7 @@ class Workspace(QObject):
 
     def _start_over(self) -> None:
         self.active, self.origin = 0, None
+        self.show_classes(False)
         for live in self.panes:
             live.clear()
         self.select(None)
@@ -370,6 +390,10 @@ class Workspace(QObject):
     def _after_travel(self) -> None:
         self.activate(min(self.active, len(self.scene.panes) - 1))
         self.select(None)
+
+    def _on_playback(self) -> None:
+        if self.shows_classes and (self.playback.playing or self.playback.paused_midway):
+            self.show_classes(False)
 
     def _on_result(self) -> None:
         tracks = [live.track for live in self.panes]

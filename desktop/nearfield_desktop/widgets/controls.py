@@ -1,6 +1,6 @@
 """Controls that each show and change one setting of the active pane."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
+    QListView,
     QSlider,
     QStyle,
     QStyledItemDelegate,
@@ -34,6 +35,7 @@ class Setting:
     tip: Message | None = None
     blocked: Callable[[Pane], Message | None] = lambda pane: None  # why it does not apply
     refusal: Callable[[Pane, Any], Message | None] = lambda pane, value: None  # why not this value
+    shown: Callable[[Pane], Any] | None = None  # what its control shows, if not the value at `path`
 
 
 def in_use(workspace: Workspace, path: str) -> Any:
@@ -59,7 +61,8 @@ class _Link:
         tip = reason or self.setting.tip
         widget.setEnabled(reason is None)
         widget.setToolTip(as_tooltip(tr(tip)) if tip else "")
-        return in_use(self.workspace, self.setting.path)
+        shown = self.setting.shown
+        return shown(self.workspace.pane) if shown else in_use(self.workspace, self.setting.path)
 
     def follow(self, show: Callable[[], None]) -> None:
         self.workspace.changed.connect(show)
@@ -111,7 +114,10 @@ class DropDown(QComboBox):
 
 
 class Choice(DropDown):
-    """`conflict` says why an option cannot be chosen for a pane."""
+    """`conflict` says why an option cannot be chosen for a pane.
+
+    An option in `unlisted` is chosen elsewhere, and is in the list only while it holds.
+    """
 
     def __init__(
         self,
@@ -119,10 +125,11 @@ class Choice(DropDown):
         described: Setting,
         options: Mapping[Any, Message],
         conflict: Callable[[Pane, Any], Message | None] = lambda pane, option: None,
+        unlisted: Collection[object] = (),
     ) -> None:
         super().__init__()
         self._link = _Link(workspace, described, self)
-        self._options, self._conflict = list(options), conflict
+        self._options, self._conflict, self._unlisted = list(options), conflict, unlisted
         self.addItems([tr(title) for title in options.values()])
         self.activated.connect(self._choose)
         self._link.follow(self._show)
@@ -133,9 +140,10 @@ class Choice(DropDown):
 
     def _show(self) -> None:
         self.setCurrentIndex(self._options.index(self._link.value_for(self)))
-        model = self.model()
-        assert isinstance(model, QStandardItemModel)
+        model, view = self.model(), self.view()
+        assert isinstance(model, QStandardItemModel) and isinstance(view, QListView)
         for index, option in enumerate(self._options):
+            view.setRowHidden(index, option in self._unlisted and index != self.currentIndex())
             reason = self._conflict(self._link.workspace.pane, option)
             model.item(index).setEnabled(reason is None)
             model.item(index).setToolTip(as_tooltip(tr(reason)) if reason else "")
@@ -218,8 +226,13 @@ class Slider(QSlider):
 
 
 class Check(QCheckBox):
-    def __init__(self, workspace: Workspace, described: Setting) -> None:
+    """Switches between two values of its setting: off, and on."""
+
+    def __init__(
+        self, workspace: Workspace, described: Setting, values: tuple[Any, Any] = (False, True)
+    ) -> None:
         super().__init__(tr(described.title))
+        self._values = values
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._link = _Link(workspace, described, self)
         self.clicked.connect(self._choose)
@@ -227,7 +240,7 @@ class Check(QCheckBox):
         self._show()
 
     def _choose(self) -> None:
-        self._link.change(self.isChecked())
+        self._link.change(self._values[self.isChecked()])
 
     def _show(self) -> None:
-        self.setChecked(self._link.value_for(self))
+        self.setChecked(self._link.value_for(self) == self._values[1])

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from nearfield.analysis.kmeans import centre_in_use
 from nearfield.arrays import Floats
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
+from nearfield.cluster.problem import Kind
 from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
-from nearfield.scene.changes import as_centres, with_setting, with_value
+from nearfield.scene.changes import as_centres, is_continued, setting, with_setting, with_value
 from nearfield.scene.settings import BY_HAND, LARGEST_SEED, KMeansSettings, Pane
 from nearfield_desktop.modes.controls import (
     PANEL_MARGINS,
@@ -23,15 +24,267 @@ from nearfield_desktop.modes.controls import (
 from nearfield_desktop.modes.kmeans.picture import shown_in
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import as_tooltip, tr
-from nearfield_desktop.theme import set_icon
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
-from nearfield_desktop.widgets.layout import button, column, form, label, link, panel, row
+from nearfield_desktop.widgets.layout import (
+    ElidedLabel,
+    column,
+    form,
+    label,
+    link,
+    panel,
+    restyle,
+    row,
+)
 
-# Offering the number of centres that survive competitive learning as k.
+CONTINUED = "continued"  # what Start shows while a run goes on from an edit
+START_TITLES = {name: start.title for name, start in STARTS.items()} | {
+    BY_HAND: Message("Placed by hand"),
+    CONTINUED: Message("Centres before the edit"),
+}
+# Each variant is a check box under More, beside the choice that it varies.
+ALGORITHM_VARIANTS = {"lloyd": "auto"}
+START_VARIANTS = {"k-means++": "k-means++-classic", "rpcl-classic": "rpcl"}
+START_AGAIN = Message("Start again")
+GOES_ON = Message("An edit of the points lets the run go on. Choose a start, or start again.")
+
+FIRST_LINES = {
+    **dict.fromkeys(STARTS, Message("Pick k centres, far apart")),
+    "random": Message("Pick k points at random"),
+    "uniform": Message("Put k centres anywhere"),
+    **dict.fromkeys(("rpcl", "rpcl-classic"), Message("Let k centres compete for points")),
+    BY_HAND: Message("Place k centres by hand"),
+    CONTINUED: Message("Keep the centres before the edit"),
+}
+MOVE_LINES: dict[object, Message] = {
+    "mean": Message("Move each to its points’ mean"),
+    "median": Message("Move each to its points’ median"),
+    "midrange": Message("Move each to its points’ midrange"),
+}
+LINES_OF: dict[Kind, tuple[int, ...]] = {
+    **dict.fromkeys(("pick", "compete", "start"), (0,)),
+    "assign": (1,),
+    "batch": (1, 2),
+    **dict.fromkeys(("move", "swap"), (2,)),
+    **dict.fromkeys(("restart", "plain", "refine", "done"), (3,)),
+}
+
+
+def _has_one_start(pane: Pane) -> Message | None:
+    by_hand = pane.kmeans.start == BY_HAND
+    return Message("Centres placed by hand give only one start.") if by_hand else None
+
+
+def _has_no_batches(pane: Pane) -> Message | None:
+    in_batches = pane.kmeans.algorithm == "minibatch"
+    return None if in_batches else Message("Only the mini-batch algorithm has batches.")
+
+
+K = Setting("kmeans.k", Message("Clusters, k"))
+ALGORITHM = Setting("kmeans.algorithm", Message("Algorithm"))
+START = Setting("kmeans.start", Message("Start"))
+SEED = Setting("kmeans.seed", Message("Seed"), Message("The same seed always gives the same run."))
+REFINE = Setting(
+    "kmeans.refine",
+    Message("Refinement"),
+    Message("Escape local optima: after k-means stops, move centres to where they help more."),
+)
+RESTARTS = Setting(
+    "kmeans.restarts",
+    Message("Restarts"),
+    Message("Make this many runs from different starts, and keep the best."),
+    _has_one_start,
+)
+ROUND_LIMIT = Setting(
+    "kmeans.max_rounds",
+    Message("Round limit"),
+    Message("Stop after this many rounds. For mini-batch, it is the number of batches."),
+)
+LEAST_GAIN = Setting(
+    "kmeans.least_gain",
+    Message("Least gain"),
+    Message("Stop when a round lowers the objective by less than this share: 0.01 is 1%."),
+)
+BATCH_SIZE = Setting(
+    "kmeans.batch_size", Message("Batch size"), Message("Points in each batch."), _has_no_batches
+)
+
+
+def start_shown(pane: Pane) -> str:
+    return CONTINUED if is_continued(pane.kmeans) else pane.kmeans.start
+
+
+def start_again(workspace: Workspace) -> None:
+    """Run from the start that is named. One that is drawn at random gets the next seed."""
+    settings = workspace.pane.kmeans
+    if settings.start == BY_HAND:
+        workspace.playback.follow(workspace.from_the_start())
+    else:
+        workspace.change(START_AGAIN, SEED.path, (settings.seed + 1) % (LARGEST_SEED + 1))
+
+
+class KMeansControls(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._offer = SurvivorsOffer(self, workspace)
+        self._centre = label(kind="small", wrap=True)
+        self._centre.setAccessibleName(tr("Centre in use"))
+        suggest = link(tr("Suggest"), self._suggest)
+        suggest.setToolTip(as_tooltip(tr("Try each k, and recommend one")))
+        again = link(tr(START_AGAIN), lambda: start_again(workspace))
+        more, folded, lines = (
+            more_button(Message("More")),
+            _more(workspace),
+            AlgorithmLines(workspace),
+        )
+        more.toggled.connect(lines.setHidden)  # they take turns, so that the panel need not scroll
+        more.toggled.connect(folded.setVisible)
+        settings = column(
+            k_row(workspace, K, 20, suggest),
+            _choices(workspace),
+            self._centre,
+            row(more, None, again),
+            folded,
+            spacing=5,
+            margins=(*PANEL_MARGINS[:3], 5),
+        )
+        whole = column(settings, lines, spacing=0)
+        # Or it is drawn squashed for a moment, until the panel around it has grown.
+        whole.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
+        self.setLayout(whole)
+        workspace.changed.connect(self._show)
+        self._show()
+        folded.hide()
+
+    def _show(self) -> None:
+        settings = self._workspace.pane.kmeans
+        metric = metric_of(settings.metric, settings.p)
+        self._centre.setText(tr(centre_in_use(settings.algorithm, metric)) if metric else "")
+        self._centre.setVisible(settings.metric != "euclidean" or settings.algorithm == "medoids")
+
+    def _suggest(self) -> None:
+        display = self._workspace.display
+        if not display.aid or display.view == "summary":
+            display.toggle("aid")
+        display.show("summary")
+
+
+def _conflict(settings: KMeansSettings) -> Message | None:
+    metric = metric_of(settings.metric, settings.p)
+    return conflict(settings.algorithm, metric) if metric else None
+
+
+def _choices(workspace: Workspace) -> QLayout:
+    algorithm = Choice(
+        workspace,
+        ALGORITHM,
+        {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
+        lambda pane, name: _conflict(replace(pane.kmeans, algorithm=name)),
+        unlisted=ALGORITHM_VARIANTS,
+    )
+    start = Choice(
+        workspace,
+        replace(START, shown=start_shown),
+        START_TITLES,
+        lambda pane, name: GOES_ON if name == CONTINUED else None,
+        unlisted=[*START_VARIANTS, CONTINUED],
+    )
+    return form(
+        (ALGORITHM.title, algorithm),
+        (START.title, start),
+        *metric_rows(
+            workspace, "kmeans", lambda pane, name: _conflict(replace(pane.kmeans, metric=name))
+        ),
+    )
+
+
+def _more(workspace: Workspace) -> QWidget:
+    variants = [
+        *(
+            _variant(workspace, ALGORITHM.path, ALGORITHMS[name].title, (usual, name))
+            for name, usual in ALGORITHM_VARIANTS.items()
+        ),
+        *(
+            _variant(workspace, START.path, START_TITLES[name], (usual, name))
+            for name, usual in START_VARIANTS.items()
+        ),
+    ]
+    return panel(column(Check(workspace, REFINE), *variants, _limits(workspace), spacing=5))
+
+
+def _variant(workspace: Workspace, path: str, title: Message, values: tuple[str, str]) -> Check:
+    def show() -> None:
+        check.setHidden(setting(workspace.pane, path) not in values)
+
+    check = Check(workspace, Setting(path, title), values)
+    workspace.changed.connect(show)
+    QTimer.singleShot(0, check, show)  # once it has a parent, or it would open as a window
+    return check
+
+
+def _limits(workspace: Workspace) -> QWidget:
+    def field(setting: Setting, decimals: int = 0) -> tuple[Message, QWidget]:
+        number = Number(workspace, setting, decimals)
+        number.setSingleStep(0.001 if decimals else 1)
+        number.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        number.setMinimumWidth(44)
+        return setting.title, number
+
+    halves = (
+        form(field(SEED), field(RESTARTS), field(BATCH_SIZE)),
+        form(field(ROUND_LIMIT), field(LEAST_GAIN, 6)),
+    )
+    for half in halves:
+        half.setHorizontalSpacing(6)
+        half.setVerticalSpacing(3)
+    return panel(row(*halves, spacing=10, margins=(0, 0, 0, 5)))
+
+
+class AlgorithmLines(QWidget):
+    """The algorithm in four lines. The one that the playhead is in lights up."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(accessibleName=tr("The algorithm"))
+        self._workspace, self.lines = workspace, [ElidedLabel("line") for _ in range(4)]
+        lines = column(*self.lines, spacing=0, margins=(15, 7, 15, 7))
+        self.setLayout(column(panel(kind="rule"), lines, spacing=0))
+        workspace.changed.connect(self._word)
+        workspace.frame_changed.connect(self._light)
+        self._word()
+
+    def _word(self) -> None:
+        settings = self._workspace.pane.kmeans
+        texts = FIRST_LINES[start_shown(self._workspace.pane)], *_round_lines(settings)
+        for number, (line, text) in enumerate(zip(self.lines, texts, strict=True), 1):
+            line.setText(f"{number}  {tr(text)}")
+
+    def _light(self) -> None:
+        shown = shown_in(self._workspace.frame)
+        for at, line in enumerate(self.lines):
+            kind = "current line" if shown and at in LINES_OF[shown.step.kind] else "line"
+            if line.property("kind") != kind:
+                restyle(line, kind)
+
+
+def _round_lines(settings: KMeansSettings) -> tuple[Message, Message, Message]:
+    assign = Message("Give each point to its nearest")
+    repeat = (
+        Message("Repeat, then refine")
+        if settings.refine
+        else Message("Repeat until nothing changes")
+    )
+    if settings.algorithm == "minibatch":
+        move = Message("Move each toward its batch points")
+        return Message("Give a random batch to its nearest"), move, Message("Repeat for each batch")
+    if settings.algorithm == "medoids":
+        return assign, Message("Swap one with a better point"), repeat
+    metric = metric_of(settings.metric, settings.p)
+    rule = metric and metric.kind.centre_rule
+    return assign, MOVE_LINES.get(rule, Message("Move each to its points’ middle")), repeat
 
 
 class SurvivorsOffer(QObject):
-    """Speaks each time that the playhead reaches or passes the end of the competition."""
+    """Offers the centres that survive a competition as k, when the playhead reaches its end."""
 
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
         super().__init__(parent)
@@ -74,145 +327,3 @@ class SurvivorsOffer(QObject):
         pane = with_value(pane, "kmeans.centres", as_centres(centres))
         scene = workspace.scene.with_pane(index, pane)
         workspace.apply(Message("Keep the survivors"), scene, workspace.from_the_start())
-
-
-# The settings of k-means.
-
-
-def _has_one_start(pane: Pane) -> Message | None:
-    by_hand = pane.kmeans.start == BY_HAND
-    return Message("Centres placed by hand give only one start.") if by_hand else None
-
-
-def _has_no_batches(pane: Pane) -> Message | None:
-    in_batches = pane.kmeans.algorithm == "minibatch"
-    return None if in_batches else Message("Only the mini-batch algorithm has batches.")
-
-
-K = Setting("kmeans.k", Message("Clusters, k"))
-ALGORITHM = Setting("kmeans.algorithm", Message("Algorithm"))
-START = Setting("kmeans.start", Message("Start"))
-SEED = Setting("kmeans.seed", Message("Seed"), Message("The same seed always gives the same run."))
-REFINE = Setting(
-    "kmeans.refine",
-    Message("Escape local optima"),
-    Message("After k-means stops, move centres to where they help more, and keep what improves."),
-)
-RESTARTS = Setting(
-    "kmeans.restarts",
-    Message("Restarts"),
-    Message("Make this many runs from different starts, and keep the best."),
-    _has_one_start,
-)
-ROUND_LIMIT = Setting(
-    "kmeans.max_rounds",
-    Message("Round limit"),
-    Message("Stop after this many rounds. For mini-batch, it is the number of batches."),
-)
-LEAST_GAIN = Setting(
-    "kmeans.least_gain",
-    Message("Least gain"),
-    Message("Stop when a round lowers the objective by less than this share: 0.01 is 1%."),
-)
-BATCH_SIZE = Setting(
-    "kmeans.batch_size", Message("Batch size"), Message("Points in each batch."), _has_no_batches
-)
-START_TITLES = {name: start.title for name, start in STARTS.items()} | {
-    BY_HAND: Message("Placed by hand")
-}
-
-
-def run_again(workspace: Workspace) -> None:
-    seed = (workspace.pane.kmeans.seed + 1) % (LARGEST_SEED + 1)
-    workspace.change(Message("Run again"), SEED.path, seed)
-
-
-def _conflict(settings: KMeansSettings) -> Message | None:
-    metric = metric_of(settings.metric, settings.p)
-    return conflict(settings.algorithm, metric) if metric else None
-
-
-class KMeansControls(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._offer = SurvivorsOffer(self, workspace)
-        self._centre = label(kind="small", wrap=True)
-        self._centre.setAccessibleName(tr("Centre in use"))
-        suggest = link(tr("Suggest…"), self._suggest)
-        suggest.setToolTip(as_tooltip(tr("Try each k, and recommend one")))
-        self._more = more_button(Message("More: seed, restarts, limits"))
-        self._limits = _limits(workspace)
-        self._more.toggled.connect(self._limits.setVisible)
-        self._layout = column(
-            k_row(workspace, K, 20, suggest),
-            _choices(workspace),
-            self._centre,
-            3,
-            Check(workspace, REFINE),
-            row(self._more, None, _dice(workspace)),
-            self._limits,
-            spacing=5,
-            margins=(*PANEL_MARGINS[:3], 5),
-        )
-        # Or it is drawn squashed for a moment, until the panel around it has grown.
-        self._layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
-        self.setLayout(self._layout)
-        workspace.changed.connect(self._show)
-        self._show()
-        self._limits.hide()
-
-    def _show(self) -> None:
-        settings = self._workspace.pane.kmeans
-        metric = metric_of(settings.metric, settings.p)
-        self._centre.setText(tr(centre_in_use(settings.algorithm, metric)) if metric else "")
-        self._centre.setVisible(settings.metric != "euclidean" or settings.algorithm == "medoids")
-
-    def _suggest(self) -> None:
-        display = self._workspace.display
-        if not display.aid or display.view == "summary":
-            display.toggle("aid")
-        display.show("summary")
-
-
-def _choices(workspace: Workspace) -> QLayout:
-    algorithm = Choice(
-        workspace,
-        ALGORITHM,
-        {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
-        lambda pane, name: _conflict(replace(pane.kmeans, algorithm=name)),
-    )
-    return form(
-        (ALGORITHM.title, algorithm),
-        (START.title, Choice(workspace, START, START_TITLES)),
-        *metric_rows(
-            workspace, "kmeans", lambda pane, name: _conflict(replace(pane.kmeans, metric=name))
-        ),
-    )
-
-
-def _dice(workspace: Workspace) -> QWidget:
-    dice = button(text=tr("Run again"))
-    dice.setAccessibleName(dice.text())
-    dice.setToolTip(as_tooltip(tr("Run again with a new seed")))
-    set_icon(dice, "dice-5-outline", "muted")
-    dice.clicked.connect(lambda: run_again(workspace))
-    return dice
-
-
-def _limits(workspace: Workspace) -> QWidget:
-    def field(setting: Setting, decimals: int = 0) -> tuple[Message, QWidget]:
-        number = Number(workspace, setting, decimals)
-        number.setSingleStep(0.001 if decimals else 1)
-        number.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        number.setMinimumWidth(44)
-        return setting.title, number
-
-    halves = (
-        form(field(SEED), field(RESTARTS), field(BATCH_SIZE)),
-        form(field(ROUND_LIMIT), field(LEAST_GAIN, 6)),
-    )
-    for half in halves:
-        half.setHorizontalSpacing(6)
-        half.setVerticalSpacing(3)
-    return panel(row(*halves, spacing=10, margins=(0, 0, 0, 5)))
