@@ -10,6 +10,7 @@ import numpy as np
 from nearfield.arrays import Floats, Mask
 from nearfield.data.cells import ClassCells, TextCells, classes_of
 from nearfield.data.column import Column
+from nearfield.data.headings import plain_name
 from nearfield.data.reading.numerals import (
     MARKS,
     UNIT_SIGN,
@@ -19,9 +20,8 @@ from nearfield.data.reading.numerals import (
     parse_numbers,
     shared_unit,
 )
-from nearfield.data.reading.traits import plain_name
 from nearfield.data.table import Table
-from nearfield.data.typed_values import DURATION, seconds_of
+from nearfield.data.typed_values import seconds_of
 from nearfield.messages import InputError, Message
 
 _SAMPLE = 200  # cells that show how a column is written
@@ -65,7 +65,7 @@ def read_like(column: Column, fitted: Column, decimal: object = None) -> Column:
         classes = column.classes()
         answers = np.array([*map(_answer, classes.names), None], float)
         return replace(column, numbers=answers[classes.codes])
-    if known and all(re.match(DURATION, cell) for cell in known) and column.numbers is None:
+    if sample and _holds_durations(fitted) and not all(map(marks_of, sample)):
         return replace(column, numbers=seconds_of(column.cells.texts(0, len(column))))
     readings = _readings(column, fitted, sample, decimal)
     if any("%" in cell for cell in sample) != (was_percent := any("%" in cell for cell in known)):
@@ -76,6 +76,12 @@ def read_like(column: Column, fitted: Column, decimal: object = None) -> Column:
     # Readings differ by 100 or 1,000 times, so the first is kept unless it is far off.
     best = min(readings, key=lambda one: abs(_size(one) - size) - (one is readings[0]))
     return replace(column, numbers=best)
+
+
+def _holds_durations(column: Column) -> bool:
+    start = column.take(np.arange(min(_SAMPLE, len(column))))
+    seconds = seconds_of(start.cells.texts(0, len(start)))
+    return bool(2 * np.sum(seconds == start.numbers) > len(start) - start.missing_count)
 
 
 def _readings(column: Column, fitted: Column, sample: list[str], decimal: object) -> list[Floats]:
@@ -184,7 +190,7 @@ def _compared_numbers(new: Column, fitted: Column, values: Floats, old: Floats) 
     )
     gaps = np.flatnonzero(np.isnan(values))
     words = [cell for cell in _sample(new.take(gaps)) if not marks_of(cell)]
-    units = [_unit(_sample(column)) for column in (fitted, new)]
+    units = [None if _holds_durations(one) else _unit(_sample(one)) for one in (fitted, new)]
     misfit = None
     if all(units) and units[0] != units[1]:
         is_far[:] = True

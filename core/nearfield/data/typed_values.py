@@ -16,10 +16,17 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-# Lengths of time, written as hours:minutes:seconds and counted in seconds.
-
-
 DURATION = r"^\s*(-?)([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)\s*$"
+_AMOUNT = r"([0-9]+(?:\.[0-9]+)?) ?"
+# Days, hours, minutes and seconds, as in 1h 25m.
+WORDED_DURATION = (
+    rf"(?i)^\s*(?:{_AMOUNT}(?:d|days?|天),? ?)?(?:{_AMOUNT}(?:h|hrs?|hours?|小时),? ?)?"
+    rf"(?:{_AMOUNT}(?:m|mins?|minutes?|分|分钟),? ?)?(?:{_AMOUNT}(?:s|secs?|seconds?|秒))?\s*$"
+)
+_SAMPLE = 200  # cells
+_PER_SECOND = {"ms": 10**3, "us": 10**6, "ns": 10**9}
+# Both a blank and a NaN are missing numbers. As in R, a spare bit tells them apart for an export.
+_STORED_NAN = np.uint64(0x7FF8_0000_0000_0001)
 
 
 def duration_text(nanoseconds: int) -> str:
@@ -35,16 +42,23 @@ def seconds_of(texts: pl.Series) -> Floats:
     sign, *parts = texts.str.extract_groups(DURATION).struct.unnest()
     hours, minutes, seconds = (part.cast(pl.Float64).to_numpy() for part in parts)
     signs = np.where((sign == "-").fill_null(False).to_numpy(), -1.0, 1.0)
-    lengths: Floats = signs * (3600 * hours + 60 * minutes + seconds)
-    return lengths
+    words = texts.str.extract_groups(WORDED_DURATION).struct.unnest().cast(pl.Float64).to_numpy()
+    worded = np.where(np.isnan(words).all(1), np.nan, np.nan_to_num(words) @ [86_400, 3600, 60, 1])
+    return np.where(np.isnan(hours), worded, signs * (3600 * hours + 60 * minutes + seconds))
 
 
-# Typed values as cells, and cells as typed values again, so that an export keeps each type.
+def widened(series: pl.Series) -> pl.Series:
+    """Return numbers as float64. A float32 0.13 becomes 0.13, and not 0.12999999523162842.
 
+    That goes through text. An embedding uses every digit of its floats, so it is spared the time.
+    """
+    import polars as pl
 
-_PER_SECOND = {"ms": 10**3, "us": 10**6, "ns": 10**9}
-# Both a blank and a NaN are missing numbers. As in R, a spare bit tells them apart for an export.
-_STORED_NAN = np.uint64(0x7FF8_0000_0000_0001)
+    if series.dtype == pl.Float32:
+        digits = series.drop_nulls()[:_SAMPLE].cast(pl.String).str.strip_chars("-0.")
+        if len(series) <= _SAMPLE or 10 * (digits.str.len_bytes() < 7).sum() > len(digits):
+            series = series.cast(pl.String)
+    return series.cast(pl.Float64)
 
 
 def declared_type(dtype: pl.DataType) -> DeclaredType:
@@ -93,7 +107,7 @@ def cells_of(series: pl.Series) -> Cells:
         ]
         return TextCells(pl.Series(lengths, dtype=pl.String))
     if dtype.is_float() or dtype.is_integer():
-        numbers = series.cast(pl.Float64).to_numpy(writable=True)
+        numbers = widened(series).to_numpy(writable=True)
         if dtype.is_float():
             numbers.view(np.uint64)[series.is_nan().arg_true().to_numpy()] = _STORED_NAN
         if dtype.is_float() or not (np.abs(numbers) >= LARGEST_WHOLE).any():
@@ -151,7 +165,8 @@ def _cast(column: Column, dtype: pl.DataType) -> pl.Series:
         values = column.cells.values
         blanks = np.flatnonzero(np.isnan(values) & (values.view(np.uint64) != _STORED_NAN))
         numbers = pl.Series(values).scatter(blanks, None)
-        if not (typed := numbers.cast(dtype)).cast(pl.Float64).equals(numbers):
+        typed = numbers.cast(dtype)
+        if not (typed.cast(pl.Float64).equals(numbers) or widened(typed).equals(numbers)):
             raise ValueError("the type cannot hold these numbers")
         return typed
     texts = column.cells.texts(0, len(column))

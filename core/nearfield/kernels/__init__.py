@@ -23,7 +23,6 @@ def import_on_use(package: str) -> Callable[[str], ModuleType]:
 
 
 if TYPE_CHECKING:
-    from nearfield.kernels import decimals as decimals
     from nearfield.kernels import distance as distance
     from nearfield.kernels import drawing as drawing
     from nearfield.kernels import kmeans as kmeans

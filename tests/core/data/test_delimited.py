@@ -116,7 +116,7 @@ def test_what_is_left_out_is_said(form):
         ("a,b\n1.5,2\nNA,\n", [[1.5, 2], [np.nan, np.nan]]),
         ("Town,Rome\nRows,2\n\nname,a\np,1.5\nq,2\n", [[1.5], [2]]),
         ("1.5,2,target\n3,4,target\n" + "5,6,other\n" * 9, [[1.5, 2], [3, 4]] + [[5, 6]] * 9),
-        ("name,a,b\nS,<1,<2\n" + "T,5,6\n" * 9, [[np.nan, np.nan]] + [[5, 6]] * 9),
+        ("name,a,b\nS,<1,<2\n" + "T,5,6\n" * 9, [[0.5, 1]] + [[5, 6]] * 9),
         ("name,a,b\nS,lost,lost\n" + "T,5,6\n" * 9, [[np.nan, np.nan]] + [[5, 6]] * 9),
     ],
 )
@@ -292,3 +292,24 @@ def test_cells_are_those_that_the_csv_module_wrote_wherever_blocks_end(texts, se
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(delimited, "blocks", lambda *given: blocks(*given[:3], size=99))
         assert cells(read_text(text, separator=separator)) == rows
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_blocks_may_end_within_a_letter(ending, encoding, tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "blocks", lambda *given: blocks(*given[:3], size=7))
+    rows = [["城市" * (1 + at % 3), f"{at}.5", "é\nè"] for at in range(40)]
+    lines = ["Größe", "", "a,b,c", *('{},{},"{}"'.format(*row) for row in rows)]
+    (path := tmp_path / "table.csv").write_bytes(ending.join(lines).encode(encoding))
+    assert cells(read_table(path)) == rows
+
+
+def test_odd_rows_are_found_in_any_block(monkeypatch):
+    rows = [f";{at % 97},0;{at * 7 % 1000},5;{'' if at % 9 else 'n/a'}" for at in range(3000)]
+    rows[500:500] = ["", ";a;b;c", ";3"]
+    totals = sum(at % 97 for at in range(3000)) + 3, sum(at * 7 % 1000 for at in range(3000)) + 1500
+    text = "\n".join([";a;b;c", *rows, ";{};{};Total".format(*totals)])
+    whole = read_text(text)
+    monkeypatch.setattr(delimited, "blocks", lambda *given: blocks(*given[:3], size=999))
+    assert (cells(read_text(text)), notes(read_text(text))) == (cells(whole), notes(whole))
+    assert len(whole) == 3001 and "first on line 504" in notes(whole)

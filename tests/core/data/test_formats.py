@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from nearfield import InputError, read_table
 from nearfield.data.reading import read_text
 from nearfield.data.reading.formats import archives, splitting, workbook
+from nearfield.data.typed_values import as_stored
 from nearfield.export.tables import write_table
 from nearfield.parallel import Cancelled, Control, controlled_by
 from tests.core.data.tables import cells, notes, reopened
@@ -242,7 +243,7 @@ TOO_LARGE = {
 def test_a_limit_is_named_before_any_cell_is_held(name, tmp_path, monkeypatch):
     content, limit = TOO_LARGE[name]
     (tmp_path / name).write_bytes(content())
-    monkeypatch.delattr(splitting, "_part")
+    monkeypatch.delattr(splitting, "_frame")
     with pytest.raises(InputError, match=limit):
         read_table(tmp_path / name)
 
@@ -323,3 +324,11 @@ def test_any_pasted_text_gives_a_table_or_a_refusal(text):
         assert "damaged" not in str(refusal)
     else:
         assert len(cells(table)) == len(table.features()) > 0
+
+
+def test_a_short_float32_keeps_its_text_and_its_type(tmp_path):
+    narrow = pl.Series("a", [0.13, 2.7, None] * 100, pl.Float32)
+    narrow.to_frame().write_parquet(tmp_path / "a.parquet")
+    column = read_table(tmp_path / "a.parquet").columns[0]
+    assert [column.text_at(row) for row in range(3)] == ["0.13", "2.7", ""]
+    assert as_stored(column).equals(narrow, check_dtypes=True)

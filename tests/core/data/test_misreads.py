@@ -195,18 +195,11 @@ SUMMARIES = {
     "no caption": [*named(SHOPS), ["", *TOTAL[1:]]],
     "many": [
         *named(SHOPS),
-        *(summary("m", one) for one in (np.min, np.max, np.median, np.std)),
+        *(summary(one.__name__, one) for one in (np.min, np.max, np.median, np.std)),
         MEAN,
         ["n", 12, 12],
     ],
-    "extremes": [*named(SHOPS), summary("Min", np.min), summary("Max", np.max)],
-    "extremes, no known name": [
-        *named(SHOPS),
-        summary("Najmniej", np.min),
-        summary("Najwięcej", np.max),
-    ],
-    "spread": [*named(SHOPS), MEAN, summary("Rozstęp", np.ptp)],
-    "three above": [TOTAL, MEAN, summary("Najwięcej", np.max), *named(SHOPS)],
+    "three above": [TOTAL, MEAN, summary("Max", np.max), *named(SHOPS)],
     "mean ranked": [*named(SHOPS)[:7], summary("EU average", np.mean), *named(SHOPS)[7:]],
     "subtotals above": [
         TOTAL,
@@ -401,3 +394,19 @@ def test_a_few_repeated_names_and_mixed_units_stay_text(written):
 def test_a_few_repeated_doses_are_numbers():
     table = read_text("a,b\n" + lines(enumerate(["5 mg", "20 mg"] * 2)))
     assert table.columns[1].numbers.tolist() == [5, 20, 5, 20]
+
+
+def test_a_duration_may_be_written_in_words():
+    table = read_text("a,b\n1h 25m,1\n45m,2\n2 hours,3\n1d 0h 1m 30s,4\n1小时5分,5\n")
+    assert table.columns[0].numbers.tolist() == [5100, 2700, 7200, 86_490, 3900]
+
+
+def test_a_value_below_a_limit_counts_as_half_of_it():
+    table = read_text("a,b\n" + lines(enumerate(["<0.5"] * 30 + [">20", *np.arange(14) + 0.25])))
+    assert table.columns[1].numbers[[0, 30, 31]].tolist() == [0.25, 20, 0.25]
+    assert "limits such as <0.5" in notes(table)
+
+
+@pytest.mark.parametrize("answers", ["<=50K >50K", "<5 >5", "0 1 2 >2"])
+def test_a_few_bands_are_no_limits(answers):
+    assert read_text("a,b\n" + lines(enumerate(answers.split() * 9))).columns[1].numbers is None

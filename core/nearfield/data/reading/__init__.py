@@ -23,8 +23,8 @@ from nearfield.data.reading.formats.statistical import read_statistical
 from nearfield.data.reading.formats.weka import read_arff
 from nearfield.data.reading.formats.workbook import read_workbook, sheet_named
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, keeping_rows, only_one_read
+from nearfield.data.reading.margins import caption_of, summary_rows
 from nearfield.data.reading.roles import guess_roles
-from nearfield.data.reading.summary_rows import caption_of, summary_rows
 from nearfield.data.reading.traits import UNNAMED, Traits, plain_name
 from nearfield.data.table import Doubt, Role, Source, Table, free_names
 from nearfield.files import real_path, stamp_of, unreadable

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,8 +19,8 @@ from nearfield.data.cells import (
     levels_like_missing,
 )
 from nearfield.data.column import Column, Role
+from nearfield.data.headings import mentions
 from nearfield.data.ordinals import in_order
-from nearfield.data.reading import traits
 from nearfield.data.reading.grid import SPLIT_SHARE, CellGrid
 from nearfield.data.reading.numerals import (
     MARKS,
@@ -37,16 +36,15 @@ from nearfield.data.reading.numerals import (
     own_mark,
     parse_numbers,
     shared_unit,
+    without_bound,
 )
 from nearfield.data.table import Doubt
-from nearfield.data.typed_values import DURATION, seconds_of
+from nearfield.data.typed_values import DURATION, WORDED_DURATION, seconds_of
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint, map_items
 
 if TYPE_CHECKING:
     import polars as pl
-
-_Parser: TypeAlias = Callable[[TextCells, str], Parsed]
 
 # A column is numeric when this share of its filled cells are numbers. The others count as missing.
 NUMERIC_SHARE = 0.8
@@ -78,7 +76,8 @@ def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> 
     """Read each column as numbers where it is. `decimal` overrides the guess of the mark."""
     types = [grid.types.get(index, UNDECLARED) for index in range(len(names))]
     count = min(200, max(12, _SAMPLED_CELLS // len(names)))
-    samples = [_sample(cells, count) for cells in grid.columns]
+    written = [_sample(cells, count) for cells in grid.columns]
+    samples = [[*map(without_bound, sample)] for sample in written]
     numbers = [[cell for cell in sample if marks_of(cell)] for sample in samples]
     numeric = [
         at not in grid.textual
@@ -123,11 +122,12 @@ def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> 
         if isinstance(cells, TextCells) and _are_durations(name, types[index], samples[index]):
             column, doubt = Column(name, "feature", cells, seconds_of(cells.series)), None
         elif index in units:
-            column, doubt = _read(name, _without(units[index], cells), own, _parse)
+            column, doubt = _read(name, _without(units[index], cells), own)
             column = replace(column, cells=cells)
         else:
-            parse = functools.partial(grid.plain.parse, index) if grid.plain else _parse
-            column, doubt = _read(name, cells, own if numeric[index] else [], parse)
+            column, doubt = _read(name, cells, own if numeric[index] else [])
+        if column.numbers is not None and samples[index] != [*map(str.strip, written[index])]:
+            column, doubt = _with_bounds(column, written[index], doubt)
         if column.numbers is not None and any(map(has_unit, numbers[index])):
             column, doubt = _with_units_named(column, doubt)
         checkpoint(SPLIT_SHARE + (1 - SPLIT_SHARE) * next(done) / len(names))
@@ -181,9 +181,14 @@ def _are_durations(name: str, declared: DeclaredType, sample: list[str]) -> bool
     hours = [int(match[2][:9]) for cell in sample if (match := re.match(DURATION, cell))]
     if (declared.storage or "").startswith("Duration"):
         return bool(hours)
+    worded = [match for cell in sample if (match := re.match(WORDED_DURATION, cell))]
+    units = {at for match in worded for at, amount in enumerate(match.groups()) if amount}
+    if len(units) > 1 and len(worded) >= NUMERIC_SHARE * len(sample):
+        is_spelled_out = any(len(match[0]) > 4 for match in worded)  # 2d and 3h may be names
+        return not declared.kind and (is_spelled_out or mentions(name, "duration", "series"))
     if not hours or len(hours) < NUMERIC_SHARE * len(sample) or declared.kind:
         return False
-    return max(hours) > 23 or traits.says_duration(name)
+    return max(hours) > 23 or mentions(name, "duration")
 
 
 def _unit_of(cells: Cells, sample: list[str]) -> str | None:
@@ -222,23 +227,21 @@ def _with_units_named(column: Column, doubt: Message | None) -> tuple[Column, Me
     )
 
 
-def _read(
-    name: str, cells: Cells, marks: Sequence[str], parse: _Parser
-) -> tuple[Column, Message | None]:
+def _read(name: str, cells: Cells, marks: Sequence[str]) -> tuple[Column, Message | None]:
     if isinstance(cells, NumberCells):
         return _finite(name, cells)
     as_text = Column(name, "ignored", cells)
     if not marks or not isinstance(cells, TextCells):
         return as_text, None
-    parsed = _best_reading(cells, marks, parse)
+    parsed = _best_reading(cells, marks)
     known, strays = np.count_nonzero(~np.isnan(parsed.numbers)), len(parsed.strays)
     if not known or known < strays:
         return as_text, None
     as_numbers = Column(name, "feature", cells, parsed.numbers, parsed.decimal)
     if not strays:
         return as_numbers, None
-    if cells.series.n_unique() <= _MOST_BANDS and in_order(as_text.classes().names):
-        return as_text, None  # answers such as 0, 1, 2 and 3+
+    if _are_bands(as_text):
+        return as_text, None
     row = int(parsed.strays[0])
     if known >= NUMERIC_SHARE * (known + strays):
         return as_numbers, _counted_missing(as_numbers, strays, row)
@@ -251,16 +254,33 @@ def _read(
     )
 
 
-def _parse(cells: TextCells, decimal: str) -> Parsed:
-    return parse_numbers(cells.series, decimal)
+def _are_bands(column: Column) -> bool:
+    """Whether cells are ordered answers, such as 0, 1, 2 and 3+."""
+    is_few = column.cells.texts(0, len(column)).n_unique() <= _MOST_BANDS
+    return is_few and in_order(column.classes().names) is not None
 
 
-def _best_reading(cells: TextCells, marks: Sequence[str], parse: _Parser) -> Parsed:
+def _with_bounds(
+    column: Column, sample: list[str], doubt: Message | None
+) -> tuple[Column, Message | None]:
+    """Among measurements <0.5 is a limit of detection. Among a few answers it is one of them."""
+    bounds = [cell for cell in sample if without_bound(cell) != cell.strip()]
+    as_text = Column(column.name, "ignored", column.cells)
+    if len(bounds) == len(sample) or _are_bands(as_text):
+        return as_text, None
+    return column, doubt or Message(
+        "“{name}” has limits such as {cell}. A value below a limit counts as half of it",
+        name=column.name,
+        cell=bounds[0].strip()[:40],
+    )
+
+
+def _best_reading(cells: TextCells, marks: Sequence[str]) -> Parsed:
     """Use the table's mark, unless the other one reads more of this column."""
-    best = parse(cells, marks[0])
+    best = parse_numbers(cells.series, marks[0])
     for mark in marks[1:]:
         if len(best.strays) and any(marks_of(cells.text_at(row)) for row in best.strays[:100]):
-            best = min(best, parse(cells, mark), key=lambda one: len(one.strays))
+            best = min(best, parse_numbers(cells.series, mark), key=lambda one: len(one.strays))
     return best
 
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from nearfield.arrays import Rows
 from nearfield.data.cells import Cells, DeclaredType
 from nearfield.data.column import Role
-from nearfield.data.reading.numerals import PlainNumbers
 from nearfield.data.table import Doubt, Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import Cancelled, checkpoint
@@ -50,11 +49,9 @@ class CellGrid:
     decimal: str | None = None  # the mark that the format itself writes
     textual: Collection[int] = ()  # columns of text, however like numbers their cells look
     may_have_summaries: bool = False  # whether people lay such a table out, with totals
-    plain: PlainNumbers | None = None
 
     def take(self, rows: Rows) -> CellGrid:
-        columns = [cells.take(rows) for cells in self.columns]
-        return replace(self, columns=columns, plain=self.plain and self.plain.take(rows))
+        return replace(self, columns=[cells.take(rows) for cells in self.columns])
 
 
 def only_one_read(name: str, names: Sequence[str]) -> Message:

@@ -11,17 +11,19 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from nearfield.arrays import Floats
-from nearfield.data.reading import traits
+from nearfield.data.dates import DATE, NUMBERED_PERIOD
+from nearfield.data.headings import says_only
 from nearfield.data.reading.formats import orange
 from nearfield.data.reading.grid import Choices, keeping_rows
-from nearfield.data.reading.numerals import DATE, NUMBERED_PERIOD, is_missing, marks_of
+from nearfield.data.reading.numerals import is_missing, marks_of
 from nearfield.data.table import Doubt
 from nearfield.messages import Message
 
-# What a row of data looks like, and so which of the top rows hold names or units instead.
-
-
 Row: TypeAlias = Sequence[str]
+
+TOP_ROWS = 500  # how many are looked at
+COMMENT = re.compile(r"[#%@]|//|```")
+_MOST_SETTINGS = 30
 
 # What only a real row says in place of a number: a bound such as <0.1, or why there is none.
 _EXCUSE = re.compile(r"[<>≤≥~]|(absent|refused|declined|pending|withdrawn|lost|dnf)$", re.I)
@@ -104,7 +106,8 @@ class DataRows:
 
     def has_periods_as_names(self, row: Row, fewest: int) -> bool:
         """Whether years stand beside a word such as "country", which no other row has."""
-        values, words = self.values_and_words(row)[0], filter(traits.says_row_kind, row)
+        values, _ = self.values_and_words(row)
+        words = (cell for cell in row if says_only(re.sub("(?i)name$", "", cell), "place", "group"))
         is_alone = any(sum(word in other for other in self._top_rows) == 1 for word in words)
         return is_alone and len(values) >= fewest and _are_periods(values)
 
@@ -142,7 +145,7 @@ class DataRows:
         return True
 
     def _is_heading(self, cell: str, at: int) -> bool:
-        is_known = traits.class_rank(cell) == 0 or cell.strip().lower() in ("id", "name")
+        is_known = says_only(cell, "target") or cell.strip().lower() in ("id", "name")
         if not (is_known and cell.strip().isalpha()):
             return False
         return sum(cell in row[at : at + 1] for row in self._top_rows) == 1
@@ -219,14 +222,6 @@ def _are_two_years(cells: Row) -> bool:
     if len(set(years)) != 2:
         return False
     return np.ptp(years) in range(1, 11) or all(year in _RECENT_YEARS for year in years)
-
-
-# Finding the header and the first row of data among the top rows of a sheet or text file.
-
-
-TOP_ROWS = 500  # how many are looked at
-COMMENT = re.compile(r"[#%@]|//|```")
-_MOST_SETTINGS = 30
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ import re
 import statistics
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.data.cells import MISSING_CLASS, TextCells
+from nearfield.data.cells import MISSING_CLASS
 from nearfield.data.table import Doubt
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
@@ -31,6 +31,8 @@ MISSING_NUMBER = MISSING_CLASS | {
 }
 _GAPS = ["", "NA", "NaN", "nan", "N/A", "null", "NULL", "?"]  # the usual ones, found at once
 _SLICE = 131_072  # cells between two chances to cancel
+_MIDWAY = 1000**0.5  # a number this many times 1.05 is as near to 1050, going by ratios
+_FEWEST_AGAINST = 3  # marked numbers that it takes to outweigh the table's other columns
 
 # These patterns are read both by `re` and by polars. A unit is dropped, never applied: 12% is 12.
 _UNIT = r"^([+-]?)[$€£¥₹₩] ?| ?[%$€£¥₹₩]$"
@@ -44,6 +46,7 @@ MAGNITUDES = {
 _ALSO_UNITS = ("K", "M", "m", "B")  # magnitudes only beside a currency, or beside a plainer one
 _MAGNITUDE = f"^(.*[0-9]) ?({'|'.join(MAGNITUDES)})$"
 _FLAG = r" [bcdefnprsuz]{1,3}$| ?[*†]+$"  # a statistical office's remark, such as p for provisional
+_BOUND = r"^(?:[<>]=?|[≤≥]) ?([0-9.,])"  # a limit of detection: <0.5 counts as half of it
 _NEGATIVE = r"^\(([^()]+)\)$|^([^-]+)-$"  # as accounts write it
 
 
@@ -66,7 +69,7 @@ UNIT_SIGN = "[%$€£¥₹₩\uff05￥]"
 _UNIT_WORD = r" ?(?:[°℃℉]|[^\W\d_])[^\s\d]{0,7}"  # kg, °C, km/h
 _MEASURE = re.compile(rf"(.*[0-9])({_UNIT_WORD})")
 # A cell that says more than its number.
-DRESSED = rf"{UNIT_SIGN}|[0-9:](?: [a-z]+| ?[*†]+|{_UNIT_WORD})\s*$"
+DRESSED = rf"{UNIT_SIGN}|[<>≤≥]|[0-9:](?: [a-z]+| ?[*†]+|{_UNIT_WORD})\s*$"
 EITHER_NUMBER = f"{_NUMBER['.']}|{_NUMBER[',']}"
 
 
@@ -80,6 +83,11 @@ def marks_of(cell: str) -> list[str]:
     text = _FLAG_MATCHER.sub("", text)
     text = _UNIT_MATCHER.sub(r"\1", _NEGATIVE_MATCHER.sub(r"-\1\2", text))
     return [mark for mark in MARKS if _MATCHERS[mark](text)]
+
+
+def without_bound(cell: str) -> str:
+    """Return 0.5 for <0.5."""
+    return re.sub(_BOUND, r"\1", cell.strip())
 
 
 def has_unit(number: str) -> bool:
@@ -119,34 +127,6 @@ class Parsed:
     strays: Rows  # cells that are neither a finite number nor a word for "missing"
 
 
-@dataclass(frozen=True, eq=False)
-class PlainNumbers:
-    """The cells of a long text that were read as it was split, being as plain as -12.5."""
-
-    blocks: Sequence[Floats]  # each is columns × rows, with NaN for any other cell
-    decimal: str
-    rows: Rows | None = None  # those that are kept, if not all
-
-    def columns(self, span: slice) -> PlainNumbers:
-        return replace(self, blocks=[block[span] for block in self.blocks])
-
-    def take(self, rows: Rows) -> PlainNumbers:
-        return replace(self, rows=rows if self.rows is None else self.rows[rows])
-
-    def column(self, column: int) -> Floats:
-        numbers = np.concatenate([block[column] for block in self.blocks])
-        return numbers if self.rows is None else numbers[self.rows]
-
-    def parse(self, column: int, cells: TextCells, decimal: str) -> Parsed:
-        """Give what `parse_numbers` gives, with only the other cells left for it to read."""
-        others = np.flatnonzero(np.isnan(numbers := self.column(column)))
-        if decimal != self.decimal or 2 * len(others) > len(cells):
-            return parse_numbers(cells.series, decimal)
-        parsed = parse_numbers(cells.take(others).series, decimal)
-        numbers[others] = parsed.numbers
-        return Parsed(numbers, decimal, others[parsed.strays])
-
-
 def parse_numbers(texts: pl.Series, decimal: str) -> Parsed:
     """Read a whole column with one decimal mark."""
     numbers = np.empty(len(texts))
@@ -161,9 +141,10 @@ def parse_numbers(texts: pl.Series, decimal: str) -> Parsed:
         is_gap = part.gather(rows).is_in(_GAPS).fill_null(True).to_numpy()
         if len(rows := rows[~is_gap]):
             tidy = part.gather(rows).str.normalize("NFKC").str.strip_chars()
-            tidy, factors = _without_magnitudes(tidy)
+            is_below = tidy.str.contains("^[<≤]").to_numpy()
+            tidy, factors = _without_magnitudes(tidy.str.replace(_BOUND, "${1}"))
             tidy = tidy.str.replace(rf"([0-9:%])(?:{_FLAG})", "${1}")
-            out[rows] = _parse_dressed(tidy, decimal) * factors
+            out[rows] = _parse_dressed(tidy, decimal) * factors / (1 + is_below)
             missing = tidy.str.to_lowercase().is_in(list(MISSING_NUMBER)).to_numpy()
             strays.append(start + rows[np.isnan(out[rows]) & ~missing])
     return Parsed(numbers, decimal, np.concatenate(strays))
@@ -200,13 +181,6 @@ def _parse_dressed(texts: pl.Series, decimal: str) -> Floats:
     numbers = _cast(digits)
     valid = bare.str.contains(_NUMBER[decimal]).to_numpy() & np.isfinite(numbers)
     return np.where(valid, numbers, np.nan)
-
-
-# Settling whether a table's decimal mark is a point or a comma.
-
-
-_MIDWAY = 1000**0.5  # a number this many times 1.05 is as near to 1050, going by ratios
-_FEWEST_AGAINST = 3  # marked numbers that it takes to outweigh the table's other columns
 
 
 def likelier_mark(columns: Sequence[list[str]], separator: str | None) -> tuple[str, Doubt | None]:
@@ -269,29 +243,3 @@ def _doubt(note: Message, cell: str, mark: str, other: str) -> Doubt:
         return Doubt(note, Message("Read {cell} as a fraction", cell=cell), "decimal", other)
     title = Message("Read {cell} as {value}", cell=cell, value=cell.replace(mark, ""))
     return Doubt(note, title, "decimal", other)
-
-
-# Recognising a date, a time of day or a period in a cell's text.
-
-
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
-_YEAR = r"(?:1[89]|2[01])[0-9]{2}"
-_PART = r"(?:[QHST][1-4]|[MW][0-9]{1,2})"  # a quarter, half, month or week
-_FORMS = (
-    r"[0-9]{1,4}(?P<mark>[-/.])(?:[0-9]{1,2}|[a-z]{3})(?P=mark)[0-9]{1,4}",
-    rf"{_YEAR}[-/](?:[0-9]{{1,2}}|{_YEAR})|[0-9]{{1,2}}[-/]{_YEAR}",
-    rf"{_YEAR}[-_ ]?(?:{_PART}|{_MONTH})|(?:{_PART}|[1-4]Q)[-_/ ]{_YEAR}|FY ?[0-9]{{2,4}}",
-    r"[0-9]{4}[年년].*|[0-9]{1,2}[月월](?:[0-9]{1,2}日)?",
-    r"[0-9]{1,2}:[0-9]{2}(?::[0-9.]+)?",
-    r"[a-z]{3,9} [0-9]{1,2},? [0-9]{4}|[0-9]{1,2} [a-z]{3,9} [0-9]{4}",
-    rf"{_MONTH}(?:-[0-9]{{1,2}})?[- ][0-9]{{2,4}}|[0-9]{{1,2}}[- ]{_MONTH}",
-)
-# A time, or Eurostat's and the World Bank's own notes, may follow.
-DATE = re.compile(rf"(?:{'|'.join(_FORMS)})(?:[T ][0-9\[(].*| [AP]M)?", re.IGNORECASE)
-# A year, month or day that is written as one number: 2020, 202001, 2020.01 or 20200131.
-NUMBERED_PERIOD = re.compile(
-    rf"{_YEAR}(?:\.0|[.]?(?:0[1-9]|1[0-2])(?:[0-2][0-9]|3[01])?)?(?: [a-z]|\*+)?"
-)

@@ -11,8 +11,8 @@ import numpy as np
 from nearfield.arrays import Floats, Mask
 from nearfield.data.cells import LARGEST_WHOLE, TextCells
 from nearfield.data.column import Column
+from nearfield.data.dates import DATE
 from nearfield.data.limits import MOST_COLUMNS
-from nearfield.data.reading.numerals import DATE
 
 # What a column's name says about it.
 

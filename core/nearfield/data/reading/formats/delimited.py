@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import io
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import IO, Any, BinaryIO, TextIO
 
@@ -19,22 +19,15 @@ from nearfield.data.reading.formats.separator import (
     is_separator,
     split_lines,
 )
-from nearfield.data.reading.formats.splitting import (
-    Block,
-    Fractions,
-    blocks,
-    read_line,
-    split_blocks,
-)
+from nearfield.data.reading.formats.splitting import Block, blocks, read_line, split_blocks
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.header import COMMENT, TOP_ROWS, find_layout, usual_width
 from nearfield.data.reading.margins import trimmed_grid
-from nearfield.data.reading.numerals import evident_mark, marks_of
+from nearfield.data.reading.numerals import marks_of
 from nearfield.data.table import Source
 from nearfield.messages import InputError, Message
 
 _BLOCK = 2**22  # characters; a wide table's blocks are longer, as each column of each has a cost
-_LONG = 2**24  # characters; a shorter text would gain too little to be worth loading numba
 _TOP_CHARACTERS = 2**17
 _QUICK_TO_COUNT = 2**24
 _MOST_TOP_LINES = 10_000  # with comments and blank lines
@@ -69,10 +62,15 @@ def split_text(text: TextIO, source: Source, choices: Choices) -> CellGrid:
         for _ in _within_limits(body(), layout.width):
             pass
     with refusing(damaged(source)):
-        checked = _within_limits(body(), layout.width)
-        fractions = _fractions(split, separator, choices, layout.width) if length > _LONG else None
-        columns, plain, short, notes = split_blocks(checked, layout.width, length, fractions)
-    return trimmed_grid(columns, layout, source.noting(*notes), short, plain)
+        columns, uneven = split_blocks(_within_limits(body(), layout.width), layout.width, length)
+    if doubled := uneven.doubled:
+        note = Message(
+            "Rows whose doubled tabs are read as one: {n}, first on line {line}",
+            n=len(doubled),
+            line=doubled[0],
+        )
+        source = source.noting(note)
+    return trimmed_grid(columns, layout, source, uneven.short)
 
 
 def split_again(grid: CellGrid, choices: Choices) -> CellGrid:
@@ -166,23 +164,13 @@ def _blank_titles(split: Split, width: int) -> None:
         row.clear()
 
 
-def _fractions(split: Split, separator: str, choices: Choices, width: int) -> Fractions | None:
-    """Judge by a few rows which columns hold plain fractions. A wrong guess costs only time."""
-    rows = [row[:width] for row in split.rows[-8:]]
-    mark = choices.decimal or evident_mark(cell for row in rows for cell in row[:50]) or "."
-    is_fraction = re.compile(rf"-?[0-9]*[{mark}][0-9]{{1,20}}").fullmatch
-    columns = {at for row in rows for at, cell in enumerate(row) if is_fraction(cell)}
-    is_worth_it = separator not in ("-", mark) and 3 * len(columns) > width
-    return Fractions(columns, mark) if is_worth_it else None
-
-
 def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:
     """Whether to count the rows before holding any, so that a refusal takes little memory."""
     shortest = 2 if length < _QUICK_TO_COUNT else min(len(line) for line in lines[-8:]) * 0.75
     return length / shortest > min(MOST_ROWS, MOST_CELLS / width)
 
 
-def _within_limits(body: Iterator[Block], width: int) -> Generator[Block, None, None]:
+def _within_limits(body: Iterator[Block], width: int) -> Iterator[Block]:
     rows = 0
     for block in body:
         rows += block.rows

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nearfield.data.cells import Cells, TextCells
 from nearfield.data.column import Column, Role
+from nearfield.data.headings import UNNAMED
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.archives import (
     MOST_UNPACKED,
@@ -18,7 +19,6 @@ from nearfield.data.reading.formats.archives import (
 )
 from nearfield.data.reading.formats.workbook import sheet_named
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
-from nearfield.data.reading.traits import UNNAMED
 from nearfield.data.table import Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint, map_items

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from nearfield.data.cells import Cells, DeclaredType, Kind, NumberCells, TextCells
 from nearfield.data.column import Role
+from nearfield.data.kinds import FEW_LEVELS
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
 from nearfield.data.reading.formats.decoding import as_text, as_utf8
 from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.isolated import parse_in_isolation
-from nearfield.data.reading.traits import FEW_WORDS
 from nearfield.data.table import Source
-from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments
+from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments, widened
 
 if TYPE_CHECKING:
     import polars as pl
@@ -105,8 +105,8 @@ def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
     series = _as_displayed(series, about.original_variable_types[name] or "")
     if series.dtype.is_temporal():
         return cells_of(series), declared_type(series.dtype)
-    if _storage(name, about) == "float":  # 0.13, and not the double nearest to its float
-        series = series.cast(pl.Float32).cast(pl.String).cast(pl.Float64)
+    if _storage(name, about) == "float":
+        series = widened(series.cast(pl.Float32))
     values = series.drop_nulls().unique()
     missing = {
         code: _spelled(code)
@@ -116,7 +116,7 @@ def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
     values = values.filter(~values.is_in([*missing])) if missing else values
     labels: Mapping[Any, str] = about.variable_value_labels.get(name, {})
     measure, codes_missing = about.variable_measure.get(name), tuple(sorted(missing.values()))
-    few = set(values) if len(values) <= max(FEW_WORDS, len(labels)) else set()
+    few = set(values) if len(values) <= max(FEW_LEVELS, len(labels)) else set()
     is_whole = series.dtype.is_numeric() and bool((values % 1 == 0).all())
     if not few or not (few <= labels.keys() or (measure == "nominal" and is_whole)):
         cells = cells_of(series)

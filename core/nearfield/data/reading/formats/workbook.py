@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from nearfield.data.cells import SHEET_NUMBER, DeclaredType, TextCells
 from nearfield.data.column import Role
+from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.archives import Merge, SheetLayout, check_workbook
 from nearfield.data.reading.grid import (
@@ -28,7 +29,6 @@ from nearfield.data.reading.grid import (
 from nearfield.data.reading.header import TOP_ROWS, find_layout
 from nearfield.data.reading.margins import trimmed_grid
 from nearfield.data.reading.numerals import marks_of
-from nearfield.data.reading.traits import plain_name
 from nearfield.data.table import Doubt, Source, free_names
 from nearfield.data.typed_values import duration_text
 from nearfield.messages import InputError, Message
