@@ -4,6 +4,7 @@ from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.silhouette import silhouette_score
 from nearfield.cluster.suggest import suggest_k
 from nearfield.data.reading import read_table
+from nearfield.labelling.learner import ActiveLearner
 from nearfield.mapping import neighbor_map
 from nearfield.messages import InputError
 from nearfield.neighbors.classifier import KNeighborsClassifier
@@ -19,6 +20,7 @@ from nearfield.regression.polynomial import straight_line
 from nearfield.tuning.distance import LearnedDistance
 
 __all__ = [
+    "ActiveLearner",
     "Aggregate",
     "Filter",
     "Gaussian",

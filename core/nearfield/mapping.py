@@ -27,11 +27,22 @@ _COMPONENTS = 64
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Row i is linked to `others[bounds[i]:bounds[i + 1]]`. Links run both ways."""
+    """Row i is linked to `others[bounds[i]:bounds[i + 1]]`."""
 
     bounds: Rows
     others: Labels
-    weights: Floats  # a row's add up to 1 on average
+    weights: Floats
+
+    @classmethod
+    def both_ways(cls, nearest: Rows, weights: Floats) -> "Graph":
+        """Link each row to its `nearest`, and back. A link made from both ends has both weights."""
+        count, far_ends = len(nearest), nearest.ravel()
+        near_ends = np.arange(count).repeat(nearest.shape[1])
+        pairs = np.concatenate([near_ends * count + far_ends, far_ends * count + near_ends])
+        links, which = np.unique(pairs, return_inverse=True)
+        totals = np.asarray(np.bincount(which, np.tile(weights.ravel(), 2)), np.float64)
+        bounds = np.searchsorted(links, np.arange(count + 1) * count)
+        return cls(bounds, (links % count).astype(np.int32), totals)
 
 
 def neighbour_graph(X: Floats, n_jobs: int | None) -> Graph:
@@ -42,14 +53,9 @@ def neighbour_graph(X: Floats, n_jobs: int | None) -> Graph:
     count = len(X)
     k = min(NEIGHBOURS, max(1, (count - 1) // 2))
     model = KNeighborsClassifier(k, n_jobs=n_jobs).fit(_narrowed(X), np.zeros(count))
-    far_ends = model.kneighbors(return_distance=False).ravel()
-    near_ends = np.arange(count).repeat(k)
     by_rank = 1 / (np.arange(k) + 3)
-    pairs = np.concatenate([near_ends * count + far_ends, far_ends * count + near_ends])
-    links, which = np.unique(pairs, return_inverse=True)
-    weights = np.bincount(which, np.tile(by_rank / (2 * by_rank.sum()), 2 * count))
-    bounds = np.searchsorted(links, np.arange(count + 1) * count)
-    return Graph(bounds, (links % count).astype(np.int32), np.asarray(weights, np.float64))
+    weights = np.tile(by_rank / (2 * by_rank.sum()), count)  # a row's add up to 1 on average
+    return Graph.both_ways(model.kneighbors(return_distance=False), weights)
 
 
 def _narrowed(X: Floats) -> Floats:
@@ -91,7 +97,7 @@ def map_steps(
 ) -> Iterator[MapStep]:
     """Yield the map as it unfolds from the principal plane. The last step is `neighbor_map`."""
     random = np.random.default_rng(seed_entropy(random_state))
-    distinct, which = _distinct_rows(as_matrix(X))
+    distinct, which = distinct_rows(as_matrix(X))
     if len(distinct) == 1:
         yield MapStep(np.zeros((len(which), 2)), 1.0)
         return
@@ -109,7 +115,7 @@ def map_steps(
         yield MapStep(xy.take(which, axis=0), (step + 1) / len(pulls))
 
 
-def _distinct_rows(X: Floats) -> tuple[Floats, Rows]:
+def distinct_rows(X: Floats) -> tuple[Floats, Rows]:
     """Copies of a row would be each other's only neighbours, and drift off as an island."""
     as_bytes = (X + 0.0).view(f"V{X.shape[1] * X.itemsize}").ravel()  # adding 0 makes -0 into 0
     _, first, which = np.unique(as_bytes, return_index=True, return_inverse=True)

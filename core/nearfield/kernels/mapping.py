@@ -1,4 +1,4 @@
-"""The forces that unfold a map."""
+"""Work on the graph of neighbours: the forces that unfold a map, and a step along its links."""
 
 import math
 from typing import Any
@@ -169,3 +169,13 @@ def repel(
                 pushes[row, 0], pushes[row, 1] = lane(sums[0], i), lane(sums[1], i)
                 total += lane(sums[2], i) - 1.0  # less its similarity to itself
     return total
+
+
+@kernel
+def multiply(bounds: Rows, others: Labels, weights: Floats, values: Floats, out: Floats) -> None:
+    """Write a sparse matrix times `values`. Row i holds the entries `bounds[i]:bounds[i + 1]`."""
+    for row in range(len(out)):
+        total = 0.0
+        for link in range(np.uint64(bounds[row]), np.uint64(bounds[row + 1])):
+            total += weights[link] * values[np.uint64(others[link])]
+        out[row] = total

@@ -1,0 +1,1 @@
+"""Labelling many rows from few answers."""

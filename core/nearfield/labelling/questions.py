@@ -1,0 +1,138 @@
+"""Which row to ask about: the most useful, the most disputed, or one at random for a fair score."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.labelling.spreading import Spread, along
+
+# Typical rows come first, until there are this many labels and two more for each class. So they go
+# on for as long as new classes keep turning up.
+FIRST_TYPICAL = 20
+FEWEST_CENTRES = 64
+DOUBT_STEPS = 3  # how far around a row its doubt is gathered
+LEAST_DOUBT = 1e-3  # so that where all is certain, the row farthest from any label is next
+RIVAL_SHARE = 0.15  # of a row's scores, from which a class is worth naming
+
+
+@dataclass(frozen=True)
+class Question:
+    row: int
+    is_typical: bool = False
+    followers: int = 0  # about how many other rows its answer decides
+    rivals: tuple[int, ...] = ()  # the classes that reach it, strongest first
+
+
+def most_useful(spread: Spread, passed: Mask) -> Question | None:
+    """Return the unlabelled row whose answer settles most, of those not `passed` over."""
+    graph, is_done = spread.graph, spread.is_given | passed
+    if is_done.all():
+        return None
+    if typical := _next_typical(spread, is_done):
+        return typical
+    best, second, total = np.zeros((3, len(graph.anchors)))
+    for scores in spread.scores:
+        second = np.maximum(second, np.minimum(best, scores))
+        best, total = np.maximum(best, scores), total + scores
+    is_open = np.bincount(graph.home[is_done], minlength=len(total)) == 0
+    margin = np.divide(best - second, total, out=np.zeros_like(total), where=total > 0)
+    doubt = (1 - margin + LEAST_DOUBT) * is_open
+    around = doubt * graph.mass
+    for _ in range(DOUBT_STEPS):
+        around = along(graph.links, around)
+    usual = np.median(total) or 1.0
+    anchor = int((doubt * around * usual / (usual + total)).argmax())  # far from labels is better
+    row = int(graph.anchors[anchor] if is_open[anchor] else is_done.argmin())
+    followers = graph.mass[graph.scores(np.array([row]), spread.steps) > best].sum()
+    reach = np.array([scores[graph.home[row]] for scores in spread.scores])
+    rivals = [at for at in np.argsort(-reach)[:3] if reach[at] > RIVAL_SHARE * reach.sum()]
+    return Question(row, False, max(int(followers) - 1, 0), tuple(spread.classes[rivals].tolist()))
+
+
+def _next_typical(spread: Spread, is_done: Mask) -> Question | None:
+    """Return the row nearest to the centre of the next cluster that holds no label."""
+    graph, wanted = spread.graph, FIRST_TYPICAL + 2 * len(spread.classes)
+    if spread.is_given.sum() >= wanted and len(spread.classes) > 1:
+        return None
+    typical = graph.typical(max(FEWEST_CENTRES, 1 << (wanted - 1).bit_length()))
+    rows = graph.anchors[typical.anchors]
+    is_open = ~is_done[rows]
+    is_open[typical.clusters[graph.home[spread.is_given]]] = False
+    if not is_open.any():
+        return None
+    cluster = int(is_open.argmax())
+    return Question(
+        int(rows[cluster]), True, int(graph.mass[typical.clusters == cluster].sum()) - 1
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Disputes:
+    """The given labels that their labelled neighbours outvote, the most firmly first."""
+
+    rows: Rows
+    suggested: Labels
+    shares: Floats  # of the vote, for the suggested class
+
+
+def disputes(spread: Spread) -> Disputes:
+    """A neighbour that is itself in doubt counts for less. A class's only row is never disputed."""
+    given, known = spread.given, np.flatnonzero(spread.is_given)
+    if len(spread.classes) < 2:
+        return Disputes(known[:0], given[:0], np.empty(0))
+    nearest, weights = spread.graph.voters(known)
+    votes, trust = given[nearest], np.zeros(len(given))
+    agrees = votes == given[known, None]
+    trust[known] = 0.1 + np.average(agrees, 1, weights)
+    weights = weights * trust[nearest]
+    weights /= weights.sum(axis=1, keepdims=True)
+    shares = np.column_stack([(weights * (votes == vote[:, None])).sum(axis=1) for vote in votes.T])
+    winners = np.arange(len(known)), shares.argmax(axis=1)
+    suggested, shares = votes[winners], shares[winners]
+    margins = shares - (weights * agrees).sum(axis=1)
+    margins[np.bincount(given[known])[given[known]] == 1] = 0
+    order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
+    return Disputes(known[order], suggested[order], shares[order])
+
+
+def at_random(spread: Spread, passed: Mask, draw: int) -> Question | None:
+    """Return any unlabelled row, each as likely. `draw` counts those that were drawn before."""
+    rows = np.flatnonzero(~(spread.is_given | passed))
+    random = np.random.default_rng([spread.graph.seed, draw])
+    return Question(int(random.choice(rows))) if len(rows) else None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """How many of the predicted labels are right, judged from rows that were drawn at random.
+
+    Attributes
+    ----------
+    right, checked : int
+        How many of those rows were predicted rightly, and how many there are.
+    """
+
+    right: int
+    checked: int
+
+    @property
+    def value(self) -> float:
+        """The share that is right."""
+        return self.right / self.checked
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval. The normal interval would have no width at 0% and 100%."""
+        share, prior = self.value, 1.96**2 / self.checked
+        middle, reach = share + prior / 2, math.sqrt(prior * share * (1 - share) + prior**2 / 4)
+        return max((middle - reach) / (1 + prior), 0), min((middle + reach) / (1 + prior), 1)
+
+
+def estimate(spread: Spread, checked: Rows) -> Estimate | None:
+    """Predict the checked rows without their answers. One that was skipped counts as wrong."""
+    if not len(checked):
+        return None
+    answers, predicted = spread.given[checked], spread.without(checked).labels[checked]
+    return Estimate(int(np.sum((answers == predicted) & (answers >= 0))), len(checked))
