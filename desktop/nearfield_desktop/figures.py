@@ -9,14 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
     QImage,
     QPageSize,
     QPainter,
-    QPainterPath,
     QPdfWriter,
     QPen,
 )
@@ -29,7 +28,7 @@ from nearfield.files import replacing
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 from nearfield.scene.settings import Pane
-from nearfield_desktop.modes import MODES, SEPARATOR, compared_line
+from nearfield_desktop.modes import MODES, SEPARATOR, compared_outcome, compared_title
 from nearfield_desktop.modes.knn.probe import VoteCard
 from nearfield_desktop.playback import Track
 from nearfield_desktop.render import axes, frame, marks
@@ -45,6 +44,12 @@ LAYOUT_SIDE = 960  # logical pixels along the longer side: a larger figure is on
 THUMBNAIL_SIDE = 460
 MOST_VECTOR_POINTS = 20_000  # past this, a vector file is too slow to open and holds an image
 GAP, LEGEND_HEIGHT, CAPTION_HEIGHT, TEXT_PIXELS = 8, 26, 24, 13
+PIXELS_AN_INCH = 96
+SHARPNESS, MARGIN = 4, 8  # of a chart: device pixels to a logical one in a PNG; the room around it
+CHART_KINDS = (QGraphicsView, SketchView)
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes them as they come
+
+Draw = Callable[[QPainter, bool], None]  # in logical pixels; the flag says that the file is vector
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,8 @@ class Figure:
         line = SEPARATOR.join(tr(part) for part in (picture.title, told) if part)
         if len(self.results) == 1:
             return line
-        compared = compared_line(result, self.results)
+        parts = compared_title(result, self.results), compared_outcome(result, self.results)
+        compared = SEPARATOR.join(filter(None, parts))
         return f"{compared}\n{line}" if picture.caption else compared
 
 
@@ -179,15 +185,6 @@ def _paint_fitted(painter: QPainter, room: QRectF, text: str) -> None:
         font.setPixelSize(font.pixelSize() - 1)
     painter.setFont(font)
     painter.drawText(room, flags, text)
-
-
-# Drawing one thing to a PNG, SVG or PDF file.
-
-
-PIXELS_AN_INCH = 96
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes them as they come
-
-Draw = Callable[[QPainter, bool], None]  # in logical pixels; the flag says that the file is vector
 
 
 def as_image(surface: Surface, draw: Draw) -> QImage:
@@ -255,14 +252,6 @@ def write_drawing(path: Path, surface: Surface, draw: Draw) -> None:
         temporary.write_bytes(buffer.data().data())
 
 
-# A chart as a file or an image.
-
-
-SHARPNESS = 4  # device pixels to a logical one, in a PNG
-MARGIN = 8
-CHART_KINDS = (QGraphicsView, SketchView)
-
-
 def write_chart(chart: QWidget, path: Path) -> None:
     if path.suffix.lower() not in FIGURE_FORMATS:
         raise InputError("End the name with one of: {choices}.", choices=", ".join(FIGURE_FORMATS))
@@ -307,8 +296,8 @@ def _draw_plot(chart: Any, painter: QPainter) -> None:
     pyqtgraph's own are in the data's units, with pens that must not scale. That is a hairline in a
     sharp PNG, and a blot in the many programs that ignore the rule in an SVG.
     """
-    items = chart.scene().items()
-    lines = {item: line for item in items if item.isVisible() and (line := _line_of(item))}
+    items = [item for item in chart.scene().items() if item.isVisible()]
+    lines = [item for item in items if hasattr(item, "getPath") and item.opts["pen"] is not None]
     markers = [item for item in items if hasattr(item, "setExportMode")]
     with ExitStack() as restoring:
         for item in markers:  # as paths, and not as cached pixels
@@ -319,19 +308,8 @@ def _draw_plot(chart: Any, painter: QPainter) -> None:
             restoring.callback(item.setOpacity, 1)
         QGraphicsView.render(chart, painter, QRectF(chart.rect()), chart.viewport().rect())
     painter.setClipRect(chart.mapFromScene(chart.getViewBox().sceneBoundingRect()).boundingRect())
-    for item, (path, pen) in reversed(lines.items()):
+    for item in reversed(lines):
+        path, pen = item.getPath(), QPen(item.opts["pen"])
         pen.setCosmetic(False)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.strokePath(item.deviceTransform(chart.viewportTransform()).map(path), pen)
-
-
-def _line_of(item: Any) -> tuple[QPainterPath, QPen] | None:
-    import pyqtgraph  # the menus import this module before the window shows
-
-    if isinstance(item, pyqtgraph.PlotCurveItem) and item.opts["pen"] is not None:
-        return item.getPath(), QPen(item.opts["pen"])
-    if isinstance(item, pyqtgraph.InfiniteLine):
-        path = QPainterPath(QPointF(item.boundingRect().left(), 0))
-        path.lineTo(item.boundingRect().right(), 0)
-        return path, QPen(item.pen)
-    return None

@@ -108,7 +108,7 @@ def test_a_figure_needs_no_display(table, tmp_path):
 
 
 def test_a_chart_is_saved_with_its_title_and_lines_that_scale(user, tmp_path):
-    chart = user.control("Objective at each step")
+    chart = user.control("Objective in each round")
     for name in ("chart.png", "chart.svg"):
         figures.export_chart(user.window, chart)
         user.pick_file(tmp_path / name)
@@ -119,7 +119,7 @@ def test_a_chart_is_saved_with_its_title_and_lines_that_scale(user, tmp_path):
         path for group in drawing.iter() if group.get("stroke") == LIGHT.accent for path in group
     ]
     assert {path.get("vector-effect") for path in curves} == {"none"}
-    assert "Objective at each step" in drawing.itertext()
+    assert "Objective in each round" in drawing.itertext()
 
 
 def test_a_chart_of_the_summary_is_saved_too(user, tmp_path):

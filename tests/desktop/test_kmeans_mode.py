@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QScrollArea, QSlider
 
 from nearfield import KMeans
@@ -182,21 +182,43 @@ def test_blobs_painted_one_after_another_are_found_and_keep_their_colours(user):
     assert (user.workspace.result.model.predict(places) == numbers).all()
 
 
-def test_a_click_on_a_restart_shows_and_exports_that_run(user):
-    load(user, NOISE, k=7, start="random", refine=False)
-    user.click("More")
-    assert not user.control("Batch size").isEnabled()
-    user.enter("Restarts", 3)
-    strip, result = user.control("Outcomes of the restarts"), user.workspace.result
-    assert [at for at in range(3) if "★" in strip.item(at).text()] == [strip.currentRow()]
-    other = (result.best + 1) % 3
-    user.qtbot.mouseClick(
-        strip.viewport(), LEFT, pos=strip.visualItemRect(strip.item(other)).center()
-    )
+def test_a_click_on_a_bar_of_100_starts_plays_and_exports_one_of_them(user):
+    load(user, NOISE, k=7)
+    user.click("Try 100 starts")
+    chart = user.control("Final objectives of 100 starts")
+    starts, seeds = chart.parent().value, set()
+    assert starts.objectives.shape == (100, 2)
+    for kind, bin_ in (max(chart.middles), (0, 3), (0, 3)):
+        place = chart.getViewBox().mapViewToScene(QPointF(chart.middles[kind, bin_], 0))
+        user.qtbot.mouseClick(chart.viewport(), LEFT, pos=chart.mapFromScene(place))
+        user.wait()
+        settings = user.workspace.pane.kmeans
+        exported = final_result(user.dataset, user.workspace.pane).model
+        assert settings.start == ("random", "k-means++-classic")[kind]
+        assert starts.edges[bin_] <= exported.inertia_ <= starts.edges[bin_ + 1] * (1 + 1e-9)
+        assert (user.frame.picture.points.colours == exported.labels_).all()
+        assert chart.parent().value is starts  # choosing one does not try them all again
+        seeds.add((kind, settings.seed))
+    assert len(seeds) == 3
+
+
+@pytest.mark.parametrize("p", [0.5, 1, 3, np.inf])
+def test_contours_join_equal_distances_and_the_objective_stays_charted(user, p):
+    user.window.resize(1280, 720)
+    load(user, NOISE, k=3, metric="minkowski", p=p)
+    user.workspace.change(Message("Contours"), "view.contours", True)
     user.wait()
-    exported = final_result(user.dataset, user.workspace.pane).model
-    assert exported.inertia_ == result.restarts[other].objective > result.model.inertia_
-    assert (user.frame.picture.points.colours == exported.labels_).all()
+    rings = [mark for mark in user.frame.picture.under if len(mark.starts)]
+    centres = user.frame.snapshot.projection.to_canvas(user.frame.picture.centres)
+    assert len(rings) >= 9
+    for ring in rings:
+        nearest = ((np.abs(ring.starts[:, None] - centres) ** min(p, 50)).sum(axis=2)).min(axis=1)
+        assert np.ptp(lengths := nearest ** (1 / min(p, 50))) < 0.02 * lengths.mean()
+    chart = user.control("Objective in each round")
+    assert chart.getAxis("bottom").labelText == "Round"
+    assert (
+        chart.getPlotItem().listDataItems()[0].xData.max() <= user.workspace.result.steps[-1].round
+    )
 
 
 def test_advice_on_k_can_be_taken_and_follows_the_data(user):
@@ -238,14 +260,15 @@ def test_a_name_and_its_colour_stay_with_their_points_through_seeds_and_undo(use
 
 def test_the_panel_says_when_its_sizes_are_passing_ones(user):
     load(user, NOISE, k=5)
-    sizes, passing = user.control("Sizes of the groups"), user.control("Step of the sizes")
+    sizes = user.control("Sizes of the groups")
     final = np.bincount(user.workspace.result.model.labels_).tolist()
-    assert (sizes.chart.values, passing.text()) == (final, "")
+    assert sizes.chart.values == final
     go_to(user, lambda step: step.kind == "assign")
     assert sizes.chart.values == np.bincount(user.frame.picture.points.colours).tolist() != final
-    assert passing.text().startswith("Still changing")
     user.click_chart("Sizes of the groups", 2)
     assert len(user.workspace.selection) == sizes.chart.values[2]
+    user.workspace.display.show("table")  # which has no timeline to say so
+    assert user.control("Step of the sizes").text().startswith("Still changing")
 
 
 @pytest.mark.parametrize("settings", [{"k": 50}, {"algorithm": "elkan", "restarts": 3, "k": 9}])

@@ -15,7 +15,7 @@ from nearfield_desktop import text
 from nearfield_desktop.commands import run, view
 from nearfield_desktop.commands.lessons import GALLERY, open_lesson
 from nearfield_desktop.panels.canvases import LegendBar
-from nearfield_desktop.panels.side_panel import ChartCard
+from nearfield_desktop.panels.chart_card import AgainstK, ChartCard
 from nearfield_desktop.render.marks import Line, Rings, Tag
 from nearfield_desktop.text import TRANSLATIONS
 from nearfield_desktop.widgets.layout import Caption
@@ -64,7 +64,7 @@ def faults(user, language):
         yield f"the window needs {window.size()}"
     for area in (*window.notes.findChildren(QScrollArea), *window.side.findChildren(QScrollArea)):
         content, room = area.widget(), area.viewport()
-        is_column = window.notes.height() > window.notes.width()  # a strip grows with its text
+        is_column = window.notes.maximumHeight() > SCREEN.height()  # else it grows with its text
         is_prose = window.notes.isAncestorOf(area) and is_column and language != "en"
         height = (
             content.heightForWidth(room.width()) * CHINESE_LINES if is_prose else content.height()
@@ -77,10 +77,7 @@ def faults(user, language):
         if canvas.width() < 300 or not 220 < canvas.height() < 1.6 * canvas.width():
             yield f"a canvas is {canvas.size()}"
     for card in filter(QWidget.isVisible, window.findChildren(ChartCard)):
-        if (
-            card.width() < card.maximumWidth()
-            or card.layout().minimumSize().height() > card.height()
-        ):
+        if card.layout().minimumSize().height() > card.height():
             yield "the chart is cut off"
     for caption in filter(QWidget.isVisible, window.findChildren(Caption)):
         if not caption.is_whole:
@@ -133,7 +130,7 @@ def test_two_halves_keep_their_room_beside_the_working_and_under_the_notes(lectu
 
 def chart(user):
     user.wait()
-    card = user.control("Chart beside the points", ChartCard)
+    card = user.control("Chart beside the points", ChartCard).findChild(AgainstK)
     user.until(lambda: card.value)
     return card.value.charts[0]
 
@@ -142,7 +139,9 @@ def test_the_chart_that_a_lesson_relies_on_stays_while_presenting(user):
     user.run(view.PRESENT)
     try:
         watch(user, "how-kmeans-works")
-        assert (np.diff(chart(user).scores) <= 0).all()
+        user.run(run.TO_END)
+        falling = user.control("Objective in each round").getPlotItem().listDataItems()[0].yData
+        assert len(falling) > 5 and (np.diff(falling) <= 0).all()
         watch(user, "overfitting")
         assert chart(user).training_scores[0] == 1 and chart(user).best > 1
         watch(user, "choosing-k")

@@ -70,7 +70,8 @@ def test_a_long_button_is_whole_and_brings_its_half_to_the_panel(user):
     )
     assert user.control("Distance").currentText() == "Manhattan"
     lines = [line.text() for line in user.window.views.findChildren(Caption)]
-    assert [line.split()[0] for line in lines] == ["Done", "Manhattan", "Done", "Euclidean"]
+    assert [line.split()[0] for line in lines[::3]] == ["Manhattan", "Euclidean"]
+    assert not any("Objective" in line for line in lines)  # the two measure different things
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from nearfield.analysis.numbering import Numbering, landmarks, names_by_number
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.agreement import Agreement, agreement
 from nearfield.cluster.kmeans import KMeans, best_run, restart_step
 from nearfield.cluster.nearest import nearest_centres, nearest_distances
 from nearfield.cluster.problem import Step
@@ -94,25 +95,15 @@ def among_their_points(steps: Iterable[Step], X: Floats, k: int) -> Iterator[Ste
 
 
 HISTORY_BYTES = 128 * 2**20
-THUMBNAIL_ROWS = 400
 CHECKED_BY_HAND = 100  # rows
 # Under the hand, the next edit waits for this run, and only its first rounds would be seen anyway.
 QUICK_WORK, QUICK_ROUNDS = 10_000_000, 2  # cells times centres in all rounds; the fewest rounds
 
 
 @dataclass(frozen=True, eq=False)
-class Restart:
-    """How one of several runs ended."""
-
-    step: Step
-    objective: float
-    labels: Labels  # of the `thumbnail_rows`
-
-
-@dataclass(frozen=True, eq=False)
 class KMeansResult(Result):
     steps: tuple[Step, ...] = ()  # of the run on show
-    restarts: tuple[Restart, ...] = ()  # none where there is only one run
+    restarts: tuple[Step, ...] = ()  # how each of several runs ended
     model: KMeans | None = None  # fitted, once the run has finished
     far: tuple[int, ...] = ()  # ids of the far rows of an opened table that took a cluster
     numbering: Numbering = field(default_factory=lambda: Numbering(np.arange(0)))
@@ -157,6 +148,22 @@ class KMeansResult(Result):
         return Metric.named(self.pane.kmeans.metric, self.pane.kmeans.p)
 
     @property
+    def steps_on_show(self) -> tuple[Step, ...]:
+        """Those of the timeline, which may end with a competition's survivors."""
+        if not self.pane.kmeans.until_survivors:
+            return self.steps
+        ends = (at + 1 for at, step in enumerate(self.steps) if step.survivors is not None)
+        return self.steps[: next(ends, None)]
+
+    @cached_property
+    def agreement(self) -> Agreement | None:
+        """That of the finished clusters with the known classes."""
+        if self.model is None:
+            return None
+        classes = len(self.space.dataset.classes)
+        return agreement(self.model.labels_, self.space.codes, self.model.n_clusters, classes)
+
+    @property
     def has_directions(self) -> bool:
         """Whether the centres are directions from the origin, and not places."""
         return self.pane.kmeans.metric == "cosine" and self.pane.kmeans.algorithm != "medoids"
@@ -164,18 +171,13 @@ class KMeansResult(Result):
     @property
     def best(self) -> int:
         """The run that the estimator would keep."""
-        return best_run([restart.objective for restart in self.restarts]) if self.restarts else 0
+        return best_run([end.objective or 0 for end in self.restarts]) if self.restarts else 0
 
     @property
     def run(self) -> int:
         """The run that is shown and exported."""
         chosen = self.pane.kmeans.run
         return self.best if chosen is None else chosen
-
-
-def thumbnail_rows(space: Space) -> Rows:
-    count = len(space.ids)
-    return np.random.default_rng(0).choice(count, min(count, THUMBNAIL_ROWS), replace=False)
 
 
 def cluster_names(pane: Pane) -> tuple[str, ...]:
@@ -223,11 +225,12 @@ def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Re
     model, result = kmeans_model(settings), KMeansResult(pane, space)
     if (runs := model.run_count()) > 1:
         # Kept from job to job, so that looking at another run repeats only that one.
-        known: list[Restart] = memo.call(_none_yet, space, replace(settings, run=None))
+        known: list[Step] = memo.call(_none_yet, space, replace(settings, run=None))
         while len(known) < runs:
-            known.append(_restart(result, model, len(known)))
+            (done,) = deque(_steps(result, model, len(known)), maxlen=1)
+            known.append(restart_step(done, len(known), runs))
             yield replace(result, restarts=tuple(known))
-        result = replace(result, restarts=tuple(_as_shown(result, each) for each in known))
+        result = replace(result, restarts=tuple(known))
     run = _steps(result, model, result.run)
     if quick:
         rounds = max(QUICK_ROUNDS, QUICK_WORK // (space.X.size * settings.k))
@@ -290,22 +293,8 @@ def _far(result: KMeansResult, model: KMeans) -> tuple[int, ...]:
     return tuple(ids.tolist())
 
 
-def _none_yet(space: Space, settings: KMeansSettings) -> list[Restart]:
+def _none_yet(space: Space, settings: KMeansSettings) -> list[Step]:
     return []
-
-
-def _restart(result: KMeansResult, model: KMeans, number: int) -> Restart:
-    done = deque(_steps(result, model, number), maxlen=1).pop()
-    labels = model.labels_[thumbnail_rows(result.space)]
-    return Restart(restart_step(done, number, model.run_count()), model.inertia_, labels)
-
-
-def _as_shown(result: KMeansResult, restart: Restart) -> Restart:
-    numbering = _numbering(result, [restart.step])
-    if numbering.is_own:
-        return restart
-    labels = numbering.numbers[restart.labels]
-    return Restart(numbering.step(restart.step), restart.objective, labels)
 
 
 def _steps(result: KMeansResult, model: KMeans, run: int) -> Iterator[Step]:

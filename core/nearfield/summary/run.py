@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nearfield.analysis.kmeans import KMeansResult, objective_name
+from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.run import scored_result
 from nearfield.analysis.views.recolouring import Recolouring, cluster_colours
@@ -91,18 +91,6 @@ def final_summary(result: Result, pane: Pane) -> Summary:
 
 LEAST_REACH, PAST_K = 10, 3  # of the ks that the elbow shows
 FARTHEST_REACH = 60
-
-
-def against_step(result: Result, index: int) -> Section:
-    """Chart a k-means run's objective, with a dot on the step at `index`."""
-    steps = result.steps if isinstance(result, KMeansResult) else ()
-    known = {at: step.objective for at, step in enumerate(steps) if step.objective is not None}
-    if not (known and isinstance(result, KMeansResult)):
-        raise InputError("There are no steps to play.")
-    name, now = objective_name(result.pane.kmeans.algorithm, result.metric), min(index, max(known))
-    values, scores = np.array([*known.items()]).T
-    curve = Curve(name, Message("Step"), values, scores, now, now)
-    return Section(Message("Objective at each step"), charts=[curve])
 
 
 def against_k(result: Result) -> Section:

@@ -30,7 +30,7 @@ from nearfield_desktop.panels.header import (
 )
 from nearfield_desktop.panels.notes_panel import NotesPanel, WithNotes
 from nearfield_desktop.panels.picture import PictureView
-from nearfield_desktop.panels.side_panel import ChartCard, SidePanel
+from nearfield_desktop.panels.side_panel import SidePanel
 from nearfield_desktop.panels.status import NoticeBar, StatusBar
 from nearfield_desktop.panels.summary import SummaryView
 from nearfield_desktop.panels.table import TableView
@@ -92,9 +92,11 @@ class Window(Shell):
         self._assumed_room = panel(column(self.assumed))
         above = panel(column(row(view_tabs(action), None, self.data_summary), self._assumed_room))
         working = WorkingPanel(workspace, action)
-        stage = WithNotes(workspace, self.notes, self.views, [ChartCard(workspace), working])
-        options_row = panel(row(options, None, working.offer))
-        below = column(options_row, stage, self.timeline, spacing=6)
+        views = column(self.views, self.timeline, spacing=6)
+        views.setStretchFactor(self.views, 1)
+        stage = WithNotes(workspace, self.notes, views, working)
+        options_row = panel(row(options, None, self.notes.offer, working.offer, spacing=14))
+        below = column(options_row, stage, spacing=6)
         below.setStretchFactor(stage, 1)
         middle = column(above, row(tools, below), spacing=6, margins=(12, 6, 10, 9))
         middle.setStretch(1, 1)

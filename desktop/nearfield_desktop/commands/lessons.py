@@ -17,7 +17,7 @@ from nearfield.scene.lessons import Lesson, lessons
 from nearfield.scene.opening import is_scene_file, open_scene
 from nearfield.scene.scene import Scene
 from nearfield_desktop.commands import opening, run
-from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, only_in
+from nearfield_desktop.commands.command import Command, Menu, Shell, only_in
 from nearfield_desktop.dialogs.dialog import Dialog, ask_for_folder
 from nearfield_desktop.state.document import Document
 from nearfield_desktop.state.workspace import Notice, Workspace
@@ -26,6 +26,11 @@ from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import label
 
 ENDS = {1: Message("This is the last lesson."), -1: Message("This is the first lesson.")}
+CHART_TITLES = {
+    "steps": Message("Objective in each round"),
+    "k": Message("Score against k"),
+    "starts": Message("Try 100 starts"),
+}
 THUMBNAIL = QSize(176, 99)
 CELL_WIDTH, MARGIN = 196, 12
 
@@ -133,9 +138,7 @@ class Gallery(Dialog):
             item.setData(Qt.ItemDataRole.UserRole, lesson)
             item.setSizeHint(cell)
         self.list.setCurrentRow(1)
-        self.list.itemClicked.connect(
-            lambda item: item.isSelected() and self.buttons.accepted.emit()
-        )
+        self.list.itemClicked.connect(lambda it: it.isSelected() and self.buttons.accepted.emit())
         self.lay_out(self.list, confirm=Message("Open"))
         self.resize(columns * cell.width() + 56, parent.height() - 40)
         self.setFixedWidth(self.width())  # so that a heading fills its line
@@ -207,12 +210,12 @@ def _clicking(title: Message, by: int, key: str) -> Command:
     return Command(title, click, (key,), blocked=blocked)
 
 
-def _chart(title: Message, name: str | None, blocked: Reason = lambda window: None) -> Command:
+def _chart(title: Message, name: str | None) -> Command:
     return Command(
         title,
         lambda window: window.workspace.change(CHART.title, "view.chart", name),
         checked=lambda window: window.workspace.pane.view.chart == name,
-        blocked=blocked,
+        blocked=only_in("kmeans") if name in ("steps", "starts") else lambda window: None,
     )
 
 
@@ -244,11 +247,7 @@ SHOW_NOTES = Command(
 )
 CHART: Menu = Menu(
     Message("Chart beside the points"),
-    [
-        _chart(Message("No chart"), None),
-        _chart(Message("Objective at each step"), "steps", only_in("kmeans")),
-        _chart(Message("Score against k"), "k"),
-    ],
+    [_chart(Message("No chart"), None), *(_chart(it, name) for name, it in CHART_TITLES.items())],
 )
 _EACH = [
     Command(Message(each.title), partial(open_lesson, lesson=each)) for each in lessons().values()

@@ -214,7 +214,7 @@ SIDE_PANEL = Command(
     Message("Settings and results"),
     lambda window: window.workspace.display.toggle("side_panel"),
     ("S",),
-    checked=lambda window: window.workspace.display.side_panel,
+    checked=lambda window: window.workspace.display.shows_settings,
 )
 AXES = Command(Message("Axes…"), _edit_axes)
 
@@ -237,6 +237,7 @@ MENU = Menu(
         toggle(Message("Names of points"), "view.names"),
         toggle(Message("Trails"), "view.trails", ("T",), only_in("kmeans")),
         toggle(Message("Membership lines"), "view.membership", ("M",), only_in("kmeans")),
+        toggle(Message("Contours of equal distance"), "view.contours", (), only_in("kmeans")),
         None,
         Menu(
             Message("Appearance"),

@@ -18,23 +18,27 @@ MODES: dict[ModeName, Mode] = {
     "regression": regression.MODE,
 }
 DRAWINGS = {str(name): mode.drawing for name, mode in MODES.items()}
-
-
-# The line under each half of a comparison: what sets it apart, and how well it does.
-
-
 SEPARATOR = " · "
 
 
-def compared_line(result: Result, both: Sequence[Result]) -> str:
-    """Name the main settings that the other half lacks, or else the mode; then the outcome."""
-    mode = MODES[result.pane.mode]
+def compared_title(result: Result, both: Sequence[Result]) -> str:
+    """Name the main settings that the other half lacks, or else the mode and what it colours."""
+    mode, table = MODES[result.pane.mode], result.space.dataset.table
     rivals = [_main_settings(other) for other in both if other.pane.mode == result.pane.mode]
     apart = [each for each in _main_settings(result) if any(each not in rival for rival in rivals)]
-    parts = (*(apart or [mode.title]), mode.drawing.summary(result))
-    phrases = SEPARATOR.join(tr(part) for part in parts if part).split(SEPARATOR)
-    # A line that must wrap does so between phrases, so that a number stays with its name.
-    return SEPARATOR.join(phrase.replace(" ", "\N{NO-BREAK SPACE}") for phrase in phrases)
+    if not apart and mode.drawing.colours_classes and table.label is not None:
+        apart = [mode.title, Message("Coloured by “{name}”", name=table.names[table.label])]
+    return SEPARATOR.join(map(tr, apart or [mode.title]))
+
+
+def compared_outcome(result: Result, both: Sequence[Result]) -> str:
+    """Say how well a half does."""
+    mode = MODES[result.pane.mode]
+    outcome = mode.compared(result, both) if mode.compared else mode.drawing.summary(result)
+    phrases = tr(outcome).split(SEPARATOR) if outcome else []
+    if len(phrases) > 1:  # the line then wraps between them, so that a number stays with its name
+        phrases = [phrase.replace(" ", "\N{NO-BREAK SPACE}") for phrase in phrases]
+    return SEPARATOR.join(phrases)
 
 
 def _main_settings(result: Result) -> list[Message]:

@@ -22,7 +22,7 @@ from nearfield_desktop.canvas.moving import GRIP
 from nearfield_desktop.canvas.pad import Pad
 from nearfield_desktop.canvas.tools import TOOLS
 from nearfield_desktop.canvas.view import Canvas
-from nearfield_desktop.modes import compared_line
+from nearfield_desktop.modes import compared_outcome, compared_title
 from nearfield_desktop.render.frame import Frame
 from nearfield_desktop.render.images import tile_html, where_html
 from nearfield_desktop.render.legend import Legend, LegendItem
@@ -31,7 +31,7 @@ from nearfield_desktop.render.picture import LegendEntry
 from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
-from nearfield_desktop.theme import appearance
+from nearfield_desktop.theme import FONT_PIXELS, appearance
 from nearfield_desktop.widgets.layout import Caption, column, panel, row
 from nearfield_desktop.widgets.number_table import LONGEST_CELL, cell_text
 from nearfield_desktop.workers import Lane
@@ -241,18 +241,21 @@ class Canvases(QWidget):
         results = [canvas.live.result for canvas in self.each]
         both = [result for result in results if result]
         for result, half in zip(results, self._halves, strict=True):
+            half.title.setVisible(comparing)
             half.words.setVisible(comparing)
-            half.outcome.say("", compared_line(result, both) if comparing and result else "")
+            half.title.say(compared_title(result, both) if comparing and result else "", "")
+            half.outcome.say("", compared_outcome(result, both) if comparing and result else "")
 
 
 class _Half(QWidget):
-    """A canvas and its legend. When comparing, also its own step and its outcome."""
+    """A canvas and its legend. When comparing, also its title, its own step and its outcome."""
 
     def __init__(self, workspace: Workspace, canvas: Canvas) -> None:
         super().__init__()
         step, self.outcome = Caption(2, SMALL), Caption(2, SMALL, ink="muted")
         self.words = panel(column(step, self.outcome, spacing=2, margins=(2, 4, 2, 0)))
-        self.setLayout(column(canvas, LegendBar(workspace, canvas.live), self.words, spacing=0))
+        self.title, legend = Caption(1, FONT_PIXELS), LegendBar(workspace, canvas.live)
+        self.setLayout(column(self.title, canvas, legend, self.words, spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         canvas.live.frame_changed.connect(lambda: step.say(*caption_of(canvas.live.frame)))

@@ -1,33 +1,30 @@
-"""The scene's notes beside the canvas: a lesson's text, or a teacher's own."""
+"""The column beside the canvas: the scene's notes, over a chart or the working."""
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import groupby, pairwise
-from typing import TypeAlias
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
 from nearfield.messages import InputError
 from nearfield.scene.lessons import Experiment, blocks
 from nearfield_desktop.commands import lessons
 from nearfield_desktop.commands.command import ActionOf
 from nearfield_desktop.commands.lessons import NotesDialog
+from nearfield_desktop.panels import side_panel
+from nearfield_desktop.panels.chart_card import ChartCard
 from nearfield_desktop.state.document import TRIAL
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.layout import button, column, label, panel, row, scrolling
+from nearfield_desktop.widgets.layout import button, column, label, link, panel, row, scrolling
 
-WIDTH = 250
-PARAGRAPH_GAP = 8
+PARAGRAPH_GAP, ANY_HEIGHT = 8, 2**24 - 1
 MOST_BLOCKS, MOST_ABREAST = 200, 4
-SLIMMEST = 0.62  # a canvas's width over its height
-TALLEST_STRIP = 0.45  # of the height that the notes share with the views
-LEAST_STRIP, LEAST_VIEWS = 80, 310  # pixels; the views hold a canvas, its legend and its captions
-
-Direction: TypeAlias = QBoxLayout.Direction
+PLOTS_SHARE, GAPS = 0.55, 42  # of the window's width, beside notes; all margins, in pixels
+# Widths of the column, in pixels before the window's zoom.
+LEAST, NOTES_ALONE, CHART_ALONE, WIDEST = 230, 290, 310, 400
 
 
 class NotesPanel(QFrame):
@@ -47,7 +44,10 @@ class NotesPanel(QFrame):
         close.clicked.connect(lambda: workspace.display.toggle("notes"))
         turns = (button(action(each)) for each in (lessons.PREVIOUS, lessons.NEXT))
         name = label(tr("Notes"), "small")
-        top = row(name, None, *turns, edit, close, spacing=0, margins=(12, 0, 2, 0))
+        self._settings = link(tr("Settings"), lambda: workspace.display.toggle("side_panel"))
+        self.offer = link(tr("Notes"), lambda: workspace.display.toggle("notes"))  # while hidden
+        left = row(name, self._settings, spacing=12)
+        top = row(left, None, *turns, edit, close, spacing=0, margins=(12, 0, 2, 0))
         self.setLayout(column(top, self._area, spacing=0, margins=(1, 4, 1, 4)))
         workspace.changed.connect(self._show)
         appearance().changed.connect(self._show)
@@ -67,28 +67,20 @@ class NotesPanel(QFrame):
             for before, after in pairwise([self._close, *self.buttons]):
                 self.setTabOrder(before, after)
         self.setVisible(display.notes and bool(scene.notes.strip()))
+        self.offer.setVisible(not display.notes and bool(scene.notes.strip()))
+        self._settings.setVisible(display.side_panel and not display.shows_settings)
         for made, experiment in self.buttons.items():
             made.setChecked(experiment.holds_in(scene))
 
-    def stand(self, height: int) -> None:
-        """Be a column."""
-        self._turn_buttons(Direction.TopToBottom)
-        self.setMinimumSize(width := round(WIDTH * appearance().zoom), 0)
-        self.setMaximumSize(width, height)
-
-    def lie(self, width: int, tallest: int) -> None:
-        """Be a strip, with the buttons abreast."""
-        self._turn_buttons(Direction.LeftToRight)
-        content = self._area.widget()
+    def fit(self, width: int, tallest: int | None) -> None:
+        """Above something else, lay the buttons abreast, and be no taller than the text."""
+        ways, content = QBoxLayout.Direction, self._area.widget()
+        for each in self._rows:
+            each.setDirection(ways.TopToBottom if tallest is None else ways.LeftToRight)
         # Measured beside a scroll bar, which would otherwise wrap a line and so keep itself there.
         room = width - 2 - self._area.verticalScrollBar().sizeHint().width()
         wanted = (content.heightForWidth(room) if content else 0) + self._close.sizeHint().height()
-        self.setMinimumSize(0, height := min(wanted + 12, tallest))
-        self.setMaximumSize(width, height)
-
-    def _turn_buttons(self, direction: Direction) -> None:
-        for each in self._rows:
-            each.setDirection(direction)
+        self.setMaximumHeight(ANY_HEIGHT if tallest is None else min(wanted + 12, tallest))
 
     def _block(self, block: str | Experiment) -> QWidget:
         if isinstance(block, str):
@@ -114,18 +106,22 @@ class NotesPanel(QFrame):
 
 
 class WithNotes(QWidget):
-    """The views with the notes on their left, or above where that would leave slivers."""
+    """The views with the column on their left.
+
+    Beside notes the views keep `PLOTS_SHARE`: where need be, notes and settings take turns.
+    """
 
     def __init__(
-        self, workspace: Workspace, notes: NotesPanel, views: QWidget, beside: Sequence[QWidget]
+        self, workspace: Workspace, notes: NotesPanel, views: QLayout, working: QWidget
     ) -> None:
         super().__init__()
-        self._workspace, self._notes, self._beside = workspace, notes, beside
-        pictures = row(views, *beside, spacing=10)
-        pictures.setStretchFactor(views, 1)
-        self._layout = row(notes, pictures, spacing=10)
-        self._layout.setStretchFactor(pictures, 1)
-        self.setLayout(self._layout)
+        self._workspace, self._notes, self._chart = workspace, notes, ChartCard(workspace)
+        parts = column(notes, self._chart, working, spacing=6)
+        for at, stretch in enumerate((100, 1, 1)):  # the notes come first, up to their full height
+            parts.setStretch(at, stretch)
+        self._column = panel(parts)
+        self._column.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.setLayout(row(self._column, panel(views), spacing=10))
         for signal in (workspace.changed, workspace.display.changed, appearance().changed):
             signal.connect(self._arrange)
 
@@ -133,15 +129,27 @@ class WithNotes(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        abreast = len(self._workspace.scene.panes) + sum(not it.isHidden() for it in self._beside)
-        each = (self.width() - WIDTH * appearance().zoom) / abreast
-        is_above = abreast > 1 and each < SLIMMEST * self.height()
-        self._layout.setDirection(Direction.TopToBottom if is_above else Direction.LeftToRight)
-        if is_above:
-            spare = max(self.height() - LEAST_VIEWS * appearance().zoom, LEAST_STRIP)
-            self._notes.lie(self.width(), round(min(TALLEST_STRIP * self.height(), spare)))
+        display, pane, zoom = self._workspace.display, self._workspace.pane, appearance().zoom
+        is_working = pane.view.working and display.view == "points"
+        chart = None if pane.view.working or display.view != "points" else pane.view.chart
+        chart = chart if pane.mode == "kmeans" or chart == "k" else None
+        room = ((1 - PLOTS_SHARE) * self.window().width() - GAPS) / zoom
+        least = WIDEST if is_working or chart in ("k", "starts") else LEAST
+        has_notes = bool(self._workspace.scene.notes.strip())
+        display.crowd(has_notes and room < least + side_panel.WIDTH)
+        if display.shows_settings:
+            room -= side_panel.WIDTH
+            chart = None if chart == "steps" else chart  # they have that one under them
+        is_shared, has_notes = bool(is_working or chart), has_notes and display.notes
+        if has_notes:
+            width = max(min(room, WIDEST if is_shared else NOTES_ALONE), LEAST)
         else:
-            self._notes.stand(self.height())
+            width = WIDEST if is_working and room > LEAST else CHART_ALONE
+        self._chart.show_chart(chart)
+        self._column.setVisible(is_shared or has_notes)
+        self._column.setFixedWidth(round(width * zoom))
+        tallest = self.height() // 3 if is_working else self.height()
+        self._notes.fit(round(width * zoom), tallest if is_shared else None)
 
 
 class _WrappingButton(QPushButton):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QWidget
 
 from nearfield.analysis.knn import KnnResult
@@ -37,7 +37,7 @@ from nearfield_desktop.widgets.layout import (
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 
-WIDTH, LEAST_WIDTH, FIELD_WIDTH = 390, 300, 90
+FIELD_WIDTH = 90
 UNBROKEN = 36  # characters; a longer sum wraps
 TINT = 0.2
 WORKING_OUT = Message("Computing…")
@@ -80,11 +80,7 @@ class WorkingPanel(OnDemand[WorkedStep]):
         for signal in (workspace.changed, workspace.display.changed, appearance().changed):
             signal.connect(self._arrange)
         self._steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        self.setMinimumWidth(LEAST_WIDTH)
         self.hide()
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.maximumWidth(), 0)
 
     def request(self) -> Request[WorkedStep] | Message:
         if (frame := self.workspace.frame) is None:
@@ -123,7 +119,6 @@ class WorkingPanel(OnDemand[WorkedStep]):
         workspace, pane = self.workspace, self.workspace.pane
         is_in_view, is_kmeans = workspace.display.view == "points", pane.mode == "kmeans"
         is_example = 0 < len(workspace.scene.dataset) <= FEW_ROWS and not pane.settings.has_target
-        self.setMaximumWidth(round(WIDTH * appearance().zoom))
         self.setVisible(pane.view.working and is_in_view)
         self.offer.setVisible(is_example and not pane.view.working and is_in_view)
         for widget in (self._tabs[1], self._offer_practice):

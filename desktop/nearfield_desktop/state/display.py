@@ -48,8 +48,18 @@ class Display(QObject):
         super().__init__(parent)
         self.view: ViewName = "points"
         self.side_panel, self.notes, self.presenting = True, True, False
+        self._is_crowded = False  # whether notes and settings must take turns
         self.aid = False  # whether the mode's help in choosing a setting heads the Summary
         self.rows: Group | Subset | None = None  # those that the Table lists; None is all
+
+    @property
+    def shows_settings(self) -> bool:
+        return self.side_panel and not (self.notes and self._is_crowded)
+
+    def crowd(self, is_crowded: bool) -> None:
+        if is_crowded != self._is_crowded:
+            self._is_crowded = is_crowded
+            self.changed.emit()
 
     def show(self, view: ViewName) -> None:
         if view != self.view:
@@ -62,7 +72,10 @@ class Display(QObject):
             self.changed.emit()
 
     def toggle(self, switch: Switch) -> None:
-        setattr(self, switch, not getattr(self, switch))
+        if switch == "side_panel" and self._is_crowded and not self.shows_settings:
+            self.side_panel, self.notes = True, False
+        else:
+            setattr(self, switch, not getattr(self, switch))
         if switch == "presenting":
             self.side_panel = not self.presenting
         self.changed.emit()

@@ -66,7 +66,6 @@ def test_numbers_and_names_follow_their_clusters(named, path, value):
     assert names(scene) == "ABCDE"
     on_canvas = nearest_centres(result.space.X, result.steps[-1].assigned_to, result.metric)
     assert (on_canvas == result.model.labels_).all()
-    assert all((each.labels == result.restarts[0].labels).all() for each in result.restarts)
 
 
 def test_a_merged_cluster_takes_the_larger_ones_name_and_the_other_name_comes_back(named):

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from pytest import approx
 from sklearn.metrics import adjusted_rand_score
 
 from nearfield import KNeighborsClassifier, suggest_k
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import scored_result
+from nearfield.analysis.starts import try_starts
 from nearfield.analysis.views.imagery import imagery_of
 from nearfield.analysis.views.probe import probe
 from nearfield.analysis.views.recolouring import Recolouring
@@ -62,9 +64,11 @@ def check_photograph(name):
 
 
 def check_bad_start(name):
-    for buttons in ((), ["Try another"]):
-        random, spread_out = run(name, *buttons)
-        assert sizes(spread_out) == [50] * 5 and sizes(random)[-1] > 90
+    random, spread_out = run(name)
+    assert sizes(spread_out) == [50] * 5 and sizes(random)[-1] > 90
+    assert run(name, *["Try another"] * 3)[0].pane.kmeans.seed == random.pane.kmeans.seed + 3
+    *_, starts = try_starts(random.space, random.pane.kmeans)
+    assert 2 * starts.successes[0] < starts.successes[1] < 100
     assert sizes(run(name, "Let the left")[0]) == [50] * 5
 
 
@@ -74,7 +78,8 @@ def check_rpcl(name):
         return mask.sum()
 
     assert survivors() == survivors("Start with nine") == 4 < survivors("Nine, by")
-    assert len(sizes(run(name))) == 6
+    assert run(name).steps_on_show[-1].survivors.sum() == 4
+    assert run(name, "Let k-means").steps_on_show[-1].kind == "done" and len(sizes(run(name))) == 6
 
 
 def check_choosing_k(name):
@@ -186,10 +191,12 @@ def check_kmeans_and_knn(name):
 
 
 def check_iris(name):
-    result = run(name)
+    result, species = run(name)
+    assert species.pane.mode == "knn"
+    assert result.agreement.adjusted_rand == approx(agreement(result))
     setosa = result.space.codes == 0
     assert np.array_equal(result.model.labels_ == result.model.labels_[setosa][0], setosa)
-    assert 0.7 < agreement(result) < agreement(run(name, "Fit the petals")) < 1
+    assert 0.7 < agreement(result) < agreement(run(name, "Fit the petals")[0]) < 1
 
 
 def check_digits(name):
@@ -242,4 +249,5 @@ def test_a_lesson_has_a_thumbnail_and_each_button_works_after_any_other(name):
     assert experiments and lesson.path.with_suffix(".png").exists()
     for first in experiments:
         for second in experiments:
-            assert second.holds_in(second.applied_to(first.applied_to(scene)))
+            after = second.applied_to(before := first.applied_to(scene))
+            assert after != before if "+=" in second.changes else second.holds_in(after)

@@ -1,12 +1,14 @@
 """k-means mode. Its charts are imported when first seen, as pyqtgraph is slow to load."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Result
-from nearfield.charts.numbers import figure
+from nearfield.charts.numbers import figure, fixed
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.problem import Step, Stop
 from nearfield.cluster.seeding import STARTS
@@ -22,9 +24,6 @@ from nearfield_desktop.playback import Track
 from nearfield_desktop.render.frame import Drawing
 from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.state.workspace import Workspace
-
-# A k-means run on the timeline.
-
 
 PACES = {"compete": 0.12, "start": 0.15, "assign": 0.7, "batch": 0.4, "swap": 0.8}
 LOOK_AT_SURVIVORS = 4.0
@@ -48,7 +47,7 @@ PHASES = {
 def track(result: Result) -> Track:
     if not isinstance(result, KMeansResult) or not result.steps:
         return Track(complete=result.finished)
-    steps, places = result.steps, defaultdict[str, list[int]](list)
+    steps, places = result.steps_on_show, defaultdict[str, list[int]](list)
     for at, step in enumerate(steps):
         places[step.kind].append(at)
     names = {  # each phase that is long enough to have a middle for its name
@@ -60,7 +59,9 @@ def track(result: Result) -> Track:
     divide = next(iter(places["plain"]), None)
     if divide is not None and places["refine"]:
         names[divide] = Message("Plain k-means ends")
-    if result.finished:
+    if steps[-1].survivors is not None:
+        names[len(steps) - 1] = Message("Survivors")
+    elif result.finished:
         names[len(steps) - 1] = ENDINGS[steps[-1].stop]
     milestones, paces = tuple(sorted(names.items())), _paces(steps, places["refine"])
     return Track(paces, milestones, result.finished, divide, tuple(places["refine"]))
@@ -77,9 +78,17 @@ def _paces(steps: tuple[Step, ...], moves: list[int]) -> tuple[float, ...]:
     return tuple(paces)
 
 
-def summary(result: Result) -> Message | None:
+def summary(result: Result, beside: Sequence[Result] = ()) -> Message | None:
+    """Give the objective only if those `beside` it measure the same, and else the agreement."""
     if not isinstance(result, KMeansResult) or result.model is None:
         return None
+    if any(_measure(other) != _measure(result) for other in beside):
+        if (found := result.agreement) is None or found.adjusted_rand is None:
+            return Message("Rounds: {rounds}", rounds=result.model.n_iter_)
+        return Message(
+            "Agreement with the classes: {index} (1 is perfect, 0 is chance)",
+            index=fixed(found.adjusted_rand),
+        )
     return Message(
         "Objective {objective} · Rounds: {rounds} · Distances: {distances:,}",
         objective=figure(result.model.inertia_),
@@ -88,14 +97,19 @@ def summary(result: Result) -> Message | None:
     )
 
 
+def _measure(result: Result) -> object:
+    """Return all that an objective's meaning depends on."""
+    if not isinstance(result, KMeansResult):
+        return None
+    features = replace(result.pane.features, basis=None)
+    return result.metric, result.pane.kmeans.algorithm == "medoids", features
+
+
 def main_settings(pane: Pane) -> list[Message]:
     settings = pane.kmeans
     start = Message("Placed by hand") if settings.start == BY_HAND else STARTS[settings.start].title
     refined = [Message("Escape local optima")] * settings.refine
     return [*k_and_distance(settings), ALGORITHMS[settings.algorithm].title, start, *refined]
-
-
-# k-means mode. Its charts are imported when first seen, as pyqtgraph is slow to load.
 
 
 def _result(workspace: Workspace) -> QWidget:
@@ -125,4 +139,5 @@ MODE = Mode(
     _result,
     main_settings,
     ChoosingK,
+    compared=summary,
 )

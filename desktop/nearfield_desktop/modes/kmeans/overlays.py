@@ -1,26 +1,104 @@
-"""What shows how a fast algorithm saves work: its batch, or the triangle that skips a point."""
+"""What a picture adds to points and centres: weights, contours, chances, batches and bounds."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtGui import QPainter
 
 from nearfield import geometry
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.space import Space
-from nearfield.arrays import Labels, Rows
+from nearfield.analysis.views.probe import ball_outline
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import OVERLAY_ROWS, Step
 from nearfield.cluster.seeding import pick_chances
-from nearfield.messages import Message
+from nearfield.messages import Message, shortened
 from nearfield.metrics import Claim, Metric
 from nearfield.scene.settings import KMeansSettings
 from nearfield.summary.working.kmeans import proof_for
 from nearfield_desktop.modes.kmeans.marks import Centres
-from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments, Tag, radius_for
+from nearfield_desktop.render.marks import (
+    Ink,
+    Line,
+    Mark,
+    Rings,
+    Segments,
+    Tag,
+    points_at,
+    radius_for,
+    translucent,
+)
 from nearfield_desktop.render.picture import Picture, Snapshot
+from nearfield_desktop.render.viewport import Viewport
 
 MOST_RAISED = 1000  # of a batch: more would take longer than a frame to draw
 REACH = 10  # pixels, from the mouse to the point that it means
+FAINT, SOLID = 45, 255
+COVER = 0.08  # the share of the canvas that all the discs together would fill
+LARGEST, SMALLEST = 40, 4  # radii in pixels; the second bounds how many there can be
+CONTOURS, MOST_CONTOURED = 5, 30  # around each centre; the most centres
+
+
+@dataclass(frozen=True, eq=False)
+class Bubbles:
+    """A disc around each point, whose area is in proportion to its row's weight."""
+
+    xy: Floats
+    radii: Floats  # in pixels
+    colours: list[str]
+    note: Message
+
+    def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        places = points_at(self.xy, viewport)
+        for place, radius, colour in zip(places, self.radii.tolist(), self.colours, strict=True):
+            painter.setPen(Ink(colour, opacity=0.5).pen(viewport))
+            painter.setBrush(translucent(colour, 0.16))
+            painter.drawEllipse(place, radius, radius)
+
+
+def bubbles(snapshot: Snapshot, labels: Labels | None, palette: tuple[str, ...]) -> Bubbles | None:
+    """Leave out those that their points would hide. A photograph shows its weights as a picture."""
+    space, surface = snapshot.result.space, snapshot.viewport.surface
+    table = space.dataset.table
+    if table.weight is None or space.dataset.photo or (weights := space.sample_weight) is None:
+        return None
+    sizes = np.sqrt(weights / weights.max())
+    filling = math.sqrt(COVER * surface.width * surface.height / (math.pi * (sizes @ sizes)))
+    radii = sizes * min(filling, LARGEST * surface.zoom)
+    rows = np.flatnonzero(radii > max(SMALLEST, radius_for(len(radii))) * surface.zoom)
+    if not len(rows):
+        return None
+    colours = [snapshot.theme.neutral if labels is None else palette[labels[row]] for row in rows]
+    note = Message("A circle's area shows “{name}”", name=shortened(table.names[table.weight]))
+    return Bubbles(snapshot.projection.xy[rows], radii[rows], colours, note)
+
+
+def contours(
+    snapshot: Snapshot, result: KMeansResult, centres: Floats, last: Step, palette: tuple[str, ...]
+) -> list[Mark]:
+    """Outline equal distances from each centre, as far as it is the nearest: so borders arise."""
+    metric, projection = result.metric, snapshot.projection
+    is_flat = len(result.space.names) == 2 and projection.plane is not None
+    if not is_flat or metric.name == "cosine" or len(centres) > MOST_CONTOURED:
+        return []
+    gap = snapshot.memo.call(_contour_gap, result.space.X, last.centres, metric)
+    marks: list[Mark] = []
+    for number, centre in enumerate(centres):
+        for level in range(1, CONTOURS + 1):
+            if (ring := ball_outline(metric, centre, level * gap, 50 * gap)) is not None:
+                is_own = nearest_centres(ring, centres, metric) == number
+                xy, kept = projection.to_canvas(ring), is_own[:-1] & is_own[1:]
+                marks.append(Segments(xy[:-1][kept], xy[1:][kept], Ink(palette[number], 1.3)))
+    return marks
+
+
+def _contour_gap(X: Floats, centres: Floats, metric: Metric) -> float:
+    """Three contours hold nearly all points at the run's end. They keep that size as it plays."""
+    distances = metric.pairwise(X[:: 1 + len(X) // 1000], centres).min(axis=1)
+    return float(np.quantile(distances, 0.9)) / 3
 
 
 def raised(
@@ -80,14 +158,10 @@ def with_triangle(
     )
 
 
-# The points that a step brings forward: likely picks, a batch, or those that Elkan measured.
-
-
-FAINT, SOLID = 45, 255
-
-
 @dataclass(frozen=True, eq=False)
 class Shading:
+    """The points that a step brings forward: likely picks, a batch, or those Elkan measured."""
+
     strength: NDArray[np.uint8] | None = None
     note: Message | None = None
     colours: Labels | None = None  # in place of the clusters': k, the one after theirs

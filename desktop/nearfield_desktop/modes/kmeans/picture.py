@@ -1,12 +1,10 @@
 """The picture of a k-means run at the playhead."""
 
-import math
 import sys
 from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtGui import QPainter
 
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.rows import Group, step_of
@@ -17,7 +15,7 @@ from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.kmeans import centre_regions
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import Step
-from nearfield.messages import Message, shortened
+from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.scene.settings import BY_HAND
 from nearfield_desktop.modes.kmeans.marks import (
@@ -28,12 +26,17 @@ from nearfield_desktop.modes.kmeans.marks import (
     signposts,
     trails,
 )
-from nearfield_desktop.modes.kmeans.overlays import raised, shading, with_triangle
+from nearfield_desktop.modes.kmeans.overlays import (
+    bubbles,
+    contours,
+    raised,
+    shading,
+    with_triangle,
+)
 from nearfield_desktop.playback import step_at
-from nearfield_desktop.render import marks as markers
 from nearfield_desktop.render.frame import MOST_RINGS, Frame, regions_wanted, rings_around
 from nearfield_desktop.render.images import Tiles, own_inks
-from nearfield_desktop.render.marks import Ink, Mark, Rings, points_at, translucent
+from nearfield_desktop.render.marks import Ink, Mark, Rings
 from nearfield_desktop.render.picture import (
     LegendEntry,
     Picture,
@@ -44,69 +47,6 @@ from nearfield_desktop.render.picture import (
 )
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.theme import Theme
-
-# Row weights, as a disc around each point whose area is in proportion to its weight.
-
-
-COVER = 0.08  # the share of the canvas that all the discs together would fill
-LARGEST, SMALLEST = 40, 4  # radii in pixels; the second bounds how many there can be
-
-
-@dataclass(frozen=True, eq=False)
-class Bubbles:
-    xy: Floats
-    radii: Floats  # in pixels
-    colours: list[str]
-    note: Message
-
-    def draw(self, painter: QPainter, viewport: Viewport) -> None:
-        places = points_at(self.xy, viewport)
-        for place, radius, colour in zip(places, self.radii.tolist(), self.colours, strict=True):
-            painter.setPen(Ink(colour, opacity=0.5).pen(viewport))
-            painter.setBrush(translucent(colour, 0.16))
-            painter.drawEllipse(place, radius, radius)
-
-
-def bubbles(snapshot: Snapshot, labels: Labels | None, palette: tuple[str, ...]) -> Bubbles | None:
-    """Leave out those that their points would hide. A photograph shows its weights as a picture."""
-    space, surface = snapshot.result.space, snapshot.viewport.surface
-    table = space.dataset.table
-    if table.weight is None or space.dataset.photo or (weights := space.sample_weight) is None:
-        return None
-    sizes = np.sqrt(weights / weights.max())
-    filling = math.sqrt(COVER * surface.width * surface.height / (math.pi * (sizes @ sizes)))
-    radii = sizes * min(filling, LARGEST * surface.zoom)
-    rows = np.flatnonzero(radii > max(SMALLEST, markers.radius_for(len(radii))) * surface.zoom)
-    if not len(rows):
-        return None
-    colours = [snapshot.theme.neutral if labels is None else palette[labels[row]] for row in rows]
-    note = Message("A circle's area shows “{name}”", name=shortened(table.names[table.weight]))
-    return Bubbles(snapshot.projection.xy[rows], radii[rows], colours, note)
-
-
-# The legend of a k-means picture: the clusters' colours, and the shapes of any classes.
-
-
-def legend(snapshot: Snapshot, palette: tuple[str, ...]) -> list[LegendEntry]:
-    arguments = snapshot.result.space, snapshot.pane.cluster_names, palette, snapshot.theme.neutral
-    return snapshot.memo.call(_entries, *arguments)
-
-
-def _entries(
-    space: Space, names: tuple[str, ...], palette: tuple[str, ...], neutral: str
-) -> list[LegendEntry]:
-    """A name follows its number, which is what the centre shows."""
-    given = dict(enumerate(names))
-    clusters = [
-        LegendEntry(f"{number}  {given.get(number, '')}".strip(), colour, Group("cluster", number))
-        for number, colour in enumerate(palette)
-    ]
-    classes = class_legend(space, (neutral,) * len(space.dataset.classes))
-    return clusters + classes if len(space.ids) else []
-
-
-# The picture of a k-means run at the playhead.
-
 
 MOST_MEMBERSHIP_LINES = 3000
 MOST_IMAGED_CENTRES = 100
@@ -128,13 +68,13 @@ def picture(snapshot: Snapshot) -> Picture:
     photo, palette = result.space.dataset.photo, _palette(snapshot)
     inks = snapshot.memo.call(own_inks, photo) if photo else None
     points = Points(shapes=result.space.codes, inks=inks)
-    grey = Picture(points, palette, legend=legend(snapshot, palette))
+    grey = Picture(points, palette, legend=_legend(snapshot, palette))
     if not isinstance(result, KMeansResult):
         # Under a refusal they stay in sight, so that one too many can be removed.
         has_room = snapshot.projection.plane or snapshot.projection.is_map
         by_hand = result.hint and result.pane.kmeans.start == BY_HAND and has_room
         return _with_placed_centres(snapshot, grey) if by_hand else grey
-    steps = result.steps or tuple(restart.step for restart in result.restarts[-1:])
+    steps = result.steps_on_show or result.restarts[-1:]
     if not steps:
         return _with_placed_centres(snapshot, grey)
     index, glide = step_at(snapshot.position, len(steps))
@@ -155,6 +95,7 @@ def picture(snapshot: Snapshot) -> Picture:
         if plane
         else None,
         under=[
+            *(contours(snapshot, result, centres, steps[-1], palette) if view.contours else ()),
             *([weights] if weights else ()),
             *(_membership(snapshot, shown.labels, xy, palette) if view.membership else ()),
         ],
@@ -177,6 +118,25 @@ def picture(snapshot: Snapshot) -> Picture:
 def shown_in(frame: Frame | None) -> Shown | None:
     detail = frame.picture.detail if frame else None
     return detail if isinstance(detail, Shown) else None
+
+
+def _legend(snapshot: Snapshot, palette: tuple[str, ...]) -> list[LegendEntry]:
+    """A name follows its number, unless the centres show images in place of numbers."""
+    names = snapshot.pane.cluster_names, snapshot.imagery is None
+    neutral = snapshot.theme.neutral
+    return snapshot.memo.call(_entries, snapshot.result.space, *names, palette, neutral)
+
+
+def _entries(
+    space: Space, names: tuple[str, ...], numbered: bool, palette: tuple[str, ...], neutral: str
+) -> list[LegendEntry]:
+    given = {at: f"{at}  {name}" if numbered else name for at, name in enumerate(names) if name}
+    clusters = [
+        LegendEntry(given.get(number, str(number)), colour, Group("cluster", number))
+        for number, colour in enumerate(palette)
+    ]
+    classes = class_legend(space, (neutral,) * len(space.dataset.classes))
+    return clusters + classes if len(space.ids) else []
 
 
 def _with_placed_centres(snapshot: Snapshot, grey: Picture) -> Picture:

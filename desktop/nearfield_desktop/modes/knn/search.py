@@ -21,13 +21,14 @@ from nearfield_desktop.theme import Theme
 
 DEEPEST_DRAWN = 7  # 128 nodes; more would be a grey mesh
 MOST_STEPS_DRAWN = 128
+RESTING_LEVEL = 2  # of a ball tree, while there is no search
 LINE_HEIGHT = 0.6  # half that of a node, where there is one feature
 UNSEEN, PRUNED = 150, 45  # the strength of such points
 CUT = Message("The neighbours are found. The search was too long to show its later steps.")
 
 
 def with_tree(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
-    """Draw a kd-tree's cuts or a ball tree's leaves, down to some levels."""
+    """Draw a kd-tree's cuts down to some levels, or one level of a ball tree."""
     search = result.model.search_
     if not isinstance(search, TreeSearch):
         return replace(drawn, note=Message("The search is by brute force, which has no tree"))
@@ -40,9 +41,11 @@ def with_tree(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
             drawn,
             under=snapshot.memo.call(_cuts, shape, snapshot.projection, snapshot.theme),
         )
-    nodes = np.flatnonzero(
-        (shape.depth == DEEPEST_DRAWN) | (shape.is_leaf & (shape.depth < DEEPEST_DRAWN))
-    )
+    level = min(RESTING_LEVEL, int(shape.depth.max()))
+    if trace := result.trace:
+        node = trace.steps[step_at(snapshot.position, len(trace.steps))[0]].node
+        level = -1 if node is None else int(shape.depth[node])
+    nodes = np.flatnonzero(shape.depth == level)[: 2**DEEPEST_DRAWN]
     ink = Ink(snapshot.theme.muted, 1, 0.55)
     outlines = _outlines(snapshot, result, shape, nodes)
     return replace(drawn, under=[Line(outline, ink) for outline in outlines])
@@ -82,6 +85,10 @@ def with_search(
     count = Message(
         "Distances: {n:,}, against {all:,} by brute force", n=step.computed, all=trace.candidates
     )
+    if trace.shape and trace.shape.radii is not None and step.node is not None:
+        depth = trace.shape.depth + 1
+        level = Message("Level {n} of {count}", n=depth[step.node], count=depth.max())
+        count = Message("{first} · {second}", first=level, second=count)
     if snapshot.projection.is_slice and drawn.note:
         count = Message("{first} · {second}", first=drawn.note, second=count)
     is_cut = step.action is Action.FINISHED and not trace.complete
@@ -115,11 +122,11 @@ def _nodes_so_far(
     if trace.shape is None or not _can_outline(snapshot, result):
         return []
     theme, now = snapshot.theme, trace.steps[index]
-    steps = [
-        step
-        for step in trace.steps[: index + 1]
-        if step.node is not None and (step is now or step.action is not Action.VISITED)
-    ][-MOST_STEPS_DRAWN:]
+    kept = {Action.PRUNED, Action.SCANNED}
+    if trace.shape.radii is not None:  # balls overlap, so only the end shows any of the past
+        kept = {Action.SCANNED} if now.action is Action.FINISHED else set()
+    past = (step for step in trace.steps[:index] if step.action in kept)
+    steps = [step for step in (*past, now) if step.node is not None][-MOST_STEPS_DRAWN:]
     outlines = _outlines(
         snapshot, result, trace.shape, np.array([step.node for step in steps], int)
     )

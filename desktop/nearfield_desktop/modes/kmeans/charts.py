@@ -1,0 +1,208 @@
+"""The live charts of k-means: the objective by round, Elkan's savings, and a hundred starts."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from nearfield.analysis.kmeans import objective_name
+from nearfield.analysis.starts import BINS, COMPARED, Starts, one_try, try_starts
+from nearfield.charts.numbers import PERCENT, Ruler, figure
+from nearfield.cluster.problem import Step
+from nearfield.messages import Message
+from nearfield.scene.changes import with_value
+from nearfield_desktop.modes.kmeans.picture import Shown, shown_in
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.chart import Chart
+from nearfield_desktop.widgets.layout import ElidedLabel, column, label, row
+from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
+
+REST_MS = 100  # while steps fly past, the canvas has the first call on the GUI thread
+HISTOGRAM_HEIGHT = 170
+TALLIES = (  # in the order of COMPARED
+    Message("Random points: {n} of {tried} reach the best"),
+    Message("k-means++: {n} of {tried} reach the best"),
+)
+
+
+class StepPanel(QWidget):
+    """A panel that shows the step on screen, but only now and then while the run plays."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._on_show: object = None
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._refresh)
+        workspace.frame_changed.connect(self._follow)
+        workspace.display.changed.connect(self._refresh)
+
+    @abstractmethod
+    def show_step(self, shown: Shown | None) -> None: ...
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _follow(self) -> None:
+        if not (self.workspace.playback.playing or self.workspace.document.in_gesture):
+            self._refresh()
+        elif not self._rest.isActive():
+            self._rest.start()
+
+    def _refresh(self) -> None:
+        workspace, shown = self.workspace, shown_in(frame := self.workspace.frame)
+        step = frame and shown and (shown.result, shown.index, frame.snapshot.pane)
+        on_show = step, appearance().theme, self.height(), workspace.display.view
+        if self.isVisible() and on_show != self._on_show:
+            self._on_show = on_show
+            self.show_step(shown)
+
+
+class ObjectivePanel(StepPanel):
+    """The objective's name, its value, and its curve up to the playhead."""
+
+    def __init__(self, workspace: Workspace, height: int) -> None:
+        super().__init__(workspace)
+        self._name, self._value = ElidedLabel("small"), label(kind="strong")
+        self._value.setAccessibleName(tr("Value of the objective"))
+        self.chart = Chart(tr("Objective in each round"), height)
+        self._plain, self._refined, self._dot = (self.chart.plot() for _ in range(3))
+        self.setLayout(column(row(self._name, None, self._value), self.chart, spacing=0))
+
+    def show_step(self, shown: Shown | None) -> None:
+        name, value, steps = Message("Objective"), None, list[Step]()
+        if shown:
+            result, value = shown.result, shown.step.objective
+            name = objective_name(result.pane.kmeans.algorithm, result.metric)
+            if shown.step.kind == "batch":
+                name = Message("{objective}, estimated", objective=name)
+            steps = [*result.steps[: self.workspace.playback.track.last + 1]]
+        self._name.setText(tr(name))
+        self._value.setText("–" if value is None else figure(value, 5))
+        self._plot(steps, shown.index if shown else 0)
+
+    def _plot(self, steps: Sequence[Step], index: int) -> None:
+        """A round falls in two halves: assign, then move. Refinement has the timeline's colour."""
+        chart, theme = self.chart, appearance().theme
+        known = [(at, step) for at, step in enumerate(steps) if step.objective is not None]
+        places = np.array([at for at, _ in known])
+        points = np.array([(s.round - (s.kind == "assign") / 2, s.objective) for _, s in known])
+        points = points.reshape(-1, 2)
+        divide = next((at for at, step in known if step.kind == "plain"), len(steps))
+        is_past = places <= index
+        # A line wider than a pixel is slow to draw through hundreds of points.
+        pen = chart.pen(theme.accent, 2) if len(points) < 100 else theme.accent
+        self._plain.setData(points[is_past & (places <= divide)], pen=pen)
+        self._refined.setData(
+            points[is_past & (places >= divide)], pen=chart.pen(theme.colour(1), 2)
+        )
+        dot = {"symbol": "o", "symbolSize": 7, "symbolPen": None, "symbolBrush": theme.accent}
+        self._dot.setData(points[is_past][-1:], pen=None, **dot)
+        rounds = Ruler(0, points[:, 0].max(initial=1), whole=True)
+        in_batches = any(step.kind == "batch" for _, step in known)
+        chart.getPlotItem().setVisible(len(points) > 0)
+        chart.number(rounds, Ruler.around(points[:, 1]), tr("Batch") if in_batches else tr("Round"))
+
+
+class SavingsChart(Chart):
+    """A bar for each of Elkan's rounds, as tall as the share of distances that it saved."""
+
+    def __init__(self, height: int) -> None:
+        super().__init__(tr("Distances saved in each round"), height)
+        self._bars = self.add_bars()
+
+    def show_shares(self, saved: list[float], rounds: int) -> None:
+        colour = appearance().theme.colour(2)
+        self._bars.setOpts(x=1 + np.arange(len(saved)), height=np.array(saved), brush=colour)
+        self.number(Ruler(1, max(rounds, 12), whole=True), Ruler(0, 1, PERCENT), tr("Round"))
+
+
+class Histogram(Chart):
+    """The final objectives, with a bar in each bin for each kind of start."""
+
+    chosen = Signal(int, int)  # the kind of start and the bin of a bar that was clicked
+
+    def __init__(self) -> None:
+        super().__init__(tr("Final objectives of 100 starts"), HISTOGRAM_HEIGHT)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self._bars = [self.add_bars() for _ in COMPARED]
+        self.middles: dict[tuple[int, int], float] = {}  # of the bars, by kind and bin
+
+    def show_starts(self, starts: Starts, colours: Sequence[str]) -> None:
+        edges, self.middles = starts.edges, {}
+        share = (edges[1] - edges[0]) / (len(COMPARED) + 0.5)
+        counts = [np.bincount(bins, minlength=BINS) for bins in starts.bins.T]
+        for kind, (bars, colour) in enumerate(zip(self._bars, colours, strict=True)):
+            middles, filled = edges[:-1] + (kind + 0.75) * share, np.flatnonzero(counts[kind])
+            tall = np.maximum(counts[kind][filled], np.max(counts) / 40)  # so that one start shows
+            bars.setOpts(x=middles[filled], height=tall, width=share, brush=colour)
+            self.middles |= {(kind, at): middles[at] for at in filled.tolist()}
+        up = Ruler(0, np.max(counts), whole=True)
+        self.number(Ruler(edges[0], edges[-1]), up, tr("Final objective"))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The nearest bar is meant, as one start's is too low to hit."""
+        x = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+        if event.button() == Qt.MouseButton.LeftButton and self.middles:
+            self.chosen.emit(*min(self.middles, key=lambda bar: abs(self.middles[bar] - x)))
+
+
+class StartsPanel(OnDemand[Starts]):
+    """A click on a bar makes one of its starts the scene's own, and plays it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, Message("Trying 100 starts…"))
+        self._chart, self._hint = Histogram(), label(kind="small", wrap=True)
+        pairs = [(label("■"), label()) for _ in COMPARED]
+        self._keys, self._tallies = zip(*pairs, strict=True)
+        lines = (row(*pair, None, spacing=5) for pair in pairs)
+        self.setLayout(column(*lines, self._chart, self._hint, spacing=1))
+        self._chart.chosen.connect(self._play)
+
+    def request(self) -> Request[Starts] | Message:
+        if (result := self.workspace.result) is None or self.workspace.document.in_gesture:
+            return WAITING
+        space, settings = result.space, one_try(result.pane.kmeans, 0, 0)
+        key = space.dataset, result.pane.features, settings
+        return Request(key, lambda: try_starts(space, settings))
+
+    def draw(self, value: Starts) -> None:
+        theme = appearance().theme
+        colours, tried = (theme.neutral, theme.accent), len(value.objectives)
+        for kind, count in enumerate(value.successes):
+            self._keys[kind].setStyleSheet(f"color: {colours[kind]}")
+            self._tallies[kind].setText(tr(Message(TALLIES[kind].template, n=count, tried=tried)))
+        self._chart.show_starts(value, colours)
+        self._show_parts(True, Message("Click a bar to play one of its starts."))
+
+    def draw_nothing(self, reason: Message) -> None:
+        self._show_parts(False, reason)
+
+    def _show_parts(self, has_value: bool, hint: Message) -> None:
+        self._hint.setText(tr(hint))
+        for widget in (self._chart, *self._keys, *self._tallies):
+            widget.setVisible(has_value)
+
+    def _play(self, kind: int, bin_: int) -> None:
+        """Each further click plays the bar's next start, in the half that has its kind, if any."""
+        workspace, panes = self.workspace, self.workspace.scene.panes
+        assert self.value is not None
+        asked = one_try(workspace.pane.kmeans, 0, 0), workspace.pane.features
+        for index, pane in enumerate(panes):
+            is_alike = (one_try(pane.kmeans, 0, 0), pane.features) == asked
+            if is_alike and (pane.mode, pane.kmeans.start) == ("kmeans", COMPARED[kind]):
+                workspace.activate(index)
+        pane, seeds = workspace.pane, np.flatnonzero(self.value.bins[:, kind] == bin_).tolist()
+        seed = next((seed for seed in seeds if seed > pane.kmeans.seed), seeds[0])
+        pane = with_value(pane, "kmeans", one_try(pane.kmeans, kind, seed))
+        scene, cue = workspace.scene.with_pane(workspace.active, pane), workspace.from_the_start()
+        workspace.playback.follow(cue)
+        workspace.apply(Message("Show a run"), scene, cue)
