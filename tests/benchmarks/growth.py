@@ -16,7 +16,7 @@ from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result, scored_result
 from nearfield.analysis.space import prepare
 from nearfield.cluster.suggest import sweep
-from nearfield.data.reading.roles import guess_roles
+from nearfield.data.roles import guess_roles
 from nearfield.data.table import Table
 from nearfield.export.kinds import Export, write_export
 from nearfield.export.results import NewRows

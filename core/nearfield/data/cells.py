@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -136,12 +136,19 @@ class TextCells:
 Cells: TypeAlias = NumberCells | ClassCells | TextCells
 
 
-# What a file says about a column's type.
-
-
 Kind: TypeAlias = Literal["number", "category", "ordinal", "text", "date"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 SHEET_NUMBER = "Number"  # the storage of a workbook's numbers, which may be whole or not
+
+
+@dataclass(frozen=True)
+class Storage:
+    """How a typed format held a column: a type of polars as plain data, which a scene can keep."""
+
+    name: str = ""  # such as "Float32", or `SHEET_NUMBER`; "" for text that has no type
+    unit: Literal["ms", "us", "ns"] = "us"  # of a date or a duration
+    zone: str | None = None
+    sizes: tuple[int, ...] = ()  # a decimal's precision and scale, or an array's length
+    fields: tuple[tuple[str, Storage], ...] = ()  # a record's, or the one of a list's items
 
 
 @dataclass(frozen=True)
@@ -150,15 +157,12 @@ class DeclaredType:
 
     kind: Kind | None = None  # what the values mean; "ordinal" is a category with ranked levels
     levels: tuple[str, ...] = ()  # a category's values, in the file's order
-    storage: str | None = None  # how a typed format held them, as polars spells it: "Float32"
+    storage: Storage = Storage()
     missing: tuple[str, ...] = ()  # cells that stand for no value, such as a survey's 99
     hidden: bool = False  # in the workbook
 
 
 UNDECLARED = DeclaredType()
-
-
-# The classes that a column's cells stand for.
 
 
 # "None", "nil" and "-" are not here: among words they are often a class, as in none, mild, severe.

@@ -84,7 +84,7 @@ def seconds_of_texts(texts: pl.Series, date_format: str) -> Floats:
     if date_format == TIME_OF_DAY:
         return _clock(texts)
     fields = _fields(texts)
-    days = _midnights(fields, date_format)
+    days: Floats = _midnights(fields, date_format)
     if np.isnan(days).any():  # a few cells in ISO order are common among those of another
         days = np.where(np.isnan(days), _midnights(fields, _ORDERS[0]), days)
     return days + np.nan_to_num(_clock(texts))
@@ -104,16 +104,16 @@ def seconds_of_numbers(numbers: Floats, date_format: str) -> Floats:
         case "yyyymmdd":
             return _calendar(x // 10_000, x // 100 % 100, x % 100)
         case "serial":
-            return (x - 25_569) * DAY
-    return x * {"day": DAY, "hour": 3600, "seconds": 1, "milliseconds": 1e-3}[date_format]
+            x -= 25_569  # the serial of 1 January 1970
+    return np.multiply(x, {"hour": 3600, "seconds": 1, "milliseconds": 1e-3}.get(date_format, DAY))
 
 
 def date_part(seconds: Floats, part: Part) -> Floats:
     """Return the year with its fraction, or a place from 0 to `PERIODS[part]`. Monday is 0."""
     if part == "hour":
-        return seconds % DAY / 3600
+        return np.mod(seconds / 3600, 24)
     if part == "weekday":
-        return (np.floor(seconds / DAY) + 3) % 7
+        return np.mod(np.floor(seconds / DAY) + 3, 7)
     whole = np.nan_to_num(seconds).astype("datetime64[s]")
     month = whole.astype("datetime64[M]")
     start, stop = (one.astype("datetime64[s]").astype(float) for one in (month, month + 1))
@@ -128,7 +128,7 @@ def varying_parts(seconds: Floats, date_format: str) -> tuple[Part, ...]:
         return ("month" if date_format == "month" else "hour",)
     known = seconds[~np.isnan(seconds)]
     span, is_daily = np.ptp(known), len(np.unique(np.floor(date_part(known, "month") * 8) % 8)) > 2
-    varies: dict[Part, bool] = {
+    varies: dict[Part, object] = {
         "trend": True,
         "month": span > _YEAR_LENGTH / 2 and np.ptp(date_part(known, "month")) >= 1,
         "weekday": span >= 7 * DAY and is_daily and np.ptp(date_part(known, "weekday")) > 0,

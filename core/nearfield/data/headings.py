@@ -6,14 +6,15 @@ import unicodedata
 from typing import Literal, TypeAlias
 
 Meaning: TypeAlias = Literal[
-    "target", "outcome", "group", "amount", "id", "number", "code", "subject", "name", "place",
-    "year", "month", "day", "hour", "date", "duration", "series", "coordinate",
+    "target", "outcome", "group", "response", "amount", "id", "number", "code", "subject", "name",
+    "place", "year", "month", "day", "hour", "date", "duration", "series", "coordinate",
 ]  # fmt: skip
 
 _WORDS: dict[Meaning, str] = {
     "target": "label labels class classes target classe klasse clase 标签 类别 目标",
-    "outcome": "outcome response species diagnosis variety cultivar survived churn digit y",
+    "outcome": "outcome species diagnosis variety cultivar survived churn digit y",
     "group": "category type group quality cluster segment 分类 类型 种类 品种",
+    "response": "target response outcome label 目标",
     "amount": "price charges salary sales revenue 价格 房价 销量 销售额",
     "id": "id identifier uid uuid guid rownames unnamed 编号 序号 学号",
     "number": "number num no nr key index idx row phone tel mobile 电话",

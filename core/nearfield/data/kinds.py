@@ -225,7 +225,8 @@ def _of_wholes(column: Column, wholes: Floats) -> Kind:
     # A code has about one length, and a name such as "cell number" may still head amounts.
     low, high = np.quantile(sample, [0.15, 0.95], method="nearest")
     has_one_length = len(f"{high:.0f}") - len(f"{low:.0f}") <= (low >= 10**6)
-    if says(name, "code") and low >= 1000 and has_one_length:
+    is_code = says(name, "code") or (says(name, "number") and mentions(name, "code"))
+    if is_code and low >= 1000 and has_one_length:
         return "id" if is_unique else "category"
     is_key = says(name, "number") and low >= 10**5 and has_one_length and not _are_amounts(sample)
     return "id" if is_key else "number"

@@ -86,7 +86,7 @@ def _holds_durations(column: Column) -> bool:
 
 def _readings(column: Column, fitted: Column, sample: list[str], decimal: object) -> list[Floats]:
     """Return the numbers that the cells could be, the likeliest first."""
-    is_typed = column.declared.storage not in (None, "String") or column.declared.missing
+    is_typed = column.declared.storage.name not in ("", "String") or column.declared.missing
     is_settled = decimal or is_typed or not isinstance(column.cells, TextCells)
     unit = shared_unit(sample)
     bare = [cell.strip().removesuffix(unit or "").strip() for cell in sample]

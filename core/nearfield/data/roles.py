@@ -20,6 +20,7 @@ _FEW_NUMBERS = 10  # the most classes among whole numbers whose heading does not
 _ROWS, _COLUMNS = 10 * GLANCE, 50  # that are searched for subjects
 _FEWEST_SUBJECTS = 15  # more than a rating has steps, or a year has months
 _EVEN = 0.6  # of the subjects have one number of rows; the others may have dropped out
+_PLAIN, _SURE, _GROUP = 6, 4, 3  # how much "label", "wine class" and "segment" hint at a class
 
 _RESULT = re.compile(r"(cluster|predicted)(_[0-9]+)?")
 _DETAIL = re.compile(
@@ -97,6 +98,8 @@ def _role(columns: Sequence[Column], at: int) -> Role:
         return "id"
     if found.kind == "constant":
         return "ignored" if column.numbers is None else "feature"
+    if found.kind in ("list", "text") or found.describes:
+        return "ignored"
     return "feature"
 
 
@@ -228,9 +231,6 @@ def _classes(columns: Sequence[Column], roles: Sequence[Role], free: list[int]) 
     return Candidates(tuple(dict.fromkeys([*evident, *named, *others])), bool(evident))
 
 
-_PLAIN, _SURE, _GROUP = 6, 4, 3  # the hints of "label", "wine class" and "segment"
-
-
 def _hint(name: str) -> int:
     """Return how much a heading sounds like a class's, from 0."""
     if says(name, "target"):
@@ -334,9 +334,9 @@ def _amounts(table: Table, features: Sequence[int]) -> Candidates:
         column, words = table.columns[at], words_of(table.names[at])
         is_amount = profile(column).kind == "number" and not says(column.name, "coordinate")
         return (
-            says(column.name, "target") or (says(column.name, "outcome") and "y" not in words),
-            is_amount and len(column.name) > 2 and bool(words) and in_file_name.issuperset(words),
+            says(column.name, "response") or (at == table.label and _hint(column.name) == _PLAIN),
             says(column.name, "amount"),
+            is_amount and len(column.name) > 2 and bool(words) and in_file_name.issuperset(words),
             says_only(column.name, "amount"),  # "price" before "highest price"
             at == table.label,
             is_amount and _Tally(column).flag is None,

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import ast
 import json
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from nearfield.arrays import Floats
-from nearfield.data.cells import LARGEST_WHOLE, Cells, DeclaredType, NumberCells, TextCells
+from nearfield.data.cells import LARGEST_WHOLE, Cells, DeclaredType, NumberCells, Storage, TextCells
 from nearfield.data.column import Column
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def declared_type(dtype: pl.DataType) -> DeclaredType:
     """A type of number does not say whether it is an amount, a code or a class."""
     import polars as pl
 
-    storage = repr(dtype)
+    storage = _storage_of(dtype)
     if isinstance(dtype, pl.Enum):
         return DeclaredType("ordinal", tuple(dtype.categories), storage)
     if dtype in (pl.Boolean, pl.Categorical):
@@ -73,6 +73,40 @@ def declared_type(dtype: pl.DataType) -> DeclaredType:
     if dtype.is_temporal():
         return DeclaredType("number" if dtype == pl.Duration else "date", storage=storage)
     return DeclaredType("text" if dtype.is_nested() or dtype == pl.Binary else None, (), storage)
+
+
+def _storage_of(dtype: Any) -> Storage:
+    import polars as pl
+
+    storage = Storage(dtype.base_type().__name__)
+    if isinstance(dtype, pl.Datetime | pl.Duration):
+        return replace(storage, unit=dtype.time_unit, zone=getattr(dtype, "time_zone", None))
+    if isinstance(dtype, pl.Decimal):
+        return replace(storage, sizes=(dtype.precision, dtype.scale))
+    if isinstance(dtype, pl.List | pl.Array):
+        sizes = (dtype.size,) if isinstance(dtype, pl.Array) else ()
+        return replace(storage, sizes=sizes, fields=(("", _storage_of(dtype.inner)),))
+    fields = dtype.fields if isinstance(dtype, pl.Struct) else ()
+    return replace(storage, fields=tuple((one.name, _storage_of(one.dtype)) for one in fields))
+
+
+def _dtype_of(storage: Storage, levels: tuple[str, ...] = ()) -> Any:
+    """A storage may come from a scene, so nothing but a type can be named."""
+    import polars as pl
+
+    inner = {name: _dtype_of(field) for name, field in storage.fields}
+    match storage.name:
+        case "Datetime":
+            return pl.Datetime(storage.unit, storage.zone)
+        case "Duration":
+            return pl.Duration(storage.unit)
+        case "Enum":
+            return pl.Enum(levels) if levels else pl.String()
+        case "Struct":
+            return pl.Struct(inner)
+    if not (isinstance(kind := vars(pl).get(storage.name), type) and issubclass(kind, pl.DataType)):
+        raise ValueError(storage.name)
+    return kind(*inner.values(), *storage.sizes)
 
 
 def moments(counts: pl.Series, epoch: str, unit: str) -> pl.Series:
@@ -127,30 +161,14 @@ def as_stored(column: Column) -> pl.Series | None:
     """Return a column in its declared type, or None if it has none, or edits no longer fit it."""
     import polars as pl
 
+    storage = column.declared.storage
     try:
-        dtype = _evaluated(ast.parse(column.declared.storage or "", mode="eval").body)
-        return _cast(column, pl.Series(dtype=dtype).dtype)
-    except (SyntaxError, ValueError, TypeError, pl.exceptions.PolarsError):
+        if storage.name in ("List", "Array", "Struct") and not storage.fields:  # as in format 2
+            texts = column.cells.texts(0, len(column))
+            return pl.Series([text and json.loads(text) for text in texts], strict=False)
+        return _cast(column, _dtype_of(storage, column.declared.levels))
+    except (ValueError, TypeError, pl.exceptions.PolarsError):
         return None
-
-
-def _evaluated(node: ast.expr) -> Any:
-    """Build a type from its spelling. That may come from a scene, so nothing else can be named."""
-    import polars as pl
-
-    match node:
-        case ast.Name(name):
-            if not (isinstance(kind := vars(pl).get(name), type) and issubclass(kind, pl.DataType)):
-                raise ValueError(name)
-            return kind
-        case ast.Call(kind_node, values, keywords):
-            named = {str(one.arg): _evaluated(one.value) for one in keywords}
-            return _evaluated(kind_node)(*map(_evaluated, values), **named)
-        case ast.Dict(keys, values):
-            return dict(
-                zip(map(_evaluated, filter(None, keys)), map(_evaluated, values), strict=True)
-            )
-    return ast.literal_eval(node)
 
 
 def _cast(column: Column, dtype: pl.DataType) -> pl.Series:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _CANONICAL = r"^(0|-?[1-9][0-9]{0,14}|-?(0|[1-9][0-9]{0,6})\.[0-9]{0,7}[1-9])$"
 _NOT_PADDED = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[+-][0-9]+)?$"
 # In a workbook's column of these, a cell that reads as a number was one.
-_AMONG_NUMBERS = (SHEET_NUMBER, "Date", "Time", "Boolean")
+_AMONG_NUMBERS = (SHEET_NUMBER, "Date", "Datetime", "Time", "Boolean")
 
 
 def is_amount(column: Column) -> bool:
@@ -50,7 +50,7 @@ def bare_numbers(column: Column) -> Floats:
             return column.numbers
         is_dressed = cells.series.str.contains(DRESSED).fill_null(False).to_numpy()
         return np.where(is_dressed, np.nan, column.numbers)
-    if not (column.declared.storage or "").startswith(_AMONG_NUMBERS):
+    if column.declared.storage.name not in _AMONG_NUMBERS:
         return np.full(len(column), np.nan)
     texts = cells.texts(0, len(column))  # they were numbers in the workbook, whatever their role
     numbers = texts.cast(pl.Float64, strict=False).to_numpy()
@@ -77,7 +77,7 @@ def _series(column: Column, from_parquet: bool) -> pl.Series:
     """Return a column in the type that it came in, or else as numbers if no text is lost."""
     import polars as pl
 
-    is_kept = from_parquet or column.declared.storage != "String"
+    is_kept = from_parquet or column.declared.storage.name != "String"
     if is_kept and (stored := as_stored(column)) is not None:
         return stored.alias(column.name)
     if column.numbers is None or not is_amount(column) or _has_strays(column):

@@ -38,7 +38,7 @@ class SheetColumn:
 
     def __init__(self, column: Column, from_workbook: bool) -> None:
         self._column = column
-        self._storage = (column.declared.storage or "").partition("(")[0]
+        self._storage = column.declared.storage.name
         self._is_text = from_workbook and self._storage == "String"
         self._numbers = bare_numbers(column)
 
@@ -132,7 +132,7 @@ def write_workbook(
         sheet.freeze_panes(1, 0)
 
         for index, column in enumerate(table.columns):
-            is_date = (column.declared.storage or "").startswith("Date")
+            is_date = column.declared.storage.name in ("Date", "Datetime")
             if is_date or column.declared.hidden:  # a date that does not fit shows as ####
                 sheet.set_column(index, index, 19, None, {"hidden": column.declared.hidden})
         styles = {kind: book.add_format({"num_format": code}) for kind, code in _FORMATS.items()}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from nearfield.data.column import MOST_CLASSES, SINGLE_ROLES, check_numeric, distinct_count
-from nearfield.data.reading.roles import guess_roles
-from nearfield.data.reading.traits import FEW_WORDS
+from nearfield.data.kinds import FEW_LEVELS
+from nearfield.data.roles import guess_roles
 from nearfield.data.table import Role, Table
 from nearfield.messages import InputError
 from nearfield.pipeline.encoders import Choice
@@ -166,7 +166,7 @@ def _check_target(table: Table, target: int, is_amount: bool) -> None:
             name=column.name,
         )
     has_fractions = column.numbers is not None and (column.numbers % 1 > 0).any()
-    if not is_amount and has_fractions and distinct_count(column) > FEW_WORDS:
+    if not is_amount and has_fractions and distinct_count(column) > FEW_LEVELS:
         raise InputError(
             "“{name}” holds measurements, not classes. Use regression to predict it.",
             name=column.name,

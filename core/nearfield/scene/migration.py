@@ -1,9 +1,11 @@
 """Bringing a scene of an earlier format up to date, so that it keeps the results that it had."""
 
 import re
+from pathlib import PurePath
 from typing import Any
 
-from nearfield.data.reading.roles import guess_amount
+from nearfield.data.headings import says, says_only, words_of
+from nearfield.data.roles import guess_amount
 from nearfield.data.table import Table
 from nearfield.pipeline.recipe import as_it_is
 from nearfield.pipeline.variable import Variable
@@ -25,6 +27,7 @@ def migrate(contents: dict[str, Any], version: int, table: Table) -> None:
         _from_format_1(contents, table)
     if version < 3:
         for pane in contents["panes"]:
+            _keep_target(pane, table, version)
             earlier = pane.get("earlier", {})
             pane |= {"earlier": earlier.get("clusters", []), "named_rows": earlier.get("named", [])}
 
@@ -38,7 +41,6 @@ def _from_format_1(contents: dict[str, Any], table: Table) -> None:
                 holder = holder.setdefault(each, {})
             holder[name] = value
         _scaling_to_recipe(pane["features"], table)
-        _keep_target(pane, table)
     _keep_rival_rate(contents)
 
 
@@ -55,18 +57,34 @@ def _features(features: dict[str, Any], table: Table) -> list[int]:
     return features.get("only") or [at for at, role in enumerate(table.roles) if role == "feature"]
 
 
-def _keep_target(pane: dict[str, Any], table: Table) -> None:
-    """Format 1's default target was a numeric label, or else the last numeric feature."""
+def _keep_target(pane: dict[str, Any], table: Table, version: int) -> None:
+    """Format 1's default target was a numeric label, or else the last numeric feature.
+
+    Format 2 went by the headings first, where there were more than two features.
+    """
     features, regression = _features(pane["features"], table), pane.setdefault("regression", {})
-    numeric = (
-        at
-        for at in (table.label, *reversed(features))
-        if at is not None and table.columns[at].numbers is not None
-    )
-    if regression.get("target") is None and (old := next(numeric, None)) != guess_amount(
-        table, features
-    ):
-        regression["target"] = old
+    places = (at for at in (table.label, *reversed(features)) if at is not None)
+    numeric = [at for at in places if table.columns[at].numbers is not None]
+    in_file_name = set(words_of(PurePath(table.source.name).stem))
+
+    def evidence(at: int) -> tuple[bool, ...]:
+        name, numbers, is_label = table.names[at], table.columns[at].numbers, at == table.label
+        is_date = says(name, "year", "month") or says_only(name, "day", "date")
+        is_amount = not (is_date or says(name, "coordinate"))
+        assert numbers is not None
+        return (
+            says(name, "response") or (is_label and says_only(name, "target")),
+            is_amount and len(name) > 2 and in_file_name.issuperset(words_of(name) or [""]),
+            says(name, "amount"),
+            says_only(name, "amount"),
+            is_label,
+            is_amount and {x for x in numbers[:1000].tolist() if x == x} != {0, 1},
+        )
+
+    if version == 2 and len(features) > 2:
+        numeric.sort(key=evidence, reverse=True)
+    if regression.get("target") is None and numeric and numeric[0] != guess_amount(table, features):
+        regression["target"] = numeric[0]
 
 
 def _scaling_to_recipe(features: dict[str, Any], table: Table) -> None:

@@ -6,6 +6,7 @@ cell, as a one-column CSV file would. Where text stands for numbers, their float
 """
 
 import io
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -112,6 +113,19 @@ def _unpack_source(entry: Mapping[str, Any]) -> Source:
     return replace(source, overrides=overrides, digest=_text(entry.get("digest", "")))
 
 
+def _unpack_declared(entry: Mapping[str, Any]) -> DeclaredType:
+    """Format 2 spelled a storage as polars prints it, such as Duration(time_unit='us')."""
+    if not isinstance(storage := entry.get("storage") or {}, dict):
+        name, _, rest = storage.partition("(")
+        given = dict(re.findall(r"(\w+)='?([^',)]+)", rest))
+        sizes = [int(given[key]) for key in ("precision", "scale") if given.get(key, "").isdigit()]
+        zone = given.get("time_zone", "None")
+        storage = {"name": name, "unit": given.get("time_unit", "us"), "sizes": sizes}
+        storage["zone"] = None if zone == "None" else zone
+    declared: DeclaredType = decode(DeclaredType, {**entry, "storage": storage})
+    return declared
+
+
 def _unpack_column(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Column:
     checkpoint()
     cells = _UNPACKERS[entry["kind"]](entry, rows, stream)
@@ -120,7 +134,7 @@ def _unpack_column(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> C
         numbers = _array(stream, "<f8", rows)
     heading = None if entry["heading"] is None else _text(entry["heading"])
     _require(len(cells) == rows and entry["decimal"] in MARKS)
-    declared = decode(DeclaredType, entry.get("declared", {}))
+    declared = _unpack_declared(entry.get("declared", {}))
     name = _text(entry["name"])
     return Column(name, entry["role"], cells, numbers, entry["decimal"], heading, declared)
 

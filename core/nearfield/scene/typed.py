@@ -10,11 +10,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from nearfield.arrays import Floats, Rows, check_range
+from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.separator import guess_separator, split_lines
 from nearfield.data.reading.grid import NO_ROWS
 from nearfield.data.reading.numerals import evident_mark, is_missing, marks_of, parse_numbers
-from nearfield.data.reading.traits import plain_name
 from nearfield.data.table import Classes, Column, Table
 from nearfield.messages import InputError
 from nearfield.scene import edits

@@ -16,7 +16,7 @@ from nearfield.charts.sketch import Text
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.cluster.seeding import STARTS
-from nearfield.data.reading.roles import earlier_results
+from nearfield.data.roles import earlier_results
 from nearfield.messages import InputError, Message
 from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset

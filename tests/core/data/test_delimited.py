@@ -116,7 +116,7 @@ def test_what_is_left_out_is_said(form):
         ("a,b\n1.5,2\nNA,\n", [[1.5, 2], [np.nan, np.nan]]),
         ("Town,Rome\nRows,2\n\nname,a\np,1.5\nq,2\n", [[1.5], [2]]),
         ("1.5,2,target\n3,4,target\n" + "5,6,other\n" * 9, [[1.5, 2], [3, 4]] + [[5, 6]] * 9),
-        ("name,a,b\nS,<1,<2\n" + "T,5,6\n" * 9, [[0.5, 1]] + [[5, 6]] * 9),
+        ("label,a,b\nS,<1,<2\n" + "T,5,6\n" * 9, [[0.5, 1]] + [[5, 6]] * 9),
         ("name,a,b\nS,lost,lost\n" + "T,5,6\n" * 9, [[np.nan, np.nan]] + [[5, 6]] * 9),
     ],
 )

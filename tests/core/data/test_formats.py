@@ -125,7 +125,7 @@ def test_arff_types_are_believed_and_outlive_a_scene(tmp_path):
     (tmp_path / "a.arff").write_text(f"@relation r\n{header}@attribute n integer\n@data\n{rows}")
     table = read_table(tmp_path / "a.arff")
     for year, zone, code, n in (table.columns, reopened(table).columns):
-        assert (year.role, code.role, n.role) == ("feature", "ignored", "feature")
+        assert (year.role, code.role, n.role) == ("feature", "feature", "feature")
         assert zone.numbers is code.numbers is None
         assert zone.declared.levels == ("40", "3", "NA")
         assert zone.missing_count == 0

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from nearfield.data.kinds import profile
 from nearfield.data.reading import read_text
+from nearfield.data.roles import Candidates, repeating_ids, target_candidates
 from tests.core.data.tables import notes
 
 COUNT = 30
@@ -14,7 +16,6 @@ VALUES = {
     "few": np.arange(COUNT) % 3,
     "words": np.resize(["yes", "no"], COUNT),
     "colours": np.resize(["red", "green", "blue"], COUNT),
-    "streets": np.resize(["12 High Street", "7 Mill Lane", "1 Park Ave"], COUNT),
     "flag": np.arange(COUNT) % 2,
     **{
         name: (np.arange(COUNT) % 3 == at).astype(int)
@@ -39,10 +40,9 @@ VALUES = {
 LETTERS = {"feature": "f", "label": "L", "id": "#", "ignored": "-"}
 
 
-def roles_of(header, kinds):
+def table_of(header, kinds):
     rows = zip(*(VALUES[kind] for kind in kinds.split()), strict=True)
-    lines = [header, *(",".join(map(str, row)) for row in rows)]
-    return "".join(LETTERS[role] for role in read_text("\n".join(lines)).roles)
+    return read_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]))
 
 
 @pytest.mark.parametrize(
@@ -52,14 +52,14 @@ def roles_of(header, kinds):
         ("a,n", "real shuffled", "f#"),
         ("a", "running", "f"),
         ("x,y", "running few", "ff"),
-        ("CustomerID,store_id,a", "whole few real", "##f"),
+        ("CustomerID,store_id,a", "whole few real", "#ff"),
         ("humid,paid,a", "whole whole real", "fff"),
-        ("name,code,serial,a", "keys padded long real", "#-#f"),
+        ("name,code,serial,a", "keys padded long real", "#f#f"),
         ("InvoiceNo,Floor number,a", "large whole real", "#ff"),
         ("a,Unnamed: 0,客户编号,产品类别", "real whole whole few", "f##L"),
         ("created_at,time,month,a", "seconds whole months real", "-f-f"),
         (",a,b", "running words words", "#fL"),
-        ("zip,a", "postal real", "-f"),
+        ("zip,a", "postal real", "ff"),
         ("joined,income", "postal postal", "-f"),
         ("mobile,a", "postal real", "ff"),
         ("phone,a", "large real", "#f"),
@@ -71,9 +71,8 @@ def roles_of(header, kinds):
         ("a,b,c", "words real words", "ffL"),
         ("a,b,c,d", "real words colours real", "ffff"),
         ("a,b,c,note", "real real words keys", "ffL#"),
-        ("a,b,address", "real real colours", "ff-"),
-        ("a,b,where", "real real streets", "ff-"),
-        ("name,a,b", "colours real real", "-ff"),
+        ("a,b,address", "real real colours", "ffL"),
+        ("name,a,b", "colours real real", "fff"),
         ("a,b,name", "real real colours", "ffL"),
         ("a,species,target", "real colours real", "fff"),
         ("segment,a,b,country", "colours real real words", "Lfff"),
@@ -94,7 +93,7 @@ def roles_of(header, kinds):
         ("hours,passed", "real flag", "fL"),
         ("a,b,species_id", "real real few", "ffL"),
         ("a,b,client_id", "real real whole", "ff#"),
-        ("a,b,ill,site_id", "real real words few", "ffL#"),
+        ("a,b,ill,site_id", "real real words few", "ffLf"),
         ("a,b,year", "real real years", "ff-"),
         ("a,visits", "real few", "ff"),
         ("Wine Class,a,b", "few real words", "Lff"),
@@ -118,7 +117,7 @@ def roles_of(header, kinds):
     ],
 )
 def test_roles(header, kinds, expected):
-    assert roles_of(header, kinds) == expected
+    assert "".join(LETTERS[role] for role in table_of(header, kinds).roles) == expected
 
 
 def test_a_long_file_has_the_same_roles():
@@ -157,7 +156,7 @@ def test_orange_declares_types():
     table = read_text("a,region,code,year,day\nc,2 0 1,s,c,t\n,,,,\n" + rows)
     assert [column.numbers is None for column in table.columns] == [False, True, True, False, True]
     assert table.columns[1].declared.levels == ("2", "0", "1")
-    assert table.roles[2:] == ("ignored", "feature", "ignored")
+    assert table.roles[2:] == ("feature", "feature", "ignored")
     table = read_text("a,i#region,m#code,c#k,T#day\n" + rows)
     assert table.names == ("a", "region", "code", "k", "day")
     assert table.roles == ("feature", "ignored", "ignored", "label", "ignored")
@@ -175,6 +174,26 @@ def test_a_long_number_is_a_code_only_if_it_is_spread_like_one(seed):
     even = random.integers(150_000, 450_000, 200)
     rows = (f"{a},{b // 1000 * 1000},{b},{a}" for a, b in zip(heaped, even, strict=True))
     table = read_text("platelet_number,cell number,order_number,postal number\n" + "\n".join(rows))
-    assert [role == "feature" for role in table.roles] == [True, True, False, False]
-    (note,) = map(str, table.source.assumptions)
-    assert note.startswith("“order_number” is taken for a code")
+    assert [profile(column).kind == "number" for column in table.columns] == [1, 1, 0, 0]
+
+
+def test_a_target_that_is_not_evident_is_offered_and_not_taken():
+    table = table_of("age,left,team,grade,pay,tenure", "whole words colours few real whole")
+    assert table.label is None
+    assert target_candidates(table) == Candidates((1, 2, 3), is_evident=False)
+
+
+def test_a_guessed_target_comes_with_the_others():
+    table = table_of("left,a,b,parking", "words real real flag")
+    assert target_candidates(table) == Candidates((3, 0), is_evident=True)
+
+
+def test_an_amount_to_predict_is_neither_a_year_nor_a_flag():
+    table = table_of("a,b,sold,year", "real real flag years")
+    assert target_candidates(table, amounts=True).columns[:2] == (1, 0)
+    assert target_candidates(table_of("price,a,b", "whole real real"), amounts=True).columns[0] == 0
+
+
+def test_only_an_id_that_repeats_can_group_rows():
+    table = table_of("order_id,customer_id,a,b", "running postal real real")
+    assert (table.roles[:2], repeating_ids(table)) == (("id", "id"), [1])

@@ -11,6 +11,7 @@ from typing import BinaryIO, TypeAlias
 
 import numpy as np
 
+from nearfield.data.headings import UNNAMED, plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.column_types import Typed, typed_columns
 from nearfield.data.reading.formats import archives
@@ -24,18 +25,15 @@ from nearfield.data.reading.formats.weka import read_arff
 from nearfield.data.reading.formats.workbook import read_workbook, sheet_named
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, keeping_rows, only_one_read
 from nearfield.data.reading.margins import caption_of, summary_rows
-from nearfield.data.reading.roles import guess_roles
-from nearfield.data.reading.traits import UNNAMED, Traits, plain_name
+from nearfield.data.roles import guess_roles
 from nearfield.data.table import Doubt, Role, Source, Table, free_names
 from nearfield.files import real_path, stamp_of, unreadable
 from nearfield.messages import InputError, Message
 
-# Naming the kinds of file that people try to open and that are not read.
-
-
 # A label, and then pairs of index:value that are not times of day.
 _LIBSVM = rb"(#[^\n]*\n)*[-+0-9.,e]+( qid:\d+)?( +(?!\d\d?:[0-5]\d\s)\d+:[-+0-9.e]+){2}"
-_KINDS = {
+# The kinds of file that people try to open and that are not read.
+_FOREIGN = {
     rb"%PDF-": Message("a PDF document"),
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.*\0|RIFF....WEBP": Message("a picture"),
     rb"SQLite format 3\0": Message("an SQLite database"),
@@ -50,19 +48,6 @@ _KINDS = {
     rb"PK\x03\x04.*(word|ppt)/|\{\\rtf": Message("a document"),
     _LIBSVM: Message("in the sparse format of LIBSVM"),
 }
-
-
-def check_not_foreign(name: str, start: bytes) -> None:
-    for pattern, kind in _KINDS.items():
-        if re.match(pattern, start, re.DOTALL):
-            raise InputError(
-                "{name} is {kind}, which cannot be read as a table. Save the table as CSV.",
-                name=name,
-                kind=kind,
-            )
-
-
-# Opening a table: the formats, and the steps that they all share.
 
 
 __all__ = ["FORMATS", "PACKED_ENDINGS", "SEPARATORS", "Format", "read_table", "read_text"]
@@ -196,10 +181,20 @@ def _read(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
 
 def _read_as(name: str, file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
     file.seek(0)
-    check_not_foreign(source.name, start := file.read(_START))
+    _check_not_foreign(source.name, start := file.read(_START))
     file.seek(0)
     kind = _format_of(Path(name).suffix.lower(), start)
     return FORMATS[kind].read(file, replace(source, format=kind), choices)
+
+
+def _check_not_foreign(name: str, start: bytes) -> None:
+    for pattern, kind in _FOREIGN.items():
+        if re.match(pattern, start, re.DOTALL):
+            raise InputError(
+                "{name} is {kind}, which cannot be read as a table. Save the table as CSV.",
+                name=name,
+                kind=kind,
+            )
 
 
 def _format_of(ending: str, start: bytes) -> str:
@@ -236,7 +231,6 @@ def _table(grid: CellGrid, choices: Choices, roles: Roles | None) -> Table:
         *_layout_notes(source, wanted, names),
         *typed.notes_for(roles),
         *_label_notes(table),
-        *_code_notes(table),
     ]
     return Table(table.columns, source.noting(*notes))
 
@@ -275,15 +269,6 @@ def _label_notes(table: Table) -> list[Message]:
         if (twin := seen.setdefault(plain_name(name).rstrip("."), name)) != name:
             return [Message("“{one}” and “{other}” count as two classes", one=twin, other=name)]
     return []
-
-
-def _code_notes(table: Table) -> list[Message]:
-    """A heading such as "cell number" may also name an amount."""
-    return [
-        Message("“{name}” is taken for a code, as its numbers are evenly spread", name=column.name)
-        for column in table.columns
-        if column.role in ("id", "ignored") and Traits(column).may_be_amount
-    ]
 
 
 def _overridden(guessed: list[Role], names: list[str], given: Mapping[str, Role]) -> list[Role]:

@@ -98,7 +98,7 @@ def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> 
         numbers[at] = [cell.strip().removesuffix(unit).strip() for cell in samples[at]]
     evidence = [cell for found in itertools.compress(numbers, numeric) for cell in found]
     # A format's own mark holds for its numbers, but not for those that someone typed as text.
-    is_typed_in = [grid.decimal is None or one.storage == "String" for one in types]
+    is_typed_in = [grid.decimal is None or one.storage.name == "String" for one in types]
     voters = [at for at in range(len(names)) if numeric[at] and is_typed_in[at]]
     mark = decimal or evident_mark(cell for at in voters for cell in numbers[at])
     notes: list[Message | Doubt] = []
@@ -179,7 +179,7 @@ def _marked(cells: Cells) -> list[str]:
 def _are_durations(name: str, declared: DeclaredType, sample: list[str]) -> bool:
     """1:30:00 is a time of day, unless the file, the name or an hour past 23 says otherwise."""
     hours = [int(match[2][:9]) for cell in sample if (match := re.match(DURATION, cell))]
-    if (declared.storage or "").startswith("Duration"):
+    if declared.storage.name == "Duration":
         return bool(hours)
     worded = [match for cell in sample if (match := re.match(WORDED_DURATION, cell))]
     units = {at for match in worded for at, amount in enumerate(match.groups()) if amount}

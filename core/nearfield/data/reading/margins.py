@@ -183,7 +183,8 @@ class _Report:
         """Return the rows that each add up those since the last, down the table or up it."""
         if len(self.is_data) > _LONGEST_REPORT:
             return []
-        X, found, start, telling = self._at(self.is_data)[::step], [], 0, 0
+        found: list[int] = []
+        X, start, telling = self._at(self.is_data)[::step], 0, 0
         while len(group := X[start : start + _LONGEST_REPORT // 10]) > 1:
             adds_up = np.isclose(group[1:], np.nancumsum(group, axis=0)[:-1], 1e-9, 0)
             ends = np.flatnonzero(2 * adds_up.sum(axis=1) > np.isfinite(group[1:]).sum(axis=1))

@@ -7,8 +7,8 @@ from typing import BinaryIO, TextIO
 
 from nearfield.data.cells import DeclaredType, Kind, TextCells
 from nearfield.data.column import Role
+from nearfield.data.headings import says_only
 from nearfield.data.limits import check_size
-from nearfield.data.reading import traits
 from nearfield.data.reading.formats.decoding import as_text, as_utf8
 from nearfield.data.reading.formats.splitting import read_line
 from nearfield.data.reading.grid import CellGrid, Choices, columns_of, damaged
@@ -157,6 +157,6 @@ def _count_rows(text: TextIO) -> int:
 def _declared_class(attributes: Sequence[_Attribute]) -> dict[int, Role]:
     """By Weka's convention a last, nominal attribute is the class, unless a name says otherwise."""
     *others, last = attributes
-    if any(traits.class_rank(one.name) == 0 for one in others) or not last.declared.levels:
+    if any(says_only(one.name, "target") for one in others) or not last.declared.levels:
         return {}
     return {len(others): "label"}

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from nearfield.data.cells import SHEET_NUMBER, DeclaredType, TextCells
+from nearfield.data.cells import SHEET_NUMBER, DeclaredType, Storage, TextCells
 from nearfield.data.column import Role
 from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
@@ -49,8 +49,8 @@ _TEXT: dict[type, Callable[[Any], str]] = {
 }
 # A column has the first of these types that any of its cells has.
 _STORAGES: dict[type, str] = {
-    datetime.timedelta: "Duration(time_unit='us')",
-    datetime.datetime: "Datetime(time_unit='us', time_zone=None)",
+    datetime.timedelta: "Duration",
+    datetime.datetime: "Datetime",
     datetime.date: "Date",
     datetime.time: "Time",
     bool: "Boolean",
@@ -259,6 +259,5 @@ def _read_sheet(
 
 def _stored_as(types: Sequence[type]) -> DeclaredType:
     """Only the storage is taken at its word, as sheets often hold numbers in text cells."""
-    return DeclaredType(
-        storage=next((name for one, name in _STORAGES.items() if one in types), "String")
-    )
+    name = next((name for one, name in _STORAGES.items() if one in types), "String")
+    return DeclaredType(storage=Storage(name))
