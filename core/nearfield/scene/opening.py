@@ -1,23 +1,28 @@
 """Any file that Nearfield opens, as a scene."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
+import numpy as np
+
+from nearfield.arrays import Rows
 from nearfield.data.column import SINGLE_ROLES
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file, read_photo
 from nearfield.data.table import Role, Source, Table
 from nearfield.files import stamp_of
 from nearfield.messages import Message
+from nearfield.pipeline.shaping import Shaping
 from nearfield.scene.changes import with_grouped_folds, with_tuning
 from nearfield.scene.columns import with_suited_metric
-from nearfield.scene.dataset import Dataset
+from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.edits import with_table
 from nearfield.scene.file import ENDING, load_scene
 from nearfield.scene.photos import photo_scene
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import AUTOMATIC, FeatureSettings, ModeName, Pane
 from nearfield.scene.shaping import reshaped, with_dataset
+from nearfield.scene.typed import with_cells
 
 
 def is_scene_file(path: Path) -> bool:
@@ -57,17 +62,55 @@ def has_changed(source: Source) -> Message:
 def read_again(
     scene: Scene, read: Callable[..., Table], changes: Mapping[str, object] | None = None
 ) -> Scene:
-    """Read the scene's table again, and replay its roles, its shaping and its settings on that.
+    """Read the scene's table again. `read` gets the keywords that it was read with, and these."""
+    return with_reading(
+        scene, read(**dict(scene.dataset.table.source.overrides) | dict(changes or {}))
+    )
 
-    `read` takes the keywords of `read_table`: those that it was read with, and `changes`.
+
+def with_reading(scene: Scene, table: Table) -> Scene:
+    """Replay the scene's roles, shaping, settings and given labels on a new reading of its table.
+
+    One that was asked for with other keywords, and has other columns, starts without shaping.
     """
     old, shaping = scene.dataset, scene.dataset.shaped.shaping
-    table = read(**dict(old.table.source.overrides) | dict(changes or {}))
-    dataset = Dataset.of(_with_roles_of(old.shaped.original or old.table, table))
-    dataset = reshaped(dataset, shaping)
+    before = old.shaped.original or old.table
+    if table.source.overrides != before.source.overrides and not {*table.names} <= {*before.names}:
+        shaping = Shaping()
+    dataset = reshaped(Dataset.of(_with_roles_of(before, table)), shaping)
     if shaping.per is not None:
         dataset = with_table(dataset, _with_roles_of(old.table, dataset.table))
-    return with_dataset(scene, dataset, keeps_ids=False)
+    return with_dataset(scene, _with_labels_of(old.unfiltered, dataset), keeps_ids=False)
+
+
+def _with_labels_of(old: Dataset, new: Dataset) -> Dataset:
+    """A row that the file gives no label keeps the one it had, if its other cells are the same.
+
+    A group of rows is known by its key alone.
+    """
+    labelled = old.ids[old.codes[old.ids] != UNLABELLED]
+    if not len(labelled) or (new.codes != UNLABELLED).all():
+        return new
+    names = [one.name for one in old.by_id.columns if one.role != "label"]
+    shared = [
+        name for name in names[: 1 if old.shaped.original else None] if name in new.table.names
+    ]
+    if not shared:
+        return new
+    was, now = (_row_hashes(table, shared) for table in (old.by_id, new.table))
+    given = dict(zip(was[labelled].tolist(), old.codes[labelled].tolist(), strict=True))
+    ids = np.flatnonzero((new.codes == UNLABELLED) & np.isin(now, was[labelled]))
+    cells = [[old.classes[given[row]]] for row in now[ids].tolist()]
+    return with_cells(new, ["class"], ids, cells) if cells else new
+
+
+def _row_hashes(table: Table, names: Sequence[str]) -> Rows:
+    import polars as pl
+
+    cells = {
+        name: table.columns[table.names.index(name)].cells.texts(0, len(table)) for name in names
+    }
+    return pl.DataFrame(cells).hash_rows().to_numpy()
 
 
 def _with_roles_of(old: Table, table: Table) -> Table:

@@ -1,5 +1,6 @@
 """Shaping a dataset, so that its edits outlast every change of the filters."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from nearfield.data.kinds import missing_rows
 from nearfield.data.matching import match_columns
 from nearfield.data.table import Column, Table
 from nearfield.messages import InputError, Message
-from nearfield.pipeline.shaping import Filter, Shaping, column_named, default_aggregates
+from nearfield.pipeline.shaping import Aggregate, Filter, Shaping, column_named, default_aggregates
 from nearfield.scene.changes import with_features_anew, with_value
 from nearfield.scene.columns import with_roles_anew
 from nearfield.scene.dataset import Dataset, Shaped
@@ -38,6 +39,14 @@ def with_one_row_per(scene: Scene, per: str | None) -> Scene:
         per = table.names[column_named(table.names, per)]
         shaping = replace(shaping, per=per, aggregates=default_aggregates(table, per))
     return scene if per == scene.dataset.shaped.shaping.per else with_shaping(scene, shaping)
+
+
+def with_aggregates(
+    scene: Scene, added: Sequence[Aggregate] = (), removed: Sequence[Aggregate] = ()
+) -> Scene:
+    shaping = scene.dataset.shaped.shaping
+    aggregates = (one for one in (*shaping.aggregates, *added) if one not in removed)
+    return with_shaping(scene, replace(shaping, aggregates=tuple(dict.fromkeys(aggregates))))
 
 
 def with_shaping(scene: Scene, shaping: Shaping) -> Scene:

@@ -152,7 +152,7 @@ def yes_or_no(value: bool) -> Message:
 # A few words on how a space was prepared, which are always in sight.
 
 
-_SCALING_TITLES = {
+SCALING_TITLES = {
     "none": Message("not scaled"),
     "standard": Message("standardised"),
     "range": Message("scaled from 0 to 1"),
@@ -164,7 +164,7 @@ def preparation_title(space: Space) -> Message:
     if space.settings.automatic:
         return Message("Preparation: automatic ({what})", what=_foremost(space))
     if scaling.kind != "none":
-        return Message("Preparation: {what}", what=_SCALING_TITLES[scaling.kind])
+        return Message("Preparation: {what}", what=SCALING_TITLES[scaling.kind])
     what = Message("as is") if scaling.fill is None else Message("gaps filled")
     return Message("Preparation: {what}", what=what)
 
@@ -183,4 +183,4 @@ def _foremost(space: Space) -> Message:
         return Message("{n:,} rows filled in", n=n) if n > 1 else Message("1 row filled in")
     if space.recipe.is_location:
         return Message("places on the globe")
-    return _SCALING_TITLES[space.recipe.scaling.kind]
+    return SCALING_TITLES[space.recipe.scaling.kind]

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from nearfield.charts.scores import Bars, Curve
 from nearfield.cluster.suggest import suggest_k
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import ModeName, Pane
+from nearfield.scene.shaping import coverage
 from nearfield.summary import classification, regression
 from nearfield.summary.classification import summarise_classes
 from nearfield.summary.clusters import check_group_count, kmeans_settings, summarise_clusters
@@ -76,7 +78,13 @@ def summarise(result: Result, pane: Pane, memo: Memo) -> Iterator[Summary]:
     if pane.is_practice:
         raise InputError("The result stays hidden during practice.")
     make = summarise_palette if result.space.dataset.photo else SUMMARIES[pane.mode]
-    return make(result, result.named(pane), memo)
+    summaries = make(result, result.named(pane), memo)
+    if not (covered := coverage(result.space.dataset)):
+        return summaries
+    return (
+        replace(each, lead=Message.joined([Message("{name}", name=each.lead), *covered]))
+        for each in summaries
+    )
 
 
 def final_summary(result: Result, pane: Pane) -> Summary:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QShowEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -25,7 +25,7 @@ from nearfield.scene.changes import is_left_to_tuning, setting
 from nearfield.scene.schema import limits_of
 from nearfield.scene.settings import TUNED, Pane
 from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.text import as_tooltip, shown, tr
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,30 @@ class DropDown(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
         super().showPopup()
+
+
+class Picker(DropDown):
+    """A list of options that is tied to no setting."""
+
+    picked = Signal()
+
+    def __init__(self, title: Message, options: Mapping[Any, str | Message], value: object) -> None:
+        super().__init__()
+        self.title = title
+        self._values: list[Any] = []
+        self.setAccessibleName(tr(title))
+        self.offer(options, value)
+        self.activated.connect(self.picked)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()]
+
+    def offer(self, options: Mapping[Any, str | Message], value: object) -> None:
+        self._values = list(options)
+        self.clear()
+        self.addItems([shown(title) for title in options.values()])
+        self.setCurrentIndex(self._values.index(value))
 
 
 class Choice(DropDown):

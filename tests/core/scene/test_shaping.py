@@ -23,6 +23,7 @@ from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.opening import open_scene, read_again
 from nearfield.scene.shaping import with_filter, with_one_row_per, with_shaping
 from nearfield.scene.typed import with_cells
+from nearfield.summary.run import final_summary
 
 HEADER = "order_id,order_date,customer_id,region,amount,discount"
 SOUTH, WEST = (Filter("region", "=", (name,)) for name in ("South", "West"))
@@ -271,3 +272,21 @@ def test_the_script_shapes_the_file_itself(scene, tmp_path, capsys, per):
     assert write_script(result, tmp_path / "run.py") is None
     runpy.run_path(str(tmp_path / "run.py"))
     assert capsys.readouterr().out.split() == [*map(str, result.model.labels_)]
+
+
+def test_labels_that_were_given_here_follow_their_rows_into_a_newer_file(scene, tmp_path):
+    scene = with_one_row_per(scene, "customer_id")
+    scene = replace(scene, dataset=with_cells(scene.dataset, ["class"], np.array([7]), [["rude"]]))
+    path = written(tmp_path / "orders.csv", orders(90, seed=1)[::-1])
+    table = read_again(scene, partial(read_table, path)).dataset.flattened
+    pairs = zip(cells(table, "customer_id"), cells(table, "label"), strict=True)
+    assert [pair for pair in pairs if pair[1]] == [("C7", "rude")]
+
+
+def test_the_summary_says_which_rows_it_covers(scene):
+    scene = with_filter(with_one_row_per(scene, "customer_id"), SOUTH)
+    summary = final_summary(final_result(scene.dataset, scene.panes[0]), scene.panes[0])
+    assert str(summary.lead).endswith(
+        "Only rows where region is South. "
+        "One row for each customer_id: 30, made from 240 of 480 rows."
+    )
