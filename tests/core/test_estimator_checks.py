@@ -13,6 +13,7 @@ from nearfield import (
     KNeighborsRegressor,
     LocalRegression,
     Preparation,
+    TablePreparation,
 )
 
 
@@ -26,6 +27,7 @@ from nearfield import (
         (KNeighborsRegressor(), set()),
         (LocalRegression(), {"check_supervised_y_2d"}),
         (Preparation(), set()),
+        (TablePreparation(), set()),
     ],
     ids=str,
 )

@@ -12,11 +12,14 @@ from nearfield.data.column import check_numeric, checked_weights
 from nearfield.data.matching import Comparison, compared, match_columns
 from nearfield.data.table import Table
 from nearfield.pipeline.principal import PrincipalPlane, principal_plane
-from nearfield.pipeline.recipe import Recipe
+from nearfield.pipeline.recipe import Recipe, measurements
+from nearfield.pipeline.units import largest_family
 from nearfield.pipeline.variable import Variable, gaps
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.preparing import fit_recipe, source_columns, usable_rows
+from nearfield.scene.preparing import fitted_recipe, options_of, source_columns, usable_rows
 from nearfield.scene.settings import Basis, FeatureSettings
+
+LEVEL_COLUMNS, LEVEL_SHARE, LEVEL_ROWS = 5, 0.8, 5_000  # see `differ_only_by_level`
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +48,17 @@ class Space:
     def variables(self) -> tuple[Variable, ...]:
         """The source columns in their own values, to word results from."""
         pairs = zip(self.recipe.treatments, self.given, strict=True)
-        return tuple(treatment.understood(variable) for treatment, variable in pairs)
+        return tuple(treatment.cleaned(variable) for treatment, variable in pairs)
 
     @cached_property
     def raw(self) -> Floats:
         """The model columns in the data's own units, NaN where missing."""
         return self.recipe.own_units(self.given)
+
+    @cached_property
+    def inputs(self) -> Floats:
+        """The model's numbers with NaN where a number was missing, to learn a distance from."""
+        return self.recipe.transform(self.given, keep_gaps=True) if self.filled.any() else self.X
 
     @cached_property
     def principal(self) -> PrincipalPlane | None:
@@ -115,7 +123,7 @@ class Space:
         settings, seen = self.settings, [variable.take(rows) for variable in self.given]
         if not settings.automatic and not (settings.ranges and settings.scale == "auto"):
             settings = replace(settings, scale=self.recipe.scaling.kind)  # as it is on screen
-        recipe = fit_recipe(self.dataset, self.columns, seen, settings, self.clustering)
+        recipe = fitted_recipe(self.dataset, seen, settings, self.clustering)
         return replace(self, recipe=recipe, X=recipe.transform(self.given), unweighted=None)
 
     def weighted(self, weights: Floats) -> "Space":
@@ -124,7 +132,9 @@ class Space:
         assert recipe.weights is not None
         return replace(plain, recipe=recipe, X=plain.X * recipe.weights, unweighted=plain)
 
-    def prepared(self, table: Table) -> tuple[Floats, Mask, dict[str, Comparison]]:
+    def prepared(
+        self, table: Table, *, keep_gaps: bool = False
+    ) -> tuple[Floats, Mask, dict[str, Comparison]]:
         """Prepare another table as these rows were.
 
         Return its usable rows, which rows they are, and how each column compares with its own.
@@ -137,12 +147,15 @@ class Space:
             )
             for at, column in zip(used, columns, strict=True)
         }
-        found = dict(zip(used, map(Variable.of, columns), strict=True))
-        blank = Variable("", np.full(len(table), np.nan))
-        X = self.recipe.transform([found.get(at, blank) for at in range(len(self.columns))])
-        usable = np.asarray(~np.isnan(X).any(axis=1))
-        if self.settings.automatic:
-            usable &= gaps(list(found.values()), len(table)) < len(found)
+        variables = [Variable("", np.full(len(table), np.nan))] * len(self.columns)
+        for at, column in zip(used, columns, strict=True):
+            found = self.recipe.treatments[at].read(column)
+            variables[at] = replace(found, name=self.given[at].name, profile=self.given[at].profile)
+        X = self.recipe.transform(variables, keep_gaps=keep_gaps)
+        options = options_of(self.dataset, self.settings, self.clustering)
+        usable = options.usable([variables[at] for at in used], len(table))
+        if self.recipe.scaling.fill is None:
+            usable &= ~np.isnan(X).any(axis=1)
         return X if usable.all() else X[usable], usable, comparisons
 
 
@@ -154,23 +167,43 @@ def prepare_columns(
     dataset: Dataset, columns: tuple[int, ...], settings: FeatureSettings, clustering: bool = False
 ) -> Space:
     """Fit the recipe, unless an edit has fixed it, and apply it."""
-    ids, given = usable_rows(dataset, columns, settings)
+    ids, given = usable_rows(dataset, columns, settings, clustering)
     is_aside = np.isin(ids, settings.aside) if clustering and settings.aside else None
     fitted = given if is_aside is None else tuple(each.take(~is_aside) for each in given)
     if settings.basis:
         recipe = settings.basis.recipe.named([variable.name for variable in given])
     else:
-        recipe = fit_recipe(dataset, columns, fitted, settings, clustering)
+        recipe = fitted_recipe(dataset, fitted, settings, clustering)
 
     def space_of(ids: Rows, variables: tuple[Variable, ...]) -> Space:
         X = recipe.transform(variables) if columns else np.empty((len(ids), 0))
         pairs = zip(recipe.treatments, variables, strict=True)
-        filled = gaps(
-            [each.understood(values) for each, values in pairs if each.has_gaps], len(ids)
-        )
+        filled = gaps([each.cleaned(values) for each, values in pairs if each.has_gaps], len(ids))
         return Space(dataset, settings, clustering, columns, ids, variables, recipe, X, filled > 0)
 
     if is_aside is None or not is_aside.any():
         return space_of(ids, given)
     aside = space_of(ids[is_aside], tuple(each.take(is_aside) for each in given))
     return replace(space_of(ids[~is_aside], fitted), aside=aside)
+
+
+def differ_only_by_level(space: Space, labels: Labels) -> bool:
+    """Whether the groups are merely low, middle and high in a whole family of like columns.
+
+    That is so where most of the variance between them lies along one of the two directions in
+    which a row rises as a whole: by the same step in every column, or by the same factor.
+    """
+    recipe, rows = space.recipe, slice(None, None, 1 + len(labels) // LEVEL_ROWS)
+    numbers = measurements(recipe.treatments, [each.take(rows) for each in space.given])
+    family = np.array([*numbers], np.intp)[largest_family([*numbers.values()])]
+    if recipe.shapes or len(family) < LEVEL_COLUMNS:
+        return False
+    X, groups = space.X[rows], labels[rows]
+    members = [X[groups == group] for group in np.unique(groups)]
+    between = np.array(
+        [(each.mean(axis=0) - X.mean(axis=0)) * len(each) ** 0.5 for each in members]
+    )
+    step = np.isin(recipe.sources, family).astype(float)
+    factor = step * (X.mean(axis=0) + recipe.scaling.offset / recipe.scaling.unit)
+    total = LEVEL_SHARE * np.square(between).sum()
+    return any(np.square(between @ way).sum() > total * (way @ way) for way in (step, factor))

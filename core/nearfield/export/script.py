@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +69,11 @@ def _automatic(space: Space, data: Loading) -> Lines | None:
     names, treatments = space.dataset.table.names, space.recipe.treatments
     chosen = {names[at]: choice for at, choice in space.settings.choices if at in space.columns}
     found = {each.name: _SPELLED_OUT[each.kind] for each in treatments if each.kind in _SPELLED_OUT}
-    for choices in (found | chosen, chosen):
-        preparation = TablePreparation(space.clustering, choices or None)
+    settings, is_unscaled = space.settings, space.recipe.scaling.kind == "none"
+    for same_unit, choices in product((settings.same_unit, is_unscaled), (found | chosen, chosen)):
+        preparation = TablePreparation(
+            space.clustering, choices or None, same_unit, settings.shapes
+        )
         try:
             X = preparation.fit(data.table, without=_aside(space)).transform(data.table)
         except InputError:
@@ -93,7 +97,10 @@ def _automatic(space: Space, data: Loading) -> Lines | None:
 
 def _as_chosen(space: Space, data: Loading) -> Lines | None:
     assert isinstance(data.table, Table)
-    if data.table.feature_names != space.names or space.aside:
+    is_literal = all(t.kind in ("number", "categories") for t in space.recipe.treatments)
+    if space.aside or space.recipe.shapes or not is_literal:
+        return None
+    if data.table.feature_names != space.names:
         return None
     lines = ["X = table.features()", *_leaving_out(space, data, "~np.isnan(X).any(axis=1)")]
     if np.array_equal(space.X, space.raw):
@@ -108,7 +115,9 @@ def _as_chosen(space: Space, data: Loading) -> Lines | None:
 def _by_figures(result: Result, space: Space, script: Path) -> tuple[Loading, Lines]:
     """The file beside the script holds the columns ready for filling and scaling."""
     scaling = space.recipe.scaling
-    arrays = {"X": unscaled(space.recipe.treatments).transform(all_rows(space))}
+    arrays = {
+        "X": unscaled(space.recipe.treatments).transform(space.recipe.levelled(all_rows(space)))
+    }
     usable = _rows_of(space) | (_rows_of(space.aside) if space.aside else False)
     data = arrays_beside(result, script, arrays, {"usable": usable})
     lines = _leaving_out(space, data, "data['usable']")

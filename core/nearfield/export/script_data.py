@@ -23,7 +23,7 @@ from nearfield.estimator import Estimator
 from nearfield.messages import InputError
 from nearfield.pipeline.shaping import Shaping
 from nearfield.pipeline.variable import Variable
-from nearfield.scene.preparing import variable_of
+from nearfield.scene.preparing import source_variables
 
 # Values as Python source. Text gets there through `repr` alone, and floats read back exactly.
 
@@ -157,7 +157,8 @@ def arrays_beside(
 
 def all_rows(space: Space) -> list[Variable]:
     """Return the source columns, with the rows that were left out or set aside."""
-    return [variable_of(space.dataset, at).take(space.dataset.ids) for at in space.columns]
+    variables = source_variables(space.dataset, space.columns, space.settings)
+    return [variable.take(space.dataset.ids) for variable in variables]
 
 
 def _by_row(answers: Mapping[str, NDArray[Any]]) -> list[str]:
@@ -165,6 +166,8 @@ def _by_row(answers: Mapping[str, NDArray[Any]]) -> list[str]:
 
 
 def _cells(variable: Variable) -> NDArray[Any]:
+    if variable.kind == "date":
+        return (1000 * variable.values).astype("datetime64[ms]")
     if variable.levels is None:
         return variable.values
     return np.take([*variable.levels, ""], np.nan_to_num(variable.values, nan=-1).astype(int))
@@ -187,7 +190,7 @@ def _answers(result: Result) -> tuple[dict[str, NDArray[Any]], int | None]:
 
 
 def _is_read_from(variable: Variable, column: Column) -> bool:
-    found = Variable.of(column)
+    found = Variable.of(column, variable.profile)
     if (found.name, found.levels is None) != (variable.name, variable.levels is None):
         return False
     return np.array_equal(_cells(found), _cells(variable), equal_nan=found.levels is None)

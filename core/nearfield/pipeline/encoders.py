@@ -1,231 +1,450 @@
-"""What one column is by itself, what is done to it, and why."""
+"""One encoder for each kind of column: the numbers that it makes, their scale, and why."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearfield.arrays import Floats
+from nearfield.data import kinds
+from nearfield.data.column import Column
+from nearfield.data.dates import PERIODS, Part, date_part
+from nearfield.data.kinds import Profile
+from nearfield.data.kinds import missing_codes as missing_codes
 from nearfield.data.ordinals import in_order
-from nearfield.messages import InputError, Message
-from nearfield.pipeline.variable import Variable, spelling
+from nearfield.messages import InputError, Message, listed
+from nearfield.pipeline.scaling import Spread, is_skewed, median_of, sample_of, without_wild
+from nearfield.pipeline.text import TextEmbedding
+from nearfield.pipeline.variable import PLAIN, Variable, spelling
 
-Kind: TypeAlias = Literal["number", "log", "degrees", "flag", "ordered", "categories", "unused"]
-Reason: TypeAlias = Literal["", "chosen", "blank", "constant", "diverse", "pooled"]
+Choice: TypeAlias = Literal[
+    "number", "log", "ordered", "categories", "cycle", "date", "list", "text"
+]
+Kind: TypeAlias = Literal[Choice, "degrees", "flag", "unused"]
+Reason: TypeAlias = Literal["", "chosen", "blank", "constant", "diverse", "pooled", "describes"]
 
 BLANK = ""  # the level of the rows that have none
+ALL = slice(None)
+CLIP = 3.0  # deviations; for k-means, whose squares would give a few far rows a cluster
+FLAG_STEP = 2**0.5  # as far apart as two levels that have a column each
+LEAST_COVERED = 0.1  # of the rows, by the levels that get a column; else they are names
+FREQUENT = 3  # rows of a level
+CYCLES = (7, 12, 24, 31, 60, 360, 366)  # the periods that a column of numbers may have
+# Fewer singular vectors keep the broad topics, which is what k-means is to find.
+TEXT_DIMENSIONS, TEXT_DIMENSIONS_TO_CLUSTER = 100, 32
 
 
 @dataclass(frozen=True)
 class Treatment:
-    """Numbers stay one column, and so do ordered levels, counted from 1.
-
-    A flag is 1 at the second of its two levels. Categories get a 0/1 column for each level.
-    """
+    """What was decided and learned for one source column. Its kind's encoder applies it."""
 
     name: str
     kind: Kind = "number"
-    levels: tuple[str, ...] = ()
+    levels: tuple[str, ...] = ()  # or a list's items
     missing_codes: tuple[float, ...] = ()  # numbers that stand for "missing", such as 9999
     knee: float = 0.0  # a log scale is asinh(x / knee), which is straight below the knee
     limits: tuple[float, float] | None = None  # for the model, values stop here; in own units
     reason: Reason = ""  # where the kind does not tell it
+    period: float = 0.0  # of a cycle
+    written: str = ""  # a date's format, or what stands between a list's items
+    parts: tuple[Part, ...] = ()  # of a date
+    embedding: TextEmbedding | None = None
+
+    @property
+    def encoder(self) -> "Encoder":
+        return ENCODERS[self.kind]
 
     @property
     def is_numeric(self) -> bool:
+        """Whether its one model column is the column's own number."""
         return self.kind in ("number", "log", "degrees")
 
     @property
     def has_gaps(self) -> bool:
-        """Whether a missing value is a gap to fill, and not a level like any other."""
-        return self.kind != "unused" and BLANK not in self.levels
+        """Whether a missing value is a gap to fill, and not a value like any other."""
+        return self.encoder.has_gaps and BLANK not in self.levels
 
     @property
     def names(self) -> tuple[str, ...]:
         """The model columns that it makes."""
-        if self.kind == "categories":
-            return tuple(f"{self.name}={level or '?'}" for level in self.levels)
-        if self.kind == "flag" and self.levels != ("0", "1"):
-            return (f"{self.name}={self.levels[1]}",)
-        return () if self.kind == "unused" else (self.name,)
+        return self.encoder.names(self)
 
-    def understood(self, variable: Variable) -> Variable:
+    def read(self, column: Column) -> Variable:
+        """Read another table's column as the fitted one was read."""
+        return Variable.of(column, self.encoder.profile(self))
+
+    def cleaned(self, variable: Variable) -> Variable:
         """Return the column with its codes for "missing" blank, and ordered levels in order."""
         if self.kind == "ordered":
-            return Variable(
-                self.name, variable.places_among(self.levels, np.nan), self.levels, True
-            )
+            ranks = variable.places_among(self.levels, np.nan)
+            return Variable(self.name, ranks, self.levels, is_ordered=True)
         if not self.missing_codes or variable.levels is not None:
             return variable
         is_code = np.isin(variable.values, self.missing_codes)
         return replace(variable, values=np.where(is_code, np.nan, variable.values))
 
-    def encoded(self, variable: Variable) -> Floats:
-        """Return a number for each row. For categories it is the level's place, or -1."""
-        if self.kind == "ordered":
-            return variable.places_among(self.levels, np.nan) + 1
-        if not self.is_numeric:
-            places = variable.places_among(self.levels, np.nan if self.kind == "flag" else -1)
-            if BLANK in self.levels:
-                places[np.isnan(variable.values)] = self.levels.index(BLANK)
-            return places
+    def log_transformed(self, values: Floats) -> Floats:
+        """Return own values on the scale along which distances are measured."""
+        return np.arcsinh(values / self.knee) if self.knee else values
+
+    def log_inverted(self, values: Floats) -> Floats:
+        return np.sinh(values.clip(-700, 700)) * self.knee if self.knee else values
+
+    unbent = log_inverted  # only until `analysis.target` is renamed
+
+
+class Allowance(NamedTuple):
+    """What an encoder needs to know of the task and of the other columns."""
+
+    clustering: bool
+    levels: int  # that get a model column each
+    frequent_levels: int  # the same, counting only those with FREQUENT rows
+
+
+class Scaled(NamedTuple):
+    """A treatment, with the figures that its model columns are scaled by."""
+
+    treatment: Treatment
+    offset: float | Floats = 0.0
+    unit: float | Floats = 1.0
+    fill: float | Floats = 0.0
+
+
+class Encoder:
+    """How one kind of column becomes model columns. As it stands, it makes none."""
+
+    title = Message("Left out")
+    remark: Message | None = None  # why a column is of this kind, if the user did not say so
+    is_number = False  # whether its model columns are measurements, and not indicators
+    has_gaps = False
+
+    def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
+        """Learn what the column holds. That may show it to be of another kind."""
+        return start
+
+    def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
+        """Give it as much say as a standardised number has."""
+        return Scaled(fitted)
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        return ()
+
+    def profile(self, fitted: Treatment) -> Profile:
+        return PLAIN
+
+    def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
+        """Return an entry for each row, in a compact form that `expand` takes a piece of."""
+        raise NotImplementedError
+
+    def expand(self, fitted: Treatment, entries: NDArray[Any], which: slice = ALL) -> Floats:
+        """Return [model columns, rows] in own units, with NaN for a gap."""
+        return np.atleast_2d(entries.T)[which].astype(float, copy=False)
+
+    def describe(self, fitted: Treatment) -> list[Message]:
+        return []
+
+
+class Number(Encoder):
+    title = Message("Number")
+    is_number = has_gaps = True
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        return (fitted.name,)
+
+    def encode(self, fitted: Treatment, variable: Variable) -> Floats:
         if variable.levels is not None and not np.isnan(variable.values).all():
             raise InputError(
                 "“{name}” holds text in the other table, but numbers are needed. "
                 "Correct that column.",
                 name=variable.name,
             )
-        return self.understood(variable).values
+        return fitted.cleaned(variable).values
 
-    def bent(self, values: Floats) -> Floats:
-        """Return own values on the scale along which distances are measured."""
-        return np.arcsinh(values / self.knee) if self.knee else values
-
-    def unbent(self, values: Floats) -> Floats:
-        return np.sinh(values.clip(-700, 700)) * self.knee if self.knee else values
-
-
-# What one column is by itself: a number, a flag, ordered answers, categories, or no use.
-
-
-Choice: TypeAlias = Literal["number", "log", "ordered", "categories"]
-
-SAMPLE_ROWS = 50_000  # enough to tell a column's shape
-# A column with a larger share of blanks is left out. Filling would invent most of its numbers;
-# among categories nothing is invented, as blank is a level, so they can bear more.
-MOST_FILLED, MOST_BLANK = 0.5, 0.75
-LEAST_COVERED = 0.1  # of the rows, by the levels that get a column; else they are names
-LEAST_OTHERS = 20  # rows, before a 99 among them can be told from a measurement
-CODE_GAP = 1.5  # how far a code lies from all other values, in widths of their range
-
-_NINES = [10.0**digits - 1 for digits in range(2, 10)]
-_SIZES = [size for nines in _NINES for size in (nines, nines - 1, nines - 2, nines + 0.9)]
-_SIZES += [digit * ones for digit in (7.0, 8.0) for ones in (111, 1111, 11111)]
-_CODES = frozenset([-1.0, -9.0, 999.99, 9999.99, *_SIZES, *(-size for size in _SIZES)])
+    def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
+        """Two values make a flag, and a long tail of amounts calls for a log scale."""
+        values = self.encode(fitted, variable)
+        if fitted.kind == "number" and fitted.reason != "chosen":
+            is_few = len(np.unique(sample_of(values))) <= 2
+            if is_few and len(levels := fitted.cleaned(variable).as_levels().levels or ()) == 2:
+                flag = replace(fitted, kind="flag", levels=levels)
+                return flag.encoder.scaled(flag, variable, clustering)
+            fitted = replace(fitted, kind="log") if is_skewed(values) else fitted
+        if fitted.kind == "log":
+            sizes = np.abs(sample_of(values))
+            knee = float(np.quantile(sizes[sizes > 0], 0.25)) if sizes.any() else 1.0
+            fitted = replace(fitted, knee=knee)
+        values = fitted.log_transformed(values)
+        mean, deviation, fill = _standardising(values)
+        reach = np.array([mean - CLIP * deviation, mean + CLIP * deviation])
+        if clustering and deviation and ((values < reach[0]) | (values > reach[1])).any():
+            low, high = fitted.log_inverted(reach).tolist()
+            fitted = replace(fitted, limits=(low, high))
+        return Scaled(fitted, mean, deviation or 1.0, fill)
 
 
-def diagnosed(
-    variable: Variable, choice: Choice | None, most_levels: int, *, keep_blank: bool = False
-) -> Treatment:
-    """Whether numbers are a flag or go on a log scale depends on the other columns too."""
-    if variable.levels is not None or choice in ("ordered", "categories"):
-        found = _of_levels(variable.as_levels(), choice, most_levels)
-    elif choice == "number":
-        found = Treatment(variable.name)
-    else:
-        found = Treatment(variable.name, choice or "number", (), missing_codes(variable.values))
-    if choice:
-        return replace(found, reason="chosen")
-    blanks = np.count_nonzero(np.isnan(found.understood(variable).values))
-    is_tick = found.kind == "flag" and BLANK in found.levels
-    most = MOST_FILLED if found.has_gaps else MOST_BLANK
-    if blanks > most * len(variable.values) and not (keep_blank or is_tick):
-        return Treatment(variable.name, "unused", (), found.missing_codes, reason="blank")
-    return found
+class Log(Number):
+    title, remark = Message("Log scale"), Message("A few values are far larger than most.")
 
 
-def sample_of(values: Floats) -> Floats:
-    """Return the known values, or a fixed sample of very many."""
-    if len(values) > SAMPLE_ROWS:
-        sample = values[np.random.default_rng(0).integers(len(values), size=SAMPLE_ROWS)]
-        values = values if np.isnan(sample).all() else sample
-    return values[~np.isnan(values)]
+class Place(Number):
+    title, remark = Message("Location"), Message("These are degrees on the globe.")
 
 
-def missing_codes(values: Floats) -> tuple[float, ...]:
-    """Return the values such as 9999 or -99 that lie far from all the others."""
-    if not len(values) or _CODES.isdisjoint((np.fmin.reduce(values), np.fmax.reduce(values))):
-        return ()
-    is_suspect = np.isin(values, list(_CODES))
-    others = values[~is_suspect & ~np.isnan(values)]
-    if len(others) < LEAST_OTHERS or (low := others.min()) == (high := others.max()):
-        return ()
-    gap = CODE_GAP * (high - low)
-    return tuple(
-        code
-        for code in np.unique(values[is_suspect]).tolist()
-        if not low - gap <= code <= high + gap or (code <= -97 and low >= 0)
-    )
+class Ordered(Number):
+    """The rank of a level, from 1."""
+
+    title = Message("Ordered")
+
+    def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
+        levels = tuple(_level_counts(variable))
+        return replace(start, levels=order_of(variable) or levels)
+
+    def encode(self, fitted: Treatment, variable: Variable) -> Floats:
+        return variable.places_among(fitted.levels, np.nan) + 1
+
+    def describe(self, fitted: Treatment) -> list[Message]:
+        low, high = (fitted.levels or (BLANK,))[0], (fitted.levels or (BLANK,))[-1]
+        return [Message("It rises from “{low}” to “{high}”.", low=low, high=high)]
 
 
-def _of_levels(variable: Variable, choice: Choice | None, most: int) -> Treatment:
-    name, counts = variable.name, _counts(variable)
-    levels, known = tuple(counts), counts.total()
-    if choice != "categories" and (ordered := _order(variable, levels, choice)):
-        return Treatment(name, "ordered", ordered)
-    blank = (BLANK,) * (known < len(variable.values))
-    if len(levels + blank) < 2:
-        return Treatment(name, "unused", reason="constant")
-    if len(levels + blank) == 2:
-        return Treatment(name, "flag", blank + levels)
-    if len(levels) <= most:
-        return Treatment(name, "categories", levels + blank)
-    common = {level for level, count in counts.most_common(most) if count > 1 or choice}
-    if not choice and sum(counts[level] for level in common) < LEAST_COVERED * known:
-        return Treatment(name, "unused", reason="diverse")
-    kept = tuple(level for level in levels if level in common)
-    return Treatment(name, "categories", kept + blank, reason="pooled")
+class Categories(Encoder):
+    """One-hot. A level that has no column of its own is 0 in all."""
+
+    title = Message("Categories")
+    has_gaps = True
+    other = -1.0  # the entry of such a level
+
+    def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
+        counts, is_chosen = _level_counts(variable), start.reason == "chosen"
+        levels, known = tuple(counts), counts.total()
+        blank = (BLANK,) * (known < len(variable.values))
+        if len(levels + blank) < 2:
+            return Treatment(start.name, "unused", reason="constant")
+        if len(levels + blank) == 2:
+            return replace(start, kind="flag", levels=blank + levels)
+        if len(levels) <= allowance.levels:
+            return replace(start, levels=levels + blank)
+        ranked = counts.most_common(max(allowance.levels, allowance.frequent_levels))
+        common = {level for level, count in ranked[: allowance.levels] if count > 1 or is_chosen}
+        common |= {level for level, count in ranked if count >= FREQUENT}
+        if not is_chosen and sum(counts[level] for level in common) < LEAST_COVERED * known:
+            return Treatment(start.name, "unused", reason="diverse")
+        kept = tuple(level for level in levels if level in common)
+        reason: Reason = start.reason or ("pooled" if len(kept) < len(levels) else "")
+        return replace(start, levels=kept + blank, reason=reason)
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        return tuple(f"{fitted.name}={level or '?'}" for level in fitted.levels)
+
+    def encode(self, fitted: Treatment, variable: Variable) -> Floats:
+        places = variable.places_among(fitted.levels, self.other)
+        if BLANK in fitted.levels:
+            places[np.isnan(variable.values)] = fitted.levels.index(BLANK)
+        return places
+
+    def expand(self, fitted: Treatment, entries: Floats, which: slice = ALL) -> Floats:
+        columns: Floats = (entries == np.arange(len(fitted.levels))[which, None]).astype(float)
+        columns[:, np.isnan(entries)] = np.nan
+        return columns
+
+    def describe(self, fitted: Treatment) -> list[Message]:
+        count = sum(map(bool, fitted.levels))
+        if fitted.reason == "pooled":
+            return [Message("The {n:,} commonest values are told apart.", n=count)]
+        return [Message("Its {n:,} values have no order.", n=count)]
 
 
-def _order(
-    variable: Variable, levels: tuple[str, ...], choice: Choice | None
-) -> tuple[str, ...] | None:
-    if variable.is_ordered and len(levels) > 2:
-        return levels
-    return in_order(levels) or (levels if choice == "ordered" else None)
+class Flag(Categories):
+    """1 at the second of two levels."""
+
+    title = Message("Yes or no")
+    remark = Message("It has two values, so it is not standardised.")
+    other = np.nan
+    expand, describe = Encoder.expand, Encoder.describe
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        return (fitted.name,) if fitted.levels == ("0", "1") else super().names(fitted)[1:]
+
+    def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
+        return Scaled(fitted, unit=1 / FLAG_STEP, fill=0.5)
 
 
-def _counts(variable: Variable) -> Counter[str]:
-    """Count the rows of each level that has any, under its commonest spelling."""
-    levels = variable.levels or ()
-    codes = variable.values[~np.isnan(variable.values)].astype(np.intp)
-    sizes = np.bincount(codes, minlength=len(levels))
-    commonest = {spelling(levels[at]): levels[at] for at in np.argsort(sizes, stable=True).tolist()}
-    counts: Counter[str] = Counter()
-    for at in np.flatnonzero(sizes).tolist():
-        counts[commonest[spelling(levels[at])]] += int(sizes[at])
-    return counts
+class Cycle(Number):
+    """A point on the unit circle, so that 23 o'clock is next to 0. A gap is at its centre."""
+
+    title = Message("Circle")
+    scaled = Encoder.scaled
+
+    def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
+        most = np.fmax.reduce(start.cleaned(variable).values, initial=0)
+        fitting = next((period for period in CYCLES if most <= period), most)
+        by_name: dict[Any, int] = PERIODS
+        return replace(start, period=float(by_name.get(variable.profile.date_format, fitting)))
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        return f"{fitted.name} (sin)", f"{fitted.name} (cos)"
+
+    def expand(self, fitted: Treatment, entries: Floats, which: slice = ALL) -> Floats:
+        return _on_circle(entries, fitted.period)[which]
+
+    def describe(self, fitted: Treatment) -> list[Message]:
+        return [Message("It comes round again after {n:g}.", n=fitted.period)]
 
 
-# What was done to a column and why, in words.
+class Date(Number):
+    """The year with its fraction, and a circle for each of month, weekday and hour that varies."""
+
+    title = Message("Date")
+
+    def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
+        return replace(start, written=variable.profile.date_format, parts=variable.profile.parts)
+
+    def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
+        figures = np.tile([[0.0], [1.0], [0.0]], len(fitted.names))
+        if fitted.parts[:1] == ("trend",):
+            mean, deviation, fill = _standardising(date_part(variable.values, "trend"))
+            figures[:, 0] = mean, deviation or 1.0, fill
+        return Scaled(fitted, *figures)
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        endings = ([""] if p == "trend" else [f" ({p} sin)", f" ({p} cos)"] for p in fitted.parts)
+        return tuple(fitted.name + ending for each in endings for ending in each)
+
+    def profile(self, fitted: Treatment) -> Profile:
+        return Profile("date", date_format=fitted.written)
+
+    def expand(self, fitted: Treatment, entries: Floats, which: slice = ALL) -> Floats:
+        parts = ((date_part(entries, part), PERIODS.get(part)) for part in fitted.parts)
+        return np.vstack([_on_circle(x, period) if period else x for x, period in parts])[which]
+
+    def describe(self, fitted: Treatment) -> list[Message]:
+        parts = Message.joined([_PART_TITLES[part] for part in fitted.parts], ", ")
+        return [Message("It is used as: {parts}.", parts=parts)]
 
 
-KIND_TITLES: dict[Kind, Message] = {
-    "number": Message("Number"),
-    "log": Message("Log scale"),
-    "degrees": Message("Location"),
-    "flag": Message("Yes or no"),
-    "ordered": Message("Ordered"),
-    "categories": Message("Categories"),
-    "unused": Message("Left out"),
+class List(Encoder):
+    """A 0/1 column for each item."""
+
+    title = Message("List")
+
+    def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
+        found = replace(start, levels=variable.profile.levels, written=variable.profile.separator)
+        in_use = self._by_level(found, variable.with_levels_in_use()).any(axis=0)
+        items = sorted(np.array(found.levels)[in_use][: max(allowance[1:])].tolist())
+        return replace(found, levels=tuple(items))
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        return tuple(f"{fitted.name}={item}" for item in fitted.levels)
+
+    def profile(self, fitted: Treatment) -> Profile:
+        return Profile("list", levels=fitted.levels, separator=fitted.written)
+
+    def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
+        return _by_row(self._by_level(fitted, variable).astype(np.int8), variable)
+
+    def _by_level(self, fitted: Treatment, variable: Variable) -> Floats:
+        levels = variable.levels or ()
+        cells = Column.of_classes(fitted.name, levels, np.arange(len(levels)))
+        return kinds.item_flags(cells, self.profile(fitted))
+
+    def describe(self, fitted: Treatment) -> list[Message]:
+        return [Message("Each item is a yes or no: {names}.", names=listed(fitted.levels))]
+
+
+class Text(Encoder):
+    title = Message("Text")
+
+    def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
+        size = TEXT_DIMENSIONS_TO_CLUSTER if allowance.clustering else TEXT_DIMENSIONS
+        texts = variable.with_levels_in_use().levels or ()
+        return replace(start, embedding=TextEmbedding.fit(texts, size))
+
+    def names(self, fitted: Treatment) -> tuple[str, ...]:
+        width = fitted.embedding.vectors.shape[1] if fitted.embedding else 0
+        return tuple(f"{fitted.name} ({at + 1})" for at in range(width))
+
+    def profile(self, fitted: Treatment) -> Profile:
+        return Profile("text")
+
+    def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
+        assert fitted.embedding is not None
+        variable = variable.with_levels_in_use()
+        by_level = fitted.embedding.transform(variable.levels or ())
+        return _by_row(by_level.astype(np.float32), variable)
+
+    def describe(self, fitted: Treatment) -> list[Message]:
+        return [Message("Rows are near if they share words or parts of words.")]
+
+
+ENCODERS: dict[Kind, Encoder] = {
+    "number": Number(),
+    "log": Log(),
+    "degrees": Place(),
+    "flag": Flag(),
+    "ordered": Ordered(),
+    "categories": Categories(),
+    "cycle": Cycle(),
+    "date": Date(),
+    "list": List(),
+    "text": Text(),
+    "unused": Encoder(),
+}
+KIND_TITLES = {kind: encoder.title for kind, encoder in ENCODERS.items()}
+_PART_TITLES: dict[Part, Message] = {
+    "trend": Message("a trend"),
+    "month": Message("the time of year"),
+    "weekday": Message("the weekday"),
+    "hour": Message("the time of day"),
 }
 _BY_REASON: dict[Reason, Message] = {
     "chosen": Message("You chose this."),
     "blank": Message("It is mostly blank."),
     "constant": Message("Every row has the same value."),
     "diverse": Message("Nearly every row has a value of its own."),
+    "describes": Message("It only describes the result."),
 }
-_BY_KIND: dict[Kind, Message] = {
-    "log": Message("A few values are far larger than most."),
-    "degrees": Message("These are degrees on the globe."),
-    "flag": Message("It has two values, so it is not standardised."),
-}
+
+
+def choices_for(variable: Variable) -> tuple[Choice, ...]:
+    """Return what a column can be treated as. The first is what it is taken for."""
+    if variable.kind in ("date", "list", "text"):
+        return ("date",) if variable.kind == "date" else (variable.kind, "categories")
+    if variable.levels is not None:
+        either: tuple[Choice, ...] = ("ordered", "categories")
+        return (*(either if order_of(variable) else either[::-1]), "text")
+    offered: list[Choice] = ["number", "log", "ordered", "categories"]
+    if not ((variable.values < 0) | (variable.values > CYCLES[-1])).any():
+        offered.append("cycle")
+    if variable.profile.date_format in PERIODS:
+        offered.insert(0, "cycle")
+    elif variable.profile.kind == "category":
+        offered.insert(0, "categories")
+    return tuple(dict.fromkeys(offered))
+
+
+def order_of(variable: Variable) -> tuple[str, ...] | None:
+    """Return the levels that the rows have, rising, if they have a known order."""
+    levels = tuple(_level_counts(variable))
+    return levels if variable.is_ordered and len(levels) > 2 else in_order(levels)
+
+
+def item_flags(variable: Variable) -> list[Variable]:
+    """Return a 0/1 variable for each item of a list."""
+    profile = variable.profile
+    found = Treatment(variable.name, "list", profile.levels, written=profile.separator)
+    flags = found.encoder.expand(found, found.encoder.encode(found, variable))
+    return [Variable(name, values) for name, values in zip(found.names, flags, strict=True)]
 
 
 def reasons(treatment: Treatment, missing: int = 0, *, is_scaled: bool = False) -> list[Message]:
     """Return a sentence for each thing that is done to a column that has `missing` gaps."""
-    first = _BY_REASON.get(treatment.reason) or _BY_KIND.get(treatment.kind)
-    said, count = [first] if first else [], sum(map(bool, treatment.levels))
+    first = _BY_REASON.get(treatment.reason) or treatment.encoder.remark
+    said = [first] if first else []
     if treatment.kind == "number" and is_scaled and not said:
         said.append(Message("It is scaled, so that its unit does not matter."))
-    elif treatment.kind == "ordered":
-        low, high = treatment.levels[0], treatment.levels[-1]
-        said.append(Message("It rises from “{low}” to “{high}”.", low=low, high=high))
-    elif treatment.reason == "pooled":
-        said.append(Message("The {n:,} commonest values are told apart.", n=count))
-    elif treatment.kind == "categories":
-        said.append(Message("Its {n:,} values have no order.", n=count))
+    said += treatment.encoder.describe(treatment)
     if BLANK in treatment.levels:
         said.append(Message("Blank counts as a value."))
     if treatment.missing_codes:
@@ -239,3 +458,35 @@ def reasons(treatment: Treatment, missing: int = 0, *, is_scaled: bool = False) 
 
 def codes_text(treatment: Treatment) -> str:
     return ", ".join(f"{code:.12g}" for code in treatment.missing_codes)
+
+
+def _standardising(values: Floats) -> tuple[float, float, float]:
+    """Return the mean and deviation that a column has once filled, and its median to fill with."""
+    fill = median_of(values)
+    spread = Spread.of(without_wild(np.where(np.isnan(values), fill, values))[:, None])
+    return float(spread.mean[0]), float(spread.deviation[0]), fill
+
+
+def _on_circle(values: Floats, period: float) -> Floats:
+    angles = values * (2 * np.pi / period)
+    return np.array([np.sin(angles), np.cos(angles)])
+
+
+def _by_row(by_level: NDArray[Any], variable: Variable) -> NDArray[Any]:
+    """A blank row is all 0."""
+    codes = np.nan_to_num(variable.values, nan=-1).astype(np.intp)
+    found: NDArray[Any] = np.pad(by_level, ((0, 1), (0, 0)))[codes]
+    return found
+
+
+def _level_counts(variable: Variable) -> Counter[str]:
+    """Count the rows of each level that has any, under its commonest spelling."""
+    variable = variable.as_levels()
+    levels = variable.levels or ()
+    codes = variable.values[~np.isnan(variable.values)].astype(np.intp)
+    sizes = np.bincount(codes, minlength=len(levels))
+    commonest = {spelling(levels[at]): levels[at] for at in np.argsort(sizes, stable=True).tolist()}
+    counts: Counter[str] = Counter()
+    for at in np.flatnonzero(sizes).tolist():
+        counts[commonest[spelling(levels[at])]] += int(sizes[at])
+    return counts

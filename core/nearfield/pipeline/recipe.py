@@ -6,24 +6,76 @@ from functools import cached_property
 
 import numpy as np
 
-from nearfield.arrays import Floats, Rows, check_range
+from nearfield.arrays import Floats, Mask, Rows, check_range
 from nearfield.data.limits import check_size
 from nearfield.parallel import map_chunks
 from nearfield.pipeline.encoders import Treatment
-from nearfield.pipeline.scaling import Scaling
+from nearfield.pipeline.scaling import Scaling, sample_of
+from nearfield.pipeline.units import MOST_PLAIN as MOST_PLAIN
+from nearfield.pipeline.units import largest_family, rating_scale
 from nearfield.pipeline.variable import Variable
 
-MOST_PLAIN = 2  # features that a picture shows whole
 _LEAST_WEIGHT = 1e-9  # so that a weighted column can still be read back
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """Moves each row to the level of the average row, over some columns, so only its shape is left.
+
+    Amounts are divided by the row's level, and ratings and signed numbers have it subtracted.
+    """
+
+    columns: tuple[int, ...]  # among the source columns
+    means: tuple[float, ...]
+    divides: bool
+
+    @classmethod
+    def fit(cls, treatments: Sequence[Treatment], variables: Sequence[Variable]) -> "Shapes | None":
+        """Take the largest family of like columns, or else all that have more than two values."""
+        numbers = measurements(treatments, variables)
+        places = list(numbers)
+        family = [places[at] for at in largest_family([*numbers.values()])] or places
+        columns = [numbers[at].values for at in family]
+        if len(family) < 2:
+            return None
+        are_amounts = all(np.nanmin(each) >= 0 for each in columns)
+        divides = are_amounts and not all(map(rating_scale, columns))
+        return cls(tuple(family), tuple(float(np.nanmean(each)) for each in columns), divides)
+
+    def levelled(self, columns: Sequence[Floats]) -> list[Floats]:
+        """A row's level is judged by the values that it has. A row of zeros has no shape."""
+        total, expected, count = np.zeros((3, len(columns[0])))
+        for values, mean in zip(columns, self.means, strict=True):
+            known = ~np.isnan(values)
+            total += np.where(known, values, 0)
+            expected += known * mean
+            count += known
+        if self.divides:
+            factor = expected / np.where(total == 0, np.nan, total)
+            return [values * factor for values in columns]
+        return [values - (total - expected) / count.clip(1) for values in columns]
+
+
+def measurements(
+    treatments: Sequence[Treatment], variables: Sequence[Variable]
+) -> dict[int, Variable]:
+    """Return the columns of numbers or ranks that have more than two values, by their places."""
+    found = {
+        at: Variable(each.name, each.encoder.encode(each, variable))
+        for at, (each, variable) in enumerate(zip(treatments, variables, strict=True))
+        if each.kind in ("number", "log", "ordered")
+    }
+    return {at: each for at, each in found.items() if len(np.unique(sample_of(each.values))) > 2}
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """Each source column is encoded, held within its limits and bent; then all are scaled."""
+    """Source columns are encoded, levelled, clipped and log-transformed, and then scaled."""
 
     treatments: tuple[Treatment, ...]  # one for each source column
-    scaling: Scaling  # of the model columns, once bent
+    scaling: Scaling  # of the model columns, once log-transformed
     weights: Floats | None = None  # learned, one for each model column
+    shapes: Shapes | None = None
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -36,19 +88,25 @@ class Recipe:
         widths = [len(treatment.names) for treatment in self.treatments]
         return np.repeat(np.arange(len(widths)), widths)
 
+    @cached_property
+    def is_number(self) -> Mask:
+        """Which model columns are measurements, and not indicators or a text's dimensions."""
+        return np.array([each.encoder.is_number for each in self.treatments], bool)[self.sources]
+
     @property
     def used_count(self) -> int:
         """How many source columns the model sees. To the user, these are the features."""
-        return sum(treatment.kind != "unused" for treatment in self.treatments)
+        return len(np.unique(self.sources))
 
     def treatment_of(self, feature: int) -> Treatment:
         return self.treatments[int(self.sources[feature])]
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is the textbook's case: one or two columns of numbers, not bent."""
+        """Whether it is the textbook's case: one or two columns of numbers, as they are."""
         used = [each for each in self.treatments if each.kind != "unused"]
-        return len(used) <= MOST_PLAIN and all(each.kind in ("number", "degrees") for each in used)
+        are_numbers = all(each.kind in ("number", "degrees") for each in used)
+        return len(used) <= MOST_PLAIN and are_numbers and not self.shapes
 
     @property
     def is_location(self) -> bool:
@@ -71,23 +129,38 @@ class Recipe:
             return self
         return replace(self, treatments=tuple(replace(each, name=name) for each, name in pairs))
 
-    def transform(self, variables: Sequence[Variable]) -> Floats:
+    def transform(self, variables: Sequence[Variable], *, keep_gaps: bool = False) -> Floats:
         """Return the model's numbers for these source columns. A gap that is not filled is NaN."""
-        return self._gathered(variables, self.from_own_units)
+        recipe = self
+        if keep_gaps and (fill := self.scaling.fill) is not None:
+            scaling = replace(self.scaling, fill=np.where(self.is_number, np.nan, fill))
+            recipe = replace(self, scaling=scaling)
+        return self._gathered(variables, recipe.from_own_units)
 
     def own_units(self, variables: Sequence[Variable]) -> Floats:
-        """Return the model columns before any filling, bending or scaling."""
+        """Return the model columns before any filling, clipping, log scale or scaling."""
         return self._gathered(variables, lambda rows: rows)
 
     def one_column(self, variables: Sequence[Variable], feature: int) -> Floats:
-        """Return one model column, filled and bent, but neither held within limits nor scaled."""
+        """Return one model column, filled and log-transformed, but neither clipped nor scaled."""
         source = int(self.sources[feature])
-        treatment, first = self.treatments[source], np.searchsorted(self.sources, source)
-        values = treatment.bent(treatment.encoded(variables[source]))
-        if treatment.kind == "categories":
-            values = np.where(np.isnan(values), np.nan, values == feature - first)
-        fill = self.scaling.fill
+        treatment, at = self.treatments[source], feature - np.searchsorted(self.sources, source)
+        entries = treatment.encoder.encode(treatment, self.levelled(variables)[source])
+        (values,) = treatment.encoder.expand(treatment, entries, slice(at, at + 1))
+        values, fill = treatment.log_transformed(values), self.scaling.fill
         return values if fill is None else np.where(np.isnan(values), fill[feature], values)
+
+    def levelled(self, variables: Sequence[Variable]) -> Sequence[Variable]:
+        """Return the source columns without each row's level, where shapes are compared."""
+        if self.shapes is None:
+            return variables
+        found, family = list(variables), [(at, self.treatments[at]) for at in self.shapes.columns]
+        columns = self.shapes.levelled(
+            [each.encoder.encode(each, found[at]) for at, each in family]
+        )
+        for (at, each), values in zip(family, columns, strict=True):
+            found[at] = Variable(each.name, values)
+        return found
 
     def from_own_units(self, rows: Floats) -> Floats:
         """Return rows like those of `own_units` in the model's units."""
@@ -95,7 +168,7 @@ class Recipe:
             rows = rows.copy(order="K")
         for at, treatment in self._shaped:
             values = rows[..., at]
-            rows[..., at] = treatment.bent(
+            rows[..., at] = treatment.log_transformed(
                 values.clip(*treatment.limits) if treatment.limits else values
             )
         X = self.scaling.transform(rows)
@@ -106,7 +179,7 @@ class Recipe:
         X = X if self.weights is None else X / self.weights
         rows = np.array(self.scaling.inverse_transform(X))
         for at, treatment in self._shaped:
-            rows[..., at] = treatment.unbent(rows[..., at])
+            rows[..., at] = treatment.log_inverted(rows[..., at])
         return rows
 
     @cached_property
@@ -121,26 +194,22 @@ class Recipe:
         """Work in pieces, so that the only large array is the one that is returned."""
         count, width = len(variables[0].values) if variables else 0, len(self.names)
         check_size(count, width)
-        pairs = zip(self.treatments, variables, strict=True)
-        encoded = [(each, each.encoded(variable)) for each, variable in pairs if each.names]
+        pairs = zip(self.treatments, self.levelled(variables), strict=True)
+        encoded = [
+            (each, each.encoder.encode(each, variable)) for each, variable in pairs if each.names
+        ]
         out = np.empty((count, width))
 
         def gather(start: int, stop: int) -> None:
-            columns = np.vstack([_columns(each, values[start:stop]) for each, values in encoded])
+            columns = np.vstack(
+                [t.encoder.expand(t, entries[start:stop]) for t, entries in encoded]
+            )
             check_range(columns, "X", allow_missing=True)
             out[start:stop] = finish(columns.T)
 
         if width:
             map_chunks(gather, count, min(16 * width, 512))
         return out
-
-
-def _columns(treatment: Treatment, values: Floats) -> Floats:
-    if treatment.kind != "categories":
-        return values
-    columns: Floats = (values == np.arange(len(treatment.levels))[:, None]).astype(float)
-    columns[:, np.isnan(values)] = np.nan
-    return columns
 
 
 def unscaled(treatments: Sequence[Treatment]) -> Recipe:

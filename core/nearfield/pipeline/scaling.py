@@ -1,6 +1,6 @@
 """Scaling and filling: from a table's own units to the numbers that a model sees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias
 
@@ -12,15 +12,22 @@ from nearfield.estimator import Transformer
 from nearfield.messages import InputError
 from nearfield.parallel import map_chunks, map_items
 
-# Each column's mean, deviation and range, with NaN ignored.
+ScaleKind: TypeAlias = Literal["none", "standard", "range"]
 
-
+# Past this ratio of deviations a few columns drown the rest. It scales wine and penguins, and
+# leaves alone iris, digits and map coordinates, which standardising would harm.
+UNEVEN = 15.0
+FLAG_DEVIATION = 0.5  # of a 0/1 column that is evenly split
+SAMPLE_ROWS = 50_000  # enough to tell a column's shape
+SKEWED = 2.0  # the skewness past which an amount goes on a log scale
+FEW_VALUES = 5  # with no more different values than this, a column is a count or a grade
+WILD = 5.0  # widths of a column's middle nine tenths; a value further out does not set the scale
 _COST = 16  # of one cell, so that a chunk's temporary arrays stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """A constant column has its value as mean and a deviation of exactly 0; an empty one has 0."""
+    """Each column's figures, with NaN ignored. A constant one has a deviation of exactly 0."""
 
     mean: Floats
     deviation: Floats
@@ -61,16 +68,13 @@ class Spread:
         is_flag = (lowest == 0) & (highest == 1) & ~inner.any(axis=0)
         return cls(lowest + mean * width, np.sqrt(variance) * width, lowest, highest, is_flag)
 
-
-# Scaling and filling: from a table's own units to the numbers that a model sees.
-
-
-ScaleKind: TypeAlias = Literal["none", "standard", "range"]
-
-# Past this ratio of deviations a few columns drown the rest. It scales wine and penguins, and
-# leaves alone iris, digits and map coordinates, which standardising would harm.
-UNEVEN = 15.0
-FLAG_DEVIATION = 0.5  # of a 0/1 column that is evenly split
+    @classmethod
+    def of_columns(cls, columns: Sequence[Floats]) -> Self:
+        """Measure a few columns at a time, so that a long table is never copied whole."""
+        step = max(2, 4_000_000 // len(columns[0]))
+        starts = range(0, len(columns), step)
+        parts = [vars(cls.of(np.array(columns[at : at + step]).T)) for at in starts]
+        return cls(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,11 +148,18 @@ _OFFSET_AND_UNIT: dict[ScaleKind, Callable[[Spread], tuple[Floats, Floats]]] = {
 class Preparation(Transformer):
     """Scale each column, and optionally fill its missing values.
 
-    scale: "none"; "standard" (mean 0, deviation 1); "range" (0 to 1); or "auto", which
-        standardises only where the columns' deviations are very uneven.
-    fill: None lets NaN pass through, and "median" puts the column's median in its place.
+    Parameters
+    ----------
+    scale : {"auto", "none", "standard", "range"}
+        "standard" gives mean 0 and deviation 1, and "range" gives 0 to 1. "auto" standardises
+        only where the columns' deviations are very uneven. A constant column is scaled to 0.
+    fill : {None, "median"}
+        None lets NaN pass through, and "median" puts the column's median in its place.
 
-    Fitting ignores NaN and sets `scaling_`. A constant column is scaled to 0.
+    Attributes
+    ----------
+    scaling_ : Scaling
+        Each column's offset, unit and fill. Fitting ignores NaN.
     """
 
     _estimator_type = "transformer"
@@ -197,3 +208,30 @@ def median_of(column: Floats) -> float:
     """Ignore NaN. A column with nothing else gets 0."""
     known = column[~np.isnan(column)]
     return float(np.median(known, overwrite_input=True)) if len(known) else 0.0
+
+
+def sample_of(values: Floats) -> Floats:
+    """Return the known values, or a fixed sample of very many."""
+    if len(values) > SAMPLE_ROWS:
+        sample = values[np.random.default_rng(0).integers(len(values), size=SAMPLE_ROWS)]
+        values = values if np.isnan(sample).all() else sample
+    return values[~np.isnan(values)]
+
+
+def is_skewed(values: Floats) -> bool:
+    """Whether these are amounts with a long tail of large values."""
+    sample = sample_of(values)
+    if len(np.unique(sample)) <= FEW_VALUES or np.nanmin(values) < 0:
+        return False
+    centred = (sample - sample.mean()) / sample.max()
+    skewness = np.mean(centred * centred * centred) / np.mean(centred * centred) ** 1.5
+    return bool(skewness > SKEWED)
+
+
+def without_wild(values: Floats) -> Floats:
+    """Return a column with its wild values blank: the same array, if it has none."""
+    if not len(sample := sample_of(values)):
+        return values
+    low, high = np.quantile(sample, (0.05, 0.95), method="nearest")
+    wild = (values < low - WILD * (high - low)) | (values > high + WILD * (high - low))
+    return np.where(wild, np.nan, values) if high > low and wild.any() else values

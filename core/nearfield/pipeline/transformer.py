@@ -1,4 +1,4 @@
-"""The automatic preparation as a scikit-learn transformer."""
+"""The pipeline as a scikit-learn transformer."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Self, get_args
@@ -6,64 +6,84 @@ from typing import Any, Self, get_args
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
-from nearfield.data.table import Table
 from nearfield.estimator import Transformer
 from nearfield.messages import InputError
-from nearfield.pipeline.automatic import fit_automatic
-from nearfield.pipeline.encoders import Choice
+from nearfield.pipeline.encoders import Choice, choices_for
+from nearfield.pipeline.fitting import Options, fit_recipe
 from nearfield.pipeline.recipe import Recipe
-from nearfield.pipeline.variable import Variable, columns_of, gaps, location_among, variable_from
+from nearfield.pipeline.variable import Variable, columns_of, has_names, location_among
 
 
 class TablePreparation(Transformer):
-    """Turn a table of numbers, words and gaps into numbers that distances can be measured in.
+    """Turn a table of numbers, words, dates and gaps into numbers to measure distances in.
 
-    It takes a data frame, a dict of columns, an array, or the features of a `Table`.
+    It takes a pandas or polars frame, a dict of columns, an array, or the features of a `Table`,
+    and prepares them as the window prepares an opened table.
 
-    clustering: prepare for k-means, where far values stop at three deviations, and categories
-        count half if the numbers outnumber them.
-    treatments: overrules the choice for some columns, by name: "number", "log", "ordered" or
-        "categories".
+    Parameters
+    ----------
+    clustering : bool
+        Prepare for k-means. Far values then stop at three deviations, categories count half if
+        the numbers outnumber them, and dates and text are left out unless they are all there is.
+    treatments : dict, optional
+        Overrules the choice for some columns, by name: "number", "log", "ordered", "categories",
+        "cycle", "date", "list" or "text".
+    same_unit : bool, optional
+        Whether a table of numbers stays unscaled. By default it does only where its headings or
+        values plainly show one unit.
+    shapes : bool
+        Take out each row's level, so that rows are compared by their shapes.
 
-    Fitting sets `recipe_`, whose `treatments` tell what is done to each column.
+    Attributes
+    ----------
+    recipe_ : Recipe
+        The fitted pipeline. Its `treatments` tell what is done to each column.
+
+    Examples
+    --------
+    >>> people = {"age": [23, 61, None], "town": ["Ayr", "Bath", "Cork"]}
+    >>> TablePreparation().fit(people).get_feature_names_out().tolist()
+    ['age', 'town=Ayr', 'town=Bath', 'town=Cork']
     """
 
     _estimator_type = "transformer"
     recipe_: Recipe
 
     def __init__(
-        self, clustering: bool = False, treatments: Mapping[str, Choice] | None = None
+        self,
+        clustering: bool = False,
+        treatments: Mapping[str, Choice] | None = None,
+        same_unit: bool | None = None,
+        shapes: bool = False,
     ) -> None:
         self.clustering = clustering
         self.treatments = treatments
+        self.same_unit = same_unit
+        self.shapes = shapes
 
     def fit(self, X: object, y: object = None, *, without: Sequence[int] = ()) -> Self:
         """Learn from the rows that have any feature, but for those whose numbers are `without`."""
-        columns, choices = columns_of(X, features_only=True), self.treatments or {}
-        for name, choice in choices.items():
-            if name not in columns or choice not in get_args(Choice):
-                raise InputError(
-                    "Cannot treat {name!r} as {choice!r}. Name a feature and one of: {choices}.",
-                    name=name,
-                    choice=choice,
-                    choices=", ".join(get_args(Choice)),
-                )
-        variables = [variable_from(name, column) for name, column in columns.items()]
-        fitted = _has_any(variables)
-        fitted[list(without)] = False
+        columns = columns_of(X, features_only=True)
+        variables = [Variable.of(column) for column in columns.values()]
+        self._check_treatments(dict(zip(columns, variables, strict=True)))
         if len(variables) == 2 and location_among(variables) == (1, 0):
             variables.reverse()
+        fitted = self._options(X).usable(variables, len(variables[0].values))
+        fitted[list(without)] = False
         if not fitted.all():
             variables = [variable.take(fitted) for variable in variables]
-        self.recipe_ = fit_automatic(variables, clustering=self.clustering, choices=choices)
+        self.recipe_ = fit_recipe(variables, self._options(X))
         self.n_features_in_, self.feature_names_in_ = len(columns), np.array([*columns], object)
         return self
 
-    def transform(self, X: object) -> Floats:
-        """Columns are found by name, and only those that are used are needed."""
+    def transform(self, X: object, *, keep_gaps: bool = False) -> Floats:
+        """Return the model's numbers. Columns are found by name, and unused ones may be absent.
+
+        With `keep_gaps`, a missing number stays NaN, for a model that learns from gaps.
+        """
         self._check_fitted()
         columns, treatments = columns_of(X, features_only=False), self.recipe_.treatments
-        if not (isinstance(X, Table | Mapping) or hasattr(X, "columns")):
+        if not has_names(X):
             self._check_width(len(columns))
             columns = dict(zip(self.feature_names_in_, columns.values(), strict=True))
         if absent := [each.name for each in treatments if each.names and each.name not in columns]:
@@ -72,10 +92,8 @@ class TablePreparation(Transformer):
                 names=", ".join(absent),
             )
         blank = Variable("", np.full(len(next(iter(columns.values()))), np.nan))
-        values = self.recipe_.transform(
-            [variable_from(t.name, columns[t.name]) if t.names else blank for t in treatments]
-        )
-        return self._as_output(values, X)
+        variables = [each.read(columns[each.name]) if each.names else blank for each in treatments]
+        return self._as_output(self.recipe_.transform(variables, keep_gaps=keep_gaps), X)
 
     def fit_transform(self, X: object, y: object = None) -> Floats:
         return self.fit(X).transform(X)
@@ -84,8 +102,28 @@ class TablePreparation(Transformer):
         """Return which rows have a value in any of the columns. The window answers only those."""
         self._check_fitted()
         columns = columns_of(X, features_only=False)
-        names = [name for name in self.feature_names_in_ if name in columns]
-        return _has_any([variable_from(name, columns[name]) for name in names])
+        found = [Variable.of(columns[name]) for name in self.feature_names_in_ if name in columns]
+        return self._options(X).usable(found, len(found[0].values))
+
+    def _options(self, X: object) -> Options:
+        return Options(
+            clustering=self.clustering,
+            choices=self.treatments or {},
+            same_unit=self.same_unit,
+            shapes=self.shapes,
+            headed=has_names(X),
+        )
+
+    def _check_treatments(self, variables: Mapping[str, Variable]) -> None:
+        for name, choice in (self.treatments or {}).items():
+            offered = choices_for(variables[name]) if name in variables else get_args(Choice)
+            if name not in variables or choice not in offered:
+                raise InputError(
+                    "Cannot treat {name!r} as {choice!r}. Name a feature and one of: {choices}.",
+                    name=name,
+                    choice=choice,
+                    choices=", ".join(offered),
+                )
 
     def _names_out(self, names_in: list[str]) -> list[str]:
         return list(self.recipe_.names)
@@ -94,7 +132,3 @@ class TablePreparation(Transformer):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
         return tags
-
-
-def _has_any(variables: Sequence[Variable]) -> Mask:
-    return gaps(variables, len(variables[0].values)) < len(variables)

@@ -1,51 +1,72 @@
-"""A source column as preparation sees it: numbers, or the codes of named levels."""
+"""A source column as the pipeline sees it: numbers, or the codes of named levels."""
 
-import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, Literal
 
 import numpy as np
 
-from nearfield.arrays import Floats, Mask, Rows
-from nearfield.data.cells import DeclaredType, TextCells
+from nearfield.arrays import Floats, Mask, Rows, as_matrix
+from nearfield.data import kinds
+from nearfield.data.cells import UNDECLARED, DeclaredType, TextCells
 from nearfield.data.column import Column
+from nearfield.data.headings import words_of
+from nearfield.data.kinds import Profile
 from nearfield.data.table import Table
 from nearfield.messages import InputError
+
+PLAIN = Profile("number")  # takes a column for the numbers or the classes that its cells are
+CALENDAR_NUMBERS = ("year", "month", "day", "hour")  # parts of a date that stay as they are written
+_LATITUDE = frozenset({"lat", "latitude", "latitud", "breitengrad", "纬度"})
+_LONGITUDE = frozenset({"lon", "long", "lng", "longitude", "longitud", "经度"})
 
 
 @dataclass(frozen=True, eq=False)
 class Variable:
+    """A date's values are seconds since 1970. A list's or a text's levels are its whole cells."""
+
     name: str
     values: Floats  # NaN where missing
     levels: tuple[str, ...] | None = None  # what the values index; None where they are numbers
     is_ordered: bool = False  # whether the levels are known to rise
+    profile: Profile = PLAIN
 
     @classmethod
-    def of(cls, column: Column) -> "Variable":
+    def of(cls, column: Column, like: Profile | None = None) -> "Variable":
+        """Read a column as its own kind, or as the fitted one that it is `like`."""
+        name, profile = column.name, like or kinds.profile(column)
+        if _is_date(profile):
+            return cls(name, kinds.moments(column, profile), profile=profile)
+        if profile.kind in ("list", "text"):
+            cells = column.cells.distinct()
+            is_missing = kinds.missing_rows(column) | (cells.codes < 0)
+            return cls(name, np.where(is_missing, np.nan, cells.codes), cells.names, False, profile)
         if column.numbers is not None:
-            return cls(column.name, column.numbers)
-        classes = column.classes()
+            return cls(name, column.numbers, profile=profile)
+        classes, declared = column.classes(), column.declared
         values = np.where(classes.codes < 0, np.nan, classes.codes)
-        found, declared = cls(column.name, values, classes.names), column.declared
+        found = cls(name, values, classes.names, profile=profile)
         if declared.kind == "ordinal" and {*classes.names} <= {*declared.levels}:
             ranks = found.places_among(declared.levels, np.nan)
-            return cls(column.name, ranks, declared.levels, is_ordered=True)
+            return replace(found, values=ranks, levels=declared.levels, is_ordered=True)
         return found
 
-    def as_column(self) -> Column:
+    @property
+    def kind(self) -> Literal["number", "category", "ordered", "date", "list", "text"]:
+        """What its values are. Postal codes are numbers here, until they are encoded."""
         if self.levels is None:
-            return Column.of_numbers(self.name, self.values)
-        column = Column.of_classes(
-            self.name, self.levels, np.nan_to_num(self.values, nan=-1), "feature"
-        )
-        return (
-            replace(column, declared=DeclaredType("ordinal", self.levels))
-            if self.is_ordered
-            else column
-        )
+            return "date" if _is_date(self.profile) else "number"
+        if self.profile.kind in ("list", "text"):
+            return self.profile.kind
+        return "ordered" if self.is_ordered else "category"
+
+    @property
+    def blank_is_an_answer(self) -> bool:
+        """Whether a blank means that nothing was ticked."""
+        return self.profile.is_tick or self.kind == "list"
 
     def take(self, rows: Rows | Mask | slice) -> "Variable":
         return replace(self, values=self.values[rows])
@@ -64,7 +85,7 @@ class Variable:
         distinct = np.unique(self.values[~np.isnan(self.values)])
         codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
         names = tuple(repr(value + 0.0).removesuffix(".0") for value in distinct.tolist())
-        return Variable(self.name, codes, names)
+        return Variable(self.name, codes, names, profile=self.profile)
 
     def places_among(self, levels: Sequence[str], other: float) -> Floats:
         """Return each row's place in `levels`: `other` if it has none, and NaN if it is missing."""
@@ -91,68 +112,8 @@ def gaps(variables: Sequence[Variable], rows: int) -> Rows:
     return counts
 
 
-# The columns of a table, a data frame, a dict or an array, as variables.
-
-
-def columns_of(X: Any, *, features_only: bool) -> dict[str, Any]:
-    """Return the columns by name. Those of an array are x0, x1 and so on."""
-    columns: dict[str, Any]
-    if isinstance(X, Table):
-        columns = {c.name: c for c in X.columns if c.role == "feature" or not features_only}
-    elif isinstance(X, Mapping) or hasattr(X, "columns"):
-        names = list(getattr(X, "columns", X))
-        columns = {str(name): X[name] for name in names}
-        if len(columns) < len(names):
-            raise InputError("Two columns of X have the same name. Rename one.")
-    else:
-        rows = X if isinstance(X, np.ndarray) else np.array(X, object)
-        columns = {f"x{at}": column for at, column in enumerate(rows.T)} if rows.ndim == 2 else {}
-    lengths = {len(column) for column in columns.values()}
-    if len(lengths) != 1 or 0 in lengths:
-        raise InputError("X must be a table with at least one row and one feature column.")
-    return columns
-
-
-def variable_from(name: str, column: Any) -> Variable:
-    """A date is no feature, as in a file: it counts as missing."""
-    if isinstance(column, Column):
-        return Variable.of(column)
-    kind = getattr(column, "dtype", None)
-    if kind is not None and getattr(kind, "ordered", False):
-        codes = np.asarray(column.cat.codes)
-        levels = tuple(map(_text, kind.categories))
-        return Variable(name, np.where(codes < 0, np.nan, codes), levels, is_ordered=True)
-    values = np.asarray(column, object if kind is None else None)
-    is_category = str(kind) == "category"
-    if values.dtype.kind in "iuf" and not is_category:
-        return Variable(name, values.astype(np.float64))
-    if values.dtype.kind == "m":
-        return Variable(name, values / np.timedelta64(1, "s"))
-    if values.dtype.kind == "M":
-        return Variable(name, np.full(len(values), np.nan))
-    cells = [None if str(cell) in ("nan", "<NA>") else cell for cell in values.tolist()]
-    if not is_category and all(cell is None or _is_number(cell) for cell in cells):
-        return Variable(name, np.array(cells, np.float64))
-    import polars as pl
-
-    texts = pl.Series([None if cell is None else _text(cell) for cell in cells], dtype=pl.String)
-    return Variable.of(Column(name, "feature", TextCells(texts)))
-
-
-def _is_number(cell: object) -> bool:
-    return isinstance(cell, Real) and not isinstance(cell, bool)
-
-
-def _text(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
-
-
-# Finding latitude and longitude among columns.
-
-
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|纬度|经度")
-_LATITUDE = frozenset({"lat", "latitude", "latitud", "breitengrad", "纬度"})
-_LONGITUDE = frozenset({"lon", "long", "lng", "longitude", "longitud", "经度"})
+def _is_date(profile: Profile) -> bool:
+    return profile.kind == "date" and profile.date_format not in CALENDAR_NUMBERS
 
 
 def location_among(variables: Sequence[Variable]) -> tuple[int, int] | None:
@@ -169,7 +130,7 @@ def names_a_coordinate(name: str) -> bool:
 
 
 def _is_named(name: str, words: frozenset[str]) -> bool:
-    return not words.isdisjoint(word.lower() for word in _WORD.findall(name))
+    return not words.isdisjoint(words_of(name)) or any(w in name for w in words if not w.isascii())
 
 
 def _first(
@@ -181,3 +142,66 @@ def _first(
             if len(values) and low <= np.fmin.reduce(values) and np.fmax.reduce(values) <= high:
                 return at
     return None
+
+
+def has_names(X: object) -> bool:
+    is_sparse = hasattr(X, "toarray")  # one of scipy's formats is a dict
+    return (isinstance(X, Table | Mapping) and not is_sparse) or hasattr(X, "columns")
+
+
+def columns_of(X: Any, *, features_only: bool) -> dict[str, Column]:
+    """Return the columns of a table, a data frame, a dict or an array (x0, x1, …) by name."""
+    if isinstance(X, Table):
+        columns = {c.name: c for c in X.columns if c.role == "feature" or not features_only}
+    elif has_names(X):
+        names = list(getattr(X, "columns", X))
+        columns = {str(name): _column_from(str(name), X[name]) for name in names}
+        if len(columns) < len(names):
+            raise InputError("Two columns of X have the same name. Rename one.")
+    else:
+        rows = np.array(X, object) if isinstance(X, list | tuple) else np.asarray(X)
+        if rows.ndim != 2 or not rows.size or rows.dtype.kind == "c":
+            as_matrix(X, allow_missing=True)  # which says what is wrong
+        columns = {f"x{at}": _column_from(f"x{at}", cells) for at, cells in enumerate(rows.T)}
+    lengths = {len(column) for column in columns.values()}
+    if len(lengths) != 1 or 0 in lengths:
+        raise InputError("X must be a table with at least one row and one feature column.")
+    return columns
+
+
+def _column_from(name: str, cells: Any) -> Column:
+    kind = getattr(cells, "dtype", None)
+    if kind is not None and getattr(kind, "ordered", False):
+        levels = tuple(map(_text, kind.categories))
+        column = Column.of_classes(name, levels, cells.cat.codes, "feature")
+        return replace(column, declared=DeclaredType("ordinal", levels))
+    values, is_category = (
+        np.asarray(cells, object if kind is None else None),
+        str(kind) == "category",
+    )
+    if values.dtype.kind in "iuf" and not is_category:
+        return Column.of_numbers(name, values.astype(np.float64))
+    if values.dtype.kind == "m":
+        return Column.of_numbers(name, values / np.timedelta64(1, "s"))
+    declared = DeclaredType("date") if values.dtype.kind == "M" else UNDECLARED
+    values = np.datetime_as_string(values, "ms") if values.dtype.kind == "M" else values
+    cells = [None if str(cell) in ("nan", "<NA>", "NaT") else cell for cell in values.tolist()]
+    if not is_category and all(cell is None or _is_number(cell) for cell in cells):
+        return Column.of_numbers(name, np.array(cells, np.float64))
+    import polars as pl
+
+    texts = pl.Series([None if cell is None else _text(cell) for cell in cells], dtype=pl.String)
+    return Column(name, "feature", TextCells(texts), declared=declared)
+
+
+def _is_number(cell: object) -> bool:
+    return isinstance(cell, Real) and not isinstance(cell, bool)
+
+
+def _text(cell: object) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def variable_from(name: str, column: Column) -> Any:
+    """Only until `neighbors.validation` takes `columns_of(X).values()` as they are."""
+    return SimpleNamespace(as_column=lambda: column)

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from nearfield.arrays import Rows
-from nearfield.pipeline.automatic import fit_automatic
-from nearfield.pipeline.recipe import Recipe, as_it_is, unscaled
+from nearfield.data.cells import NumberCells
+from nearfield.data.kinds import Profile, profile
+from nearfield.pipeline.fitting import Options, fit_recipe
+from nearfield.pipeline.recipe import Recipe
 from nearfield.pipeline.scaling import Preparation, Scaling
-from nearfield.pipeline.variable import Variable, gaps, location_among, names_a_coordinate
+from nearfield.pipeline.variable import PLAIN, Variable, location_among, names_a_coordinate
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Bounds, FeatureSettings
 
@@ -18,24 +20,47 @@ def chosen_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ..
     return settings.only or dataset.feature_columns
 
 
-def variable_of(dataset: Dataset, column: int) -> Variable:
+def variable_of(dataset: Dataset, column: int, like: Profile | None = None) -> Variable:
     """Return a column by id. A painted row has no text."""
     source = dataset.table.columns[column]
     if source.numbers is not None:
-        return Variable(source.name, dataset.numbers(column))
+        numbers = dataset.numbers(column)
+        edited = replace(source, cells=NumberCells(numbers), numbers=numbers)
+        return Variable.of(edited, like or profile(source))
     if column == dataset.table.label:  # with the classes as the user has left them
         codes = np.where(dataset.codes < 0, np.nan, dataset.codes)
-        return replace(Variable.of(source), values=codes, levels=dataset.classes)
-    variable = Variable.of(source)
+        return replace(Variable.of(source, PLAIN), values=codes, levels=dataset.classes)
+    variable = Variable.of(source, like)
     painted = np.full(len(dataset.alive) - len(source), np.nan)
     return replace(variable, values=np.append(variable.values, painted))
+
+
+def source_variables(
+    dataset: Dataset, columns: Sequence[int], settings: FeatureSettings
+) -> tuple[Variable, ...]:
+    """Return the columns by id. Painted points and pixels are numbers, whatever they look like."""
+    is_plain = settings.format_2 or dataset.photo or (settings.ranges and not settings.automatic)
+    return tuple(variable_of(dataset, at, PLAIN if is_plain else None) for at in columns)
+
+
+def options_of(dataset: Dataset, settings: FeatureSettings, clustering: bool) -> Options:
+    names = dataset.table.names
+    return Options(
+        settings.scale,
+        clustering,
+        settings.fill,
+        {names[at]: choice for at, choice in settings.choices},
+        settings.same_unit,
+        settings.shapes,
+        format_2=settings.format_2,
+    )
 
 
 def location_columns(dataset: Dataset, columns: Sequence[int]) -> tuple[int, int] | None:
     """Return those of these columns that are latitude and longitude."""
     named = (at for at in columns if names_a_coordinate(dataset.table.columns[at].name))
     numeric = [at for at in named if dataset.table.columns[at].numbers is not None]
-    found = location_among([variable_of(dataset, at) for at in numeric])
+    found = location_among([variable_of(dataset, at, PLAIN) for at in numeric])
     return (numeric[found[0]], numeric[found[1]]) if found else None
 
 
@@ -48,48 +73,36 @@ def source_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ..
 
 
 def usable_rows(
-    dataset: Dataset, columns: Sequence[int], settings: FeatureSettings
+    dataset: Dataset, columns: Sequence[int], settings: FeatureSettings, clustering: bool
 ) -> tuple[Rows, tuple[Variable, ...]]:
     """Return the ids of the rows that can be given an answer, and their values."""
-    variables = tuple(variable_of(dataset, at) for at in columns)
-    most_gaps = len(columns) if settings.fill else 0
-    if settings.automatic:
-        most_gaps = max(len(columns) - 1, 0)
-    ids = np.flatnonzero(dataset.alive & (gaps(variables, len(dataset.alive)) <= most_gaps))
+    variables = source_variables(dataset, columns, settings)
+    usable = options_of(dataset, settings, clustering).usable(variables, len(dataset.alive))
+    ids = np.flatnonzero(dataset.alive & usable)
     if len(ids) == len(dataset.alive):
         return ids, variables
     return ids, tuple(variable.take(ids) for variable in variables)
 
 
-def fit_recipe(
-    dataset: Dataset,
-    columns: Sequence[int],
-    variables: Sequence[Variable],
-    settings: FeatureSettings,
-    clustering: bool,
+def fitted_recipe(
+    dataset: Dataset, variables: Sequence[Variable], settings: FeatureSettings, clustering: bool
 ) -> Recipe:
-    if settings.automatic:
-        names = dataset.table.names
-        choices = {names[at]: choice for at, choice in settings.choices if at in columns}
-        return fit_automatic(variables, clustering=clustering, choices=choices)
-    recipe = unscaled([as_it_is(variable.with_levels_in_use()) for variable in variables])
-    is_empty = not variables or not len(variables[0].values)
-    if settings.ranges and len(recipe.names) == 2 and (settings.scale == "auto" or is_empty):
-        return replace(recipe, scaling=_by_ranges(settings.ranges, settings))
-    if not (raw := recipe.own_units(variables)).size:
-        return recipe
-    return replace(recipe, scaling=Preparation(settings.scale, settings.fill).fit(raw).scaling_)
+    recipe = fit_recipe(variables, options_of(dataset, settings, clustering))
+    if settings.ranges and len(recipe.names) == 2 and not settings.automatic:
+        is_by_ranges = settings.scale == "auto" or not len(variables[0].values)
+        scaling = _by_ranges(settings.ranges, settings) if is_by_ranges else recipe.scaling
+        return replace(recipe, scaling=scaling)
+    return recipe
 
 
-def feature_sources(dataset: Dataset, settings: FeatureSettings) -> list[tuple[int, str]]:
+def feature_sources(
+    dataset: Dataset, settings: FeatureSettings, clustering: bool = False
+) -> list[tuple[int, str]]:
     """Return each model column's table column and name. A text column can make several."""
     columns = source_columns(dataset, settings)
-    _, variables = usable_rows(dataset, columns, settings)
-    recipe = (
-        settings.basis.recipe
-        if settings.basis
-        else fit_recipe(dataset, columns, variables, settings, False)
-    )
+    _, variables = usable_rows(dataset, columns, settings, clustering)
+    basis = settings.basis
+    recipe = basis.recipe if basis else fitted_recipe(dataset, variables, settings, clustering)
     treatments = recipe.named([variable.name for variable in variables]).treatments
     return [(at, name) for at, each in zip(columns, treatments, strict=True) for name in each.names]
 

@@ -17,9 +17,10 @@ from nearfield.metrics import LARGEST_P, METRICS
 from nearfield.neighbors.model import SEARCHES
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.encoders import Choice
+from nearfield.pipeline.fitting import AUTOMATIC as AUTOMATIC
+from nearfield.pipeline.fitting import PRESETS
 from nearfield.pipeline.principal import PrincipalPlane
 from nearfield.pipeline.recipe import Recipe
-from nearfield.pipeline.scaling import SCALES
 from nearfield.regression.local_regression import KERNELS
 from nearfield.scene.schema import Between, OneOf
 
@@ -58,7 +59,6 @@ Centres: TypeAlias = tuple[tuple[float, ...], ...]
 
 LARGEST_SEED = 99_999
 TUNED = ("k", "metric", "weights")
-AUTOMATIC = "prepare"  # in place of a scaling: each column gets what it needs, and gaps are filled
 BY_HAND = "hand"  # the one start that the library does not know: it is given the centres
 
 K: TypeAlias = Annotated[int, Between(1, LARGEST_K)]
@@ -94,7 +94,7 @@ class Basis:
 class FeatureSettings:
     """How columns become the numbers that a model sees."""
 
-    scale: Annotated[str, OneOf([AUTOMATIC, *SCALES])] = "auto"
+    scale: Annotated[str, OneOf(PRESETS)] = "auto"
     fill: Literal["median"] | None = None
     only: tuple[Index, ...] | None = None  # narrows the table's feature columns
     ranges: Bounds | None = None  # a painted canvas's axis ranges, which decide "auto" there
@@ -102,6 +102,10 @@ class FeatureSettings:
     basis: Basis | None = None
     choices: tuple[tuple[Index, Choice], ...] = ()  # by column; they overrule the automatic ones
     aside: tuple[Index, ...] = ()  # ids of rows that k-means labels but is not fitted on
+    same_unit: bool | None = None  # whether the numbers stay unscaled; None finds out
+    shapes: bool = False  # whether each row's level is taken out
+    # In a scene from format 2 or before, until the user chooses another preparation.
+    format_2: bool = False
 
     @property
     def automatic(self) -> bool:

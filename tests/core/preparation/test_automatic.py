@@ -63,10 +63,68 @@ def test_for_clustering_far_values_stop_and_outnumbered_categories_count_half():
     assert preparation.fit_transform(frame[["age", "town"]])[:, 1].max() == 1
 
 
-@pytest.mark.parametrize("width", [2, 5])
-def test_numbers_in_one_unit_are_left_alone(width):
-    X = np.random.default_rng(0).exponential(size=(200, width))
-    assert np.array_equal(TablePreparation(clustering=True).fit_transform(X), X)
+def named(X, pattern="week {}"):
+    return {pattern.format(at): column for at, column in enumerate(X.T)}
+
+
+def is_left_alone(table, X):
+    return np.array_equal(TablePreparation(clustering=True).fit_transform(table), X)
+
+
+@pytest.mark.parametrize(
+    ("names", "share_a_unit"),
+    [
+        ("length (cm)|width (cm)|depth (cm)", True),
+        ("LengthCm|WidthCm|DepthCm", True),
+        ("h00|h01|h02", True),
+        ("Jan|Feb|March", True),
+        ("x|y", True),
+        ("column_1|column_2", True),
+        ("length_cm|width_cm|mass_kg", False),
+        ("minutes|visits|rating", False),
+        ("minutes|visits", False),
+        ("column_1|column_2|column_3", False),
+    ],
+)
+def test_numbers_are_left_alone_only_if_they_plainly_share_a_unit(names, share_a_unit):
+    names = names.split("|")
+    X = np.random.default_rng(0).uniform(size=(200, len(names))) * [1, 2, 1.5][: len(names)]
+    assert is_left_alone(dict(zip(names, X.T, strict=True)), X) == share_a_unit
+    X[:, 0] *= 1000  # a heading never overrules the values
+    assert not is_left_alone(dict(zip(names, X.T, strict=True)), X)
+
+
+def test_ratings_embeddings_and_exercises_are_left_alone():
+    rng = np.random.default_rng(0)
+    ratings = rng.integers(1, 6, (200, 3))
+    assert is_left_alone(dict(zip(["food", "staff", "price"], ratings.T, strict=True)), ratings)
+    embedding = rng.normal(size=(200, 32)) * np.linspace(3, 1, 32)
+    assert is_left_alone(embedding, embedding)
+    exercise = rng.uniform(size=(30, 2)) * (1, 3)
+    assert is_left_alone({"density": exercise[:, 0], "sugar": exercise[:, 1]}, exercise)
+
+
+def test_the_user_can_say_whether_the_numbers_share_a_unit():
+    X = np.random.default_rng(0).uniform(size=(200, 3)) * (1, 2, 100)
+    assert np.array_equal(TablePreparation(same_unit=True).fit_transform(X), X)
+    table = named(X[:, :2])
+    assert TablePreparation(same_unit=False).fit_transform(table).std(axis=0) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_writing_a_column_in_another_unit_never_changes_the_groups(seed):
+    rng = np.random.default_rng(seed)
+    names = ["age", "spend", "visits", "rating", "weight", "delay"][: rng.integers(2, 7)]
+    X = rng.normal(5, 1, (3, len(names)))[np.arange(150) % 3] + rng.normal(size=(150, len(names)))
+    X = np.where(rng.random(len(names)) < 0.3, np.exp(X), X)
+    X[rng.random(X.shape) < 0.02] = np.nan
+    table = dict(zip(names, X.T, strict=True))
+    if seed % 3 == 0:
+        table["town"] = rng.choice(["Ayr", "Bath", "Cork"], 150)
+    name = rng.choice(names)
+    rewritten = table | {name: table[name] * rng.choice([0.001, 1 / 60, 0.45, 2.54, 12, 1000])}
+    model = make_pipeline(TablePreparation(clustering=True), KMeans(3, random_state=0))
+    assert np.array_equal(model.fit_predict(table), model.fit_predict(rewritten))
 
 
 def test_an_age_among_ratings_does_not_decide_the_clusters():
@@ -84,14 +142,14 @@ def test_an_age_among_ratings_does_not_decide_the_clusters():
 def test_clusters_along_one_axis_keep_their_unit(origin):
     X = np.random.default_rng(0).normal(origin, size=(200, 4))
     X[:100, 0] += 12
-    assert np.array_equal(TablePreparation(clustering=True).fit_transform(X), X)
+    assert is_left_alone(named(X), X)
 
 
 def test_a_long_tail_that_dwarfs_the_other_numbers_is_not_in_their_unit():
     rng = np.random.default_rng(0)
-    X = {"a": rng.normal(size=500), "b": rng.normal(size=500), "c": rng.lognormal(1, 1, 500)}
-    assert treatments(X)["c"].kind == "log"
-    assert treatments(X | {"c": X["c"] / 5})["c"].kind == "number"
+    X = {"v1": rng.normal(size=500), "v2": rng.normal(size=500), "v3": rng.lognormal(1, 1, 500)}
+    assert treatments(X)["v3"].kind == "log"
+    assert treatments(X | {"v3": X["v3"] / 5})["v3"].kind == "number"
 
 
 def test_pixels_are_left_alone_though_the_margins_are_seldom_inked():
@@ -101,7 +159,7 @@ def test_pixels_are_left_alone_though_the_margins_are_seldom_inked():
     assert np.array_equal(TablePreparation(clustering=True).fit_transform(X), X)
 
 
-def test_two_numbers_are_never_bent():
+def test_two_numbers_are_never_log_transformed():
     X = np.random.default_rng(0).lognormal(0, 2, (200, 2)) * (1, 1000)
     np.testing.assert_allclose(
         TablePreparation(clustering=True).fit_transform(X), (X - X.mean(0)) / X.std(0)
@@ -182,8 +240,15 @@ def test_very_many_levels_make_few_columns_and_names_make_none():
     rng = np.random.default_rng(0)
     shops = [f"shop {n}" for n in rng.zipf(1.3, 20_000) % 5000]
     table = {"v": rng.random(20_000), "shop": shops, "name": [f"n{n}" for n in range(20_000)]}
-    X = TablePreparation().fit_transform(table)
+    X = TablePreparation(clustering=True, treatments={"shop": "categories"}).fit_transform(table)
     assert X.shape == (20_000, 65) and X[:, 1:].sum(axis=1).max() == 1
+    assert treatments(table, clustering=True)["shop"].reason == "describes"
+    assert treatments(table)["name"].reason == "diverse"
+
+
+def test_for_prediction_every_level_with_three_rows_is_told_apart():
+    shops = [f"shop {n % 600}" for n in range(1800)] + [f"stall {n}" for n in range(50)]
+    assert TablePreparation().fit_transform({"shop": shops}).shape == (1850, 600)
 
 
 def test_levels_that_each_have_many_rows_are_all_told_apart():

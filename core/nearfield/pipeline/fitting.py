@@ -1,0 +1,253 @@
+"""Fitting the pipeline: each column's treatment, and how the columns weigh together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from nearfield.arrays import Floats, Mask, check_range
+from nearfield.data.kinds import missing_codes
+from nearfield.data.limits import MOST_COLUMNS
+from nearfield.messages import Message
+from nearfield.parallel import map_items
+from nearfield.pipeline.encoders import (
+    BLANK,
+    CLIP,
+    Allowance,
+    Choice,
+    Reason,
+    Treatment,
+    choices_for,
+)
+from nearfield.pipeline.recipe import Recipe, Shapes, as_it_is, unscaled
+from nearfield.pipeline.scaling import (
+    Preparation,
+    ScaleKind,
+    Scaling,
+    Spread,
+    median_of,
+    without_wild,
+)
+from nearfield.pipeline.units import have_alike_spreads, share_a_range, share_a_unit
+from nearfield.pipeline.variable import Variable, gaps, location_among
+
+AUTOMATIC = "prepare"  # the preset in which each column gets what it needs, and gaps are filled
+# A column with a larger share of blanks is left out. Filling would invent most of its numbers;
+# among categories nothing is invented, as blank is a level, so they can bear more.
+MOST_FILLED, MOST_BLANK = 0.5, 0.75
+OUTNUMBERED_WEIGHT = 0.5  # of categories in k-means, where there are more columns of numbers
+MOST_LEVELS, LEAST_LEVELS = 64, 4
+# A column keeps all of this many levels, if each has some rows and the table stays quick to tune.
+ALL_LEVELS, ROWS_A_LEVEL, QUICK_CELLS = 200, 5, 2_000_000
+LEVEL_CELLS = 48_000_000  # all the categories' columns together, where the least levels allow it
+FREQUENT_LEVELS, FREQUENT_CELLS = 1_024, 16_000_000  # for prediction, which can use them
+
+Variables: TypeAlias = Sequence[Variable]
+
+
+@dataclass(frozen=True)
+class Options:
+    """All that a fit depends on, apart from the columns."""
+
+    preset: str = AUTOMATIC
+    clustering: bool = False
+    fill: str | None = None  # for the presets that fill no gaps by themselves
+    choices: Mapping[str, Choice] = field(default_factory=dict)  # by name; they overrule the rules
+    same_unit: bool | None = None  # whether the numbers share one; None finds out
+    shapes: bool = False  # whether each row's level is taken out
+    headed: bool = True  # whether the names are real headings
+    format_2: bool = False  # whether to decide as the releases that saved that format did
+
+    def describing(self, variables: Variables) -> list[bool]:
+        """Say which columns, such as a date in k-means, stand aside because there are others."""
+        found = [
+            each.profile.describes
+            and each.name not in self.choices
+            and PRESETS[self.preset].passes_over(each, self)
+            for each in variables
+        ]
+        return [False] * len(found) if all(found) else found
+
+    def usable(self, variables: Variables, rows: int) -> Mask:
+        """Return the rows that can be given an answer."""
+        pairs = zip(variables, self.describing(variables), strict=True)
+        used = [each for each, describes in pairs if not describes]
+        needed = [each for each in used if not each.blank_is_an_answer]
+        most_gaps = len(used) - 1 if self.preset == AUTOMATIC else len(used) * bool(self.fill)
+        return gaps(needed, rows) <= max(most_gaps, 0)
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: Message
+    treat: Callable[[Variable, Options, Allowance], Treatment]
+    scale: Callable[[Recipe, Variables, Options], Recipe]
+    passes_over: Callable[[Variable, Options], bool]  # a column that may only describe
+
+
+def fit_recipe(variables: Variables, options: Options) -> Recipe:
+    """Return the recipe for these columns."""
+    for variable in variables:
+        check_range(variable.values, "X", allow_missing=True)
+    preset, allowance = PRESETS[options.preset], _allowance(variables, options)
+    describing = options.describing(variables)
+
+    def treated(at: int) -> Treatment:
+        if describing[at]:
+            return Treatment(variables[at].name, "unused", reason="describes")
+        return preset.treat(variables[at], options, allowance)
+
+    treatments = map_items(treated, range(len(variables)))
+    if not any(each.names for each in treatments):  # then blanks and dates are better than nothing
+        treatments = [
+            _by_kind(variable, options, allowance) if each.reason in _FOR_WANT else each
+            for each, variable in zip(treatments, variables, strict=True)
+        ]
+    recipe = unscaled(treatments)
+    if not recipe.names or not len(variables[0].values):
+        return recipe
+    if options.shapes:
+        recipe = replace(recipe, shapes=Shapes.fit(treatments, variables))
+    return preset.scale(recipe, variables, options)
+
+
+_FOR_WANT: tuple[Reason, ...] = ("blank", "describes")
+
+
+def _allowance(variables: Variables, options: Options) -> Allowance:
+    """Return how many levels of one column may get a model column, so that all fit in memory."""
+    counts = [len(v.levels) for v in variables if v.levels and v.kind not in ("list", "text")]
+    counts += [MOST_LEVELS] * list(options.choices.values()).count("categories")
+    counts += [len(each.profile.levels) for each in variables if each.kind == "list"]
+    counts += [
+        len(np.unique(each.values))
+        for each in variables
+        if each.levels is None and each.profile.kind == "category"
+    ]
+    rows = max(len(variables[0].values), 1) if variables else 1
+
+    def largest(caps: range, cells: int) -> int:
+        room = min(cells // rows, MOST_COLUMNS // 2)
+        return next((cap for cap in caps if np.minimum(counts, cap).sum() <= room), 0)
+
+    most = max([MOST_LEVELS, *(n for n in counts if n <= min(ALL_LEVELS, rows / ROWS_A_LEVEL))])
+    most = (
+        largest(range(most, most + 1), QUICK_CELLS)
+        or largest(range(MOST_LEVELS, LEAST_LEVELS, -1), LEVEL_CELLS)
+        or LEAST_LEVELS
+    )
+    can_use = not (options.clustering or options.format_2)
+    frequent = largest(range(FREQUENT_LEVELS, most, -16), FREQUENT_CELLS) if can_use else 0
+    return Allowance(options.clustering, most, frequent)
+
+
+def _by_kind(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
+    """Whether numbers are a flag or go on a log scale depends on the other columns too."""
+    offered, choice = choices_for(variable), options.choices.get(variable.name)
+    kind = choice if choice in offered else offered[0]
+    codes: tuple[float, ...] = ()
+    if kind in ("number", "log", "cycle") and choice != "number":
+        codes = missing_codes(variable.values)
+        codes = tuple(code for code in codes if code % 100 or not options.format_2)
+    start = Treatment(variable.name, kind, missing_codes=codes, reason="chosen" if choice else "")
+    return start.encoder.fit(start, variable, allowance)
+
+
+def _unless_blank(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
+    found = _by_kind(variable, options, allowance)
+    is_tick = variable.blank_is_an_answer or (found.kind == "flag" and BLANK in found.levels)
+    blanks = np.count_nonzero(np.isnan(found.cleaned(variable).values))
+    most = MOST_FILLED if found.has_gaps else MOST_BLANK
+    if blanks > most * len(variable.values) and not (variable.name in options.choices or is_tick):
+        return Treatment(variable.name, "unused", (), found.missing_codes, reason="blank")
+    return found
+
+
+def _literally(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
+    """Some columns have no literal form: a date, a list, a sentence, a box that is not ticked."""
+    if variable.kind in ("date", "list", "text") or variable.blank_is_an_answer:
+        return _by_kind(variable, options, allowance)
+    return as_it_is(variable.with_levels_in_use())
+
+
+def _all_alike(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
+    scaling = Preparation(options.preset, options.fill).fit(recipe.own_units(variables)).scaling_
+    return replace(recipe, scaling=scaling)
+
+
+def _as_needed(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
+    """Leave numbers that share a unit in it, and else give each column an equal say."""
+    treatments, used = list(recipe.treatments), np.unique(recipe.sources).tolist()
+    if any(treatments[at].kind != "number" for at in used):
+        return _in_deviations(recipe, variables, options)
+    numbers = [treatments[at].cleaned(variables[at]) for at in used]
+    levelled = recipe.levelled(variables)
+    columns = [treatments[at].cleaned(levelled[at]).values for at in used]
+    medians = np.array(map_items(median_of, columns))
+    if len(numbers) == 2 and location_among(numbers) == (0, 1):
+        for at in used:
+            treatments[at] = replace(treatments[at], kind="degrees")
+        radians = Scaling("none", np.zeros(2), np.degrees(np.ones(2)), medians)
+        return Recipe(tuple(treatments), radians)
+    if not _have_one_unit(numbers, options):
+        if not recipe.is_plain:
+            return _in_deviations(recipe, variables, options)
+        spread = Spread.of_columns(columns)
+        unit = np.where(spread.deviation > 0, spread.deviation, 1.0)
+        return replace(recipe, scaling=Scaling("standard", spread.mean, unit, medians))
+    if options.clustering and not recipe.is_plain and not share_a_range(columns):
+        for at, limits in zip(used, _limits_of_wild(columns), strict=True):
+            treatments[at] = replace(treatments[at], limits=limits)
+    scaling = replace(recipe.scaling, fill=medians)
+    return replace(recipe, treatments=tuple(treatments), scaling=scaling)
+
+
+def _have_one_unit(numbers: Variables, options: Options) -> bool:
+    if options.same_unit is not None:
+        return options.same_unit
+    if options.format_2:
+        return have_alike_spreads([each.values for each in numbers])
+    return share_a_unit(numbers, headed=options.headed)
+
+
+def _limits_of_wild(columns: Sequence[Floats]) -> list[tuple[float, float] | None]:
+    """Stop only the columns that have wild values, and no nearer than the widest one reaches."""
+    tame = map_items(without_wild, columns)
+    spread = Spread.of_columns(tame)
+    reach = CLIP * float(spread.deviation.max())
+    lows = np.minimum(spread.lowest, spread.mean - reach).tolist()
+    highs = np.maximum(spread.highest, spread.mean + reach).tolist()
+    return [None if tame[at] is each else (lows[at], highs[at]) for at, each in enumerate(columns)]
+
+
+def _in_deviations(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
+    pairs = list(zip(recipe.treatments, recipe.levelled(variables), strict=True))
+    found = map_items(lambda pair: pair[0].encoder.scaled(*pair, options.clustering), pairs)
+    recipe = replace(recipe, treatments=tuple(each.treatment for each in found))
+    offset, unit, fill = (
+        np.concatenate([np.full(len(each.treatment.names), each[figure]) for each in found])
+        for figure in (1, 2, 3)
+    )
+    used = [each for each in recipe.treatments if each.names]
+    numbers = sum(each.encoder.is_number for each in used)
+    others = sum(len(t.levels) if t.kind == "list" else not t.encoder.is_number for t in used)
+    if options.clustering and numbers > others:
+        unit[~recipe.is_number] /= OUTNUMBERED_WEIGHT
+    kind: ScaleKind = "standard" if numbers else "none"
+    return replace(recipe, scaling=Scaling(kind, offset, unit, fill))
+
+
+def _scaling_only(title: Message) -> Preset:
+    return Preset(title, _literally, _all_alike, lambda variable, _: variable.kind != "number")
+
+
+PRESETS = {
+    AUTOMATIC: Preset(
+        Message("Automatic"), _unless_blank, _as_needed, lambda _, options: options.clustering
+    ),
+    "none": _scaling_only(Message("As is")),
+    "auto": _scaling_only(Message("Standardise if the spreads are uneven")),
+    "standard": _scaling_only(Message("Standard")),
+    "range": _scaling_only(Message("Range")),
+}
