@@ -8,7 +8,7 @@ from nearfield.data.headings import says, says_only, words_of
 from nearfield.data.roles import guess_amount
 from nearfield.data.table import Table
 from nearfield.pipeline.recipe import as_it_is
-from nearfield.pipeline.variable import Variable
+from nearfield.pipeline.variable import PLAIN, Variable
 from nearfield.scene.schema import encode
 
 VERSION = 3
@@ -28,6 +28,7 @@ def migrate(contents: dict[str, Any], version: int, table: Table) -> None:
     if version < 3:
         for pane in contents["panes"]:
             _keep_target(pane, table, version)
+            pane.setdefault("features", {})["format_2"] = True
             earlier = pane.get("earlier", {})
             pane |= {"earlier": earlier.get("clusters", []), "named_rows": earlier.get("named", [])}
 
@@ -91,5 +92,5 @@ def _scaling_to_recipe(features: dict[str, Any], table: Table) -> None:
     """Format 1 kept only the scaling. It took numbers as they are, and one-hot encoded text."""
     if basis := features.get("basis"):
         columns = (table.columns[at] for at in _features(features, table))
-        treatments = tuple(as_it_is(Variable.of(column)) for column in columns)
+        treatments = tuple(as_it_is(Variable.of(column, PLAIN)) for column in columns)
         basis["recipe"] = {"treatments": encode(treatments), "scaling": basis.pop("scaling")}
