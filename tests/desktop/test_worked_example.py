@@ -13,7 +13,7 @@ from nearfield_desktop.commands.run import CentresDialog
 from nearfield_desktop.modes.controls import ColumnChoice
 from nearfield_desktop.modes.knn.probe import VoteCard
 from tests.core.summary.test_report import Page
-from tests.core.summary.test_working import BOOK, TISSUES
+from tests.core.summary.test_working import BOOK, POINTS, TISSUES
 from tests.desktop.sheet import Sheet
 
 GIVEN = ((2, 10), (5, 8), (1, 2))
@@ -67,8 +67,49 @@ def test_the_working_follows_the_timeline_and_the_report_has_every_round(user, b
     assert "x = (8 + 5 + 7 + 6 + 4) / 5 = 6" in working(user)
     write_export(current_export(user.workspace), tmp_path / "key.html")
     texts = Page((tmp_path / "key.html").read_text("utf-8")).texts
+    opening = texts[texts.index("Answer key") :]
+    assert opening[1].startswith("Cluster these 8 points") and opening[2] == "The answer"
+    assert opening.index("(3.67, 9)") < opening.index("The points")
     assert sum(text.startswith("Round ") and "," in text for text in texts) == 7
     assert {"(3.67, 9)", "<b>A2 (2, 5)"} <= {*texts}
+
+
+def answer(user, clusters):
+    for (name, place), number in zip(POINTS.items(), clusters, strict=True):
+        user.click(f"{name} {place}: {number}")
+    user.click("Check")
+
+
+def test_practice_shows_a_step_only_once_it_is_given(user, book, tmp_path):
+    playback = user.workspace.playback
+    user.workspace.display.show("points")
+    user.click("Practice")
+    user.key(Qt.Key.Key_End)
+    assert user.frame.picture.points.colours is None and playback.track.last == 0
+    answer(user, "01111121")
+    assert "Centre 1 is 4.24 away" in working(user) and "put right: 1" in working(user)
+    assert playback.track.last == 0
+    answer(user, "02111121")
+    assert user.frame.picture.points.colours.tolist() == [0, 2, 1, 1, 1, 1, 2, 1]
+    for at, text in enumerate(("2", "10", "30/5", "6", "1.5", "3")):
+        user.control(f"Centre {at // 2}, {'xy'[at % 2]}").setText(text)
+    user.click("Check")
+    assert "these values: 5, 2" in working(user) and playback.track.last == 1
+    user.control("Centre 2, y").setText("3.5")
+    user.click("Check")
+    assert user.frame.picture.centres.tolist() == [[2, 10], [6, 6], [1.5, 3.5]]
+
+    write_export(current_export(user.workspace), tmp_path / "sheet.html")
+    sheet = " ".join(Page((tmp_path / "sheet.html").read_text("utf-8")).texts)
+    assert "centre 1 at (5, 8)" in sheet and "3.67" not in sheet and "3.5" not in sheet
+    assert user.summary() is None
+
+    user.workspace.display.show("points")
+    user.choose("Distance", "Manhattan")  # another exercise, which starts from its beginning
+    assert playback.track.last == 0 and "Manhattan" in working(user)
+    while "last step" not in working(user):
+        user.click("Show me")
+    assert user.frame.picture.detail.step.kind == "done"
 
 
 def test_a_scene_saved_as_paused_waits_at_its_start(user, book, tmp_path):

@@ -138,7 +138,7 @@ class Gallery(Dialog):
             item.setData(Qt.ItemDataRole.UserRole, lesson)
             item.setSizeHint(cell)
         self.list.setCurrentRow(1)
-        self.list.itemClicked.connect(lambda it: it.isSelected() and self.buttons.accepted.emit())
+        self.list.itemClicked.connect(self._on_click)
         self.lay_out(self.list, confirm=Message("Open"))
         self.resize(columns * cell.width() + 56, parent.height() - 40)
         self.setFixedWidth(self.width())  # so that a heading fills its line
@@ -149,6 +149,10 @@ class Gallery(Dialog):
         item.setFlags(Qt.ItemFlag.NoItemFlags)
         item.setSizeHint(QSize(width, heading.sizeHint().height() + 4))
         self.list.setItemWidget(item, heading)
+
+    def _on_click(self, item: QListWidgetItem) -> None:
+        if item.isSelected():  # which a heading never is
+            self.buttons.accepted.emit()
 
     def _cell(self) -> QSize:
         """Return room for a thumbnail and the longest title, in this language and size of type."""

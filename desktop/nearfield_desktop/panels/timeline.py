@@ -156,10 +156,9 @@ class Scrubber(QWidget):
                 limit = left - EDGE
 
 
-# The line that a view shows while the timeline stands before the run's end.
-
-
 class MidRunLine(QFrame):
+    """The line that a view shows while the timeline stands before the run's end."""
+
     def __init__(self, playback: Playback, wording: Callable[[Message], Message]) -> None:
         """`wording` is given the step's title."""
         super().__init__()

@@ -143,7 +143,8 @@ class Practice(OnDemand[list[Question]]):
         self._form: tuple[Question, list[_Answer]] | None = None
         self._area, self._verdict = scrolling(QWidget()), label(kind="small", wrap=True)
         self._verdict.setAccessibleName(tr("Verdict"))
-        check = QPushButton(tr("Check"), accessibleName=tr("Check"))
+        check = QPushButton(tr("Check"))
+        check.setAccessibleName(check.text())
         check.clicked.connect(self._check)
         buttons = row(check, link(tr("Show me"), self._go_on), self._verdict, spacing=12)
         buttons.setStretchFactor(self._verdict, 1)
@@ -226,7 +227,7 @@ class _Answer(QWidget):
             chip.setCheckable(True)
             chip.setAccessibleName(f"{name}: {number}")
             self._chips.addButton(chip, number)
-        inputs = self._chips.buttons() or [self._field]
+        inputs: Sequence[QWidget] = self._chips.buttons() or [self._field]
         self.setLayout(column(row(label(name), None, *inputs, spacing=3), self._fault, spacing=0))
         self._chips.idClicked.connect(self._fault.hide)
         self._fault.hide()

@@ -24,13 +24,15 @@ from nearfield_desktop.render.picture import Picture, Snapshot
 from nearfield_desktop.render.viewport import Surface, Viewport, with_margin
 from nearfield_desktop.theme import Theme
 
-# Points with a filled gap are drawn faintly, since their place is partly a guess.
-
-
 FILLED_STRENGTH = 95
+MOST_RINGS = 500  # more than this hide the points, and take longer than a frame to draw
+MOST_BOLD_RINGS = 50  # more overlap, and are drawn lightly so that the points show through
+UNSELECTED_STRENGTH = 70
+MOST_MISPLACED = 0.05  # of the points; a slice that is wrong for more gets no regions
 
 
 def with_filled_faint(snapshot: Snapshot, picture: Picture) -> Picture:
+    """Draw the points with a filled gap faintly, since their place is partly a guess."""
     filled = snapshot.result.space.filled
     if len(filled) != len(snapshot.projection.xy) or not filled.any():
         return picture
@@ -44,14 +46,6 @@ def with_filled_faint(snapshot: Snapshot, picture: Picture) -> Picture:
 def _strength(filled: Mask, strength: NDArray[np.uint8] | None) -> NDArray[np.uint8]:
     most = np.where(filled, FILLED_STRENGTH, 255).astype(np.uint8)
     return most if strength is None else np.minimum(most, strength)
-
-
-# From a result to a finished image. All of this runs on a worker.
-
-
-MOST_RINGS = 500  # more than this hide the points, and take longer than a frame to draw
-MOST_BOLD_RINGS = 50  # more overlap, and are drawn lightly so that the points show through
-UNSELECTED_STRENGTH = 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,9 +176,6 @@ class _Selected:
         return cls(np.flatnonzero(chosen), strength, Bounds.around(projection.xy[chosen]))
 
 
-# What the canvas needs to know about a mode.
-
-
 @dataclass(frozen=True)
 class ProbeRules:
     pin_at: Callable[[Snapshot, Floats], object]  # the setting that pins it at a place, or None
@@ -209,12 +200,6 @@ class Drawing:
     # Whether the picture depends on where the mouse is.
     follows_pointer: Callable[[Pane], bool] = lambda pane: False
     colours_classes: bool = False  # whether its points already have their classes' colours
-
-
-# Whether a picture gets regions. On a slice through many features, they can mislead.
-
-
-MOST_MISPLACED = 0.05
 
 
 def regions_wanted(

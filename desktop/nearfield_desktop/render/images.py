@@ -19,6 +19,10 @@ from nearfield.messages import InputError, Message
 from nearfield_desktop.render.marks import points_at
 from nearfield_desktop.render.viewport import Viewport
 
+SMALL = QSize(200, 160)
+RARE = 0.005  # as a share of the picture
+CRISP_FROM = 3  # enlarged this many times, pixels show as squares
+
 
 def tile_html(grey: NDArray[np.uint8], side: int) -> str:
     """Return an `img` element that holds the image."""
@@ -66,14 +70,6 @@ class Tiles:
         places = points_at(self.xy, viewport)
         for place, grey, colour in zip(places, self.greys, self.colours, strict=False):
             Tile(grey, colour).draw(painter, place, self.side * viewport.surface.zoom)
-
-
-# A photograph, and its recolouring, as Qt's images.
-
-
-SMALL = QSize(200, 160)
-RARE = 0.005  # as a share of the picture
-CRISP_FROM = 3  # enlarged this many times, pixels show as squares
 
 
 def is_pale(colour: QColor) -> bool:

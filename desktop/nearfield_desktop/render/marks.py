@@ -1,4 +1,4 @@
-"""What is drawn with a pen. Places are in the canvas's units, and widths in pixels."""
+"""Lines, rings and markers. Places are in the canvas's units, and widths in pixels."""
 
 import functools
 import math
@@ -26,6 +26,7 @@ from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.theme import Theme
 
 SECTOR = 10 * 16  # of a ring, in Qt's sixteenths of a degree
+PHASES = 4  # as in the kernel: a marker is placed to a quarter of a pixel
 
 
 class Mark(Protocol):
@@ -153,12 +154,6 @@ def _uncovered(places: NDArray[Any], radius: float) -> Mask:
     shows = np.ones((len(places), len(angles)), np.bool_)
     shows[own[pair], sector] = False
     return shows
-
-
-# Marker shapes, as outlines and as sprites for the point kernel.
-
-
-PHASES = 4  # as in the kernel: a marker is placed to a quarter of a pixel
 
 
 def _polygon(turn: float, *reaches: float) -> tuple[tuple[float, float], ...]:

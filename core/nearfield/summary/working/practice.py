@@ -109,7 +109,7 @@ def _move(result: KMeansResult, step: Step, writing: Writing) -> tuple[Message, 
         Message(
             "Centre {n}: {points}",
             n=number,
-            points=", ".join(map(writing.point, np.flatnonzero(labels == number))),
+            points=", ".join(map(writing.point, np.flatnonzero(labels == number).tolist())),
         )
         for number in range(len(step.centres))
     )
@@ -191,4 +191,4 @@ class PointsPlot:
             left, top = plot.at(across.share(x), up.share(y))
             sketch.dot(left, top, 3, "text")
             sketch.write(left + 9, top - 6, name, ink="text")
-        return plot.top + height + TICK_ROOM
+        return plot.top + plot.height + TICK_ROOM

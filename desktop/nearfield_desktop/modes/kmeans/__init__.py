@@ -85,10 +85,7 @@ def summary(result: Result, beside: Sequence[Result] = ()) -> Message | None:
     if any(_measure(other) != _measure(result) for other in beside):
         if (found := result.agreement) is None or found.adjusted_rand is None:
             return Message("Rounds: {rounds}", rounds=result.model.n_iter_)
-        return Message(
-            "Agreement with the classes: {index} (1 is perfect, 0 is chance)",
-            index=fixed(found.adjusted_rand),
-        )
+        return Message("Agreement with the classes: {x} of 1", x=fixed(found.adjusted_rand))
     return Message(
         "Objective {objective} · Rounds: {rounds} · Distances: {distances:,}",
         objective=figure(result.model.inertia_),

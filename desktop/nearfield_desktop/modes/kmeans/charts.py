@@ -1,4 +1,4 @@
-"""The live charts of k-means: the objective by round, Elkan's savings, and a hundred starts."""
+"""The live charts of k-means: the objective by round, and the histogram of a hundred starts."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.kmeans import objective_name
 from nearfield.analysis.starts import BINS, COMPARED, Starts, one_try, try_starts
-from nearfield.charts.numbers import PERCENT, Ruler, figure
+from nearfield.charts.numbers import Ruler, figure
 from nearfield.cluster.problem import Step
 from nearfield.messages import Message
 from nearfield.scene.changes import with_value
@@ -112,19 +112,6 @@ class ObjectivePanel(StepPanel):
         chart.number(rounds, Ruler.around(points[:, 1]), tr("Batch") if in_batches else tr("Round"))
 
 
-class SavingsChart(Chart):
-    """A bar for each of Elkan's rounds, as tall as the share of distances that it saved."""
-
-    def __init__(self, height: int) -> None:
-        super().__init__(tr("Distances saved in each round"), height)
-        self._bars = self.add_bars()
-
-    def show_shares(self, saved: list[float], rounds: int) -> None:
-        colour = appearance().theme.colour(2)
-        self._bars.setOpts(x=1 + np.arange(len(saved)), height=np.array(saved), brush=colour)
-        self.number(Ruler(1, max(rounds, 12), whole=True), Ruler(0, 1, PERCENT), tr("Round"))
-
-
 class Histogram(Chart):
     """The final objectives, with a bar in each bin for each kind of start."""
 
@@ -145,7 +132,7 @@ class Histogram(Chart):
             tall = np.maximum(counts[kind][filled], np.max(counts) / 40)  # so that one start shows
             bars.setOpts(x=middles[filled], height=tall, width=share, brush=colour)
             self.middles |= {(kind, at): middles[at] for at in filled.tolist()}
-        up = Ruler(0, np.max(counts), whole=True)
+        up = Ruler(0, int(np.max(counts)), whole=True)
         self.number(Ruler(edges[0], edges[-1]), up, tr("Final objective"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -19,6 +19,10 @@ from nearfield_desktop.theme import Theme
 SMALLEST_NUMBERED = 7.0  # the radius below which a number is only a smudge
 PALE = 150  # of 255: white does not read on a lighter grey
 _MIDDLE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+INSET = 38  # pixels from the edge, to stay clear of the axes' numbers
+ARROWHEAD = np.array([4 + 6j, 13, 4 - 6j])  # pixels from the disc's rim, pointing right
+MOST_STOPS, MOST_POINTS = 40, 1000  # of one trail, and of all together
+MOST_BOLD = 30  # more trails than this are hairlines, which tangle less and are faster to draw
 
 
 def centre_radius(k: int) -> float:
@@ -63,13 +67,6 @@ class Centres:
         painter.restore()
 
 
-# Signposts at the canvas's edge, for centres that a competition drove out of sight.
-
-
-INSET = 38  # pixels from the edge, to stay clear of the axes' numbers
-ARROWHEAD = np.array([4 + 6j, 13, 4 - 6j])  # pixels from the disc's rim, pointing right
-
-
 def signposts(centres: Centres, viewport: Viewport) -> list[Mark]:
     """Draw each centre that is off the canvas again at the edge, with an arrow toward it."""
     bounds, surface = viewport.bounds, viewport.surface
@@ -100,9 +97,6 @@ def _fanned(angles: Floats, gap: float) -> Floats:
     return fanned
 
 
-# On the globe, the short way between two places may lead over the map's edge.
-
-
 def beside(snapshot: Snapshot, places: Floats, others: Floats) -> Floats:
     """Return each place on the canvas, moved by a turn of the globe if that nears the other."""
     projection, names = snapshot.projection, snapshot.result.space.names
@@ -119,13 +113,6 @@ def short_ways(snapshot: Snapshot, starts: Floats, ends: Floats, ink: Ink) -> Se
     cross = (near != ends).any(axis=1)
     entries = beside(snapshot, starts[cross], ends[cross])
     return Segments(np.vstack([starts, entries]), np.vstack([near, ends[cross]]), ink)
-
-
-# Where the centres have been.
-
-
-MOST_STOPS, MOST_POINTS = 40, 1000  # of one trail, and of all together
-MOST_BOLD = 30  # more trails than this are hairlines, which tangle less and are faster to draw
 
 
 @dataclass(frozen=True, eq=False)

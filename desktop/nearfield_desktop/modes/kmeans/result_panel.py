@@ -22,7 +22,7 @@ from nearfield.scene.changes import with_setting
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.edits import with_new_classes
 from nearfield_desktop.modes.controls import PANEL_MARGINS
-from nearfield_desktop.modes.kmeans.charts import ObjectivePanel, SavingsChart, StepPanel
+from nearfield_desktop.modes.kmeans.charts import ObjectivePanel, StepPanel
 from nearfield_desktop.modes.kmeans.picture import Shown
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
@@ -60,7 +60,7 @@ def turn_into_classes(workspace: Workspace) -> None:
 
 
 class KMeansResultPanel(StepPanel):
-    """It fits the room that the settings leave: Elkan's chart goes, and then the bars shrink."""
+    """It fits the room that the settings leave by shrinking the bars."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -69,7 +69,7 @@ class KMeansResultPanel(StepPanel):
         self._sizes.chosen.connect(lambda number: workspace.select_group(Group("cluster", number)))
         self._passing.setAccessibleName(tr("Step of the sizes"))
         self._objective = ObjectivePanel(workspace, CHART_HEIGHT)
-        self._saved, self._savings = label(kind="small"), SavingsChart(CHART_HEIGHT)
+        self._saved = label(kind="small")
         self._starts = link(tr("Try 100 starts"), self._try_starts)
         self._to_classes = link(
             tr("Turn into classes for KNN"), lambda: turn_into_classes(workspace)
@@ -78,7 +78,7 @@ class KMeansResultPanel(StepPanel):
             as_tooltip(tr("Label each point with its cluster. Any known classes stay as a column."))
         )
         layout = column(
-            *(self._passing, self._sizes, self._objective, self._saved, self._savings),
+            *(self._passing, self._sizes, self._objective, self._saved),
             *(row(self._starts, None, self._to_classes, spacing=0), None),
             spacing=2,
             margins=(*PANEL_MARGINS[:3], 0),
@@ -100,22 +100,16 @@ class KMeansResultPanel(StepPanel):
         has_chart = has_timeline and workspace.pane.view.chart != "k"
         self._objective.chart.setVisible(has_chart)
         steps = shown.result.steps if shown else ()
-        rounds = sum(step.saved is not None for step in steps)
-        lines = (self.fontMetrics().height() + 6) * (2 + is_passing + bool(rounds))
+        self._saved.setVisible(is_elkan := any(step.saved is not None for step in steps))
+        lines = (self.fontMetrics().height() + 6) * (2 + is_passing + is_elkan)
         taken = lines + PANEL_MARGINS[1] + CHART_HEIGHT * zoom * has_chart
         self.setMinimumHeight(round(taken + LEAST_BARS * zoom))
-        room = (self.height() - taken) / zoom
-        has_savings = has_chart and rounds > 0 and room >= CHART_HEIGHT + LEAST_BARS + 20
-        self._saved.setVisible(rounds > 0)
-        self._savings.setVisible(has_savings)
         if shown is None:
             self._sizes.show_chart(None)
             return
         saved = [step.saved for step in steps[: shown.index + 1] if step.saved is not None]
         self._saved.setText(tr("Distances saved this round: {share:.0%}", share=[0, *saved][-1]))
-        if has_savings:
-            self._savings.show_shares(saved, rounds)
-        self._show_sizes(shown, max(room - CHART_HEIGHT * has_savings, LEAST_BARS))
+        self._show_sizes(shown, max((self.height() - taken) / zoom, LEAST_BARS))
 
     def _show_sizes(self, shown: Shown, room: float) -> None:
         assert self.workspace.frame is not None
