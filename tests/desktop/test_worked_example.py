@@ -67,7 +67,7 @@ def test_the_working_follows_the_timeline_and_the_report_has_every_round(user, b
     assert "x = (8 + 5 + 7 + 6 + 4) / 5 = 6" in working(user)
     write_export(current_export(user.workspace), tmp_path / "key.html")
     texts = Page((tmp_path / "key.html").read_text("utf-8")).texts
-    opening = texts[texts.index("Answer key") :]
+    opening = [*filter(None, texts[texts.index("Answer key") :])]
     assert opening[1].startswith("Cluster these 8 points") and opening[2] == "The answer"
     assert opening.index("(3.67, 9)") < opening.index("The points")
     assert sum(text.startswith("Round ") and "," in text for text in texts) == 7

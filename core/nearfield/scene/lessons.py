@@ -25,9 +25,9 @@ from nearfield.data.table import Table
 from nearfield.messages import InputError
 from nearfield.scene.changes import setting, with_setting
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.scene import Scene, is_consistent
+from nearfield.scene.scene import TEXTBOOK, Scene, is_consistent
 from nearfield.scene.schema import decode, kind_at
-from nearfield.scene.settings import Pane
+from nearfield.scene.settings import BY_HAND, Pane
 from nearfield_resources import FOLDER
 
 _BUTTON = re.compile(r"^\[([^\[\]\n]+)\]\(try:([^\n]+)\)[ \t]*$", re.MULTILINE)
@@ -74,6 +74,8 @@ class Experiment:
                 kind, given = kind_at(Pane, path), _json_or_word(text)
                 for index in indexes:
                     value = setting(scene.panes[index], path) + given if adds else given
+                    if path == "kmeans.centres" and value:  # they are the start
+                        found.append((index, "kmeans.start", BY_HAND))
                     found.append((index, path, decode(kind, value)))
             except (TypeError, ValueError, LookupError, RecursionError):
                 raise InputError(
@@ -116,7 +118,9 @@ class Lesson:
                 if isinstance(block, Experiment)
                 else translate(block)
             )
-        dataset, panes = Dataset.of(self._table()), decode(tuple[Pane, ...], self.panes)
+        textbook = {"start": TEXTBOOK.start, "refine": TEXTBOOK.refine}
+        given = [{**pane, "kmeans": textbook | pane.get("kmeans", {})} for pane in self.panes]
+        dataset, panes = Dataset.of(self._table()), decode(tuple[Pane, ...], given)
         if not dataset.photo:  # which waits at its result
             panes = tuple(with_setting(pane, "view.opens_paused", True) for pane in panes)
         return Scene(dataset, panes, "\n\n".join(paragraphs))
