@@ -1,11 +1,10 @@
 """What the app keeps between runs: its own folders, and the files that were last used."""
 
 import os
-import sys
 from pathlib import Path
 
 import platformdirs
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 MOST = 10
 
@@ -30,16 +29,13 @@ def forget() -> None:
 
 def folder() -> str:
     """Return where a file dialog starts."""
-    # A double-clicked app starts in its own folder, which is no place for the user's work.
-    first = str(Path.home()) if getattr(sys, "frozen", False) else ""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    first = documents if Path(documents).is_dir() else str(Path.home())
     return str(QSettings().value("folder", first))
 
 
 def visit(path: Path) -> None:
     QSettings().setValue("folder", str(path.absolute().parent))
-
-
-# Where the app keeps its own files between runs: autosaves and the error log.
 
 
 def private_folder(name: str) -> Path:

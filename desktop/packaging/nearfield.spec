@@ -35,7 +35,8 @@ analysis = Analysis(
     [str(HERE / "launch.py")],
     hiddenimports=collect_submodules("nearfield.kernels"),  # they are imported by name
     datas=[
-        *collect_data_files("nearfield_resources"),
+        *collect_data_files("nearfield_resources", excludes=["manual"]),
+        (str(HERE.parents[1] / "docs"), "nearfield_resources/manual"),
         *collect_data_files("nearfield", includes=["**/*.jinja"]),
         (str(WORK.parent / "kernels"), "nearfield/kernels/compiled"),
         *copy_metadata("nearfield"),

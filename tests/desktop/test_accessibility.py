@@ -66,7 +66,7 @@ def test_every_control_in_every_mode_view_and_tool_has_a_name_and_a_tab_stop(use
             user.until(lambda: all(page.layout().count() for page in shown(window, Deferred)))
             user.wait()
             check(window)
-    for tool in ("brush", "lasso", "probe"):
+    for tool in ("brush", "lasso", "move"):
         window.toolbox.take(tool)
         check(window)
 
@@ -93,7 +93,7 @@ def test_tab_goes_from_the_notes_to_the_canvas_the_timeline_and_the_settings(use
         "Canvas",
         "Step back",
         "Algorithm",
-        "Export a report…",
+        "Export labelled points…",
     ]
     start = names.index(way[0])
     assert [name for name in names[start:] + names[:start] if name in way] == way

@@ -28,9 +28,7 @@ def switch(user, mode):
     user.workspace.change(Message("Switch mode"), "mode", mode)
 
 
-@pytest.mark.parametrize(
-    ("tool", "own", "other"), [("probe", "knn", "kmeans"), ("centres", "kmeans", "regression")]
-)
+@pytest.mark.parametrize(("tool", "own", "other"), [("centres", "kmeans", "regression")])
 def test_a_tool_is_put_down_the_moment_that_its_mode_ends(user, tool, own, other):
     switch(user, own)
     user.wait()

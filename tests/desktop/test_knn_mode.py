@@ -37,7 +37,7 @@ def panel_text(user):
 
 def test_the_probe_is_at_hand_and_is_pinned_dragged_and_removed(user):
     user.run(view.SWITCH_MODE[1])
-    assert user.window.toolbox.tool == "probe"
+    assert user.window.toolbox.tool == "move"
     before = user.workspace.result
     probed, _ = hover(user, (50, 38))
     distances = np.hypot(*(before.space.X - probed.query).T)
@@ -47,7 +47,7 @@ def test_the_probe_is_at_hand_and_is_pinned_dragged_and_removed(user):
     assert user.workspace.pane.knn.pin.place == pytest.approx((10, 10), abs=0.3)
     after = user.workspace.result
     assert after.model is before.model and after.score is before.score
-    user.drag((70, 10), tool="probe", button=RIGHT)
+    user.drag((70, 10), tool="move", button=RIGHT)
     assert user.workspace.result.pinned is None
     user.run(edit.UNDO)
     assert user.frame.picture.detail is user.workspace.result.pinned is not None
@@ -55,7 +55,7 @@ def test_the_probe_is_at_hand_and_is_pinned_dragged_and_removed(user):
 
 def test_the_probe_tells_of_a_tie_and_with_more_features_takes_a_row(user):
     load(user, dataset_of([1, 5, 20], [1, 0, 0]), k=2)
-    user.window.toolbox.take("probe")
+    user.window.toolbox.take("move")
     _, said = hover(user, (2, 1.5))
     assert "“class 1” wins the vote: 1 of 2" in said and "nearest member" in said
     X = np.random.default_rng(0).normal(size=(40, 5))

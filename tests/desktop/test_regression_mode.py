@@ -22,7 +22,7 @@ def test_the_curve_follows_the_brush_and_hovering_shows_its_weights(user):
     assert user.workspace.result.score is None
     assert curve_at(user, 50) == pytest.approx(30, abs=4)
     user.release((90, 50))
-    user.window.toolbox.take("probe")
+    user.window.toolbox.take("move")
     user.wait()
     user.move((30, 50))
     user.until(lambda: user.frame.picture.detail)

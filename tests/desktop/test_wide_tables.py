@@ -138,7 +138,7 @@ def test_circle_a_few_rows_on_the_map_and_knn_labels_the_rest(user, tmp_path):
     assert 36 <= len(user.workspace.result.training) < 100
     assert np.array_equal(user.frame.picture.points.colours, groups)
     assert np.array_equal(user.frame.snapshot.projection.xy, xy)
-    user.drag(xy[7], tool="probe")
+    user.drag(xy[7], tool="move")
     assert user.workspace.result.pinned.row == 7
 
 

@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -351,6 +352,11 @@ def _one_line(message: Message) -> str:
 def main(arguments: Sequence[str] | None = None) -> int:
     # A windowed program on Windows has neither stream.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows a pipe gets the system's code page, which may lack a column's name.
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
     options = _parse(arguments)
     if not options.export:
         _warming = warm_up.start()  # held, so that its pipe stays open until the app ends
@@ -362,7 +368,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as refusal:
         print("nearfield:", _one_line(refusal.message), file=sys.stderr)
         return 2
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a column's name may not fit the console
     print(*map(_one_line, remarks), sep="\n")
     return 0

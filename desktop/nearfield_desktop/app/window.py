@@ -14,18 +14,16 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QSplitter, QWidget
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield_desktop.canvas.tools import ToolHandover
-from nearfield_desktop.commands import data, export, figures, opening, run, saving
+from nearfield_desktop.commands import data, figures, opening, run, saving
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.menus import MENUS, Actions, FocusKeys
 from nearfield_desktop.panels.assumed import Assumed, DataSummary
 from nearfield_desktop.panels.canvases import Canvases
 from nearfield_desktop.panels.header import (
     Presentation,
-    ToolOptions,
     Views,
     dropping,
     header,
-    rail,
     view_tabs,
 )
 from nearfield_desktop.panels.notes_panel import NotesPanel, WithNotes
@@ -35,6 +33,7 @@ from nearfield_desktop.panels.status import NoticeBar, StatusBar
 from nearfield_desktop.panels.summary import SummaryView
 from nearfield_desktop.panels.table import TableView
 from nearfield_desktop.panels.timeline import Timeline
+from nearfield_desktop.panels.toolbar import ToolBar, ToolOptions
 from nearfield_desktop.panels.working import WorkingPanel
 from nearfield_desktop.state.display import ViewName
 from nearfield_desktop.text import shown
@@ -53,6 +52,7 @@ class Window(Shell):
         self.status = StatusBar(workspace, self.toolbox)
         self.setStatusBar(self.status)
         self.setCentralWidget(self._assemble())
+        self.notice = NoticeBar(self, workspace)
         for signal in (
             *(workspace.changed, workspace.result_changed, workspace.selection_changed),
             *(workspace.display.changed, self.toolbox.changed, document.history.indexChanged),
@@ -63,10 +63,10 @@ class Window(Shell):
         document.revised.connect(self._show_title)
         workspace.display.changed.connect(self._show_view)
         workspace.commanded.connect(self._finish_typing)
+        document.loaded.connect(lambda: self.canvas.setFocus())
         FocusKeys(self)
         document.load(scene, name)
         self.commands.refresh()
-        self.canvas.setFocus()
 
     def _assemble(self) -> QWidget:
         workspace, action, menu = self.workspace, self.commands.action, self.commands.menu
@@ -74,10 +74,7 @@ class Window(Shell):
         self.assumed.other_reading_wanted.connect(lambda doubt: opening.read_otherwise(self, doubt))
         self.data_summary = DataSummary(workspace, action, menu(data.PREPARATION))
         self.axes_wanted.connect(self.data_summary.offer_axes)
-        self.notes, self.side = (
-            NotesPanel(workspace, action),
-            SidePanel(workspace, action(export.REPORT)),
-        )
+        self.notes, self.side = NotesPanel(workspace, action), SidePanel(workspace, action)
         self.timeline = Timeline(workspace, action, menu(run.SPEED))
         pages: dict[ViewName, QWidget] = {
             "points": Canvases(workspace, self.canvases),
@@ -86,19 +83,19 @@ class Window(Shell):
             "picture": Deferred(lambda: PictureView(workspace, dropping(menu(data.EXPORT)))),
         }
         self.views = Views(workspace.display, pages)
-        self.notice = NoticeBar(self.views, workspace)
-        options, tools = ToolOptions(workspace, self.toolbox, action), rail(action)
-        self._for_points = (options, tools, self.data_summary.axes_choices)
-        self._assumed_room = panel(column(self.assumed))
-        above = panel(column(row(view_tabs(action), None, self.data_summary), self._assumed_room))
         working = WorkingPanel(workspace, action)
+        tools = ToolBar(workspace, self.toolbox, action)
+        options = ToolOptions(workspace, self.toolbox, action)
+        offers = panel(row(self.notes.offer, working.offer, spacing=14))
+        self._for_points = (tools, options, offers, self.data_summary.axes_choices)
+        self._assumed_room = panel(column(self.assumed))
+        tabs = row(view_tabs(action), None, options, offers, self.data_summary, spacing=14)
+        tabs.setStretchFactor(options, 1000)
+        above = panel(column(tabs, self._assumed_room, tools, spacing=6))
         views = column(self.views, self.timeline, spacing=6)
         views.setStretchFactor(self.views, 1)
         stage = WithNotes(workspace, self.notes, views, working)
-        options_row = panel(row(options, None, self.notes.offer, working.offer, spacing=14))
-        below = column(options_row, stage, spacing=6)
-        below.setStretchFactor(stage, 1)
-        middle = column(above, row(tools, below), spacing=6, margins=(12, 6, 10, 9))
+        middle = column(above, stage, spacing=6, margins=(12, 6, 10, 6))
         middle.setStretch(1, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
         splitter.addWidget(panel(middle, "desk"))
@@ -108,9 +105,7 @@ class Window(Shell):
         top = header(action, menu)
         whole = column(top, splitter, spacing=0)
         whole.setStretch(1, 1)
-        Presentation(
-            self, workspace.display, [self.menuBar(), top, above, options_row, self.status]
-        )
+        Presentation(self, workspace.display, [self.menuBar(), top, above, self.status])
         return panel(whole)
 
     def _finish_typing(self) -> None:

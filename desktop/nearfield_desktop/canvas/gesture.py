@@ -16,7 +16,7 @@ from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.state.workspace import Workspace
 
 CLICK = 4  # pixels that the mouse may slip in a click
-KEEPING_SELECTION = ("move", "lasso", "probe")  # the others would work among faint points
+KEEPING_SELECTION = ("move", "lasso")  # the others would work among faint points
 
 
 class Toolbox(QObject):

@@ -8,13 +8,11 @@ from nearfield.arrays import Floats
 from nearfield.messages import Message
 from nearfield.scene.changes import as_centres, awaits_centres, setting, with_centres_by_hand
 from nearfield.scene.typed import FEW_ROWS
-from nearfield_desktop.canvas.gesture import CLICK, Edit, Gesture, Stage
-from nearfield_desktop.canvas.moving import Pan
+from nearfield_desktop.canvas.gesture import CLICK, Edit, Stage
 from nearfield_desktop.playback import Cue
-from nearfield_desktop.render.frame import Frame
 from nearfield_desktop.state.workspace import FIRST_ASSIGNMENT, Workspace
 
-GRIP, ON_A_POINT = 14, 7  # pixels
+GRIP, ON_A_POINT, PROBE_GRIP = 14, 7, 10  # pixels
 
 
 def _on_screen(stage: Stage) -> Floats:
@@ -90,22 +88,18 @@ class DragCentre(_CentreEdit):
         return self.stage.space.X[np.square(projection.xy - place).sum(axis=1).argmin(), :]
 
 
-class RemoveCentre(_CentreEdit):
-    def __init__(self, stage: Stage, at: QPointF, index: int) -> None:
-        super().__init__(stage, at)
-        centres, k = _on_screen(stage), stage.workspace.pane.kmeans.k
+def remove_centre(stage: Stage, at: QPointF) -> None:
+    if (index := centre_at(stage, at)) is not None:
+        centres, k, edit = _on_screen(stage), stage.workspace.pane.kmeans.k, _CentreEdit(stage, at)
         fewer = max(k - 1, 1) if len(centres) == k else k
-        self.start_from(Message("Remove a centre"), np.delete(centres, index, axis=0), fewer)
+        edit.start_from(Message("Remove a centre"), np.delete(centres, index, axis=0), fewer)
+        edit.release()
 
 
-# Pinning, dragging and removing the probe.
-
-
-PROBE_GRIP = 10  # pixels
-
-
-def nothing_to_probe(workspace: Workspace, frame: Frame) -> Message | None:
-    return workspace.drawing.probe.blocked(frame.snapshot) if workspace.drawing.probe else None
+def pin(stage: Stage, at: QPointF) -> None:
+    """Pin the probe here, in a mode that has one."""
+    if (probe := stage.workspace.drawing.probe) and not probe.blocked(stage.frame.snapshot):
+        DragPin(stage, at).release()
 
 
 def is_pinned(workspace: Workspace) -> bool:
@@ -125,12 +119,6 @@ def grips_pin(stage: Stage, at: QPointF) -> bool:
     return geometry.nearest(xy[None], viewport.to_place(at), PROBE_GRIP, viewport.pixel) is not None
 
 
-def unpin_or_pan(stage: Stage, at: QPointF) -> Gesture:
-    if is_pinned(stage.workspace):
-        unpin(stage.workspace)
-    return Pan(stage, at)
-
-
 class DragPin(Edit):
     """Pins the probe under the mouse. A search that is on show plays when the hand lets go."""
 
@@ -142,8 +130,8 @@ class DragPin(Edit):
         stage, workspace = self.stage, self.stage.workspace
         probe, path = workspace.drawing.probe, workspace.pane.settings.pin_path
         place = stage.snapped(stage.viewport.to_place(to))
-        if probe and path and (pin := probe.pin_at(stage.frame.snapshot, place)) is not None:
-            workspace.change(Message("Pin the probe"), path, pin)
+        if probe and path and (pinned := probe.pin_at(stage.frame.snapshot, place)) is not None:
+            workspace.change(Message("Pin the probe"), path, pinned)
 
     def release(self) -> None:
         workspace = self.stage.workspace

@@ -1,4 +1,4 @@
-"""The table of tools. The rail, the menu, the options strip and the canvas all read it."""
+"""The table of tools. The tool bar, its options and the canvas all read it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,8 +23,10 @@ class Tool:
     icon: str
     key: str
     press: Callable[[Stage, QPointF], Gesture]
-    right_press: Callable[[Stage, QPointF], Gesture] = moving.Pan
-    options: tuple[str, ...] = ()  # keys of the options strip
+    # These follow a press and release in one place. A drag with the right button always pans.
+    click: Callable[[Stage, QPointF], None] = lambda stage, at: None
+    right_click: Callable[[Stage, QPointF], None] = lambda stage, at: None
+    options: tuple[str, ...] = ()  # keys of `ToolOptions`, and "class" if it uses the chosen one
     # For a tool that only some modes have: what the others say of it.
     elsewhere: Message | None = None
     unusable: Callable[[Workspace, Frame], Message | None] = lambda workspace, frame: None
@@ -37,7 +39,7 @@ class Tool:
 
     def blocked(self, workspace: Workspace) -> Message | None:
         """Say why it cannot be used now."""
-        if self.elsewhere and not any(TOOLS[name] is self for name in workspace.drawing.tools):
+        if self.elsewhere and not any(TOOLS.get(name) is self for name in workspace.drawing.tools):
             return self.elsewhere
         frame = workspace.live.current_frame
         return self.unusable(workspace, frame) if frame else None
@@ -85,11 +87,6 @@ def _move(stage: Stage, at: QPointF) -> Gesture:
     return moving.DragPoints(stage, at, stage.space.ids[[row]])
 
 
-def _remove_centre(stage: Stage, at: QPointF) -> Gesture:
-    index = placing.centre_at(stage, at)
-    return moving.Pan(stage, at) if index is None else placing.RemoveCentre(stage, at, index)
-
-
 TOOLS = {
     "move": Tool(
         Message("Move"),
@@ -97,6 +94,9 @@ TOOLS = {
         "cursor-default-outline",
         "V",
         _move,
+        placing.pin,
+        lambda stage, at: placing.unpin(stage.workspace),
+        options=("pin",),
         cursor=Qt.CursorShape.ArrowCursor,
         grips=_grips_anything,
         points=True,
@@ -132,7 +132,7 @@ TOOLS = {
         unusable=_needs_two_features,
     ),
     "eraser": Tool(
-        Message("Eraser"),
+        Message("Erase"),
         Message("Drag to erase"),
         "eraser",
         "E",
@@ -152,7 +152,7 @@ TOOLS = {
         paint=painting.paint_rim,
     ),
     "lasso": Tool(
-        Message("Lasso"),
+        Message("Select"),
         Message("Draw around points, then move, scale or turn them by their box"),
         "lasso",
         "L",
@@ -169,34 +169,20 @@ TOOLS = {
         "close-circle-outline",
         "C",
         placing.DragCentre,
-        right_press=_remove_centre,
+        right_click=placing.remove_centre,
         options=("grid", "typed centres"),
         elsewhere=Message("Centres belong to k-means mode."),
         unusable=_needs_features,
         grips=_grips_centre,
     ),
-    "probe": Tool(
-        Message("Probe"),
-        Message("Hover to ask, click or drag to pin, right-click to remove the pin"),
-        "crosshairs",
-        "Q",
-        placing.DragPin,
-        right_press=placing.unpin_or_pan,
-        options=("pin",),
-        elsewhere=Message("The probe belongs to KNN and Regression modes."),
-        unusable=placing.nothing_to_probe,
-        grips=placing.grips_pin,
-        points=True,
-        shows_rows=True,
-    ),
 }
 
 
-# Putting down a tool that no longer applies, and handing over the one that is called for.
-
-
 class ToolHandover(QObject):
-    """It acts only when the situation changes, so a tool that the user takes stays in hand."""
+    """Puts down a tool that no longer applies, and hands over the one that is called for.
+
+    It acts only when the situation changes, so a tool that the user takes stays in hand.
+    """
 
     situation_changed = Signal()
 

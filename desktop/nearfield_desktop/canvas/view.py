@@ -1,6 +1,6 @@
 """The canvas widget. It shows a pane's newest frame, and hands the mouse to the tool."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -13,8 +13,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from nearfield.messages import Message
-from nearfield_desktop.canvas.gesture import Gesture, Stage
+from nearfield_desktop.canvas.gesture import CLICK, Gesture, Stage
 from nearfield_desktop.canvas.moving import Pan
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.render import axes
@@ -37,7 +36,7 @@ class Canvas(QWidget):
         self.live = workspace.panes[index]
         self._workspace, self._toolbox, self._index = workspace, toolbox, index
         self._gesture: Gesture | None = None
-        self._button = Qt.MouseButton.NoButton
+        self._button, self._pressed = Qt.MouseButton.NoButton, QPointF()
         self._mouse: QPointF | None = None
         self.live.frame_changed.connect(self.update)
         self.live.view_changed.connect(self.update)
@@ -103,7 +102,7 @@ class Canvas(QWidget):
             painter.drawRect(QRectF(self.rect()).adjusted(*[width / 2] * 2, *[-width / 2] * 2))
 
     def _paint_frame(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
-        snapshot, note, hint = frame.snapshot, frame.picture.note, self._hint(frame)
+        snapshot, note, hint = frame.snapshot, frame.picture.note, frame.snapshot.result.hint
         if viewport == snapshot.viewport:
             painter.drawImage(QPointF(), frame.image)
         else:
@@ -112,12 +111,8 @@ class Canvas(QWidget):
         axes.paint_axes(painter, viewport, snapshot.projection, snapshot.theme)
         if note:
             axes.paint_note(painter, viewport, note, snapshot.theme)
-        if hint:
-            axes.paint_hint(painter, viewport, hint, snapshot.theme, snapshot.projection)
-
-    def _hint(self, frame: Frame) -> Message | None:
-        result = frame.snapshot.result
-        return None if self._gesture and result.space.ids.size else result.hint
+        if hint and not len(snapshot.projection.xy):
+            axes.paint_hint(painter, viewport, hint, snapshot.theme)
 
     def _paint_tool(self, painter: QPainter) -> None:
         if stage := self.stage:
@@ -130,15 +125,13 @@ class Canvas(QWidget):
         stage, tool = self.stage, TOOLS[self._toolbox.tool]
         if self._gesture or stage is None:
             return
-        self._button, at = event.button(), event.position()
-        if self._button == Qt.MouseButton.LeftButton:
-            if reason := tool.blocked(self._workspace):
-                self._workspace.complain(reason)
-                return
-            self._gesture = tool.press(stage, at)
+        self._button, self._pressed = event.button(), event.position()
+        if self._button != Qt.MouseButton.LeftButton:
+            self._gesture = Pan(stage, self._pressed)
+        elif reason := tool.blocked(self._workspace):
+            self._workspace.complain(reason)
         else:
-            is_right = self._button == Qt.MouseButton.RightButton
-            self._gesture = (tool.right_press if is_right else Pan)(stage, at)
+            self._gesture = tool.press(stage, self._pressed)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(event.position())
@@ -150,8 +143,15 @@ class Canvas(QWidget):
             self.setCursor(TOOLS[self._toolbox.tool].cursor_at(stage, event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == self._button:
-            self._let_go()
+        if event.button() != self._button:
+            return
+        stage, tool, at = self._gesture and self.stage, TOOLS[self._toolbox.tool], event.position()
+        self._let_go()
+        if stage and QLineF(self._pressed, at).length() <= CLICK:
+            if self._button == Qt.MouseButton.LeftButton:
+                tool.click(stage, at)
+            elif self._button == Qt.MouseButton.RightButton:
+                tool.right_click(stage, at)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._let_go()  # the release may go to a dialog or another window

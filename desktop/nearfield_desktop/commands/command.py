@@ -20,10 +20,10 @@ from nearfield_desktop.modes import DRAWINGS, MODES
 from nearfield_desktop.state.autosave import Autosave
 from nearfield_desktop.state.workspace import Workspace
 
-# The window as commands know it: its state and its canvases, without the panels around them.
-
 
 class Shell(QMainWindow):
+    """The window as commands know it: its state and its canvases, without the panels."""
+
     axes_wanted = Signal()
 
     def __init__(self, scene: Scene) -> None:
@@ -44,9 +44,6 @@ class Shell(QMainWindow):
     def close_for_good(self) -> None:
         self.may_close = True
         self.close()
-
-
-# A command is one record, so menus, buttons and the list of shortcuts cannot disagree.
 
 
 Reason: TypeAlias = Callable[[Shell], Message | None]
@@ -76,6 +73,8 @@ class Menu:
     icon: str | None = None
     # Commands that come and go, asked for each time that the menu opens.
     changing: Callable[[Shell], Sequence[Command]] | None = None
+    # Commands that have a button or a key, and so need no entry. Their keys are listed under it.
+    unlisted: Sequence["Command | Menu"] = ()
 
 
 def toggle(

@@ -1,4 +1,4 @@
-"""The Edit menu."""
+"""The Edit menu. A selection can have a million points, so its edits go on the edit queue."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +15,7 @@ from nearfield.scene import edits, typed
 from nearfield.scene.changes import is_prepared_from_its_rows, prepared_anew
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield_desktop.canvas.placing import is_pinned, unpin
-from nearfield_desktop.canvas.tools import TOOLS
+from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import opening
 from nearfield_desktop.commands.command import Command, Menu, Shell
 from nearfield_desktop.commands.data import for_tables
@@ -24,9 +24,6 @@ from nearfield_desktop.dialogs.classes import ClassesDialog
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.render.axes import grid_steps
 from nearfield_desktop.state.workspace import Workspace
-
-# Edits of the selected points. There can be a million, so each goes on the edit queue.
-
 
 ASIDE = 16  # pixels from a point to its copy, right and down
 
@@ -53,6 +50,29 @@ def relabel(workspace: Workspace, code: int) -> None:
 def delete(workspace: Workspace) -> None:
     ids, apply = _taken(workspace), partial(_change_rows, workspace, Message("Delete"))
     workspace.edits.put(lambda dataset: edits.erase(dataset, _among(dataset, ids)), apply)
+
+
+def clear(workspace: Workspace) -> None:
+    """Erase every point. The axes, the classes and the settings stay."""
+    title = Message("Clear")
+
+    def apply(dataset: Dataset) -> None:
+        workspace.document.begin_gesture()
+        workspace.edit_points(title, dataset)
+        workspace.restart(title)
+        workspace.end_gesture()
+
+    workspace.select(None)
+    workspace.edits.put(lambda dataset: edits.erase(dataset, dataset.ids), apply)
+
+
+def paint_with(workspace: Workspace, toolbox: Toolbox, code: int) -> None:
+    """Choose a class, and put it to use: on what has just been selected, or else with the brush."""
+    toolbox.choose_class(code)
+    if toolbox.tool == "lasso" and workspace.selection is not None:
+        relabel(workspace, code)
+    elif "class" not in TOOLS[toolbox.tool].options and not TOOLS["brush"].blocked(workspace):
+        toolbox.take("brush")
 
 
 def duplicate(workspace: Workspace) -> None:
@@ -136,9 +156,6 @@ def _add_copies(workspace: Workspace, title: Message, rows: Callable[[Dataset], 
     workspace.edits.put(edit, apply)
 
 
-# The Edit menu.
-
-
 def _cannot_undo(window: Shell) -> Message | None:
     document = window.workspace.document
     can = document.history.canUndo() or window.workspace.edits.pending or document.in_gesture
@@ -173,6 +190,10 @@ def _cannot_jitter(window: Shell) -> Message | None:
     return _nothing_selected(window)
 
 
+def _cannot_paint(window: Shell) -> Message | None:
+    return for_tables(window) or TOOLS["brush"].blocked(window.workspace)
+
+
 def _add_class(window: Shell) -> None:
     dataset = edits.add_class(window.workspace.scene.dataset)
     window.workspace.edit_classes(Message("Add a class"), dataset)
@@ -198,7 +219,7 @@ def _paint_with(code: int) -> Command:
         return None if exists else Message("There are not so many classes. Add one first.")
 
     return Command(
-        Message("Unlabelled") if code == UNLABELLED else Message("Class {n}", n=code + 1),
+        Message("No class") if code == UNLABELLED else Message("Class {n}", n=code + 1),
         lambda window: window.toolbox.choose_class(code),
         (str(code + 1),),
         checked=lambda window: window.toolbox.code == code,
@@ -276,13 +297,14 @@ CLASSES = Command(
 )
 TAKE_TOOL = [_take_tool(name) for name in TOOLS]
 
+CLEAR = Command(Message("Clear"), lambda window: clear(window.workspace), blocked=_cannot_paint)
+
 MENU = Menu(
     Message("&Edit"),
-    [
-        *(UNDO, REDO, None, COPY_RESULTS, PASTE, None),
-        *(SELECT_ALL, SELECT_NONE, *ON_SELECTION, UNPIN, None),
+    [UNDO, REDO, None, COPY_RESULTS, PASTE, None, SELECT_ALL, DUPLICATE, DELETE, None, CLASSES],
+    unlisted=[
+        *(SELECT_NONE, RELABEL, JITTER, UNPIN),
         Menu(Message("Tool"), TAKE_TOOL),
         Menu(Message("Paint with"), [_paint_with(code) for code in range(UNLABELLED, 9)]),
-        *(ADD_CLASS, CLASSES),
     ],
 )

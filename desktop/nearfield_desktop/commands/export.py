@@ -1,4 +1,4 @@
-"""The Export menu's further tables, its script and its options."""
+"""Exporting tables, reports and code from the window."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QLocale, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QPushButton, QRadioButton, QWidget
 
 from nearfield.analysis.result import Result
 from nearfield.data.reading import read_table
 from nearfield.data.table import Table
 from nearfield.export.kinds import (
+    EXPORT_KINDS,
     Export,
     endings_for,
     table_remarks,
@@ -26,18 +27,21 @@ from nearfield.export.tables import TABLE_FORMATS, table_as_text
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import copied_rows
-from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, only_in
+from nearfield_desktop.commands.command import Command, Reason, Shell, only_in
 from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read, ask_to_write
 from nearfield_desktop.state.display import TABLE_KINDS
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import LANGUAGES, shown, tr, translated
-from nearfield_desktop.widgets.layout import column, label
+from nearfield_desktop.widgets.layout import column, label, link, panel, row
 from nearfield_desktop.widgets.number_table import NumberTable, table_cells
 
-# Another file's rows with their results, before they are written anywhere.
+VERBATIM_KEY, QUOTE_ROWS_KEY = "verbatim", "quote rows"  # the options that are not keys of EXTRAS
+MOST_COPIED_CELLS = 2_000_000  # more would stall the window, and the program that takes them
 
 
 class LabelledDialog(Dialog):
+    """Another file's rows with their results, before they are written anywhere."""
+
     def __init__(self, parent: QWidget, name: str, rows: NewRows) -> None:
         super().__init__(parent, Message("Label another file"))
         columns, count = rows.table.columns, len(rows.table)
@@ -58,14 +62,52 @@ class LabelledDialog(Dialog):
         self.resize(780, 520)
 
 
-# Exporting from the window.
+class ExportDialog(Dialog):
+    """A choice among commands, with their options. Those that do not apply are left out."""
+
+    def __init__(
+        self,
+        window: Shell,
+        title: Message,
+        choices: Sequence[Command],
+        options: Sequence[Command],
+        others: Sequence[Command] = (),
+    ) -> None:
+        super().__init__(window, title)
+        self._window = window
+        self._choices = {QRadioButton(tr(c.title)): c for c in choices if not c.blocked(window)}
+        next(iter(self._choices)).setChecked(True)
+        boxes = [self._box(option) for option in options if not option.blocked(window)]
+        self.lay_out(
+            column(*self._choices),
+            panel(kind="rule"),
+            column(*boxes),
+            links_instead(self, window, others),
+            confirm=Message("Export…"),
+        )
+        self.setMinimumWidth(380)
+
+    def _box(self, option: Command) -> QCheckBox:
+        box = QCheckBox(tr(option.title))
+        box.setChecked(bool(option.checked and option.checked(self._window)))
+        box.clicked.connect(lambda: option.run(self._window))
+        return box
+
+    def confirm(self) -> None:
+        next(each for button, each in self._choices.items() if button.isChecked()).run(self._window)
 
 
-VERBATIM_KEY, QUOTE_ROWS_KEY = (
-    "verbatim",
-    "quote rows",
-)  # the export options that are not keys of EXTRAS
-MOST_COPIED_CELLS = 2_000_000  # more would stall the window, and the program that takes them
+def links_instead(dialog: Dialog, window: Shell, commands: Sequence[Command]) -> QLayout:
+    """Return a row of links, each of which leaves the dialog for another command."""
+
+    def leave_for(command: Command) -> None:
+        dialog.reject()
+        command.run(window)
+
+    usable = (each for each in commands if not each.blocked(window))
+    return row(
+        *(link(tr(each.title), partial(leave_for, each)) for each in usable), None, spacing=16
+    )
 
 
 def current_export(workspace: Workspace) -> Export:
@@ -104,16 +146,14 @@ def export_clusters(
     ask_to_export(window, title, export, TABLE_FORMATS, suffix)
 
 
-def export_report(window: Shell) -> None:
-    export = _table_export(window)
-    ask_to_export(
-        window, Message("Export a report"), export, endings_for("report"), "-report", opens=True
-    )
+def export_report(window: Shell, endings: Sequence[str] = ()) -> None:
+    title, endings = Message("Export a report"), endings or endings_for("report")
+    ask_to_export(window, title, _table_export(window), endings, "-report", opens=True)
 
 
 def export_script(window: Shell) -> None:
     export = current_export(window.workspace)
-    ask_to_export(window, Message("Export as Python"), export, endings_for("code"), "-labels")
+    ask_to_export(window, Message("Export code"), export, endings_for("code"), "-labels")
 
 
 def copy_rows(window: Shell, data_alone: bool) -> None:
@@ -196,9 +236,6 @@ def ask_to_export(
     ask_to_write(window, title, kinds, (stem or workspace.document.stem) + suffix, write)
 
 
-# The Export menu's further tables, its script and its options.
-
-
 def _option(name: str, title: Message, blocked: Reason = lambda window: None) -> Command:
     return Command(
         title,
@@ -211,21 +248,41 @@ def _option(name: str, title: Message, blocked: Reason = lambda window: None) ->
 EXTRA = {name: _option(name, extra.title, only_in(extra.mode)) for name, extra in EXTRAS.items()}
 VERBATIM = _option(VERBATIM_KEY, Message("Keep formula-like text verbatim"))
 QUOTE_ROWS = _option(QUOTE_ROWS_KEY, Message("Quote real rows in a report"))
-OPTIONS = Menu(Message("Options"), [*EXTRA.values(), None, VERBATIM, QUOTE_ROWS])
 COPY_RESULTS = Command(
     Message("Copy with results"), partial(copy_rows, data_alone=False), ("Ctrl+C",)
 )
 COPY_DATA = Command(Message("Copy data"), partial(copy_rows, data_alone=True))
 CENTRES = Command(
-    Message("Export centres…"),
+    Message("The centres"),
     lambda window: export_clusters(window, Message("Export centres"), centres_table, "-centres"),
     blocked=only_in("kmeans"),
 )
 PROFILES = Command(
-    Message("Export profiles…"),
+    Message("Each cluster’s profile"),
     lambda window: export_clusters(window, Message("Export profiles"), profiles_table, "-profiles"),
     blocked=only_in("kmeans"),
 )
+RESULTS = Command(Message("The rows, with their results"), export_results, ("Ctrl+E",))
+DATA = Command(Message("The data alone"), export_data, ("Ctrl+Shift+E",))
 REPORT = Command(Message("Export a report…"), export_report, ("Ctrl+Shift+R",))
-SCRIPT = Command(Message("Export as Python…"), export_script)
+SCRIPT = Command(Message("Code…"), export_script)
 LABEL_ANOTHER = Command(Message("Label another file…"), label_another_file)
+
+
+def _choose_table(window: Shell) -> None:
+    tables, options = (RESULTS, DATA, CENTRES, PROFILES), (*EXTRA.values(), VERBATIM)
+    ExportDialog(
+        window, Message("Export a table"), tables, options, (COPY_RESULTS, COPY_DATA)
+    ).open()
+
+
+def _choose_report(window: Shell) -> None:
+    kinds = [
+        Command(EXPORT_KINDS[ending].title, partial(export_report, endings=[ending]))
+        for ending in endings_for("report")
+    ]
+    ExportDialog(window, Message("Export a report"), kinds, [QUOTE_ROWS]).open()
+
+
+CHOOSE_TABLE = Command(Message("Table…"), _choose_table)
+CHOOSE_REPORT = Command(Message("Report or slides…"), _choose_report)

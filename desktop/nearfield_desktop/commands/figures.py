@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -16,7 +16,8 @@ from nearfield.export.tables import check_not_source
 from nearfield.messages import InputError, Message
 from nearfield.scene.scene import Scene
 from nearfield_desktop import figures
-from nearfield_desktop.commands.command import Command, Menu, Shell, unavailable
+from nearfield_desktop.commands.command import Command, Shell
+from nearfield_desktop.commands.export import links_instead
 from nearfield_desktop.dialogs.dialog import Dialog, FileKinds, ask_to_write
 from nearfield_desktop.figures import (
     FIGURE_FORMATS,
@@ -33,11 +34,10 @@ from nearfield_desktop.theme import DARK, LIGHT, appearance, use_font
 from nearfield_desktop.widgets.layout import label, row
 from nearfield_desktop.workers import Lane
 
-# Choosing what an exported figure or animation looks like.
-
-
 PREVIEW_WIDTH, PREVIEW_HEIGHT = 560, 315
-SMALLEST_SIDE = 200
+MOST_CHARTS = 3  # that the dialog links to. A right-click exports any chart
+SMALLEST_SIDE, LARGEST_STILL, LARGEST_ANIMATED = 200, 8000, 1920
+STILL, ANIMATED = FigureOptions(), FigureOptions(960, 540)
 
 
 class FigureDialog(Dialog):
@@ -45,12 +45,13 @@ class FigureDialog(Dialog):
 
     def __init__(
         self,
-        parent: QWidget,
+        parent: Shell,
         title: Message,
         options: FigureOptions,
         largest_side: int,
         preview: Callable[[FigureOptions], QImage],
         then: Callable[[FigureOptions], object],
+        others: Sequence[Command],
     ) -> None:
         super().__init__(parent, title)
         self._preview, self._then = preview, then
@@ -67,6 +68,7 @@ class FigureDialog(Dialog):
         self.lay_out(
             self.picture,
             row(size, None, self.legend, self.caption, self.dark, spacing=14),
+            links_instead(self, parent, others),
             confirm=Message("Export…"),
         )
         self._redraw()
@@ -109,13 +111,6 @@ class FigureDialog(Dialog):
         self.picture.setPixmap(QPixmap.fromImage(image))
 
 
-# Exporting and copying figures: from the window, and without one.
-
-
-STILL, ANIMATED = FigureOptions(), FigureOptions(960, 540)
-LARGEST_STILL, LARGEST_ANIMATED = 8000, 1920
-
-
 def write_figure(figure: Figure, path: Path) -> None:
     """Write a still or an animation, by the path's ending."""
     check_not_source(figure.results[0].space.dataset.table, path)
@@ -146,7 +141,8 @@ def write_without_a_window(scene: Scene, path: Path) -> None:
 
 
 def export_figure(window: Shell) -> None:
-    _ask(window, Message("Export a figure"), FIGURE_KINDS, STILL, LARGEST_STILL)
+    others = [ANIMATION, *_charts_on_show(window)[:MOST_CHARTS], COPY_FIGURE]
+    _ask(window, Message("Export a figure"), FIGURE_KINDS, STILL, LARGEST_STILL, others)
 
 
 def export_animation(window: Shell) -> None:
@@ -166,7 +162,12 @@ def copy_figure(window: Shell) -> None:
 
 
 def _ask(
-    window: Shell, title: Message, kinds: FileKinds, usual: FigureOptions, largest: int
+    window: Shell,
+    title: Message,
+    kinds: FileKinds,
+    usual: FigureOptions,
+    largest: int,
+    others: Sequence[Command] = (),
 ) -> None:
     workspace, figure = window.workspace, _figure_as_shown(window)
 
@@ -182,7 +183,7 @@ def _ask(
 
     usual = replace(usual, theme=appearance().theme)
     FigureDialog(
-        window, title, usual, largest, lambda options: _image(figure(options)), ask_where
+        window, title, usual, largest, lambda options: _image(figure(options)), ask_where, others
     ).open()
 
 
@@ -214,9 +215,6 @@ def export_chart(window: Shell, chart: QWidget) -> None:
     ask_to_write(window, Message("Export the chart"), FIGURE_KINDS, name, save)
 
 
-# The commands that make pictures for slides.
-
-
 def _has_no_steps(window: Shell) -> Message | None:
     return None if window.workspace.playback.track.last else Message("There are no steps to play.")
 
@@ -229,7 +227,7 @@ def _charts_on_show(window: Shell) -> list[Command]:
         )
         for chart in window.findChildren(QWidget)
         if isinstance(chart, figures.CHART_KINDS) and not chart.visibleRegion().isEmpty()
-    ] or unavailable(Message("No chart is on show"))
+    ]
 
 
 def offer_chart_menu(window: Shell, at: QPoint) -> None:
@@ -244,14 +242,11 @@ def offer_chart_menu(window: Shell, at: QPoint) -> None:
         menu.popup(at)
 
 
-FIGURE = Command(Message("Export a figure…"), export_figure, ("Ctrl+Shift+F",))
+FIGURE = Command(Message("Figure or animation…"), export_figure, ("Ctrl+Shift+F",))
 ANIMATION = Command(
-    Message("Export an animation…"),
+    Message("Animation…"),
     export_animation,
     ("Ctrl+Shift+G",),
     blocked=_has_no_steps,
 )
 COPY_FIGURE = Command(Message("Copy the figure"), copy_figure, ("Ctrl+Shift+C",))
-CHARTS = Menu(Message("Export a chart"), changing=_charts_on_show)
-
-ENTRIES = (FIGURE, ANIMATION, CHARTS, COPY_FIGURE)

@@ -1,4 +1,4 @@
-"""The File menu."""
+"""The File menu, and offering back the work that a crash left unsaved."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from nearfield.data.samples import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.file import load_scene
 from nearfield_desktop import preferences
-from nearfield_desktop.commands import data, export, figures, opening, saving
+from nearfield_desktop.commands import data, export, figures, lessons, opening, saving
 from nearfield_desktop.commands.command import Command, Menu, Shell, toggle, unavailable
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.state import autosave
@@ -18,8 +18,6 @@ from nearfield_desktop.state.autosave import Draft
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import label
-
-# Offering back the work that a crash left unsaved. It stays on disk until the user decides.
 
 
 def describe(draft: Draft) -> Message:
@@ -63,9 +61,6 @@ class DiscardDialog(Dialog):
                 claim.remove()
 
 
-# The File menu's commands that keep work and bring it back.
-
-
 def _recent_files(window: Shell) -> list[Command]:
     commands = [
         Command(
@@ -92,11 +87,8 @@ RECENT = Menu(Message("Open recent"), changing=_recent_files)
 RECOVER = Menu(Message("Recover"), changing=_drafts)
 
 
-# The File menu.
-
-
 NEW = Command(Message("New"), opening.new_canvas, ("Ctrl+N",))
-OPEN = Command(Message("Open…"), opening.ask_for_file, ("Ctrl+O",), "folder-open-outline")
+OPEN = Command(Message("Open…"), opening.ask_for_file, ("Ctrl+O",))
 SAMPLES = Menu(
     Message("Samples"),
     [
@@ -112,19 +104,20 @@ SAMPLES = Menu(
         ),
         data.SAMPLE,
     ],
-    "shape-outline",
 )
-EXPORT_RESULTS = Command(Message("Export with results…"), export.export_results, ("Ctrl+E",))
-EXPORT_DATA = Command(Message("Export data…"), export.export_data, ("Ctrl+Shift+E",))
+EXPORT_RESULTS, EXPORT_DATA = export.RESULTS, export.DATA
 EXPORT = Menu(
     Message("Export"),
     [
-        *(export.REPORT, EXPORT_RESULTS, EXPORT_DATA, export.OPTIONS, None),
-        *(export.COPY_RESULTS, export.COPY_DATA, None),
-        *(export.CENTRES, export.PROFILES, export.SCRIPT, export.LABEL_ANOTHER, None),
-        *(data.EXPORT, *figures.ENTRIES),
+        export.CHOOSE_TABLE,
+        export.CHOOSE_REPORT,
+        figures.FIGURE,
+        data.EXPORT,
+        export.SCRIPT,
+        None,
+        export.LABEL_ANOTHER,
     ],
-    "export-variant",
+    unlisted=[export.RESULTS, export.DATA, export.REPORT, figures.ANIMATION, figures.COPY_FIGURE],
 )
 OPEN_PAUSED = toggle(Message("Open this scene paused"), "view.opens_paused")
 QUIT = Command(
@@ -133,5 +126,9 @@ QUIT = Command(
 
 MENU = Menu(
     Message("&File"),
-    [NEW, OPEN, RECENT, RECOVER, SAMPLES, None, SAVE, SAVE_AS, OPEN_PAUSED, EXPORT, None, QUIT],
+    [
+        *(NEW, OPEN, RECENT, RECOVER, None),
+        *(SAMPLES, lessons.MENU, None),
+        *(SAVE, SAVE_AS, OPEN_PAUSED, EXPORT, None, QUIT),
+    ],
 )

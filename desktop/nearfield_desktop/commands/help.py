@@ -4,13 +4,14 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLabel, QLayout, QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
 from nearfield.data.samples import SAMPLES
 from nearfield.files import reason_for, replacing
@@ -18,14 +19,15 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.file import ENDING, MEDIA_TYPE
 from nearfield_desktop.commands.command import Command, Menu, Shell
 from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.dialogs.manual import Manual
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import column, label, panel, row, scrolling
 from nearfield_resources import FOLDER
 
-# Adding Nearfield to the Linux application menu, and associating scenes with it.
+COLUMNS = 3  # of the list of shortcuts
 
-
+# These add Nearfield to the Linux application menu, and associate scenes with it.
 _ENTRY = f"""\
 [Desktop Entry]
 Type=Application
@@ -92,9 +94,6 @@ def _quoted(command: Sequence[str]) -> str:
     return " ".join(f'"{argument}"' for argument in arguments).translate(_ESCAPES)
 
 
-# The Help menu's command that adds Nearfield to the application menu.
-
-
 def _add(window: Shell) -> None:
     added = Notice(Message("Nearfield is now in the application menu, and opens .nearfield files."))
     window.workspace.tasks.start(
@@ -109,9 +108,6 @@ ADD_TO_MENU = Command(
     _add,
     blocked=lambda window: None if sys.platform == "linux" else Message("This is for Linux."),
 )
-
-
-# The version, and whom the bundled data is by.
 
 
 class AboutDialog(Dialog):
@@ -139,18 +135,16 @@ class AboutDialog(Dialog):
         self.setMinimumWidth(460)
 
 
-# The list of shortcuts, read from the menus themselves.
-
-
-COLUMNS = 3
-
-
 class ShortcutsDialog(Dialog):
-    def __init__(self, parent: QWidget, menus: QMenuBar) -> None:
+    """The list of shortcuts, read from the window's actions."""
+
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Message("Keyboard shortcuts"))
-        groups = [group for action in menus.actions() for group in _groups(action)]
+        groups = defaultdict[str, list[QAction]](list)
+        for action in filter(QAction.shortcuts, parent.actions()):
+            groups[action.data()].append(action)
         columns = [column(spacing=3) for _ in range(COLUMNS)]
-        for title, actions in groups:
+        for title, actions in groups.items():
             shortest = min(columns, key=lambda each: each.count())
             shortest.addWidget(label(title, "strong"))
             for action in actions:
@@ -158,7 +152,7 @@ class ShortcutsDialog(Dialog):
             shortest.addSpacing(12)
         for each in columns:
             each.addStretch()
-        more = tr("Alt opens the menus, which hold every command. Tab moves through the controls.")
+        more = tr("Alt opens the menus. Tab moves through the controls, and Enter presses one.")
         content = panel(row(*columns, spacing=32, margins=(0, 0, 10, 0)))
         self.lay_out(
             scrolling(content),
@@ -171,33 +165,25 @@ class ShortcutsDialog(Dialog):
         )
 
 
-def _groups(owner: QAction) -> Iterator[tuple[str, list[QAction]]]:
-    """Yield the title and the actions with keys of a menu, and then of each menu in it."""
-    menu = owner.menu()
-    if isinstance(menu, QMenu):
-        if with_keys := [action for action in menu.actions() if action.shortcuts()]:
-            yield owner.iconText(), with_keys
-        for action in menu.actions():
-            yield from _groups(action)
-
-
 def _line(action: QAction) -> QLayout:
     keys = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
     return row(label(action.iconText()), None, label("  ·  ".join(keys), "muted"), spacing=14)
 
 
-# The Help menu.
+def _show_manual(window: Shell) -> None:
+    manual = window.findChild(Manual) or Manual(window)
+    manual.show()
+    manual.raise_()
 
 
-def _show_shortcuts(window: Shell) -> None:
-    ShortcutsDialog(window, window.menuBar()).open()
-
-
-SHORTCUTS = Command(Message("Keyboard shortcuts"), _show_shortcuts, ("F1",))
+MANUAL = Command(Message("Manual"), _show_manual, ("F1",))
+SHORTCUTS = Command(
+    Message("Keyboard shortcuts"), lambda window: ShortcutsDialog(window).open(), ("?",)
+)
 ABOUT = Command(
     Message("About Nearfield"),
     lambda window: AboutDialog(window).open(),
     role=QAction.MenuRole.AboutRole,
 )
 
-MENU = Menu(Message("&Help"), [SHORTCUTS, None, ADD_TO_MENU, ABOUT])
+MENU = Menu(Message("&Help"), [MANUAL, SHORTCUTS, None, ADD_TO_MENU, ABOUT])

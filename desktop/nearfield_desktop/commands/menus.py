@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nearfield_desktop.commands import data, edit, file, help, lessons, run, view
+from nearfield_desktop.commands import data, edit, file, help, run, view
 from nearfield_desktop.commands.command import Command, Menu, Shell
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import set_icon
 
 IN_GESTURE_MS = 150  # a refresh for every move of the brush would slow the picture
-MENUS = (file.MENU, edit.MENU, data.MENU, view.MENU, run.MENU, lessons.MENU, help.MENU)
+MENUS = (file.MENU, edit.MENU, data.MENU, view.MENU, run.MENU, help.MENU)
 
 # Page Up and Page Down are not among these, so that a clicker always steps the timeline.
 ALONG = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)
@@ -55,6 +55,11 @@ class Actions(QObject):
             if described.changing:
                 menu.aboutToShow.connect(lambda: self._fill(menu, described))
             self._fill(menu, described)
+            for entry in (*described.entries, *described.unlisted):
+                if isinstance(entry, Menu):
+                    self.menu(entry)
+                elif entry:
+                    self.action(entry).setData(menu.menuAction().iconText())  # for Help to group by
         return self._menus[described]
 
     def refresh_soon(self) -> None:
@@ -64,6 +69,9 @@ class Actions(QObject):
     def refresh(self) -> None:
         for command, action in self._actions.items():
             self._show(command, action)
+        for described, menu in self._menus.items():
+            if not described.changing:  # a menu in which nothing applies is out of sight
+                menu.menuAction().setVisible(any(each.isEnabled() for each in menu.actions()))
 
     def _new_action(self, command: Command, owner: QObject) -> QAction:
         action = QAction(

@@ -21,8 +21,6 @@ from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import label
 
-# Typing the starting centres of k-means.
-
 
 class CentresDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace, result: Result) -> None:
@@ -54,9 +52,6 @@ def _start_of(result: Result) -> Floats:
     steps = result.steps if isinstance(result, KMeansResult) else ()
     given = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
     return next((step.centres for step in steps if step.kind == "start"), given)
-
-
-# The Run menu.
 
 
 def has_no_steps(window: Shell) -> Message | None:
@@ -144,18 +139,6 @@ CANCEL = Command(
 
 MENU = Menu(
     Message("&Run"),
-    [
-        PLAY,
-        STEP_FORWARD,
-        STEP_BACK,
-        TO_START,
-        TO_END,
-        SPEED,
-        None,
-        RUN_AGAIN,
-        TYPE_CENTRES,
-        WORKING,
-        PAUSE_AT_START,
-        CANCEL,
-    ],
+    [PLAY, STEP_FORWARD, STEP_BACK, PAUSE_AT_START, None, RUN_AGAIN, TYPE_CENTRES, WORKING],
+    unlisted=[TO_START, TO_END, CANCEL],
 )

@@ -31,7 +31,7 @@ from nearfield_desktop.text import (
 from nearfield_desktop.theme import THEMES, appearance
 from nearfield_desktop.widgets.layout import label, line_edit
 
-# Setting the axes' names and ranges.
+ZOOM = 1.4
 
 
 class AxesDialog(Dialog):
@@ -88,12 +88,6 @@ class AxesDialog(Dialog):
         ):
             raise InputError("Each range must run from a smaller number to a larger one.")
         return Bounds(left, right, bottom, top)
-
-
-# The View menu.
-
-
-ZOOM = 1.4
 
 
 def _switch_mode(name: ModeName, number: int) -> Command:
@@ -197,7 +191,7 @@ def _theme(title: Message, name: str) -> Command:
 
 SWITCH_MODE = [_switch_mode(name, number) for number, name in enumerate(MODES, 1)]
 SHOW_VIEW = {name: _show_view(name) for name in VIEWS}
-COMPARE = Command(Message("Compare"), _compare, ("Ctrl+D",), "compare-horizontal", _comparing)
+COMPARE = Command(Message("Compare"), _compare, ("Ctrl+D",), checked=_comparing)
 OTHER_PANE = Command(
     Message("Switch to the other half"),
     lambda window: window.workspace.activate(1 - window.workspace.active),
@@ -221,9 +215,7 @@ AXES = Command(Message("Axes…"), _edit_axes)
 MENU = Menu(
     Message("&View"),
     [
-        *(*SWITCH_MODE, None),
-        *(*SHOW_VIEW.values(), None),
-        *(COMPARE, OTHER_PANE, PRESENT, SIDE_PANEL, None),
+        *(COMPARE, PRESENT, SIDE_PANEL, None),
         Command(Message("Fit to the data"), _fit, ("F",), at_once=True),
         Command(
             Message("Zoom in"), lambda window: window.canvas.zoom(ZOOM), ("+", "="), at_once=True
@@ -232,13 +224,19 @@ MENU = Menu(
             Message("Zoom out"), lambda window: window.canvas.zoom(1 / ZOOM), ("-",), at_once=True
         ),
         *(AXES, None),
-        REGIONS,
-        toggle(Message("Grid, with snapping"), "view.grid", ("Shift+G",), _has_no_grid),
-        toggle(Message("Names of points"), "view.names"),
-        toggle(Message("Trails"), "view.trails", ("T",), only_in("kmeans")),
-        toggle(Message("Membership lines"), "view.membership", ("M",), only_in("kmeans")),
-        toggle(Message("Contours of equal distance"), "view.contours", (), only_in("kmeans")),
-        None,
+        Menu(
+            Message("Show"),
+            [
+                REGIONS,
+                toggle(Message("Grid, with snapping"), "view.grid", ("Shift+G",), _has_no_grid),
+                toggle(Message("Names of points"), "view.names"),
+                toggle(Message("Trails"), "view.trails", ("T",), only_in("kmeans")),
+                toggle(Message("Membership lines"), "view.membership", ("M",), only_in("kmeans")),
+                toggle(
+                    Message("Contours of equal distance"), "view.contours", (), only_in("kmeans")
+                ),
+            ],
+        ),
         Menu(
             Message("Appearance"),
             [
@@ -255,4 +253,5 @@ MENU = Menu(
             ],
         ),
     ],
+    unlisted=[*SWITCH_MODE, *SHOW_VIEW.values(), OTHER_PANE],
 )

@@ -1,6 +1,8 @@
 """The rows of controls that the modes have in common."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,6 +10,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF, QShowEvent, QValidator
 from PySide6.QtWidgets import QLayout, QToolButton, QWidget
 
+from nearfield.analysis.kmeans import KMeansResult, cluster_names
+from nearfield.analysis.run import final_result
 from nearfield.analysis.supervised import Supervised
 from nearfield.analysis.views.probe import unit_ball
 from nearfield.arrays import Floats
@@ -15,8 +19,10 @@ from nearfield.messages import InputError, Message
 from nearfield.metrics import METRICS, Metric
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.recipe import MOST_PLAIN
-from nearfield.scene.changes import setting, with_value
+from nearfield.scene.changes import setting, with_setting, with_value
 from nearfield.scene.columns import ON_THE_GLOBE, is_on_the_globe
+from nearfield.scene.dataset import UNLABELLED, Dataset
+from nearfield.scene.edits import with_new_classes
 from nearfield.scene.settings import KMeansSettings, NeighbourSettings, Pane
 from nearfield.summary.content import Headline
 from nearfield_desktop.render.marks import translucent
@@ -33,9 +39,6 @@ from nearfield_desktop.widgets.controls import (
     in_use,
 )
 from nearfield_desktop.widgets.layout import ElidedLabel, button, column, label, panel, row
-
-# A small picture of what a metric counts as near.
-
 
 SIDE = 28
 FAR = 9.0  # well off the picture, which reaches a little past 1
@@ -202,6 +205,37 @@ def metric_of(name: str, p: float) -> Metric | None:
         return Metric.named(name, p)
     except InputError:
         return None
+
+
+def turn_into_classes(workspace: Workspace) -> None:
+    """Make the clusters of k-means the classes, and go to KNN, as one undo step."""
+    before, index, pane = workspace.scene, workspace.active, workspace.pane
+    title, clustering = Message("Turn clusters into classes"), with_setting(pane, "mode", "kmeans")
+    awaited = (
+        workspace.awaited_result()
+        if pane == clustering
+        else partial(final_result, before.dataset, clustering)
+    )
+
+    def work() -> Dataset:
+        result = awaited()
+        if result.hint:
+            raise InputError(result.hint)
+        assert isinstance(result, KMeansResult) and result.model is not None
+        codes = result.space.spread(result.model.labels_, UNLABELLED)
+        return with_new_classes(before.dataset, cluster_names(result.named(pane)), codes)
+
+    def done(dataset: Dataset) -> None:
+        scene = workspace.scene
+        now = [each.inputs() for each in scene.panes[index : index + 1]]
+        if scene.dataset is not before.dataset or now != [pane.inputs()]:
+            workspace.complain(Message("The clusters changed meanwhile. Try again."))
+            return
+        scene = scene.with_pane(index, with_setting(scene.panes[index], "mode", "knn"))
+        workspace.select(None)
+        workspace.apply(title, replace(scene, dataset=dataset), None)
+
+    workspace.tasks.start(title, work, done, slot="classes")
 
 
 def k_and_distance(settings: KMeansSettings | NeighbourSettings) -> list[Message]:

@@ -132,7 +132,7 @@ def main_settings(pane: Pane) -> list[Message]:
 
 
 WEIGHTLESS = 90  # the strength of a point that does not count
-INVITATION = Message("Hover with the Probe tool to see which points make the curve.")
+INVITATION = Message("Hover with the Move tool to see which points make the curve.")
 PREDICTING = Message("Predicting each row from the others…")
 
 
@@ -261,7 +261,6 @@ MODE = Mode(
         picture,
         lambda result: Track(),
         summary,
-        tools=("probe",),
         probe=ProbeRules(lambda snapshot, place: float(place[0]), blocked=_has_no_curve),
         follows_pointer=lambda pane: True,
     ),

@@ -265,5 +265,7 @@ def caption_of(frame: Frame | None) -> tuple[str, str]:
     """Return the title of what is on show, and the sentence about it."""
     if frame is None:
         return "", ""
+    if (hint := frame.snapshot.result.hint) and len(frame.snapshot.projection.xy):
+        return tr(hint), ""  # an empty canvas has it in its middle
     title, caption = frame.picture.title, frame.picture.caption or frame.picture.invitation
     return tr(title) if title else "", tr(caption) if caption else ""

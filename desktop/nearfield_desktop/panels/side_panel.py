@@ -3,12 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedLayout, QWidget
 
+from nearfield.messages import Message
+from nearfield_desktop.commands.command import ActionOf, Command
+from nearfield_desktop.commands.export import REPORT, RESULTS
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import Deferred, column, panel, scrolling
 
@@ -18,11 +21,12 @@ WIDTH = 300
 class SidePanel(QFrame):
     """Each mode's page is built when that mode is first used."""
 
-    def __init__(self, workspace: Workspace, report: QAction) -> None:
+    def __init__(self, workspace: Workspace, action: ActionOf) -> None:
         super().__init__()
         self.setProperty("kind", "side")
-        self._workspace, self._report, self._stack = workspace, report, QStackedLayout(self)
+        self._workspace, self._action, self._stack = workspace, action, QStackedLayout(self)
         self._pages: dict[str, QWidget] = {}
+        self._buttons: list[QPushButton] = []
         self._stack.addWidget(panel())  # blank, while a page is being built
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._build)
@@ -34,11 +38,21 @@ class SidePanel(QFrame):
 
     def _show(self) -> None:
         self.setMinimumWidth(round(WIDTH * appearance().zoom))
+        for each in self._buttons:
+            each.setText(title := tr(self._next_step()[0]))
+            each.setAccessibleName(title)
         if page := self._pages.get(self._workspace.pane.mode):
             self._stack.setCurrentWidget(page)
         else:
             self._stack.setCurrentIndex(0)
             self._soon.start()
+
+    def _next_step(self) -> tuple[Message, Command]:
+        """Who opened a file wants it explained. Who drew points wants those points."""
+        dataset = self._workspace.scene.dataset
+        if dataset.table.source.format or dataset.photo:
+            return REPORT.title, REPORT
+        return Message("Export labelled points…"), RESULTS
 
     def _build(self) -> None:
         """Building a page, and styling it, each take a turn of their own: together they stall."""
@@ -53,9 +67,9 @@ class SidePanel(QFrame):
         result = Deferred(partial(mode.result, self._workspace))
         layout = column(mode.controls(self._workspace), panel(kind="rule"), result, spacing=0)
         layout.setStretchFactor(result, 1)
-        settings, export = scrolling(panel(layout)), QPushButton(self._report.text())
-        export.setAccessibleName(export.text())
+        settings, export = scrolling(panel(layout)), QPushButton()
         export.setProperty("kind", "primary")
         export.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        export.clicked.connect(self._report.trigger)
+        export.clicked.connect(lambda: self._action(self._next_step()[1]).trigger())
+        self._buttons.append(export)
         return panel(column(settings, column(export, margins=(15, 4, 15, 12)), spacing=0))

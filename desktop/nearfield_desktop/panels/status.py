@@ -1,4 +1,4 @@
-"""The bottom line, and the notice that floats over the view."""
+"""The bottom line, and the notice that takes its place."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
@@ -11,6 +11,8 @@ from nearfield_desktop.theme import set_icon
 from nearfield_desktop.widgets.layout import ElidedLabel, button, label, panel, restyle, row
 
 PROGRESS_MS = 250  # work that ends sooner is never announced
+NOTICE_MS = 7000
+KEPT_CLEAR = 0.3  # of the line, at its left: the counts, and Cancel
 
 
 class StatusBar(QStatusBar):
@@ -84,15 +86,11 @@ class StatusBar(QStatusBar):
         self._hint.setText(f"{tr(hint)} · {tr('Space plays · ← → step')}")
 
 
-# The notice that floats over the view.
-
-
-NOTICE_MS = 7000
-FLOOR = 48  # leaves the axis clear, and the line under a compared canvas
-
-
 class NoticeBar(QFrame):
-    """News fades after a while. A problem stays until it is closed or the scene changes."""
+    """It lies over the bottom line, where it hides no point and moves none.
+
+    News fades after a while. A problem stays until it is closed or the scene changes.
+    """
 
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent)
@@ -102,7 +100,7 @@ class NoticeBar(QFrame):
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         close = button(text=tr("Close"))
         set_icon(close, "close", "muted")
-        self.setLayout(row(self._text, self._offer, close, spacing=12, margins=(14, 5, 6, 5)))
+        self.setLayout(row(self._text, self._offer, close, spacing=12, margins=(12, 0, 2, 0)))
         self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
         for signal in (
             close.clicked,
@@ -130,15 +128,14 @@ class NoticeBar(QFrame):
             self.dismiss()
 
     def _settle(self) -> None:
-        """Sit at the bottom of the view, as wide as the text needs."""
+        """Sit in the window's bottom right corner, as wide as the text needs."""
         room = self.parentWidget()
         assert room is not None
         offer = self._offer.sizeHint().width() + 12 if self.shown and self.shown.offer else 0
         wanted = self._text.fontMetrics().horizontalAdvance(self._text.text()) + offer + 76
-        width = min(wanted, room.width() - 40)
+        width = min(wanted, round(room.width() * (1 - KEPT_CLEAR)))
         height = self.heightForWidth(width)
-        top = room.height() - height - FLOOR
-        self.setGeometry((room.width() - width) // 2, top, width, height)
+        self.setGeometry(room.width() - width - 2, room.height() - height - 1, width, height)
 
     def _show(self, notice: Notice) -> None:
         self.shown = notice

@@ -14,7 +14,7 @@ from nearfield.arrays import Floats
 from nearfield.charts.numbers import Notation, Ruler, round_step
 from nearfield.messages import Message
 from nearfield.scene.typed import FEW_ROWS
-from nearfield_desktop.render.marks import Ink, Segments, points_at, translucent
+from nearfield_desktop.render.marks import Ink, Segments, points_at
 from nearfield_desktop.render.picture import Picture, Snapshot
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.text import shown, tr
@@ -118,25 +118,12 @@ def paint_note(painter: QPainter, viewport: Viewport, note: Message, theme: Them
     painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.TextFlag.TextWordWrap, tr(note))
 
 
-def paint_hint(
-    painter: QPainter, viewport: Viewport, hint: Message, theme: Theme, projection: Projection
-) -> None:
-    """Write a hint in the middle of an empty canvas, or on a tab near the top of a full one.
-
-    On a map the tab keeps above the points, which are to be circled and labelled.
-    """
-    surface, text, in_middle = viewport.surface, tr(hint), not len(projection.xy)
-    metrics = _use_font(painter, (15 if in_middle else 13) * surface.zoom)
+def paint_hint(painter: QPainter, viewport: Viewport, hint: Message, theme: Theme) -> None:
+    """Write a hint in the middle of an empty canvas."""
+    _use_font(painter, 15 * viewport.surface.zoom)
+    painter.setPen(QColor(theme.muted))
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    box = metrics.boundingRect(QRectF(0, 0, surface.width - 80, surface.height), flags, text)
-    box.moveCenter(surface.rect.center())
-    if not in_middle:
-        box.moveTop((10 if projection.is_map else 34) * surface.zoom)
-        painter.setPen(QColor(theme.line))
-        painter.setBrush(translucent(theme.raised, 0.94))
-        painter.drawRoundedRect(box.adjusted(-14, -8, 14, 8), 8, 8)
-    painter.setPen(QColor(theme.muted if in_middle else theme.text))
-    painter.drawText(box.adjusted(-1, 0, 1, 0), flags, text)
+    painter.drawText(viewport.surface.rect.adjusted(40, 0, -40, 0), flags, tr(hint))
 
 
 def _use_font(

@@ -11,12 +11,16 @@ from nearfield.analysis.result import Result
 from nearfield.charts.numbers import figure, fixed
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.problem import Step, Stop
-from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
 from nearfield.scene.changes import awaits_centres
-from nearfield.scene.settings import BY_HAND, Pane
+from nearfield.scene.settings import Pane
 from nearfield_desktop.modes.controls import k_and_distance
-from nearfield_desktop.modes.kmeans.controls import KMeansControls
+from nearfield_desktop.modes.kmeans.controls import (
+    REFINE,
+    START_TITLES,
+    KMeansControls,
+    start_shown,
+)
 from nearfield_desktop.modes.kmeans.picture import picture
 from nearfield_desktop.modes.kmeans.suggestion import ChoosingK
 from nearfield_desktop.modes.mode import Mode
@@ -104,8 +108,7 @@ def _measure(result: Result) -> object:
 
 def main_settings(pane: Pane) -> list[Message]:
     settings = pane.kmeans
-    start = Message("Placed by hand") if settings.start == BY_HAND else STARTS[settings.start].title
-    refined = [Message("Escape local optima")] * settings.refine
+    start, refined = START_TITLES[start_shown(pane)], [REFINE.title] * settings.refine
     return [*k_and_distance(settings), ALGORITHMS[settings.algorithm].title, start, *refined]
 
 

@@ -1,7 +1,5 @@
 """The clusters' sizes and the objective, at the step on screen."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtWidgets import (
     QLayout,
@@ -9,7 +7,6 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.analysis.kmeans import (
-    KMeansResult,
     cluster_names,
 )
 from nearfield.analysis.rows import Group
@@ -17,11 +14,8 @@ from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.charts.groups import Series
 from nearfield.charts.numbers import PERCENT, Notation, Ruler
 from nearfield.charts.scores import Bars
-from nearfield.messages import InputError, Message
-from nearfield.scene.changes import with_setting
-from nearfield.scene.dataset import UNLABELLED, Dataset
-from nearfield.scene.edits import with_new_classes
-from nearfield_desktop.modes.controls import PANEL_MARGINS
+from nearfield.messages import Message
+from nearfield_desktop.modes.controls import PANEL_MARGINS, turn_into_classes
 from nearfield_desktop.modes.kmeans.charts import ObjectivePanel, StepPanel
 from nearfield_desktop.modes.kmeans.picture import Shown
 from nearfield_desktop.state.workspace import Workspace
@@ -31,32 +25,6 @@ from nearfield_desktop.widgets.layout import ElidedLabel, column, label, link, r
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 CHART_HEIGHT, LEAST_BARS = 82, 44
-
-
-def turn_into_classes(workspace: Workspace) -> None:
-    """Make the finished run's clusters the classes, and go to KNN, as one undo step."""
-    before, index, awaited = workspace.scene, workspace.active, workspace.awaited_result()
-    pane, title = workspace.pane, Message("Turn clusters into classes")
-
-    def work() -> Dataset:
-        result = awaited()
-        if result.hint:
-            raise InputError(result.hint)
-        assert isinstance(result, KMeansResult) and result.model is not None
-        codes = result.space.spread(result.model.labels_, UNLABELLED)
-        return with_new_classes(before.dataset, cluster_names(result.named(pane)), codes)
-
-    def done(dataset: Dataset) -> None:
-        scene = workspace.scene
-        now = [each.inputs() for each in scene.panes[index : index + 1]]
-        if scene.dataset is not before.dataset or now != [pane.inputs()]:
-            workspace.complain(Message("The clusters changed meanwhile. Try again."))
-            return
-        scene = scene.with_pane(index, with_setting(scene.panes[index], "mode", "knn"))
-        workspace.select(None)
-        workspace.apply(title, replace(scene, dataset=dataset), None)
-
-    workspace.tasks.start(title, work, done, slot="classes")
 
 
 class KMeansResultPanel(StepPanel):

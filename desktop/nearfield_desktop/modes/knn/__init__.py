@@ -7,7 +7,7 @@ from nearfield.messages import Message
 from nearfield.scene.settings import Pin
 from nearfield.summary.classification import accuracy_headline
 from nearfield_desktop.modes.controls import ScorePanel
-from nearfield_desktop.modes.knn.controls import controls
+from nearfield_desktop.modes.knn.controls import KnnControls
 from nearfield_desktop.modes.knn.picture import main_settings, picture, summary, track
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.render.frame import Drawing, ProbeRules
@@ -17,7 +17,7 @@ from nearfield_desktop.render.picture import Snapshot
 def _wanted_tool(snapshot: Snapshot, has_chosen: bool) -> str | None:
     """There are labelled points, and the user has shown no wish to paint more."""
     dataset = snapshot.result.space.dataset
-    return None if has_chosen or dataset.edited or dataset.table.label is None else "probe"
+    return None if has_chosen or dataset.edited or dataset.table.label is None else "move"
 
 
 def _pin_at(snapshot: Snapshot, place: Floats) -> Pin | None:
@@ -36,13 +36,12 @@ MODE = Mode(
         track,
         summary,
         plays=lambda pane: pane.knn.show_search,
-        tools=("probe",),
         wanted_tool=_wanted_tool,
         probe=ProbeRules(_pin_at, _pinned_place),
         follows_pointer=lambda pane: True,
         colours_classes=True,
     ),
-    controls,
+    KnnControls,
     lambda workspace: ScorePanel(workspace, Message("Cross-validated accuracy"), accuracy_headline),
     main_settings,
 )

@@ -1,12 +1,15 @@
 """The settings of KNN."""
 
-from PySide6.QtWidgets import QWidget
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.model import SEARCHES, conflict
 from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield.scene.columns import with_target
+from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pane
 from nearfield.summary.classification import SCHEMES
 from nearfield_desktop.modes.controls import (
@@ -21,6 +24,7 @@ from nearfield_desktop.modes.controls import (
     metric_of,
     metric_rows,
     more_button,
+    turn_into_classes,
 )
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.workspace import Workspace
@@ -73,11 +77,7 @@ MISTAKES = Setting(
 MORE_ROW, FOLDED_ROWS = 4, (5, 6)  # of the form
 
 
-def controls(workspace: Workspace) -> QWidget:
-    return _KnnControls(workspace)
-
-
-class _KnnControls(QWidget):
+class KnnControls(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -103,8 +103,14 @@ class _KnnControls(QWidget):
         self._searching = panel(
             row(Check(workspace, SHOW_SEARCH), None, label(tr(LEAF_SIZE.title), "muted"), leaf_size)
         )
+        self._offer = QPushButton(tr("Use the clusters as classes"))
+        self._offer.setAccessibleName(self._offer.text())
+        self._offer.setProperty("kind", "offer")
+        self._offer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._offer.clicked.connect(lambda: turn_into_classes(workspace))
         self.setLayout(
             column(
+                self._offer,
                 self._form,
                 self._searching,
                 row(Check(workspace, SHADING), None, Check(workspace, MISTAKES)),
@@ -122,6 +128,8 @@ class _KnnControls(QWidget):
         names = table.roles.count("id") if dataset.classes and table.label is None else 0
         self._form.setRowVisible(0, len(table.columns) - names > MOST_PLAIN)
         self._target.offer(dict(enumerate(table.names)), table.label)
+        codes = result.space.codes if result and result.hint else ()
+        self._offer.setVisible(len(codes) > 0 and np.max(codes) == UNLABELLED)
         settings = self._workspace.pane.knn
         is_rare = isinstance(result, KnnResult) and result.has_rare_class
         self._balanced.setVisible(is_rare or settings.balanced)

@@ -95,14 +95,13 @@ def picture(snapshot: Snapshot) -> Picture:
 def _invitation(snapshot: Snapshot, result: KnnResult) -> Message:
     if snapshot.imagery and snapshot.imagery.images.are_drawings:
         return Message(
-            "Draw on the pad, or hover over a point with the Probe tool, "
-            "to see the neighbours vote."
+            "Draw on the pad, or hover over a point with the Move tool, to see the neighbours vote."
         )
     if snapshot.projection.is_slice:
-        return Message("Hover over a point with the Probe tool to see its true neighbours vote.")
+        return Message("Hover over a point with the Move tool to see its true neighbours vote.")
     if len(result.examples.known) < len(result.space.ids):
-        return Message("Hollow points are predicted. Hover with the Probe tool to see the vote.")
-    return Message("Hover with the Probe tool to see the neighbours vote. Click to pin it.")
+        return Message("Hollow points are predicted. Hover with the Move tool to see the vote.")
+    return Message("Hover with the Move tool to see the neighbours vote. Click to pin the probe.")
 
 
 def _hovered(snapshot: Snapshot, result: KnnResult) -> Probe | None:

@@ -1,0 +1,212 @@
+"""The row above the canvas: the tools by name, and a chip for each class to paint with."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QResizeEvent
+from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QSlider, QSpinBox, QToolButton, QWidget
+
+from nearfield.geometry import MOST_DRAWN, STENCILS
+from nearfield.messages import Message, shortened
+from nearfield.scene.dataset import UNLABELLED
+from nearfield_desktop.canvas.tools import TOOLS, Toolbox
+from nearfield_desktop.commands import edit, run
+from nearfield_desktop.commands.command import ActionOf
+from nearfield_desktop.dialogs.classes import MOST_LISTED
+from nearfield_desktop.render.marks import swatch
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_menu_text, as_tooltip, tr
+from nearfield_desktop.theme import appearance, set_icon
+from nearfield_desktop.widgets.controls import Check, DropDown, Setting
+from nearfield_desktop.widgets.layout import button, label, panel, row, slider
+
+MOST_CHIPS, LONGEST_NAME = 4, 10  # further classes are in the menu after the chips
+Style = Qt.ToolButtonStyle
+
+
+def while_enabled(action: QAction, kind: str) -> QToolButton:
+    """Return a button that is out of sight while its command does not apply."""
+    made = button(action, kind=kind)
+    action.enabledChanged.connect(made.setVisible)
+    return made
+
+
+class ToolBar(QWidget):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
+        super().__init__()
+        self._tools = [while_enabled(action(command), "tool") for command in edit.TAKE_TOOL]
+        for tool in self._tools:
+            tool.setIconSize(QSize(16, 16))
+        chips, clear = (
+            ClassChips(workspace, toolbox, action),
+            while_enabled(action(edit.CLEAR), "link"),
+        )
+        self._row = row(*self._tools, None, chips, 6, clear, spacing=1)
+        self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._fitted: tuple[object, ...] = ()
+        for signal in (
+            workspace.changed,
+            toolbox.changed,
+            *(a.enabledChanged for a in map(action, edit.TAKE_TOOL)),
+        ):
+            signal.connect(self._fit)
+        self._chips = chips
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Where room is short the icons go, and then the names in their place."""
+        hidden = [part.isHidden() for part in (*self._tools, self._chips)]
+        if self._fitted == (now := (self.width(), self._chips.sizeHint().width(), hidden)):
+            return
+        self._fitted = now
+        for style in (
+            Style.ToolButtonTextBesideIcon,
+            Style.ToolButtonTextOnly,
+            Style.ToolButtonIconOnly,
+        ):
+            for tool in self._tools:
+                tool.setToolButtonStyle(style)
+            self._row.invalidate()
+            if self._row.sizeHint().width() <= self.width():
+                break
+
+
+class ClassChips(QWidget):
+    """A click chooses the class to paint with. With the Select tool, it relabels the selection."""
+
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
+        super().__init__()
+        self._workspace, self._toolbox, self._action = workspace, toolbox, action
+        self._chips = [button(kind="chip") for _ in range(1 + MOST_CHIPS)]
+        self._codes: list[int] = []
+        self._shown: tuple[object, ...] = ()
+        for at, chip in enumerate(self._chips):
+            chip.setCheckable(True)
+            chip.setIconSize(QSize(14, 14))
+            chip.setToolButtonStyle(
+                Style.ToolButtonTextBesideIcon if at else Style.ToolButtonTextOnly
+            )
+            chip.clicked.connect(lambda _, at=at: self._choose(self._codes[at]))
+        more, self._menu = button(text=tr("More classes"), kind="chip"), QMenu(self)
+        set_icon(more, "plus")
+        more.setIconSize(QSize(14, 14))
+        more.setToolTip(as_tooltip(tr("Add, rename or choose a class")))
+        more.setMenu(self._menu)
+        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._menu.aboutToShow.connect(self._list_the_rest)
+        self.setLayout(row(*self._chips, more, spacing=4))
+        for signal in (
+            workspace.changed,
+            toolbox.changed,
+            appearance().changed,
+            action(edit.CLEAR).enabledChanged,
+        ):
+            signal.connect(self._show)
+
+    def _choose(self, code: int) -> None:
+        edit.paint_with(self._workspace, self._toolbox, code)
+        self._shown = ()  # a click on the chosen chip has unchecked it
+        self._show()
+
+    def _swatch(self, code: int) -> QIcon:
+        colours = self._workspace.scene.dataset.colours
+        return swatch(colours.get(code) or appearance().theme.colour(code), code)
+
+    def _show(self) -> None:
+        dataset, chosen = self._workspace.scene.dataset, self._toolbox.code
+        can_paint = self._action(edit.CLEAR).isEnabled()
+        self.setVisible(can_paint or "class" in TOOLS[self._toolbox.tool].options)
+        if self._shown == (now := (dataset.classes, dataset.colours, appearance().theme, chosen)):
+            return
+        self._shown, self._codes = now, [*range(UNLABELLED, min(len(dataset.classes), MOST_CHIPS))]
+        if chosen not in self._codes:
+            self._codes[-1] = chosen
+        for chip, code in zip(self._chips, self._codes, strict=False):
+            name = tr("No class") if code == UNLABELLED else dataset.classes[code]
+            chip.setText(as_menu_text(shortened(name, LONGEST_NAME)))
+            chip.setAccessibleName(name)
+            chip.setToolTip(as_tooltip(f"{name} ({code + 1})" if code < 9 else name))
+            chip.setIcon(QIcon() if code == UNLABELLED else self._swatch(code))
+            chip.setChecked(code == chosen)
+        for at, chip in enumerate(self._chips):
+            chip.setVisible(at < len(self._codes))
+
+    def _list_the_rest(self) -> None:
+        self._menu.clear()
+        self._menu.addActions([self._action(edit.ADD_CLASS), self._action(edit.CLASSES)])
+        self._menu.addSeparator()
+        for code, name in enumerate(self._workspace.scene.dataset.classes[:MOST_LISTED]):
+            if code not in self._codes:
+                title = as_menu_text(shortened(name))
+                self._menu.addAction(self._swatch(code), title, partial(self._choose, code))
+
+
+class ToolOptions(QWidget):
+    """The options of the tool in hand."""
+
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
+        super().__init__()
+        self._toolbox = toolbox
+        on_selection = (while_enabled(action(each), "link") for each in edit.ON_SELECTION)
+        self._options = {
+            "size": _titled_slider(toolbox, Message("Size"), "size", 6, 120),
+            "density": _titled_slider(toolbox, Message("Density"), "density", 0, 100),
+            "shape": ShapeOptions(toolbox),
+            "grid": Check(workspace, Setting("view.grid", Message("Grid, with snapping"))),
+            "typed centres": button(action(run.TYPE_CENTRES), kind="link"),
+            "pin": panel(row(while_enabled(action(edit.UNPIN), "link"))),
+            "selection": panel(row(*on_selection, spacing=14)),
+        }
+        self.setLayout(row(None, *self._options.values(), spacing=18))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        toolbox.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        for option, widget in self._options.items():
+            widget.setVisible(option in TOOLS[self._toolbox.tool].options)
+
+
+def _slider(toolbox: Toolbox, title: Message, option: str, low: int, high: int) -> QSlider:
+    made = slider(tr(title), low, high)
+    made.setMinimumWidth(50)
+    made.setMaximumWidth(94)
+    made.setValue(getattr(toolbox, option))
+    made.valueChanged.connect(lambda value: toolbox.adjust(option, value))
+    return made
+
+
+def _titled_slider(toolbox: Toolbox, title: Message, option: str, low: int, high: int) -> QWidget:
+    return panel(row(label(tr(title), "muted"), _slider(toolbox, title, option, low, high)))
+
+
+class ShapeOptions(QWidget):
+    def __init__(self, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._toolbox, stencils = toolbox, DropDown()
+        stencils.setAccessibleName(tr("Shape"))
+        stencils.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
+        stencils.addItems([tr(each.title) for each in STENCILS.values()])
+        stencils.activated.connect(lambda index: self._choose(list(STENCILS)[index]))
+        count = QSpinBox(minimum=1, maximum=MOST_DRAWN, value=toolbox.count)
+        count.setAccessibleName(tr("Points"))
+        count.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        count.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        count.valueChanged.connect(lambda value: toolbox.adjust("count", value))
+        count.editingFinished.connect(count.clearFocus)  # so that the tools' keys work again
+        self._noise_title = label(kind="muted")
+        self._noise = _slider(toolbox, Message("Noise"), "noise", 0, 100)
+        self.setLayout(
+            row(stencils, 8, label(tr("Points"), "muted"), count, 8, self._noise_title, self._noise)
+        )
+        self._choose(toolbox.stencil)
+
+    def _choose(self, stencil: str) -> None:
+        self._toolbox.adjust("stencil", stencil)
+        self._noise_title.setText(tr(STENCILS[stencil].noise_title))
+        self._noise.setAccessibleName(self._noise_title.text())
+        self._noise.setValue(self._toolbox.noise)
