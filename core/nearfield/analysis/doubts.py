@@ -7,6 +7,7 @@ import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult, far_rows_remark
 from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.space import differ_only_by_level
 from nearfield.data.headings import mentions, says, words_of
 from nearfield.data.kinds import FEW_LEVELS, GLANCE, profile, whole_numbers
 from nearfield.data.roles import repeating_ids, target_candidates
@@ -45,7 +46,7 @@ def open_doubts(
     if pane.features.automatic and not (settings.needs_classes or settings.has_target):
         found += memo.call(_codes, table, tuple(at for at, _ in pane.features.choices))
     if result is not None:
-        found += [*result.doubts, *_far_rows(result, index)]
+        found += [*result.doubts, *_far_rows(result, index), *_levels(result, index)]
     return [doubt for doubt in found if doubt.key not in pane.settled][:MOST_DOUBTS]
 
 
@@ -164,3 +165,22 @@ def _far_rows(result: Result, index: int) -> list[Doubt]:
     change = partial(with_far_rows_aside, index=index, far=result.far)
     answers = Answer(Message("Keep them")), Answer(Message("Set aside"), change, "--set-aside")
     return [Doubt(f"far: {len(result.far)}", far_rows_remark(len(result.far)), answers)]
+
+
+def _levels(result: Result, index: int) -> list[Doubt]:
+    if not (isinstance(result, KMeansResult) and result.model and result.pane.features.automatic):
+        return []
+
+    def change(scene: Scene) -> Scene:
+        return scene.with_pane(index, with_setting(scene.panes[index], "features.shapes", True))
+
+    question = Message(
+        "The clusters are merely low, middle and high in every column. Is that what you want?"
+    )
+    answers = (
+        Answer(Message("Keep the levels")),
+        Answer(Message("Compare shapes"), change, "--shapes"),
+    )
+    return [Doubt("shapes", question, answers)] * differ_only_by_level(
+        result.space, result.model.labels_
+    )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
 import numpy as np
@@ -123,6 +123,14 @@ def moments(column: Column, like: Profile) -> Floats:
         fitting = (one for one in formats if one in dates.NUMBERED and _are_dates(known, one, 0.5))
         found = next(fitting, None)
         return dates.seconds_of_numbers(numbers, found) if found else np.full(len(column), np.nan)
+    cells = column.cells.texts(0, len(column))
+    if len(cells) > 10 * GLANCE and len(days := cells.unique().drop_nulls()) < len(cells) / 4:
+        seconds = moments(replace(column, cells=TextCells(days)), like)  # each is read once
+        return (
+            cells.replace_strict(days, seconds, default=np.nan)
+            .fill_null(np.nan)
+            .to_numpy(writable=True)
+        )
     texts = _texts(column)
     date_format, _ = dates.best_format(_spread(texts.drop_nulls()), like.date_format)
     return dates.seconds_of_texts(texts, date_format)

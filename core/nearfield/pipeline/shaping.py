@@ -1,48 +1,32 @@
-"""Choosing a table's rows with filters, and making one row for each value of a column."""
+"""Making one row for each value of a column, and the whole shaping of a table."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nearfield.arrays import Floats, Mask, Rows
-from nearfield.data.cells import LARGEST_WHOLE, NumberCells, TextCells, gathered
-from nearfield.data.headings import plain_name, words_of
+from nearfield.data.cells import LARGEST_WHOLE, Cells, NumberCells
+from nearfield.data.headings import words_of
 from nearfield.data.kinds import known_numbers, missing_rows, moments, profile
-from nearfield.data.reading.numerals import evident_mark, parse_numbers
 from nearfield.data.table import Column, Role, Table, free_names
-from nearfield.messages import InputError, Message, listed
+from nearfield.messages import InputError, Message
 from nearfield.parallel import map_items
+from nearfield.pipeline.filters import Filter, column_named, is_date, stripped
 
 if TYPE_CHECKING:
     import polars as pl
 
-Operator: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
 How: TypeAlias = Literal[
     "rows", "different", "total", "mean", "least", "greatest",
     "since", "first", "last", "commonest", "value", "share",
 ]  # fmt: skip
 
-OPERATORS: dict[Operator, Message] = {
-    "=": Message("is"),
-    "!=": Message("is not"),
-    ">=": Message("is at least"),
-    "<=": Message("is at most"),
-    ">": Message("is over"),
-    "<": Message("is under"),
-}
-FOR_DATES: dict[Operator, Message] = OPERATORS | {
-    ">=": Message("from"),
-    "<=": Message("up to"),
-    ">": Message("after"),
-    "<": Message("before"),
-}
 AGGREGATES: dict[How, Message] = {
     "rows": Message("Number of rows"),
     "total": Message("Total"),
@@ -57,157 +41,15 @@ AGGREGATES: dict[How, Message] = {
     "value": Message("The same in all its rows"),
     "share": Message("Share of the rows with each value"),
 }
-MOST_SHARES = 30  # each is a column
 _DAY = 86_400
-_SEARCHED = 20_000  # rows, from which the default aggregates are chosen
+_GROUPS_SEARCHED, _ROWS_SEARCHED = 300, 10_000  # for the default aggregates
 # The values cannot show whether adding them up makes sense.
 _NOT_ADDED = {
     *("price", "rate", "rating", "score", "age", "percent", "ratio", "discount", "temperature"),
     *("mean", "average", "单价", "评分", "年龄", "折扣"),
 }
+_GROUPS: WeakKeyDictionary[Cells, Groups] = WeakKeyDictionary()  # each change of filter needs them
 _SUFFIXES = {"id", "no", "number", "code", "key", "date", "time"}  # as in "Order ID"
-
-
-def column_named(names: Sequence[str], name: str) -> int:
-    """Find a column by its exact name, or else without regard to case and spacing."""
-    if name in names:
-        return names.index(name)
-    found = [at for at, other in enumerate(names) if plain_name(other) == plain_name(name)]
-    if len(found) != 1:
-        raise InputError(
-            "There is no column named {name}. Choose from: {choices}.",
-            name=name,
-            choices=", ".join(names)[:400],
-        )
-    return found[0]
-
-
-def is_date(column: Column) -> bool:
-    """Whether it holds days of the calendar, and not years or times of day."""
-    found = profile(column)
-    return found.kind == "date" and column.numbers is None and "trend" in found.parts
-
-
-@dataclass(frozen=True)
-class Filter:
-    """A condition that the rows to keep must meet.
-
-    Parameters
-    ----------
-    column : str
-        The column's name.
-    operator : {"=", "!=", "<", "<=", ">", ">="}
-    values : tuple of str
-        "=" keeps the rows that have any of them, and "!=" the other rows. "" is a missing value.
-        Among dates, "2016" and "2016-03" stand for the whole year and the whole month.
-    """
-
-    column: str
-    operator: Operator
-    values: tuple[str, ...]
-
-    @classmethod
-    def parse(cls, text: str, names: Sequence[str]) -> Filter:
-        """Read "Region = South". A name or a value may itself hold a sign."""
-        signs = list(re.finditer("[!<>=]=|[<>=]", text))
-        if not signs:
-            raise InputError(
-                "“{text}” is no filter. Write a column, one of = != < <= > >=, and a value.",
-                text=text,
-            )
-        sign = next((one for one in signs if _bare(text[: one.start()]) in names), signs[0])
-        name = names[column_named(names, _bare(text[: sign.start()]))]
-        operator = next(one for one in OPERATORS if one == sign[0].replace("==", "="))
-        return cls(name, operator, (_bare(text[sign.end() :]),))
-
-    def title(self, table: Table) -> Message:
-        is_dated = any(one.name == self.column and is_date(one) for one in table.columns)
-        values = listed([value or "–" for value in self.values], 3)
-        operator = (FOR_DATES if is_dated else OPERATORS)[self.operator]
-        return Message(
-            "{name} {operator} {values}", name=self.column, operator=operator, values=values
-        )
-
-    def keeps(self, table: Table) -> Mask:
-        column = table.columns[column_named(table.names, self.column)]
-        if self.operator not in ("=", "!="):
-            return _compared(column, self.operator, "".join(self.values[:1]))
-        found = missing_rows(column) if "" in self.values else np.zeros(len(column), bool)
-        if column.numbers is None and profile(column).kind != "date":
-            found = found | _among(column, self.values)
-        else:
-            for value in filter(None, self.values):
-                found = found | _compared(column, "=", value)
-        return found if self.operator == "=" else ~found
-
-
-def _bare(text: str) -> str:
-    return re.sub(r"""^(["'])(.*)\1$""", r"\2", text.strip())
-
-
-def _texts(column: Column) -> pl.Series:
-    return column.cells.texts(0, len(column)).str.strip_chars()
-
-
-def _among(column: Column, values: Sequence[str]) -> Mask:
-    """A value that no cell spells exactly is matched without regard to case."""
-    texts = _texts(column).str.normalize()
-    exact = set(texts.filter(found := texts.is_in(values).fill_null(False)).unique())
-    if loose := [value.lower() for value in values if value and value not in exact]:
-        found |= texts.str.to_lowercase().is_in(loose).fill_null(False)
-    return found.to_numpy()
-
-
-def _compared(column: Column, operator: Operator, value: str) -> Mask:
-    cells, first, last = _on_a_scale(column, value, operator == "=")
-    is_before, is_after, is_known = cells < first, cells > last, ~np.isnan(cells)
-    sides = {"<": is_before, ">": is_after, "=": is_known & ~is_before & ~is_after}
-    found: Mask = np.any([sides[sign] for sign in operator], axis=0)
-    return found
-
-
-def _on_a_scale(column: Column, value: str, with_codes: bool) -> tuple[Floats, float, float]:
-    """Return the cells as numbers, and the first and last number that `value` stands for."""
-    import polars as pl
-
-    found, cell = profile(column), pl.Series([value])
-    if column.numbers is not None:
-        number = parse_numbers(cell, evident_mark([value]) or column.decimal).numbers[0]
-        if np.isnan(number):
-            raise InputError(
-                "“{name}” holds numbers, and “{text}” is none.", name=column.name, text=value
-            )
-        return column.numbers if with_codes else known_numbers(column, found), number, number
-    if found.kind == "date":
-        return moments(column, found), *_period(column, value)
-    if found.kind == "ordered" and value in found.levels:
-        ranks = [
-            *map({name: at for at, name in enumerate(found.levels)}.get, column.classes().names)
-        ]
-        rank = found.levels.index(value)
-        return gathered(np.array(ranks, float), column.classes().codes, np.nan), rank, rank
-    raise InputError(
-        "“{text}” has no place in an order of “{name}”. Use = or !=.", name=column.name, text=value
-    )
-
-
-def _period(column: Column, value: str) -> tuple[float, float]:
-    """Return the first and last second of an ISO date, or of one written as the column's are."""
-    import polars as pl
-
-    if re.fullmatch(r"\d{4}(-\d\d){0,2}", value):
-        with suppress(ValueError):
-            start = np.datetime64(value)
-            first, after = np.array([start, start + 1], "datetime64[s]").astype(float)
-            return first, after - 1e-3
-    (moment,) = moments(Column("", "feature", TextCells(pl.Series([value]))), profile(column))
-    if np.isnan(moment):
-        raise InputError(
-            "“{name}” holds dates, and “{text}” is none. Write 2016, 2016-03 or 2016-03-31.",
-            name=column.name,
-            text=value,
-        )
-    return moment, moment
 
 
 @dataclass(frozen=True)
@@ -265,6 +107,12 @@ class Groups:
 
     @classmethod
     def of(cls, column: Column) -> Groups:
+        if column.cells not in _GROUPS:
+            _GROUPS[column.cells] = cls._found(column)
+        return _GROUPS[column.cells]
+
+    @classmethod
+    def _found(cls, column: Column) -> Groups:
         import polars as pl
 
         frame = pl.DataFrame({"key": _keys(column)}).with_row_index("row")
@@ -360,18 +208,24 @@ def _keys(column: Column) -> pl.Series:
     """Return what tells a column's values apart. Long ids would round alike as numbers."""
     import polars as pl
 
-    if column.numbers is None or (np.abs(column.numbers) >= LARGEST_WHOLE).any():
-        return _texts(column)
-    return pl.Series(column.numbers, nan_to_null=True)
+    if column.numbers is not None and not (np.abs(column.numbers) >= LARGEST_WHOLE).any():
+        return pl.Series(column.numbers, nan_to_null=True)
+    is_category = profile(column).kind in ("category", "ordered")
+    return pl.Series(column.classes().codes) if is_category else stripped(column)
 
 
 def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
     """Return how lately, how often and how much, and the categories as description."""
     key = table.columns[column_named(table.names, per)]
-    rows = np.argsort(Groups.of(key).codes, kind="stable")[-_SEARCHED:]  # of whole groups
+    every = Groups.of(key)
+    telling = np.flatnonzero(every.sizes > 1)[:_GROUPS_SEARCHED]
+    rows = np.flatnonzero(np.isin(every.codes, telling, kind="table") | (not len(telling)))[
+        :_ROWS_SEARCHED
+    ]
     groups = Groups.of(key := key.take(rows))
     dates, orders, amounts, others = [], [], [], []
     date = next(filter(is_date, table.columns), None)
+    seconds = None if date is None else moments(date.take(rows), profile(date))
     for whole in (one for one in table.columns if one.name != per):
         column, kind, name = whole.take(rows), profile(whole).kind, whole.name
         if kind != "constant" and groups.settles(column):
@@ -385,7 +239,7 @@ def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
             others.append(Aggregate("commonest", name))
         elif kind == "number" and column.role != "ignored":
             numbers = known_numbers(column, profile(whole))
-            if date is None or not _rise_together(numbers, moments(date, profile(date))[rows]):
+            if seconds is None or not _rise_together(numbers, seconds):
                 is_rate = np.fmax.reduce(np.abs(numbers)) <= 1 or _NOT_ADDED & {*words_of(name)}
                 amounts.append(Aggregate("mean" if is_rate else "total", name))
     return (*dates[:1], *(orders[:1] or [Aggregate("rows")]), *amounts, *dates[1:], *others)

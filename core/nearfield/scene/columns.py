@@ -1,6 +1,6 @@
 """Changing which columns are fitted: by their roles, or by narrowing a pane to its two axes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from nearfield.data.column import MOST_CLASSES, SINGLE_ROLES, check_numeric, distinct_count
@@ -8,7 +8,7 @@ from nearfield.data.kinds import FEW_LEVELS
 from nearfield.data.roles import guess_roles
 from nearfield.data.table import Role, Table
 from nearfield.messages import InputError
-from nearfield.pipeline.encoders import Choice
+from nearfield.pipeline.encoders import Choice, choices_for
 from nearfield.scene.changes import (
     setting,
     with_columns_anew,
@@ -19,7 +19,15 @@ from nearfield.scene.changes import (
 )
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.edits import assign_roles
-from nearfield.scene.preparing import chosen_columns, feature_sources, location_columns
+from nearfield.scene.preparing import (
+    chosen_columns,
+    feature_sources,
+    fitted_recipe,
+    location_columns,
+    source_columns,
+    usable_rows,
+    variable_of,
+)
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import AUTOMATIC, Pane
 
@@ -120,21 +128,58 @@ def _fitting(pane: Pane, dataset: Dataset, only: tuple[int, ...] | None) -> Pane
 
 
 def with_choice(scene: Scene, columns: Sequence[int], choice: Choice | None) -> Scene:
-    """Say how these columns are to be taken, in every pane. None leaves that to their values."""
+    """Say how to take these columns, as far as each allows it. None leaves it to their values."""
+    able = [at for at in columns if choice in (None, *choices_for(variable_of(scene.dataset, at)))]
+    if not able:
+        name, offered = (
+            scene.dataset.table.names[columns[0]],
+            choices_for(variable_of(scene.dataset, columns[0])),
+        )
+        raise InputError(
+            "“{name}” can be taken as: {choices}.", name=name, choices=", ".join(offered)
+        )
+    return _with_choices(scene, dict.fromkeys(able, choice))
+
+
+def _with_choices(scene: Scene, new: Mapping[int, Choice | None]) -> Scene:
+    """Only the automatic preparation heeds them."""
 
     def chosen(pane: Pane) -> Pane:
-        choices = dict(pane.features.choices) | dict.fromkeys(columns, choice)
-        pairs = tuple(sorted(pair for pair in choices.items() if pair[1]))
-        return with_setting(
-            with_preparation(pane, scene.dataset, AUTOMATIC), "features.choices", pairs
+        pairs = tuple(
+            sorted(pair for pair in (dict(pane.features.choices) | dict(new)).items() if pair[1])
         )
+        pane = with_preparation(pane, scene.dataset, AUTOMATIC) if any(new.values()) else pane
+        return with_setting(pane, "features.choices", pairs)
 
     return replace(scene, panes=tuple(map(chosen, scene.panes)))
 
 
+def with_use(scene: Scene, columns: Sequence[int], pane: int = 0) -> Scene:
+    """Fit these columns, even those that the automatic preparation would pass over."""
+    scene = with_roles(scene, with_role(scene.dataset.by_id.roles, columns, "feature"))
+    dataset, own = scene.dataset, scene.panes[pane]
+    scene = scene.with_pane(pane, own := widened(own, dataset) if own.features.only else own)
+    features = source_columns(dataset, own.features)
+    clustering = own.mode == "kmeans"
+    _, variables = usable_rows(dataset, features, own.features, clustering)
+    recipe = fitted_recipe(dataset, variables, own.features, clustering)
+    found = zip(features, variables, recipe.treatments, strict=True)
+    return _with_choices(
+        scene,
+        {
+            at: choices_for(one)[0]
+            for at, one, how in found
+            if at in columns and how.kind == "unused"
+        },
+    )
+
+
+def with_ids(scene: Scene, columns: Sequence[int]) -> Scene:
+    return with_roles(scene, with_role(scene.dataset.by_id.roles, columns, "id"))
+
+
 def with_ignored(scene: Scene, columns: Sequence[int]) -> Scene:
-    roles = scene.dataset.by_id.roles
-    return with_roles(scene, ["ignored" if at in columns else one for at, one in enumerate(roles)])
+    return with_roles(scene, with_role(scene.dataset.by_id.roles, columns, "ignored"))
 
 
 def with_weight(scene: Scene, column: int) -> Scene:

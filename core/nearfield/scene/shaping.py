@@ -12,7 +12,8 @@ from nearfield.data.kinds import missing_rows
 from nearfield.data.matching import match_columns
 from nearfield.data.table import Column, Table
 from nearfield.messages import InputError, Message
-from nearfield.pipeline.shaping import Aggregate, Filter, Shaping, column_named, default_aggregates
+from nearfield.pipeline.filters import Filter, column_named
+from nearfield.pipeline.shaping import Aggregate, Shaping, default_aggregates
 from nearfield.scene.changes import with_features_anew, with_value
 from nearfield.scene.columns import with_roles_anew
 from nearfield.scene.dataset import Dataset, Shaped
