@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
+from nearfield.analysis.labelling import disputed_rows
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.rows import Group, Subset, clusters_at
 from nearfield.analysis.views.recolouring import cluster_colours
@@ -84,6 +85,7 @@ def _year_first(texts: pl.Series) -> pl.Series:
 # The table that an export would write, to look through: at any step, narrowed and sorted.
 
 
+DISPUTED = Subset(Message("Disputed labels"), np.zeros(0, np.int64))  # found anew in each result
 FEW_COLUMNS = 5  # beside more, a result at the end would be out of sight
 
 _TITLES = {
@@ -92,6 +94,8 @@ _TITLES = {
     "cluster": Message("Cluster"),
     "predicted": Message("Predicted"),
     "confidence": Message("Confidence"),
+    "final_label": Message("Final label"),
+    "label_source": Message("Source"),
 }
 
 
@@ -113,7 +117,7 @@ class Field:
 
 @dataclass(frozen=True, eq=False)
 class LabelledRows:
-    dataset: Dataset
+    result: Result
     fields: tuple[Field, ...]
     colours: Mapping[int, str]  # of the clusters, where they have their own
 
@@ -125,7 +129,22 @@ class LabelledRows:
         classes = [field for field in own if field.entry == "class"]
         others = [field for field in own if isinstance(field.entry, int)]
         first, last = (others, added) if len(others) <= FEW_COLUMNS else (added, others)
-        return cls(dataset, (*names, *first, *classes, *last), cluster_colours(result, step))
+        return cls(result, (*names, *first, *classes, *last), cluster_colours(result, step))
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.result.space.dataset
+
+    def disputed(self) -> tuple[LabelledRows, Subset]:
+        """Return the rows whose label is outvoted, with that label and the neighbours' in front."""
+        space, (rows, suggested) = self.result.space, disputed_rows(self.result)
+        codes = np.full(len(space.ids), -1, np.int32)
+        codes[rows] = suggested
+        column = Column.of_classes("neighbours", self.dataset.classes, space.spread(codes, -1))
+        vote = replace(_result_field(column, self.dataset), title=Message("Neighbours say"))
+        own = [field for field in self.fields if field.entry == "class"]
+        rest = [field for field in self.fields if field.entry not in ("class", None)]
+        return replace(self, fields=(*own, vote, *rest)), Subset(DISPUTED.title, space.ids[rows])
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -165,6 +184,8 @@ class Listing:
     @classmethod
     def of(cls, source: LabelledRows, query: Query, memo: Memo) -> Self:
         count, within = len(source.dataset), query.within
+        if within is DISPUTED:
+            source, within = memo.call(LabelledRows.disputed, source)
         rows = source.places(within.ids) if isinstance(within, Subset) else np.arange(count)
         wanted = source.in_group(within) if isinstance(within, Group) else np.ones(count, bool)
         if text := query.text.strip():

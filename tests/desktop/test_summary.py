@@ -47,7 +47,8 @@ def test_only_names_that_were_given_or_accepted_are_exported(user):
     rename(user, 2, "<b>west")
     assert exported_names(user) == {"0", suggested[1], "<b>west", "3"}
     rename(user, 3, "<b>west")
-    assert "used twice" in user.notice
+    assert exported_names(user) == {"0", suggested[1], "<b>west"}
+    user.run(edit.UNDO)
     user.click("Keep these names")
     assert exported_names(user) == {*suggested[:2], "<b>west", suggested[3]}
     user.run(edit.UNDO)

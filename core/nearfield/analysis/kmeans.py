@@ -130,15 +130,11 @@ class KMeansResult(Result):
     def with_names(self, pane: Pane, names: Sequence[str]) -> Pane:
         """Tie new names to these clusters' rows. A name whose cluster is gone awaits its return."""
         before = self.named(replace(pane, cluster_names=())).cluster_names or [""] * len(names)
-        kept = {name for name, was in zip(names, before, strict=False) if name == was}
-        replaced = {*names, *before} - kept
-        clusters = zip(self.landmarks, names, before, strict=False)
+        changes = (pair for pair in zip(names, before, strict=False) if pair[0] != pair[1])
+        replaced = {name for pair in changes for name in pair if name}
+        clusters = zip(self.landmarks, names, strict=False)
         named = (
-            *(
-                replace(cluster, name=name)
-                for cluster, name, was in clusters
-                if name and name != was
-            ),
+            *(replace(cluster, name=name) for cluster, name in clusters if name in replaced),
             *(cluster for cluster in pane.named_rows if cluster.name not in replaced),
         )
         return replace(pane, named_rows=named, cluster_names=())
@@ -181,9 +177,12 @@ class KMeansResult(Result):
 
 
 def cluster_names(pane: Pane) -> tuple[str, ...]:
-    """Return each cluster's name, or its number where it has none."""
-    given = dict(enumerate(pane.cluster_names))
-    return tuple(given.get(number) or str(number) for number in range(pane.kmeans.k))
+    """Return each cluster's name, or its number where it has none.
+
+    Clusters of one name are one class, so a number that is another's name becomes "#3".
+    """
+    given, taken = dict(enumerate(pane.cluster_names)), {*pane.cluster_names}
+    return tuple(given.get(at) or "#" * (str(at) in taken) + str(at) for at in range(pane.kmeans.k))
 
 
 def kmeans_model(settings: KMeansSettings) -> KMeans:

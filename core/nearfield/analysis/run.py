@@ -10,6 +10,7 @@ import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult, run_kmeans
 from nearfield.analysis.knn import run_knn
+from nearfield.analysis.labelling import labelling_points, run_labelling
 from nearfield.analysis.numbering import landmarks
 from nearfield.analysis.regression import run_regression
 from nearfield.analysis.result import Memo, Result
@@ -43,6 +44,7 @@ ANALYSES = {
     "kmeans": Analysis(run_kmeans, _features_to_cluster),
     "knn": Analysis(run_knn),
     "regression": Analysis(run_regression, regression_points),
+    "label": Analysis(run_labelling, labelling_points),
 }
 
 

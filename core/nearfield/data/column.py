@@ -68,8 +68,14 @@ class Column:
     def of_classes(
         cls, name: str, names: Sequence[str], codes: ArrayLike, role: Role = "label"
     ) -> Column:
-        """Each cell is `names[code]`, or blank for -1. A name that no row has is still a class."""
-        return cls(name, role, ClassCells(tuple(names), np.array(codes, np.int32)))
+        """Each cell is `names[code]`, or blank for -1. A name that no row has is still a class.
+
+        Codes that have the same name become one class.
+        """
+        cells = ClassCells(tuple(names), np.array(codes, np.int32))
+        if len(distinct := tuple(dict.fromkeys(names))) < len(names):
+            cells = ClassCells(distinct, cells.recoded(distinct))
+        return cls(name, role, cells)
 
     def __len__(self) -> int:
         return len(self.cells)

@@ -22,10 +22,10 @@ _FEWEST_SUBJECTS = 15  # more than a rating has steps, or a year has months
 _EVEN = 0.6  # of the subjects have one number of rows; the others may have dropped out
 _PLAIN, _SURE, _GROUP = 6, 4, 3  # how much "label", "wine class" and "segment" hint at a class
 
-_RESULT = re.compile(r"(cluster|predicted)(_[0-9]+)?")
+_RESULT = re.compile(r"(cluster|predicted|final_label)(_[0-9]+)?")
 _DETAIL = re.compile(
     r"(cluster|predicted|probability)_.*"
-    r"|(confidence|distance|silhouette|unusual|reasons|nearest_rows)(_[0-9]+)?"
+    r"|(confidence|distance|silhouette|unusual|reasons|nearest_rows|label_source)(_[0-9]+)?"
 )
 
 

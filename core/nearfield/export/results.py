@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.knn import KnnResult
+from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.regression import RegressionResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
@@ -130,10 +131,32 @@ def _estimates(
     return [rows.numbers("predicted", predicted)]
 
 
+def _labels(result: Labelling, pane: Pane, rows: _Rows, extras: Collection[str]) -> list[Column]:
+    """A given label stands even in a row that lacks a value, and so has no prediction."""
+    result.check_labels()
+    dataset, spread = result.space.dataset, result.spread
+    labels, shares = result.predict(rows.X) if rows.are_new else (spread.labels, spread.confidence)
+    labels, shares = rows.spread(labels, UNLABELLED), rows.spread(shares, np.nan)
+    if rows.are_new:
+        predicted = Column.of_classes("predicted", dataset.classes, labels, "ignored")
+        return [predicted, Column.of_numbers("confidence", shares, "ignored")]
+    given = dataset.codes[dataset.ids]
+    is_given = given != UNLABELLED
+    sources = np.select([is_given, labels != UNLABELLED], [0, 1], -1)
+    return [
+        Column.of_classes(
+            "final_label", dataset.classes, np.where(is_given, given, labels), "ignored"
+        ),
+        Column.of_numbers("confidence", np.where(is_given, 1.0, shares), "ignored"),
+        Column.of_classes("label_source", ("given", "predicted"), sources, "ignored"),
+    ]
+
+
 RESULT_COLUMNS: dict[str, Callable[[Any, Pane, _Rows, Collection[str]], list[Column]]] = {
     "kmeans": _clusters,
     "knn": _votes,
     "regression": _estimates,
+    "label": _labels,
 }
 
 

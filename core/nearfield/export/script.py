@@ -13,6 +13,7 @@ import nearfield
 from nearfield.analysis.examples import Examples
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.knn import KnnResult
+from nearfield.analysis.labelling import SEED, Labelling
 from nearfield.analysis.regression import RegressionResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
@@ -243,10 +244,24 @@ def _regression(result: RegressionResult) -> Lines:
     return [*_predicting(result, "~np.isnan(y)", "y"), "labels = predicted"]
 
 
+def _labelling(result: Labelling) -> Lines:
+    result.check_labels()
+    dataset = result.space.dataset
+    if np.count_nonzero(dataset.codes[dataset.ids] >= 0) > result.given_count:
+        raise InputError(
+            "A script would lose the labels of the rows that lack a value. Fill the missing values."
+        )
+    return [
+        f"learner = ActiveLearner(X, codes, random_state={SEED})  # -1 is a row without a label",
+        "labels = classes[learner.predict()]",
+    ]
+
+
 MODEL_LINES: dict[str, Callable[[Any], Lines]] = {
     "kmeans": _kmeans,
     "knn": _knn,
     "regression": _regression,
+    "label": _labelling,
 }
 
 

@@ -107,7 +107,7 @@ class ActiveLearner:
 
     def disputed(self) -> Rows:
         """Return the rows whose given label their neighbours outvote, the most firmly first."""
-        return questions.disputes(self._current()).rows
+        return self._current().disputes.rows.copy()
 
     def accuracy(self) -> Estimate | None:
         """Estimate the share of the predicted labels that is right, with its 95% interval.

@@ -1,11 +1,11 @@
-"""Which row to ask about: the most useful, the most disputed, or one at random for a fair score."""
+"""Which row to ask about: the most useful, or one at random for a fair score."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.arrays import Mask, Rows
 from nearfield.labelling.spreading import Spread, along
 
 # Typical rows come first, until there are this many labels and two more for each class. So they go
@@ -66,35 +66,6 @@ def _next_typical(spread: Spread, is_done: Mask) -> Question | None:
     return Question(
         int(rows[cluster]), True, int(graph.mass[typical.clusters == cluster].sum()) - 1
     )
-
-
-@dataclass(frozen=True, eq=False)
-class Disputes:
-    """The given labels that their labelled neighbours outvote, the most firmly first."""
-
-    rows: Rows
-    suggested: Labels
-    shares: Floats  # of the vote, for the suggested class
-
-
-def disputes(spread: Spread) -> Disputes:
-    """A neighbour that is itself in doubt counts for less. A class's only row is never disputed."""
-    given, known = spread.given, np.flatnonzero(spread.is_given)
-    if len(spread.classes) < 2:
-        return Disputes(known[:0], given[:0], np.empty(0))
-    nearest, weights = spread.graph.voters(known)
-    votes, trust = given[nearest], np.zeros(len(given))
-    agrees = votes == given[known, None]
-    trust[known] = 0.1 + np.average(agrees, 1, weights)
-    weights = weights * trust[nearest]
-    weights /= weights.sum(axis=1, keepdims=True)
-    shares = np.column_stack([(weights * (votes == vote[:, None])).sum(axis=1) for vote in votes.T])
-    winners = np.arange(len(known)), shares.argmax(axis=1)
-    suggested, shares = votes[winners], shares[winners]
-    margins = shares - (weights * agrees).sum(axis=1)
-    margins[np.bincount(given[known])[given[known]] == 1] = 0
-    order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
-    return Disputes(known[order], suggested[order], shares[order])
 
 
 def at_random(spread: Spread, passed: Mask, draw: int) -> Question | None:

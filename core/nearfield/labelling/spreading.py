@@ -166,6 +166,15 @@ def along(graph: Graph, values: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class Disputes:
+    """The given labels that their labelled neighbours outvote, the most firmly first."""
+
+    rows: Rows
+    suggested: Labels
+    shares: Floats  # of the vote, for the suggested class
+
+
+@dataclass(frozen=True, eq=False)
 class Spread:
     """What some given labels say about every row."""
 
@@ -209,8 +218,32 @@ class Spread:
             labels[unreached] = given[known[nearest]][places]
         return np.where(is_given, given, labels), np.where(is_given, 1.0, confidence)
 
+    @cached_property
+    def disputes(self) -> Disputes:
+        return _disputes(self)
+
     def without(self, rows: Rows) -> "Spread":
         """Return what the other labels say, had these rows none."""
         given = self.given.copy()
         given[rows] = -1
         return self.graph.spread(given)
+
+
+def _disputes(spread: Spread) -> Disputes:
+    """A neighbour that is itself in doubt counts for less. A class's only row is never disputed."""
+    given, known = spread.given, np.flatnonzero(spread.is_given)
+    if len(spread.classes) < 2:
+        return Disputes(known[:0], given[:0], np.empty(0))
+    nearest, weights = spread.graph.voters(known)
+    votes, trust = given[nearest], np.zeros(len(given))
+    agrees = votes == given[known, None]
+    trust[known] = 0.1 + np.average(agrees, 1, weights)
+    weights = weights * trust[nearest]
+    weights /= weights.sum(axis=1, keepdims=True)
+    shares = np.column_stack([(weights * (votes == vote[:, None])).sum(axis=1) for vote in votes.T])
+    winners = np.arange(len(known)), shares.argmax(axis=1)
+    suggested, shares = votes[winners], shares[winners]
+    margins = shares - (weights * agrees).sum(axis=1)
+    margins[np.bincount(given[known])[given[known]] == 1] = 0
+    order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
+    return Disputes(known[order], suggested[order], shares[order])

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.data.cells import ClassCells
 from nearfield.data.table import Column, Role, Table
 from nearfield.messages import InputError
 from nearfield.scene.dataset import UNLABELLED, Dataset
@@ -126,7 +127,7 @@ def with_table(dataset: Dataset, table: Table) -> Dataset:
 
 
 def with_new_classes(dataset: Dataset, names: Sequence[str], codes: Labels) -> Dataset:
-    """Add a label column, with a code for each row of `dataset.flattened`.
+    """Add a label column, with a code for each row of `dataset.flattened`. Equal names merge.
 
     The classes that there were stay in the table, as an ignored column.
     """
@@ -134,4 +135,6 @@ def with_new_classes(dataset: Dataset, names: Sequence[str], codes: Labels) -> D
     by_id[dataset.ids] = codes
     table = table.with_roles(["ignored" if role == "label" else role for role in table.roles])
     table = table.with_columns([Column.of_classes("label", names, by_id)])
-    return Dataset(table, dataset.alive, by_id, tuple(names), shaped=dataset.shaped)
+    merged = table.columns[-1].cells
+    assert isinstance(merged, ClassCells)
+    return Dataset(table, dataset.alive, merged.codes, merged.names, shaped=dataset.shaped)

@@ -54,7 +54,8 @@ class EarlierCluster:
 # A pane: one mode, its settings, and a view of the data.
 
 
-ModeName: TypeAlias = Literal["kmeans", "knn", "regression"]
+ModeName: TypeAlias = Literal["kmeans", "knn", "regression", "label"]
+Asking: TypeAlias = Literal["useful", "disputed", "random"]
 Centres: TypeAlias = tuple[tuple[float, ...], ...]
 
 LARGEST_SEED = 99_999
@@ -201,6 +202,42 @@ class RegressionSettings(NeighbourSettings, ModeSettings):
 
 
 @dataclass(frozen=True)
+class LabelAnswer:
+    """A row that was put to the user. Its label is in the dataset, unless it was skipped."""
+
+    row: Index  # an id
+    asked: Asking
+
+
+@dataclass(frozen=True)
+class LabelSettings(ModeSettings):
+    """Labelling is the part of KNN that the Label view starts."""
+
+    needs_classes = True
+
+    asks: Literal["useful", "disputed"] = "useful"
+    checks: Index = 0  # rows are drawn at random until this many have been
+    answers: tuple[LabelAnswer, ...] = ()  # the earliest first
+
+    def compacted(self, kept: Rows) -> "LabelSettings":
+        ids = np.array([each.row for each in self.answers], np.int64)
+        found = zip(
+            self.answers, np.searchsorted(kept, ids).tolist(), np.isin(ids, kept), strict=True
+        )
+        answers = tuple(replace(each, row=row) for each, row, is_kept in found if is_kept)
+        lost = _checks(self.answers) - _checks(answers)
+        return replace(self, answers=answers, checks=max(self.checks - lost, 0))
+
+    @property
+    def checked(self) -> int:
+        return _checks(self.answers)
+
+
+def _checks(answers: tuple[LabelAnswer, ...]) -> int:
+    return sum(each.asked == "random" for each in answers)
+
+
+@dataclass(frozen=True)
 class View:
     """What is drawn. Nothing here changes a result."""
 
@@ -232,6 +269,7 @@ class Pane:
     kmeans: KMeansSettings = KMeansSettings()
     knn: KnnSettings = KnnSettings()
     regression: RegressionSettings = RegressionSettings()
+    label: LabelSettings = LabelSettings()
     # Each name with the rows that it was given to, so that it follows them through any change.
     named_rows: tuple[EarlierCluster, ...] = ()
     # By number, "" for none: as `Result.named` spells them out, and as formats 1 and 2 held them.
@@ -247,6 +285,11 @@ class Pane:
         return settings
 
     @property
+    def algorithm(self) -> ModeName:
+        """The mode that the header shows, and in which another file opens."""
+        return "knn" if self.mode == "label" else self.mode
+
+    @property
     def is_practice(self) -> bool:
         return self.mode == "kmeans" and self.view.working and self.view.practice
 
@@ -256,6 +299,7 @@ class Pane:
             self,
             named_rows=tuple(cluster.compacted(kept) for cluster in self.named_rows),
             earlier=tuple(cluster.compacted(kept) for cluster in self.earlier),
+            label=self.label.compacted(kept),
         )
 
     def inputs(self) -> "Pane":

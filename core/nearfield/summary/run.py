@@ -22,6 +22,7 @@ from nearfield.summary import classification, regression
 from nearfield.summary.classification import summarise_classes
 from nearfield.summary.clusters import check_group_count, kmeans_settings, summarise_clusters
 from nearfield.summary.content import Cell, Change, Grid, Quantity, Section, Summary
+from nearfield.summary.labelling import summarise_labelling
 from nearfield.summary.method import method
 from nearfield.summary.regression import summarise_estimates
 
@@ -68,6 +69,7 @@ SUMMARIES: dict[ModeName, Callable[[Any, Pane, Memo], Iterator[Summary]]] = {
     "kmeans": summarise_clusters,
     "knn": summarise_classes,
     "regression": summarise_estimates,
+    "label": summarise_labelling,
 }
 
 
@@ -103,6 +105,8 @@ FARTHEST_REACH = 60
 
 def against_k(result: Result) -> Section:
     """Chart how good the result would be with another k, or another span."""
+    if result.pane.mode not in _AGAINST_K:
+        raise InputError("Labelling has no k to choose.")
     return _AGAINST_K[result.pane.mode](result)
 
 

@@ -24,17 +24,14 @@ MOST_AT_ONCE = 12
 
 
 def give_names(workspace: Workspace, new: Mapping[int, str]) -> None:
-    """Name some clusters. A blank takes a name away."""
+    """Name some clusters. A blank takes a name away, and those of one name make one class."""
     if not (isinstance(result := workspace.result, KMeansResult) and result.landmarks):
         workspace.complain(Message("The clusters changed meanwhile. Try again."))
         return
     pane = result.named(workspace.pane)
     given = dict(enumerate(pane.cluster_names)) | dict(new)
     names = tuple(given.get(at, "") for at in range(pane.kmeans.k))
-    spelled = [name or str(at) for at, name in enumerate(names)]
-    if twice := next((spelled[at] for at in new if spelled.count(spelled[at]) > 1), None):
-        workspace.complain(Message("The name “{name}” is used twice. Choose another.", name=twice))
-    elif names != pane.cluster_names:
+    if names != pane.cluster_names:
         named = result.with_names(workspace.pane, names).named_rows
         workspace.change(Message("Name a cluster"), "named_rows", named)
 

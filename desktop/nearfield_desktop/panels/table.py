@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QTimer
@@ -9,13 +10,15 @@ from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
+from nearfield.analysis.knn import KnnResult
+from nearfield.analysis.labelling import Labelling, with_predictions_accepted
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.rows import Group, Subset, nearest_rows
 from nearfield.cluster.problem import Step
 from nearfield.data.table import Column
-from nearfield.listing import Field, LabelledRows, Listing, Query
-from nearfield.messages import Message, shortened
-from nearfield.scene.dataset import UNLABELLED
+from nearfield.listing import DISPUTED, Field, LabelledRows, Listing, Query
+from nearfield.messages import InputError, Message, shortened
+from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.commands import data, edit, run
@@ -35,6 +38,7 @@ from nearfield_desktop.widgets.layout import (
     column,
     label,
     line_edit,
+    link,
     panel,
     row,
 )
@@ -66,6 +70,7 @@ class ScopePicker(DropDown):
         if (ids := workspace.selection) is not None:
             is_listed = isinstance(current, Subset) and current.ids is ids
             scopes += [Subset(Message("Selected rows"), ids)] * (not is_listed)
+        scopes += [DISPUTED] * (workspace.pane.settings.needs_classes and current is not DISPUTED)
         groups = [Group("cluster", code) for code in range(len(self._clusters()))]
         if dataset.table.label is not None or dataset.codes.max(initial=UNLABELLED) != UNLABELLED:
             groups += [
@@ -217,7 +222,10 @@ class TableView(OnDemand[Page]):
         )
         self.mid_run = MidRunLine(workspace.playback, _passing)
         self._centres = button(action(run.TYPE_CENTRES), kind="link")
-        links = row(self._centres, button(action(data.COLUMNS), kind="link"), spacing=14)
+        self._accept = link(tr("Accept the prediction"), self._accept_predictions)
+        links = row(
+            self._accept, self._centres, button(action(data.COLUMNS), kind="link"), spacing=14
+        )
         top = row(self.scope, self.search, 4, self.count, None, links)
         card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
         # Whatever comes and goes is below the rows, so that they stay put under the mouse.
@@ -225,6 +233,7 @@ class TableView(OnDemand[Page]):
         layout.setStretchFactor(card, 1)
         self.setLayout(layout)
         self.nearest.hide()
+        self._accept.hide()
         self._entry = CellEntry(workspace, self.grid)
         # A click with the brush would spray points over those that were typed.
         self._entry.entered.connect(action(edit.TAKE_TOOL[0]).trigger)
@@ -352,10 +361,28 @@ class TableView(OnDemand[Page]):
             self.workspace.select(ids[alive[ids]])
             self._is_choosing = False
 
+    def _accept_predictions(self) -> None:
+        """Only what is on show is accepted, so the result must be that of the scene as it is."""
+        workspace, result = self.workspace, self._page and self._page.listing.source.result
+        if (ids := workspace.selection) is None or not isinstance(result, KnnResult | Labelling):
+            return
+
+        def accepted(dataset: Dataset) -> Dataset:
+            if dataset is not result.space.dataset:
+                raise InputError("The data changed meanwhile. Please try again.")
+            return with_predictions_accepted(result, ids)
+
+        workspace.edits.put(
+            accepted, partial(workspace.edit_classes, Message("Accept the prediction"))
+        )
+
     def _follow_selection(self) -> None:
         selection = self.workspace.selection
         if not (self.isVisible() and self._page):
             return
+        self._accept.setVisible(
+            selection is not None and self.workspace.pane.settings.needs_classes
+        )
         self.nearest.setVisible(selection is not None and len(selection) == 1)
         self.scope.refill(self._page.listing.source)
         if self._is_choosing:
