@@ -155,6 +155,7 @@ def _style_sheet(theme: Theme, zoom: float) -> str:
         icons=(FOLDER / "icons").as_posix(),
         normal=round(FONT_PIXELS * zoom),
         small=round(12 * zoom),
+        medium=round(16 * zoom),
         large=round(24 * zoom),
     )
 

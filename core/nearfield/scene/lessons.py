@@ -146,7 +146,8 @@ class Lesson:
         if data.get("picture") == "balloons":
             return photo_table(draw_balloons())
         if "sample" in data:
-            return SAMPLES[data["sample"]].load()
+            table = SAMPLES[data["sample"]].load()
+            return Table(table.columns[:-1], table.source) if data.get("unlabelled") else table
         return read_table(self.path.with_name(data["file"]), roles=data.get("roles"))
 
 

@@ -91,11 +91,19 @@ class AxesDialog(Dialog):
 
 
 def _switch_mode(name: ModeName, number: int) -> Command:
+    def switch(window: Shell) -> None:
+        """KNN comes back to its labelling, if that has begun."""
+        pane = window.workspace.pane
+        mode = "label" if name == "knn" and pane.label.answers else name
+        window.workspace.change(
+            Message("Switch mode"), "mode", pane.mode if pane.algorithm == name else mode
+        )
+
     return Command(
         MODES[name].title,
-        lambda window: window.workspace.change(Message("Switch mode"), "mode", name),
+        switch,
         (f"Ctrl+{number}",),
-        checked=lambda window: window.workspace.pane.mode == name,
+        checked=lambda window: window.workspace.pane.algorithm == name,
         blocked=lambda window: None if name == "kmeans" else for_tables(window),
     )
 
@@ -189,7 +197,9 @@ def _theme(title: Message, name: str) -> Command:
     return Command(title, choose, checked=lambda window: appearance().choice is THEMES.get(name))
 
 
-SWITCH_MODE = [_switch_mode(name, number) for number, name in enumerate(MODES, 1)]
+SWITCH_MODE = [
+    _switch_mode(name, number) for number, name in enumerate(MODES, 1) if name != "label"
+]
 SHOW_VIEW = {name: _show_view(name) for name in VIEWS}
 COMPARE = Command(Message("Compare"), _compare, ("Ctrl+D",), checked=_comparing)
 OTHER_PANE = Command(

@@ -8,7 +8,7 @@ from nearfield.messages import Message
 from nearfield.scene.changes import with_value
 from nearfield.scene.settings import ModeName
 from nearfield.summary.method import preparation_title
-from nearfield_desktop.modes import kmeans, knn, regression
+from nearfield_desktop.modes import kmeans, knn, labelling, regression
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.text import tr
 
@@ -16,6 +16,7 @@ MODES: dict[ModeName, Mode] = {
     "kmeans": kmeans.MODE,
     "knn": knn.MODE,
     "regression": regression.MODE,
+    "label": labelling.MODE,  # a part of KNN, which the Label view starts
 }
 DRAWINGS = {str(name): mode.drawing for name, mode in MODES.items()}
 SEPARATOR = " · "

@@ -50,6 +50,8 @@ class SidePanel(QFrame):
     def _next_step(self) -> tuple[Message, Command]:
         """Who opened a file wants it explained. Who drew points wants those points."""
         dataset = self._workspace.scene.dataset
+        if self._workspace.pane.mode == "label":
+            return Message("Export labelled rows…"), RESULTS
         if dataset.table.source.format or dataset.photo:
             return REPORT.title, REPORT
         return Message("Export labelled points…"), RESULTS

@@ -1,0 +1,185 @@
+"""Labelling: the map in the labels' colours, the progress beside it, and the way in and out."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from nearfield.analysis.labelling import Labelling
+from nearfield.analysis.result import Result
+from nearfield.labelling.spreading import Spread
+from nearfield.messages import Message
+from nearfield.scene.changes import with_setting
+from nearfield.scene.settings import Asking
+from nearfield.summary.labelling import accuracy_lines
+from nearfield_desktop.modes.controls import PANEL_MARGINS
+from nearfield_desktop.modes.mode import Mode
+from nearfield_desktop.playback import Track
+from nearfield_desktop.render.frame import MOST_RINGS, Drawing
+from nearfield_desktop.render.marks import Ink, Rings
+from nearfield_desktop.render.picture import Picture, Points, Snapshot, by_class
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.controls import DropDown
+from nearfield_desktop.widgets.layout import column, form, label, link, panel, row
+
+PREDICTED_STRENGTH = 130
+CHECKS = 30  # at a time: if all are right, at least 88% of the labels are
+ASKING: dict[Asking, Message] = {
+    "useful": Message("Most useful rows"),
+    "disputed": Message("Disputed labels"),
+    "random": Message("Rows at random"),
+}
+ASK_ABOUT = Message("Ask about")
+
+
+def picture(snapshot: Snapshot) -> Picture:
+    """Given labels are bold and predicted ones faint. The row in question has a ring."""
+    result, drawn = snapshot.result, replace(by_class(snapshot), legend=None)
+    if not isinstance(result, Labelling):
+        return drawn
+    xy, theme, spread = snapshot.projection.xy, snapshot.theme, result.spread
+    over = [
+        Rings(xy[spread.given == code], 5, Ink(theme.surface, 1.2), drawn.palette[code])
+        for code in (spread.classes.tolist() if result.given_count <= MOST_RINGS / 2 else ())
+    ]
+    if result.question:
+        over.append(Rings(xy[[result.question.row]], 11, Ink(theme.text, 2)))
+    return replace(drawn, points=snapshot.memo.call(_points, spread), over=over)
+
+
+def _points(spread: Spread) -> Points:
+    strength = np.where(spread.is_given, 255, PREDICTED_STRENGTH).astype(np.uint8)
+    return Points(spread.labels, strength=strength)
+
+
+def follow_view(workspace: Workspace) -> None:
+    """The Label view starts the labelling, and the other views then show its labels.
+
+    A look at a table in which nothing is left to label changes nothing, so KNN comes back.
+    """
+
+    def switch() -> None:
+        pane, dataset = workspace.pane, workspace.scene.dataset
+        is_a_look = not pane.label.answers and dataset.codes[dataset.ids].min(initial=0) >= 0
+        if workspace.display.view == "label" and pane.mode == "knn":
+            pane = with_setting(with_setting(pane, "mode", "label"), "view.map", True)
+            scene = workspace.scene.with_pane(workspace.active, pane)
+            workspace.apply(Message("Start labelling"), scene, None)
+        elif workspace.display.view != "label" and pane.mode == "label" and is_a_look:
+            _back_to_knn(workspace)
+
+    workspace.edits.then(switch)
+
+
+def _back_to_knn(workspace: Workspace) -> None:
+    workspace.change(Message("Switch mode"), "mode", "knn")
+
+
+def _ask_about(workspace: Workspace, asking: Asking) -> None:
+    """Rows at random come in batches, and then the questions go on as they were."""
+
+    def change() -> None:
+        settings = workspace.pane.label
+        done = settings.checked
+        if asking == "random":
+            workspace.change(ASK_ABOUT, "label.checks", done + CHECKS)
+        else:
+            workspace.change(ASK_ABOUT, "label", replace(settings, asks=asking, checks=done))
+        workspace.display.show("label")
+
+    workspace.edits.then(change)
+
+
+class Progress(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._title, self._total = label(kind="muted"), label(kind="muted")
+        self._count, self._effect = label(kind="figure"), label(kind="muted", wrap=True)
+        self._effect.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self._asking = DropDown()
+        self._asking.setAccessibleName(tr(ASK_ABOUT))
+        self._asking.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so the keys go on answering
+        self._asking.addItems([tr(title) for title in ASKING.values()])
+        self._asking.activated.connect(lambda at: _ask_about(workspace, [*ASKING][at]))
+        counts = row(self._count, column(None, self._total, 4, spacing=0), None)
+        top = column(self._title, counts, self._effect, spacing=2, margins=PANEL_MARGINS)
+        asking = column(form((ASK_ABOUT, self._asking)), margins=PANEL_MARGINS)
+        self.setLayout(column(top, panel(kind="rule"), asking, spacing=0))
+        workspace.result_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        if not isinstance(result := self._workspace.result, Labelling):
+            return
+        answers = result.answered(*ASKING)
+        is_own = result.spread.is_given[np.unique(answers)].sum() == result.given_count
+        self._title.setText(tr("Labelled by you") if is_own else tr("Labelled so far"))
+        self._count.setText(f"{result.given_count:,}")
+        self._total.setText(tr("of {n:,}", n=len(result.space.ids)))
+        self._asking.setCurrentIndex([*ASKING].index(result.asking))
+        if result.finished:
+            self._effect.setText(tr(effect) if (effect := _effect(result)) else "")
+
+
+def _effect(result: Labelling) -> Message | None:
+    if result.asking == "disputed":
+        return Message(
+            "Given labels that the neighbours dispute: {n:,}.", n=len(result.disputes.rows)
+        )
+    if result.recent < 2:
+        return None
+    return Message(
+        "Other rows that your last {n} answers changed: {changed:,}.",
+        n=result.recent,
+        changed=result.changed,
+    )
+
+
+class Trust(QWidget):
+    """An accuracy is claimed only from rows that were drawn at random."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._figure, self._words = label(kind="figure"), label(kind="muted", wrap=True)
+        title = label(tr("How good are the other labels?"), "muted")
+        text = tr("Check {n} rows at random", n=CHECKS)
+        check = link(text, lambda: _ask_about(workspace, "random"))
+        self._check = panel(row(check, None))
+        self._predicted = panel(column(title, self._figure, self._words, self._check, spacing=4))
+        back = link(tr("Back to plain KNN"), lambda: _back_to_knn(workspace))
+        self.setLayout(column(self._predicted, None, row(back, None), margins=PANEL_MARGINS))
+        workspace.result_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        if not (isinstance(result := self._workspace.result, Labelling) and result.finished):
+            return
+        is_checking = result.asking == "random"
+        estimate = None if is_checking else result.estimate
+        left = Message("Rows still to check: {n}.", n=result.checks_left)
+        lines = [left] if is_checking else accuracy_lines(result)
+        self._figure.setText(f"{estimate.value:.0%}" if estimate else "")
+        self._words.setText(tr(Message.joined(lines)) if lines else "")
+        self._figure.setVisible(bool(estimate))
+        self._words.setVisible(bool(lines))
+        self._check.setVisible(not is_checking)
+        self._predicted.setVisible(0 < result.given_count < len(result.space.ids))
+
+
+def _summary(result: Result) -> Message | None:
+    if not isinstance(result, Labelling):
+        return None
+    return Message("Given labels: {n:,}", n=result.given_count)
+
+
+MODE = Mode(
+    Message("Labelling"),
+    Drawing(picture, lambda result: Track(), _summary, colours_classes=True),
+    Progress,
+    Trust,
+    lambda pane: [],
+)
