@@ -110,10 +110,8 @@ def seconds_of_numbers(numbers: Floats, date_format: str) -> Floats:
 
 def date_part(seconds: Floats, part: Part) -> Floats:
     """Return the year with its fraction, or a place from 0 to `PERIODS[part]`. Monday is 0."""
-    if part == "hour":
-        return np.mod(seconds / 3600, 24)
-    if part == "weekday":
-        return np.mod(np.floor(seconds / DAY) + 3, 7)
+    if part in ("hour", "weekday"):
+        return np.asarray(seconds % DAY / 3600 if part == "hour" else (seconds // DAY + 3) % 7)
     whole = np.nan_to_num(seconds).astype("datetime64[s]")
     month = whole.astype("datetime64[M]")
     start, stop = (one.astype("datetime64[s]").astype(float) for one in (month, month + 1))

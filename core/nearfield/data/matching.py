@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
-from nearfield.data.cells import ClassCells, TextCells, classes_of
+from nearfield.data.cells import MISSING_CLASS, ClassCells, TextCells, classes_of
 from nearfield.data.column import Column
 from nearfield.data.headings import plain_name
+from nearfield.data.kinds import item_flags, missing_rows, moments, profile
 from nearfield.data.reading.numerals import (
     MARKS,
     UNIT_SIGN,
@@ -58,6 +59,8 @@ def match_columns(table: Table, like: Table, columns: Sequence[int]) -> list[Col
 
 def read_like(column: Column, fitted: Column, decimal: object = None) -> Column:
     """Read a column as `fitted` was read, unless its own cells or a given mark show otherwise."""
+    if profile(fitted).kind in ("date", "list", "text"):
+        return column  # their readers are given the fitted profile
     if fitted.numbers is None:
         return _as_levels(column, fitted.classes().names)
     sample, known = _sample(column), _sample(fitted)
@@ -161,18 +164,23 @@ class Comparison:
 
 def compared(new: Column, fitted: Column, codes: Sequence[float] = ()) -> Comparison:
     """Compare a column that was read like `fitted`. `codes` are numbers that mean "missing"."""
-    if new.numbers is not None and fitted.numbers is not None:
+    like = profile(fitted)
+    if like.kind in ("date", "list", "text"):
+        blank = np.isnan(new.numbers) if new.numbers is not None else _blank_texts(new)
+        found = _compared_cells(new, fitted, blank)
+    elif new.numbers is not None and fitted.numbers is not None and like.kind != "category":
         old, values = (
             np.where(np.isin(x, codes), np.nan, x) for x in (fitted.numbers, new.numbers)
         )
         found, blank = _compared_numbers(new, fitted, values, old), np.isnan(values)
     else:
         found, blank = _compared_levels(new, fitted), new.classes().codes < 0
-    is_usual = 4 * fitted.missing_count >= len(fitted) or codes
-    if found.misfit or is_usual or 2 * blank.sum() <= len(blank):
-        return Comparison(
-            found.unusual | (blank & (not fitted.missing_count and not codes)), found.misfit
-        )
+    gaps = np.count_nonzero(missing_rows(fitted))
+    is_answer = like.is_tick or like.kind == "list"  # nothing was ticked
+    if is_answer or codes or 4 * gaps >= len(fitted):
+        return found
+    if found.misfit or 2 * blank.sum() <= len(blank):
+        return Comparison(found.unusual | (blank & (not gaps)), found.misfit)
     said = Message(
         "“{name}” is blank in {n:,} of {rows:,} new rows.",
         name=fitted.name,
@@ -180,6 +188,24 @@ def compared(new: Column, fitted: Column, codes: Sequence[float] = ()) -> Compar
         rows=len(blank),
     )
     return Comparison(found.unusual | blank, said)
+
+
+def _blank_texts(column: Column) -> Mask:
+    texts = column.cells.texts(0, len(column)).fill_null("").str.strip_chars().str.to_lowercase()
+    return texts.is_in(list(MISSING_CLASS)).to_numpy()
+
+
+def _compared_cells(new: Column, fitted: Column, blank: Mask) -> Comparison:
+    """Any text will do, and so will a later date. A list needs one of the fitted items."""
+    like, is_unread = profile(fitted), np.zeros(len(new), bool)
+    if like.kind == "date":
+        is_unread = np.isnan(moments(new, like)) & ~blank
+    elif like.kind == "list":
+        is_unread = ~item_flags(new, like).any(axis=1) & ~blank
+    if 2 * is_unread.sum() <= np.count_nonzero(~blank):
+        return Comparison(is_unread, None)
+    cells = [new.text_at(row) for row in np.flatnonzero(is_unread)[:3]]
+    return Comparison(is_unread, _now_holds(fitted, _sample(fitted)[:3], cells))
 
 
 def _compared_numbers(new: Column, fitted: Column, values: Floats, old: Floats) -> Comparison:
@@ -228,14 +254,19 @@ def _compared_levels(new: Column, fitted: Column) -> Comparison:
     old, found = fitted.classes(), new.classes()
     sizes = np.bincount(old.codes + 1)[1:]
     is_unseen = (found.codes >= 0) & (ClassCells(found.names, found.codes).recoded(old.names) < 0)
+    if new.numbers is not None and fitted.numbers is not None:  # 501 is the code 00501
+        is_unseen &= ~np.isin(new.numbers, fitted.numbers)
     is_unseen &= np.count_nonzero(sizes == 1) <= OPEN_ENDED * sizes.sum() or len(sizes) < 20
     if 2 * is_unseen.sum() <= np.count_nonzero(found.codes >= 0):
         return Comparison(is_unseen, None)
     unseen = [found.names[code] for code in np.unique(found.codes[is_unseen])[:5]]
-    said = Message(
+    return Comparison(is_unseen, _now_holds(fitted, old.names[:5], unseen))
+
+
+def _now_holds(fitted: Column, old: Sequence[str], new: Sequence[str]) -> Message:
+    return Message(
         "“{name}” was fitted on {old}, and now holds {new}.",
         name=fitted.name,
-        old=", ".join(old.names[:5])[:100],
-        new=", ".join(unseen)[:100],
+        old=", ".join(old)[:100],
+        new=", ".join(new)[:100],
     )
-    return Comparison(is_unseen, said)

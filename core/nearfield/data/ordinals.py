@@ -72,13 +72,8 @@ _OPPOSITES = {
     "lower": "higher", "less": "more", "false": "true",
     "反对": "同意", "困难": "容易", "差": "好",
 }  # fmt: skip
-_SYNONYMS = {
-    "favor": "support",
-    "favour": "support",
-    "赞成": "同意",
-    "赞同": "同意",
-    "支持": "同意",
-}
+_SYNONYMS = dict.fromkeys(("favor", "favour"), "support")
+_SYNONYMS |= dict.fromkeys(("赞成", "赞同", "支持"), "同意")
 _MIDDLE = re.compile(
     "neither.*|neutral|undecided|average|(about |the |about the )?same|no change|"
     "一般|中立|中等|不确定|说不清|无所谓|既不.+"
@@ -91,24 +86,9 @@ def _heights(scale: str) -> dict[str, int]:
 
 _HEIGHTS, _STRENGTHS = [_heights(scale) for scale in _SCALES], _heights(_DEGREES)
 _NOTHING = frozenset(["none", "never", "zero", "无", "没有", "从不"])  # beside amounts, these are 0
-_NO_ANSWER = frozenset(
-    [
-        "don't know",
-        "do not know",
-        "not sure",
-        "unsure",
-        "unknown",
-        "no opinion",
-        "no answer",
-        "not applicable",
-        "prefer not to say",
-        "prefer not to answer",
-        "不知道",
-        "不清楚",
-        "不适用",
-        "未知",
-        "拒绝回答",
-    ]
+_NO_ANSWER = re.compile(
+    "(don't|do not) know|not sure|unsure|unknown|no (opinion|answer)|not applicable"
+    "|prefer not to (say|answer)|不知道|不清楚|不适用|未知|拒绝回答"
 )
 
 # An amount or a band of amounts: 3+, 18-24, <5, $10k to $20k, over 65, 60岁以上.
@@ -130,7 +110,7 @@ def in_order(levels: Sequence[str]) -> tuple[str, ...] | None:
 
     An answer such as "Don't know" has no place in the order, and is left out.
     """
-    plain = {level: word for level in levels if (word := _plain(level)) not in _NO_ANSWER}
+    plain = {level: word for level in levels if not _NO_ANSWER.fullmatch(word := _plain(level))}
     if len(plain) < 3:
         return None
     steps = {level: step for level, word in plain.items() if (step := _STEP.fullmatch(word))}

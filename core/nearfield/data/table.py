@@ -14,13 +14,14 @@ from numpy.typing import ArrayLike
 from nearfield.arrays import Floats, Rows
 from nearfield.data.cells import Cells, ClassCells, Classes
 from nearfield.data.column import ROLES, Column, Role
+from nearfield.data.kinds import profile
 from nearfield.data.limits import check_size
 from nearfield.data.photograph import Photo
 from nearfield.files import Stamp, digest_of, stamp_of
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_chunks, map_items
 
-# Where a table came from, and how it was read.
+__all__ = ["ROLES", "Classes", "Column", "Role", "Source", "Table", "free_names", "side_by_side"]
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,6 @@ class Source:
             return False
 
 
-# The table: named columns with roles, which keep every cell's original text.
-
-
-__all__ = ["ROLES", "Classes", "Column", "Role", "Source", "Table", "free_names", "side_by_side"]
-
 _MADE_HERE = Source()
 
 
@@ -141,12 +137,17 @@ class Table:
         return tuple(name for column in self._features() for name in column.feature_names)
 
     def features(self) -> Floats:
-        """Return a new float64 array of rows by features, with NaN where a cell is missing."""
+        """Return a new float64 array of rows by features, with NaN where a cell is missing.
+
+        A category has a 0/1 column for each value. Dates, lists, free text and categories of very
+        many values are left out, as they need `TablePreparation`.
+        """
         check_size(len(self), len(self.feature_names))
-        return side_by_side([column.feature_block() for column in self._features()], len(self))
+        return side_by_side([*map(_block, self._features())], len(self))
 
     def _features(self) -> list[Column]:
-        return [column for column in self.columns if column.role == "feature"]
+        features = (column for column in self.columns if column.role == "feature")
+        return [one for one in features if one.numbers is not None or _has_levels(one)]
 
     def with_roles(self, roles: Sequence[Role]) -> Table:
         """Give each column a role: "feature", "label", "weight", "id" or "ignored"."""
@@ -208,6 +209,15 @@ class Table:
         columns = list(self.columns)
         columns[index] = column
         return Table(columns, self.source)
+
+
+def _has_levels(column: Column) -> bool:
+    return profile(column).kind != "list" and not profile(column).describes
+
+
+def _block(column: Column) -> Floats:
+    is_tick = column.numbers is None and profile(column).is_tick
+    return np.nan_to_num(column.feature_block()) if is_tick else column.feature_block()
 
 
 def free_names(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:

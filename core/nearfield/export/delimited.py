@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 
 from nearfield.data.cells import ClassCells, NumberCells
-from nearfield.data.reading.formats.separator import SPACES
+from nearfield.data.reading.formats.text import SPACES
 from nearfield.data.reading.numerals import EITHER_NUMBER
 from nearfield.data.table import Column, Table
 from nearfield.parallel import checkpoint, map_items

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from nearfield.data.cells import UNDECLARED, Cells, ClassCells, DeclaredType, NumberCells, TextCells
 from nearfield.data.limits import check_size
-from nearfield.data.reading.formats.separator import is_separator
+from nearfield.data.reading.formats.delimited import is_separator
 from nearfield.data.reading.grid import Choices, refusing
 from nearfield.data.reading.numerals import MARKS
 from nearfield.data.table import Column, Source, Table

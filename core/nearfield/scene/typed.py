@@ -12,7 +12,7 @@ import numpy as np
 from nearfield.arrays import Floats, Rows, check_range
 from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
-from nearfield.data.reading.formats.separator import guess_separator, split_lines
+from nearfield.data.reading.formats.delimited import guess_separator, split_lines
 from nearfield.data.reading.grid import NO_ROWS
 from nearfield.data.reading.numerals import evident_mark, is_missing, marks_of, parse_numbers
 from nearfield.data.table import Classes, Column, Table

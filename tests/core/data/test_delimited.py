@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from nearfield import InputError, read_table
 from nearfield.data.reading import read_text
 from nearfield.data.reading.formats import delimited
-from nearfield.data.reading.formats.splitting import blocks
+from nearfield.data.reading.formats.text import blocks
 from tests.core.data.tables import cells, notes
 
 ROWS = [[1250.5, -0.25, "red"], [3.75, 2.0, "blue"], [12.0, 7.125, "red"], [0.5, 1.5, "blue"]]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from nearfield import InputError, read_table
 from nearfield.data.reading import read_text
-from nearfield.data.reading.formats import archives, splitting, workbook
+from nearfield.data.reading.formats import archives, workbook
 from nearfield.data.typed_values import as_stored
 from nearfield.export.tables import write_table
 from nearfield.parallel import Cancelled, Control, controlled_by
@@ -243,7 +243,7 @@ TOO_LARGE = {
 def test_a_limit_is_named_before_any_cell_is_held(name, tmp_path, monkeypatch):
     content, limit = TOO_LARGE[name]
     (tmp_path / name).write_bytes(content())
-    monkeypatch.delattr(splitting, "_frame")
+    monkeypatch.delattr("nearfield.data.reading.formats.text._frame")
     with pytest.raises(InputError, match=limit):
         read_table(tmp_path / name)
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nearfield import InputError, read_table
-from nearfield.data.matching import match_columns
+from nearfield.data.matching import compared, match_columns
 from nearfield.data.reading import read_text
 from nearfield.data.table import Column, Table
 from nearfield.scene.table_storage import pack_table, unpack_table
@@ -102,6 +102,32 @@ def test_another_table_is_matched_by_name():
     assert [column.name for column in match_columns(other, like, [0, 1])] == ["body_mass", "KIND"]
     with pytest.raises(InputError, match="Body Mass, kind"):
         match_columns(read_text("a\n1\n"), like, [0, 1])
+
+
+def test_new_dates_lists_and_sentences_are_read_and_compared_as_such():
+    def table_of(rows):
+        return read_text("day\tuses\tsaid\n" + "".join("\t".join(row) + "\n" for row in rows))
+
+    def comparisons(rows):
+        columns = match_columns(table_of(rows), fitted, range(3))
+        return [compared(new, old) for new, old in zip(columns, fitted.columns, strict=True)]
+
+    lists = ["bus;car", "car", "car;bus", "bus", "tram;car", "tram"]
+    fitted = table_of(
+        [f"2020-01-{1 + n % 3:02}", lists[n % 6], f"the card {n} was not here"] for n in range(30)
+    )
+    found = comparisons([["3 May 2031", "", "quite other words"], ["soon", "ship", "and more"]])
+    assert [(one.unusual.tolist(), one.misfit) for one in found[::2]] == [
+        ([False, True], None),
+        ([False, False], None),
+    ]
+    assert found[1].unusual.tolist() == [False, True] and "now holds ship" in str(found[1].misfit)
+
+
+def test_an_array_of_features_has_ticks_but_neither_dates_nor_sentences():
+    rows = (f"{n}.5,2020-01-{n + 1:02},{'Bus' * (n % 2)},card {n} was not here" for n in range(9))
+    table = read_text("a,day,uses,said\n" + "\n".join(rows), roles=["feature"] * 4)
+    assert table.features().tolist() == [[n + 0.5, n % 2] for n in range(9)]
 
 
 def test_one_column_does_not_stand_in_for_two():

@@ -15,11 +15,15 @@ from nearfield.data.headings import UNNAMED, plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.column_types import Typed, typed_columns
 from nearfield.data.reading.formats import archives
-from nearfield.data.reading.formats.delimited import read_delimited, split_again, split_text
+from nearfield.data.reading.formats.delimited import (
+    SEPARATORS,
+    read_delimited,
+    split_again,
+    split_text,
+)
 from nearfield.data.reading.formats.numpy_files import read_npy, read_npz
 from nearfield.data.reading.formats.parquet import read_parquet
 from nearfield.data.reading.formats.records import read_json
-from nearfield.data.reading.formats.separator import SEPARATORS
 from nearfield.data.reading.formats.statistical import read_statistical
 from nearfield.data.reading.formats.weka import read_arff
 from nearfield.data.reading.formats.workbook import read_workbook, sheet_named

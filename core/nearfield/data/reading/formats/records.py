@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from nearfield.data.cells import TextCells
 from nearfield.data.limits import check_size
-from nearfield.data.reading.formats.decoding import as_text
+from nearfield.data.reading.formats.text import as_text
 from nearfield.data.reading.grid import SPLIT_SHARE, CellGrid, Choices, damaged, refusing
 from nearfield.data.table import Source
 from nearfield.messages import InputError, Message

@@ -14,7 +14,7 @@ from nearfield.data.cells import Cells, DeclaredType, Kind, NumberCells, TextCel
 from nearfield.data.column import Role
 from nearfield.data.kinds import FEW_LEVELS
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
-from nearfield.data.reading.formats.decoding import as_text, as_utf8
+from nearfield.data.reading.formats.text import as_text, as_utf8
 from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.isolated import parse_in_isolation
 from nearfield.data.table import Source

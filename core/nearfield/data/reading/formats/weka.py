@@ -9,8 +9,7 @@ from nearfield.data.cells import DeclaredType, Kind, TextCells
 from nearfield.data.column import Role
 from nearfield.data.headings import says_only
 from nearfield.data.limits import check_size
-from nearfield.data.reading.formats.decoding import as_text, as_utf8
-from nearfield.data.reading.formats.splitting import read_line
+from nearfield.data.reading.formats.text import as_text, as_utf8, read_line
 from nearfield.data.reading.grid import CellGrid, Choices, columns_of, damaged
 from nearfield.data.table import Source
 from nearfield.messages import InputError

@@ -1,30 +1,123 @@
-"""Cutting delimited text into blocks in the strict form that polars splits, and splitting them."""
+"""From the bytes of a text file to columns of cells.
+
+The text is decoded, and cut into blocks of rows in the strict form that polars splits.
+"""
 
 from __future__ import annotations
 
+import codecs
+import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING, Any, AnyStr
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import IO, TYPE_CHECKING, Any, AnyStr, BinaryIO, TextIO
 
 import numpy as np
 
 from nearfield.arrays import Mask
 from nearfield.data.cells import TextCells
-from nearfield.data.reading.formats.decoding import as_utf8, count_lines
-from nearfield.data.reading.formats.separator import SPACES
 from nearfield.data.reading.grid import SPLIT_SHARE
-from nearfield.messages import InputError
+from nearfield.data.table import Source
+from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 
 if TYPE_CHECKING:
     import polars as pl
 
+SPACES = " "  # the separator that stands for any run of spaces and tabs
 LONGEST_LINE = 2**24
 _LONGEST_QUOTED = 2**20
 _TAB, _LF, _CR, _SPACE, _QUOTE = b'\t\n\r "'
+
+_EVIDENCE = 2**16  # bytes of words that are enough for the detector
+_CHUNK = 2**20
+# Not the bar, which can be the second byte of a Chinese or Japanese character.
+_BETWEEN_WORDS = re.compile(rb'[\t\n\r ,;"]')
+# The detector takes m³ for the Polish mł, which is no word. It knows m².
+_CUBED = re.compile(rb"(?<![\x80-\xff])m\xb3(?![@-\xff])")
+
+
+@contextmanager
+def as_text(file: BinaryIO, source: Source, chosen: str | None) -> Iterator[tuple[TextIO, Source]]:
+    """Yield the file's text, and its source with the encoding filled in.
+
+    Line ends are left as they are. A byte that does not decode becomes a lone surrogate, which
+    `as_utf8` refuses by its line.
+    """
+    try:
+        encoding = codecs.lookup(chosen or _detect(file, source)).name
+        file.seek(0)
+        text = io.TextIOWrapper(file, encoding, "surrogateescape", newline="")
+    except (LookupError, TypeError) as error:
+        raise InputError("Unknown encoding {name!r}. Try 'utf-8'.", name=chosen) from error
+    source = replace(source, encoding=encoding)
+    if not chosen and not encoding.startswith("utf"):
+        source = source.noting(Message("The encoding {name} is a guess", name=encoding))
+    with text:
+        try:
+            yield text, source
+        except UnicodeError as error:
+            raise InputError(
+                "{name} is not {encoding} text. Choose its encoding, or save it as UTF-8.",
+                name=source.name,
+                encoding=encoding,
+            ) from error
+
+
+def _detect(file: BinaryIO, source: Source) -> str:
+    import chardet
+
+    encoding = chardet.detect(
+        _telling_words(file),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,  # leaves out those long out of use
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
+        raise InputError(
+            "{name} is not a table that Nearfield can read. Save it as CSV or as a workbook.",
+            name=source.name,
+        )
+    return "utf-8" if encoding == "ascii" else encoding  # ASCII text is UTF-8 too
+
+
+def _telling_words(file: BinaryIO) -> bytes:
+    """Return each word that is not plain ASCII, once. Among a table's digits they would be lost."""
+    words: dict[bytes, None] = {}
+    while sum(map(len, words)) < _EVIDENCE and (start := file.read(_CHUNK)):
+        checkpoint()
+        if _tells(end := file.readline(_CHUNK)) or _tells(start):
+            chunk = start + end
+            lines = b" ".join(line for line in chunk.split(b"\n") if _tells(line))
+            words |= dict.fromkeys(filter(_tells, _BETWEEN_WORDS.split(lines)))
+            if file.tell() > 16 * _CHUNK:
+                break
+    text = b"\t".join(words)  # with spaces, Chinese looks Korean and Italian looks Russian
+    text = _CUBED.sub(b"m\xb2", text)
+    # Left open, the end of m² could be half of a Chinese character.
+    return text if text[-1:].isascii() else text + b"\t"
+
+
+def _tells(text: bytes) -> bool:
+    is_iso_2022 = b"\x1b" in text and b"\x1b$" in text  # one byte is found far sooner than two
+    return not text.isascii() or b"\0" in text or is_iso_2022  # NUL tells of UTF-16
+
+
+def as_utf8(text: str, first_line: int) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(
+            "Line {line} is not text in this encoding. "
+            "Choose another encoding, or save the file as UTF-8.",
+            line=first_line + _count_lines(text[: error.start]),
+        ) from error
+
+
+def _count_lines(text: str) -> int:
+    """Count line ends of any kind."""
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
 @dataclass(frozen=True)
@@ -123,7 +216,7 @@ def _requoted(text: str, separator: str, first_line: int) -> str:
             raise InputError(
                 "Line {line} opens a quote that does not close at the end of a cell. "
                 "Close it or remove it.",
-                line=first_line + count_lines(text[: cell.start()]),
+                line=first_line + _count_lines(text[: cell.start()]),
             )
         return cell[1] or '"' + cell[0].replace('"', '""') + '"'
 
@@ -132,17 +225,10 @@ def _requoted(text: str, separator: str, first_line: int) -> str:
 
 def _with_plain_line_ends(data: bytes) -> bytes:
     """Turn CR into LF where it ends a row by itself. polars takes CRLF as it is."""
-    codes = np.frombuffer(data, np.uint8)
-    returns = np.flatnonzero(codes == _CR)
-    lone = returns[codes[returns + 1] != _LF]
-    if not len(lone):
+    if data.count(b"\r") == data.count(b"\r\n"):
         return data
-    lone = lone[_outside_quotes(data)[lone]]
-    mended = codes.copy()
-    mended[lone] = _LF
     # CR CR LF is one line end that was translated twice.
-    doubled = lone[(codes[lone + 1] == _CR) & (codes[np.minimum(lone + 2, len(data) - 1)] == _LF)]
-    return np.delete(mended, doubled).tobytes()
+    return re.sub(rb'("[^"]*")|\r\r\n|\r\n?', lambda match: match[1] or b"\n", data)
 
 
 def _with_single_tabs(data: bytes) -> bytes:
