@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clustering, computation, growth, real_tables, window
+from tests.benchmarks import clustering, computation, growth, labelling, real_tables, window
 from tests.benchmarks.measuring import traced_peak
 from tests.benchmarks.workload import Contest, Peer, Workload, toy_size
 
@@ -32,6 +32,12 @@ def test_the_window_can_be_measured(name):
 def test_a_real_table_is_answered_as_well_as_by_a_pipeline(reference_data, name):
     outcome = real_tables.ROWS[name].run(toy=True)
     assert outcome.is_right and len(outcome.cells) == len(real_tables.COLUMNS)
+
+
+@pytest.mark.parametrize("name", labelling.ROWS)
+def test_a_few_answers_label_a_real_table(reference_data, name):
+    outcome = labelling.ROWS[name].run(toy=True)
+    assert outcome.is_right and len(outcome.cells) == len(labelling.COLUMNS)
 
 
 @pytest.mark.parametrize("name", growth.ROWS)
