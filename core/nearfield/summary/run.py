@@ -81,11 +81,16 @@ def summarise(result: Result, pane: Pane, memo: Memo) -> Iterator[Summary]:
         raise InputError("The result stays hidden during practice.")
     make = summarise_palette if result.space.dataset.photo else SUMMARIES[pane.mode]
     summaries = make(result, result.named(pane), memo)
-    if not (covered := coverage(result.space.dataset)):
-        return summaries
+    covered = coverage(result.space.dataset)
+    return (_introduced(each, pane.view.title, covered) for each in summaries)
+
+
+def _introduced(summary: Summary, title: str, covered: list[Message]) -> Summary:
+    """A headline that gives way to a title opens the lead, and the rows covered end it."""
+    headline = [Message("{note}.", note=summary.title)] if title else []
+    lead = Message.joined([*headline, Message("{name}", name=summary.lead), *covered])
     return (
-        replace(each, lead=Message.joined([Message("{name}", name=each.lead), *covered]))
-        for each in summaries
+        replace(summary, title=title or summary.title, lead=lead) if title or covered else summary
     )
 
 

@@ -114,6 +114,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--quote-rows", action="store_true", help="show real rows in a report, with their ids"
     )
+    parser.add_argument("--title", help="the title of a report or of slides")
     options = parser.parse_args(arguments)
     options.decimal = DECIMAL_MARKS.get(options.decimal)
     if options.k is not None and not 1 <= options.k <= LARGEST_K:
@@ -157,6 +158,8 @@ def _with_options(options: argparse.Namespace, scene: Scene) -> Scene:
     pane = scene.panes[0]
     if options.mode in ANALYSES:
         pane = with_setting(pane, "mode", options.mode)
+    if options.title:
+        pane = with_setting(pane, "view.title", options.title)
     if options.as_is:
         pane = as_is(pane, scene.dataset)
     if options.k is not None:
