@@ -12,8 +12,9 @@ from nearfield.neighbors.regions import decision_regions
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.validation import cross_validate_k
 from nearfield.neighbors.vote import Gaussian
+from nearfield.pipeline.filters import Filter
 from nearfield.pipeline.scaling import Preparation
-from nearfield.pipeline.shaping import Aggregate, Filter, Shaping
+from nearfield.pipeline.shaping import Aggregate, Shaping
 from nearfield.pipeline.transformer import TablePreparation
 from nearfield.regression.local_regression import LocalRegression, cross_validate_span
 from nearfield.regression.polynomial import straight_line

@@ -40,6 +40,8 @@ class Theme:
     accent_wash: str
     on_accent: str
     problem_wash: str
+    doubt_wash: str
+    doubt_line: str
     series: tuple[str, ...]
 
     def colour(self, index: int) -> str:
@@ -63,6 +65,8 @@ LIGHT = Theme(
     accent_wash="#e2ebfe",
     on_accent="#ffffff",
     problem_wash="#fdecd8",
+    doubt_wash="#fff8e6",
+    doubt_line="#f0dca4",
     series=SERIES,
 )
 DARK = Theme(
@@ -79,6 +83,8 @@ DARK = Theme(
     accent_wash="#25375c",
     on_accent="#ffffff",
     problem_wash="#4d3719",
+    doubt_wash="#332d1c",
+    doubt_line="#5c4f26",
     series=(
         *("#2f8fd6", "#e69f00", "#10b488", "#d985b3", "#ec6c16", "#8fd3f7"),
         *("#9384f0", "#c2c24a", "#c94f88", "#6fd0bf"),
@@ -156,6 +162,7 @@ def _style_sheet(theme: Theme, zoom: float) -> str:
         normal=round(FONT_PIXELS * zoom),
         small=round(12 * zoom),
         medium=round(16 * zoom),
+        larger=round(15 * zoom),
         large=round(24 * zoom),
     )
 

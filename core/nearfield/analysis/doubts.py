@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from nearfield.data.headings import mentions, says, words_of
 from nearfield.data.kinds import FEW_LEVELS, GLANCE, profile, whole_numbers
 from nearfield.data.roles import repeating_ids, target_candidates
 from nearfield.data.table import Column, Table
+from nearfield.files import stamp_of
 from nearfield.messages import Message, listed, shortened
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_choice, with_target, with_weight
@@ -21,6 +23,7 @@ from nearfield.scene.scene import Scene
 from nearfield.scene.shaping import with_one_row_per
 
 MOST_DOUBTS = 3
+CHANGED = "read anew"  # how the key starts of the doubt about a file that has changed
 MOST_CANDIDATES = 4  # the others are among the columns' roles
 _WEIGHTS = {"weight", "weights", "wt", "wgt", "pweight", "权重"}
 _OF_A_SAMPLE = {"survey", "sample", "sampling", "case", "design", "final"}
@@ -32,13 +35,14 @@ def open_doubts(
     result: Result | None,
     memo: Memo,
     read: Callable[..., Table] | None = None,
+    path: Path | None = None,
 ) -> list[Doubt]:
-    """Return the first doubts that a pane has not settled. `read` reads the table again."""
+    """Return the first doubts that a pane has not settled. `read` reads the table at `path`."""
     pane, dataset = scene.panes[index], scene.dataset
     table, settings = dataset.table, pane.settings
     if table.source.format is None or dataset.photo:
         return []
-    found = [*(_readings(table, read) if read else ())]
+    found = [*_readings(table, read, path)] if read else []
     if settings.needs_classes or (settings.has_target and pane.regression.target is None):
         found += memo.call(_target, table, index, settings.has_target)
     elif not settings.has_target and dataset.shaped.original is None:
@@ -50,8 +54,16 @@ def open_doubts(
     return [doubt for doubt in found if doubt.key not in pane.settled][:MOST_DOUBTS]
 
 
-def _readings(table: Table, read: Callable[..., Table]) -> Iterator[Doubt]:
+def _readings(table: Table, read: Callable[..., Table], path: Path | None) -> Iterator[Doubt]:
     """Two doubts that the same keyword settles are one."""
+    if path and table.source.differs_from(path):
+        again = Answer(
+            Message("Use it as it is now"), partial(read_again, read=read), "--read-again"
+        )
+        note = Message("{name} has changed since these rows were read from it.", name=path.name)
+        yield Doubt(
+            f"{CHANGED}: {stamp_of(path)}", note, (Answer(Message("Keep these rows")), again)
+        )
     for keyword, one in {each.keyword: each for each in table.source.doubts}.items():
         if keyword != "header" or table.source.header or _may_be_names(table):
             change = partial(read_again, read=read, changes={keyword: one.value})
@@ -93,7 +105,7 @@ def _rows_and_weights(table: Table) -> list[Doubt]:
     found = []
     for name in (table.names[at] for at in repeating_ids(table)[:1]):
         question = Message(
-            "Several rows share each “{name}”. Are those what you want to group?", name=name
+            "Each “{name}” has several rows, which may land in different clusters.", name=name
         )
         per = Answer(
             Message("One row for each {name}", name=shortened(name)),

@@ -71,7 +71,7 @@ class Source:
 
     def differs_from(self, path: Path) -> bool:
         """Whether a file holds something else than was read. Older scenes know only its size."""
-        if (stamp := stamp_of(path)) is None:
+        if (stamp := stamp_of(path)) is None or stamp == self.stamp:
             return False
         return stamp[1] != self.size or self.digest_as_read() not in ("", digest_of(path, stamp))
 

@@ -11,7 +11,6 @@ from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file, read_photo
 from nearfield.data.table import Role, Source, Table
 from nearfield.files import stamp_of
-from nearfield.messages import Message
 from nearfield.pipeline.shaping import Shaping
 from nearfield.scene.changes import with_grouped_folds, with_tuning
 from nearfield.scene.columns import with_suited_metric
@@ -53,10 +52,6 @@ def source_file(source: Source, places: Iterable[Path]) -> Path | None:
         return source.path
     beside = (place.parent / PurePath(source.name).name for place in places)
     return next((path for path in beside if stamp_of(path)), None)
-
-
-def has_changed(source: Source) -> Message:
-    return Message("{name} has changed since this scene was made.", name=source.name)
 
 
 def read_again(

@@ -25,12 +25,11 @@ from nearfield.export.results import EXTRAS, NewRows, labelled_original_rows
 from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import InputError, Message
 from nearfield.pipeline.encoders import Choice
-from nearfield.pipeline.shaping import Filter, column_named
+from nearfield.pipeline.filters import Filter, column_named
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import as_is, with_choice, with_ignored, with_target, with_weight
 from nearfield.scene.doubts import DECIMAL_MARKS, reading_option
 from nearfield.scene.opening import (
-    has_changed,
     is_scene_file,
     open_scene,
     read_again,
@@ -80,6 +79,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         action="store_true",
         help="replay a scene on its table, which lies beside it",
     )
+    parser.add_argument("--shapes", action="store_true", help="take out each row's level")
     parser.add_argument("--set-aside", action="store_true", help="fit k-means without far rows")
     parser.add_argument(
         "--as-is", action="store_true", help="take the numbers as they are: no preparing, no tuning"
@@ -139,6 +139,8 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
             parser.error(
                 f"{reading_option(name)} needs --export, with one of: {', '.join(TABLE_FORMATS)}."
             )
+    if options.shapes and options.as_is:
+        parser.error("--shapes changes the numbers, so leave out --as-is.")
     if options.original_rows and (options.apply or options.mode == "none"):
         parser.error("--original-rows needs a mode, and no --apply.")
     if options.apply and options.mode == "none":
@@ -162,6 +164,8 @@ def _with_options(options: argparse.Namespace, scene: Scene) -> Scene:
         pane = with_setting(pane, "view.title", options.title)
     if options.as_is:
         pane = as_is(pane, scene.dataset)
+    if options.shapes:
+        pane = with_setting(pane, "features.shapes", True)
     if options.k is not None:
         # A picture with fewer colours than were asked for keeps them all.
         k = min(options.k, len(scene.dataset)) if scene.dataset.photo else options.k
@@ -309,7 +313,7 @@ def _export(options: argparse.Namespace) -> list[Message]:
     assumed = assumptions(scene.dataset.table, export.result().space if is_fitted else None)
     outcome = outcome_lines(export.result()) if is_fitted else []
     done = Message("Exported to {name}.", name=options.export.name)
-    said = [*(_staleness(scene, scene_file) if scene_file else assumed), *coverage(scene.dataset)]
+    said = [*([] if scene_file else assumed), *coverage(scene.dataset)]
     return [*said, *asked, *outcome, *sizes, Message.joined([done, *written])]
 
 
@@ -320,7 +324,10 @@ def _lacks_target(scene: Scene) -> bool:
 def _doubts(options: argparse.Namespace, scene: Scene, result: Result | None) -> list[Message]:
     """Return each open doubt with the options that settle it, and a guessed target's rivals."""
     table, settings, lines = scene.dataset.table, scene.panes[0].settings, []
-    doubts = open_doubts(scene, 0, result, Memo(), partial(read_table, options.file))
+    path = source_file(table.source, [options.file])
+    doubts = open_doubts(
+        scene, 0, result, Memo(), partial(read_table, path) if path else None, path
+    )
     for doubt in (one for one in doubts if options.mode != "none" or one.key.startswith("read")):
         ways = (
             Message("{other}: add {flag}.", other=one.title, flag=one.option)
@@ -338,13 +345,6 @@ def _doubts(options: argparse.Namespace, scene: Scene, result: Result | None) ->
                 )
             )
     return lines
-
-
-def _staleness(scene: Scene, scene_file: Path) -> list[Message]:
-    source = scene.dataset.table.source
-    if (path := source_file(source, [scene_file])) is None or not source.differs_from(path):
-        return []
-    return [Message.joined([has_changed(source), Message("Add --read-again to use it.")])]
 
 
 def _one_line(message: Message) -> str:

@@ -22,7 +22,14 @@ from nearfield.export.kinds import (
     written_remarks,
 )
 from nearfield.export.report import Wording
-from nearfield.export.results import EXTRAS, MAY_BE_WRONG, NewRows, centres_table, profiles_table
+from nearfield.export.results import (
+    EXTRAS,
+    MAY_BE_WRONG,
+    NewRows,
+    centres_table,
+    labelled_original_rows,
+    profiles_table,
+)
 from nearfield.export.tables import TABLE_FORMATS, table_as_text
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
@@ -257,6 +264,17 @@ CENTRES = Command(
     lambda window: export_clusters(window, Message("Export centres"), centres_table, "-centres"),
     blocked=only_in("kmeans"),
 )
+ORIGINAL_ROWS = Command(
+    Message("The file's own rows, each with the result of its group"),
+    lambda window: export_clusters(
+        window, Message("Export with results"), labelled_original_rows, "-rows"
+    ),
+    blocked=lambda window: (
+        None
+        if window.workspace.scene.dataset.shaped.original
+        else Message("The rows are the file's own.")
+    ),
+)
 PROFILES = Command(
     Message("Each cluster’s profile"),
     lambda window: export_clusters(window, Message("Export profiles"), profiles_table, "-profiles"),
@@ -270,7 +288,7 @@ LABEL_ANOTHER = Command(Message("Label another file…"), label_another_file)
 
 
 def _choose_table(window: Shell) -> None:
-    tables, options = (RESULTS, DATA, CENTRES, PROFILES), (*EXTRA.values(), VERBATIM)
+    tables, options = (RESULTS, ORIGINAL_ROWS, DATA, CENTRES, PROFILES), (*EXTRA.values(), VERBATIM)
     ExportDialog(
         window, Message("Export a table"), tables, options, (COPY_RESULTS, COPY_DATA)
     ).open()

@@ -1,8 +1,8 @@
 """Short ways to make the plain widgets, in the style sheet's kinds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QPointF, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -147,6 +148,18 @@ def slider(name: str, low: int, high: int) -> QSlider:
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setRange(low, high)
     return made
+
+
+def pop_up(
+    parent: QWidget, place: QPoint, acts: Mapping[str, Callable[[], object]], checked: str = ""
+) -> None:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for title, act in acts.items():
+        action = menu.addAction(as_menu_text(title), act)
+        action.setCheckable(bool(checked))
+        action.setChecked(title == checked)
+    menu.popup(place)
 
 
 def restyle(widget: QWidget, kind: str) -> None:
