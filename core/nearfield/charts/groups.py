@@ -24,7 +24,7 @@ from nearfield.charts.sketch import (
 from nearfield.messages import Message
 
 MOST_LYING = 10  # lanes; any more stand upright
-PITCH, UPRIGHT_HEIGHT = 15, 110
+PITCH, UPRIGHT_HEIGHT, TITLE_ROOM = 15, 110, 22
 SKEWED = 20  # the ratio of the largest value to the smallest, from which a log scale may help
 
 
@@ -144,19 +144,21 @@ def _panels(
     scale: Ruler,
     headings: Sequence[Text],
 ) -> tuple[list[Lanes], float]:
-    """Write the title on the left. Return numbered lanes for each heading, and the height."""
+    """Write the title on top. Return numbered lanes for each heading, and the height."""
     count, tags, upright = len(series), [each.tag for each in series], len(series) > MOST_LYING
-    gutter, head = min(150, 0.18 * sketch.width), 16 if any(headings) else 0
-    tag_room = min(max(text_width(sketch.say(tag)) for tag in tags), 0.28 * sketch.width)
-    left = gutter + (SIDE_ROOM if upright else tag_room + 14)
+    head = 16 if any(headings) else 0
+    tag_room = min(max(text_width(sketch.say(tag)) for tag in tags), 0.36 * sketch.width)
+    left = SIDE_ROOM if upright else max(tag_room + 14, 0.12 * sketch.width)
     tall = UPRIGHT_HEIGHT * (0.55 if head else 1) if upright else PITCH * count
-    panels, room, band = [], sketch.width - left - 8, 8 + head + tall + TICK_ROOM
+    panels, room, band = [], sketch.width - left - 8, head + tall + TICK_ROOM + 4
     for at, heading in enumerate(headings):
         if upright:
-            plot = Plot(sketch, left, at * band + 8 + head, room, tall)
+            plot = Plot(sketch, left, at * band + TITLE_ROOM + head, room, tall)
         else:
             each = room / max(len(headings), 2 if head else 1)
-            plot = Plot(sketch, left + at * each, 8 + head, each - (46 if head else 0), tall)
+            plot = Plot(
+                sketch, left + at * each, TITLE_ROOM + head, each - (46 if head else 0), tall
+            )
         panels.append(lanes := Lanes(plot, scale, count, upright))
         lanes.number()
         if upright or not at:
@@ -165,9 +167,8 @@ def _panels(
             sketch.write(
                 plot.left, plot.top - 10, heading, ink="text", room=plot.width + 38 * (not upright)
             )
-    lines = [remark for remark in remarks if remark]
-    y = max(8 + head + tall / 2 - 7 * len(lines), 10)
-    sketch.write(0, y, title, ink="text", size=NORMAL, room=gutter)
-    for at, remark in enumerate(lines, 1):
-        sketch.write(0, y + 1 + 14 * at, remark, room=gutter)
-    return panels, band * (len(headings) if upright else 1)
+    said = ", ".join(sketch.say(remark) for remark in remarks if remark)
+    sketch.write(0, 10, title, ink="text", size=NORMAL, room=sketch.width * (0.6 if said else 1))
+    if said:
+        sketch.write(sketch.width - 8, 10, said, "end", room=0.35 * sketch.width)
+    return panels, TITLE_ROOM + band * (len(headings) if upright else 1)

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 Meaning: TypeAlias = Literal[
     "target", "outcome", "group", "response", "amount", "id", "number", "code", "subject", "name",
     "place", "year", "month", "day", "hour", "date", "duration", "series", "coordinate",
+    "sum", "rate",
 ]  # fmt: skip
 
 _WORDS: dict[Meaning, str] = {
@@ -16,6 +17,9 @@ _WORDS: dict[Meaning, str] = {
     "group": "category type group quality cluster segment 分类 类型 种类 品种",
     "response": "target response outcome label 目标",
     "amount": "price charges salary sales revenue 价格 房价 销量 销售额",
+    "sum": "sale sales profit profits revenue turnover spend spent spending amount total sum cost "
+    "quantity orders purchases balance rows 销售额 销量 利润 收入 金额 消费 数量",
+    "rate": "mean average avg per unit rate ratio share percent days score 平均 比例",
     "id": "id identifier uid uuid guid rownames unnamed 编号 序号 学号",
     "number": "number num no nr key index idx row phone tel mobile 电话",
     "code": "code zip zipcode postcode postal plz fips 邮编 代码",

@@ -5,7 +5,6 @@ It needs no model and no list of words, so it works alike in any language.
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -14,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Rows
+from nearfield.arrays import Floats, Rows
 from nearfield.parallel import checkpoint, map_chunks
-from nearfield.pipeline.variable import Variable
 
 MOST_NGRAMS = 8_192
 SAMPLE_TEXTS = 10_000
@@ -24,9 +22,7 @@ LONGEST_TEXT = 3_000  # characters; the rest is not read
 _HASH_BITS = 24
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
 _OVERSAMPLING, _POWER_ITERATIONS = 12, 3  # of the randomised SVD (Halko and others, 2011)
-_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, which have no spaces
 _PUNCTUATION = re.compile(r"[\s!-/:-@\[-`{-~\u2000-\u206f\u3000-\u303f\0]+")
-_WORD = re.compile(rf"(?=([{_IDEOGRAPHS}]{{2}}))|([^\W\d_{_IDEOGRAPHS}]{{3,}})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,36 +126,3 @@ def _count_ngrams(texts: Sequence[str]) -> _Sparse:
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text[:LONGEST_TEXT]).casefold()
-
-
-def telling_words(
-    variable: Variable, labels: Labels, k: int, most: int = 3
-) -> list[tuple[str, ...]]:
-    """Return the words that most set each group of rows apart, by p · log(p / p elsewhere)."""
-    rows = np.flatnonzero(~np.isnan(variable.values))
-    rows = np.random.default_rng(0).permutation(rows)[:SAMPLE_TEXTS]
-    counts: list[Counter[str]] = [Counter() for _ in range(k)]
-    for row in rows.tolist():
-        text = _folded((variable.levels or ())[int(variable.values[row])])
-        counts[labels[row]].update({pair or word for pair, word in _WORD.findall(text)})
-    sizes, everywhere = np.bincount(labels[rows], minlength=k), sum(counts, Counter[str]())
-
-    def words_of(own: Counter[str], size: int) -> tuple[str, ...]:
-        def score(word: str) -> float:
-            elsewhere = (everywhere[word] - own[word] + 0.5) / (len(rows) - size + 1)
-            return float(own[word] * np.log(own[word] / size / elsewhere))
-
-        words: list[str] = []
-        for word in sorted(sorted(own), key=score, reverse=True):
-            if len(words) == most or score(word) <= 0:
-                break
-            if not any(_overlap(word, other) for other in words):
-                words.append(word)
-        return tuple(words)
-
-    return [words_of(own, size) for own, size in zip(counts, sizes.tolist(), strict=True)]
-
-
-def _overlap(word: str, other: str) -> bool:
-    """Whether they are forms of one word, or two pairs of ideographs that share one."""
-    return word[:4] == other[:4] or (len(word) == len(other) == 2 and bool({*word} & {*other}))

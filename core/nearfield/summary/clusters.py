@@ -16,6 +16,7 @@ from nearfield.charts.sketch import Text
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.cluster.seeding import STARTS
+from nearfield.data.kinds import profile
 from nearfield.data.roles import earlier_results
 from nearfield.messages import InputError, Message
 from nearfield.pipeline.variable import Variable
@@ -39,8 +40,6 @@ from nearfield.summary.reliability import known_classes, reliability
 from nearfield.summary.segments import concentration, segment_table
 from nearfield.summary.traits import (
     distinctive_words,
-    hardly_repeats,
-    is_free_text,
     leading_words,
     names_from_words,
     suggested_names,
@@ -63,6 +62,7 @@ class _Findings:
     fitted: list[int]  # the columns that the model saw, from the most telling
     cards: list[Card]
     words: dict[str, list[list[Fact]]]  # by column
+    is_about_text: bool  # then its words say more than any column
 
 
 def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator[Summary]:
@@ -85,12 +85,12 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
         title = Message("{rows:,} rows in one group", rows=len(space.ids))
     elif not imagery:
         described = _described(found, series, sizes)
-        before = before + described if len(found.fitted) >= MANY_FEATURES else described + before
+        before = before + described if found.is_about_text else described + before
         findings = concentration(found.contrasts, series, sizes)
     after = [
         *known_classes(result, series),
         *([] if imagery else [_typical(result, found, series)]),
-        _centres(result, series),
+        *([] if found.is_about_text else [_centres(result, series)]),
     ]
     weight = None if table.weight is None else table.names[table.weight]
     settings = kmeans_settings(result)
@@ -104,10 +104,9 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
 def _described(found: _Findings, series: Sequence[Series], sizes: Rows) -> list[Section]:
     """The columns that only describe have their own charts, since the fitted tell more."""
     fitted = [each for each in found.contrasts if each.column in found.fitted]
-    sections = [
-        segment_table(found.contrasts, found.fitted, series, sizes),
-        differences(Message("How the groups differ"), fitted, series),
-    ]
+    sections = [segment_table(found.contrasts, found.fitted, series, sizes)]
+    if fitted or not found.is_about_text:
+        sections.append(differences(Message("How the groups differ"), fitted, series))
     if others := [each for each in found.contrasts if each.column not in found.fitted]:
         note = Message("These columns played no part in making the groups.")
         sections.append(differences(Message("What else they differ in"), others, series, note))
@@ -125,18 +124,18 @@ def _find(result: KMeansResult) -> _Findings:
     columns, used = space.dataset.table.columns, fitted_variables(space)
     unfit = {*used, *earlier_results(space.dataset.table.names)}
     others = [at for at, one in enumerate(columns) if not (at in unfit or one.declared.hidden)]
-    texts = [at for at in others if is_free_text(columns[at])]
+    texts = [at for at in (*used, *others) if profile(columns[at]).kind == "text"]
     left_out = {
         at: _variable(space.dataset, at).take(space.ids)
         for at in others
-        if not (at in texts or columns[at].role == "id" or hardly_repeats(columns[at]))
+        if columns[at].role != "id" and profile(columns[at]).kind not in ("text", "id", "constant")
     }
     found = contrasts(used | left_out, labels, k, left_out)
     fitted = [each for each in found if each.column in used]
     words = {columns[at].name: distinctive_words(columns[at], space.ids, labels, k) for at in texts}
     names = suggested_names(strongest := telling(fitted, k))
     topics: list[list[Fact]] = [[]] * k
-    if words and len(fitted) >= MANY_FEATURES:
+    if is_about_text := bool(texts) and (texts[0] in used or len(fitted) >= MANY_FEATURES):
         topics = [*map(leading_words, next(iter(words.values())))]
         names = names_from_words(topics, names)
     # Where all the columns that say anything fit on a card, every card lists them alike.
@@ -149,7 +148,7 @@ def _find(result: KMeansResult) -> _Findings:
         size, typical = len(members), members[:TYPICAL_ROWS].copy()
         name = name if size else Message("Empty ({number})", number=number)
         cards.append(Card(number, name, True, size, totals[number] / totals.sum(), facts, typical))
-    return _Findings(found, [each.column for each in fitted], cards, words)
+    return _Findings(found, [each.column for each in fitted], cards, words, is_about_text)
 
 
 def _variable(dataset: Dataset, column: int) -> Variable:

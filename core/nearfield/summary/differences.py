@@ -16,6 +16,7 @@ from nearfield.charts.numbers import Notation, percent
 from nearfield.charts.sketch import Text
 from nearfield.messages import Message, shortened
 from nearfield.parallel import map_items
+from nearfield.pipeline.encoders import item_flags
 from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
 from nearfield.summary.content import Cell, Grid, Quantity, Section
@@ -107,17 +108,37 @@ def contrasts(
     """
     ratings = _ratings(variables)
 
-    def contrast(column: int) -> Contrast | None:
-        variable = variables[column]
-        if variable.levels is not None and not variable.is_ordered:
+    def contrast(part: tuple[int, Variable]) -> Contrast | None:
+        column, variable = part
+        if variable.kind == "category":
             return _of_text(column, variable, groups, count)
         found = _of_amounts(column, variable, groups, count, column in describing)
-        return (
-            replace(found, levels=None) if found and found.amounts and column in ratings else found
-        )
+        is_rating = found and found.amounts and column in ratings
+        return replace(found, levels=None) if found and is_rating else found
 
-    found = filter(None, map_items(contrast, list(variables)))
+    parts = [(column, part) for column, whole in variables.items() for part in _parts(whole)]
+    found = filter(None, map_items(contrast, parts))
     return sorted(found, key=lambda each: -each.strength)
+
+
+def _parts(variable: Variable) -> list[Variable]:
+    """A list is told by its items, a date by its years, months or days, and a text not at all."""
+    if variable.kind == "list":
+        return [replace(each, levels=("no", "yes")) for each in item_flags(variable)]
+    if variable.kind == "date":
+        known = ~np.isnan(variable.values)
+        moments = variable.values[known].astype("datetime64[s]")
+        for unit in "YMDh":
+            periods, codes = np.unique(moments.astype(f"datetime64[{unit}]"), return_inverse=True)
+            if len(periods) > 2:
+                break
+        values = np.full(len(known), np.nan)
+        values[known] = codes
+        names = (str(each).removeprefix("1970-01-01T") for each in periods)  # a bare time of day
+        return [Variable(variable.name, values, tuple(names))]
+    if variable.profile.kind == "category":
+        return [variable.as_levels()]
+    return [] if variable.kind == "text" else [variable]
 
 
 def _ratings(variables: Mapping[int, Variable]) -> set[int]:

@@ -1,6 +1,5 @@
 """The clusters side by side in one table: means, shares and totals, marked where beyond chance."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import NormalDist
@@ -10,6 +9,7 @@ import numpy as np
 from nearfield.arrays import Floats, Rows
 from nearfield.charts.groups import Series
 from nearfield.charts.numbers import PERCENT, Notation, percent
+from nearfield.data.headings import mentions
 from nearfield.messages import Message
 from nearfield.summary.content import Cell, Grid, Quantity, Section
 from nearfield.summary.differences import (
@@ -23,14 +23,6 @@ from nearfield.summary.differences import (
 
 MOST_VALUES = 4  # that get a line, of a column with more than `MOST_CODES`
 FALSE_ALARMS = 0.05  # the chance that any mark of a table is wrong, by Bonferroni's bound
-# Only its heading tells a sum of money, which adds up, from a price or an age, which does not.
-_ADDS_UP = re.compile(
-    r"(?<![a-z])(?:sales?|profits?|revenue|turnover|spen[dt]|spending|amount|total|sum|cost|"
-    r"quantity|orders|purchases|balance|rows)(?![a-z])|销售|利润|收入|金额|消费|数量"
-)
-_PER_UNIT = re.compile(
-    r"(?<![a-z])(?:mean|average|avg|per|unit|rate|ratio|days)(?![a-z])|%|率|平均"
-)
 
 
 def segment_table(
@@ -73,7 +65,7 @@ def concentration(
     column, total = max(totals, key=lambda pair: (pair[1] / pair[1].sum() - shares).max())
     top, least = int((total / total.sum() - shares).argmax()), int(total.argmin())
     brings = Message(
-        "“{group}” has {rows} of the rows and {share} of the total {name}.",
+        "“{group}” has {rows} of the rows and {share} of all “{name}”.",
         group=series[top].name,
         rows=percent(shares[top]),
         share=percent(total[top] / total.sum()),
@@ -112,8 +104,9 @@ def _lines(contrast: Contrast) -> Iterator[tuple[Message, list[Quantity], Floats
 
 
 def _totals(contrast: Contrast) -> Floats | None:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", contrast.name).lower()
-    if not contrast.amounts or not _ADDS_UP.search(words) or _PER_UNIT.search(words):
+    """Only its heading tells a sum of money, which adds up, from a price or an age."""
+    name = contrast.name
+    if not contrast.amounts or not mentions(name, "sum") or mentions(name, "rate"):
         return None
     return np.nan_to_num(contrast.amounts.means) * contrast.amounts.sizes
 

@@ -210,7 +210,7 @@ def _short(level: Text) -> Text:
 # The words of a free-text column that each group uses more than the others.
 
 
-SAMPLE_ROWS, GLANCE_ROWS = 20_000, 200
+SAMPLE_ROWS = 20_000
 LONGEST_TEXT = 2_000  # characters that are read of one cell
 MOST_WORDS = 8
 LEAST_STEM = 4  # letters; "car" is no stem of "card"
@@ -220,24 +220,6 @@ LEAST_LIFT = 1.5  # times as common as in the other groups
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, which are cut into pairs
 _WORD = re.compile(rf"[^\W\d_{_UNSPACED}]{{2,}}(?:['’][^\W\d_]+)?")
 _PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
-
-
-def is_free_text(column: Column) -> bool:
-    """Whether the cells hold several words each, and mostly differ."""
-    texts = _glance(column, GLANCE_ROWS)
-    words = sum(len(_words(text)) for text in texts)
-    return len(texts) > 10 and len(set(texts)) > len(texts) / 2 and words >= 3 * len(texts)
-
-
-def hardly_repeats(column: Column) -> bool:
-    """Whether it is text with so many values that sorting them would be slow and tell nothing."""
-    return len(set(_glance(column, 10 * GLANCE_ROWS))) > 5 * GLANCE_ROWS
-
-
-def _glance(column: Column, rows: int) -> list[str]:
-    if column.numbers is not None:
-        return []
-    return [*filter(None, map(column.text_at, range(0, len(column), 1 + len(column) // rows)))]
 
 
 def distinctive_words(column: Column, ids: Rows, groups: Labels, count: int) -> list[list[Fact]]:

@@ -10,10 +10,13 @@ from nearfield import InputError, KMeans, KNeighborsClassifier, TablePreparation
 from nearfield.analysis.run import final_result
 from nearfield.analysis.space import differ_only_by_level
 from nearfield.data.reading import read_text
-from nearfield.pipeline.text import TextEmbedding, telling_words
-from nearfield.pipeline.variable import Variable, columns_of
+from nearfield.data.table import Table
+from nearfield.pipeline.text import TextEmbedding
+from nearfield.pipeline.variable import columns_of
 from nearfield.scene.changes import with_setting
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.opening import table_scene
+from tests.core.summary.summaries import summary_of
 
 TOPICS = {
     "english": ["refund invoice charged payment", "password login locked reset", "parcel courier"],
@@ -95,8 +98,11 @@ def test_sentences_alone_are_clustered_and_named_by_their_words(language):
     texts, group = sentences(language)
     labels = groups_of({"text": texts})
     assert adjusted_rand_score(group, labels) > 0.95
-    variable = Variable.of(columns_of({"text": texts}, features_only=True)["text"])
-    for words, topic in zip(telling_words(variable, group, 3), TOPICS[language], strict=True):
+    table = Table(columns_of({"text": texts}, features_only=True).values())
+    result, summary = summary_of(Dataset.of(table), "kmeans", k=3)
+    for card in summary.cards:
+        topic = TOPICS[language][group[result.model.labels_ == card.number][0]]
+        words = str(card.name).removeprefix("About ").split(", ")
         assert len(words) >= 2 and {*words[:2]} <= {*topic.split()}
 
 

@@ -3,12 +3,13 @@ import pytest
 
 from nearfield import silhouette_score
 from nearfield.charts.groups import Shares, Spreads
+from nearfield.data.kinds import profile
 from nearfield.data.table import Column
 from nearfield.messages import InputError
 from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
 from nearfield.summary.differences import contrasts
-from nearfield.summary.traits import distinctive_words, is_free_text, suggested_names, telling
+from nearfield.summary.traits import distinctive_words, suggested_names, telling
 from tests.core.analysis.results import dataset_of
 from tests.core.summary.summaries import customers, section, summary_of
 
@@ -102,10 +103,10 @@ def test_distinctive_words_in_english_and_chinese():
         padding = ["".join(rng.choice([*"abcdefgh"], 3)) + " about the" for _ in THIRDS]
         cells = [f"{filler % subjects[at]} {pad}" for at, pad in zip(THIRDS, padding, strict=True)]
         column = text("comment", cells)
-        assert is_free_text(column)
+        assert profile(column).kind == "text"
         found = distinctive_words(column, np.arange(300), THIRDS, 3)
         assert [[word.name for word in own] for own in found] == [[each] for each in subjects]
-    assert not is_free_text(text("answer", ["not at all likely", "very likely indeed"] * 50))
+    assert profile(text("answer", ["not at all likely", "very likely indeed"] * 50)).kind != "text"
 
 
 def test_a_word_is_not_listed_again_with_an_ending():

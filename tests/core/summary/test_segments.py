@@ -26,7 +26,7 @@ def test_an_amount_has_its_totals_and_the_lead_says_who_brings_them():
     assert [*map(str, lines["Profit, total"])] == ["33,300", "30,000", "4,800", "−1,500"]
     assert str(lines["Profit, share of the total"][1]) == "90%"
     assert "age, mean" in lines and "age, total" not in lines
-    assert "has 10% of the rows and 90% of the total Profit" in str(summary.lead)
+    assert "has 10% of the rows and 90% of all “Profit”" in str(summary.lead)
     assert "it totals −1,500" in str(summary.lead)
 
 
@@ -71,3 +71,17 @@ def test_classes_are_told_by_their_share_of_each_value():
     found = section(summary, "How the classes differ")
     assert "Of the rows with products = 3, 83% are “y”." in str(found.note)
     assert found.charts[0].shares.ravel() == pytest.approx([1 / 6, 1 / 6, 5 / 6])
+
+
+def test_a_date_is_told_by_its_years_and_a_list_by_its_items():
+    def cells(name, texts):
+        names, codes = np.unique(texts, return_inverse=True)
+        return Column.of_classes(name, names.tolist(), codes, "ignored")
+
+    days = [f"{2020 + group}-{1 + at % 12:02}-{1 + at % 28:02}" for at, group in enumerate(GROUPS)]
+    bought = ["tea; jam", "tea", "milk; tea", "jam; eggs", "eggs", "milk; jam; eggs", "milk; eggs"]
+    baskets = [bought[at % 7 if group else at % 3] for at, group in enumerate(GROUPS)]
+    _, lines = described_by(cells("joined", days), cells("bought", baskets))
+    assert [*map(str, lines["joined = 2020"])] == ["10%", "▲ 100%", "▼ 0%", "▼ 0%"]
+    (tea,) = (cells for name, cells in lines.items() if "tea" in name)
+    assert str(tea[1]) == "▲ 100%"
