@@ -76,6 +76,8 @@ def faults(user, language):
             yield "a canvas is cut off"
         if canvas.width() < 300 or not 220 < canvas.height() < 1.6 * canvas.width():
             yield f"a canvas is {canvas.size()}"
+    if window.views.width() < 0.55 * window.width():
+        yield f"the plots have only {window.views.width()} pixels"
     for card in filter(QWidget.isVisible, window.findChildren(ChartCard)):
         if card.layout().minimumSize().height() > card.height():
             yield "the chart is cut off"
@@ -116,6 +118,40 @@ def test_nothing_overflows_a_small_projector(lecturer, language, commands):
             found |= {(name, fault) for fault in faults(lecturer, language)}
     assert not found
     assert not list(cut_titles(lecturer))
+
+
+def test_in_a_narrow_window_the_notes_and_the_settings_take_turns(user):
+    window = user.window
+    window.resize(1024, 700)
+    for name in ("bad-start", "choosing-k", "practice"):
+        watch(user, name)
+        (area,) = window.notes.findChildren(QScrollArea)
+        assert window.width() == 1024 and window.views.width() >= 0.55 * 1024
+        assert window.notes.width() > 280 and not area.verticalScrollBar().maximum()
+        assert not window.side.isVisible()
+    user.click("Settings")
+    assert window.side.isVisible() and not window.notes.isVisible()
+    user.click("Notes")
+    assert window.notes.isVisible() and not window.side.isVisible()
+    user.start_afresh()
+    assert window.side.isVisible()
+
+
+def test_the_competition_ends_on_its_survivors(user):
+    watch(user, "rpcl")
+    user.run(run.TO_END)
+    assert np.count_nonzero(user.frame.picture.detail.sizes) == 4
+
+
+def test_a_ball_tree_is_drawn_one_level_at_a_time(user):
+    watch(user, "kd-tree")
+    user.click("Use a ball tree")
+    depths = user.workspace.result.trace.shape.depth
+    for level in range(3):
+        user.workspace.playback.seek(level)
+        user.wait()
+        balls = [mark for mark in user.frame.picture.under if mark.fill is None]
+        assert len(balls) == (depths == level).sum() == 2**level
 
 
 def test_two_halves_keep_their_room_beside_the_working_and_under_the_notes(lecturer):
