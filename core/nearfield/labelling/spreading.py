@@ -86,7 +86,9 @@ class RowGraph:
         """Return how much of these rows' label reaches each anchor."""
         links, shape = self._to_anchors, (len(self.X), -1)
         anchors, weights = links.others.reshape(shape)[rows], links.weights.reshape(shape)[rows]
-        scores = source = np.bincount(anchors.ravel(), weights.ravel(), len(self.anchors)) + 0.0
+        scores = source = np.bincount(anchors.ravel(), weights.ravel(), len(self.anchors)).astype(
+            float
+        )
         for _ in range(steps):
             scores = source + DECAY * along(self.links, scores)
         checkpoint()
@@ -123,7 +125,7 @@ class RowGraph:
             clusters = model.fit(self._points, sample_weight=self.mass).labels_
             nearest = self.search(self._points, model.cluster_centers_, 1)[1][:, 0]
             gaps = model.transform(model.cluster_centers_) ** 2
-            order = _by_gain(gaps, np.bincount(clusters, self.mass, k) + 0.0)
+            order = _by_gain(gaps, np.bincount(clusters, self.mass, k).astype(float))
             self._typical[k] = Typical(nearest[order], np.argsort(order).astype(np.int32)[clusters])
         return self._typical[k]
 

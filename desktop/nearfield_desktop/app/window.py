@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QSplitter, QWidget
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield_desktop.canvas.tools import ToolHandover
-from nearfield_desktop.commands import data, figures, opening, run, saving
+from nearfield_desktop.commands import data, edit, figures, opening, run, saving
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.menus import MENUS, Actions, FocusKeys
 from nearfield_desktop.panels.assumed import Assumed, DataSummary
@@ -28,6 +28,7 @@ from nearfield_desktop.panels.header import (
 )
 from nearfield_desktop.panels.notes_panel import NotesPanel, WithNotes
 from nearfield_desktop.panels.picture import PictureView
+from nearfield_desktop.panels.question import WithQuestion
 from nearfield_desktop.panels.side_panel import SidePanel
 from nearfield_desktop.panels.status import NoticeBar, StatusBar
 from nearfield_desktop.panels.summary import SummaryView
@@ -76,8 +77,12 @@ class Window(Shell):
         self.axes_wanted.connect(self.data_summary.offer_axes)
         self.notes, self.side = NotesPanel(workspace, action), SidePanel(workspace, action)
         self.timeline = Timeline(workspace, action, menu(run.SPEED))
+        points = WithQuestion(
+            workspace, Canvases(workspace, self.canvases), action(edit.TAKE_TOOL[0])
+        )
         pages: dict[ViewName, QWidget] = {
-            "points": Canvases(workspace, self.canvases),
+            "points": points,
+            "label": points,
             "summary": Deferred(lambda: SummaryView(workspace)),
             "table": Deferred(lambda: TableView(workspace, action)),
             "picture": Deferred(lambda: PictureView(workspace, dropping(menu(data.EXPORT)))),

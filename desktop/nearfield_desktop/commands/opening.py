@@ -91,7 +91,7 @@ def first_scene() -> Scene:
 def new_canvas(window: Shell) -> None:
     def start() -> None:
         window.workspace.tasks.cancel("open")
-        window.workspace.document.load(Scene.blank(window.workspace.pane.mode), Message("Untitled"))
+        window.workspace.document.load(Scene.blank(window.workspace.pane.algorithm), Message("Untitled"))
         window.toolbox.take("brush")
 
     after_asking(window, start)
@@ -175,7 +175,7 @@ def _by_the_book(pane: Pane) -> Pane:
 
 
 def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None) -> None:
-    mode, stamp = window.workspace.pane.mode, stamp_of(path)  # before reading, to miss no change
+    mode, stamp = window.workspace.pane.algorithm, stamp_of(path)  # before reading, to miss no change
 
     def then() -> None:
         opened(window, path, stamp)
@@ -211,7 +211,7 @@ def paste_cells(window: Shell) -> None:
     data = QGuiApplication.clipboard().mimeData()
     if data and open_offered(window, data):
         return
-    text, mode = QGuiApplication.clipboard().text(), window.workspace.pane.mode
+    text, mode = QGuiApplication.clipboard().text(), window.workspace.pane.algorithm
     if not text.strip():
         window.workspace.complain(Message("There is nothing to paste. Copy some cells first."))
         return
@@ -236,7 +236,7 @@ def read_otherwise(window: Shell, doubt: Doubt) -> None:
     workspace, origin = window.workspace, window.workspace.origin
     assert origin is not None
     choices = dict(workspace.scene.dataset.table.source.overrides) | {doubt.keyword: doubt.value}
-    mode = workspace.pane.mode
+    mode = workspace.pane.algorithm
     then = partial(workspace.announce, origin)
     load(window, origin.name, lambda: table_scene(origin.read(**choices), mode), then)
 

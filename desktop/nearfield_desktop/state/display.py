@@ -15,7 +15,7 @@ from nearfield.messages import Message
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 
-ViewName: TypeAlias = Literal["points", "summary", "table", "picture"]
+ViewName: TypeAlias = Literal["points", "label", "summary", "table", "picture"]
 Switch: TypeAlias = Literal["side_panel", "notes", "presenting", "aid"]
 
 
@@ -33,8 +33,15 @@ def _needs_a_photo(dataset: Dataset, pane: Pane) -> Message | None:
     return None if dataset.photo else Message("This is for a photograph.")
 
 
+def _needs_knn_on_a_table(dataset: Dataset, pane: Pane) -> Message | None:
+    is_table = dataset.table.source.format or len(dataset.feature_columns) > 2
+    is_offered = pane.mode == "label" or (pane.mode == "knn" and is_table)
+    return None if is_offered else Message("This is for KNN on an opened table.")
+
+
 VIEWS: dict[ViewName, ViewTab] = {
     "points": ViewTab(Message("Points"), "Alt+1"),
+    "label": ViewTab(Message("Label"), "Alt+L", _needs_knn_on_a_table),
     "summary": ViewTab(Message("Summary"), "Alt+2"),
     "table": ViewTab(Message("Table"), "Alt+3"),
     "picture": ViewTab(Message("Picture"), "Alt+4", _needs_a_photo),
