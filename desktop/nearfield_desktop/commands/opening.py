@@ -91,7 +91,9 @@ def first_scene() -> Scene:
 def new_canvas(window: Shell) -> None:
     def start() -> None:
         window.workspace.tasks.cancel("open")
-        window.workspace.document.load(Scene.blank(window.workspace.pane.algorithm), Message("Untitled"))
+        window.workspace.document.load(
+            Scene.blank(window.workspace.pane.algorithm), Message("Untitled")
+        )
         window.toolbox.take("brush")
 
     after_asking(window, start)
@@ -175,7 +177,10 @@ def _by_the_book(pane: Pane) -> Pane:
 
 
 def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None) -> None:
-    mode, stamp = window.workspace.pane.algorithm, stamp_of(path)  # before reading, to miss no change
+    mode, stamp = (
+        window.workspace.pane.algorithm,
+        stamp_of(path),
+    )  # before reading, to miss no change
 
     def then() -> None:
         opened(window, path, stamp)
