@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.scene.lessons import lessons
-from nearfield_desktop.commands import data, edit, figures, help, view
+from nearfield_desktop.commands import data, edit, export, figures, help, view
 from nearfield_desktop.commands import lessons as lesson_commands
 from nearfield_desktop.widgets.layout import Deferred
 
@@ -73,7 +73,14 @@ def test_every_control_in_every_mode_view_and_tool_has_a_name_and_a_tab_stop(use
 
 def test_so_has_every_control_in_a_dialog(user):
     for command in (
-        *(data.COLUMNS, edit.CLASSES, view.AXES, figures.FIGURE),
+        *(
+            data.COLUMNS,
+            edit.CLASSES,
+            view.AXES,
+            figures.FIGURE,
+            export.CHOOSE_TABLE,
+            export.CHOOSE_REPORT,
+        ),
         *(lesson_commands.GALLERY, lesson_commands.EDIT_NOTES, help.SHORTCUTS, help.ABOUT),
     ):
         user.run(command)
@@ -84,6 +91,8 @@ def test_so_has_every_control_in_a_dialog(user):
 def test_tab_goes_from_the_notes_to_the_canvas_the_timeline_and_the_settings(user):
     user.workspace.document.load(lessons()["choosing-k"].scene(), "lesson")
     user.wait()
+    if not user.window.side.isVisible():  # the notes have taken its room
+        user.run(view.SIDE_PANEL)
     names = [name_of(each) for each in tab_order(user.window)]
     way = [
         "Move",

@@ -1,3 +1,5 @@
+import io
+import sys
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -164,6 +166,16 @@ def test_the_other_reading_is_named_as_an_option(tmp_path, capsys):
     assert "Keep those rows: add --all-rows." in said
     assert len(run(source, "--mode", "none", "--decimal", "point", "--all-rows")) == 4
     assert "add --" not in capsys.readouterr().out
+
+
+def test_piped_output_keeps_names_that_the_code_page_lacks(tmp_path, monkeypatch):
+    rows = "".join(f"{n % 7},{n % 5},{'甲乙'[n % 2]}\n" for n in range(30))
+    (source := tmp_path / "rows.csv").write_text(f"长,宽,类\n{rows}", encoding="utf-8")
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    main([str(source), "--mode", "knn", "--target", "类", "--export", str(tmp_path / "out.csv")])
+    pipe.flush()
+    assert "类" in pipe.buffer.getvalue().decode("utf-8")
 
 
 def test_a_control_character_in_a_class_leaves_an_svg_valid(tmp_path):

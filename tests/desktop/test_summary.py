@@ -12,7 +12,7 @@ from nearfield.data.table import Column
 from nearfield.export.results import labelled_table
 from nearfield.parallel import checkpoint
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.commands import edit, view
+from nearfield_desktop.commands import edit, export, view
 from nearfield_desktop.panels.summary import SummaryView
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.widgets.on_demand import OnDemand
@@ -178,7 +178,7 @@ def test_the_window_and_the_command_line_write_the_same_report(user, tmp_path):
     np.savetxt(tmp_path / "rows.csv", NOISE, delimiter=",", header="a,b", comments="")
     user.open(tmp_path / "rows.csv")
     names = [str(card.name) for card in user.summary().cards]
-    user.click("Export a report…")
+    user.run(export.REPORT)
     user.pick_file(tmp_path / "window.html")
     assert main([str(tmp_path / "rows.csv"), "--export", str(tmp_path / "line.html")]) == 0
     page = (tmp_path / "window.html").read_text("utf-8")

@@ -147,7 +147,7 @@ def test_points_centres_and_the_probe_snap_to_the_grid(user):
     user.run(view.SWITCH_MODE[1])
     user.workspace.change(run.WORKING.title, "knn.k", 1)
     user.drag((80, 10), tool="point")
-    user.drag((30.2, 49.7), tool="probe")
+    user.drag((30.2, 49.7), tool="move")
     assert user.workspace.pane.knn.pin.place == (30, 50)
 
 
@@ -172,7 +172,7 @@ def test_the_working_of_knn_is_that_of_the_unlabelled_point_or_the_probe(user):
     user.workspace.change(run.WORKING.title, "knn.k", 3)
     user.run(run.WORKING)
     assert "The neighbours of Q (3, 7)" in working(user) and "1 + 1 = 2" in working(user)
-    user.drag((7, 4), tool="probe")
+    user.drag((7, 4), tool="move")
     assert "The neighbours of P2 (7, 4)" in working(user)
     assert not any(isinstance(mark, VoteCard) for mark in user.frame.picture.over)
     user.run(run.WORKING)

@@ -17,87 +17,30 @@ from nearfield.cluster.agreement import Agreement, agreement
 from nearfield.cluster.kmeans import KMeans, best_run, restart_step
 from nearfield.cluster.nearest import nearest_centres, nearest_distances
 from nearfield.cluster.problem import Step
+from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
 from nearfield.metrics import Metric
-from nearfield.scene.changes import awaits_centres
-from nearfield.scene.settings import EarlierCluster, KMeansSettings, Pane
+from nearfield.scene.changes import awaits_centres, is_continued
+from nearfield.scene.settings import BY_HAND, EarlierCluster, KMeansSettings, Pane
 
-# Finding the few far rows that have taken a cluster for themselves.
-
+HISTORY_BYTES = 128 * 2**20
+CHECKED_BY_HAND = 100  # rows
+# During a drag, the next edit waits for this run, and only its first rounds would be seen anyway.
+QUICK_WORK, QUICK_ROUNDS = 10_000_000, 2  # cells times centres in all rounds; the fewest rounds
 
 FEW_ROWS, FEW_SHARE = 5, 0.01  # a cluster is tiny up to the larger of these
 OF_AN_EVEN_SHARE = 0.15  # and only if it has no more than this much of rows / k
 FAR = 3.0  # times the distance from their centre within which 95% of the other rows lie
 SAMPLE_ROWS = 5000
 
-
-def far_rows(space: Space, labels: Labels, centres: Floats, metric: Metric) -> Rows:
-    """Return the ids of the rows of tiny clusters that lie far from all the large ones."""
-    count, sizes = len(labels), np.bincount(labels, minlength=len(centres))
-    is_tiny = sizes <= min(max(FEW_ROWS, FEW_SHARE * count), OF_AN_EVEN_SHARE * sizes.mean())
-    if not sizes[is_tiny].any():
-        return space.ids[:0]
-    large = centres[~is_tiny]
-
-    def distances(rows: Rows) -> Floats:
-        X = space.X[rows]
-        return nearest_distances(X, large, nearest_centres(X, large, metric), metric)
-
-    suspects, others = np.flatnonzero(is_tiny[labels]), np.flatnonzero(~is_tiny[labels])
-    usual = np.quantile(distances(others[:: 1 + count // SAMPLE_ROWS]), 0.95)
-    are_near = labels[suspects[distances(suspects) <= FAR * usual]]
-    return space.ids[suspects[~np.isin(labels[suspects], are_near)]]
-
-
-def far_rows_remark(count: int) -> Message:
-    if count == 1:
-        return Message("One far row takes a cluster for itself.")
-    return Message("{n:,} far rows are clustered by themselves.", n=count)
-
-
-# Where to show a cosine centre, which is only a direction.
-
-
 COSINE = Metric.named("cosine")
 DIRECTION_ROWS, SAMPLE_WORK = (200, 5000), 2_000_000  # the sample is measured again at every step
 
-
-def among_their_points(steps: Iterable[Step], X: Floats, k: int) -> Iterator[Step]:
-    """Stretch centres of unit length to the length of their rows. No distance changes by that.
-
-    A pick goes as far as the row that points its way, and a later centre as far as its cluster's
-    rows do on average. `assigned_to` is left alone, so the labels are the run's to the last bit.
-    """
-    size = int(np.clip(SAMPLE_WORK // (k * X.shape[1]), *DIRECTION_ROWS))
-    rows = X if len(X) <= size else X[np.random.default_rng(0).choice(len(X), size, replace=False)]
-    lengths: Floats = np.linalg.norm(rows, axis=1)
-
-    def reaches(step: Step, centres: Floats) -> Floats:
-        if step.assigned_to is None:
-            return lengths[nearest_centres(centres, rows, COSINE)]
-        labels = nearest_centres(rows, centres, COSINE)
-        sizes, sums = (np.bincount(labels, each, len(centres)) for each in (None, lengths))
-        means: Floats = np.where(sums > 0, sums / sizes.clip(1), lengths.mean())
-        return means
-
-    before, shown = None, np.empty((0, X.shape[1]))
-    for step in steps:
-        if step.centres is not before:
-            kept = len(shown) if step.kind == "pick" else 0
-            before, new = step.centres, step.centres[kept:]
-            reach = reaches(step, new)
-            stretches = np.isclose(np.linalg.norm(new, axis=1), 1) & (reach > 0)
-            shown = np.vstack([shown[:kept], new * np.where(stretches, reach, 1)[:, None]])
-        yield replace(step, centres=shown)
-
-
-# Running k-means on a pane, and recording its steps.
-
-
-HISTORY_BYTES = 128 * 2**20
-CHECKED_BY_HAND = 100  # rows
-# Under the hand, the next edit waits for this run, and only its first rounds would be seen anyway.
-QUICK_WORK, QUICK_ROUNDS = 10_000_000, 2  # cells times centres in all rounds; the fewest rounds
+CONTINUED = "continued"  # in place of the named start, while a run goes on from an edit
+START_TITLES = {name: start.title for name, start in STARTS.items()} | {
+    BY_HAND: Message("Placed by hand"),
+    CONTINUED: Message("Centres before the edit"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,6 +144,11 @@ def kmeans_model(settings: KMeansSettings) -> KMeans:
         batch_size=settings.batch_size,
         random_state=settings.seed,
     )
+
+
+def start_shown(pane: Pane) -> str:
+    """Return the start that really runs, as a key of `START_TITLES`."""
+    return CONTINUED if is_continued(pane.kmeans) else pane.kmeans.start
 
 
 def centre_in_use(algorithm: str, metric: Metric) -> Message:
@@ -327,3 +275,56 @@ def _thinned(steps: list[Step]) -> list[Step]:
         for at, step in enumerate(steps)
         if at % 4 < 2 or step.kind in ("start", "plain") or step.survivors is not None
     ]
+
+
+def far_rows(space: Space, labels: Labels, centres: Floats, metric: Metric) -> Rows:
+    """Return the ids of the rows of tiny clusters that lie far from all the large ones."""
+    count, sizes = len(labels), np.bincount(labels, minlength=len(centres))
+    is_tiny = sizes <= min(max(FEW_ROWS, FEW_SHARE * count), OF_AN_EVEN_SHARE * sizes.mean())
+    if not sizes[is_tiny].any():
+        return space.ids[:0]
+    large = centres[~is_tiny]
+
+    def distances(rows: Rows) -> Floats:
+        X = space.X[rows]
+        return nearest_distances(X, large, nearest_centres(X, large, metric), metric)
+
+    suspects, others = np.flatnonzero(is_tiny[labels]), np.flatnonzero(~is_tiny[labels])
+    usual = np.quantile(distances(others[:: 1 + count // SAMPLE_ROWS]), 0.95)
+    are_near = labels[suspects[distances(suspects) <= FAR * usual]]
+    return space.ids[suspects[~np.isin(labels[suspects], are_near)]]
+
+
+def far_rows_remark(count: int) -> Message:
+    if count == 1:
+        return Message("One far row takes a cluster for itself.")
+    return Message("{n:,} far rows are clustered by themselves.", n=count)
+
+
+def among_their_points(steps: Iterable[Step], X: Floats, k: int) -> Iterator[Step]:
+    """Stretch centres of unit length to the length of their rows. No distance changes by that.
+
+    A pick goes as far as the row that points its way, and a later centre as far as its cluster's
+    rows do on average. `assigned_to` is left alone, so the labels are the run's to the last bit.
+    """
+    size = int(np.clip(SAMPLE_WORK // (k * X.shape[1]), *DIRECTION_ROWS))
+    rows = X if len(X) <= size else X[np.random.default_rng(0).choice(len(X), size, replace=False)]
+    lengths: Floats = np.linalg.norm(rows, axis=1)
+
+    def reaches(step: Step, centres: Floats) -> Floats:
+        if step.assigned_to is None:
+            return lengths[nearest_centres(centres, rows, COSINE)]
+        labels = nearest_centres(rows, centres, COSINE)
+        sizes, sums = (np.bincount(labels, each, len(centres)) for each in (None, lengths))
+        means: Floats = np.where(sums > 0, sums / sizes.clip(1), lengths.mean())
+        return means
+
+    before, shown = None, np.empty((0, X.shape[1]))
+    for step in steps:
+        if step.centres is not before:
+            kept = len(shown) if step.kind == "pick" else 0
+            before, new = step.centres, step.centres[kept:]
+            reach = reaches(step, new)
+            stretches = np.isclose(np.linalg.norm(new, axis=1), 1) & (reach > 0)
+            shown = np.vstack([shown[:kept], new * np.where(stretches, reach, 1)[:, None]])
+        yield replace(step, centres=shown)

@@ -7,9 +7,12 @@ import numpy as np
 
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import Step
 from nearfield.metrics import Metric
+from nearfield.scene.dataset import UNLABELLED
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import EarlierCluster
 
 LANDMARKS_EACH, LANDMARKS_IN_ALL = 200, 4096  # the rows that are remembered of a fit
@@ -80,6 +83,16 @@ def landmarks(ids: Rows, labels: Labels, k: int, rows: int) -> tuple[EarlierClus
         )
         for own in np.split(by_cluster, np.cumsum(np.bincount(labels, minlength=k))[:-1])
     )
+
+
+def numbered_by_class(scene: Scene) -> Scene:
+    """Have each cluster take the number, and so the colour, of the class that it is most like."""
+    dataset = scene.dataset
+    ids = dataset.ids[dataset.codes[dataset.ids] != UNLABELLED]
+    if not len(ids) or len(dataset.classes) > LARGEST_K:
+        return scene
+    classes = landmarks(ids, dataset.codes[ids], len(dataset.classes), len(dataset.alive))
+    return replace(scene, panes=tuple(replace(pane, earlier=classes) for pane in scene.panes))
 
 
 def names_by_number(

@@ -5,7 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nearfield.analysis.kmeans import KMeansResult, centre_in_use, objective_name
+from nearfield.analysis.kmeans import (
+    START_TITLES,
+    KMeansResult,
+    centre_in_use,
+    objective_name,
+    start_shown,
+)
 from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
@@ -15,7 +21,6 @@ from nearfield.charts.numbers import PERCENT, Notation
 from nearfield.charts.sketch import Text
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.nearest import nearest_distances
-from nearfield.cluster.seeding import STARTS
 from nearfield.data.kinds import profile
 from nearfield.data.roles import earlier_results
 from nearfield.messages import InputError, Message
@@ -232,7 +237,7 @@ def _centres(result: KMeansResult, series: Sequence[Series]) -> Section:
 def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
     assert result.model is not None
     settings = result.pane.kmeans
-    start = Message("Placed by hand") if settings.centres else STARTS[settings.start].title
+    start = START_TITLES[start_shown(result.pane)]
     optional: list[tuple[Message, Cell, bool]] = [
         (Message("Run"), str(result.run + 1), bool(result.restarts)),
         (Message("Least gain"), f"{settings.least_gain:g}", settings.least_gain > 0),
@@ -243,7 +248,7 @@ def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
         (Message("Algorithm"), ALGORITHMS[settings.algorithm].title),
         (Message("Start"), start),
         (Message("Distance"), distance_name(settings.metric, settings.p)),
-        (Message("Escape local optima"), yes_or_no(settings.refine)),
+        (Message("Refinement"), yes_or_no(settings.refine)),
         (Message("Seed"), str(settings.seed)),
         (Message("Restarts"), str(settings.restarts)),
         (Message("Round limit"), str(settings.max_rounds)),

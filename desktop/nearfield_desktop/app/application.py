@@ -162,8 +162,6 @@ def show_window(
         opening.open_file(window, file, read)
     else:
         window = Window(adjust(opening.first_scene()), GENERATORS["blobs"].title)
-        if window.workspace.drawing.plays(window.workspace.pane):
-            window.workspace.get_moving()
     ErrorReporter(window)
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         application.installEventFilter(FileOpener(window))

@@ -71,6 +71,7 @@ def paint_with(workspace: Workspace, toolbox: Toolbox, code: int) -> None:
     toolbox.choose_class(code)
     if toolbox.tool == "lasso" and workspace.selection is not None:
         relabel(workspace, code)
+        workspace.show_classes(True)
     elif "class" not in TOOLS[toolbox.tool].options and not TOOLS["brush"].blocked(workspace):
         toolbox.take("brush")
 

@@ -18,8 +18,6 @@ from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import label
 from nearfield_desktop.workers import Task
 
-# The question before a save replaces what somebody else has saved.
-
 
 class ChangedFileDialog(Dialog):
     def __init__(
@@ -46,9 +44,6 @@ class ChangedFileDialog(Dialog):
         self.add_destructive(Message("Replace"), replace)
 
 
-# The question before unsaved work is discarded.
-
-
 class UnsavedDialog(Dialog):
     def __init__(
         self,
@@ -65,9 +60,6 @@ class UnsavedDialog(Dialog):
         self.lay_out(question, warning, confirm=Message("Save"))
         self.accepted.connect(lambda: save())
         self.add_destructive(Message("Discard"), discard)
-
-
-# Saving the scene, and asking before work is discarded.
 
 
 Then = Callable[[], object]

@@ -98,7 +98,7 @@ class NoticeBar(QFrame):
         parent.installEventFilter(self)
         self._text, self._offer = label(wrap=True), button(kind="link")
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = button(text=tr("Close"))
+        close = button(text=tr("Close"), kind="quiet")
         set_icon(close, "close", "muted")
         self.setLayout(row(self._text, self._offer, close, spacing=12, margins=(12, 0, 2, 0)))
         self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
@@ -135,7 +135,7 @@ class NoticeBar(QFrame):
         wanted = self._text.fontMetrics().horizontalAdvance(self._text.text()) + offer + 76
         width = min(wanted, round(room.width() * (1 - KEPT_CLEAR)))
         height = self.heightForWidth(width)
-        self.setGeometry(room.width() - width - 2, room.height() - height - 1, width, height)
+        self.setGeometry(room.width() - width - 6, room.height() - height - 3, width, height)
 
     def _show(self, notice: Notice) -> None:
         self.shown = notice

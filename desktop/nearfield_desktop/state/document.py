@@ -26,6 +26,8 @@ UNDO_BYTES = 256 * 2**20
 UNDO_STEPS = 1000
 TRIAL = Message("Try this")  # the title of a change that a button in the notes made
 
+Value = TypeVar("Value")
+
 
 @dataclass(frozen=True)
 class PreparedUndo:
@@ -233,12 +235,6 @@ def _axes(pane: Pane) -> tuple[object, ...]:
     return replace(pane.features, basis=None), pane.view.columns, pane.view.map, target
 
 
-# Edits, which may touch a million rows, worked out off the GUI thread and kept in order.
-
-
-Value = TypeVar("Value")
-
-
 @dataclass
 class _QueuedEdit:
     work: Callable[[Dataset], Any]
@@ -278,7 +274,7 @@ class EditQueue(QObject):
         self._go_on()
 
     def travel(self, *, back: bool) -> None:
-        """Undo or redo a step, unless the hand is still making one when its turn comes."""
+        """Undo or redo a step, unless a drag is still making one when its turn comes."""
 
         def start() -> None:
             if self._document.in_gesture:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from nearfield.analysis.numbering import numbered_by_class
 from nearfield.analysis.result import Result
 from nearfield.analysis.rows import Group, Subset, members, step_of
 from nearfield.analysis.run import final_result, with_previous_clusters
@@ -28,7 +29,7 @@ from nearfield_desktop.workers import Lane, Tasks
 
 FIRST_ASSIGNMENT = 1  # its step, in a run from given centres
 # Each edit of a stroke restarts the run this far into the first move, so the centres ease after
-# the hand instead of waiting for it to stop.
+# the brush instead of waiting for it to stop.
 HEAD_START = 0.25
 PANELS_MS = 120
 RUN_CANCELLED = Message("The run was cancelled.")
@@ -242,8 +243,10 @@ class Workspace(QObject):
 
     def restart(self, title: Message) -> None:
         """Show where the named starts lead, in place of runs that went on from an edit."""
-        if (panes := tuple(map(restarted, self.scene.panes))) != self.scene.panes:
-            self.apply(title, replace(self.scene, panes=panes), AT_END)
+        scene = replace(self.scene, panes=tuple(map(restarted, self.scene.panes)))
+        self.document.apply(
+            title, numbered_by_class(scene) if self.shows_classes else scene, AT_END
+        )
 
     def show_classes(self, shown: bool) -> None:
         """Colour the points by class in any mode, until the user turns to the run again."""
@@ -318,22 +321,6 @@ class Workspace(QObject):
                 live.stop_drawing()
             stopped = Message("The drawing was stopped, so the picture may be out of date.")
             self.notify(Notice(stopped, offer=(Message("Finish it"), self._resume_maps)))
-
-    def get_moving(self) -> None:
-        """Skip the picks, and leave refinement until the regions have been drawn.
-
-        On a first launch, compiling it would hold up the kernels that the picture needs.
-        """
-        live, pane = self.live, self.pane
-
-        def refine() -> None:
-            if live.frame and (live.frame.picture.regions or live.frame.snapshot.result.hint):
-                live.frame_changed.disconnect(refine)
-                self._follow_document(None)
-
-        live.outdate()
-        live.follow(self.scene.dataset, pane, Cue(pane.kmeans.k, True), quick=True)
-        live.frame_changed.connect(refine)
 
     def _resume_maps(self) -> None:
         for live in self.panes:

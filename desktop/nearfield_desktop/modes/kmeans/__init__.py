@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.kmeans import START_TITLES, KMeansResult, start_shown
 from nearfield.analysis.result import Result
 from nearfield.charts.numbers import figure, fixed
 from nearfield.cluster.algorithms import ALGORITHMS
@@ -15,12 +15,7 @@ from nearfield.messages import Message
 from nearfield.scene.changes import awaits_centres
 from nearfield.scene.settings import Pane
 from nearfield_desktop.modes.controls import k_and_distance
-from nearfield_desktop.modes.kmeans.controls import (
-    REFINE,
-    START_TITLES,
-    KMeansControls,
-    start_shown,
-)
+from nearfield_desktop.modes.kmeans.controls import REFINE, KMeansControls
 from nearfield_desktop.modes.kmeans.picture import picture
 from nearfield_desktop.modes.kmeans.suggestion import ChoosingK
 from nearfield_desktop.modes.mode import Mode

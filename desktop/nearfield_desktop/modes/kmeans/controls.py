@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from nearfield.analysis.kmeans import centre_in_use
+from nearfield.analysis.kmeans import CONTINUED, START_TITLES, centre_in_use, start_shown
 from nearfield.arrays import Floats
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
 from nearfield.cluster.problem import Kind
 from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
-from nearfield.scene.changes import as_centres, is_continued, setting, with_setting, with_value
+from nearfield.scene.changes import as_centres, setting, with_setting, with_value
 from nearfield.scene.settings import BY_HAND, LARGEST_SEED, KMeansSettings, Pane
 from nearfield_desktop.modes.controls import (
     PANEL_MARGINS,
@@ -36,11 +36,6 @@ from nearfield_desktop.widgets.layout import (
     row,
 )
 
-CONTINUED = "continued"  # what Start shows while a run goes on from an edit
-START_TITLES = {name: start.title for name, start in STARTS.items()} | {
-    BY_HAND: Message("Placed by hand"),
-    CONTINUED: Message("Centres before the edit"),
-}
 # Each variant is a check box under More, beside the choice that it varies.
 ALGORITHM_VARIANTS = {"lloyd": "auto"}
 START_VARIANTS = {"k-means++": "k-means++-classic", "rpcl-classic": "rpcl"}
@@ -107,10 +102,6 @@ LEAST_GAIN = Setting(
 BATCH_SIZE = Setting(
     "kmeans.batch_size", Message("Batch size"), Message("Points in each batch."), _has_no_batches
 )
-
-
-def start_shown(pane: Pane) -> str:
-    return CONTINUED if is_continued(pane.kmeans) else pane.kmeans.start
 
 
 def start_again(workspace: Workspace) -> None:

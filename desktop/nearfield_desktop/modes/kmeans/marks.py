@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, qGray
 
 from nearfield.analysis.views.projection import Projection
@@ -17,6 +17,7 @@ from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.theme import Theme
 
 SMALLEST_NUMBERED = 7.0  # the radius below which a number is only a smudge
+ASIDE = 0.7  # the size of a disc that stands beside its ring
 PALE = 150  # of 255: white does not read on a lighter grey
 _MIDDLE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 INSET = 38  # pixels from the edge, to stay clear of the axes' numbers
@@ -38,9 +39,11 @@ class Centres:
     theme: Theme
     are_points: bool = False
     numbers: Sequence[int] | None = None  # of those at `xy`, where they are not in order
+    are_open: bool = False  # whether each is a ring, with its disc aside, so as to hide no point
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
         radius, font = centre_radius(len(self.colours)) * viewport.surface.zoom, painter.font()
+        ring, radius = radius, radius * (ASIDE if self.are_open else 1)
         has_numbers = radius >= SMALLEST_NUMBERED * viewport.surface.zoom
         font.setPixelSize(round(0.6 * radius + 4 * viewport.surface.zoom))
         font.setWeight(QFont.Weight.DemiBold)
@@ -49,6 +52,11 @@ class Centres:
         painter.setFont(font)
         for point, number in zip(points_at(self.xy, viewport), numbers, strict=False):
             colour = QColor(self.colours[number])
+            if self.are_open:
+                painter.setPen(Ink(self.colours[number], 2.5).pen(viewport))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(point, ring, ring)
+                point = point - QPointF(ring, ring)
             painter.setPen(Qt.PenStyle.NoPen)  # filling three discs is faster than stroking one
             for ink, reach in (
                 (self.theme.text, radius + 0.55),

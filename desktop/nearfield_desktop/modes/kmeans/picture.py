@@ -18,6 +18,7 @@ from nearfield.cluster.problem import Step
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.scene.settings import BY_HAND
+from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.modes.kmeans.marks import (
     Centres,
     beside,
@@ -142,7 +143,8 @@ def _entries(
 def _with_placed_centres(snapshot: Snapshot, grey: Picture) -> Picture:
     result = snapshot.result
     placed = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
-    marks = Centres(snapshot.projection.to_canvas(placed), grey.palette, snapshot.theme)
+    xy, are_open = snapshot.projection.to_canvas(placed), len(result.space.ids) <= FEW_ROWS
+    marks = Centres(xy, grey.palette, snapshot.theme, are_open=are_open)
     return replace(grey, over=[marks], centres=placed)
 
 
@@ -226,7 +228,7 @@ def _centres(
     are_points = result.pane.kmeans.algorithm == "medoids"
     placed = xy[-1:] if step.kind == "pick" else xy[[] if step.moved is None else step.moved]
     halo = Rings(placed, centre_radius(len(palette)) + 5, Ink(theme.text, 5, 0.25))
-    marks = Centres(xy, palette, theme, are_points, numbers)
+    marks = Centres(xy, palette, theme, are_points, numbers, len(result.space.ids) <= FEW_ROWS)
     may_have_fled = result.steps and result.steps[0].kind == "compete"
     return [halo, marks, *(signposts(marks, snapshot.viewport) if may_have_fled else ())]
 

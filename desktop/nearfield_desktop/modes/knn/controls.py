@@ -129,7 +129,7 @@ class KnnControls(QWidget):
         self._form.setRowVisible(0, len(table.columns) - names > MOST_PLAIN)
         self._target.offer(dict(enumerate(table.names)), table.label)
         codes = result.space.codes if result and result.hint else ()
-        self._offer.setVisible(len(codes) > 0 and np.max(codes) == UNLABELLED)
+        self._offer.setVisible(len(codes) > 0 and int(np.max(codes)) == UNLABELLED)
         settings = self._workspace.pane.knn
         is_rare = isinstance(result, KnnResult) and result.has_rare_class
         self._balanced.setVisible(is_rare or settings.balanced)
