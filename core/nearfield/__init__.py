@@ -11,7 +11,7 @@ from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.regions import decision_regions
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.validation import cross_validate_k
-from nearfield.neighbors.vote import Gaussian
+from nearfield.neighbors.vote import Exponential, Gaussian
 from nearfield.pipeline.filters import Filter
 from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.shaping import Aggregate, Shaping
@@ -23,6 +23,7 @@ from nearfield.tuning.distance import LearnedDistance
 __all__ = [
     "ActiveLearner",
     "Aggregate",
+    "Exponential",
     "Filter",
     "Gaussian",
     "InputError",

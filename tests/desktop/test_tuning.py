@@ -48,7 +48,7 @@ def test_the_target_is_one_choice_away(user, tmp_path):
     assert "measurements" in user.notice and user.control("Target").currentText() == "target"
     user.choose("Target", "plan")
     result = user.workspace.result
-    assert result.target_name == "plan" and "target" in result.column_weights
+    assert result.target_name == "plan" and "target" in result.importances
     user.run(edit.UNDO)
     assert user.control("Target").currentText() == "target"
 

@@ -1,6 +1,5 @@
-"""The rows that KNN and regression learn from, and the settings that tuning draws from them."""
+"""The rows that KNN and regression learn from, their folds, and what tuning draws from them."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -8,141 +7,65 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from nearfield.analysis.independence import (
+    FEW_REPEATS,
+    FEWEST_TO_TEST,
+    NearestPairs,
+    Subjects,
+    first_duplicates,
+    possible_subjects,
+    stretches,
+    time_in_order,
+)
+from nearfield.analysis.leaks import Leak, find_leaks
 from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
-from nearfield.arrays import Floats, Rows
-from nearfield.data.column import Column
-from nearfield.data.reading.traits import says_id
-from nearfield.data.table import Table
+from nearfield.arrays import Floats, Labels, Rows
+from nearfield.messages import InputError, Message
+from nearfield.neighbors.folds import Fold, Folds, folds
 from nearfield.neighbors.model import NeighbourModel
+from nearfield.neighbors.validation import CrossValidator
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.recipe import MOST_PLAIN
-from nearfield.scene.settings import NeighbourSettings
-from nearfield.tuning.choice import NEAREST_FEW, Tuning, typical_distance
-
-# Finding rows that were entered more than once, or that come from one subject.
-#
-# A copy predicts its original perfectly, which says nothing about a new row. But where the columns
-# have few values, different cases agree in all of them by chance, and so will a new one.
-
-
-# Repeats are put down to chance if independent columns would give this share of them, or if
-# this share of the sets of rows with the same features disagree on the target.
-EXPECTED_SHARE, DISAGREEING_SHARE = 0.25, 0.15
-
-
-def first_copies(table: Table, rows: Rows, features: Sequence[int], target: int | None) -> Rows:
-    """Return for each of `rows` the place among them of the first that equals it.
-
-    Ids are overlooked, since saving a table with its row numbers makes every row differ.
-    """
-    firsts, columns = np.arange(len(rows)), table.columns
-    used = sorted((columns[at] for at in features), key=lambda column: column.numbers is None)
-    places, groups = _repeated(used, rows, firsts, np.zeros(len(rows), np.int64))
-    if not len(places) or _chance_pairs(used, rows) >= EXPECTED_SHARE * _pairs(groups):
-        return firsts
-    if target is not None:
-        _, members = np.unique(_split(groups, columns[target], rows[places]), return_index=True)
-        if np.mean(np.unique(groups[members], return_counts=True)[1] > 1) > DISAGREEING_SHARE:
-            return firsts
-    others = (each for at, each in enumerate(columns) if at not in features and not _is_id(each))
-    places, groups = _repeated(others, rows, places, groups)
-    _, first, numbers = np.unique(groups, return_index=True, return_inverse=True)
-    firsts[places] = places[first[numbers]]
-    return firsts
-
-
-@dataclass(frozen=True, eq=False)
-class Subjects:
-    """Whose rows they are, where an id repeats."""
-
-    name: str  # of the column
-    of_row: Rows  # numbered from 0. A row without an id is a subject of its own.
-
-
-def subjects_of(table: Table, rows: Rows, fewest: int, most: float) -> Subjects | None:
-    """Take the first id that has from `fewest` to `most` different values among `rows`."""
-    for column in (each for each in table.columns if each.role == "id"):
-        cells = column.take(rows).cells.texts(0, len(rows)).str.strip_chars().replace("", None)
-        if fewest <= cells.n_unique() - bool(cells.null_count()) <= most - cells.null_count():
-            codes = cells.rank("dense").fill_null(0).to_numpy().astype(np.int64) - 1
-            codes[codes < 0] = codes.max() + 1 + np.arange(cells.null_count())
-            return Subjects(column.name, codes)
-    return None
-
-
-def _is_id(column: Column) -> bool:
-    return column.role == "id" or (column.role == "ignored" and says_id(column.name))
-
-
-def _repeated(
-    columns: Iterable[Column], rows: Rows, places: Rows, groups: Rows
-) -> tuple[Rows, Rows]:
-    """Split the groups by one column after another, and drop each row that is left alone."""
-    for column in columns:
-        if not len(places):
-            break
-        groups = _split(groups, column, rows[places])
-        has_company = np.bincount(groups)[groups] > 1
-        places, groups = places[has_company], groups[has_company]
-    return places, groups
-
-
-def _split(groups: Rows, column: Column, rows: Rows) -> Rows:
-    codes = _codes(column, rows)
-    return np.unique(groups * (codes.max() + 1) + codes, return_inverse=True)[1]
-
-
-def _codes(column: Column, rows: Rows) -> Rows:
-    """Number the different values from 0. Blank cells are equal."""
-    if column.numbers is None:
-        return column.take(rows).classes().codes.astype(np.int64) + 1
-    return np.unique(column.numbers[rows], return_inverse=True)[1]
-
-
-def _pairs(groups: Rows) -> float:
-    sizes = np.bincount(groups).astype(float)
-    return float(sizes @ (sizes - 1) / 2)
-
-
-def _chance_pairs(columns: Sequence[Column], rows: Rows) -> float:
-    """Return how many pairs of rows would agree in all these columns, were they independent."""
-    every = len(rows) * (len(rows) - 1) / 2
-    return every * float(np.prod([_pairs(_codes(column, rows)) / every for column in columns]))
-
-
-# The rows that KNN and regression learn from, and the settings that tuning draws from them.
-
+from nearfield.scene.settings import TUNED, NeighbourSettings
+from nearfield.tuning.choice import Task, Tuning, Vote, best_vote, tune, typical_distance
 
 Settings = TypeVar("Settings", bound=NeighbourSettings)
 
 FEWEST_TO_TUNE = 4
 FIRST_ANSWER_ROWS = 50_000  # with more, a first answer would take longer than tuning does
-WIDTH_SAMPLE = 256
+WIDTH_SAMPLE, NEAREST_FEW = 256, 5
+FOLD_SEED = 0
+MOST_SCORED = 20_000  # rows of an untuned model: an accuracy is then known to within 0.7 points
+MOST_LEARNED, MANY_FOLDS = 100, 10  # a distance is learned for each fold, so at most so many
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
     """The rows of a space whose answer is known."""
 
-    space: Space  # without learned weights
+    space: Space  # without a learned distance
     y: NDArray[Any]  # for each row of the space: a class's code, or an amount
     known: Rows
     column: int | None  # of the table, which holds the answers; painted classes have none
     tune: bool
+    leaks: tuple[Leak, ...] = ()  # columns that `space` was made to do without
 
     @property
     def are_classes(self) -> bool:
         return self.y.dtype.kind == "i"
 
+    def in_table(self, rows: Rows) -> Rows:
+        """Return where rows of the space stand in the flattened table."""
+        return np.searchsorted(self.space.dataset.ids, self.space.ids[rows])
+
     @cached_property
     def originals(self) -> Rows:
-        """For each row of the space, the known row that it is a copy of, or else itself."""
+        """For each row of the space, the known row that it is a duplicate of, or else itself."""
         space, originals = self.space, np.arange(len(self.y))
-        table = space.dataset.flattened
-        rows = np.searchsorted(space.dataset.ids, space.ids[self.known])
+        table, rows = space.dataset.flattened, self.in_table(self.known)
         target = table.label if self.column is None else self.column
-        originals[self.known] = self.known[first_copies(table, rows, space.columns, target)]
+        originals[self.known] = self.known[first_duplicates(table, rows, space.columns, target)]
         return originals
 
     @cached_property
@@ -153,21 +76,21 @@ class Examples:
     def is_plain(self) -> bool:
         """Whether it is the textbook's case of two features, one of which may be the target."""
         is_feature = self.column in self.space.dataset.feature_columns
-        return len(self.space.names) + is_feature <= MOST_PLAIN
+        return len((self.space.full or self.space).names) + is_feature <= MOST_PLAIN
 
     @property
-    def counts_copies_once(self) -> bool:
-        """Whether the model leaves copies out. In the textbook's algorithm every row votes."""
+    def counts_duplicates_once(self) -> bool:
+        """Whether the model leaves duplicates out. In the textbook's algorithm every row votes."""
         is_automatic = self.tune or self.space.settings.automatic
         return is_automatic and not self.is_plain and len(self.distinct) >= FEWEST_TO_TUNE
 
     @property
     def training(self) -> Rows:
-        return self.distinct if self.counts_copies_once else self.known
+        return self.distinct if self.counts_duplicates_once else self.known
 
     @property
     def tunes(self) -> bool:
-        return self.tune and self.counts_copies_once
+        return self.tune and self.counts_duplicates_once
 
     @cached_property
     def imbalance(self) -> float:
@@ -175,21 +98,154 @@ class Examples:
         sizes = np.bincount(self.y[self.known])
         return float(sizes.max() / sizes[sizes > 0].min())
 
-    def k_to_check(self, settings: NeighbourSettings) -> int:
-        """Return the k that every fold must have rows for. Tuning keeps within what there is."""
-        return 1 if self.tunes and "k" not in settings.fixed else settings.k
-
-    def with_copies(self, answers: NDArray[Any]) -> NDArray[Any]:
-        """Give each copy that was left out of the model its original's answer."""
+    def with_duplicates(self, answers: NDArray[Any]) -> NDArray[Any]:
+        """Give each duplicate that was left out of the model its original's answer."""
         return answers[self.originals] if len(self.training) < len(self.known) else answers
 
-    def tuning(self, space: Space, rows: Rows, balanced: bool) -> Tuning:
-        """Learn from some rows alone, as `space` has prepared them."""
-        X, y = rows_of(space.X, rows), self.y[rows]
-        sources = (
-            None if space.recipe.is_location else space.recipe.sources
-        )  # a globe is not stretched
-        return Tuning.of(X, y, sources, are_classes=self.are_classes, balanced=balanced)
+
+def without_leaks(examples: Examples, trusted: tuple[str, ...]) -> Examples:
+    """Leave out the columns that give the answer away, unless the user has vouched for them."""
+    if not examples.tunes:
+        return examples
+    space, rows = examples.space, examples.training
+    table = space.dataset.flattened
+    columns = [at for at in space.columns if table.names[at] not in trusted]
+    leaks = find_leaks(table, examples.in_table(rows), columns, examples.y[rows])
+    left_out = [at for leak in leaks for at in leak.columns]
+    if not 0 < len(left_out) < len(space.columns):
+        return examples
+    narrowed = space.without(left_out)
+    return replace(examples, space=narrowed, leaks=leaks) if narrowed.names else examples
+
+
+class Split:
+    """Some examples in folds, for learning, tuning and scoring alike.
+
+    With `grouped`, rows that give each other away stay in one fold.
+    """
+
+    def __init__(self, examples: Examples, cv: int | str, grouped: bool) -> None:
+        self.examples, self._cv, self._grouped = examples, cv, grouped
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The rows of the space that are dealt into folds. One stands for all its duplicates."""
+        examples = self.examples
+        are_few = len(examples.distinct) >= (1 - FEW_REPEATS) * len(examples.known)
+        return examples.training if are_few else examples.distinct
+
+    @cached_property
+    def subjects(self) -> Subjects | None:
+        """An id that repeats is enough. A stem counts only if its rows resemble each other."""
+        if not self._grouped:
+            return None
+        classes = 0 if self._classes is None else len(np.unique(self._classes))
+        table, rows = self.examples.space.dataset.flattened, self.examples.in_table(self.rows)
+        for each in possible_subjects(table, rows, classes):
+            if not each.is_stem or (self._pairs and self._pairs.share_a_subject(each)):
+                return each
+        return None
+
+    @cached_property
+    def is_in_order(self) -> bool:
+        """Whether rows resemble those beside them in the file. It may merely be sorted."""
+        return not self.subjects and self._pairs is not None and self._pairs.lie_nearby()
+
+    @cached_property
+    def time(self) -> str | None:
+        """The column that shows such a file to be a log."""
+        table, rows = self.examples.space.dataset.flattened, self.examples.in_table(self.rows)
+        return time_in_order(table, rows) if self.is_in_order else None
+
+    @cached_property
+    def folds(self) -> Folds:
+        dealt = self._dealt(self._cv)
+        if self.examples.tunes:  # every known row's prediction is its held-out one
+            return dealt if len(dealt) <= MOST_LEARNED else self._dealt(MANY_FOLDS)
+        return dealt if dealt.leaves_one_out else dealt.testing_at_most(MOST_SCORED, FOLD_SEED + 1)
+
+    @cached_property
+    def stretches(self) -> Folds:
+        parts = self._cv if isinstance(self._cv, int) else MANY_FOLDS
+        return stretches(len(self.rows), parts, self._classes)
+
+    @cached_property
+    def task(self) -> Task:
+        space, rows = self.examples.space, self.rows
+        X, inputs = rows_of(space.X, rows), rows_of(space.with_gaps, rows)
+        return Task(X, inputs, space.recipe.sources, self.examples.y[rows], self.folds)
+
+    def validator(self, tuning: Tuning | None) -> CrossValidator:
+        """Return the folds, each under the distance or the preparation that has not seen it."""
+        if tuning:
+            return self.task.validator(tuning.learning)
+        space, rows, refits = self.examples.space, self.rows, self._refits
+
+        def prepare(fold: Fold) -> tuple[Floats, Floats]:
+            prepared = space.refitted(rows[fold.train]) if refits else space
+            if not prepared.names:
+                raise InputError("There are too few different rows to cross-validate. Add more.")
+            return prepared.X[rows[fold.train]], prepared.X[rows[fold.test]]
+
+        X = None if refits else rows_of(space.X, rows)
+        return CrossValidator(self.folds, self.examples.y[rows], prepare, X)
+
+    def remarks(self) -> list[Message]:
+        """Say where the folds are not simply those that were asked for."""
+        said = []
+        if self.subjects and self.subjects.is_stem:
+            text = Message(
+                "Rows whose “{name}” starts alike are held out together.", name=self.subjects.name
+            )
+            said.append(text)
+        elif self.subjects:
+            said.append(
+                Message(
+                    "Each “{name}” is predicted without any of its own rows.",
+                    name=self.subjects.name,
+                )
+            )
+        elif self.time:
+            said.append(
+                Message(
+                    "The rows follow “{name}”, so whole stretches of time are held out.",
+                    name=self.time,
+                )
+            )
+        if (
+            self._cv == "loo"
+            and len(self.folds) == MANY_FOLDS < len(self.rows)
+            and self.examples.tunes
+        ):
+            said.append(
+                Message("A distance is learned for each fold, so there are only {n}.", n=MANY_FOLDS)
+            )
+        return said
+
+    def _dealt(self, cv: int | str) -> Folds:
+        if self.subjects:
+            return self.subjects.folds(cv, self._classes, FOLD_SEED)
+        return self.stretches if self.time else folds(len(self.rows), cv, self._classes, FOLD_SEED)
+
+    @cached_property
+    def _classes(self) -> Labels | None:
+        return self.examples.y[self.rows] if self.examples.are_classes else None
+
+    @cached_property
+    def _pairs(self) -> NearestPairs | None:
+        if not (self._grouped and self.examples.tunes and len(self.rows) >= FEWEST_TO_TEST):
+            return None
+        return NearestPairs.of(rows_of(self.examples.space.X, self.rows), self._classes)
+
+    @property
+    def _refits(self) -> bool:
+        """Whether the preparation has seen the rows. A scaling taken from the axes has not."""
+        space = self.examples.space
+        settings = space.settings
+        if settings.automatic or space.filled.any():
+            return True
+        is_by_axes = settings.ranges is not None and settings.scale == "auto"
+        return not (is_by_axes or space.recipe.scaling.kind == "none")
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,51 +257,59 @@ class Distance:
     is_final: bool = True  # else it only stands in until tuning has ended
 
 
-def first_distance(examples: Examples, balanced: bool, memo: Memo, quick: bool) -> Distance | None:
+def first_distance(split: Split, memo: Memo, quick: bool) -> Distance | None:
     """Return what to answer with until tuning has ended, where that is worth showing.
 
     After an edit it is the last tuning, so that the picture does not flicker.
     """
-    space = examples.space
-    if not examples.tunes or memo.holds(_tuned, examples, balanced):
+    space = split.examples.space
+    if not split.examples.tunes or memo.holds(_tuned, split):
         return None
     if len(space.X) > FIRST_ANSWER_ROWS and not quick:
         return None
     last = memo.last(_tuned)
     if last and last.space.names == space.names and last.tuning:
-        return replace(_weighted(space, last.tuning), is_final=False)
+        return replace(_under(space, last.tuning), is_final=False)
     return Distance(space, is_final=False)
 
 
-def final_distance(examples: Examples, balanced: bool, memo: Memo) -> Distance:
-    if not examples.tunes:
-        return Distance(examples.space)
-    return memo.call(_tuned, examples, balanced)
+def final_distance(split: Split, settings: NeighbourSettings, memo: Memo) -> Distance:
+    """What the user has fixed changes the vote, and never the distance."""
+    if not split.examples.tunes:
+        return Distance(split.examples.space)
+    distance = memo.call(_tuned, split)
+    assert distance.tuning
+    if not settings.fixed:
+        return distance
+    decided = [getattr(settings, name) if name in settings.fixed else None for name in TUNED]
+    return memo.call(_around, split, distance, search_options(settings)["p"], *decided)
 
 
-def _tuned(examples: Examples, balanced: bool) -> Distance:
-    return _weighted(examples.space, examples.tuning(examples.space, examples.training, balanced))
+def _tuned(split: Split) -> Distance:
+    space = split.examples.space
+    return _under(space, tune(split.task, learns=not space.recipe.is_location))
 
 
-def _weighted(space: Space, tuning: Tuning) -> Distance:
-    weights = tuning.column_weights
-    return Distance(space if weights is None else space.weighted(weights), tuning)
+def _under(space: Space, tuning: Tuning) -> Distance:
+    return Distance(space.embedded(tuning.learning.embedding) if tuning.learning else space, tuning)
 
 
-def chosen(settings: Settings, tuning: Tuning | None) -> Settings:
+def _around(split: Split, distance: Distance, p: float, *decided: Any) -> Distance:
+    learning = distance.tuning.learning if distance.tuning else None
+    vote = best_vote(split.task.sample(), learning, p, *decided)
+    return replace(distance, tuning=Tuning(learning, vote))
+
+
+def chosen(settings: Settings, vote: Vote) -> Settings:
     """Return the settings with tuning's choice for each one that the user has not fixed."""
-    if tuning is None:
-        return settings
-    fixed = {name: getattr(settings, name) for name in settings.fixed}
-    best = tuning.best(**fixed)
-    choice: dict[str, Any] = {"k": best.k, "metric": best.metric, "weights": best.weights, **fixed}
-    keeps_width = settings.width and "weights" in fixed
-    return replace(settings, **choice, width=settings.width if keeps_width else best.width)
+    choice = {name: getattr(vote, name) for name in TUNED if name not in settings.fixed}
+    keeps_width = settings.width and "weights" in settings.fixed
+    return replace(settings, **choice, width=settings.width if keeps_width else vote.width)
 
 
 def provisional(settings: Settings, examples: Examples, distance: Distance) -> Settings:
     """Return the settings to fit with. A k that tuning is about to replace is never too large."""
-    settings = chosen(settings, distance.tuning)
+    settings = chosen(settings, distance.tuning.vote) if distance.tuning else settings
     if distance.is_final or "k" in settings.fixed:
         return settings
     return replace(settings, k=min(settings.k, len(examples.training) - 1))

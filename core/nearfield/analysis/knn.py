@@ -2,38 +2,40 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nearfield.analysis.cross_validation import CrossValidator, ValidationCurve
 from nearfield.analysis.examples import (
     Distance,
     Examples,
-    chosen,
+    Split,
     final_distance,
     first_distance,
     provisional,
     rows_of,
     search_options,
     with_suited_width,
+    without_leaks,
 )
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
-from nearfield.analysis.supervised import Score, Supervised, score_or_reason
+from nearfield.analysis.supervised import Predictor, Remembered, Score, Supervised, score_or_reason
 from nearfield.analysis.views.probe import Probe, probe
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data.column import Column
 from nearfield.data.matching import read_like
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
+from nearfield.neighbors.explain import explain
 from nearfield.neighbors.targets import Confusion, confusion
 from nearfield.neighbors.trace import SearchTrace, trace_search
 from nearfield.scene.dataset import UNLABELLED
-from nearfield.scene.settings import KnnSettings, Pane
-from nearfield.tuning.choice import Tuning
+from nearfield.scene.settings import KnnSettings, Pane, Pin
+from nearfield.tuning.choice import Task
 
 MOST_CONFUSED = 1000  # classes; a larger matrix could not be read
+MOST_PROBABILITIES = 20  # classes for which a score keeps them, so that it grows only with the rows
 QUICK_VOTES = 30_000  # rows × k × features that can be voted on between two frames
 RARE = 2  # a class is rare if the commonest has this many times its rows
 
@@ -45,8 +47,9 @@ class Accuracy(Score):
     value: float
     balanced: float  # the mean over the classes of the share that was found
     baseline: float  # the accuracy of always naming the commonest class
-    predicted: Labels  # for each of `rows`
-    confidence: Floats
+    predicted: Labels
+    confidence: Floats  # the predicted class's probability
+    probabilities: Floats | None  # [rows, the model's classes]; None with too many
     sizes: Rows  # how many of `rows` each of the dataset's classes has
     confusion: Confusion | None  # its classes are the dataset's codes; None with too many
 
@@ -85,11 +88,66 @@ class KnnResult(Supervised):
         wanted = (self.space.codes[score.rows] == actual) & (score.predicted == predicted)
         return self.space.ids.take(score.rows.compress(wanted))
 
-    def curve(self) -> ValidationCurve:
-        return self.judge.against_k(self.fold_model, self.model, self.space.X)
+    @property
+    def rare_class_found(self) -> Message | None:
+        """Say how much of the rarer of two classes is found, since an accuracy hides that."""
+        score = self.score
+        if not (isinstance(score, Accuracy) and self.has_rare_class):
+            return None
+        sizes = np.where(score.sizes > 0, score.sizes, score.sizes.max())
+        code = int(sizes.argmin())
+        if np.count_nonzero(score.sizes) > 2 and 2 * score.sizes.max() < len(score.rows):
+            return None  # no class is so common as to carry the accuracy
+        return Message(
+            "It finds {share:.0%} of the {n:,} rows of “{name}”.",
+            share=len(self.ids_confused(code, code)) / sizes[code],
+            n=sizes[code],
+            name=self.space.dataset.classes[code],
+        )
 
-    def fold_model(self, tuning: Tuning | None) -> KNeighborsClassifier:
-        return knn_model(chosen(self.pane.knn, tuning) if tuning else self.settings)
+    def target_notes(self) -> list[Message]:
+        return [*filter(None, [self.rare_class_found])]
+
+    def probabilities(self) -> Floats:
+        """Return each row's probability of each of the model's classes, as it was predicted."""
+        classes, inputs = self.model.classes_, self.space.inputs
+        shares, rest = np.empty((len(inputs), len(classes))), np.arange(len(inputs))
+        held_out = self.score.probabilities if isinstance(self.score, Accuracy) else None
+        if not self.predicts_by_fold or held_out is not None:
+            own = held_out if self.predicts_by_fold else self.model.predict_proba(None)
+            shares[self.training], rest = own, np.flatnonzero(self.space.codes == UNLABELLED)
+        for rows, predictor in self.predictors(rest):
+            found = predictor.model.predict_proba(predictor.place(inputs[rows]))
+            shares[rows] = _among(classes, predictor.model, found)
+        return self.examples.with_duplicates(shares)
+
+    def probe_at(self, pin: Pin) -> Probe | None:
+        """Hold the vote at a pin. That of a known row is the one that predicted it."""
+        found = probe(self.model, self.space, self.examples, pin)
+        if found is None or found.row is None or self.pane.knn.show_search:
+            return found
+        ((_, predictor),) = self.predictors(np.array([found.row]))
+        return found if predictor is self.predictor else self._held_out(found, found.row, predictor)
+
+    def _held_out(self, found: Probe, row: int, predictor: Predictor) -> Probe:
+        vote = explain(predictor.model, predictor.place(self.space.inputs[[row]]))
+        places = np.searchsorted(self.model.classes_, predictor.model.classes_)
+        vote = replace(
+            vote,
+            rows=np.searchsorted(self.training, predictor.training[vote.rows]),
+            labels=places[vote.labels],
+            shares=_among(self.model.classes_, predictor.model, vote.shares[None])[0],
+            winner=int(places[vote.winner]),
+            tied=tuple(places[[*vote.tied]].tolist()),
+        )
+        return replace(found, vote=vote)
+
+    def model_for(self, settings: KnnSettings) -> KNeighborsClassifier:
+        return knn_model(settings)
+
+    def other_score(self, task: Task, predicted: Labels, how: Message) -> Message:
+        value = np.mean(predicted == task.y[np.sort(task.folds.tested)])
+        return Message("Cross-validated accuracy {how}: {value:.1%}", how=how, value=value)
 
     def _score_against(self, truth: Column, predicted: Column) -> Message | None:
         actual, guessed = (_names(each) for each in (read_like(truth, predicted), predicted))
@@ -119,25 +177,32 @@ def run_knn(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Resul
 
     Each stage is remembered, so moving the pin repeats none of them.
     """
-    examples, balanced = memo.call(_examples, space, pane.knn.tune), pane.knn.balanced
-    if first := first_distance(examples, balanced, memo, quick):
-        yield _fitted(pane, examples, first, memo)
+    examples = memo.call(_examples, space, pane.knn.tune)
+    examples = memo.call(without_leaks, examples, pane.knn.trusted)
+    split = memo.call(Split, examples, pane.knn.folds, pane.knn.grouped)
+    if first := first_distance(split, memo, quick):
+        yield _fitted(pane, split, first, memo)
         if quick:
             return
-    result = _fitted(pane, examples, final_distance(examples, balanced, memo), memo)
+    result = _fitted(pane, split, final_distance(split, pane.knn, memo), memo)
     yield result
-    model, count, k = result.model, len(result.training), result.settings.k
-    voting = (model, examples, result.predicted, result.confidence)
+    scoring = _score, Remembered(result)
+    is_scored = not quick or memo.holds(score_or_reason, *scoring)
+    count, k = len(result.training), result.settings.k
+    voting = result.model, examples, result.predicted, result.confidence
     is_cheap = count * k * len(space.names) <= QUICK_VOTES
-    if count > k and (not quick or is_cheap or memo.holds(_own_votes, *voting)):
-        predicted, confidence = memo.call(_own_votes, *voting)
+    if result.predicts_by_fold:
+        if is_scored:
+            score = memo.call(score_or_reason, *scoring)
+            predicted, confidence = memo.call(_own_votes, *voting, score)
+            result = replace(result, predicted=predicted, confidence=confidence, score=score)
+    elif count > k and (not quick or is_cheap or memo.holds(_own_votes, *voting, None)):
+        predicted, confidence = memo.call(_own_votes, *voting, None)
         result = replace(result, predicted=predicted, confidence=confidence)
-    result = replace(result, finished=not quick)
-    yield result
-    scoring = _Scoring(result.judge, model, pane.knn.fixed, result)
-    if not quick or memo.holds(_scored, scoring):
-        score = memo.call(_scored, scoring)
-        yield replace(result, score=score, copies=len(examples.known) - len(result.judge.rows))
+    yield (result := replace(result, finished=not quick))
+    if is_scored and result.score is None:
+        yield (result := replace(result, score=memo.call(score_or_reason, *scoring)))
+    yield from result.examined(memo)
 
 
 def _examples(space: Space, tune: bool) -> Examples:
@@ -149,29 +214,35 @@ def _examples(space: Space, tune: bool) -> Examples:
     return Examples(space, space.codes, known, space.dataset.table.label, tune)
 
 
-def _fitted(pane: Pane, examples: Examples, distance: Distance, memo: Memo) -> KnnResult:
-    space, settings = distance.space, provisional(pane.knn, examples, distance)
+def _fitted(pane: Pane, split: Split, distance: Distance, memo: Memo) -> KnnResult:
+    space, settings = distance.space, provisional(pane.knn, split.examples, distance)
     fitting = replace(settings, folds=KnnSettings.folds, pin=None, show_search=False)
-    model, settings = memo.call(_fit, space, examples.training, fitting)
+    model, settings = memo.call(_fit, space, split.examples.training, fitting)
     predicted, confidence = memo.call(_unlabelled_votes, model, space)
-    pin = pane.knn.pin
-    pinned = memo.call(probe, model, space, examples, pin) if pin else None
-    trace = memo.call(trace_search, model, pinned.query, pinned.left_out) if pinned else None
-    return KnnResult(
+    result = KnnResult(
         pane,
         space,
-        examples=examples,
-        judge=memo.call(
-            CrossValidator, examples, pane.knn.folds, pane.knn.balanced, pane.knn.grouped
-        ),
+        split=split,
         model=model,
         settings=settings,
-        is_tuned=distance.is_final and distance.tuning is not None,
+        tuning=distance.tuning if distance.is_final else None,
+        by_fold=memo.call(_no_predictors_yet, model, split),
         predicted=predicted,
         confidence=confidence,
-        pinned=pinned,
-        trace=trace,
     )
+    pin = pane.knn.pin
+    pinned = memo.call(_pinned, Remembered(result), pin, pane.knn.show_search) if pin else None
+    trace = memo.call(trace_search, model, pinned.query, pinned.left_out) if pinned else None
+    return replace(result, pinned=pinned, trace=trace)
+
+
+def _no_predictors_yet(*key: object) -> dict[int, Predictor]:
+    return {}
+
+
+def _pinned(of: Remembered, pin: Pin, shows_search: bool) -> Probe | None:
+    result: KnnResult = of.result
+    return result.probe_at(pin)
 
 
 def _fit(
@@ -204,48 +275,59 @@ def _unlabelled_votes(model: KNeighborsClassifier, space: Space) -> _Votes:
 
 
 def _own_votes(
-    model: KNeighborsClassifier, examples: Examples, predicted: Labels, confidence: Floats
+    model: KNeighborsClassifier,
+    examples: Examples,
+    predicted: Labels,
+    confidence: Floats,
+    score: Accuracy | Message | None,
 ) -> _Votes:
+    """Add the known rows' votes: those of a score, or else each without the row itself."""
+    own = (
+        (score.predicted, score.confidence) if isinstance(score, Accuracy) else _votes(model, None)
+    )
     predicted, confidence = predicted.copy(), confidence.copy()
-    predicted[examples.training], confidence[examples.training] = _votes(model, None)
-    return examples.with_copies(predicted), examples.with_copies(confidence)
+    predicted[examples.training], confidence[examples.training] = own
+    return examples.with_duplicates(predicted), examples.with_duplicates(confidence)
 
 
-@dataclass(frozen=True)
-class _Scoring:
-    """A result, compared by what its score depends on."""
-
-    judge: CrossValidator
-    model: object
-    fixed: tuple[str, ...]
-    result: KnnResult = field(compare=False)
-
-
-def _scored(scoring: _Scoring) -> Accuracy | Message:
-    return score_or_reason(lambda: _score(scoring.result))
+def _among(classes: Labels, model: KNeighborsClassifier, probabilities: Floats) -> Floats:
+    """Give a fold's probabilities a column for each of `classes`, of which it may lack some."""
+    shares = np.zeros((len(probabilities), len(classes)))
+    shares[:, np.searchsorted(classes, model.classes_)] = probabilities
+    return shares
 
 
 def _score(result: KnnResult) -> Accuracy:
-    judge, k = result.judge, result.examples.k_to_check(result.pane.knn)
-    by_fold = judge.map(result.fold_model, lambda model, Q, _: _votes(model, Q), k)
-    order = np.argsort(judge.scored)
-    predicted, confidence = (np.concatenate(each)[order] for each in zip(*by_fold, strict=True))
-    rows = judge.scored[order]
+    validator, classes = result.validator, result.model.classes_
+    has_few = len(classes) <= MOST_PROBABILITIES
+
+    def held_out(model: KNeighborsClassifier, Q: Floats | None, rows: Rows) -> list[np.ndarray]:
+        votes, shares = model.vote(Q, probabilities=has_few), np.zeros((len(rows), 0))
+        if votes.probabilities is not None:
+            shares = _among(classes, model, votes.probabilities)
+        return [model.classes_[votes.winners], votes.confidence, shares]
+
+    by_fold = validator.map(result.model, held_out, result.settings.k)
+    predicted, confidence, shares = map(validator.in_row_order, zip(*by_fold, strict=True))
+    tested = np.sort(validator.folds.tested)
+    rows, folds = result.split.rows[tested], validator.folds.fold_of_row[tested]
     actual = result.space.codes[rows]
     right = (predicted == actual).astype(float)
     sizes = np.bincount(actual, minlength=len(result.space.dataset.classes))
+    is_sample = len(rows) < len(result.split.rows)
     return Accuracy(
         rows=rows,
-        margin=_margin(float(right.mean()), len(rows)) if len(rows) < len(judge.rows) else None,
+        folds=folds,
+        by_fold=np.bincount(folds, right) / np.bincount(folds).clip(1),
+        margin=_margin(float(right.mean()), len(rows)) if is_sample else None,
         value=float(right.mean()),
         balanced=float(np.average(right, weights=1 / sizes[actual])),
         baseline=float(sizes.max() / len(rows)),
         predicted=predicted,
         confidence=confidence,
+        probabilities=shares if has_few else None,
         sizes=sizes,
-        confusion=confusion(actual, predicted)
-        if len(result.model.classes_) <= MOST_CONFUSED
-        else None,
+        confusion=confusion(actual, predicted) if len(classes) <= MOST_CONFUSED else None,
     )
 
 

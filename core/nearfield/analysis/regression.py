@@ -5,21 +5,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nearfield.analysis.cross_validation import CrossValidator, ValidationCurve
 from nearfield.analysis.examples import (
+    MOST_SCORED,
     Distance,
     Examples,
-    chosen,
+    Split,
     final_distance,
     first_distance,
     provisional,
     rows_of,
     search_options,
     with_suited_width,
+    without_leaks,
 )
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
-from nearfield.analysis.supervised import Score, Supervised, sample_margin, score_or_reason
+from nearfield.analysis.supervised import (
+    Remembered,
+    Score,
+    Supervised,
+    ValidationCurve,
+    score_or_reason,
+)
 from nearfield.analysis.target import RegressionPoints, Target, regression_points
 from nearfield.arrays import Floats
 from nearfield.data.column import Column
@@ -32,7 +39,7 @@ from nearfield.pipeline.encoders import Treatment, codes_text
 from nearfield.regression.local_regression import LocalRegression, predict_at_spans, score_spans
 from nearfield.regression.polynomial import Polynomial, straight_line
 from nearfield.scene.settings import Pane, RegressionSettings
-from nearfield.tuning.choice import Tuning
+from nearfield.tuning.choice import Task
 
 FOLDS = 5
 SPANS = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -45,7 +52,7 @@ class Error(Score):
     rmse: float
     r_squared: float
     baseline_rmse: float  # of always predicting the mean
-    predicted: Floats  # for each of `rows`
+    predicted: Floats
 
     def lines(self) -> list[Message]:
         lines = [
@@ -68,24 +75,33 @@ def _amount(value: float) -> str:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RegressionResult(Supervised, RegressionPoints):
     target: Target
-    predicted: Floats  # once finished, a fitted row's leaves that row out
+    predicted: Floats  # once finished, a known row's is made without its own answer
     model: KNeighborsRegressor | LocalRegression
     settings: RegressionSettings
     line: Polynomial | None = None  # the straight one through all rows, with one feature
     score: Error | Message | None = None
 
+    @property
+    def predicts_by_fold(self) -> bool:
+        return super().predicts_by_fold or (self.is_tuned and self.settings.method == "local")
+
     def curve(self) -> ValidationCurve:
-        model, judge = self.model, self.judge
-        if isinstance(model, KNeighborsRegressor):
-            return judge.against_k(self.fold_model, model, self.space.X)
-        found = score_spans(
-            model, self.target.values[judge.rows], SPANS, judge.folds, judge.prepare
+        if isinstance(self.model, KNeighborsRegressor):
+            return super().curve()
+        validator = self.validator
+        folds = (
+            validator.folds.testing_at_most(MOST_SCORED, 0) if self.is_tuned else validator.folds
         )
+        found = score_spans(self.model, validator.y, SPANS, folds, validator.prepare)
         return ValidationCurve(np.array(SPANS), found.scores, found.best_span, rmse=found.rmse)
 
-    def fold_model(self, tuning: Tuning | None) -> KNeighborsRegressor:
-        settings = chosen(self.pane.regression, tuning) if tuning else self.settings
-        return KNeighborsRegressor(**search_options(settings))
+    def model_for(self, settings: RegressionSettings) -> KNeighborsRegressor | None:
+        model = regression_model(settings)
+        return model if isinstance(model, KNeighborsRegressor) else None
+
+    def other_score(self, task: Task, predicted: Floats, how: Message) -> Message:
+        value = 1 - task.error_share(predicted)
+        return Message("Cross-validated R² {how}: {value:z.2f}", how=how, value=value)
 
     def choices(self) -> Message:
         if self.settings.method == "knn":
@@ -143,35 +159,37 @@ def run_regression(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterato
     """The curve comes first, then each fitted row's prediction, then the score."""
     target = regression_points(space.dataset, pane, memo).target
     assert target is not None
-    examples = memo.call(_examples, space, target, pane.regression.tune)
-    if first := first_distance(examples, False, memo, quick):
-        yield _with_own_predictions(_fitted(pane, target, examples, first, memo))
+    settings = pane.regression
+    examples = memo.call(_examples, space, target, settings.tune)
+    examples = memo.call(without_leaks, examples, settings.trusted)
+    split = memo.call(Split, examples, FOLDS, settings.grouped)
+    if first := first_distance(split, memo, quick):
+        yield _with_own_predictions(_fitted(pane, target, split, first))
         if quick:
             return
-    result = _fitted(pane, target, examples, final_distance(examples, False, memo), memo)
+    result = _fitted(pane, target, split, final_distance(split, settings, memo))
     if len(space.names) == 1:
         X, y = rows_of(space.X, result.training), target.values[result.training]
         result = replace(result, line=straight_line(X, y))
         yield result
         if quick:
             return
-    result = replace(_with_own_predictions(result), finished=not quick)
-    yield result
-    if not quick:
-        score = score_or_reason(lambda: _score(result))
-        yield replace(result, score=score, copies=len(target.known) - len(result.judge.rows))
+    if result.predicts_by_fold:
+        result = replace(result, score=score_or_reason(_score, Remembered(result)))
+    yield (result := replace(_with_own_predictions(result), finished=not quick))
+    if not quick and result.score is None:
+        yield (result := replace(result, score=score_or_reason(_score, Remembered(result))))
+    yield from () if quick else result.examined(memo)
 
 
 def _examples(space: Space, target: Target, tune: bool) -> Examples:
     return Examples(space, target.values, target.known, target.column, tune)
 
 
-def _fitted(
-    pane: Pane, target: Target, examples: Examples, distance: Distance, memo: Memo
-) -> RegressionResult:
+def _fitted(pane: Pane, target: Target, split: Split, distance: Distance) -> RegressionResult:
     """Fit the model, and predict the rows that have no target."""
-    space, rows = distance.space, examples.training
-    settings = provisional(pane.regression, examples, distance)
+    space, rows = distance.space, split.examples.training
+    settings = provisional(pane.regression, split.examples, distance)
     _check_enough(target.name, len(rows), settings)
     X = rows_of(space.X, rows)
     model, predicted = regression_model(settings), np.full(len(space.X), np.nan)
@@ -183,10 +201,9 @@ def _fitted(
     return RegressionResult(
         pane,
         space,
-        examples=examples,
-        judge=memo.call(CrossValidator, examples, FOLDS, False, settings.grouped),
+        split=split,
         settings=settings,
-        is_tuned=distance.is_final and distance.tuning is not None,
+        tuning=distance.tuning if distance.is_final else None,
         target=target,
         predicted=predicted,
         model=model,
@@ -194,9 +211,11 @@ def _fitted(
 
 
 def _with_own_predictions(result: RegressionResult) -> RegressionResult:
-    predicted = result.predicted.copy()
-    predicted[result.training] = result.model.predict(None)
-    return replace(result, predicted=result.examples.with_copies(predicted))
+    predicted, score = result.predicted.copy(), result.score
+    predicted[result.training] = (
+        score.predicted if isinstance(score, Error) else result.model.predict(None)
+    )
+    return replace(result, predicted=result.examples.with_duplicates(predicted))
 
 
 def influence(result: RegressionResult, x: float) -> Influence:
@@ -237,24 +256,28 @@ def _check_enough(name: str, rows: int, settings: RegressionSettings) -> None:
 
 
 def _score(result: RegressionResult) -> Error:
-    model, judge, y = result.model, result.judge, result.target.values
+    model, validator = result.model, result.validator
     if isinstance(model, LocalRegression):
-        (predicted,) = predict_at_spans(
-            model, y[judge.rows], [model.span], judge.folds, judge.prepare
+        by_span = predict_at_spans(
+            model, validator.y, [model.span], validator.folds, validator.prepare
         )
+        predicted = validator.in_row_order(by_span)
     else:
-        k = result.examples.k_to_check(result.pane.regression)
-        predicted = np.concatenate(
-            judge.map(result.fold_model, lambda fit, Q, _: fit.predict(Q), k)
-        )
-    order = np.argsort(judge.scored)
-    rows, predicted = judge.scored[order], predicted[order]
-    (unit,) = unit_of(y[rows, None])
-    errors, spreads = (((guess - y[rows]) / unit) ** 2 for guess in (predicted, y[rows].mean()))
-    fit = _r_squared(y[rows], predicted)
+        predicted = validator.predict(model)
+    tested = np.sort(validator.folds.tested)
+    y, folds = validator.y[tested], validator.folds.fold_of_row[tested]
+    (unit,) = unit_of(y[:, None])
+    errors, spreads = (((guess - y) / unit) ** 2 for guess in (predicted, y.mean()))
+    fit = _r_squared(y, predicted)
+    parts = (errors - (1 - fit) * spreads) / (spreads.mean() or 1.0)  # their mean is R²'s error
+    is_sample = len(y) < len(validator.y)
     return Error(
-        rows=rows,
-        margin=sample_margin(judge, (errors - (1 - fit) * spreads) / (spreads.mean() or 1.0)),
+        rows=result.split.rows[tested],
+        folds=folds,
+        by_fold=np.array(
+            [_r_squared(y[folds == at], predicted[folds == at]) for at in np.unique(folds)]
+        ),
+        margin=float(1.96 * parts.std() / np.sqrt(len(y))) if is_sample else None,
         rmse=float(unit * np.sqrt(errors.mean())),
         r_squared=fit,
         baseline_rmse=float(unit * np.sqrt(spreads.mean())),

@@ -1,5 +1,6 @@
 """The rows and numbers that a model sees."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,7 @@ from nearfield.pipeline.variable import Variable, gaps
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import fitted_recipe, options_of, source_columns, usable_rows
 from nearfield.scene.settings import Basis, FeatureSettings
+from nearfield.tuning.embedding import Embedding
 
 LEVEL_COLUMNS, LEVEL_SHARE, LEVEL_ROWS = 5, 0.8, 5_000  # see `differ_only_by_level`
 
@@ -36,7 +38,9 @@ class Space:
     X: Floats
     filled: Mask  # the rows in which a gap was filled
     aside: "Space | None" = None  # the rows that are kept out of the fit, yet labelled
-    unweighted: "Space | None" = None  # what it was before `weighted`
+    embedding: Embedding | None = None  # a learned distance: `X` then has its columns, not `names`
+    plain: "Space | None" = None  # what it was before `embedded`
+    full: "Space | None" = None  # what it was before `without`
     target: int | None = None  # the table's column that a regression predicts from these
 
     @property
@@ -56,22 +60,28 @@ class Space:
         return self.recipe.own_units(self.given)
 
     @cached_property
-    def inputs(self) -> Floats:
+    def with_gaps(self) -> Floats:
         """The model's numbers with NaN where a number was missing, to learn a distance from."""
         return self.recipe.transform(self.given, keep_gaps=True) if self.filled.any() else self.X
+
+    @property
+    def inputs(self) -> Floats:
+        """The prepared rows, as a learned distance takes them. Without one they are `X`."""
+        return self.plain.with_gaps if self.plain else self.X
 
     @cached_property
     def principal(self) -> PrincipalPlane | None:
         """The plane that shows the most, where there are more than two features."""
         basis = self.settings.basis
-        if basis and basis.recipe.scaling is self.recipe.scaling and not self.unweighted:
+        if basis and basis.recipe.scaling is self.recipe.scaling and not self.plain:
             return basis.principal
-        return principal_plane(self.X) if len(self.X) and len(self.names) > 2 else None
+        return principal_plane(self.X) if len(self.X) and self.X.shape[1] > 2 else None
 
     @property
     def basis(self) -> Basis:
-        """What an edit of the points holds on to. Learned weights are no part of it."""
-        return self.unweighted.basis if self.unweighted else Basis(self.recipe, self.principal)
+        """What an edit of the points holds on to. What tuning did is no part of it."""
+        space = self.full or self.plain or self
+        return Basis(space.recipe, space.principal)
 
     @property
     def left_out(self) -> int:
@@ -124,20 +134,31 @@ class Space:
         if not settings.automatic and not (settings.ranges and settings.scale == "auto"):
             settings = replace(settings, scale=self.recipe.scaling.kind)  # as it is on screen
         recipe = fitted_recipe(self.dataset, seen, settings, self.clustering)
-        return replace(self, recipe=recipe, X=recipe.transform(self.given), unweighted=None)
+        return replace(self, recipe=recipe, X=recipe.transform(self.given))
 
-    def weighted(self, weights: Floats) -> "Space":
-        """Return the rows with each model column multiplied by its weight."""
-        plain, recipe = self.unweighted or self, self.recipe.weighted(weights)
-        assert recipe.weights is not None
-        return replace(plain, recipe=recipe, X=plain.X * recipe.weights, unweighted=plain)
+    def without(self, columns: Collection[int]) -> "Space":
+        """Return the same rows, prepared without some of the table's columns."""
+        kept = [at for at, column in enumerate(self.columns) if column not in columns]
+        only, given = tuple(self.columns[at] for at in kept), tuple(self.given[at] for at in kept)
+        settings = replace(self.settings, only=only, basis=None)
+        narrowed = replace(self, columns=only, given=given, settings=settings, full=self)
+        return narrowed.refitted(np.arange(len(self.ids)))
+
+    def embedded(self, embedding: Embedding) -> "Space":
+        """Return the rows at their places under a learned distance."""
+        return replace(self, X=embedding.transform(self.with_gaps), embedding=embedding, plain=self)
+
+    def placed(self, inputs: Floats) -> Floats:
+        """Return rows like those of `inputs` as rows like those of `X`."""
+        return self.embedding.transform(inputs) if self.embedding else inputs
 
     def prepared(
-        self, table: Table, *, keep_gaps: bool = False
+        self, table: Table, *, as_inputs: bool = False
     ) -> tuple[Floats, Mask, dict[str, Comparison]]:
         """Prepare another table as these rows were.
 
         Return its usable rows, which rows they are, and how each column compares with its own.
+        The rows are like those of `X`, or with `as_inputs` like those of `inputs`.
         """
         used, own = np.unique(self.recipe.sources).tolist(), self.dataset.flattened
         columns = match_columns(table, own, [self.columns[at] for at in used])
@@ -151,12 +172,13 @@ class Space:
         for at, column in zip(used, columns, strict=True):
             found = self.recipe.treatments[at].read(column)
             variables[at] = replace(found, name=self.given[at].name, profile=self.given[at].profile)
-        X = self.recipe.transform(variables, keep_gaps=keep_gaps)
+        X = self.recipe.transform(variables, keep_gaps=self.embedding is not None)
         options = options_of(self.dataset, self.settings, self.clustering)
         usable = options.usable([variables[at] for at in used], len(table))
         if self.recipe.scaling.fill is None:
             usable &= ~np.isnan(X).any(axis=1)
-        return X if usable.all() else X[usable], usable, comparisons
+        X = X if usable.all() else X[usable]
+        return X if as_inputs else self.placed(X), usable, comparisons
 
 
 def prepare(dataset: Dataset, settings: FeatureSettings, clustering: bool = False) -> Space:

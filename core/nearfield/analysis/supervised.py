@@ -1,32 +1,44 @@
 """What the results of KNN and regression share, and how they are put into words."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from nearfield.analysis.cross_validation import CrossValidator, ValidationCurve
-from nearfield.analysis.examples import Examples
-from nearfield.analysis.result import Result
+from nearfield.analysis.examples import MOST_SCORED, Examples, Split, chosen, rows_of
+from nearfield.analysis.leaks import FAR_WORSE, WORTH_A_LOOK, nearly_perfect_sources
+from nearfield.analysis.result import Memo, Result
 from nearfield.arrays import Floats, Rows
 from nearfield.data.column import Column
-from nearfield.data.reading.traits import plain_name
+from nearfield.data.headings import plain_name
 from nearfield.data.table import Table
 from nearfield.messages import InputError, Message, listed
 from nearfield.metrics import METRICS
+from nearfield.neighbors.validation import CrossValidator, Model
 from nearfield.neighbors.vote import WEIGHTS
+from nearfield.scene.changes import with_setting
+from nearfield.scene.columns import with_ignored
+from nearfield.scene.doubts import Answer, Doubt, option
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import NeighbourSettings
+from nearfield.tuning.choice import Task, Tuning, tune
+from nearfield.tuning.embedding import Embedding
+from nearfield.tuning.importance import importances
 
-SHARES_SAMPLE = 2000
+EVERY_K_UP_TO = 50
+MATTERS, MOST_NAMED = 0.05, 5  # the least importance that is named, as a share of the greatest
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Score:
     """What came of predicting rows without their folds."""
 
-    rows: Rows  # of the space, ascending: one for all its copies, and a sample of a large table
+    rows: Rows  # of the space, ascending: one for all its duplicates; untuned, a sample of many
+    folds: Rows  # the one that held each of them out
+    by_fold: Floats  # each fold's accuracy or R²
+    predicted: Any  # for each of `rows`
     margin: float | None  # with a sample, the half-width of the score's 95% interval
 
     def lines(self) -> list[Message]:
@@ -37,16 +49,66 @@ class Score:
 Scored = TypeVar("Scored", bound=Score)
 
 
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What is learned about a tuned score by trying it without some columns, or in other folds."""
+
+    importances: dict[str, float] = field(default_factory=dict)
+    suspects: tuple[int, ...] = ()  # the table's columns that alone make a nearly perfect score
+    other_scores: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class ValidationCurve:
+    """A model's score, accuracy or R², at each value of one setting."""
+
+    values: Floats
+    scores: Floats
+    best: float
+    training_scores: Floats | None = None
+    rmse: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A fitted model, and the way from prepared rows to its queries."""
+
+    model: Any
+    training: Rows  # the rows of the space that it holds
+    embedding: Embedding | None
+    sources: Rows  # of the prepared columns
+    inputs: Floats  # the space's
+
+    def place(self, inputs: Floats, without: int | None = None) -> Floats:
+        """Return prepared rows as queries, in which the source `without` is made average."""
+        if self.embedding:
+            return self.embedding.without(without).transform(inputs)
+        return inputs if without is None else np.where(self.sources == without, self._mean, inputs)
+
+    @cached_property
+    def _mean(self) -> Floats:
+        return np.asarray(rows_of(self.inputs, self.training).mean(axis=0))
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Supervised(Result):
-    """A model of the rows whose answer is known. Its space carries any learned weights."""
+    """A model of the rows whose answer is known. Its space carries any learned distance."""
 
-    examples: Examples
-    judge: CrossValidator
+    split: Split
+    model: Any
     settings: NeighbourSettings  # those in use: tuning's choices, and an automatic width
-    is_tuned: bool = False
-    copies: int = 0  # known rows that repeat an earlier one; counted with the score
+    tuning: Tuning | None = None  # once it is final
     score: Score | Message | None = None  # or why there is none; it comes after `finished`
+    findings: Findings = Findings()  # they come after the score
+    by_fold: dict[int, Predictor] = field(default_factory=dict)  # kept as they are asked for
+
+    @property
+    def examples(self) -> Examples:
+        return self.split.examples
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.tuning is not None
 
     @property
     def training(self) -> Rows:
@@ -54,38 +116,127 @@ class Supervised(Result):
         return self.examples.training
 
     @property
+    def duplicates(self) -> int:
+        """How many known rows repeat an earlier one, and are not scored."""
+        return len(self.examples.known) - len(self.split.rows)
+
+    @property
+    def importances(self) -> dict[str, float]:
+        """The held-out loss that is added without each column, largest first."""
+        return self.findings.importances
+
+    @property
+    def weightiest(self) -> list[str]:
+        """The few columns that matter most."""
+        least = MATTERS * max(self.importances.values(), default=0)
+        return [name for name, value in self.importances.items() if value > least][:MOST_NAMED]
+
+    @property
     def target_name(self) -> str:
         column = self.examples.column
         return "label" if column is None else self.space.dataset.table.names[column]
 
-    @cached_property
-    def column_weights(self) -> dict[str, float]:
-        """Each column's learned weight, as a share of them all, largest first.
+    @property
+    def validator(self) -> CrossValidator:
+        return self.split.validator(self.tuning)
 
-        It is how far apart the column puts two rows that differ in it, whatever its encoding.
+    @property
+    def predicts_by_fold(self) -> bool:
+        """Whether a known row's prediction is its held-out one, or else leaves out only itself.
+
+        What tuning learns has seen every answer, so leaving a row out would not be enough.
         """
+        return self.is_tuned and self.settings.k <= self.split.folds.fewest_training_rows
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        """The model of all known rows."""
         space = self.space
-        if space.recipe.weights is None:
-            return {}
-        pairs = np.random.default_rng(0).choice(self.training, (2, SHARES_SAMPLE))
-        used, starts = np.unique(space.recipe.sources, return_index=True)
-        gaps = np.add.reduceat(np.abs(space.X[pairs[0]] - space.X[pairs[1]]), starts, axis=1)
-        weights = gaps.sum(axis=0) / np.maximum(np.count_nonzero(gaps, axis=0), 1)
-        names, total = space.dataset.table.names, weights.sum() or 1.0
-        order = np.argsort(-weights, kind="stable")
-        return {names[space.columns[used[at]]]: float(weights[at] / total) for at in order}
+        return Predictor(
+            self.model, self.training, space.embedding, space.recipe.sources, space.inputs
+        )
+
+    def predictors(self, rows: Rows) -> Iterator[tuple[Rows, Predictor]]:
+        """Divide rows of the space by the model that made their predictions."""
+        fold_of_row = np.full(len(self.space.ids), -1)
+        if self.predicts_by_fold:
+            fold_of_row[self.training] = self.split.folds.fold_of_row
+        folds = self.examples.with_duplicates(fold_of_row)[rows]
+        for fold in np.unique(folds).tolist():
+            if fold >= 0 and fold not in self.by_fold:
+                self.by_fold[fold] = self._without_fold(fold)
+            yield rows[folds == fold], self.by_fold.get(fold, self.predictor)
+
+    def _without_fold(self, fold: int) -> Predictor:
+        training = self.training[self.split.folds.fold_of_row != fold]
+        learning = self.tuning.learning if self.tuning else None
+        unfitted = replace(self.predictor, embedding=learning.member(fold) if learning else None)
+        X = unfitted.place(self.space.inputs[training])
+        model = type(self.model)(**self.model.get_params()).fit(X, self.examples.y[training])
+        return replace(unfitted, model=model, training=training)
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        names = self.space.dataset.table.names
+        found = []
+        for leak in self.examples.leaks:
+            own = [names[at] for at in leak.columns]
+            use = Answer(Message("Use it anyway"), partial(_trusting, own), _options("--use", own))
+            key = f"gives the answer away: {', '.join(own)}"
+            found.append(Doubt(key, leak.remark, (Answer(Message("That is right")), use)))
+        if suspects := self.findings.suspects:
+            own = [names[at] for at in suspects]
+            question = Message(
+                "{names} alone: a nearly perfect score. Is that known before “{target}” is?",
+                names=listed(own),
+                target=self.target_name,
+            )
+            leave = partial(_ignoring, suspects), _options("--ignore", own)
+            answers = Answer(Message("Yes, keep it")), Answer(Message("No, leave it out"), *leave)
+            question = Message.joined([question, self.findings.other_scores[0]])
+            found.append(Doubt(f"known beforehand: {', '.join(own)}", question, answers))
+        return tuple(found)
 
     def curve(self) -> ValidationCurve:
-        """Cross-validate the model at each k, or each span. This is work for a worker."""
+        """Cross-validate every small k and some larger ones. This is work for a worker."""
+        validator, k = self.validator, self.settings.k
+        # The largest k seldom changes with the one in use, so that a chart stays as it is.
+        reach = EVERY_K_UP_TO if k <= EVERY_K_UP_TO else 1 << k.bit_length()
+        reach = min(reach, validator.folds.fewest_training_rows)
+        small = np.arange(1, min(reach, EVERY_K_UP_TO) + 1)
+        large = np.append(np.geomspace(small[-1], reach, 20).round().astype(int), min(k, reach))
+        if self.is_tuned:
+            validator = replace(validator, folds=validator.folds.testing_at_most(MOST_SCORED, 0))
+        found = validator.against_k(
+            self.model,
+            rows_of(self.space.X, self.split.rows),
+            np.union1d(small, large),
+            balanced=getattr(self.settings, "balanced", False),
+        )
+        ks = found.ks.astype(float)
+        return ValidationCurve(ks, found.scores, found.best_k, found.training_scores, found.rmse)
+
+    def examined(self, memo: Memo) -> Iterator[Self]:
+        """Yield this scored result again with its findings, if it is tuned."""
+        if self.tuning and isinstance(self.score, Score):
+            yield replace(self, findings=memo.call(_findings, Remembered(self)))
+
+    def model_for(self, settings: Any) -> Model | None:
+        """Return the neighbour model that these settings describe, if they describe one."""
+        raise NotImplementedError
+
+    def other_score(self, task: Task, predicted: Any, how: Message) -> Message:
+        """Word the score of predictions that were made in another way."""
         raise NotImplementedError
 
     def choices(self) -> Message:
         """Word the settings that tuning chooses."""
         settings = self.settings
+        is_learned = self.space.embedding and settings.metric == "euclidean"
         return Message(
             "k = {k}, distance: {metric}, weights: {weights}",
             k=settings.k,
-            metric=METRICS[settings.metric].title,
+            metric=Message("Learned") if is_learned else METRICS[settings.metric].title,
             weights=WEIGHTS[settings.weights].title,
         )
 
@@ -104,18 +255,76 @@ class Supervised(Result):
         raise NotImplementedError
 
 
-def score_or_reason(score: Callable[[], Scored]) -> Scored | Message:
+@dataclass(frozen=True, eq=False)
+class Remembered:
+    """A result as an argument for a `Memo`: equal to any other with the same model and folds."""
+
+    result: Any
+
+    def __eq__(self, other: Any) -> bool:
+        return bool(
+            self.result.model is other.result.model and self.result.split is other.result.split
+        )
+
+    __hash__ = None  # type: ignore[assignment]
+
+
+def score_or_reason(score: Callable[[Any], Scored], of: Remembered) -> Scored | Message:
     try:
-        return score()
+        return score(of.result)
     except InputError as refusal:
         return refusal.message
 
 
-def sample_margin(judge: CrossValidator, parts: Floats) -> float | None:
-    """Return the 95% margin of a mean of `parts`, if they come from a sample of the rows."""
-    if len(parts) == len(judge.rows):
+def _findings(of: Remembered) -> Findings:
+    result: Supervised = of.result
+    assert result.tuning and isinstance(result.score, Score)
+    task, columns, names = result.split.task, result.space.columns, result.space.dataset.table.names
+    ranked = importances(task, result.tuning.learning)
+    found = Findings({names[columns[source]]: value for source, value in ranked.items()})
+    error = task.error_share(result.score.predicted)
+    sources = (
+        nearly_perfect_sources(task, result.tuning, [*ranked]) if error <= WORTH_A_LOOK else []
+    )
+    trusted = result.settings.trusted
+    suspects = tuple(columns[at] for at in sources if names[columns[at]] not in trusted)
+    if suspects and len(sources) < result.space.recipe.used_count:
+        how = Message("without {names}", names=listed([names[at] for at in suspects]))
+        rest = task.without([columns.index(at) for at in suspects])
+        if (other := _afresh(result, rest, how)) and other[0] >= FAR_WORSE:
+            found = replace(found, suspects=suspects, other_scores=(other[1],))
+    if result.split.is_in_order and not result.split.time and len(result.split.stretches) > 1:
+        how = Message("in unbroken stretches of the file")
+        if other := _afresh(result, replace(task, folds=result.split.stretches), how):
+            found = replace(found, other_scores=(*found.other_scores, other[1]))
+    return found
+
+
+def _afresh(result: Supervised, task: Task, how: Message) -> tuple[float, Message] | None:
+    """Tune and score another task. Return its share of a plain guess's error, and its words."""
+    tuning = tune(task, learns=not result.space.recipe.is_location)
+    settings = chosen(replace(result.settings, fixed=()), tuning.vote)
+    if (model := result.model_for(settings)) is None:
         return None
-    return float(1.96 * parts.std() / np.sqrt(len(parts)))
+    task = replace(task, folds=task.folds.testing_at_most(MOST_SCORED, 0))
+    predicted = task.validator(tuning.learning).predict(model)
+    return task.error_share(predicted), result.other_score(task, predicted, how)
+
+
+def _options(flag: str, names: list[str]) -> str:
+    return " ".join(option(flag, name) for name in names)
+
+
+def _ignoring(columns: tuple[int, ...], scene: Scene) -> Scene:
+    return with_ignored(scene, list(columns))
+
+
+def _trusting(names: list[str], scene: Scene) -> Scene:
+    for index, pane in enumerate(scene.panes):
+        for mode in ("knn", "regression"):
+            pane = with_setting(pane, f"{mode}.trusted", (*getattr(pane, mode).trusted, *names))
+        scene = scene.with_pane(index, pane)
+    return scene
 
 
 def outcome_lines(result: Result) -> list[Message]:
@@ -127,21 +336,22 @@ def outcome_lines(result: Result) -> list[Message]:
 
 
 def tuning_lines(result: Supervised) -> list[Message]:
-    if not result.is_tuned:
+    if not result.tuning:
         return []
-    columns = Message("Learning a weight for each column did not help.")
-    if weights := result.column_weights:
-        columns = Message("Columns by their weight: {names}.", names=listed(list(weights)))
-    return [Message("Tuned: {choices}.", choices=result.choices()), columns]
+    lines = [Message("Tuned: {choices}.", choices=result.choices())]
+    if not result.tuning.learning:
+        lines.append(Message("Learning a distance did not help, so the plain one is used."))
+    if names := result.weightiest:
+        lines.append(Message("Columns that matter most: {names}.", names=", ".join(names)))
+    return lines
 
 
 def score_lines(result: Supervised) -> list[Message]:
     """Return the score, what to compare it with, and what it was measured on."""
-    score = result.score
-    lines = score.lines() if isinstance(score, Score) else [score] if score else []
-    if isinstance(score, Score) and (subjects := result.judge.subjects):
-        lines.append(
-            Message("Each “{name}” is predicted without any of its own rows.", name=subjects.name)
-        )
-    copies = Message("Rows that are copies of another, and count once: {n:,}.", n=result.copies)
-    return [*lines, *[copies] * bool(result.copies), *result.target_notes()]
+    score, leaks = result.score, [leak.remark for leak in result.examples.leaks]
+    if not isinstance(score, Score):
+        return [*filter(None, [score]), *leaks, *result.target_notes()]
+    lines = [*score.lines(), *result.findings.other_scores, *leaks, *result.split.remarks()]
+    if count := result.duplicates:
+        lines.append(Message("Rows that are copies of another, and count once: {n:,}.", n=count))
+    return [*lines, *result.target_notes()]

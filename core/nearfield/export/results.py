@@ -98,7 +98,7 @@ def _votes(result: KnnResult, pane: Pane, rows: _Rows, extras: Collection[str]) 
     ]
     if "probabilities" in extras:
         check_size(len(rows.X), len(model.classes_))
-        shares = model.predict_proba(rows.X) if rows.are_new else _own_shares(result)
+        shares = model.predict_proba(rows.X) if rows.are_new else result.probabilities()
         for code, share in zip(model.classes_, shares.T, strict=True):
             columns.append(rows.numbers(f"probability_{classes[code]}", share))
     return columns
@@ -112,16 +112,6 @@ def check_votes(result: KnnResult) -> None:
             "Choose a smaller k.",
             n=len(result.training) - 1,
         )
-
-
-def _own_shares(result: KnnResult) -> Floats:
-    """As with its prediction, a labelled row is left out of its own vote."""
-    model, space = result.model, result.space
-    shares = np.empty((len(space.X), len(model.classes_)))
-    shares[result.training] = model.predict_proba(None)
-    if (unlabelled := space.codes == UNLABELLED).any():
-        shares[unlabelled] = model.predict_proba(space.X[unlabelled])
-    return result.examples.with_copies(shares)
 
 
 def _estimates(

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 import nearfield
-from nearfield.analysis.examples import Examples
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import SEED, Labelling
@@ -31,11 +30,13 @@ from nearfield.export.script_data import (
 )
 from nearfield.files import replacing
 from nearfield.messages import InputError, Message
+from nearfield.neighbors.folds import folds
 from nearfield.parallel import checkpoint
 from nearfield.pipeline.encoders import KIND_TITLES, Choice, Kind, reasons
 from nearfield.pipeline.recipe import unscaled
 from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
+from nearfield.tuning.distance import FOLDS, LearnedDistance
 
 # The lines of an exported script that turn its data into the model's numbers, `X`.
 
@@ -47,26 +48,25 @@ _SPELLED_OUT: dict[Kind, Choice] = {"log": "log", "ordered": "ordered", "categor
 
 def preparing(result: Result, script: Path) -> tuple[Loading, Lines]:
     """Fit the preparation again where that gives the same numbers, and else give its figures."""
-    space = result.space.unweighted or result.space
+    space, keeps_gaps = result.space.plain or result.space, result.space.embedding is not None
+    keeps_gaps &= bool(space.filled.any())
     data = from_source(result, script)
     if space.settings.automatic:
         data = data or columns_beside(result, script)
-        lines = _automatic(space, data)
+        lines = _automatic(space, data, keeps_gaps)
     else:
-        lines = _as_chosen(space, data) if data else None
+        lines = _as_chosen(space, data) if data and not keeps_gaps else None
     if data is None or lines is None:
-        data, lines = _by_figures(result, space, script)
+        data, lines = _by_figures(result, space, script, keeps_gaps)
     if space.aside:
         rows = "np.flatnonzero(usable)" if space.left_out else "np.arange(len(X))"
         lines += [f"{name} = {name}[~np.isin({rows}, aside)]" for name in data.by_row]
         lines += [f"all_rows, X = X, X[~np.isin({rows}, aside)]"]
         lines[:0] = [f"aside = {_aside(space)}  # these rows are labelled, but not fitted"]
-    if (weights := result.space.recipe.weights) is not None:
-        lines += ["# What tuning learned.", array("weights", weights), "X = X * weights"]
     return data, lines
 
 
-def _automatic(space: Space, data: Loading) -> Lines | None:
+def _automatic(space: Space, data: Loading, keeps_gaps: bool) -> Lines | None:
     names, treatments = space.dataset.table.names, space.recipe.treatments
     chosen = {names[at]: choice for at, choice in space.settings.choices if at in space.columns}
     found = {each.name: _SPELLED_OUT[each.kind] for each in treatments if each.kind in _SPELLED_OUT}
@@ -91,7 +91,7 @@ def _automatic(space: Space, data: Loading) -> Lines | None:
             if len(said := [Message("{note}.", note=KIND_TITLES[each.kind]), *reasons(each)]) > 1
         ),
         constructed("preparation", preparation),
-        f"X = preparation.fit(table{without}).transform(table)",
+        f"X = preparation.fit(table{without}).transform(table{', keep_gaps=True' * keeps_gaps})",
         *_leaving_out(space, data, "preparation.has_features(table)"),
     ]
 
@@ -113,7 +113,9 @@ def _as_chosen(space: Space, data: Loading) -> Lines | None:
     return [*lines, constructed("preparation", preparation), "X = preparation.fit_transform(X)"]
 
 
-def _by_figures(result: Result, space: Space, script: Path) -> tuple[Loading, Lines]:
+def _by_figures(
+    result: Result, space: Space, script: Path, keeps_gaps: bool
+) -> tuple[Loading, Lines]:
     """The file beside the script holds the columns ready for filling and scaling."""
     scaling = space.recipe.scaling
     arrays = {
@@ -123,7 +125,9 @@ def _by_figures(result: Result, space: Space, script: Path) -> tuple[Loading, Li
     data = arrays_beside(result, script, arrays, {"usable": usable})
     lines = _leaving_out(space, data, "data['usable']")
     if scaling.fill is not None:
-        lines += [array("fill", scaling.fill), "X = np.where(np.isnan(X), fill, X)"]
+        lines += [array("fill", scaling.fill)]
+        lines += [f"fill[{np.flatnonzero(space.recipe.is_number).tolist()}] = np.nan"] * keeps_gaps
+        lines += ["X = np.where(np.isnan(X), fill, X)"]
     if scaling.offset.any() or (scaling.unit != 1).any():
         lines += [array("offset", scaling.offset), array("unit", scaling.unit)]
         lines += ["X = (X - offset) / unit"]
@@ -209,29 +213,50 @@ def _kmeans(result: KMeansResult) -> Lines:
 
 
 def _predicting(result: KnnResult | RegressionResult, known: str, target: str) -> Lines:
-    examples = result.examples
-    has_copies = len(examples.training) < len(examples.known)
-    fitted = "fitted" if has_copies else "known"
-    return [
-        f"known = {known}",
-        *(_copies(examples) if has_copies else []),
-        *["# What tuning chose."] * result.is_tuned,
-        constructed("model", result.model),
-        f"model.fit(X[{fitted}], {target}[{fitted}])",
-        f"predicted = np.empty_like({target})",
-        f"predicted[{fitted}] = model.predict(None)  # each from the others, without itself",
-        *["predicted[copies] = predicted[originals]"] * has_copies,
-        *["predicted[~known] = model.predict(X[~known])"] * (len(examples.known) < len(examples.y)),
-    ]
+    examples, is_learned = result.examples, result.space.embedding is not None
+    duplicates = np.setdiff1d(examples.known, examples.training)
+    lines = [f"known = {known}", "fitted = np.flatnonzero(known)"]
+    if len(duplicates):
+        lines += [
+            "# These rows repeat an earlier one. They get its result, and have no vote.",
+            array("duplicates", duplicates),
+            array("originals", examples.originals[duplicates]),
+            "fitted = np.setdiff1d(fitted, duplicates)",
+        ]
+    lines += _learning(result, target) if result.is_tuned else []
+    lines += [constructed("model", result.model), f"predicted = np.empty_like({target})"]
+    if result.predicts_by_fold:
+        lines += [
+            "for fold in range(folds.max() + 1):  # a known row is predicted without its fold",
+            "    train, test = fitted[folds != fold], fitted[folds == fold]",
+            f"    rows = {'distance.transform(X, without_fold=fold)' if is_learned else 'X'}",
+            f"    predicted[test] = model.fit(rows[train], {target}[train]).predict(rows[test])",
+        ]
+    lines += ["X = distance.transform(X)"] * is_learned
+    lines += [f"model.fit(X[fitted], {target}[fitted])"]
+    if not result.predicts_by_fold:
+        lines += ["predicted[fitted] = model.predict(None)  # each from the others, without itself"]
+    lines += ["predicted[duplicates] = predicted[originals]"] * bool(len(duplicates))
+    has_unknown = len(examples.known) < len(examples.y)
+    return lines + ["predicted[~known] = model.predict(X[~known])"] * has_unknown
 
 
-def _copies(examples: Examples) -> Lines:
-    copies = np.setdiff1d(examples.known, examples.training)
+def _learning(result: KnnResult | RegressionResult, target: str) -> Lines:
+    """Learn the distance again. The folds are spelled out unless the library deals the same."""
+    task = result.split.task
+    spelled = [array("folds", task.folds.fold_of_row)]
+    if not result.space.embedding:
+        return [*spelled, "# What tuning chose."]
+    usual = folds(len(task.y), FOLDS, task.y if task.are_classes else None, 0)
+    is_usual = np.array_equal(usual.fold_of_row, task.folds.fold_of_row)
+    distance = LearnedDistance("classes" if task.are_classes else "numbers", sources=task.sources)
     return [
-        "# These rows repeat an earlier one. They get its result, and have no vote.",
-        array("copies", copies),
-        array("originals", examples.originals[copies]),
-        "fitted = np.setdiff1d(np.flatnonzero(known), copies)",
+        *([] if is_usual else spelled),
+        array("sources", task.sources),
+        constructed("distance", distance),
+        f"distance.fit(X[fitted], {target}[fitted]{', folds' * (not is_usual)})",
+        *["folds = distance.folds_"] * is_usual,
+        "# What tuning chose.",
     ]
 
 

@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nearfield.arrays import Floats, Labels, Rows, as_matrix, as_weights
+from nearfield.arrays import Floats, Labels, as_matrix, as_weights
 from nearfield.kernels.neighbors.types import CUSTOM, VoteRules
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.model import NeighbourModel
 from nearfield.neighbors.targets import as_columns, number_classes
-from nearfield.neighbors.vote import Votes, Weighting, Weights, class_totals, vote
+from nearfield.neighbors.vote import Votes, Weighting, Weights, vote
 
 TIES = {"nearest": Message("The nearest class"), "lowest": Message("The first class")}
 
@@ -42,7 +42,8 @@ class KNeighborsClassifier(NeighbourModel):
     ties : {"nearest", "lowest"}, default="nearest"
         Whether a tied vote goes to the class with the nearest member, or to the lowest class.
     balanced : bool, default=False
-        Whether to divide each neighbour's weight by the size of its class.
+        Whether to decide by each class's weight over its size, so that a rare class is not
+        outvoted. The probabilities stay as they are.
     n_jobs : int, optional
         The number of threads. None uses all cores.
 
@@ -111,9 +112,9 @@ class KNeighborsClassifier(NeighbourModel):
             raise InputError("This needs one target column, but y had several. Fit on one.")
         return self._rules_by_target()[0]
 
-    def vote(self, X: ArrayLike | None = None) -> Votes:
+    def vote(self, X: ArrayLike | None = None, *, probabilities: bool = False) -> Votes:
         """Return each query's winner and how clear it was, in memory that does not grow with k."""
-        return self._votes([self.vote_rules()], X)[0]
+        return self._votes([self.vote_rules()], X, probabilities)[0]
 
     def predict(self, X: ArrayLike | None) -> NDArray[Any]:
         """Return the class that wins each query's vote."""
@@ -124,16 +125,8 @@ class KNeighborsClassifier(NeighbourModel):
 
     def predict_proba(self, X: ArrayLike | None) -> Any:
         """Return each class's share of the weight: an array, or one for each target column."""
-        Q, count = self._queries(X)
-        targets = self._rules_by_target()
-        shares = [np.empty((count, rules.classes)) for rules in targets]
-
-        def share_out(which: Rows, rows: Rows, weights: Floats) -> None:
-            whole = weights.cumsum(axis=1)[:, -1:]  # added in order, as the totals are
-            for rules, out in zip(targets, shares, strict=True):
-                out[which] = class_totals(rules, rows, weights) / whole
-
-        self._map_weighted(share_out, Q)
+        self._check_fitted()
+        shares = [each.probabilities for each in self._votes(self._rules_by_target(), X, True)]
         return shares if self.outputs_2d_ else shares[0]
 
     def score(
@@ -171,7 +164,9 @@ class KNeighborsClassifier(NeighbourModel):
             for classes, labels in zip(self._classes, self._labels, strict=True)
         ]
 
-    def _votes(self, targets: list[VoteRules], X: ArrayLike | None) -> list[Votes]:
+    def _votes(
+        self, targets: list[VoteRules], X: ArrayLike | None, probabilities: bool = False
+    ) -> list[Votes]:
         Q, _ = self._queries(X)
         k, weighting = self.checked_k(), self.checked_weighting()
-        return vote(self.search_, Q, k, weighting, targets, self.n_jobs)
+        return vote(self.search_, Q, k, weighting, targets, self.n_jobs, probabilities)

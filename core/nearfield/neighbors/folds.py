@@ -1,13 +1,13 @@
 """Splitting rows into folds, and the one loop over them."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from nearfield.arrays import Floats, Labels, Rows
+from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.data.table import Table
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
@@ -15,8 +15,6 @@ from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
 
 Outcome = TypeVar("Outcome")
-
-NO_FOLD = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +34,19 @@ Preparing: TypeAlias = Callable[[Fold], tuple[Floats, Floats]]
 class Folds:
     """Folds that test a row at most once. Each is made when it is reached, as there may be many."""
 
-    fold_of_row: Rows  # NO_FOLD where a row is only ever fitted on
+    fold_of_row: Rows
     count: int
+    is_tested: Mask | None = None  # where only some rows are; the others are still held out
 
     def __len__(self) -> int:
         return self.count
 
     def __iter__(self) -> Iterator[Fold]:
         for fold in range(self.count):
-            tested = self.fold_of_row == fold
-            yield Fold(np.flatnonzero(~tested), np.flatnonzero(tested), fold)
+            is_held_out = self.fold_of_row == fold
+            test = is_held_out if self.is_tested is None else is_held_out & self.is_tested
+            if test.any():
+                yield Fold(np.flatnonzero(~is_held_out), np.flatnonzero(test), fold)
 
     @property
     def leaves_one_out(self) -> bool:
@@ -55,19 +56,19 @@ class Folds:
     def tested(self) -> Rows:
         """The rows that are tested, fold after fold."""
         order = np.argsort(self.fold_of_row, kind="stable")
-        return order[np.count_nonzero(self.fold_of_row == NO_FOLD) :]
+        return order if self.is_tested is None else order[self.is_tested[order]]
 
     @property
     def fewest_training_rows(self) -> int:
-        sizes = np.bincount(self.fold_of_row[self.fold_of_row != NO_FOLD])
-        return len(self.fold_of_row) - int(sizes.max())
+        return len(self.fold_of_row) - int(np.bincount(self.fold_of_row).max())
 
-    def testing_only(self, rows: Rows) -> "Folds":
-        """Return folds that test these rows alone, and fit on the rest."""
-        present, numbers = np.unique(self.fold_of_row[rows], return_inverse=True)
-        fold_of_row = np.full(len(self.fold_of_row), NO_FOLD)
-        fold_of_row[rows] = numbers
-        return Folds(fold_of_row, len(present))
+    def testing_at_most(self, count: int, seed: int) -> "Folds":
+        """Return the same folds, in which a random `count` of the rows are tested."""
+        if count >= len(self.fold_of_row):
+            return self
+        is_tested = np.zeros(len(self.fold_of_row), bool)
+        is_tested[np.random.default_rng(seed).choice(len(is_tested), count, replace=False)] = True
+        return replace(self, is_tested=is_tested)
 
     def map(
         self, task: Callable[[Fold, Floats, Floats], Outcome], prepare: Preparing

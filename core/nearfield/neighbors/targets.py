@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from nearfield.arrays import Floats, Labels, Rows, as_floats, check_range
 from nearfield.messages import InputError
 
+MOST_CLASSES = 4096  # in a confusion matrix
+
 
 def as_columns(y: ArrayLike | None, count: int) -> NDArray[Any]:
     """Return `y` as `count` rows of one or more targets."""
@@ -28,6 +30,12 @@ def as_columns(y: ArrayLike | None, count: int) -> NDArray[Any]:
             shape=values.shape,
         )
     return values.reshape(count, -1)
+
+
+def only_column(targets: NDArray[Any]) -> NDArray[Any]:
+    if targets.shape[1] > 1:
+        raise InputError("This needs one target column, but y had several. Fit on one.")
+    return targets[:, 0]
 
 
 def as_targets(y: ArrayLike | None, count: int) -> Floats:
@@ -82,12 +90,6 @@ def r_squared(errors: Floats, targets: Floats, shares: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         scores = np.where(variance > 0, 1 - errors / variance, errors == 0)
     return np.asarray(scores.mean(axis=-1))
-
-
-# Which classes are mistaken for which.
-
-
-MOST_CLASSES = 4096
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,10 +14,17 @@ from nearfield.estimator import checked_count
 from nearfield.kernels.neighbors.types import CUSTOM
 from nearfield.messages import InputError
 from nearfield.neighbors.classifier import KNeighborsClassifier
-from nearfield.neighbors.folds import Fold, Folds, folds, refitting
+from nearfield.neighbors.folds import Fold, Folds, Preparing, folds, refitting
 from nearfield.neighbors.regressor import KNeighborsRegressor, running_means
 from nearfield.neighbors.search import Neighbours
-from nearfield.neighbors.targets import as_columns, as_targets, number_classes, r_squared, unit_of
+from nearfield.neighbors.targets import (
+    as_columns,
+    as_targets,
+    number_classes,
+    only_column,
+    r_squared,
+    unit_of,
+)
 from nearfield.neighbors.vote import count_votes
 from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
@@ -47,84 +54,66 @@ class Validation:
 
 
 @dataclass(frozen=True, eq=False)
-class _Study:
-    """A model and its checked data."""
+class CrossValidator:
+    """Some rows in folds, each of which is predicted by a model of the others."""
 
-    model: Model
-    X: Any  # a matrix, or a table that `preparation` makes one of
-    y: NDArray[Any]  # class numbers, or [rows, targets]
-    classes: NDArray[Any] | None
     folds: Folds
-    preparation: Preparation | TablePreparation | None
+    y: NDArray[Any]  # class numbers, or amounts
+    prepare: Preparing
+    X: Floats | None = None  # the rows, where no fold prepares them in a way of its own
 
-    @classmethod
-    def of(
-        cls,
-        model: Model,
-        X: Any,
-        y: ArrayLike,
-        cv: int | str,
-        preparation: Preparation | TablePreparation | None,
-        random_state: int | None,
-    ) -> "_Study":
-        if not isinstance(model, Model):
-            raise InputError("The model must be a KNeighborsClassifier or a KNeighborsRegressor.")
-        if isinstance(preparation, TablePreparation):
-            columns = columns_of(X, features_only=True)
-            X = Table(variable_from(name, cells).as_column() for name, cells in columns.items())
-        else:
-            X = as_matrix(X, allow_missing=getattr(preparation, "fill", None) is not None)
-        if (
-            isinstance(preparation, Preparation)
-            and preparation.scale == "none"
-            and not np.isnan(X).any()
-        ):
-            preparation = None  # it would change nothing in any fold
-        if isinstance(model, KNeighborsRegressor):
-            return cls(
-                model,
-                X,
-                as_targets(y, len(X)),
-                None,
-                folds(len(X), cv, None, random_state),
-                preparation,
+    def map(
+        self, model: Fitted, task: Callable[[Fitted, Floats | None, Rows], Outcome], k: int
+    ) -> list[Outcome]:
+        """Run `task(a fold's model, its queries, their rows)`, which needs `k` rows to search."""
+        if k > self.folds.fewest_training_rows:
+            raise InputError(
+                "k = {k} is too large: the training rows in the smallest fold are {rows}. "
+                "Lower k, or use more folds.",
+                k=k,
+                rows=self.folds.fewest_training_rows,
             )
-        given = as_columns(y, len(X))
-        if given.shape[1] > 1:
-            raise InputError("This needs one target column, but y had several. Fit on one.")
-        classes, labels = number_classes(given[:, 0])
-        return cls(model, X, labels, classes, folds(len(X), cv, labels, random_state), preparation)
+        if self.X is not None and self.folds.leaves_one_out:
+            rows = np.arange(len(self.X))
+            return [task(fitted_for(model, self.X, self.y, len(rows)), None, rows)]
+        check_refits(self.folds)
 
-    def check(self, k: int) -> None:
-        check_k(self.folds, k)
-        if self.preparation is not None:
-            check_refits(self.folds)
+        def on_fold(fold: Fold, X: Floats, Q: Floats) -> Outcome:
+            return task(fitted_for(model, X, self.y[fold.train], len(Q)), Q, fold.test)
 
-    def on_all_rows(self) -> tuple[Model, Floats]:
-        """Return the model fitted on every row, and those rows as it saw them."""
-        every = np.arange(len(self.X))
-        X, _ = refitting(self.X, self.preparation)(Fold(every, every[:1], 0))
-        return fitted_for(self.model, X, self.y, len(X)), X
+        return self.folds.map(on_fold, self.prepare)
 
-    def map(self, task: Callable[[Model, Floats | None, Rows], Outcome]) -> list[Outcome]:
-        """Run `task(a fold's model, its queries, their rows)` for each fold."""
-        if self.folds.leaves_one_out and self.preparation is None:
-            return [task(self.on_all_rows()[0], None, np.arange(len(self.X)))]
+    def in_row_order(self, by_fold: Iterable[NDArray[Any]]) -> NDArray[Any]:
+        """Join what `map` found for each fold's rows, in the order of the rows."""
+        return np.concatenate(list(by_fold))[np.argsort(self.folds.tested)]
 
-        def judge(fold: Fold, X: Floats, Q: Floats) -> Outcome:
-            return task(fitted_for(self.model, X, self.y[fold.train], len(Q)), Q, fold.test)
-
-        return self.folds.map(judge, refitting(self.X, self.preparation))
-
-
-def check_k(split: Folds, k: int) -> None:
-    if k > split.fewest_training_rows:
-        raise InputError(
-            "k = {k} is too large: the training rows in the smallest fold are {rows}. "
-            "Lower k, or use more folds.",
-            k=k,
-            rows=split.fewest_training_rows,
+    def predict(self, model: Model) -> NDArray[Any]:
+        """Return the prediction of each row that is tested."""
+        return self.in_row_order(
+            self.map(model, lambda fit, Q, _: fit.predict(Q), model.checked_k())
         )
+
+    def against_k(self, whole: Model, X: Floats, ks: Rows, *, balanced: bool = False) -> Validation:
+        """Score each of `ks`, from one search a fold. `whole` is the model of all the rows, `X`.
+
+        With `balanced`, every class counts alike in the accuracy.
+        """
+        rows, are_classes = np.sort(self.folds.tested), isinstance(whole, KNeighborsClassifier)
+        y = self.y if are_classes else self.y.reshape(len(self.y), -1)
+        unit = unit_of(y[rows])
+        shares = 1 / np.bincount(y[rows], minlength=y.max() + 1).clip(1)[y] if balanced else None
+
+        def totals(model: Model, Q: Floats | None, tested: Rows) -> Floats:
+            return _totals_by_k(model, Q, y, tested, shares, ks, unit)
+
+        means = np.stack(
+            [np.sum(self.map(whole, totals, int(ks.max())), axis=0), totals(whole, X[rows], rows)]
+        ) / (len(rows) if shares is None else shares[rows].sum())
+        if are_classes:
+            return Validation(ks, means[0], means[1], None)
+        scores, training = r_squared(means, y[rows] / unit, np.ones(len(rows)))
+        rmse = np.hypot.reduce(unit * np.sqrt(means[0] / len(unit)), axis=1)
+        return Validation(ks, scores, training, rmse)
 
 
 def check_refits(split: Folds) -> None:
@@ -155,27 +144,33 @@ def cross_validate_k(
     preparation: Preparation | TablePreparation | None = None,
     random_state: int | None = None,
 ) -> Validation:
-    """Score `model` at each of `ks`, from one neighbour search for each fold.
+    """Score a neighbour model at each k, from one search for each fold.
 
-    cv: the number of shuffled folds, stratified for a classifier, or "loo" for leave-one-out.
-    preparation: fitted on each fold's training rows alone. If it fills, `X` may hold NaN.
+    Parameters
+    ----------
+    model : KNeighborsClassifier or KNeighborsRegressor
+        It is copied, and not changed.
+    X, y : array-like
+        The rows and their targets. `X` may hold NaN if `preparation` fills gaps.
+    ks : iterable of int
+    cv : int or "loo"
+        The number of shuffled folds, stratified for a classifier, or leave-one-out.
+    preparation : Preparation or TablePreparation, optional
+        Fitted on each fold's training rows alone.
+    random_state : int, optional
+        The seed of the folds.
+
+    Returns
+    -------
+    Validation
     """
-    study = _Study.of(model, X, y, cv, preparation, random_state)
+    validator, _ = _validator(model, X, y, cv, preparation, random_state)
     tried = np.array([checked_count("k", k) for k in ks] if isinstance(ks, Iterable) else [])
     if not len(tried):
         raise InputError("ks must list at least one k, such as range(1, 16).")
-    study.check(int(tried.max()))
-    unit = unit_of(study.y)
-    totals = sum(study.map(lambda fit, Q, test: totals_by_k(fit, Q, study.y[test], tried, unit)))
-    pooled = np.asarray(totals) / len(study.X)
-    training = totals_by_k(*study.on_all_rows(), study.y, tried, unit) / len(study.X)
-    if study.classes is not None:
-        return Validation(tried, pooled, training, None)
-    shares = np.ones(len(study.X))
-    scores, training = r_squared(np.stack([pooled, training]), study.y / unit, shares)
-    return Validation(
-        tried, scores, training, np.hypot.reduce(unit * np.sqrt(pooled / len(unit)), axis=1)
-    )
+    every = np.arange(len(validator.y))
+    rows, _ = validator.prepare(Fold(every, every[:1], 0))
+    return validator.against_k(fitted_for(model, rows, validator.y, len(rows)), rows, tried)
 
 
 def cross_predict(
@@ -186,26 +181,58 @@ def cross_predict(
     preparation: Preparation | TablePreparation | None = None,
     random_state: int | None = None,
 ) -> NDArray[Any]:
-    """Return each row's prediction without its fold, in the folds of `cross_validate_k`."""
-    study = _Study.of(model, X, y, cv, preparation, random_state)
-    study.check(model.checked_k())
-    predicted = np.empty_like(study.y)
-    predicted[study.folds.tested] = np.concatenate(study.map(lambda fit, Q, _: fit.predict(Q)))
-    return predicted.reshape(np.shape(y)) if study.classes is None else study.classes[predicted]
+    """Return each row's prediction without its fold. The parameters are `cross_validate_k`'s."""
+    validator, classes = _validator(model, X, y, cv, preparation, random_state)
+    predicted = validator.predict(model)
+    return predicted.reshape(np.shape(y)) if classes is None else classes[predicted]
 
 
-def totals_by_k(
-    model: Model, Q: Floats | None, truth: NDArray[Any], ks: Rows, unit: Floats
+def _validator(
+    model: Model,
+    X: Any,
+    y: ArrayLike,
+    cv: int | str,
+    preparation: Preparation | TablePreparation | None,
+    random_state: int | None,
+) -> tuple[CrossValidator, NDArray[Any] | None]:
+    """Check a caller's data. Return its folds, and for a classifier the classes."""
+    if not isinstance(model, Model):
+        raise InputError("The model must be a KNeighborsClassifier or a KNeighborsRegressor.")
+    if isinstance(preparation, TablePreparation):
+        columns = columns_of(X, features_only=True)
+        X = Table(variable_from(name, cells).as_column() for name, cells in columns.items())
+    else:
+        X = as_matrix(X, allow_missing=getattr(preparation, "fill", None) is not None)
+    if isinstance(preparation, Preparation) and preparation.scale == "none":
+        preparation = preparation if np.isnan(X).any() else None  # it would change nothing
+    targets: NDArray[Any] = as_columns(y, len(X))
+    classes = None
+    if isinstance(model, KNeighborsRegressor):
+        targets = as_targets(y, len(X))
+    else:
+        classes, targets = number_classes(only_column(targets))
+    split = folds(len(X), cv, None if classes is None else targets, random_state)
+    unchanged = X if preparation is None else None
+    return CrossValidator(split, targets, refitting(X, preparation), unchanged), classes
+
+
+def _totals_by_k(
+    model: Model,
+    Q: Floats | None,
+    y: NDArray[Any],
+    rows: Rows,
+    shares: Floats | None,
+    ks: Rows,
+    unit: Floats,
 ) -> Floats:
     """Return for each k the number of right classes, or each target's squared errors in `unit`."""
 
     def total(which: Rows, found: Neighbours) -> Floats:
-        if isinstance(model, KNeighborsClassifier):
-            right = model.classes_[_winners(model, found, ks)] == truth[which, None]
-            return np.asarray(right.sum(axis=0), np.float64)
-        return np.asarray(
-            (((_means(model, found, ks) - truth[which, None]) / unit) ** 2).sum(axis=0)
-        )
+        truth = y[rows[which], None]
+        if isinstance(model, KNeighborsRegressor):
+            return np.asarray((((_means(model, found, ks) - truth) / unit) ** 2).sum(axis=0))
+        right = model.classes_[_winners(model, found, ks)] == truth
+        return np.asarray((right * (1.0 if shares is None else shares[rows[which], None])).sum(0))
 
     return np.asarray(np.sum(model.search_.map(total, Q, int(ks.max()), model.n_jobs), axis=0))
 

@@ -4,32 +4,36 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows, as_floats
-from nearfield.kernels.neighbors.types import CUSTOM, GAUSSIAN, INVERSE, UNIFORM, VoteRules
+from nearfield.kernels.neighbors.types import (
+    CUSTOM,
+    EXPONENTIAL,
+    GAUSSIAN,
+    INVERSE,
+    UNIFORM,
+    VoteRules,
+)
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.search import Neighbours, Search
-
-# How much each neighbour counts.
-
 
 Weights: TypeAlias = str | Callable[[Floats], ArrayLike] | None
 
 
 @dataclass(frozen=True)
-class Gaussian:
-    """Weights in proportion to exp(−d² / 2 width²).
+class _Decay:
+    """Weights that fall with distance, scaled so that the nearest neighbour has 1.
 
-    They are scaled so that the nearest neighbour has 1: far from the data, where the plain formula
-    would be zero for all, the nearest decides.
+    Far from the data, where the plain formula would be zero for all, the nearest then decides.
     """
 
     width: float
+    code: ClassVar[int]
 
     def __post_init__(self) -> None:
         if not isinstance(self.width, Real) or not 0 < self.width < math.inf:
@@ -40,7 +44,31 @@ class Gaussian:
         """Return the weights of distances whose last axis runs over one query's neighbours."""
         given = as_floats(distances, "distances")
         rows = given.reshape(-1, np.atleast_1d(given).shape[-1])
-        return Weighting(GAUSSIAN, self.width).of(rows).reshape(given.shape)
+        return Weighting(self.code, self.width).of(rows).reshape(given.shape)
+
+
+class Gaussian(_Decay):
+    """Weights in proportion to exp(−d² / 2 width²), for a neighbour model's `weights`.
+
+    Parameters
+    ----------
+    width : float
+        The distance at which a weight has fallen to 0.61 of an exact match's.
+    """
+
+    code = GAUSSIAN
+
+
+class Exponential(_Decay):
+    """Weights in proportion to exp(−d / width), which suit a `LearnedDistance`.
+
+    Parameters
+    ----------
+    width : float
+        The distance over which a weight falls to 0.37 of itself.
+    """
+
+    code = EXPONENTIAL
 
 
 @dataclass(frozen=True)
@@ -54,6 +82,7 @@ WEIGHTS = {
     "uniform": WeightKind(Message("Uniform"), lambda _: "uniform"),
     "distance": WeightKind(Message("Inverse distance"), lambda _: "distance"),
     "gaussian": WeightKind(Message("Gaussian"), Gaussian, has_width=True),
+    "exponential": WeightKind(Message("Exponential"), Exponential, has_width=True),
 }
 
 _CODES = {None: UNIFORM, "uniform": UNIFORM, "distance": INVERSE}
@@ -70,8 +99,8 @@ class Weighting:
 
     @classmethod
     def checked(cls, weights: Weights) -> "Weighting":
-        if type(weights) is Gaussian:
-            return cls(GAUSSIAN, weights.width)
+        if isinstance(weights, _Decay) and type(weights).__call__ is _Decay.__call__:
+            return cls(weights.code, weights.width)
         if callable(weights):
             return cls(CUSTOM, function=weights)
         if isinstance(weights, str | None) and weights in _CODES:
@@ -106,14 +135,12 @@ def _usable(weights: Floats, shape: tuple[int, ...]) -> Floats:
     return np.asarray(np.where((largest == 0) | np.isinf(largest), weights == largest, scaled))
 
 
-# The KNN vote: find the k nearest rows, weigh them, and the class with the most weight wins.
-
-
 @dataclass(frozen=True, eq=False)
 class Votes:
     winners: Labels  # places in `classes_`
-    confidence: Floats  # the winner's share of the weight
-    margins: Floats  # its lead over the runner-up: 0 for a tie, 1 for a unanimous vote
+    confidence: Floats  # the winner's probability
+    margins: Floats  # its share of the vote less the runner-up's: 0 for a tie, 1 if unanimous
+    probabilities: Floats | None = None  # [queries, classes]: shares before any balancing
 
 
 def vote(
@@ -123,17 +150,36 @@ def vote(
     weighting: Weighting,
     targets: Sequence[VoteRules],
     n_jobs: int | None,
+    probabilities: bool = False,
 ) -> list[Votes]:
-    """Return the queries' votes on each target column. No queries means the training rows."""
+    """Return the queries' votes on each target column. No queries means the training rows.
+
+    Balancing moves the decision, and leaves the probabilities as they are.
+    """
     count = len(search.X if queries is None else queries)
-    results = [Votes(np.empty(count, np.int32), *np.empty((2, count))) for _ in targets]
+    results = [
+        Votes(
+            np.empty(count, np.int32),
+            np.empty(count),
+            np.empty(count),
+            np.empty((count, rules.classes)) if probabilities else None,
+        )
+        for rules in targets
+    ]
 
     def decide(which: Rows, nearest: Neighbours) -> None:
-        weights = weighting.of_rows(nearest.rows, nearest.distances)
+        rows, weights = nearest.rows, weighting.of(nearest.distances)
+        deciding = weights if weighting.by_row is None else weights * weighting.by_row[rows]
         for rules, result in zip(targets, results, strict=True):
-            votes = count_votes(rules, nearest.rows, weights)
+            votes = count_votes(rules, rows, deciding)
             result.winners[which] = votes.winners
             result.confidence[which], result.margins[which] = votes.confidence, votes.margins
+            if result.probabilities is not None or deciding is not weights:
+                whole = weights.cumsum(axis=1)[:, -1:]  # added in order, as the totals are
+                shares = class_totals(rules, rows, weights) / whole
+                result.confidence[which] = shares[np.arange(len(rows)), votes.winners]
+                if result.probabilities is not None:
+                    result.probabilities[which] = shares
 
     search.map(decide, queries, k, n_jobs)
     return results

@@ -15,8 +15,6 @@ from nearfield.pipeline.units import MOST_PLAIN as MOST_PLAIN
 from nearfield.pipeline.units import largest_family, rating_scale
 from nearfield.pipeline.variable import Variable
 
-_LEAST_WEIGHT = 1e-9  # so that a weighted column can still be read back
-
 
 @dataclass(frozen=True)
 class Shapes:
@@ -74,7 +72,6 @@ class Recipe:
 
     treatments: tuple[Treatment, ...]  # one for each source column
     scaling: Scaling  # of the model columns, once log-transformed
-    weights: Floats | None = None  # learned, one for each model column
     shapes: Shapes | None = None
 
     @cached_property
@@ -113,14 +110,9 @@ class Recipe:
         """Whether the model columns are latitude and longitude, in radians."""
         return any(treatment.kind == "degrees" for treatment in self.treatments)
 
-    def weighted(self, weights: Floats) -> "Recipe":
-        """Multiply each model column by its weight, in place of any that it had."""
-        return replace(self, weights=np.maximum(weights, _LEAST_WEIGHT))
-
     def origin_and_unit(self, feature: int) -> tuple[float, float]:
         """Return what 0 and a step of 1 are in a model column, in own units or on its log scale."""
-        weight = 1.0 if self.weights is None else self.weights[feature]
-        return float(self.scaling.offset[feature]), float(self.scaling.unit[feature] / weight)
+        return float(self.scaling.offset[feature]), float(self.scaling.unit[feature])
 
     def named(self, names: Sequence[str]) -> "Recipe":
         """Return the recipe for the same columns, some of which may have been renamed."""
@@ -171,12 +163,10 @@ class Recipe:
             rows[..., at] = treatment.log_transformed(
                 values.clip(*treatment.limits) if treatment.limits else values
             )
-        X = self.scaling.transform(rows)
-        return X if self.weights is None else X * self.weights
+        return self.scaling.transform(rows)
 
     def inverse_transform(self, X: Floats) -> Floats:
         """Return rows, such as centres, in the data's own units."""
-        X = X if self.weights is None else X / self.weights
         rows = np.array(self.scaling.inverse_transform(X))
         for at, treatment in self._shaped:
             rows[..., at] = treatment.log_inverted(rows[..., at])

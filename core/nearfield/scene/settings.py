@@ -166,12 +166,13 @@ class NeighbourSettings:
     metric: MetricName = "euclidean"
     p: Power = 3.0
     weights: Annotated[str, OneOf(WEIGHTS)] = "uniform"
-    # Of Gaussian weights, in the model's units. 0 suits it to the data.
+    # Of weights that have one, in the model's units. 0 suits it to the data.
     width: Annotated[float, Between(0, 1e12)] = 0.0
-    # With more than two features: learn the columns' weights, and choose all of TUNED not `fixed`.
+    # With more than two features: learn a distance, and choose all of TUNED not `fixed`.
     tune: bool = False
     fixed: tuple[Annotated[str, OneOf(TUNED)], ...] = ()
-    grouped: bool = False  # whether rows that share an id are scored in one fold
+    grouped: bool = False  # whether rows that give each other away stay in one fold
+    trusted: tuple[str, ...] = ()  # columns that are used though they seem to give the answer away
 
 
 @dataclass(frozen=True)

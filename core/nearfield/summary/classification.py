@@ -49,6 +49,8 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
     found = memo.call(_contrasts, result)
     name, share = result.target_name, ACCURACY(score.value)
     title = Message("“{name}” is predicted correctly for {share} of rows", name=name, share=share)
+    if found_of_rare := result.rare_class_found:
+        title = Message("{title}. {found}", title=title, found=found_of_rare)
     baseline = Message(
         "Always guessing the commonest class gives {share}.", share=ACCURACY(score.baseline)
     )
@@ -60,7 +62,7 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
     if imagery:
         after = images.mistaken_images(result, score, imagery)
     else:
-        before.append(predictions.columns_that_matter(result.column_weights, found))
+        before.append(predictions.columns_that_matter(result.importances, found))
         after = _misses(result, score, found)
     after += _by_class(result, score, series)
     if 1 < len(present) <= MOST_CLASSES:
@@ -76,9 +78,12 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
 
 
 def against_k(result: KnnResult) -> Section:
+    title, measure = Message("Accuracy against k"), Message("Accuracy")
+    if result.settings.balanced:
+        title, measure = Message("Balanced accuracy against k"), Message("Balanced accuracy")
     return predictions.against_setting(
-        Message("Accuracy against k"),
-        (Message("k"), Message("Accuracy")),
+        title,
+        (Message("k"), measure),
         result,
         Change("knn.k", result.settings.k),
         ACCURACY,

@@ -40,22 +40,22 @@ def examples_confused(
     result: KnnResult, score: Accuracy, codes: Sequence[int], imagery: Imagery
 ) -> dict[tuple[int, int], NDArray[np.uint8]]:
     """Return the first row's image for each cell that has one, in a matrix of these classes."""
-    pairs = np.column_stack([result.space.codes[result.training], score.predicted])
+    pairs = np.column_stack([result.space.codes[score.rows], score.predicted])
     found, first = np.unique(pairs, axis=0, return_index=True)
     kept = np.isin(found, codes).all(axis=1)
     cells = [(codes.index(actual), codes.index(said)) for actual, said in found[kept].tolist()]
-    return dict(zip(cells, imagery.of_rows(result.training[first[kept]]), strict=True))
+    return dict(zip(cells, imagery.of_rows(score.rows[first[kept]]), strict=True))
 
 
 def mistaken_images(result: KnnResult, score: Accuracy, imagery: Imagery) -> list[Section]:
     """Show the rows that the confusion matrix counts as wrong."""
     space, classes = result.space, result.space.dataset.classes
-    actual = space.codes[result.training]
+    actual = space.codes[score.rows]
     if not len(wrong := np.flatnonzero(actual != score.predicted)):
         return []
     shown = wrong[np.linspace(0, len(wrong) - 1, min(len(wrong), MOST_MISTAKES)).astype(int)]
     shown = shown[np.lexsort((score.predicted[shown], actual[shown]))]
-    rows, title = result.training[shown], Message("Mistaken images")
+    rows, title = score.rows[shown], Message("Mistaken images")
     exhibits = [
         Exhibit(grey, code, [classes[code], Message("read as {name}", name=classes[said])])
         for grey, code, said in zip(
@@ -67,7 +67,7 @@ def mistaken_images(result: KnnResult, score: Accuracy, imagery: Imagery) -> lis
         n=len(shown),
         all=len(wrong),
     )
-    every = Subset(title, space.ids[result.training[wrong]])
+    every = Subset(title, space.ids[score.rows[wrong]])
     return [
         Section(
             title, note, [ImageGrid(title, exhibits)], quotes_rows=True, choose=lambda at: every
@@ -78,7 +78,12 @@ def mistaken_images(result: KnnResult, score: Accuracy, imagery: Imagery) -> lis
 def mean_images(result: KnnResult, series: Sequence[Series], imagery: Imagery) -> Section:
     """`series` has one entry for each of the model's classes."""
     space, title = result.space, Message("How the classes differ")
-    means = np.array([space.X[space.codes == code].mean(axis=0) for code in result.model.classes_])
+    means = np.array(
+        [
+            (space.plain or space).X[space.codes == code].mean(axis=0)
+            for code in result.model.classes_
+        ]
+    )
     pairs = zip(imagery.of_places(means), series, strict=True)
     chart = ImageGrid(title, [Exhibit(grey, each.ink, [each.name]) for grey, each in pairs])
     return Section(title, Message("The mean image of each class."), [chart])

@@ -40,9 +40,11 @@ def against_baseline(
 
 
 def columns_that_matter(weights: dict[str, float], found: Sequence[Contrast]) -> Section:
-    """Show the learned weights. Without any, show what each column says by itself."""
+    """Show what the model loses without each column, or else what each says by itself."""
     title = Message("Which columns matter")
-    note = Message("Each column's weight in the distance, as learned from the rows.")
+    note = Message(
+        "How much the held-out error grows without each column, as a share of a plain guess's."
+    )
     if not weights:
         weights = {each.name: each.strength for each in found}
         note = Message(
@@ -80,7 +82,8 @@ def against_setting(
     best = float(curve.scores[np.searchsorted(curve.values, curve.best)])
     choice = Message("{name} = {value}", name=setting, value=PLAIN(curve.best))
     notes = [Message("The best is {choice}, with {score}.", choice=choice, score=notation(best))]
-    if result.is_tuned and curve.best != used and "k" not in result.settings.fixed:
+    is_tuned = result.is_tuned and now.path.endswith(".k") and "k" not in result.settings.fixed
+    if is_tuned and curve.best != used:
         notes.append(Message("Tuning goes by a steadier measure, and chose k = {k}.", k=used))
     if curve.training_scores is not None:
         notes.append(Message("The dashed line scores the rows that the model has seen."))
@@ -101,7 +104,7 @@ def against_setting(
         note_without_charts=notes[0],
         narrow=True,
         choose=change,
-        offer=None if curve.best == used else offer,
+        offer=None if curve.best == used or is_tuned else offer,
     )
 
 
@@ -111,6 +114,7 @@ def neighbour_settings(result: Supervised) -> list[tuple[Message, Cell]]:
         (Message("Tune automatically"), yes_or_no(result.is_tuned)),
         (Message("Neighbours, k"), str(settings.k)),
         (Message("Distance"), distance_name(settings.metric, settings.p)),
+        *[(Message("Learned distance"), yes_or_no(bool(result.space.embedding)))] * result.is_tuned,
         (Message("Weights"), weights.title),
         *[(Message("Width"), f"{settings.width:g}")] * weights.has_width,
     ]

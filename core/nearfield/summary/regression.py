@@ -57,7 +57,7 @@ def summarise_estimates(result: RegressionResult, pane: Pane, memo: Memo) -> Ite
         predictions.against_baseline(
             result, note, errors, PLAIN, max(value for _, value in errors)
         ),
-        predictions.columns_that_matter(result.column_weights, found),
+        predictions.columns_that_matter(result.importances, found),
         _errors(result, rows, predicted),
     ]
     after = [*_misses(result, rows, predicted, found), method(result, _settings(result))]

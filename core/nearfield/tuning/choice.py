@@ -1,4 +1,4 @@
-"""Choosing k, the distance and the vote, by predicting each row from the others."""
+"""Tuning: learn a distance, hold it against the plain one, and choose the vote."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,24 +9,30 @@ from numpy.typing import NDArray
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Rows
+from nearfield.neighbors.folds import Fold, Folds
 from nearfield.neighbors.regressor import KNeighborsRegressor
+from nearfield.neighbors.targets import r_squared_of, unit_of
+from nearfield.neighbors.validation import CrossValidator
 from nearfield.neighbors.vote import WEIGHTS, Weighting
-from nearfield.tuning.distance import MOST_ROWS, TuningSample, learn_weights
+from nearfield.parallel import map_chunks
+from nearfield.tuning.learning import Learning, learn
 
-KS = (1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 31, 40, 50)
-TRIED_METRICS = ("euclidean", "manhattan")  # a large table tries the first, which is far faster
-WIDTHS = (1.0, 0.7, 0.5, 0.35, 0.25)  # of Gaussian votes, in typical distances to the nearest few
-NEAREST_FEW = 5
-MOST_QUERIES, MOST_VALUES, MOST_SEARCHED = 1500, 1_000_000, 20_000
-THRIFT = 0.003  # a larger k must lower the loss by this share for each factor of e
-CLEAR_GAIN = 0.02  # the share of the loss that learned weights must save, having seen these rows
-# With so few rows, in all and for each column, weights can fit noise. They are then learned again
-# without each of a few parts of the rows, and judged on those.
-FEW_ROWS, FEW_ROWS_A_COLUMN, PARTS = 1000, 20, 3
+KS = (1, 2, 3, 4, 5, 7, 9, 11, 15, 19, 25, 31, 40, 50, 70, 100)
+PLAIN_WEIGHTS = ("uniform", "distance", "exponential")
+WIDTHS = 0.7 ** np.arange(-1, 10)  # of a vote, in typical distances to the nearest few
+NEAREST_FEW = 10
+MOST_QUERIES, MOST_ROWS, MOST_CELLS = 3000, 20_000, 4_000_000
+MANHATTAN_WORK = 100_000_000  # rows² × columns; it takes many times as long as Euclidean
+# The plain distance must do clearly better. It has many more votes to choose from, and the joined
+# distance is better than the members that are scored in its place.
+CLEARLY = 0.97
+THRIFT = 0.001  # a larger k must lower the loss by this share for each factor of e
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Vote:
+    """A way to vote, and its held-out loss: the Brier score, or the squared error."""
+
     k: int
     metric: str
     weights: str  # a key of WEIGHTS
@@ -35,51 +41,86 @@ class Candidate:
 
 
 @dataclass(frozen=True, eq=False)
+class Task:
+    """Rows to learn from, in their folds."""
+
+    X: Floats  # under the plain distance
+    inputs: Floats  # the same, with NaN where a gap was filled
+    sources: Rows  # the table's column that each of theirs comes from, counted from 0
+    y: NDArray[Any]  # class numbers, or amounts as floats
+    folds: Folds
+
+    @property
+    def are_classes(self) -> bool:
+        return self.y.dtype.kind == "i"
+
+    def sample(self, most: int = MOST_ROWS) -> "Task":
+        """Return few enough rows to try many votes on. Only some of them are tested."""
+        order = np.random.default_rng(0).permutation(len(self.y))
+        rows = order[: min(most, max(MOST_QUERIES, MOST_CELLS // self.X.shape[1]))]
+        folds = Folds(self.folds.fold_of_row[rows], len(self.folds))
+        X, inputs, y = self.X[rows], self.inputs[rows], self.y[rows]
+        return Task(X, inputs, self.sources, y, folds.testing_at_most(MOST_QUERIES, 0))
+
+    def without(self, sources: Sequence[int] | Rows) -> "Task":
+        """Return the same rows, all alike in these sources."""
+        is_kept = ~np.isin(self.sources, sources)
+        return replace(self, X=self.X * is_kept, inputs=np.where(is_kept, self.inputs, 0.0))
+
+    def error_share(self, predicted: NDArray[Any]) -> float:
+        """Return the error of the tested rows' predictions, over that of a plain guess."""
+        y = self.y[np.sort(self.folds.tested)]
+        if not self.are_classes:
+            return 1 - r_squared_of(predicted[:, None], y[:, None], np.ones(len(y)))
+        guessed_wrongly = len(y) - np.bincount(y).max()
+        return float(np.sum(predicted != y) / guessed_wrongly) if guessed_wrongly else 1.0
+
+    def validator(self, learning: Learning | None) -> CrossValidator:
+        """Return the folds, each under the distance that was learned without it."""
+
+        def prepare(fold: Fold) -> tuple[Floats, Floats]:
+            X = learning.member(fold.number).transform(self.inputs) if learning else self.X
+            return X[fold.train], X[fold.test]
+
+        return CrossValidator(self.folds, self.y, prepare)
+
+
+@dataclass(frozen=True, eq=False)
 class Tuning:
-    """A weight for each column, and how well each way of voting did under those weights."""
+    """The distance and the vote that did best on held-out rows."""
 
-    column_weights: Floats | None  # None where they did not clearly help
-    candidates: tuple[Candidate, ...]  # the best first, and among equals the simplest
+    learning: Learning | None  # None where the plain distance did better
+    vote: Vote
 
-    @classmethod
-    def of(
-        cls,
-        X: Floats,
-        y: NDArray[Any],
-        sources: Rows | None,
-        *,
-        are_classes: bool,
-        balanced: bool = False,
-    ) -> "Tuning":
-        """Learn from at least two rows. `y` holds class numbers or amounts.
 
-        `sources` are those of `learn_weights`. Without them the columns keep equal weights.
-        """
-        most = min(MOST_SEARCHED, max(MOST_ROWS, MOST_VALUES // X.shape[1]))
-        sample = TuningSample.of(X, y, most, are_classes=are_classes, balanced=balanced)
-        metrics = TRIED_METRICS[:1] if len(X) > MOST_SEARCHED else TRIED_METRICS
-        equal = _candidates(sample, sample.X, metrics)
-        if sources is None:
-            return cls(None, equal)
-        weights = learn_weights(sample, sources)
-        unseen = _weights_without_each_part(sample, sources)
-        learned = _candidates(sample, sample.X * weights, metrics, unseen)
-        if learned[0].loss < (1 if unseen else 1 - CLEAR_GAIN) * equal[0].loss:
-            return cls(weights, learned)
-        return cls(None, equal)
+def tune(task: Task, *, learns: bool = True) -> Tuning:
+    """Tune on rows in at least two folds. Without `learns`, only the vote is chosen."""
+    sample = task.sample()
+    plain = Tuning(None, best_vote(sample, None))
+    if not learns:
+        return plain
+    learning = learn(task.inputs, task.sources, task.y, task.folds)
+    learned = Tuning(learning, best_vote(sample, learning))
+    return plain if plain.vote.loss <= CLEARLY * learned.vote.loss else learned
 
-    def best(
-        self, k: int | None = None, metric: str | None = None, weights: str | None = None
-    ) -> Candidate:
-        """Return the best candidate among those most like what is already decided."""
-        return min(
-            self.candidates,
-            key=lambda each: (
-                metric in TRIED_METRICS and each.metric != metric,
-                weights is not None and each.weights != weights,
-                0 if k is None else abs(each.k - k),
-            ),
-        )
+
+def best_vote(
+    sample: Task,
+    learning: Learning | None,
+    p: float = 2,
+    k: int | None = None,
+    metric: str | None = None,
+    weights: str | None = None,
+) -> Vote:
+    """Return the vote with the least held-out loss, among those that keep what is decided."""
+    is_small = not learning and len(sample.y) * sample.X.size <= MANHATTAN_WORK
+    metrics = [metric] if metric else ["euclidean", "manhattan"][: 1 + is_small]
+    weightings = [weights] if weights else ["exponential"] if learning else PLAIN_WEIGHTS
+    most = sample.folds.fewest_training_rows
+    ks = [min(k, most)] if k else [each for each in KS if each <= most]
+    validator = sample.validator(learning)
+    votes = [vote for name in metrics for vote in _votes(validator, name, p, weightings, ks)]
+    return min(votes, key=lambda vote: round(vote.loss * vote.k**THRIFT, 6))
 
 
 def typical_distance(distances: Floats) -> float:
@@ -88,45 +129,45 @@ def typical_distance(distances: Floats) -> float:
     return float(f"{np.median(apart):.2g}") if len(apart) else 1.0
 
 
-def _weights_without_each_part(sample: TuningSample, sources: Rows) -> list[Floats]:
-    count = len(sample.X)
-    if count > min(FEW_ROWS, FEW_ROWS_A_COLUMN * len(np.unique(sources))) or count < PARTS:
-        return []
-    rests = (np.arange(count) % PARTS != part for part in range(PARTS))
+def _standardised(y: Floats) -> Floats:
+    centred = (y - np.median(y)) / unit_of(y)
+    return np.asarray(centred / (centred.std() or 1.0))
+
+
+def _votes(
+    validator: CrossValidator, metric: str, p: float, weightings: Sequence[str], ks: Sequence[int]
+) -> list[Vote]:
+    """Try every weighting and k on one search in each fold."""
+    y = validator.y
+    classes = int(y.max()) + 1 if y.dtype.kind == "i" else 0
+    targets = y.astype(float) if classes else _standardised(y)
+
+    def search(model: KNeighborsRegressor, Q: Floats | None, _: Rows) -> tuple[Floats, Rows]:
+        distances, found = model.kneighbors(Q, ks[-1])
+        return distances, model.targets_[found, 0].astype(np.int64)
+
+    numbered = CrossValidator(validator.folds, np.arange(len(y)), validator.prepare)
+    by_fold = numbered.map(KNeighborsRegressor(metric=metric, p=p), search, ks[-1])
+    distances, rows = map(np.concatenate, zip(*by_fold, strict=True))
+    answers, typical = targets[validator.folds.tested], typical_distance(distances[:, :NEAREST_FEW])
+
+    def tried(name: str, width: float) -> list[Vote]:
+        weighting = Weighting.checked(WEIGHTS[name].parameter(width))
+
+        def part(start: int, stop: int) -> Floats:
+            losses, weights = np.zeros(ks[-1]), weighting.of(distances[start:stop])
+            kernels.neighbors.learning.vote_losses(
+                targets, classes, answers[start:stop], rows[start:stop], weights, losses
+            )
+            return losses
+
+        losses = np.sum(map_chunks(part, len(rows), 20 * ks[-1]), axis=0) / len(rows)
+        return [Vote(k, metric, name, width, float(losses[k - 1])) for k in ks]
+
+    widths = [float(f"{typical * share:.2g}") for share in WIDTHS]
     return [
-        learn_weights(replace(sample, X=sample.X[rest], targets=sample.targets[rest]), sources)
-        for rest in rests
+        vote
+        for name in weightings
+        for width in (widths if WEIGHTS[name].has_width else [0.0])
+        for vote in tried(name, width)
     ]
-
-
-def _candidates(
-    sample: TuningSample, X: Floats, metrics: Sequence[str], unseen: Sequence[Floats] = ()
-) -> tuple[Candidate, ...]:
-    """With `unseen`, each part of the rows finds its neighbours by weights that never saw it."""
-    queries, ks = sample.queries(MOST_QUERIES), [k for k in KS if k <= max(1, len(X) // 2)]
-    shares, say = sample.importance(len(queries)), sample.importance(len(X))
-    found = []
-    for metric in metrics:
-        distances, rows = _nearest_others(X, queries, metric, ks[-1])
-        typical = typical_distance(distances[:, :NEAREST_FEW])
-        for part, column_weights in enumerate(unseen):
-            own = queries[part::PARTS]
-            apart, rows[own] = _nearest_others(sample.X * column_weights, own, metric, ks[-1])
-            distances[own] = apart * (typical / typical_distance(apart[:, :NEAREST_FEW]))
-        for name, kind in WEIGHTS.items():
-            for width in [float(f"{typical * w:.2g}") for w in WIDTHS] if kind.has_width else [0.0]:
-                weights = Weighting.checked(kind.parameter(width)).of(distances) * say[rows]
-                losses = np.zeros(ks[-1])
-                kernels.neighbors.tuning.vote_losses(
-                    sample.targets, sample.classes, queries, shares, rows, weights, losses
-                )
-                found += [Candidate(k, metric, name, width, float(losses[k - 1])) for k in ks]
-    return tuple(sorted(found, key=lambda each: round(each.loss * each.k**THRIFT, 5)))
-
-
-def _nearest_others(X: Floats, queries: Rows, metric: str, k: int) -> tuple[Floats, Rows]:
-    model = KNeighborsRegressor(metric=metric).fit(X, np.zeros(len(X)))
-    distances, rows = model.kneighbors(X[queries], k + 1)
-    others = rows != queries[:, None]
-    others[others.all(axis=1), -1] = False  # its own row was behind k + 1 that are just as near
-    return distances[others].reshape(-1, k), rows[others].reshape(-1, k)

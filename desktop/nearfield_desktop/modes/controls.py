@@ -249,11 +249,11 @@ def k_and_distance(settings: KMeansSettings | NeighbourSettings) -> list[Message
 
 K, WEIGHTING, TARGET = Message("Neighbours, k"), Message("Weights"), Message("Target")
 _TUNE_TIP = Message(
-    "Learn how much each column counts, and choose k, the distance and the weights. "
+    "Learn a distance under which like answers lie together, and choose k and the weights. "
     "A setting that you change stays as you set it."
 )
 _WIDTH_TIP = Message(
-    "The Gaussian's deviation, as a distance after scaling. Enter 0 to suit the data."
+    "How far the weights reach, as a distance after scaling. Enter 0 to suit the data."
 )
 _FIXED = {"k": Message("k"), "metric": Message("Distance"), "weights": WEIGHTING}
 _MOST_NAMED = 3
@@ -298,9 +298,13 @@ class TuningSwitch(QWidget):
             return tr("Tuning…") if is_busy else tr("Not tuned.")
         if fixed:
             return tr("Set by you: {names}", names=", ".join(tr(_FIXED[name]) for name in fixed))
-        if names := list(result.column_weights)[:_MOST_NAMED]:
+        if names := result.weightiest[:_MOST_NAMED]:
             return tr("Counting most: {names}", names=", ".join(names))
-        return tr("All columns count alike.")
+        return (
+            tr("The distance is learned.")
+            if result.space.embedding
+            else tr("All columns count alike.")
+        )
 
 
 class WeightsField(QWidget):

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from nearfield import geometry
-from nearfield.analysis.cross_validation import FOLD_SEED
+from nearfield.analysis.examples import FOLD_SEED
 from nearfield.analysis.knn import MOST_CONFUSED
 from nearfield.analysis.result import Memo
 from nearfield.analysis.views.probe import ball_outline

@@ -82,7 +82,7 @@ def test_a_subject_does_not_give_away_its_own_amount():
 
 def test_leaving_one_out_leaves_out_a_subject_and_a_blank_id_stands_alone():
     ids = np.where(NUMBERS > 2, NUMBERS.astype(str), "")
-    folds = scored(visits("patient", ids), folds="loo", tune=False).judge.folds
+    folds = scored(visits("patient", ids), folds="loo", tune=False).split.folds
     assert sorted(len(fold.test) for fold in folds) == [1] * 2 * VISITS + [VISITS] * (SUBJECTS - 2)
 
 
@@ -96,4 +96,4 @@ def test_a_scene_that_dealt_its_rows_singly_still_does(tmp_path):
     scene = scene.with_pane(0, with_setting(scene.panes[0], "knn.grouped", False))
     save_scene(scene, tmp_path / "old.nearfield")
     again = load_scene(tmp_path / "old.nearfield")
-    assert scored_result(again.dataset, again.panes[0]).judge.subjects is None
+    assert scored_result(again.dataset, again.panes[0]).split.subjects is None

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from nearfield import read_table
-from nearfield.analysis import cross_validation
+from nearfield.analysis import examples
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result, scored_result
 from nearfield.analysis.supervised import score_lines
@@ -59,8 +59,8 @@ def value(result):
 @pytest.mark.parametrize("mode", MODES)
 def test_tuning_finds_the_columns_that_matter(opened, mode):
     tuned, plain = (scored(opened(mixed(mode), mode, tune=tune)) for tune in (True, False))
-    assert set(list(tuned.column_weights)[:2]) == {"a", "plan"} and not plain.column_weights
-    assert sum(tuned.column_weights.values()) == pytest.approx(1)
+    assert set(list(tuned.importances)[:2]) == {"a", "plan"} and not plain.importances
+    assert set(tuned.weightiest) == {"a", "plan"}
     assert value(tuned) > max(0.87, value(plain) + 0.04)
 
 
@@ -80,7 +80,7 @@ def test_what_the_user_picks_stays_even_where_it_is_the_default(opened, mode):
     assert scored(scene).settings.k != 5
     result = scored(opened(mixed(mode, noise=1.5), mode, k=5, metric="chebyshev"))
     assert (result.model.n_neighbors, result.model.effective_metric_) == (5, "chebyshev")
-    assert result.column_weights
+    assert result.space.embedding
     again = with_setting(with_setting(result.pane, f"{mode}.tune", False), f"{mode}.tune", True)
     assert again.settings.fixed == ()
 
@@ -96,7 +96,7 @@ def test_a_regression_predicts_from_the_label_too(opened, tmp_path):
         mixed("regression").rename(columns={"plan": "species", "target": "mass"}), "regression"
     )
     result = scored(scene)
-    assert scene.dataset.table.label == 7 and {*list(result.column_weights)[:2]} == {"a", "species"}
+    assert scene.dataset.table.label == 7 and {*list(result.importances)[:2]} == {"a", "species"}
     assert write_script(result, tmp_path / "script.py") is None  # it reads the table itself
 
 
@@ -138,7 +138,7 @@ def test_wide_noise_scores_no_better_than_chance(opened, mode):
 def test_copies_change_neither_the_score_nor_any_answer(opened, mode):
     frame = mixed(mode, 150, noise=1.5)
     once, thrice = (scored(opened(pd.concat([frame] * n), mode, k=1)) for n in (1, 3))
-    assert (once.copies, thrice.copies) == (0, 300) and "count once: 300" in str(
+    assert (once.duplicates, thrice.duplicates) == (0, 300) and "count once: 300" in str(
         score_lines(thrice)[-1]
     )
     assert value(thrice) == pytest.approx(value(once)) and value(once) < 0.8
@@ -150,7 +150,7 @@ def test_copies_change_neither_the_score_nor_any_answer(opened, mode):
 def test_copies_are_found_though_the_rows_are_numbered(opened, ids):
     frame = pd.concat([mixed("knn", 60)] * 3)
     frame.insert(0, "patient_id", ids)
-    assert scored(opened(frame, "knn")).copies == 120
+    assert scored(opened(frame, "knn")).duplicates == 120
 
 
 def test_the_probe_on_a_copy_holds_its_originals_vote(opened):
@@ -164,7 +164,7 @@ def test_the_probe_on_a_copy_holds_its_originals_vote(opened):
 def test_without_tuning_copies_still_stay_out_of_the_score(opened):
     scene = opened(pd.concat([mixed("knn", 150, noise=3)] * 3), "knn", k=1)
     result = scored_result(scene.dataset, as_is(scene.panes[0], scene.dataset))
-    assert result.copies == 300 and result.score.value < 0.7
+    assert result.duplicates == 300 and result.score.value < 0.7
 
 
 @pytest.mark.parametrize("noise", [0, 0.2])
@@ -174,7 +174,7 @@ def test_rows_that_agree_by_chance_are_no_copies(opened, noise):
     frame = pd.DataFrame(np.array(["red", "green", "blue"])[levels], columns=["hat", "bag", "car"])
     frame["target"] = np.where((levels.sum(axis=1) % 2 == 0) ^ (rng.random(400) < noise), "y", "n")
     result = scored(opened(frame, "knn"))
-    assert result.copies == 0 and result.score.value > 0.92 - noise
+    assert result.duplicates == 0 and result.score.value > 0.92 - noise
 
 
 def test_treating_classes_equally_finds_the_rare_one(opened):
@@ -190,7 +190,7 @@ def test_treating_classes_equally_finds_the_rare_one(opened):
 def test_a_large_table_is_scored_on_a_stated_sample(opened, monkeypatch, mode):
     scene = opened(mixed(mode, 1000, noise=1), mode, tune=False)
     whole = scored(scene)
-    monkeypatch.setattr(cross_validation, "MOST_SCORED", 400)
+    monkeypatch.setattr(examples, "MOST_SCORED", 400)
     sampled = scored(scene)
     assert whole.score.margin is None and "sample of 400 rows" in str(score_lines(sampled)[-1])
     assert abs(value(sampled) - value(whole)) < sampled.score.margin < 0.1
@@ -202,7 +202,7 @@ def test_a_sample_without_a_mistake_still_has_a_margin(opened, monkeypatch, rows
     frame = pd.DataFrame(np.random.default_rng(0).random((2 * rows, 2)), columns=["a", "b"])
     frame["target"] = np.where(frame.a > 0.5, "yes", "no")
     frame["a"] += 10 * (frame.a > 0.5)
-    monkeypatch.setattr(cross_validation, "MOST_SCORED", rows)
+    monkeypatch.setattr(examples, "MOST_SCORED", rows)
     result = scored(opened(frame, "knn", tune=False))
     assert result.score.value == 1 and margin in str(score_lines(result)[-1])
 
@@ -228,7 +228,7 @@ def test_the_script_and_a_reopened_scene_agree(opened, tmp_path, capsys, mode, n
         frame.insert(0, "id", np.minimum(frame.index, 140) % 115)
     scene = opened(frame, mode, **({"balanced": True} if mode == "knn" else {}))
     result = final_result(scene.dataset, scene.panes[0])
-    assert result.column_weights and len(result.training) < len(result.examples.known)
+    assert result.space.embedding and len(result.training) < len(result.examples.known)
     write_script(result, tmp_path / "script.py")
     runpy.run_path(str(tmp_path / "script.py"))
     printed = capsys.readouterr().out.split()

@@ -117,7 +117,7 @@ class Imagery:
         return self.images.greys(self.images.pixels(self.space.ids[rows]))
 
     def of_places(self, X: Floats) -> Greys:
-        """Return centres or queries, given in the model's units."""
+        """Return centres or queries, given as prepared rows."""
         pixels = np.tile(self._usual, (len(X), 1))
         pixels[:, self.pixel_of] = self.space.recipe.inverse_transform(X)
         return self.images.greys(pixels)

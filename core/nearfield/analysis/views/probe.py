@@ -53,6 +53,7 @@ class Probe:
     row: int | None  # of the space, where a point is probed
     left_out: int | None  # that point's place among the training rows
     vote: Explanation
+    prepared: Floats  # the query before any learned distance
 
     def place(self, projection: Projection) -> Floats:
         """Return where on the canvas it is drawn."""
@@ -86,16 +87,18 @@ def probe(model: KNeighborsClassifier, space: Space, examples: Examples, pin: Pi
     if pin.row is None:
         if len(pin.place) != len(space.names):
             return None
-        query = space.recipe.from_own_units(np.array([pin.place], float))[0]
-        return Probe(query, None, None, explain(model, query))
+        prepared = space.recipe.from_own_units(np.array([pin.place], float))
+        (query,) = space.placed(prepared)
+        return Probe(query, None, None, explain(model, query), prepared[0])
     if not len(found := np.flatnonzero(space.ids == pin.row)):
         return None
     row, training = int(found[0]), examples.training
-    held = examples.originals[row] if examples.counts_copies_once else row
+    held = examples.originals[row] if examples.counts_duplicates_once else row
     left_out = None if space.codes[row] == UNLABELLED else int(np.searchsorted(training, held))
     if left_out is not None and len(training) == model.n_neighbors:
         return None
-    return Probe(space.X[row], row, left_out, explain(model, space.X[row], left_out))
+    query, prepared = space.X[row], (space.plain or space).X[row]
+    return Probe(query, row, left_out, explain(model, query, left_out), prepared)
 
 
 def ball_outline(metric: Metric, centre: Floats, radius: float, far: float) -> Floats | None:

@@ -100,12 +100,12 @@ class Projection:
 
 def project(space: Space, features: tuple[int, int] | None) -> Projection:
     """Show two chosen features; by default the only two, or else the principal plane."""
-    width = len(space.names)
+    width = space.X.shape[1]
     if width == 0 or (width > 2 and space.principal is None):
         return Projection(np.empty((0, 2)), ("", ""))
     if width == 1:
         return _along_a_line(space)
-    if features is not None and max(features) < width:
+    if features is not None and max(features) < len(space.names):
         return _on_features(space, features)
     if width == 2:
         return _on_features(space, (1, 0) if space.recipe.is_location else (0, 1))
@@ -115,19 +115,23 @@ def project(space: Space, features: tuple[int, int] | None) -> Projection:
 def _on_features(space: Space, features: tuple[int, int]) -> Projection:
     first, second = features
     recipe, principal = space.recipe, space.principal
+    xy = np.column_stack([recipe.one_column(space.given, at) for at in features])
+    names = space.names[first], space.names[second]
+    knees = recipe.treatment_of(first).knee, recipe.treatment_of(second).knee
+    if space.embedding:  # no plane through the learned places follows two columns
+        return Projection(xy, names, is_slice=True, knees=knees)
     through = principal.plane.origin if principal else np.zeros(2)
     (left, across), (bottom, up) = map(recipe.origin_and_unit, features)
-    xy = np.column_stack([recipe.one_column(space.given, at) for at in features])
     past_180 = recipe.is_location and (xy[:, features.index(1)] > 180).any()
     eastwards = features.index(1) if past_180 else None
     can_paint = recipe.is_plain and not recipe.is_location
     return Projection(
         xy,
-        (space.names[first], space.names[second]),
+        names,
         CanvasPlane(Plane.of_columns(through, features), (left, bottom), (across, up), eastwards),
         editable=(space.column_of(first), space.column_of(second)) if can_paint else None,
         is_slice=principal is not None,
-        knees=(recipe.treatment_of(first).knee, recipe.treatment_of(second).knee),
+        knees=knees,
     )
 
 

@@ -6,11 +6,11 @@ from nearfield.kernels import import_on_use
 
 if TYPE_CHECKING:
     from nearfield.kernels.neighbors import batched as batched
+    from nearfield.kernels.neighbors import learning as learning
     from nearfield.kernels.neighbors import screen as screen
     from nearfield.kernels.neighbors import search as search
     from nearfield.kernels.neighbors import shortlist as shortlist
     from nearfield.kernels.neighbors import tree_build as tree_build
-    from nearfield.kernels.neighbors import tuning as tuning
     from nearfield.kernels.neighbors import types as types
     from nearfield.kernels.neighbors import vote as vote
 else:

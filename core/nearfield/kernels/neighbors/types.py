@@ -7,8 +7,12 @@ from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
 
-UNIFORM, INVERSE, GAUSSIAN, CUSTOM = range(4)  # how neighbours are weighted
+Singles = NDArray[np.float32]
+
+UNIFORM, INVERSE, GAUSSIAN, EXPONENTIAL, CUSTOM = range(5)  # how neighbours are weighted
 OPENED, PRUNED, SCANNED = range(3)  # what a search did at a node
+RAMP, SQUASHED, GAP = range(3)  # how a column becomes an input of the learned distance
+DIMENSIONS = 16  # of a learned place
 UNDECIDED = -1  # a grid point that the tiles leave to an ordinary search
 
 # The columns of `Tree.nodes`. Nodes are in preorder: the first child of node i is i + 1, and the
@@ -149,3 +153,27 @@ class PointBatch(NamedTuple):
     weights: Floats
     least_k: Floats  # one for each of the k places
     totals: Floats  # one for each class
+
+
+class Encoding(NamedTuple):
+    """An entry for each input: height × (shape((column − origin) / width) − mean).
+
+    A RAMP stops at 0 and 1, SQUASHED is z / √(1 + z²/9), and GAP is 1 where the column is NaN.
+    """
+
+    columns: Rows
+    sources: Rows
+    shapes: Rows
+    origins: Floats
+    widths: Floats
+    heights: Floats
+    means: Floats
+
+
+class Member(NamedTuple):
+    """One distance as it is learned. A parameter has three rows: itself, and Adam's two means."""
+
+    rows: Rows  # that it learns from, shuffled as it goes
+    matrix: Singles  # [3, inputs × DIMENSIONS]
+    gains: Singles  # [3, sources], as logarithms
+    average: Singles  # [inputs, DIMENSIONS]: the running average of the matrix times its gains

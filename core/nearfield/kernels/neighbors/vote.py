@@ -4,7 +4,7 @@ import math
 
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.jit import borrowing, inline, kernel
-from nearfield.kernels.neighbors.types import INVERSE, UNIFORM, VoteRules
+from nearfield.kernels.neighbors.types import EXPONENTIAL, INVERSE, UNIFORM, VoteRules
 
 
 @inline
@@ -14,6 +14,8 @@ def weight(weighting: int, width: float, distance: float, nearest: float) -> flo
         return 1.0
     if weighting == INVERSE:
         return nearest / distance  # exact matches share all the weight
+    if weighting == EXPONENTIAL:
+        return math.exp((nearest - distance) / width)
     return math.exp(-0.5 * ((distance - nearest) / width) * ((distance + nearest) / width))
 
 

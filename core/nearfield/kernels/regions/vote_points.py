@@ -14,6 +14,7 @@ from nearfield.kernels.distance import fold, normalise, rdist
 from nearfield.kernels.jit import inline
 from nearfield.kernels.neighbors.shortlist import precedes
 from nearfield.kernels.neighbors.types import (
+    EXPONENTIAL,
     INVERSE,
     UNDECIDED,
     UNIFORM,
@@ -153,6 +154,8 @@ def _weigh(code: int, rules: VoteRules, tile: Any, rdists: Floats, weights: Floa
         distance = sqrt(distance) if code == EUCLIDEAN else distance
         if rules.weighting == INVERSE:
             weight = nearest / distance
+        elif rules.weighting == EXPONENTIAL:
+            weight = _decay((distance - nearest) / width)
         else:
             spread = (distance - nearest) / width * ((distance + nearest) / width)
             weight = _decay(spread * splat(0.5))

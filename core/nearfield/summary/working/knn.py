@@ -19,6 +19,7 @@ MOST_PLACED = 4  # features; with more, a point goes by its name alone
 _WEIGHED = {
     "distance": Message("A weight is 1 over the distance."),
     "gaussian": Message("A weight is exp(−d² / 2 width²), scaled so that the nearest has 1."),
+    "exponential": Message("A weight is exp(−d / width), scaled so that the nearest has 1."),
 }
 
 
@@ -26,7 +27,7 @@ def voting(result: KnnResult, probed: Probe, writing: Writing) -> list[Section]:
     """On small data the points that lost are listed too, below the k that vote."""
     vote, metric = probed.vote, result.model.search_.metric
     rows, distances, weights = vote.rows, vote.distances, _weights(result, probed)
-    if len(result.training) <= FEW_ROWS:
+    if len(result.training) <= FEW_ROWS and not result.is_tuned:
         apart = metric.pairwise(result.space.X[result.training], probed.query[None])[:, 0]
         order = np.argsort(apart, kind="stable")
         others = order[~np.isin(order, rows) & (order != probed.left_out)]
@@ -75,7 +76,7 @@ def _sorted(
 ) -> Grid:
     space, rows = result.space, result.training[found]
     names, codes = point_names(space, rows), space.codes[rows].tolist()
-    if len(space.names) <= MOST_PLACED:
+    if space.X.shape[1] <= MOST_PLACED:
         names = [f"{name} {writing.place(x)}" for name, x in zip(names, space.X[rows], strict=True)]
     headings = [Message("Data point"), Message("Class"), Message("Distance")]
     lines: list[list[Cell]] = [

@@ -7,7 +7,7 @@ import numpy as np
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.result import Result
-from nearfield.analysis.views.probe import Probe, probe
+from nearfield.analysis.views.probe import Probe
 from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pin
@@ -129,5 +129,5 @@ def _of_votes(result: KnnResult, index: int, probed: Probe | None) -> list[Secti
 def _unlabelled(result: KnnResult) -> list[Probe]:
     space = result.space
     ids = space.ids[np.flatnonzero(space.codes == UNLABELLED)[:MOST_ASKED]].tolist()
-    found = (probe(result.model, space, result.examples, Pin(row=row)) for row in ids)
+    found = (result.probe_at(Pin(row=row)) for row in ids)
     return [each for each in found if each]

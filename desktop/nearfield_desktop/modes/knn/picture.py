@@ -6,7 +6,7 @@ import numpy as np
 
 from nearfield.analysis.knn import Accuracy, KnnResult
 from nearfield.analysis.result import Result
-from nearfield.analysis.views.probe import Probe, pin_at, probe
+from nearfield.analysis.views.probe import Probe, pin_at
 from nearfield.analysis.views.projection import CanvasPlane
 from nearfield.arrays import Labels, Rows
 from nearfield.messages import Message
@@ -108,7 +108,7 @@ def _hovered(snapshot: Snapshot, result: KnnResult) -> Probe | None:
     if snapshot.pointer is None:
         return None
     pin = pin_at(result.space, snapshot.projection, snapshot.pointer, snapshot.viewport.pixel)
-    return probe(result.model, result.space, result.examples, pin) if pin else None
+    return result.probe_at(pin) if pin else None
 
 
 def _points(codes: Labels, predicted: Labels) -> Points:
@@ -125,7 +125,7 @@ def _with_regions(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Pict
     assert plane  # only a plane has regions
     regions, exact = snapshot.memo.call(_regions, result.model, plane, snapshot.viewport, shading)
     if not exact:
-        width = len(result.space.names)
+        width = result.space.X.shape[1]
         note = Message("The regions are a coarse slice through {n} dimensions", n=width)
     return replace(drawn, regions=regions, note=note)
 

@@ -200,7 +200,7 @@ def _tiles(
         return []
     rows = result.training[probed.vote.rows[:MOST_TILES]]
     colours = [palette[code] for code in result.space.codes[rows]]
-    asked = Tile(snapshot.imagery.of_places(probed.query[None])[0], snapshot.theme.text)
+    asked = Tile(snapshot.imagery.of_places(probed.prepared[None])[0], snapshot.theme.text)
     return [asked, *map(Tile, snapshot.imagery.of_rows(rows), colours)]
 
 

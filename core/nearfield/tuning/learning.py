@@ -1,0 +1,174 @@
+"""Learning the distance: one member for each fold, blind to that fold, and then all joined.
+
+It is neighbourhood component analysis, trained on batches as in ModernNCA (Ye et al., 2024), but
+with one linear layer.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Rows
+from nearfield.kernels.neighbors.types import DIMENSIONS, Member, Singles
+from nearfield.neighbors.folds import Folds
+from nearfield.neighbors.targets import unit_of
+from nearfield.parallel import checkpoint, map_items
+from nearfield.tuning.embedding import Embedding, encoded, fit_encoding, projected
+
+BATCH, QUERIES = 512, 128  # rows in a step, and how many of them pick among the others
+START = 0.125  # the deviation of the matrix's first values
+FIRST_CHECKS, CHECK_EVERY = (2, 5, 10, 15, 20, 30, 40), 20
+PATIENCE, MOST_STEPS = 60, 400  # up to USUAL_ROWS; past that they grow with the root of the rows
+USUAL_ROWS, MOST_ROWS, MOST_CELLS = 4000, 100_000, 32_000_000
+CHECKED_QUERIES, CHECKED_ROWS = 3000, 2048  # held out in all the folds, and picked among in each
+MOST_JOINED, JOINING_ROWS = 10, 2048
+TAIL = 4.0  # deviations from which a target counts on a log scale
+
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    """What was learned, and the way there.
+
+    Attributes
+    ----------
+    embedding : Embedding
+        The members, joined.
+    members : ndarray of shape (folds, inputs, 16)
+        For each fold, the matrix that was learned without it.
+    steps, losses : ndarray of shape (checks,)
+        The held-out loss after each number of steps, from 0 to the best.
+    history : ndarray of shape (checks, inputs, 16)
+        The joined matrix at each of `steps`.
+    """
+
+    embedding: Embedding
+    members: Singles
+    steps: Rows
+    losses: Floats
+    history: Singles
+
+    def member(self, fold: int) -> Embedding:
+        return Embedding(self.embedding.encoding, self.members[fold])
+
+
+def learn(
+    X: Floats, sources: Rows, y: NDArray[Any], folds: Folds, seed: int | None = 0
+) -> Learning:
+    """Learn from rows whose gaps are NaN. `y` holds class numbers, or amounts as floats.
+
+    All members advance together, and stop at the step with the least held-out loss.
+    """
+    random, are_classes = np.random.default_rng(seed), y.dtype.kind == "i"
+    order = random.permutation(len(X))[:MOST_ROWS]
+    encoding = fit_encoding(X[order[: MOST_CELLS // 4 // X.shape[1]]], sources)
+    order = order[: MOST_CELLS // len(encoding.columns)]
+    inputs, targets = encoded(encoding, X[order]), learning_targets(y[order])
+    _, gain_of = np.unique(encoding.sources, return_inverse=True)
+    fold_of_row = folds.fold_of_row[order]
+    trainees = [
+        _Trainee(inputs, gain_of, targets, are_classes, fold_of_row == fold, len(folds), own)
+        for fold, own in enumerate(random.spawn(len(folds)))
+    ]
+    growth = max(1.0, len(order) / USUAL_ROWS) ** 0.5
+    every, limit = round(CHECK_EVERY * growth), round(MOST_STEPS * growth)
+    steps = np.array([0, *FIRST_CHECKS, *range(FIRST_CHECKS[-1] + every, limit + 1, every)])
+    losses, history, best = [], [], 0
+    for check, step in enumerate(steps.tolist()):
+        checkpoint(step / limit)
+        losses.append(sum(map_items(lambda each, step=step: each.loss_at(step), trainees)))  # type: ignore[misc]
+        history.append(np.hstack([each.member.average for each in trainees[:MOST_JOINED]]))
+        if losses[-1] < losses[best] or not check:
+            best, members = check, np.array([each.member.average for each in trainees])
+        if step - steps[best] >= PATIENCE * growth:
+            break
+    axes = _principal_axes(inputs[:JOINING_ROWS], members[:MOST_JOINED])
+    joined = np.array([projected(matrix, axes) for matrix in history[: best + 1]])
+    checked = sum(len(each.held_out) for each in trainees)
+    return Learning(
+        Embedding(encoding, joined[-1]),
+        members,
+        steps[: best + 1],
+        np.array(losses[: best + 1]) / checked,
+        joined,
+    )
+
+
+def learning_targets(y: NDArray[Any]) -> Singles:
+    """Return class numbers, or amounts with a deviation of 1 and a heavy tail drawn in."""
+    if y.dtype.kind == "i":
+        return y.astype(np.float32)
+    centred = (y - np.median(y)) / unit_of(y)
+    deviation = centred.clip(*np.quantile(centred, (0.01, 0.99))).std() or centred.std() or 1.0
+    tamed = np.arcsinh(centred / (TAIL * deviation))
+    return np.asarray((tamed - tamed.mean()) / (tamed.std() or 1.0), np.float32)
+
+
+def held_out_loss(
+    queries: NDArray[Any],
+    answers: Singles,
+    places: NDArray[Any],
+    targets: Singles,
+    are_classes: bool,
+) -> float:
+    """Return the summed loss of queries that pick a place with a chance of exp(−distance)."""
+    module = kernels.neighbors.learning
+    padded = np.zeros((places.shape[1] + 1, len(places) + -len(places) % module.STRIDE), np.float32)
+    padded[:-1, : len(places)], padded[-1, : len(places)] = places.T, targets
+    asking = np.ascontiguousarray(queries.T, np.float32)
+    return module.held_out_loss(asking, answers, padded[:-1], padded[-1], len(places), are_classes)
+
+
+class _Trainee:
+    """One member as it learns, with its own stream of random numbers."""
+
+    def __init__(
+        self,
+        inputs: Singles,
+        gain_of: Rows,
+        targets: Singles,
+        are_classes: bool,
+        is_held_out: NDArray[np.bool_],
+        folds: int,
+        random: np.random.Generator,
+    ) -> None:
+        self._task = inputs, gain_of, targets, are_classes
+        self._random, self._done = random, 0
+        rows = np.flatnonzero(~is_held_out)
+        self.held_out = np.flatnonzero(is_held_out)[: CHECKED_QUERIES // folds + 1]
+        self._picked = rows[:CHECKED_ROWS].copy()
+        start = random.normal(0, START, (len(gain_of), DIMENSIONS)).astype(np.float32)
+        matrix = np.zeros((3, start.size), np.float32)
+        matrix[0] = start.ravel()
+        gains = np.zeros((3, gain_of.max() + 1), np.float32)
+        self.member = Member(rows, matrix, gains, start * kernels.neighbors.learning.STRETCH)
+
+    def loss_at(self, step: int) -> float:
+        """Learn up to this step, and return the loss of the rows that are held out."""
+        (inputs, _, targets, are_classes), member = self._task, self.member
+        size = min(BATCH, len(member.rows))
+        while self._done < step and size > 1:
+            checkpoint()
+            draws = self._random.random((min(CHECK_EVERY, step - self._done), size))
+            kernels.neighbors.learning.advance(
+                member, *self._task, draws, min(QUERIES, size), self._done
+            )
+            self._done += len(draws)
+        asking, picked = self.held_out, self._picked
+        queries, places = (projected(inputs, member.average, rows) for rows in (asking, picked))
+        return held_out_loss(queries, targets[asking], places, targets[picked], are_classes)
+
+
+def _principal_axes(inputs: Singles, members: Sequence[Singles] | Singles) -> Singles:
+    """Return the axes along which the members' places, side by side, vary most.
+
+    They are scaled so that a joined distance is the root mean square of the members'.
+    """
+    places = np.hstack([projected(inputs, matrix) for matrix in members]).astype(float)
+    places -= places.mean(axis=0)
+    axes = np.linalg.eigh(np.einsum("ij,ik->jk", places, places))[1][:, : -DIMENSIONS - 1 : -1]
+    signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(DIMENSIONS)])
+    return np.ascontiguousarray(axes * signs / np.sqrt(len(members)), np.float32)
