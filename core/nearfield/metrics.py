@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from functools import cached_property
 from numbers import Real
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels import codes
-from nearfield.kernels.neighbors.types import POWER_SHIFT, BoundedMetric
+from nearfield.kernels.neighbors.types import POWER_SHIFT, BoundedMetric, NarrowRows
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_chunks
 
@@ -248,7 +248,7 @@ class Metric:
     def claims(self, claim: Claim) -> bool:
         """Whether this metric claims all of these fast routes."""
         # A negative p is no true distance. All that holds is that it never falls as a gap grows.
-        return claim in self.kind.claims and (self.p > 0 or claim == Claim.REGIONS)
+        return claim in self.kind.claims and (self.p > 0 or claim is Claim.REGIONS)
 
     @property
     def is_compiled(self) -> bool:
@@ -342,6 +342,38 @@ EUCLIDEAN = Metric.named("euclidean")
 
 
 # The cheaper distances by which the fast routes bound a metric.
+
+
+@dataclass(frozen=True, eq=False)
+class Float32Frame:
+    """The shift and scale under which points are narrowed for `kernels.screen`."""
+
+    origin: Floats
+    scale: float
+
+    @classmethod
+    def of(cls, points: Floats) -> Self:
+        """Take medians, so that a few far points cannot use up float32's precision."""
+        sample = points[:: 1 + len(points) // 255]
+        origin = np.sort(sample, axis=0)[len(sample) // 2]
+        sizes = np.sort(np.abs(sample - origin).max(axis=1))
+        return cls(origin, 1 / max(float(sizes[len(sizes) // 2] or sizes[-1] or 1.0), 1e-100))
+
+    def narrow(self, points: Floats, tile: int = 1, multiple: int = 1) -> NarrowRows:
+        """Store points in tiles, padded to a `multiple` of tiles with points of infinite norm."""
+        tiles, columns = -(-len(points) // (tile * multiple)) * multiple, points.shape[1]
+        values = np.zeros(tiles * tile * columns, np.float32)
+        norms = np.full(tiles * tile, np.inf, np.float32)
+
+        def fill(a: int, b: int) -> None:
+            part, out = (
+                points[a * tile : b * tile],
+                (values[a * tile * columns :], norms[a * tile :]),
+            )
+            kernels.screen.narrow(part, self.origin, self.scale, tile, *out)
+
+        map_chunks(fill, tiles, tile * columns, 1)
+        return NarrowRows(values, norms)
 
 
 def rdist_per_square(metric: Metric) -> float:

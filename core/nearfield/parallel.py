@@ -128,4 +128,7 @@ def map_chunks(
     added in order give the same bits on any machine.
     """
     size = max(1, int(CHUNK_WORK / max(cost, 1)))
+    if 0 < count <= size:  # small work comes in thousands of calls, so it bypasses the pool
+        checkpoint()
+        return [task(0, count)]
     return map_items(lambda at: task(at, min(at + size, count)), range(0, count, size), n_jobs)

@@ -1,9 +1,7 @@
 """The ways to assign. From the same centres, all of them give the same labels."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -11,7 +9,7 @@ from numpy.typing import NDArray
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows, aligned_zeros
-from nearfield.cluster.centres import Moments, find_centres, transfer
+from nearfield.cluster.centres import Moments, find_centres, tally
 from nearfield.cluster.nearest import (
     Float32Screen,
     distance_cost,
@@ -25,15 +23,16 @@ from nearfield.messages import InputError
 from nearfield.metrics import Claim, rdist_per_square
 from nearfield.parallel import CHUNK_WORK, map_chunks, thread_count
 
-# Rows rounded to whole numbers once, for a screen that is coarser and faster than float32.
-#
-# On one thread, 50 rounds of the benchmarks' data take 66 ms with it and 102 ms without at 200,000
-# × 16 and k = 50, and 109 ms against 192 ms at 100,000 × 100 and k = 64.
-
-
-LEAST_WORK = 50_000_000  # rows times columns times k: with less, it is not worth compiling
-WIDE = 128  # columns, from which a row is read by whole vectors
+ELKAN_BOUNDS = 125_000_000  # rows times k: a gigabyte
+# Running sums are taken afresh once they may have lost more than this factor of their precision.
+CANCELLATION = 1e4
 SAMPLE, HEADROOM = 256, 1.5  # the lattice reaches this much farther than a sample of the rows
+FEW_DOUBTS = 30_000  # operations: up to this, deciding rows one by one beats setting up a screen
+
+# Yinyang serves from this many columns, clusters, and rows times both.
+WIDE, LEAST_K, LEAST_WORK = 128, 32, 50_000_000
+CENTRE_COPIES = 12  # about so many arrays of the centres' size are held at once
+CROWDED = 8  # with over 1 in this many centres in doubt, it is quicker to measure them all
 
 # Takes `first` and `rows`, and returns the labels and margins of the rows `first + rows`.
 Find: TypeAlias = Callable[[int, Rows], tuple[Labels, Floats]]
@@ -41,6 +40,8 @@ Find: TypeAlias = Callable[[int, Rows], tuple[Labels, Floats]]
 
 @dataclass(frozen=True, eq=False)
 class Lattice:
+    """The rows, shifted, scaled and rounded to whole numbers. It is built once for all runs."""
+
     origin: Floats
     scale: float
     points: NDArray[np.int16]
@@ -51,59 +52,71 @@ class Lattice:
         origin = sample.mean(axis=0)
         radius = HEADROOM * float(np.linalg.norm(sample - origin, axis=1).max())
         scale = codes.REACH / max(radius, 1e-130)  # so that the square of a step cannot underflow
-        return cls(origin, scale, _snap(X, origin, scale, n_jobs))
+        step = 32 if X.shape[1] >= WIDE else 8  # as many columns as are read at a time
+        points = aligned_zeros((len(X), X.shape[1] + -X.shape[1] % step), np.int16)
+        snap = kernels.kmeans.lattice.snap
+        map_chunks(
+            lambda a, b: snap(X[a:b], origin, scale, points[a:b]), len(X), 2 * X.shape[1], n_jobs
+        )
+        return cls(origin, scale, points)
 
-    def weights(self, centres: Floats) -> NDArray[np.int32] | None:
-        """Return the centres as `find` takes them, or None if one is out of reach."""
-        k, pairs = len(centres), (centres.shape[1] + 1) // 2
-        points = _snap(centres, self.origin, self.scale, 1)
-        squares = np.square(points, dtype=np.int32).sum(axis=1)
-        if squares.max() >= codes.REACH**2:
-            return None
-        weights = np.zeros((k + -k % 4, pairs + 1), np.int32)
-        weights[:k, :pairs] = (-points).view(np.int32)[:, :pairs]
-        weights[:k, pairs] = squares // 2
-        weights[k:, pairs] = np.iinfo(np.int32).max
-        return weights
+    def place(self, centres: Floats, finest: float) -> tuple[NDArray[np.int32], float, float]:
+        """Return the weights that `kernels.kmeans.lattice.place` fills, with what it returns."""
+        k, columns = centres.shape
+        weights = np.zeros((k + -k % 4, (columns + 1) // 2 + 1), np.int32)
+        place = kernels.kmeans.lattice.place
+        return weights, *place(centres, self.origin, self.scale, finest, weights)
 
-    def find(self, weights: NDArray[np.int32], first: int, rows: Rows) -> tuple[Labels, Floats]:
-        """Do as a `Find` does, but a label is proven only where its margin is positive."""
-        labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
-        points, width = self.points[first:].view(np.int64), kernels.kmeans.screen.WIDTH
-        tile = aligned_zeros((self.points.shape[1] // 2, width), np.int32)
-        space = np.empty(width, np.int64), tile, np.empty((2, width), np.float32)
-        kernels.kmeans.lattice.screen(points, rows, self.scale, weights, labels, margins, *space)
-        return labels, margins
+    def screen(self, centres: Floats) -> Find | None:
+        """Return a `Find` that proves a label where its margin is positive, if in reach."""
+        weights, m, spread = self.place(centres, 1024.0)
+
+        def find(first: int, rows: Rows) -> tuple[Labels, Floats]:
+            found, points = (
+                (np.empty(len(rows), np.int32), np.empty(len(rows))),
+                self.points[first:],
+            )
+            kernels.kmeans.lattice.screen(
+                points.view(np.int64), rows, self.scale, weights, m, spread, *found
+            )
+            return found
+
+        return find if m else None
 
 
 class Int16Screen:
-    """Puts the lattice before the float32 screen, for as long as that saves work."""
+    """Puts the lattice before the float32 screen, for as long as that saves work.
+
+    It makes 50 rounds 1.7 times as fast at 200,000 × 16 and k = 50, and 2.1 times at
+    100,000 × 100 and k = 64.
+    """
 
     def __init__(self, problem: Problem) -> None:
         if "lattice" not in problem.shared:
             problem.shared["lattice"] = Lattice.of(problem.X, problem.n_jobs)
         self._lattice: Lattice = problem.shared["lattice"]
-        self._X = problem.X
+        self._X, self._code = problem.X, problem.metric.code
         self._savings: list[int] = []  # lists, as threads add to them
         self._spared: list[int] = []
 
     @staticmethod
     def suits(problem: Problem) -> bool:
-        large = problem.X.size * problem.k > LEAST_WORK
-        return large and problem.metric.claims(Claim.SQUARES) and kernels.vectors.HAS_PAIRS
+        return problem.metric.claims(Claim.SQUARES) and kernels.vectors.HAS_PAIRS
 
     def before(self, centres: Floats, finer: Find) -> Find | None:
         """Return a `Find` that leaves `finer` only the rows in doubt, unless it would not pay."""
         self._savings = [saved := sum(self._savings)]
-        if saved < 0 or (weights := self._lattice.weights(centres)) is None:
+        if saved < 0 or (screen := self._screen(centres)) is None:
             return None
-        screen = self._screen(centres, weights)
+        settle, few = kernels.kmeans.assign.settle_doubts, FEW_DOUBTS // centres.size
 
         def find(first: int, rows: Rows) -> tuple[Labels, Floats]:
             labels, margins = screen(first, rows)
-            if len(unsure := np.flatnonzero(~(margins > 0))):
+            doubts = settle(self._code, self._X[first:], rows, centres, labels, margins, few)
+            if doubts > few:
+                unsure = np.flatnonzero(~(margins > 0))
                 labels[unsure], margins[unsure] = finer(first, rows[unsure])
-            self._savings.append(len(rows) - 3 * len(unsure))  # it pays up to a third in doubt
+            self._savings.append(len(rows) - 3 * doubts)  # it pays up to a third in doubt
             return labels, margins
 
         return find
@@ -113,37 +126,19 @@ class Int16Screen:
         count, self._spared = sum(self._spared), []
         return count
 
-    def _screen(self, centres: Floats, weights: NDArray[np.int32]) -> Find:
-        return partial(self._lattice.find, weights)
-
-
-def _snap(X: Floats, origin: Floats, scale: float, n_jobs: int | None) -> NDArray[np.int16]:
-    columns = X.shape[1]
-    step = 32 if columns >= WIDE else 8  # as many as are read at a time
-    points = aligned_zeros((len(X), columns + -columns % step), np.int16)
-    map_chunks(
-        lambda a, b: kernels.kmeans.lattice.snap(X[a:b], origin, scale, points[a:b]),
-        len(X),
-        2 * columns,
-        n_jobs,
-    )
-    return points
-
-
-# The route for wide rows, where a distance costs far more than a bound on it.
-
-
-LEAST_K = 32
-CENTRE_COPIES = 12  # about so many arrays of the centres' size are held at once
-CROWDED = 8  # with over 1 in this many centres in doubt, it is quicker to measure them all
+    def _screen(self, centres: Floats) -> Find | None:
+        return self._lattice.screen(centres)
 
 
 class Yinyang(Int16Screen):
-    """The int16 screen, with bounds that spare it most of the centres after the first rounds."""
+    """The int16 screen, with bounds that spare it most of the centres after the first rounds.
+
+    It makes 20 rounds on embeddings 1.9 times as fast at 100,000 × 384 and k = 256.
+    """
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        (n, columns), width = problem.X.shape, kernels.kmeans.screen.WIDTH
+        (n, columns), width = problem.X.shape, kernels.screen.WIDTH
         # Rows in float32 are widened, and snapped to the lattice: 2.5 times their size. To stay
         # within 3 times, bounds of two bytes and the centres share two bytes for each value.
         room = int(columns * max(1 - 4 * CENTRE_COPIES * problem.k / n, 0.5))
@@ -157,9 +152,12 @@ class Yinyang(Int16Screen):
     @staticmethod
     def suits(problem: Problem) -> bool:
         is_wide = problem.X.shape[1] >= WIDE and problem.k >= LEAST_K
-        return is_wide and Int16Screen.suits(problem)
+        return is_wide and problem.X.size * problem.k > LEAST_WORK and Int16Screen.suits(problem)
 
-    def _screen(self, centres: Floats, weights: NDArray[np.int32]) -> Find:
+    def _screen(self, centres: Floats) -> Find | None:
+        weights, is_in_reach, _ = self._lattice.place(centres, 1.0)
+        if not is_in_reach:
+            return None
         yinyang, k = kernels.kmeans.yinyang, len(centres)
         points, drifts = self._lattice.points.view(np.int32), self._follow(centres)
         snapped = aligned_zeros((k, self._lattice.points.shape[1]), np.int16)
@@ -201,20 +199,12 @@ class Yinyang(Int16Screen):
 
 def _blocks(weights: NDArray[np.int32]) -> NDArray[np.int32]:
     """Lay centres side by side, a vector's width at a time, padded with ones that cannot win."""
-    width, length = kernels.kmeans.screen.WIDTH, weights.shape[1]
+    width, length = kernels.screen.WIDTH, weights.shape[1]
     padded = np.pad(weights, [(0, -len(weights) % width), (0, 0)])
     padded[len(weights) :, -1] = np.iinfo(np.int32).max
     blocks = aligned_zeros((len(padded) // width, length, width), np.int32)
     blocks[:] = padded.reshape(-1, width, length).transpose(0, 2, 1)
     return blocks
-
-
-# The ways to assign. From the same centres, all of them give the same labels.
-
-
-ELKAN_BOUNDS = 125_000_000  # rows times k: a gigabyte
-# Running sums are taken afresh once they may have lost more than this factor of their precision.
-CANCELLATION = 1e4
 
 
 class Route:
@@ -267,12 +257,6 @@ class Route:
         self._last_move = self._labels.copy(), centres
         return centres
 
-    def _drifts(self, before: Floats | None, after: Floats) -> Floats:
-        metric, out = self.problem.metric, np.zeros(len(after))
-        if before is not None:
-            kernels.kmeans.assign.drifts(metric.code, metric.p, before, after, out)
-        return out
-
 
 class Elkan(Route):
     """Elkan (2003): an upper bound for each row, and a lower bound for each row and centre."""
@@ -297,7 +281,9 @@ class Elkan(Route):
     def assign(self, centres: Floats) -> int:
         X, metric, n_jobs = self.problem.X, self.problem.metric, self.problem.n_jobs
         k, centres = len(centres), metric.embed(centres)
-        drift, halves = self._drifts(self._centres, centres), np.empty((k, k))
+        drift, halves = np.zeros(k), np.empty((k, k))
+        if self._centres is not None:
+            kernels.kmeans.assign.drifts(metric.code, metric.p, self._centres, centres, drift)
         before, skipped = self._labels.copy(), np.empty(len(X), np.bool_)
         cost = k * distance_cost(metric, X.shape[1])
 
@@ -324,15 +310,19 @@ class Hamerly(Route):
     """Hamerly's (2010) two bounds, held as one: how much nearer a row's centre is than any other.
 
     A margin shrinks by no more than the drift of the row's centre plus the largest drift among the
-    others. Only rows whose margin is used up are looked at again.
+    others. Only rows whose margin is used up are looked at again. That makes 50 rounds twice as
+    fast at 500,000 × 5 and k = 30, and 1.8 times at 200,000 × 16 and k = 50.
     """
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._labels[:] = run.problem.k  # a spare cluster, with no margins, until the first round
-        self._margins = np.zeros(len(run.problem.X))
-        screens = (kind(run.problem) for kind in (Yinyang, Int16Screen) if kind.suits(run.problem))
-        self._coarse = next(screens, None)
+        problem = run.problem
+        self._labels[:] = problem.k  # a spare cluster, with no margins, until the first round
+        self._margins = np.zeros(len(problem.X))
+        screens = (kind(problem) for kind in (Yinyang, Int16Screen) if kind.suits(problem))
+        self._is_screened = Float32Screen.suits(problem.metric, problem.X[:1])
+        self._coarse = next(screens, None) if self._is_screened else None
+        self._scan_cost = scan_cost(problem.metric, problem.k, problem.X.shape[1])
         self._centres: Floats | None = None
 
     def assign(self, centres: Floats) -> int:
@@ -342,7 +332,9 @@ class Hamerly(Route):
         """Assign, and return the rows that changed with their former labels, chunk by chunk."""
         X, metric = self.problem.X, self.problem.metric
         centres = metric.embed(centres)
-        (find, row_cost), losses = self._finder(centres), self._losses(centres)
+        before = centres if self._centres is None else self._centres
+        losses = kernels.kmeans.assign.losses(metric.code, metric.p, before, centres)
+        find, row_cost = self._finder(centres)
 
         def part(a: int, b: int) -> tuple[int, Rows, Labels]:
             rows, labels, margins = np.empty(b - a, np.int64), self._labels[a:b], self._margins[a:b]
@@ -352,7 +344,7 @@ class Hamerly(Route):
             return len(rows), rows[:changed] + a, found[:changed].copy()
 
         # Chunks change no result here. Most rows are skipped, so a thread takes a few long ones.
-        shared_out = 2 * thread_count(self.problem.n_jobs) * CHUNK_WORK / len(X)
+        shared_out = min(2 * thread_count(self.problem.n_jobs) * CHUNK_WORK / len(X), 8 * row_cost)
         parts = map_chunks(part, len(X), max(row_cost, 8, shared_out), self.problem.n_jobs)
         self.run.distances += len(centres) * sum(looked_at for looked_at, _, _ in parts)
         self.run.distances -= self._coarse.spared() if self._coarse else 0
@@ -362,24 +354,19 @@ class Hamerly(Route):
     def _finder(self, centres: Floats) -> tuple[Find, float]:
         """Return the fastest way to labels and margins, and what it costs for a row."""
         X, metric = self.problem.X, self.problem.metric
-        cost = scan_cost(metric, centres)
-        if not Float32Screen.suits(metric, centres):
+        cost = self._scan_cost
+        if not self._is_screened or len(metric.directionless(centres)):
             return lambda first, rows: scan_margins(metric, X[first:], rows, centres), cost / 8
-        screen = functools.cache(lambda: Float32Screen.of(metric, centres))  # often not needed
+        screens: list[Float32Screen] = []  # often not needed
 
         def narrowly(first: int, rows: Rows) -> tuple[Labels, Floats]:
-            return screen().find(X[first:], rows)
+            if not screens:
+                screens.append(Float32Screen.of(metric, centres))
+            return screens[0].find(X[first:], rows)
 
         if self._coarse and (find := self._coarse.before(centres, narrowly)):
             return find, cost / 64
         return narrowly, cost / 32
-
-    def _losses(self, centres: Floats) -> Floats:
-        drift = self._drifts(self._centres, centres)
-        fastest = drift.argmax()
-        losses: Floats = drift + drift[fastest]
-        losses[fastest] = drift[fastest] + np.delete(drift, fastest).max(initial=0)
-        return np.append(losses, 0.0)
 
 
 class RunningMeans(Route):
@@ -390,19 +377,16 @@ class RunningMeans(Route):
 
     def _add(self, anchors: Floats, change: Floats) -> None:
         if self._moments is None:
-            self._moments, self._largest = Moments(anchors, change), change[:, -2:]
+            self._largest = np.zeros((len(anchors), 2))
         else:
-            self._moments = Moments(anchors, self._moments.sums + change)
-        self._largest = np.maximum(self._largest, self._moments.sums[:, -2:])
-        lost = self._largest[:, 0] > CANCELLATION * self._moments.scatter
-        if self.problem.weights is not None:  # unlike a count, a sum of weights is rounded
-            lost |= self._largest[:, 1] > CANCELLATION * self._moments.sizes
-        if lost.any():
+            change = change + self._moments.sums
+        self._moments, weighted = Moments(anchors, change), self.problem.weights is not None
+        if kernels.kmeans.centres.has_cancelled(change, self._largest, CANCELLATION, weighted):
             self._refresh()
 
     def _refresh(self) -> None:
         self._moments = Moments.of(self.problem, self.labels())
-        self._largest = self._moments.sums[:, -2:]
+        self._largest = self._moments.sums[:, -2:].copy()
 
     @property
     def moments(self) -> Moments:
@@ -431,7 +415,8 @@ class HamerlyWithMeans(RunningMeans, Hamerly):
             changes.clear()
             self._refresh()
         elif count:
-            rows, former = (np.concatenate(part) for part in zip(*changes, strict=True))
+            joined = map(np.concatenate, zip(*changes, strict=True))
+            rows, former = changes[0] if len(changes) == 1 else joined
             anchors = self._moments.anchors
-            self._add(anchors, transfer(self.problem, rows, former, self._labels[rows], anchors))
+            self._add(anchors, tally(self.problem, rows, self._labels[rows], anchors, former))
         return count

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from nearfield.cluster.problem import Problem
 from nearfield.parallel import CHUNK_WORK, checkpoint, map_chunks, map_items
 
 CACHED_CELLS = 50_000  # so many anchors' values, and their sums, stay in the second cache
+_NO_LABELS = np.empty(0, np.int32)
 
 
 def find_centres(problem: Problem, labels: Labels, centres: Floats, stale: Mask) -> Floats:
@@ -74,16 +75,11 @@ class Moments:
     def sizes(self) -> Floats:
         return self.sums[:, -1]
 
-    @cached_property
+    @property
     def shifts(self) -> Floats:
         """The way from each anchor to the mean."""
-        return self.sums[:, :-2] / np.where(self.sizes > 0, self.sizes, 1)[:, None]
-
-    @cached_property
-    def scatter(self) -> Floats:
-        """Each cluster's sum of squared distances from its mean."""
-        explained: Floats = (self.shifts * self.sums[:, :-2]).sum(axis=1)
-        return self.sums[:, -2] - explained
+        sizes = self.sums[:, -1:]
+        return self.sums[:, :-2] / np.where(sizes > 0, sizes, 1)
 
     def centres(self, problem: Problem, before: Floats) -> Floats:
         """Return the means. A cluster with no rows, or no mean direction, keeps its centre."""
@@ -94,14 +90,20 @@ class Moments:
 
     def squares_from(self, centres: Floats) -> float:
         """Return the sum of squared distances from the rows to their clusters' `centres`."""
-        gaps = np.square(self.anchors - centres + self.shifts).sum(axis=1)
-        return float((self.scatter + self.sizes * gaps).sum())
+        shifts = self.shifts
+        scatter = self.sums[:, -2] - (shifts * self.sums[:, :-2]).sum(axis=1)
+        gaps = np.square(self.anchors - centres + shifts).sum(axis=1)
+        return float((scatter + self.sizes * gaps).sum())
 
 
-def tally(problem: Problem, rows: Rows, labels: Labels, anchors: Floats) -> Floats:
-    """Return the `Moments.sums` of some rows, with one label for each."""
+def tally(
+    problem: Problem, rows: Rows, labels: Labels, anchors: Floats, former: Labels = _NO_LABELS
+) -> Floats:
+    """Return the `Moments.sums` of some labelled rows, less those under their `former` labels."""
     (k, columns), cost = anchors.shape, _cost(problem, 4)
     if is_sorted := anchors.size > CACHED_CELLS:  # a chunk then needs only a few clusters' sums
+        if len(former):
+            return tally(problem, rows, labels, anchors) - tally(problem, rows, former, anchors)
         order = np.argsort(labels.astype(np.int16), kind="stable")
         rows, labels, cost = rows[order], labels[order], columns + 2
 
@@ -110,7 +112,7 @@ def tally(problem: Problem, rows: Rows, labels: Labels, anchors: Floats) -> Floa
         own, out = slice(first, last + 1), np.zeros((last + 1 - first, columns + 2))
         numbers = labels[a:b] - first if first else labels[a:b]
         kernels.kmeans.centres.tally(
-            problem.X, problem.weights, rows[a:b], numbers, anchors[own], out
+            problem.X, problem.weights, rows[a:b], numbers, former[a:b], anchors[own], out
         )
         return own, out
 
@@ -118,20 +120,6 @@ def tally(problem: Problem, rows: Rows, labels: Labels, anchors: Floats) -> Floa
     for own, out in map_chunks(part, len(rows), cost, problem.n_jobs):
         sums[own] += out
     return sums
-
-
-def transfer(problem: Problem, rows: Rows, old: Labels, new: Labels, anchors: Floats) -> Floats:
-    """Return the change in `Moments.sums` when some rows change cluster.
-
-    Unless the sums are large, leaving is tallied as a second set of clusters, so that each row is
-    fetched from memory once.
-    """
-    if anchors.size > CACHED_CELLS:
-        return tally(problem, rows, new, anchors) - tally(problem, rows, old, anchors)
-    k = len(anchors)
-    labels = np.column_stack([new, old + np.int32(k)]).ravel()
-    sums = tally(problem, rows.repeat(2), labels, np.concatenate([anchors, anchors]))
-    return sums[:k] - sums[k:]
 
 
 def _extents(

@@ -190,7 +190,7 @@ class KMeans(Transformer):
 
         A row's `sample_weight` is how many times it counts. A row of weight 0 only gets a label.
         """
-        for _ in self.steps(X, sample_weight=sample_weight):
+        for _ in self._steps(X, None, sample_weight, is_watched=False):
             pass
         return self
 
@@ -202,6 +202,11 @@ class KMeans(Transformer):
         With several runs the steps are their outcomes, one "restart" each. To see inside one,
         give its number as `run`: that run alone is then made, and kept.
         """
+        return self._steps(X, run, sample_weight, is_watched=True)
+
+    def _steps(
+        self, X: ArrayLike, run: int | None, sample_weight: ArrayLike | None, *, is_watched: bool
+    ) -> Iterator[Step]:
         problem = self._problem(as_rows(X), sample_weight)
         given, entropy = self._given_centres(problem), seed_entropy(self.random_state)
         runs = self.run_count()
@@ -211,7 +216,9 @@ class KMeans(Transformer):
 
         def attempt(number: int) -> Steps[tuple[Outcome, Step]]:
             rng = np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=(number,)))
-            return self._run(Run(problem, rng), given)
+            return self._run(
+                Run(problem, rng, is_watched and (run is not None or runs == 1)), given
+            )
 
         if run is None and runs > 1:
             kept, outcome, done = yield from best_of([attempt(number) for number in range(runs)])

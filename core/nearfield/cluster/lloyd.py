@@ -6,40 +6,50 @@ from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.assignment import Hamerly, HamerlyWithMeans, Route
 from nearfield.cluster.cells import Filtering
 from nearfield.cluster.centres import find_centres
-from nearfield.cluster.nearest import is_large
+from nearfield.cluster.nearest import SCREEN_COLUMNS, is_large
 from nearfield.cluster.problem import Outcome, Problem, Run, Step, Steps, Stop
 from nearfield.kernels import codes
 from nearfield.messages import Message
 from nearfield.metrics import Claim
 from nearfield.parallel import checkpoint
 
+FEW_ROWS = 256  # so few, like points in the plane, take the plain route, which compiles soonest
+
 
 def fastest_route(run: Run) -> Route:
     """Return the fastest way to assign among those that the metric claims."""
     problem, metric = run.problem, run.problem.metric
-    if problem.medoids or not is_large(problem.X, problem.k):
-        return Route(run)
+    (rows, columns), large = problem.X.shape, is_large(problem.X, problem.k)
     if problem.uses_means and metric.claims(Claim.SQUARES | Claim.TRIANGLE):
-        few = problem.X.shape[1] <= codes.CELL_COLUMNS
-        return Filtering(run) if few else HamerlyWithMeans(run)
-    return Hamerly(run) if metric.claims(Claim.TRIANGLE) else Route(run)
+        if large and columns <= codes.CELL_COLUMNS:
+            return Filtering(run)
+        if large or (rows > FEW_ROWS and columns >= SCREEN_COLUMNS):
+            return HamerlyWithMeans(run)
+    bounded = large and metric.claims(Claim.TRIANGLE) and not problem.medoids
+    return Hamerly(run) if bounded else Route(run)
 
 
 def lloyd(route: Route, centres: Floats, max_iter: int) -> Steps[Outcome]:
     """Assign each row to its nearest centre, move each centre to its rows, and repeat."""
-    rule = StoppingRule(max_iter, route.problem.tol)
+    run, rule = route.run, StoppingRule(max_iter, route.problem.tol)
     while True:
-        route.run.round += 1
+        run.round += 1
         changed = route.assign(centres)
-        objective, full = route.objective(centres), bool(route.sizes().all())
-        yield _assign_step(route, centres, objective, changed if rule.moves else None)
+        full = np.count_nonzero(route.sizes()) == len(centres)
+        objective = route.objective(centres) if run.is_watched or route.problem.tol else np.nan
+        if run.is_watched:
+            yield _assign_step(route, centres, objective, changed if rule.moves else None)
 
         if stop := rule.reason(centres, objective, changed, full):
             break
 
-        move = _move_step(route, centres) if full else _rescue_step(route, centres)
-        centres = move.centres
-        yield move
+        if not full:
+            yield (step := _rescue_step(route, centres))
+            centres = step.centres
+            continue
+        before, centres = centres, route.move(centres)
+        if run.is_watched:
+            yield _move_step(route, before, centres)
 
     centres = yield from fill_empty(route, centres)
     return Outcome(centres, route.labels().copy(), route.objective(centres), rule.moves, stop)
@@ -131,8 +141,7 @@ def _assign_step(route: Route, centres: Floats, objective: float, changed: int |
     )
 
 
-def _move_step(route: Route, centres: Floats) -> Step:
-    moved = route.move(centres)
+def _move_step(route: Route, centres: Floats, moved: Floats) -> Step:
     return route.run.step(
         "move",
         Message("Round {round}, move", round=route.run.round),

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Rows, aligned_zeros, as_floats
+from nearfield.arrays import Floats, Labels, Number, Rows, aligned_zeros, as_floats
 from nearfield.kernels import codes
-from nearfield.metrics import Claim, Metric
+from nearfield.metrics import Claim, Float32Frame, Metric
 from nearfield.parallel import map_chunks
 
 SMALL_WORK = 3_000_000  # under about a millisecond a round, a faster route is not worth compiling
@@ -34,7 +34,7 @@ def nearest_centres(
         found[metric.directionless(part)] = 0  # such a row ties with every centre
         labels[start:stop] = found
 
-    map_chunks(label, len(X), scan_cost(metric, centres), n_jobs)
+    map_chunks(label, len(X), scan_cost(metric, *centres.shape), n_jobs)
     return labels
 
 
@@ -106,9 +106,9 @@ def distance_cost(metric: Metric, columns: int) -> int:
     return (columns + 4) * (30 if metric.is_slow else 2)
 
 
-def scan_cost(metric: Metric, centres: Floats) -> float:
+def scan_cost(metric: Metric, k: int, columns: int) -> float:
     """Return the operations that `scan` spends on a row."""
-    return distance_cost(metric, centres.shape[1]) * (2 + len(centres) / 16)
+    return distance_cost(metric, columns) * (2 + k / 16)
 
 
 def scan(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> Nearest:
@@ -138,7 +138,7 @@ def scan_all(metric: Metric, X: Floats, centres: Floats, n_jobs: int | None = No
         part = scan(metric, X, np.arange(a, b), centres)
         whole.labels[a:b], whole.near[a:b], whole.second[a:b] = part.labels, part.near, part.second
 
-    map_chunks(fill, len(X), scan_cost(metric, centres), n_jobs)
+    map_chunks(fill, len(X), scan_cost(metric, *centres.shape), n_jobs)
     return whole
 
 
@@ -175,8 +175,7 @@ class Float32Screen:
 
     metric: Metric
     centres: Floats
-    origin: Floats
-    scale: float
+    frame: Float32Frame
     weights: NDArray[np.float32]
 
     @staticmethod
@@ -189,21 +188,16 @@ class Float32Screen:
 
     @classmethod
     def of(cls, metric: Metric, centres: Floats) -> Self:
-        k, columns = centres.shape
-        origin = np.sort(centres, axis=0)[k // 2]  # the median: a far group does not drag it away
-        scale = 1 / max(float(np.abs(centres - origin).max()), 1e-140)
-        narrow = ((centres - origin) * scale).astype(np.float32)
-        weights = np.zeros((k + -k % 4, columns + 1), np.float32)
-        weights[:k, :columns] = -2 * narrow
-        weights[:k, columns] = np.square(narrow, dtype=np.float64).sum(axis=1)
-        weights[k:, columns] = np.inf
-        return cls(metric, centres, origin, scale, weights)
+        frame = Float32Frame.of(centres)
+        values, norms = frame.narrow(centres, multiple=4)
+        weights = np.concatenate([-2 * values.reshape(len(norms), -1), norms[:, None]], axis=1)
+        return cls(metric, centres, frame, weights)
 
     def find(self, X: Floats, rows: Rows) -> tuple[Labels, Floats]:
         """Do as `scan_margins` does, which is left only the rows that the screen cannot prove."""
         labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
-        kernels.kmeans.screen.screen(
-            X, rows, self.origin, self.scale, self.weights, labels, margins
+        kernels.screen.nearest_centres(
+            X, rows, self.frame.origin, self.frame.scale, self.weights, labels, margins
         )
         if len(unsure := np.flatnonzero(~(margins > 0))):
             labels[unsure], margins[unsure] = scan_margins(
@@ -212,16 +206,22 @@ class Float32Screen:
         return labels, margins
 
 
+def tiled(X: Floats, dtype: type[Number]) -> NDArray[Number]:
+    """Return the rows as `[tile, column, lane]`, padded with zeros."""
+    whole, columns = len(X) // codes.TILE, X.shape[1]
+    tiles = aligned_zeros((-(-len(X) // codes.TILE), columns, codes.TILE), dtype)
+    by_row, rest = tiles.transpose(0, 2, 1), X[whole * codes.TILE :]
+    by_row[:whole] = X[: whole * codes.TILE].reshape(whole, codes.TILE, columns)
+    by_row[whole:, : len(rest)] = rest
+    return tiles
+
+
 class TiledRows:
     """Rows that will be measured from many places, stored as the vector kernels read them."""
 
     def __init__(self, metric: Metric, X: Floats) -> None:
         self.metric, self.X = metric, X
-        whole, columns = len(X) // codes.TILE, X.shape[1]
-        self.tiles = aligned_zeros((-(-len(X) // codes.TILE), columns, codes.TILE), np.float64)
-        by_row, rest = self.tiles.transpose(0, 2, 1), X[whole * codes.TILE :]
-        by_row[:whole] = X[: whole * codes.TILE].reshape(whole, codes.TILE, columns)
-        by_row[whole:, : len(rest)] = rest
+        self.tiles = tiled(X, np.float64)
 
     def rdists(self, places: Floats, n_jobs: int | None = 1) -> Floats:
         """Return the reduced distances as `[place, row]`, with the same bits as `scan` gives."""

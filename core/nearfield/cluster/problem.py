@@ -254,6 +254,7 @@ class Run:
 
     problem: Problem
     rng: np.random.Generator
+    is_watched: bool = False  # otherwise a round need not describe itself, which takes as long
     round: int = 0
     distances: int = 0
     spins: Floats = field(default_factory=lambda: np.empty(0))  # of the latest `draw`, from 0 to 1

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from nearfield.kernels import neighbors as neighbors
     from nearfield.kernels import regions as regions
     from nearfield.kernels import regression as regression
+    from nearfield.kernels import screen as screen
     from nearfield.kernels import text as text
     from nearfield.kernels import tiles as tiles
     from nearfield.kernels import vectors as vectors

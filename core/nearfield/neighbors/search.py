@@ -12,12 +12,13 @@ from nearfield import kernels
 from nearfield.arrays import Floats, Rows
 from nearfield.kernels.neighbors.types import BLOCK, PADDING, NarrowRows, PendingRows
 from nearfield.messages import InputError
-from nearfield.metrics import Claim, Metric, with_bounds
+from nearfield.metrics import Claim, Float32Frame, Metric, with_bounds
 from nearfield.parallel import CHUNK_WORK, checkpoint, map_chunks
 
 Outcome = TypeVar("Outcome")
 
 NO_ROW = np.iinfo(np.int64).max  # fills a shortlist's empty places, and leaves no row out
+_BATCH = 96  # queries that share a pass over the rows, so that memory is not the limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,10 +103,6 @@ class Search(ABC):
 # Brute force: every query against every row.
 
 
-_BATCH = 96  # queries that share a pass over the rows, so that memory is not the limit
-_SAMPLE = 255  # rows from which the screen takes its centre and scale
-
-
 def brute_force(X: Floats, metric: Metric) -> Search:
     if metric.claims(Claim.SQUARES):
         return ScreenedSearch(X, metric)
@@ -164,12 +161,7 @@ class ScreenedSearch(Search):
 
     def __init__(self, X: Floats, metric: Metric) -> None:
         super().__init__(X, metric)
-        # Medians, so that a few far rows cannot take float32's precision from all the others.
-        sample = X[:: len(X) // _SAMPLE + 1]
-        self._centre = np.sort(sample, axis=0)[len(sample) // 2]
-        sizes = np.sort(np.abs(sample - self._centre).max(axis=1))
-        typical = sizes[len(sizes) // 2] or sizes[-1] or 1.0
-        self._scale = 1 / max(float(typical), 1e-100)
+        self._frame = Float32Frame.of(X)
         self._screen = self._narrowed(X, kernels.neighbors.screen.TILE)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -179,18 +171,9 @@ class ScreenedSearch(Search):
         return _batch_cost(self.X, k)
 
     def _narrowed(self, X: Floats, tile: int) -> NarrowRows:
-        tiles, width = -(-len(X) // tile), X.shape[1]
-        values = np.zeros(tiles * tile * width, np.float32)
-        norms = np.full(tiles * tile, np.inf, np.float32)
-
-        def narrow(first: int, last: int) -> None:
-            start, stop = first * tile, last * tile
-            part = NarrowRows(values[start * width :], norms[start:])
-            kernels.neighbors.screen.narrow(X[start:stop], self._centre, self._scale, tile, part)
-
-        map_chunks(narrow, tiles, tile * width, 1)
-        norms[self.metric.directionless(X)] = -np.inf  # such a row's distance is no squared gap
-        return NarrowRows(values, norms)
+        narrow = self._frame.narrow(X, tile)
+        narrow.norms[self.metric.directionless(X)] = -np.inf  # their distance is no squared gap
+        return narrow
 
     def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         module = kernels.neighbors.screen
@@ -207,6 +190,6 @@ class ScreenedSearch(Search):
         spare = np.empty(shape[1] + PADDING)
         for start, stop in _slabs(len(self.X), module.TILE, 20 * CHUNK_WORK / Q.size):
             module.search(
-                self.metric.code, self.X, self._screen, self._scale, start, stop, Q, doubled, norms,
-                left_out, rdists, rows, pending, scores, spare,
+                self.metric.code, self.X, self._screen, self._frame.scale, start, stop, Q, doubled,
+                norms, left_out, rdists, rows, pending, scores, spare,
             )  # fmt: skip

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nearfield import KMeans
-from nearfield.cluster import assignment
 from nearfield.cluster.assignment import HamerlyWithMeans, Int16Screen, Lattice
 from nearfield.cluster.nearest import Float32Screen
 from nearfield.kernels.codes import REACH
+from nearfield.kernels.kmeans.lattice import snap
 from nearfield.kernels.vectors import HAS_PAIRS
 from nearfield.metrics import Metric
 from tests.core.cluster.slow_kmeans import blobs
@@ -20,27 +20,22 @@ pytestmark = pytest.mark.skipif(not HAS_PAIRS, reason="this processor does not u
 EUCLIDEAN = Metric.named("euclidean")
 
 
-@pytest.fixture
-def at_any_size(monkeypatch):
-    monkeypatch.setattr(assignment, "LEAST_WORK", 0)
-
-
-def checked_leads(grid, X, centres):
-    """Return the screen's leads and the true ones, once every proof is found to be right."""
-    labels, leads = grid.find(grid.weights(centres), 0, np.arange(len(X)))
-    distances, proven = slow_distances(X, centres), leads > 0
+def checked_margins(grid, X, centres):
+    """Return the screen's margins and the true ones, once every proof is found to be right."""
+    labels, margins = grid.screen(centres)(0, np.arange(len(X)))
+    distances, proven = slow_distances(X, centres), margins > 0
     true = np.diff(np.sort(distances)[:, :2])[:, 0]
     assert np.array_equal(labels[proven], distances.argmin(axis=1)[proven])
-    assert (leads[proven] <= true[proven]).all()
-    return leads, true
+    assert (margins[proven] <= true[proven]).all()
+    return margins, true
 
 
 def unit_lattice(X):
-    origin = np.zeros(X.shape[1])
-    return Lattice(origin, 1.0, assignment._snap(X, origin, 1.0, 1))
+    origin, points = np.zeros(X.shape[1]), np.zeros_like(Lattice.of(X, 1).points)
+    snap(X, origin, 1.0, points)
+    return Lattice(origin, 1.0, points)
 
 
-@pytest.mark.usefixtures("at_any_size")
 @pytest.mark.parametrize("shape", AWKWARD)
 @pytest.mark.parametrize("name", ["euclidean", "cosine"])
 @pytest.mark.parametrize("columns", [4, 21])
@@ -50,18 +45,28 @@ def test_the_route_assigns_as_lloyd(columns, name, shape):
 
 
 @given(st.integers(3, 70), st.integers(2, 19), seeds)
-def test_leads_are_close_under_the_true_ones(columns, k, seed):
+def test_margins_are_close_under_the_true_ones(columns, k, seed):
     X = blobs(203, columns, 5, seed, spread=1)
-    leads, true = checked_leads(Lattice.of(X, 1), X, X[:k].copy())
-    assert np.median(leads / true) > 0.9
+    margins, true = checked_margins(Lattice.of(X, 1), X, X[:k].copy())
+    assert np.median(margins / true) > 0.9
 
 
 @pytest.mark.parametrize("columns", [4, 25, 400])
-def test_the_bound_holds_where_every_rounding_misleads(columns):
-    """On the diagonal, the row and both centres round towards a larger lead."""
-    X, centres = np.full((1, columns), 0.499), np.outer([-1000.499, 1499.501], np.ones(columns))
-    leads, true = checked_leads(unit_lattice(X), X, centres)
-    assert 0 < true[0] - leads[0] < 2
+def test_the_bound_holds_where_every_rounding_mismargins(columns):
+    """On the diagonal, the row and both centres round towards a larger margin."""
+    far = REACH * 0.9 // columns**0.5  # so far out that the centres get no finer lattice
+    X, centres = np.full((1, columns), 0.499), np.outer([-1000.499, far - 0.499], np.ones(columns))
+    margins, true = checked_margins(unit_lattice(X), X, centres)
+    assert 0 < true[0] - margins[0] < 2
+
+
+@given(st.integers(3, 200), st.floats(1, 3_000), seeds)
+def test_the_finer_bound_holds_for_centres_near_the_origin(columns, size, seed):
+    """Every coordinate of every row is rounded by almost a half."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(300, columns)) * np.geomspace(1, 15_000, 300)[:, None] / columns**0.5
+    X = np.round(X) + rng.choice([-0.499, 0.499], X.shape)
+    checked_margins(unit_lattice(X), X, rng.normal(size=(5, columns)) * size / columns**0.5)
 
 
 @given(st.integers(3, 30), seeds)
@@ -72,10 +77,10 @@ def test_nothing_overflows_at_the_edge_or_beyond(columns, seed):
     centres = np.array([X[1], -X[1], X[0]])
     X[200:] *= np.geomspace(1.001, 1e6, 200)[:, None]
     grid = unit_lattice(X)
-    leads, _ = checked_leads(grid, X, centres)
-    assert (leads[:200] > 0).any()
-    assert not (leads[200:] > 0).any()
-    assert grid.weights(X[199:201]) is None
+    margins, _ = checked_margins(grid, X, centres)
+    assert (margins[:200] > 0).any()
+    assert not (margins[200:] > 0).any()
+    assert grid.screen(X[199:201]) is None
 
 
 @pytest.mark.parametrize(("shape", "pays"), [("plain", True), ("far group", False)])
@@ -90,8 +95,9 @@ def test_the_lattice_is_dropped_where_it_proves_too_little(shape, pays):
 
 def test_a_fit_is_the_same_with_it_or_without_on_any_threads(monkeypatch):
     X = blobs(20_000, 12, 9, spread=1.5)
-    plain = KMeans(11, random_state=0, refine=False).fit(X)
-    monkeypatch.setattr(assignment, "LEAST_WORK", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(Int16Screen, "suits", lambda _: False)
+        plain = KMeans(11, random_state=0, refine=False).fit(X)
     for n_jobs in 1, 3:
         model = KMeans(11, random_state=0, refine=False, n_jobs=n_jobs).fit(X)
         assert np.array_equal(model.labels_, plain.labels_)

@@ -113,7 +113,7 @@ def test_the_largest_k_is_refined_within_a_bound():
 
 @pytest.mark.parametrize("is_stuck", [False, True])
 def test_a_dear_search_is_made_only_where_a_cluster_stands_out(monkeypatch, is_stuck):
-    monkeypatch.setattr(refinement, "FEWEST_ASSIGNMENTS", 10**9)
+    monkeypatch.setattr(refinement, "DEAR_PASS", 0)
     X = np.vstack(CORNERS[:, None] + np.random.default_rng(0).normal(size=(10_000, 2)))
     start = [X[0], [-6, 4], X[1], CORNERS[3]] if is_stuck else CORNERS
     steps = list(KMeans(4, init=start, random_state=0).steps(X))
@@ -123,7 +123,7 @@ def test_a_dear_search_is_made_only_where_a_cluster_stands_out(monkeypatch, is_s
 
 
 def test_a_stuck_start_is_mended_even_where_no_trial_is_affordable(monkeypatch):
-    monkeypatch.setattr(refinement, "MOST_WORK", 1)
+    monkeypatch.setattr(refinement, "MOST_SWAP_WORK", 1)
     model = KMeans(4, init=STUCK, metric="minkowski", p=3, random_state=0).fit(FOUR)
     assert centroid_index(model.cluster_centers_, CORNERS) == 0
 

@@ -110,14 +110,14 @@ def test_nearest_centres_are_the_first_least_of_all_distances(metric, shape, col
 
 
 @pytest.mark.parametrize("shape", ["plain", "offset", "far group", "beyond float32"])
-def test_the_screen_bounds_each_lead_from_below(shape):
+def test_the_screen_bounds_each_margin_from_below(shape):
     X, metric = AWKWARD[shape](blobs(500, 40, 5, spread=1)), Metric.named("euclidean")
-    labels, leads = Float32Screen.of(metric, X[:10].copy()).find(X, np.arange(len(X)))
+    labels, margins = Float32Screen.of(metric, X[:10].copy()).find(X, np.arange(len(X)))
     distances = slow_distances(X, X[:10])
     true = np.diff(np.sort(distances)[:, :2])[:, 0]
     assert np.array_equal(labels, distances.argmin(axis=1))
-    assert (leads <= true).all()
-    assert np.median(leads / true) > 0.99
+    assert (margins <= true).all()
+    assert np.median(margins / true) > 0.99
 
 
 def test_rows_beyond_the_screens_range_are_decided_exactly():

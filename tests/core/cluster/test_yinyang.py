@@ -33,7 +33,7 @@ def test_the_route_assigns_as_lloyd(columns, k, name, shape):
 
 @pytest.mark.parametrize("crowded", [1, 16, 1000])
 @pytest.mark.parametrize("k", [40, 200])
-def test_leads_hold_as_centres_wander_and_rows_sit_rounds_out(monkeypatch, k, crowded):
+def test_margins_hold_as_centres_wander_and_rows_sit_rounds_out(monkeypatch, k, crowded):
     monkeypatch.setattr(assignment, "CROWDED", crowded)
     rng, X = np.random.default_rng(0), blobs(600, 130, 30, spread=0.5)
     X[7] *= 50  # beyond the lattice
@@ -45,11 +45,11 @@ def test_leads_hold_as_centres_wander_and_rows_sit_rounds_out(monkeypatch, k, cr
             left += list(first + rows)
             return 0, 0.0
 
-        labels, leads = screen.before(centres, finer)(3, rows)
-        distances, proven = EUCLIDEAN.pairwise(X[3 + rows], centres), leads > 0
+        labels, margins = screen.before(centres, finer)(3, rows)
+        distances, proven = EUCLIDEAN.pairwise(X[3 + rows], centres), margins > 0
         assert set(left) <= {7}
         assert np.array_equal(labels[proven], distances.argmin(axis=1)[proven])
-        assert (leads <= np.diff(np.sort(distances)[:, :2])[:, 0]).all()
+        assert (margins <= np.diff(np.sort(distances)[:, :2])[:, 0]).all()
         # Straight at a row or away from it, where the triangle inequality has nothing to spare.
         steps = rng.uniform(-0.02, 0.05, (k, 1)) * (rng.random((k, 1)) < 0.5)
         centres = centres + steps * (X[20] - centres)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
-from nearfield.kernels.codes import MANHATTAN
+from nearfield.kernels.codes import COSINE, MANHATTAN
 from nearfield.kernels.distance import rdist, span, squared
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.vectors import lowest_bit, signed, unsigned
@@ -47,6 +47,40 @@ def drifts(code: int, p: float, before: Floats, after: Floats, out: Floats) -> N
     """Bound from above how far each centre moved."""
     for j in range(len(out)):
         out[j] = above(span(code, p, rdist(code, p, before, j, after, j)))
+
+
+@kernel
+def losses(code: int, p: float, before: Floats, after: Floats) -> Floats:
+    """Bound what each cluster's margins lose: its drift, plus the largest among the others."""
+    out, largest, second = np.zeros(len(after) + 1), 0.0, 0.0
+    for j in range(len(after)):
+        out[j] = above(span(code, p, rdist(code, p, before, j, after, j)))
+        largest, second = max(largest, out[j]), max(second, min(largest, out[j]))
+    for j in range(len(after)):
+        out[j] += second if out[j] == largest else largest
+    return out
+
+
+@kernel
+def settle_doubts(
+    code: int, X: Floats, rows: Rows, centres: Floats, labels: Labels, margins: Floats, most: int
+) -> int:
+    """Count the rows that a screen left unproven. If there are at `most` so many, decide them."""
+    count = 0
+    for i in range(len(rows)):
+        count += not margins[i] > 0
+    for i in range(len(rows) if 0 < count <= most else 0):
+        if margins[i] > 0:
+            continue
+        near = second = np.inf
+        for j in range(len(centres)):
+            square = squared(X, rows[i], centres, j)
+            found = square / 2 if code == COSINE else square
+            if found < near:
+                labels[i] = j
+            near, second = min(near, found), min(second, max(near, found))
+        margins[i] = below(span(code, 2.0, second)) - above(span(code, 2.0, near))
+    return count
 
 
 @kernel

@@ -5,7 +5,7 @@ import math
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.tiles import fetch_rows
-from nearfield.kernels.vectors import LANES64, lane, load, signed, splat, store, unsigned
+from nearfield.kernels.vectors import LANES64, load, signed, splat, store, total, unsigned
 
 
 @inline
@@ -14,33 +14,64 @@ def weight_of(weights: Floats | None, i: int) -> float:
     return 1.0 if weights is None else weights[i]
 
 
+@inline
+def _add_row(X: Floats, row: int, weight: float, anchors: Floats, j: int, out: Floats) -> None:
+    columns, square = X.shape[1], 0.0
+    whole = columns - columns % LANES64
+    if whole:
+        squares = splat(0.0)
+        for column in range(0, whole, LANES64):
+            at = j * (columns + 2) + column
+            offsets = load(X, row * columns + column) - load(anchors, j * columns + column)
+            store(out, at, load(out, at) + splat(weight) * offsets)
+            squares += offsets * offsets
+        square = total(squares)
+    i, own = unsigned(row), unsigned(j)
+    for column in range(unsigned(whole), unsigned(columns)):
+        offset = X[i, column] - anchors[own, column]
+        out[own, column] += weight * offset
+        square += offset * offset
+    out[own, columns] += weight * square
+    out[own, columns + 1] += weight
+
+
 @kernel
 def tally(
-    X: Floats, weights: Floats | None, rows: Rows, labels: Labels, anchors: Floats, out: Floats
+    X: Floats,
+    weights: Floats | None,
+    rows: Rows,
+    labels: Labels,
+    former: Labels,
+    anchors: Floats,
+    out: Floats,
 ) -> None:
-    """Add to `out[labels[i]]` each listed row's weight times its offset, that squared, and 1."""
-    columns = X.shape[1]
-    whole = columns - columns % LANES64
+    """Add to `out[labels[i]]` each listed row's weight times its offset, that squared, and 1.
+
+    Unless `former` is empty, take the like from `out[former[i]]`.
+    """
     for i in range(len(rows)):
-        row, j, square = rows[i], signed(labels[i]), 0.0
-        weight = weight_of(weights, unsigned(row))
-        if whole:
+        weight = weight_of(weights, unsigned(rows[i]))
+        if X.shape[1] >= LANES64:
             fetch_rows(X, rows, i + 8, i + 9)
-            squares = splat(0.0)
-            for column in range(0, whole, LANES64):
-                at = j * (columns + 2) + column
-                offsets = load(X, row * columns + column) - load(anchors, j * columns + column)
-                store(out, at, load(out, at) + splat(weight) * offsets)
-                squares += offsets * offsets
-            for part in range(LANES64):
-                square += lane(squares, part)
-        row, j = unsigned(row), unsigned(j)
-        for column in range(unsigned(whole), unsigned(columns)):
-            offset = X[row, column] - anchors[j, column]
-            out[j, column] += weight * offset
-            square += offset * offset
-        out[j, columns] += weight * square
-        out[j, columns + 1] += weight
+        _add_row(X, rows[i], weight, anchors, signed(labels[i]), out)
+        if len(former):
+            _add_row(X, rows[i], -weight, anchors, signed(former[i]), out)
+
+
+@kernel
+def has_cancelled(sums: Floats, largest: Floats, limit: float, weighted: bool) -> bool:
+    """Raise `largest` to each cluster's squares and size. Say if either fell by the factor `limit`.
+
+    The squares are held against the scatter. Unlike a sum of weights, a count loses nothing.
+    """
+    columns, lost = sums.shape[1] - 2, False
+    for j in range(len(sums)):
+        scatter, size = sums[j, columns], sums[j, columns + 1]
+        largest[j, 0], largest[j, 1] = max(largest[j, 0], scatter), max(largest[j, 1], size)
+        for column in range(columns if size > 0 else 0):
+            scatter -= sums[j, column] / size * sums[j, column]
+        lost |= largest[j, 0] > limit * scatter or (weighted and largest[j, 1] > limit * size)
+    return lost
 
 
 @kernel

@@ -1,8 +1,13 @@
 """The int16 screen: nearest centres among rows and centres that are rounded to whole numbers.
 
 Such rows are a quarter of the size, and multiply twice as fast as float32. Within `REACH` of the
-origin their dot products are exact in int32. Rounding moves a point by at most √columns / 2, so it
-moves a distance by at most √columns, and the difference of two distances by twice that.
+origin their dot products are exact in int32. Rounding moves a row by at most e = √columns / 2.
+Centres near the origin go on a lattice that is m times as fine, and move by at most e / m.
+
+A margin is D_b − D_a, for the distances to two centres that are at most S apart. As the row moves,
+it changes at a rate of at most 2 min(1, S / (D_a + D_b)), by the Dunkl–Williams inequality. So
+
+    error ≤ 2e / m + 2e · min(1, S / (D_a + D_b − 2e)).
 """
 
 import math
@@ -13,7 +18,7 @@ from numpy.typing import NDArray
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import REACH
 from nearfield.kernels.jit import borrowing, kernel
-from nearfield.kernels.kmeans.screen import WIDTH, two_least
+from nearfield.kernels.screen import WIDTH, two_least
 from nearfield.kernels.vectors import (
     LANES32,
     fma,
@@ -21,6 +26,7 @@ from nearfield.kernels.vectors import (
     load_across,
     maximum,
     minimum,
+    signed,
     splat,
     sqrt,
     store,
@@ -49,27 +55,55 @@ def snap(X: Floats, origin: Floats, scale: float, out: NDArray[np.int16]) -> Non
                 out[i, column] = 0 if column else _LOST
 
 
-@borrowing
+@kernel
+def place(
+    centres: Floats, origin: Floats, scale: float, finest: float, weights: NDArray[np.int32]
+) -> tuple[float, float]:
+    """Fill the zeroed `weights`. Return m, or 0 if a centre is out of reach, and S.
+
+    `weights[j]` is −mc in pairs and then ⌊m |c|² / 2⌋, padded to a multiple of four centres.
+    """
+    (k, columns), shorts, radius = centres.shape, weights.view(np.int16), 0.0
+    for j in range(k):
+        square = 0.0
+        for column in range(columns):
+            square += ((centres[j, column] - origin[column]) * scale) ** 2
+        radius = max(radius, math.sqrt(square) + math.sqrt(columns) / 2)
+    if not radius < REACH:
+        return 0.0, 0.0
+    m = 2.0 ** math.floor(math.log2(min(REACH / radius, finest)))
+    for j in range(k):
+        square = 0.0
+        for column in range(columns):
+            whole = np.rint((centres[j, column] - origin[column]) * scale * m)
+            shorts[j, column], square = -whole, square + whole * whole
+        weights[j, -1] = square / (2 * m)
+    for j in range(k, len(weights)):
+        weights[j, -1] = 2**31 - 1
+    return m, 2 * radius
+
+
 @kernel
 def screen(
     points: Rows,
     rows: Rows,
     scale: float,
     weights: NDArray[np.int32],
+    m: float,
+    spread: float,
     labels: Labels,
     margins: Floats,
-    starts: Rows,
-    tile: NDArray[np.int32],
-    found: NDArray[np.float32],
 ) -> None:
-    """Do as the float32 screen does, for `points` from `snap` that are viewed as int64.
-
-    `weights[j]` is −c in pairs and then ⌊|c|² / 2⌋, padded to a multiple of four centres.
-    """
+    """Do as the float32 screen does, for `points` from `snap` that are viewed as int64."""
     pairs, unit = weights.shape[1] - 1, 1 / scale
+    starts, found = np.empty(WIDTH, np.int64), np.empty((2, WIDTH), np.float32)
+    room = np.empty((2 * points.shape[1] + 1) * WIDTH, np.int32)
+    tile = room[-signed(room.ctypes.data) % 64 // 4 :]  # on a cache line
+    twice_e = math.sqrt(2 * pairs)
     # The extra 1 is far more than the roots' rounding, or that of the exact distances.
-    error = splat(np.float32(2 * math.sqrt(2 * pairs) + 1))
-    blur, two, far = splat(np.float32(BLUR)), splat(np.float32(2)), splat(np.int32(2**31 - 1))
+    fixed, moving = splat(np.float32(twice_e / m + 1)), splat(np.float32(twice_e * spread))
+    apart, shortfall = splat(np.float32(spread)), splat(np.float32(twice_e + math.sqrt(2 * BLUR)))
+    blur, two, far = splat(np.float32(BLUR)), splat(np.float32(2 / m)), splat(np.int32(2**31 - 1))
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
         for lane in range(WIDTH):
@@ -88,6 +122,7 @@ def screen(
                 square = fma(a, a, square)
             least = sqrt(fma(to_float(second), two, to_float(square) - blur))
             most = sqrt(fma(to_float(near), two, to_float(square) + blur))
+            error = fixed + moving / maximum(least + most - shortfall, apart)
             margin = where_less(
                 square, splat(np.int32(REACH**2)), least - most - error, splat(np.float32(0))
             )

@@ -65,7 +65,8 @@ def least_changes(
 ) -> None:
     """Do as `changes` does in float32, with squared distances from dot products, or their roots.
 
-    `tile[:, c]` is −2c and then |c|² for each candidate. `X` is padded to a multiple of four rows.
+    `tile[:, c]` is −2c and then its norm for each candidate. `X` is padded to a multiple of four
+    rows.
     """
     columns, shared = X.shape[1], (out.shape[0] - 1) * TILE
     for first in range(0, TILE, 2 * LANES32):

@@ -16,7 +16,7 @@ from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import REACH
 from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.kmeans.lattice import BLUR
-from nearfield.kernels.kmeans.screen import WIDTH
+from nearfield.kernels.screen import WIDTH
 from nearfield.kernels.shorts import (
     bits_under,
     least_short,

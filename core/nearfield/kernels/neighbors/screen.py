@@ -1,10 +1,7 @@
 """Brute-force Euclidean search that screens in float32 and confirms in float64.
 
-With rows x and a query q centred and scaled, a row's score is |x|² − 2 q·x, so its squared
-distance is the score plus |q|². Narrowing and a float32 sum over d columns err by less than
-(2d + 12) × 2⁻²⁴ × (|x|² + |q|²). The stored norms are short by `_tolerance`, which exceeds that
-factor, so a score plus the query's norm is under the true value, and adding twice the tolerance
-puts it over.
+A row x scores n(x) − 2 q·x for a query q, so adding n(q) bounds their squared distance from below,
+as `kernels.screen` shows.
 """
 
 from typing import Any
@@ -17,6 +14,7 @@ from nearfield.kernels.distance import rdist
 from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.shortlist import offer, select
 from nearfield.kernels.neighbors.types import NarrowRows, PendingRows
+from nearfield.kernels.screen import FLOOR, tolerance
 from nearfield.kernels.vectors import (
     LANES32,
     fma,
@@ -30,31 +28,6 @@ from nearfield.kernels.vectors import (
 
 # 4 queries × 3 vectors of sums, the 3 vectors of rows and one query value fill 16 registers.
 TILE, GROUP = 3 * LANES32, 4
-_LONGEST = 1e30  # a squared length past this could overflow float32 in a sum
-_FLOOR = 1e-30  # above all that the float32 sums can lose by underflow
-
-
-@inline
-def _tolerance(columns: int) -> float:
-    return (2 * columns + 24) * 2.0**-24
-
-
-@borrowing
-@kernel
-def narrow(X: Floats, centre: Floats, scale: float, tile: int, out: NarrowRows) -> None:
-    """Store rows in column-major tiles. One that is too long for float32 always passes."""
-    columns = X.shape[1]
-    for i in range(len(X)):
-        first, norm = i // tile * tile * columns + i % tile, 0.0
-        for column in range(columns):
-            value = (X[i, column] - centre[column]) * scale
-            out.values[first + column * tile] = value
-            norm += value * value
-        out.norms[i] = norm * (1 - _tolerance(columns)) - _FLOOR
-        if norm > _LONGEST:
-            out.norms[i] = -np.inf
-            for column in range(columns):
-                out.values[first + column * tile] = 0.0
 
 
 @inline
@@ -141,13 +114,13 @@ def sift(
 
 @inline
 def _tighten(
-    norms: Any, own: float, tolerance: float, pending: PendingRows, i: int, k: int, spare: Floats
+    norms: Any, own: float, slack: float, pending: PendingRows, i: int, k: int, spare: Floats
 ) -> None:
     """Lower a query's limit to the k-th least upper bound, and drop the rows that then fail."""
     count, kept = pending.counts[i], 0
     for j in range(count):
         norm = norms[pending.rows[i, j]]
-        spare[j] = np.inf if norm == -np.inf else pending.scores[i, j] + tolerance * (norm + own)
+        spare[j] = np.inf if norm == -np.inf else pending.scores[i, j] + slack * (norm + own)
     limit = min(pending.limits[i], _above(select(spare, count, k - 1)))
     for j in range(count):
         pending.rows[i, kept], pending.scores[i, kept] = pending.rows[i, j], pending.scores[i, j]
@@ -158,7 +131,7 @@ def _tighten(
 @inline
 def _above(value: float) -> Any:
     """Return a float32 that exceeds `value` by more than the floors taken off the norms."""
-    return np.float32(value + abs(value) * 2.0**-22 + 8 * _FLOOR)
+    return np.float32(value + abs(value) * 2.0**-22 + 8 * FLOOR)
 
 
 @borrowing
@@ -182,7 +155,7 @@ def search(
 ) -> None:
     """Screen rows `start` to `stop` for every query. After the last row, fill the shortlists."""
     k, room = rdists.shape[1], pending.rows.shape[1] - TILE
-    tolerance = 2.1 * _tolerance(X.shape[1])
+    slack = 2.1 * tolerance(X.shape[1])
     while start < stop:
         start = sift(screen, start, stop, doubled, left_out, pending, scores)
         for i in range(len(Q)):
@@ -190,7 +163,7 @@ def search(
             if pending.counts[i] < room and not last:
                 continue
             if pending.counts[i] > k and own > -np.inf:
-                _tighten(screen.norms, own, tolerance, pending, i, k, spare)
+                _tighten(screen.norms, own, slack, pending, i, k, spare)
             if 2 * pending.counts[i] < k + room and not last:
                 continue
             for j in range(pending.counts[i]):

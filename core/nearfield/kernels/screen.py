@@ -1,9 +1,13 @@
-"""The float32 screen: nearest centres by dot products, with a proof of each answer or none.
+"""The float32 screen: squared distances from dot products, with one bound on their error.
 
-Rows x and centres c are shifted and scaled before they are narrowed. With u = 2⁻²⁴, narrowing and
-summing move a squared distance D² by under (columns + 6) u (|x| + |c|)². As |c| ≤ |x| + D, that is
-under g (8 |x|² + 2 D²), where g = (columns + 16) u also covers the rounding of the bound itself.
-The bound does not depend on the other centres, so a far group does not spoil it.
+Points x and y of d columns are shifted, scaled and narrowed. Narrowing and a float32 sum move
+|x|² + |y|² − 2 x·y by less than (2d + 12) · 2⁻²⁴ · (|x|² + |y|²). With t = `tolerance(d)`, which
+exceeds that factor, the stored norms are n(x) = (1 − t) |x|² − `FLOOR`. So for the computed
+s = n(x) + n(y) − 2 x·y and the true distance D,
+
+    s ≤ D² ≤ s + 2.1 t (|x|² + |y|²) + 8 `FLOOR`.
+
+The search for nearest centres is here. Those for neighbours and for medoids use the same bound.
 """
 
 from typing import Any
@@ -12,11 +16,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.tiles import fetch_rows, keep_two
 from nearfield.kernels.vectors import LANES32, fma, load, splat, sqrt, store, unsigned
 
 WIDTH = 2 * LANES32  # with four centres, eight running sums: enough to keep the multipliers busy
+FLOOR = 1e-30  # above all that the float32 sums can lose by underflow
+_LONGEST = 1e30  # a squared length past this could overflow float32 in a sum
+
+Singles = NDArray[np.float32]
+
+
+@inline
+def tolerance(columns: int) -> float:
+    return (2 * columns + 24) * 2.0**-24
+
+
+@borrowing
+@kernel
+def narrow(
+    X: Floats, origin: Floats, scale: float, tile: int, values: Singles, norms: Singles
+) -> None:
+    """Store rows in column-major tiles. One that is too long for float32 gets the norm −∞."""
+    columns = X.shape[1]
+    for i in range(len(X)):
+        first, norm = i // tile * tile * columns + i % tile, 0.0
+        for column in range(columns):
+            value = (X[i, column] - origin[column]) * scale
+            values[first + column * tile] = value
+            norm += value * value
+        norms[i] = norm * (1 - tolerance(columns)) - FLOOR
+        if norm > _LONGEST:
+            norms[i] = -np.inf
+            for column in range(columns):
+                values[first + column * tile] = 0.0
 
 
 @inline
@@ -55,24 +88,23 @@ def two_least(
 
 
 @kernel
-def screen(
+def nearest_centres(
     X: Floats,
     rows: Rows,
     origin: Floats,
     scale: float,
-    weights: NDArray[np.float32],
+    weights: Singles,
     labels: Labels,
     margins: Floats,
 ) -> None:
     """Set each listed row's nearest centre, and a lower bound on its margin over the next.
 
-    `weights[j]` is −2c and then |c|², padded to a multiple of four centres. A label is proven
+    `weights[j]` is −2c and then n(c), padded to a multiple of four centres. A label is proven
     only where its margin is positive: after an overflow the margin is NaN.
     """
     columns = X.shape[1]
     tile, found = np.zeros((columns, WIDTH), np.float32), np.empty((2, WIDTH), np.float32)
-    g = (columns + 16) * 2.0**-24
-    underflow = splat(np.float32(1e-30 + 1e-290 * scale * scale))  # in float32, and in float64
+    t = tolerance(columns) + 2.0**-21  # the extra covers the rounding of the bounds themselves
     zero, far = splat(np.float32(0)), splat(np.float32(np.inf))
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
@@ -87,9 +119,11 @@ def screen(
             for column in range(columns):
                 a = load(tile, column * WIDTH + half * LANES32)
                 length = fma(a, a, length)
-            error = fma(length, splat(np.float32(8 * g)), underflow)
-            least = sqrt((second + length - error) * splat(np.float32(1 - 2 * g)))
-            most = sqrt((near + length + error) * splat(np.float32(1 + 4 * g)))
+            # |c|² ≤ 2 |x|² + 2 D² takes the centre out of the bound, so a far one spoils nothing.
+            low_norm = fma(length, splat(np.float32(1 - 2 * t)), splat(np.float32(-FLOOR)))
+            high_norm = fma(length, splat(np.float32(1 + 7 * t)), splat(np.float32(8 * FLOOR)))
+            least = sqrt((second + low_norm) * splat(np.float32(1 - t)))
+            most = sqrt((near + high_norm) * splat(np.float32(1 + 6 * t)))
             store(found, half * LANES32, label)
             store(found, WIDTH + half * LANES32, least - most)
         unit = 1 / scale

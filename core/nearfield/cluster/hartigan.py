@@ -1,0 +1,145 @@
+"""Hartigan's method, and a search by swaps around it: the quick way to a low sum of squares.
+
+Single-row moves reach optima that Lloyd's rounds cannot, and in fewer passes. Nothing here is
+shown step by step: it serves refinement, and the many trial fits behind the advice on k.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, aligned_zeros
+from nearfield.cluster.nearest import tiled
+from nearfield.cluster.problem import Run
+from nearfield.cluster.seeding import greedy_candidates
+from nearfield.parallel import CHUNK_WORK, checkpoint
+
+LIGHTEST = 1e-9  # of the largest weight: with less, a running weight could round to nothing
+PASSES = 100
+LEAST_PASS_GAIN = 1e-5  # of the objective
+PATIENCE = 8.0  # a swap is given up once it trails by this many times its last pass's gain
+MOST_OFFERED = 32  # centres among which a guided swap looks for the least missed
+
+# The search ends after this many swaps in a row, and so many more for each cluster, fail to gain
+# `TELLING_GAIN` of an average cluster's cost.
+FAILURES, FAILURES_PER_CLUSTER, TELLING_GAIN = 4, 3, 1e-3
+# Where swaps are cheap it goes on, for so many operations for each of the k² ways to move a centre
+# to a cluster, up to `CHEAP_WORK`. A distance counts as columns + 4, and a swap as `SWAP_WORK`.
+PAIR_WORK, CHEAP_WORK, SWAP_WORK = 1e6, 1e9, 3e5
+MOST_WORK, MOST_SWAPS = 1.5e10, 1_000
+SHOWN_GAIN = 0.01  # smaller gains are gathered into one proposal
+
+
+class Points:
+    """Weighted rows as the kernels take them: centred, and scaled to suit float32."""
+
+    def __init__(self, X: Floats, weights: Floats | None = None) -> None:
+        (n, self.columns), sample = X.shape, X[:: 1 + len(X) // 64]
+        self.origin = np.sort(sample, axis=0)[len(sample) // 2]
+        rows = aligned_zeros((n, self.columns + -self.columns % 8), np.float64)
+        np.subtract(X, self.origin, out=rows[:, : self.columns])
+        self.scale = 2.0 ** (30 - math.frexp(max(rows.max(), -rows.min(), 1e-290))[1])
+        rows *= self.scale
+        tiles = tiled(rows[:, : self.columns], np.float32)
+        padded = np.zeros(tiles[:, 0].size)
+        padded[:n] = 1 if weights is None else np.maximum(weights / weights.max(), LIGHTEST)
+        self.data = rows, tiles, padded, padded.astype(np.float32)
+
+    def partition(self, k: int, start: Floats | np.random.Generator) -> "Partition":
+        """Group the rows around these centres, or around those that k-means++ draws."""
+        (rows, _, weights, _), module = self.data, kernels.kmeans.hartigan
+        means = aligned_zeros((k, rows.shape[1]), np.float64)
+        if isinstance(start, np.ndarray):
+            means[:, : self.columns] = (start - self.origin) * self.scale
+        else:
+            module.seed(self.data, means, start.random((k, greedy_candidates(k))))
+        state = np.zeros((3, len(weights)), np.float32), means, np.empty((5, k))
+        return Partition(self, state, module.assign(self.data, state), len(rows) * k)
+
+
+@dataclass(eq=False)
+class Partition:
+    """Points in clusters."""
+
+    points: Points
+    state: tuple[Any, Floats, Floats]  # as `kernels.kmeans.hartigan` describes it
+    objective: float  # in the points' own units, so only ratios mean anything
+    distances: int  # computed for this partition
+
+    @property
+    def centres(self) -> Floats:
+        means: Floats = self.state[1][:, : self.points.columns] / self.points.scale
+        return means + self.points.origin
+
+    @property
+    def labels(self) -> Labels:
+        labels: Labels = self.state[0][0, : len(self.points.data[0])].astype(np.int32)
+        return labels
+
+    def settle(self, tol: float, goal: float = math.inf) -> Self:
+        """Move rows while a pass gains `tol` of the objective, and `goal` is within reach."""
+        data, goal = self.points.data, min(goal, self.objective)
+        burst = 1 + 100 * CHUNK_WORK // (data[0].size * len(self.state[1]))
+        for done in range(0, PASSES, burst):
+            checkpoint()
+            passes, behind = min(burst, PASSES - done), self.objective - goal
+            behind, is_over, distances = kernels.kmeans.hartigan.descend(
+                data, self.state, passes, tol * goal, behind, PATIENCE
+            )
+            self.objective, self.distances = goal + behind, self.distances + distances
+            if is_over:
+                break
+        return self
+
+    def swapped(self, rng: np.random.Generator, guided: bool, reach: float) -> "Partition":
+        """Return a copy in which one centre has gone towards a row that was drawn by its cost.
+
+        If `guided`, those are the least missed of some centres and the most useful of some rows.
+        """
+        (rows, means, clusters), module = self.state, kernels.kmeans.hartigan
+        state, k = (rows.copy(), means.copy(), clusters.copy()), len(means)
+        draws, offered = (greedy_candidates(k), min(1 + k // 2, MOST_OFFERED)) if guided else (1, 1)
+        spins = rng.random(draws + offered)
+        row = module.draw_row(self.points.data, rows[module.COST], spins[:draws])
+        change, distances = module.swap(self.points.data, state, spins[draws:], row, reach)
+        distances += guided * draws * rows.shape[1]
+        return Partition(self.points, state, self.objective + change, distances)
+
+    def remeasure(self) -> float:
+        """Compute the means and the objective afresh, as running ones drift."""
+        self.objective = kernels.kmeans.hartigan.recentre(self.points.data, self.state)
+        return self.objective
+
+
+def search(run: Run, points: Points, centres: Floats, noise: float) -> Iterator[Floats]:
+    """Yield ever better centres. A gain counts if it is over the share `noise` of the objective.
+
+    Swaps are guided and random by turns. A centre goes onto a row, which finds a small far group,
+    or halfway there from the row's mean, which splits a cluster even among many columns.
+    """
+    k, tol = len(centres), max(noise / 20, LEAST_PASS_GAIN)
+    best = points.partition(k, centres)
+    shown, failures, work = best.objective, 0, 0.0
+    run.distances += best.settle(tol).distances
+    least_work = min(PAIR_WORK * k * k, CHEAP_WORK)
+    for turn in range(MOST_SWAPS):
+        is_stuck = failures >= FAILURES + FAILURES_PER_CLUSTER * k and work > least_work
+        if is_stuck or work > MOST_WORK or best.objective <= 0:
+            break
+        goal = best.objective * (1 - noise)
+        trial = best.swapped(run.rng, turn % 2 == 0, 0.5 if turn % 4 < 2 else 1.0).settle(tol, goal)
+        run.distances += trial.distances
+        failures, work = failures + 1, work + trial.distances * (points.columns + 4) + SWAP_WORK
+        if trial.objective < goal and trial.remeasure() < goal:
+            if trial.objective < best.objective * (1 - TELLING_GAIN / k):
+                failures = 0
+            best = trial
+            if best.objective < shown * (1 - SHOWN_GAIN):
+                shown = best.objective
+                yield best.centres
+    if best.objective < shown * (1 - noise):
+        yield best.centres
