@@ -29,7 +29,7 @@ from nearfield.scene.preparing import (
     variable_of,
 )
 from nearfield.scene.scene import Scene
-from nearfield.scene.settings import AUTOMATIC, Pane
+from nearfield.scene.settings import AUTOMATIC, LabelSettings, Pane
 
 ON_THE_GLOBE = "haversine"
 
@@ -230,6 +230,8 @@ def with_roles(scene: Scene, roles: Sequence[Role]) -> Scene:
         target = pane.regression.target
         is_kept = target is not None and roles[target] in ("feature", "label")
         pane = with_roles_anew(pane, dataset)
+        if dataset.table.label != table.label:  # the answers were about other labels
+            pane = replace(pane, label=LabelSettings())
         return with_value(pane, "regression.target", target) if is_kept else pane
 
     return replace(scene, dataset=dataset, panes=tuple(map(suited, scene.panes)))

@@ -20,7 +20,7 @@ from nearfield.scene.dataset import Dataset, Shaped
 from nearfield.scene.edits import with_table
 from nearfield.scene.photos import ONLY_FOR_TABLES
 from nearfield.scene.scene import Scene
-from nearfield.scene.settings import Pane
+from nearfield.scene.settings import LabelSettings, Pane
 
 
 def with_filter(scene: Scene, new: Filter | None, old: Filter | None = None) -> Scene:
@@ -76,7 +76,12 @@ def with_dataset(scene: Scene, dataset: Dataset, keeps_ids: bool) -> Scene:
         return (
             pane
             if keeps_ids
-            else replace(with_value(pane, "features.aside", ()), named_rows=(), earlier=())
+            else replace(
+                with_value(pane, "features.aside", ()),
+                named_rows=(),
+                earlier=(),
+                label=LabelSettings(),
+            )
         )
 
     return replace(scene, dataset=dataset, panes=tuple(map(suited, scene.panes)))

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.result import Result
 from nearfield.labelling.spreading import Spread
-from nearfield.messages import Message
+from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
+from nearfield.scene.columns import with_ignored, with_target
 from nearfield.scene.settings import Asking
 from nearfield.summary.labelling import accuracy_lines
-from nearfield_desktop.modes.controls import PANEL_MARGINS
+from nearfield_desktop.modes.controls import PANEL_MARGINS, ColumnChoice
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.playback import Track
 from nearfield_desktop.render.frame import MOST_RINGS, Drawing
@@ -31,7 +32,7 @@ ASKING: dict[Asking, Message] = {
     "disputed": Message("Disputed labels"),
     "random": Message("Rows at random"),
 }
-ASK_ABOUT = Message("Ask about")
+ASK_ABOUT, LABELS_IN = Message("Ask about"), Message("Labels in")
 
 
 def picture(snapshot: Snapshot) -> Picture:
@@ -101,17 +102,36 @@ class Progress(QWidget):
         self._effect.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self._asking = DropDown()
         self._asking.setAccessibleName(tr(ASK_ABOUT))
-        self._asking.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so the keys go on answering
+        self._column = ColumnChoice(LABELS_IN, self._label_in)
+        for choice in (self._asking, self._column):
+            choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so the keys go on answering
         self._asking.addItems([tr(title) for title in ASKING.values()])
         self._asking.activated.connect(lambda at: _ask_about(workspace, [*ASKING][at]))
         counts = row(self._count, column(None, self._total, 4, spacing=0), None)
         top = column(self._title, counts, self._effect, spacing=2, margins=PANEL_MARGINS)
-        asking = column(form((ASK_ABOUT, self._asking)), margins=PANEL_MARGINS)
+        asking = column(
+            form((ASK_ABOUT, self._asking), (LABELS_IN, self._column)), margins=PANEL_MARGINS
+        )
         self.setLayout(column(top, panel(kind="rule"), asking, spacing=0))
         workspace.result_changed.connect(self._show)
         self._show()
 
+    def _label_in(self, at: int | None) -> None:
+        """For a new column the old labels are left out, since they would give the answers away."""
+        workspace, scene = self._workspace, self._workspace.scene
+        try:
+            if at is not None:
+                scene = with_target(scene, at, workspace.active)
+            elif (old := scene.dataset.table.label) is not None:
+                scene = with_ignored(scene, [old])
+            workspace.apply(Message("Change “{setting}”", setting=LABELS_IN), scene, None)
+        except InputError as refusal:
+            workspace.complain(refusal.message)
+            self._show()
+
     def _show(self) -> None:
+        table = self._workspace.scene.dataset.table
+        self._column.offer({None: tr("A new column"), **dict(enumerate(table.names))}, table.label)
         if not isinstance(result := self._workspace.result, Labelling):
             return
         answers = result.answered(*ASKING)
@@ -125,17 +145,14 @@ class Progress(QWidget):
 
 
 def _effect(result: Labelling) -> Message | None:
+    n, changed = result.recent, result.changed
     if result.asking == "disputed":
-        return Message(
-            "Given labels that the neighbours dispute: {n:,}.", n=len(result.disputes.rows)
-        )
-    if result.recent < 2:
+        return Message("Labels still in dispute: {n:,}.", n=len(result.disputes.rows))
+    if n < 2:
         return None
-    return Message(
-        "Other rows that your last {n} answers changed: {changed:,}.",
-        n=result.recent,
-        changed=result.changed,
-    )
+    if changed == 1:
+        return Message("Your last {n} answers changed one other row.", n=n)
+    return Message("Your last {n} answers changed {changed:,} other rows.", n=n, changed=changed)
 
 
 class Trust(QWidget):

@@ -255,7 +255,7 @@ class QuestionCard(OnDemand[Exhibit]):
         self.setMinimumWidth(260)
         self._memo = Memo()
         self.title, self.reason = label(kind="question", wrap=True), Caption(2, 13, ink="muted")
-        self.chips, self._keys = Chips(), label(kind="muted", wrap=True)
+        self.chips, self._keys = Chips(), label(kind="small", wrap=True)
         self.name, self._known = line_edit("", tr("Name of the class")), QStringListModel(self)
         self.name.setPlaceholderText(tr("Type its class, and press Enter"))
         completer = QCompleter(self._known, self)
@@ -278,9 +278,9 @@ class QuestionCard(OnDemand[Exhibit]):
         self._image, self._text = _image_frame(BODY_HEIGHT), label(kind="prose", wrap=True)
         self._values = [(ElidedLabel("muted"), ElidedLabel()) for _ in range(MOST_VALUES)]
         lines = [row(*pair) for pair in self._values]
-        for line in lines:
-            for at in (0, 1):
-                line.setStretch(at, 1)
+        for part in (part for pair in self._values for part in pair):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            part.setFixedHeight(BODY_HEIGHT // MOST_VALUES)
         parts = column(row(None, self._image, None), self._text, *lines, None, spacing=0)
         body = scrolling(panel(parts))
         body.setFixedHeight(BODY_HEIGHT + 2)

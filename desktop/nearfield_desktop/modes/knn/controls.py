@@ -27,10 +27,11 @@ from nearfield_desktop.modes.controls import (
     turn_into_classes,
 )
 from nearfield_desktop.playback import AT_END
+from nearfield_desktop.state.display import VIEWS
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
-from nearfield_desktop.widgets.layout import column, form, label, panel, row
+from nearfield_desktop.widgets.layout import column, form, label, link, panel, row
 
 
 def _has_no_tree(pane: Pane) -> Message | None:
@@ -108,9 +109,13 @@ class KnnControls(QWidget):
         self._offer.setProperty("kind", "offer")
         self._offer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._offer.clicked.connect(lambda: turn_into_classes(workspace))
+        self._ask = link(
+            tr("Or label a few rows yourself"), lambda: workspace.display.show("label")
+        )
         self.setLayout(
             column(
                 self._offer,
+                row(self._ask, None),
                 self._form,
                 self._searching,
                 row(Check(workspace, SHADING), None, Check(workspace, MISTAKES)),
@@ -130,6 +135,8 @@ class KnnControls(QWidget):
         self._target.offer(dict(enumerate(table.names)), table.label)
         codes = result.space.codes if result and result.hint else ()
         self._offer.setVisible(len(codes) > 0 and int(np.max(codes)) == UNLABELLED)
+        is_blocked = VIEWS["label"].blocked(dataset, self._workspace.pane)
+        self._ask.setVisible(not (self._offer.isHidden() or is_blocked))
         settings = self._workspace.pane.knn
         is_rare = isinstance(result, KnnResult) and result.has_rare_class
         self._balanced.setVisible(is_rare or settings.balanced)

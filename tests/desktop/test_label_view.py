@@ -1,0 +1,154 @@
+"""The Label view, driven by keys."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLabel
+
+from nearfield import read_table
+from nearfield.scene.file import load_scene, save_scene
+from nearfield.scene.lessons import lessons
+from nearfield_desktop.app.cli import main
+from nearfield_desktop.commands import edit, view
+from nearfield_desktop.panels.question import QuestionCard, class_keys
+from nearfield_desktop.panels.table import TableView
+
+KINDS = np.array(["cat", "dog", "<b>seal"])[np.arange(150) % 3]
+
+
+def open_pets(user, folder, labels=None):
+    X = 8 * np.eye(3)[np.arange(150) % 3] + np.random.default_rng(0).normal(size=(150, 3))
+    lines = [["a", "b", "c"], *([f"{value:.3f}" for value in row] for row in X)]
+    for line, name in zip(lines, () if labels is None else ["class", *labels], strict=False):
+        line.append(name)
+    (folder / "pets.csv").write_text("\n".join(map(",".join, lines)))
+    user.open(folder / "pets.csv")
+    user.run(view.SWITCH_MODE[1])
+    user.run(view.SHOW_VIEW["label"])
+    return card_of(user)
+
+
+def card_of(user):
+    card = user.control("Question", QuestionCard)
+    user.window.activateWindow()
+    user.until(user.window.isActiveWindow)
+    user.wait()
+    return card
+
+
+def press(user, keys):
+    """Type wherever the focus is, as a user does."""
+    for key in keys:
+        user.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return if key == "\n" else key)
+    user.wait()
+
+
+def answer(user, card):
+    name, classes = KINDS[card.value.number - 1], user.dataset.classes
+    keys = {classes[code]: key for key, code in class_keys(classes).items()}
+    press(user, keys.get(name) or "n" * bool(classes) + name + "\n")
+
+
+def words(user):
+    return " ".join(each.text() for each in user.window.findChildren(QLabel) if each.isVisible())
+
+
+def test_a_few_keys_label_a_table_and_the_table_and_the_saved_scene_agree(user, tmp_path):
+    card = open_pets(user, tmp_path)
+    for _ in range(6):
+        answer(user, card)
+    assert sorted(user.dataset.classes) == sorted({*KINDS}) and "Labelled by you 6" in words(user)
+    asked = card.value.number
+    press(user, "s")
+    assert card.value.number != asked and user.workspace.result.given_count == 6
+    user.run(edit.UNDO)
+    assert card.value.number == asked
+    press(user, "\n")
+    assert user.dataset.classes[user.dataset.codes[asked - 1]] == KINDS[asked - 1]
+    assert (np.array(user.dataset.classes)[user.frame.picture.points.colours] == KINDS).all()
+
+    user.run(view.SHOW_VIEW["table"])
+    user.control("Rows")
+    user.wait()
+    fields = user.window.findChild(TableView).value.listing.source.fields
+    (listed,) = (field.column for field in fields if field.column.name == "final_label")
+    save_scene(user.workspace.scene, scene := tmp_path / "pets.nearfield")
+    assert main([str(scene), "--export", str(tmp_path / "out.csv")]) == 0
+    *_, written, _, source = read_table(tmp_path / "out.csv").columns
+    for column in (listed, written):
+        assert [column.text_at(row) for row in range(150)] == KINDS.tolist()
+    assert [source.text_at(row) for row in range(150)].count("given") == 7
+
+    question = user.workspace.result.question
+    user.open(scene)
+    assert card_of(user).value.result.question == question
+    assert load_scene(scene).panes[0].label == user.workspace.pane.label
+    user.open(tmp_path / "pets.csv")
+    assert user.workspace.pane.mode == "knn" and not card.isVisible()
+
+
+def test_a_key_that_comes_before_the_next_question_labels_nothing(user, tmp_path):
+    card = open_pets(user, tmp_path)
+    answer(user, card)
+    press(user, "111")
+    assert user.workspace.result.given_count == len(user.workspace.pane.label.answers) == 2
+
+
+def test_an_accuracy_is_claimed_only_after_a_check_at_random(user, tmp_path):
+    card = open_pets(user, tmp_path)
+    for _ in range(4):
+        answer(user, card)
+    assert "%" not in words(user)
+    user.click("Check 30 rows at random")
+    press(user, "\n")  # nothing is suggested
+    assert user.workspace.result.given_count == 4
+    for _ in range(30):
+        assert card.value.result.asking == "random"
+        answer(user, card)
+    assert card.value.result.asking == "useful" and "88% to 100%" in words(user)
+    user.run(view.SWITCH_MODE[0])
+    user.run(view.SWITCH_MODE[1])
+    assert user.workspace.pane.mode == "label"
+
+
+def test_disputed_labels_are_corrected_or_kept_here_and_in_the_table(user, tmp_path):
+    labels = KINDS.copy()
+    labels[[0, 30, 60]] = "dog"
+    card = open_pets(user, tmp_path, labels)
+    user.run(view.SHOW_VIEW["points"])
+    assert user.workspace.pane.mode == "knn"  # it was only a look
+    user.run(view.SHOW_VIEW["label"])
+    corrected = card.value.number - 1
+    press(user, "\n")
+    kept = card.value.number - 1
+    press(user, "s")
+    (left,) = {0, 30, 60} - {corrected, kept}
+    user.run(view.SHOW_VIEW["table"])
+    user.control("Rows")
+    user.wait()
+    user.choose("Rows to list", "Disputed labels")
+    table = user.window.findChild(TableView)
+    assert table.value.listing.ids.tolist() == [left]
+    user.workspace.select(table.value.listing.ids)
+    user.click("Accept the prediction")
+    names = np.array(user.dataset.classes)[user.dataset.codes]
+    assert np.flatnonzero(names != KINDS).tolist() == [kept] and not len(table.value.listing.ids)
+    user.run(view.SHOW_VIEW["label"])
+    assert card.title.text() == "No given label is disputed."
+    user.choose("Labels in", "A new column")
+    assert card.value.result.given_count == 0 and not user.workspace.pane.label.answers
+
+
+def test_in_the_lesson_a_digit_makes_its_class(user):
+    user.workspace.document.load(lessons()["labelling"].scene(), "Lesson")
+    card = card_of(user)
+    press(user, "7\n")
+    press(user, "3")
+    assert user.dataset.classes == ("7", "3") and card.value.greys.shape == (7, 8, 8)
+
+
+@pytest.mark.parametrize("classes", [["2", "x", "1"], [f"class {n}" for n in range(40)]])
+def test_keys_are_distinct_and_leave_skip_and_new_alone(classes):
+    keys = class_keys(classes)
+    assert len({*keys.values()}) == min(len(classes), 34) and not {"s", "n"} & {*keys}
+    assert all(classes[keys[name]] == name for name in classes if name.isdecimal())
