@@ -209,7 +209,7 @@ def _examples(space: Space, tune: bool) -> Examples:
     known = np.flatnonzero(space.codes != UNLABELLED)
     if not len(known):
         raise InputError(
-            "KNN needs labelled points. Choose a target, or lasso some points and relabel them."
+            "KNN needs labelled points. Give some points a class, or use the clusters as classes."
         )
     return Examples(space, space.codes, known, space.dataset.table.label, tune)
 

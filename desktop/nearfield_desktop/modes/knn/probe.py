@@ -26,6 +26,7 @@ from nearfield_desktop.theme import Theme
 # In pixels, before the window's zoom.
 WIDTH, PADDING, LINE = 190, 9, 18  # the width is inside the padding
 TOP, LEFT, RIGHT = 28, 48, 10  # clear of the small print and the axis
+CLEARANCE = 24  # between the card and a neighbour
 MARKER, LONGEST_CLASS, FIGURE = 16, 84, 34
 CELL, ACROSS, MOST_TILES = 31, 4, 12  # the grid of the neighbours' images
 
@@ -41,9 +42,9 @@ class Bar:
 
 @dataclass(frozen=True, eq=False)
 class VoteCard:
-    """It sits in a top corner: the right one, unless the probe is near that."""
+    """It sits in the top right corner, or in the first other one that hides fewer neighbours."""
 
-    probe: Floats | None  # None keeps it on the right
+    about: Floats | None  # the places of the probe and its neighbours. None keeps it top right
     bars: Sequence[Bar]
     sentences: Sequence[Message]
     theme: Theme
@@ -58,13 +59,11 @@ class VoteCard:
         words = QRectF(0, above + LINE * len(self.bars) + 5, WIDTH, 1000)
         words.setHeight(metrics.boundingRect(words, Qt.TextFlag.TextWordWrap, text).height())
         card = QRectF(0, 0, WIDTH, words.bottom()).adjusted(-PADDING, -PADDING, PADDING, PADDING)
-        x, y = (0, 0) if self.probe is None else viewport.to_pixels(self.probe) / zoom
-        left = viewport.surface.width / zoom - RIGHT - card.width()
-        is_covered = x > max(left - 90, (left + card.width()) / 2) and y < TOP + card.height() + 90
+        corner = self._corner(card, viewport)
         painter.save()
         painter.setFont(font)
         painter.scale(zoom, zoom)
-        painter.translate((LEFT if is_covered else left) + PADDING, TOP + PADDING)
+        painter.translate(corner + QPointF(PADDING, PADDING))
         painter.setPen(QColor(self.theme.line))
         painter.setBrush(translucent(self.theme.raised, 0.95))
         painter.drawRoundedRect(card, 8, 8)
@@ -78,6 +77,16 @@ class VoteCard:
             self._draw_bar(painter, bar, name, MARKER + names + 8)
             painter.translate(0, LINE)
         painter.restore()
+
+    def _corner(self, card: QRectF, viewport: Viewport) -> QPointF:
+        surface, size = viewport.surface, np.array([card.width(), card.height()])
+        right, bottom = np.array([surface.width, surface.height]) / surface.zoom - size - (RIGHT, TOP)
+        if self.about is None:
+            return QPointF(right, TOP)
+        corners = np.array([(right, TOP), (LEFT, TOP), (right, bottom), (LEFT, bottom)])
+        gaps = np.abs(viewport.to_pixels(self.about) / surface.zoom - (corners + size / 2)[:, None])
+        hidden = (gaps < size / 2 + CLEARANCE).all(axis=2).sum(axis=1)
+        return QPointF(*corners[hidden.argmin()])
 
     def _draw_tiles(self, painter: QPainter) -> None:
         for at, tile in enumerate(self.tiles):
@@ -115,8 +124,8 @@ def with_probe(snapshot: Snapshot, result: KnnResult, probed: Probe, drawn: Pict
     bars = _bars(result, probed, drawn.palette)
     tiles = _tiles(snapshot, result, probed, drawn.palette)
     is_drawn = bool(tiles) and probed.row is None  # then the pad has the left side
-    place = None if is_drawn else probed.place(snapshot.projection)
-    card = VoteCard(place, bars, (verdict, *remarks), snapshot.theme, tiles)
+    about = np.vstack([probed.place(snapshot.projection), snapshot.projection.xy[result.training[vote.rows]]])
+    card = VoteCard(None if is_drawn else about, bars, (verdict, *remarks), snapshot.theme, tiles)
     colour = drawn.palette[codes[vote.winner]]
     # Beside the working, it would say the same and hide some of the few points.
     is_worked = snapshot.pane.view.working and len(result.space.ids) <= FEW_ROWS and not tiles
