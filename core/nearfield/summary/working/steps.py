@@ -120,7 +120,7 @@ def _of_votes(result: KnnResult, index: int, probed: Probe | None) -> list[Secti
     shown = probed or result.pinned
     if not (asked := [shown] if shown else _unlabelled(result)):
         raise InputError(
-            "Point at the canvas with the Probe tool, or add a point without a class, "
+            "Point at the canvas with the Move tool, or add a point without a class, "
             "to see the working of its vote."
         )
     return [section for each in asked for section in knn.voting(result, each, writing)]

@@ -80,7 +80,9 @@ class VoteCard:
 
     def _corner(self, card: QRectF, viewport: Viewport) -> QPointF:
         surface, size = viewport.surface, np.array([card.width(), card.height()])
-        right, bottom = np.array([surface.width, surface.height]) / surface.zoom - size - (RIGHT, TOP)
+        right, bottom = (
+            np.array([surface.width, surface.height]) / surface.zoom - size - (RIGHT, TOP)
+        )
         if self.about is None:
             return QPointF(right, TOP)
         corners = np.array([(right, TOP), (LEFT, TOP), (right, bottom), (LEFT, bottom)])
@@ -124,7 +126,9 @@ def with_probe(snapshot: Snapshot, result: KnnResult, probed: Probe, drawn: Pict
     bars = _bars(result, probed, drawn.palette)
     tiles = _tiles(snapshot, result, probed, drawn.palette)
     is_drawn = bool(tiles) and probed.row is None  # then the pad has the left side
-    about = np.vstack([probed.place(snapshot.projection), snapshot.projection.xy[result.training[vote.rows]]])
+    about = np.vstack(
+        [probed.place(snapshot.projection), snapshot.projection.xy[result.training[vote.rows]]]
+    )
     card = VoteCard(None if is_drawn else about, bars, (verdict, *remarks), snapshot.theme, tiles)
     colour = drawn.palette[codes[vote.winner]]
     # Beside the working, it would say the same and hide some of the few points.
