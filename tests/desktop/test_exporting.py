@@ -9,7 +9,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog
 
 from nearfield.scene.file import save_scene
-from nearfield_desktop.commands import data, export, file
+from nearfield_desktop.commands import export, file
+from tests.desktop.test_columns import prepare
 
 
 def exported(user, command, path):
@@ -33,7 +34,7 @@ def test_formulas_are_defused_and_counted_unless_kept_verbatim(user, shop, tmp_p
 def test_a_row_with_a_gap_has_a_result_unless_the_table_is_taken_as_is(user, shop, tmp_path):
     assert exported(user, file.EXPORT_RESULTS, tmp_path / "a.csv").cluster[1] != ""
     assert "no result" not in user.notice
-    user.run(data.PREPARE["none"])
+    prepare(user, "As is")
     assert exported(user, file.EXPORT_RESULTS, tmp_path / "b.csv").cluster[1] == ""
     assert "no result: 1" in user.notice
 

@@ -4,4 +4,4 @@ def test_the_other_reading_is_one_click(user, tmp_path):
     assert user.dataset.numbers(0)[1] == 1050
     user.click("Read 1.050 as a fraction")
     assert user.dataset.numbers(0)[1] == 1.05
-    assert "thousands" not in user.window.assumed.text.text()
+    assert not user.window.doubts.open

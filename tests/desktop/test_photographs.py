@@ -123,7 +123,7 @@ def test_cielab_and_position_are_undone(user, page):
 
 def test_a_photograph_cannot_be_edited_and_leaves_no_settings_behind(user, page):
     scene = user.workspace.scene
-    for command in (view.SWITCH_MODE[1], data.COLUMNS, edit.SELECT_ALL, edit.DELETE):
+    for command in (view.SWITCH_MODE[1], view.SHOW_VIEW["columns"], edit.SELECT_ALL, edit.DELETE):
         user.run(command)
     assert user.workspace.scene is scene and "for tables" in user.notice
     user.workspace.document.history.setClean()

@@ -22,12 +22,10 @@ def test_a_wide_table_opens_on_its_result_with_filled_points_faint(user, shop):
 def test_a_far_row_is_offered_to_be_set_aside_and_can_be_brought_back(user, tmp_path):
     amounts = np.append(np.random.default_rng(0).normal(10 * GROUPS, 1), 4000.5)
     user.open(write(tmp_path / "t.csv", "amount", amounts))
-    assert "One far row" in user.notice
-    user.window.notice.shown.offer[1]()
-    user.wait()
+    assert "One far row" in str(user.window.doubts.open[0].question)
+    user.click("Set aside")
     assert adjusted_rand_score(GROUPS, user.workspace.result.model.labels_) == 1
-    assert "1 row set aside" in user.window.data_summary.preparation.text()
-    user.run(data.BRING_BACK)
+    user.click("Remove without far rows (1)")
     assert len(user.workspace.result.space.ids) == 91
 
 

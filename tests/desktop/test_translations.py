@@ -176,7 +176,7 @@ def test_no_english_bypasses_translation(painted, chinese_user):
             window.grab()
             texts += texts_in(window)
     user.run(view.SWITCH_MODE[0])
-    for command in (view.AXES, data.COLUMNS, edit.CLASSES, figures.FIGURE, GALLERY, help.SHORTCUTS):
+    for command in (view.AXES, data.FILTER, edit.CLASSES, figures.FIGURE, GALLERY, help.SHORTCUTS):
         user.run(command)
         texts += texts_in(user.dialog())
         user.dialog().reject()

@@ -77,7 +77,7 @@ def test_the_map_is_offered_where_the_plane_shows_little_and_changes_no_result(
     user, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(live_pane, "LEAST_SECONDS", 1)
-    offer = user.window.data_summary.map_offer
+    offer = user.window.axes.map_offer
     start(user, "iris")
     assert not offer.isVisible()
     user.open(wide_table(tmp_path / "wide.csv"))
@@ -96,7 +96,7 @@ def test_the_map_is_offered_where_the_plane_shows_little_and_changes_no_result(
 
 def test_the_map_is_one_of_the_axes(user):
     start(user, "iris")
-    user.run(data.AXES)
+    user.click("Axes")
     user.choose("Vertical", "Map")
     assert (
         user.frame.snapshot.projection.is_map and user.control("Horizontal").currentText() == "Map"

@@ -18,7 +18,7 @@ from nearfield.messages import Message, listed, shortened
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_choice, with_target, with_weight
 from nearfield.scene.doubts import Answer, Doubt, option, reading_option
-from nearfield.scene.opening import read_again
+from nearfield.scene.opening import is_opened_table, read_again
 from nearfield.scene.scene import Scene
 from nearfield.scene.shaping import with_one_row_per
 
@@ -40,7 +40,7 @@ def open_doubts(
     """Return the first doubts that a pane has not settled. `read` reads the table at `path`."""
     pane, dataset = scene.panes[index], scene.dataset
     table, settings = dataset.table, pane.settings
-    if table.source.format is None or dataset.photo:
+    if not is_opened_table(dataset):
         return []
     found = [*_readings(table, read, path)] if read else []
     if settings.needs_classes or (settings.has_target and pane.regression.target is None):

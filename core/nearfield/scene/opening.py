@@ -28,6 +28,12 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == ENDING
 
 
+def is_opened_table(dataset: Dataset) -> bool:
+    """Whether it was read from a file or pasted, and is neither made up nor a photograph."""
+    source = dataset.table.source
+    return bool(source.format or source.separator) and not source.photo
+
+
 def table_scene(table: Table, mode: ModeName = "kmeans") -> Scene:
     """Return a table that the user opened, with all that is automatic switched on."""
     dataset, pane = Dataset.of(table), Pane(mode, FeatureSettings(AUTOMATIC))

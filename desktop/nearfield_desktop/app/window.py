@@ -14,11 +14,12 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QSplitter, QWidget
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield_desktop.canvas.tools import ToolHandover
-from nearfield_desktop.commands import data, edit, figures, opening, run, saving
+from nearfield_desktop.commands import data, edit, figures, opening, run, saving, view
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.menus import MENUS, Actions, FocusKeys
-from nearfield_desktop.panels.assumed import Assumed, DataSummary
+from nearfield_desktop.panels.axes import AxesBar
 from nearfield_desktop.panels.canvases import Canvases
+from nearfield_desktop.panels.columns import ColumnsView, Doubts
 from nearfield_desktop.panels.header import (
     Presentation,
     Views,
@@ -71,10 +72,8 @@ class Window(Shell):
 
     def _assemble(self) -> QWidget:
         workspace, action, menu = self.workspace, self.commands.action, self.commands.menu
-        self.assumed = Assumed(workspace, lambda command: action(command).trigger())
-        self.assumed.other_reading_wanted.connect(lambda doubt: opening.read_otherwise(self, doubt))
-        self.data_summary = DataSummary(workspace, action, menu(data.PREPARATION))
-        self.axes_wanted.connect(self.data_summary.offer_axes)
+        self.axes, self.doubts = AxesBar(workspace, action), Doubts(workspace)
+        self.doubts.changed.connect(self._count_doubts)
         self.notes, self.side = NotesPanel(workspace, action), SidePanel(workspace, action)
         self.timeline = Timeline(workspace, action, menu(run.SPEED))
         points = WithQuestion(
@@ -83,6 +82,7 @@ class Window(Shell):
         pages: dict[ViewName, QWidget] = {
             "points": points,
             "label": points,
+            "columns": Deferred(lambda: ColumnsView(self, action, self.doubts)),
             "summary": Deferred(lambda: SummaryView(workspace)),
             "table": Deferred(lambda: TableView(workspace, action)),
             "picture": Deferred(lambda: PictureView(workspace, dropping(menu(data.EXPORT)))),
@@ -92,11 +92,10 @@ class Window(Shell):
         tools = ToolBar(workspace, self.toolbox, action)
         options = ToolOptions(workspace, self.toolbox, action)
         offers = panel(row(self.notes.offer, working.offer, spacing=14))
-        self._for_points = (tools, options, offers, self.data_summary.axes_choices)
-        self._assumed_room = panel(column(self.assumed))
-        tabs = row(view_tabs(action), None, options, offers, self.data_summary, spacing=14)
+        self._for_points = (tools, options, offers, self.axes)
+        tabs = row(view_tabs(action), None, options, offers, self.axes, spacing=14)
         tabs.setStretchFactor(options, 1000)
-        above = panel(column(tabs, self._assumed_room, tools, spacing=6))
+        above = panel(column(tabs, tools, spacing=6))
         views = column(self.views, self.timeline, spacing=6)
         views.setStretchFactor(self.views, 1)
         stage = WithNotes(workspace, self.notes, views, working)
@@ -122,7 +121,10 @@ class Window(Shell):
         for widget in self._for_points:
             widget.setVisible(self.workspace.display.view == "points")
         self.timeline.setVisible(self.workspace.display.view in ("points", "picture"))
-        self._assumed_room.setVisible(self.workspace.display.view != "summary")  # it says the same
+
+    def _count_doubts(self) -> None:
+        tab, count = self.commands.action(view.SHOW_VIEW["columns"]), len(self.doubts.open)
+        tab.setIconText(f"{tab.text()} ({count})" if count else tab.text())
 
     def _show_title(self) -> None:
         document = self.workspace.document

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
@@ -23,8 +22,6 @@ from nearfield_desktop.state.workspace import Workspace
 
 class Shell(QMainWindow):
     """The window as commands know it: its state and its canvases, without the panels."""
-
-    axes_wanted = Signal()
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()

@@ -1,109 +1,164 @@
-"""The Data menu."""
+"""The commands that change which rows and columns are fitted, and those of a photograph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.run import with_names_carried
 from nearfield.analysis.views.projection import can_be_mapped
 from nearfield.data.photograph import draw_balloons
 from nearfield.data.reading.photographs import photo_table
 from nearfield.data.row_images import possible_shapes
-from nearfield.messages import Message
-from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import by_location, narrowed, widened, with_preparation
+from nearfield.data.table import Table
+from nearfield.messages import InputError, Message
+from nearfield.pipeline.filters import Filter
+from nearfield.pipeline.shaping import Aggregate
+from nearfield.scene.columns import by_location, narrowed, widened
 from nearfield.scene.dataset import Dataset
+from nearfield.scene.opening import read_again, with_reading
 from nearfield.scene.photos import ONLY_FOR_TABLES, photo_scene
 from nearfield.scene.preparing import chosen_columns, location_columns
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
+from nearfield.scene.shaping import with_aggregates, with_filter, with_one_row_per
 from nearfield_desktop.commands import export as exporting
 from nearfield_desktop.commands import opening
 from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, toggle
-from nearfield_desktop.dialogs.columns import (
-    PREPARATIONS,
-    ColumnsDialog,
-    Picker,
-    change_pane,
-    why_no_filling,
-)
-from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read
+from nearfield_desktop.dialogs.preview import PreviewDialog
+from nearfield_desktop.dialogs.shaping import AggregateDialog, FilterDialog, Outcome
+from nearfield_desktop.playback import AT_END
+from nearfield_desktop.state.display import TABLE_KINDS, Origin
+from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets.controls import Picker
 from nearfield_desktop.widgets.layout import form, label
 
-# The Preparation menu: how a table's columns become the numbers that a model sees.
+Change = Callable[[Scene], Scene]
 
 
-def changing(title: Message, change: Callable[[Pane, Dataset], Pane]) -> Callable[[Shell], None]:
-    return lambda window: change_pane(window.workspace, title, change)
+def rework(
+    workspace: Workspace, title: Message, change: Change, then: Outcome | None = None
+) -> None:
+    """Change the scene on a worker, as one undo step, after the edits that were made before."""
+
+    def start() -> None:
+        before = workspace.scene
+
+        def work(_: Dataset) -> Scene | Message:
+            try:
+                return change(before)
+            except InputError as refusal:
+                return refusal.message
+
+        def apply(after: Scene | Message) -> None:
+            if workspace.scene is not before:
+                start()
+            elif isinstance(after, Message):
+                (then or workspace.complain)(after)
+            else:
+                if after.dataset.shaped is not before.dataset.shaped:
+                    workspace.select(None)
+                    workspace.display.list_rows(None)
+                is_watched = workspace.display.view == "points"
+                workspace.apply(title, after, workspace.from_the_start() if is_watched else AT_END)
+                if then:
+                    then(None)
+
+        workspace.edits.put(work, apply)
+
+    workspace.edits.then(start)
 
 
-def _preparation(name: str) -> Command:
-    return Command(
-        PREPARATIONS[name],
-        changing(Message("Change the preparation"), partial(with_preparation, scale=name)),
-        checked=lambda window: window.workspace.pane.features.scale == name,
+def reshape(
+    workspace: Workspace, title: Message, change: Change, then: Outcome | None = None
+) -> None:
+    """Make a change that may bring other rows, and carry the clusters' names over to them."""
+    rework(workspace, title, lambda scene: with_names_carried(scene, change(scene)), then)
+
+
+def one_row_per(workspace: Workspace, name: str | None) -> None:
+    reshape(workspace, Message("Change what a row stands for"), partial(with_one_row_per, per=name))
+
+
+def ask_for_filter(window: Shell, name: str = "", old: Filter | None = None) -> None:
+    """Offer the opened table's columns, and after them those that were made from it."""
+    workspace, dataset = window.workspace, window.workspace.scene.dataset
+    original = dataset.shaped.original or dataset.table
+    made = (column for column in dataset.table.columns if column.name not in original.names)
+    columns = [*original.columns, *made]
+    first = name or next((column.name for column in columns if column.role != "id"), "")
+
+    def keep(new: Filter, then: Outcome) -> None:
+        reshape(workspace, Message("Filter the rows"), partial(with_filter, new=new, old=old), then)
+
+    _open(window, FilterDialog(window, columns, old or Filter(first, "=", ()), keep))
+
+
+def ask_for_aggregate(window: Shell) -> None:
+    def add(added: Sequence[Aggregate]) -> None:
+        rework(window.workspace, Message("Add a column"), partial(with_aggregates, added=added))
+
+    if original := window.workspace.scene.dataset.shaped.original:
+        _open(window, AggregateDialog(window, original, add))
+
+
+def _open(window: Shell, dialog: Dialog) -> None:
+    window.workspace.document.loaded.connect(dialog.reject)  # a file may finish opening behind it
+    dialog.open()
+
+
+def _with_origin(window: Shell, then: Callable[[Workspace, Origin], object]) -> None:
+    """A reopened scene does not know its table's folder, so the user may have to show it."""
+    workspace, source = window.workspace, window.workspace.scene.dataset.table.source
+
+    def found(path: Path) -> None:
+        then(workspace, Origin.of_file(path, source.format or "text"))
+
+    if workspace.origin:
+        then(workspace, workspace.origin)
+    else:
+        every = [ending for endings in TABLE_KINDS.values() for ending in endings]
+        kinds = {Message("Tables"): every, Message("All files"): [""]}
+        ask_to_read(window, Message("Find {name}", name=source.name), kinds, found)
+
+
+def replay(workspace: Workspace, origin: Origin, table: Table | None = None) -> None:
+    """Put the table as it now is, or as it was read otherwise, under the scene."""
+
+    def done(refusal: Message | None) -> None:
+        said = Message(
+            "{name} was read again. Cells that were edited here are as the file has them.",
+            name=origin.name,
+        )
+        workspace.origin = workspace.origin if refusal else origin
+        workspace.notify(Notice(refusal or said, is_problem=refusal is not None))
+
+    change = (
+        partial(read_again, read=origin.read)
+        if table is None
+        else partial(with_reading, table=table)
     )
+    reshape(workspace, READ_AGAIN.title, change, done)
 
 
-def _is_filled(window: Shell) -> bool:
-    features = window.workspace.pane.features
-    return features.automatic or features.fill is not None
+def _ask_how_to_read(window: Shell) -> None:
+    def ask(workspace: Workspace, origin: Origin) -> None:
+        source, then = workspace.scene.dataset.table.source, partial(replay, workspace, origin)
+        _open(window, PreviewDialog(window, workspace.tasks, origin, source, then))
+
+    _with_origin(window, ask)
 
 
-def _fill(window: Shell) -> None:
-    window.workspace.change(FILL.title, "features.fill", None if _is_filled(window) else "median")
-
-
-def far_ids(window: Shell) -> tuple[int, ...]:
-    result = window.workspace.live.finished_result
-    return result.far if isinstance(result, KMeansResult) else ()
-
-
-def _set_aside(window: Shell) -> None:
-    aside = {*window.workspace.pane.features.aside, *far_ids(window)}
-    window.workspace.change(SET_ASIDE.title, "features.aside", tuple(sorted(aside)))
-
-
-def _why_not_by_location(window: Shell) -> Message | None:
-    pane, dataset = window.workspace.pane, window.workspace.scene.dataset
-    if pane.settings.has_target or pane.settings.needs_classes:
-        return Message("This is for k-means.")
-    if (places := location_columns(dataset, dataset.feature_columns)) is None:
-        return Message("No two features are latitude and longitude.")
-    is_done = pane.features.automatic and {*chosen_columns(dataset, pane.features)} == {*places}
-    return Message("Only latitude and longitude are fitted.") if is_done else None
-
-
-PREPARE = {name: _preparation(name) for name in PREPARATIONS}
-FILL = Command(
-    Message("Fill missing values with the median"),
-    _fill,
-    checked=_is_filled,
-    blocked=lambda window: why_no_filling(window.workspace.pane),
-)
-SET_ASIDE = Command(
-    Message("Set far rows aside"),
-    _set_aside,
-    blocked=lambda window: None if far_ids(window) else Message("No far row takes a cluster."),
-)
-BRING_BACK = Command(
-    _BACK := Message("Bring back the rows set aside"),
-    changing(_BACK, lambda pane, _: with_setting(pane, "features.aside", ())),
-    blocked=lambda window: (
-        None if window.workspace.pane.features.aside else Message("No row is set aside.")
-    ),
-)
-BY_LOCATION = Command(
-    _LOCATION := Message("Cluster by location"),
-    changing(_LOCATION, by_location),
-    blocked=_why_not_by_location,
-)
-
-ENTRIES = [*PREPARE.values(), None, FILL, SET_ASIDE, BRING_BACK]
-
-
-# The commands of a photograph.
+def _has_no_file(window: Shell) -> Message | None:
+    source = window.workspace.scene.dataset.table.source
+    return (
+        for_tables(window)
+        if source.format and source.name
+        else Message("This is for a table that you opened.")
+    )
 
 
 def for_photos(window: Shell) -> Message | None:
@@ -121,25 +176,6 @@ def _export(title: Message, ending: str, suffix: str) -> Command:
         exporting.ask_to_export(window, Message("Export the picture"), export, [ending], named)
 
     return Command(title, ask, blocked=for_photos)
-
-
-SAMPLE = Command(
-    _BALLOONS := Message("Balloons (a picture)"),
-    partial(opening.load, name=_BALLOONS, make=lambda: photo_scene(photo_table(draw_balloons()))),
-)
-EXPORT = Menu(
-    Message("Export the picture"),
-    [
-        _export(Message("Recoloured, at full size…"), ".png", "colours"),
-        _export(Message("The run, as a GIF…"), ".gif", "colours"),
-        _export(Message("The palette…"), ".gpl", "colours"),
-        _export(Message("The cluster of each pixel…"), ".npy", "labels"),
-    ],
-    "image-outline",
-)
-
-
-# Saying what shape of image the rows are.
 
 
 class ImageShapeDialog(Dialog):
@@ -166,23 +202,26 @@ class ImageShapeDialog(Dialog):
         self._then(self.shape.value)
 
 
-# The Data menu.
-
-
 def _fit(title: Message, change: Callable[[Pane, Dataset], Pane], blocked: Reason) -> Command:
-    """Finding the axes again means preparing the table, which is work for a worker."""
-
     def run(window: Shell) -> None:
-        workspace = window.workspace
-        dataset, pane = workspace.scene.dataset, workspace.pane
-
-        def apply(changed: Pane) -> None:
-            if workspace.scene.dataset is dataset and workspace.pane.inputs() == pane.inputs():
-                change_pane(workspace, title, lambda *_: changed)
-
-        workspace.tasks.start(title, lambda: change(pane, dataset), apply, slot="fit")
+        at = window.workspace.active
+        rework(
+            window.workspace,
+            title,
+            lambda scene: scene.with_pane(at, change(scene.panes[at], scene.dataset)),
+        )
 
     return Command(title, run, blocked=blocked)
+
+
+def _why_not_by_location(window: Shell) -> Message | None:
+    pane, dataset = window.workspace.pane, window.workspace.scene.dataset
+    if pane.settings.has_target or pane.settings.needs_classes:
+        return Message("This is for k-means.")
+    if (places := location_columns(dataset, dataset.feature_columns)) is None:
+        return Message("No two features are latitude and longitude.")
+    is_done = pane.features.automatic and {*chosen_columns(dataset, pane.features)} == {*places}
+    return Message("Only latitude and longitude are fitted.") if is_done else None
 
 
 def _cannot_narrow(window: Shell) -> Message | None:
@@ -197,10 +236,6 @@ def _cannot_narrow(window: Shell) -> Message | None:
 
 def _cannot_widen(window: Shell) -> Message | None:
     return None if window.workspace.pane.features.only else Message("All features are fitted.")
-
-
-def _cannot_read_again(window: Shell) -> Message | None:
-    return None if window.workspace.origin else Message("This is for a table that you opened.")
 
 
 def _cannot_map(window: Shell) -> Message | None:
@@ -226,33 +261,37 @@ def _choose_image_shape(window: Shell) -> None:
         workspace.pane.view.image_width,
         lambda width: workspace.change(Message("Rows as images"), "view.image_width", width),
     )
-    workspace.document.loaded.connect(dialog.reject)  # a file may finish opening behind it
-    dialog.open()
+    _open(window, dialog)
 
 
 PASTE = Command(
     Message("Paste cells or a picture as new data"), opening.paste_cells, ("Ctrl+Shift+V",)
 )
 READ_AGAIN = Command(
-    Message("Change how the table is read…"), opening.read_again, blocked=_cannot_read_again
+    Message("Read it again"), partial(_with_origin, then=replay), blocked=_has_no_file
 )
-COLUMNS = Command(
-    Message("Columns…"),
-    lambda window: ColumnsDialog(window, window.workspace).open(),
-    ("Ctrl+K",),
-    blocked=for_tables,
+HOW_IT_IS_READ = Command(
+    Message("How the file is read"),
+    _ask_how_to_read,
+    blocked=lambda window: None if window.workspace.origin else _has_no_file(window),
 )
-PREPARATION = Menu(Message("Preparation"), [*ENTRIES, None, COLUMNS])
-AXES = Command(Message("Choose the axes…"), lambda window: window.axes_wanted.emit())
+FILTER = Command(Message("Add a filter"), ask_for_filter, blocked=for_tables)
+BY_LOCATION = _fit(Message("Cluster by location"), by_location, _why_not_by_location)
 MAP = toggle(Message("Map of neighbours"), "view.map", blocked=_cannot_map)
 IMAGES = Command(Message("Rows as images…"), _choose_image_shape, blocked=_cannot_be_images)
 NARROW = _fit(Message("Fit these two columns only"), narrowed, _cannot_narrow)
 WIDEN = _fit(Message("Fit all features"), widened, _cannot_widen)
-
-MENU = Menu(
-    Message("&Data"),
+SAMPLE = Command(
+    _BALLOONS := Message("Balloons (a picture)"),
+    partial(opening.load, name=_BALLOONS, make=lambda: photo_scene(photo_table(draw_balloons()))),
+)
+EXPORT = Menu(
+    Message("Export the picture"),
     [
-        *(PASTE, READ_AGAIN, None, COLUMNS, PREPARATION, None),
-        *(AXES, MAP, NARROW, BY_LOCATION, WIDEN, None, IMAGES),
+        _export(Message("Recoloured, at full size…"), ".png", "colours"),
+        _export(Message("The run, as a GIF…"), ".gif", "colours"),
+        _export(Message("The palette…"), ".gpl", "colours"),
+        _export(Message("The cluster of each pixel…"), ".npy", "labels"),
     ],
+    "image-outline",
 )

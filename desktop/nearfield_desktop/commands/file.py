@@ -127,7 +127,7 @@ QUIT = Command(
 MENU = Menu(
     Message("&File"),
     [
-        *(NEW, OPEN, RECENT, RECOVER, None),
+        *(NEW, OPEN, RECENT, RECOVER, data.PASTE, None),
         *(SAMPLES, lessons.MENU, None),
         *(SAVE, SAVE_AS, OPEN_PAUSED, EXPORT, None, QUIT),
     ],

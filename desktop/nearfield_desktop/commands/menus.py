@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nearfield_desktop.commands import data, edit, file, help, run, view
+from nearfield_desktop.commands import edit, file, help, run, view
 from nearfield_desktop.commands.command import Command, Menu, Shell
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import set_icon
 
 IN_GESTURE_MS = 150  # a refresh for every move of the brush would slow the picture
-MENUS = (file.MENU, edit.MENU, data.MENU, view.MENU, run.MENU, help.MENU)
+MENUS = (file.MENU, edit.MENU, view.MENU, run.MENU, help.MENU)
 
 # Page Up and Page Down are not among these, so that a clicker always steps the timeline.
 ALONG = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End)

@@ -15,22 +15,21 @@ from nearfield.data.limits import MOST_ROWS
 from nearfield.data.reading.numerals import marks_of
 from nearfield.data.reading.photographs import PHOTO_ENDINGS, is_photo_file, photo_table
 from nearfield.data.samples import GENERATORS, Generator, Sample
-from nearfield.data.table import Doubt, Table
+from nearfield.data.table import Table
 from nearfield.files import stamp_of
 from nearfield.messages import Message
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import as_is, with_preparation, with_roles_anew
+from nearfield.scene.columns import as_is, with_roles_anew
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import ENDING
-from nearfield.scene.opening import is_scene_file, open_scene, table_scene
+from nearfield.scene.opening import is_scene_file, open_scene, source_file, table_scene
 from nearfield.scene.photos import photo_scene
 from nearfield.scene.scene import TEXTBOOK, Scene
 from nearfield.scene.settings import FeatureSettings, KMeansSettings, Pane
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.saving import after_asking, opened
-from nearfield_desktop.dialogs.columns import change_roles
 from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read
-from nearfield_desktop.dialogs.preview import PreviewDialog, PreviewedTable
+from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.render.images import grid_of
 from nearfield_desktop.state.display import TABLE_KINDS, Origin, may_be_text
 from nearfield_desktop.state.workspace import Notice
@@ -145,16 +144,10 @@ def open_sample(window: Shell, sample: Sample) -> None:
     load(window, sample.title, make, lambda: window.workspace.notify(Notice(sample.credit)))
 
 
-def _with_these_settings(
-    window: Shell,
-    make: Callable[[], Table],
-    adjust: Callable[[Pane, Dataset], Pane] | None = None,
-) -> Callable[[], Scene]:
+def _with_these_settings(window: Shell, make: Callable[[], Table]) -> Callable[[], Scene]:
     """A sample is something to try the current settings on, with nothing prepared or refined."""
     shown = window.workspace.scene
-    panes = (Pane(kmeans=TEXTBOOK),) if shown.dataset.photo else shown.panes
-    if adjust is None:
-        panes, adjust = tuple(map(_by_the_book, panes)), lambda pane, dataset: pane
+    panes = (Pane(kmeans=TEXTBOOK),) if shown.dataset.photo else [*map(_by_the_book, shown.panes)]
 
     def scene() -> Scene:
         dataset = Dataset.of(make())
@@ -162,7 +155,7 @@ def _with_these_settings(
             replace(as_is(pane, dataset), features=FeatureSettings(), named_rows=(), earlier=())
             for pane in panes
         )
-        return Scene(dataset, tuple(adjust(with_roles_anew(p, dataset), dataset) for p in plain))
+        return Scene(dataset, tuple(with_roles_anew(pane, dataset) for pane in plain))
 
     return scene
 
@@ -185,9 +178,9 @@ def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None
     def then() -> None:
         opened(window, path, stamp)
         window.toolbox.take("move")
-        kind = window.workspace.scene.dataset.table.source.format
-        if kind and not is_scene_file(path):
-            window.workspace.announce(Origin.of_file(path, kind))
+        source = window.workspace.scene.dataset.table.source
+        if source.format and (found := source_file(source, [path])):
+            window.workspace.announce(Origin.of_file(found, source.format))
 
     is_fixable = not (is_scene_file(path) or is_photo_file(path)) and may_be_text(path)
     refuse = _offering_preview(window, Origin.of_file(path), then) if is_fixable else None
@@ -230,48 +223,17 @@ def paste_cells(window: Shell) -> None:
     load(window, origin.name, lambda: table_scene(origin.read(), mode), then, refuse)
 
 
-def read_again(window: Shell) -> None:
-    origin, dataset = window.workspace.origin, window.workspace.scene.dataset
-    assert origin is not None
-    _preview(window, origin, dataset, lambda: window.workspace.announce(origin))
-
-
-def read_otherwise(window: Shell, doubt: Doubt) -> None:
-    """Open the table again with the reading that was not taken."""
-    workspace, origin = window.workspace, window.workspace.origin
-    assert origin is not None
-    choices = dict(workspace.scene.dataset.table.source.overrides) | {doubt.keyword: doubt.value}
-    mode = workspace.pane.algorithm
-    then = partial(workspace.announce, origin)
-    load(window, origin.name, lambda: table_scene(origin.read(**choices), mode), then)
-
-
 def _offering_preview(window: Shell, origin: Origin, then: Callable[[], object]) -> Refusal:
-    offer = (Message("Choose how to read it…"), lambda: _preview(window, origin, None, then))
-    return lambda message: window.workspace.notify(Notice(message, is_problem=True, offer=offer))
+    workspace = window.workspace
 
+    def take(table: Table) -> None:
+        load(window, origin.name, partial(table_scene, table, workspace.pane.mode), then)
 
-def _preview(
-    window: Shell, origin: Origin, current: Dataset | None, then: Callable[[], object]
-) -> None:
-    """Only a table that was read anew replaces the scene. Other changes can be undone."""
-
-    def take(reading: PreviewedTable) -> None:
-        features = reading.features
-
-        def prepared(pane: Pane, dataset: Dataset) -> Pane:
-            if current is None:  # it was refused, so the settings on show are another scene's
-                pane = replace(pane, kmeans=KMeansSettings())
-            pane = with_preparation(pane, dataset, features.scale)
-            return with_setting(pane, "features.fill", features.fill)
-
-        if reading.is_new:
-            make = _with_these_settings(window, lambda: reading.table, prepared)
-            load(window, origin.name, make, then)
-        else:
-            change_roles(window.workspace, reading.table.roles, adjust=prepared)
-
-    PreviewDialog(window, window.workspace, origin, current, take).open()
+    offer = (
+        Message("Choose how to read it…"),
+        lambda: PreviewDialog(window, workspace.tasks, origin, None, take).open(),
+    )
+    return lambda message: workspace.notify(Notice(message, is_problem=True, offer=offer))
 
 
 def ask_for_file(window: Shell) -> None:

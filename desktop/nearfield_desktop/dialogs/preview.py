@@ -1,163 +1,166 @@
 """Overriding the reader's guesses, with the effect in view."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter
+from typing import Any
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.space import Space, prepare
-from nearfield.data.column import Outline
-from nearfield.data.table import Table
+from nearfield.data.reading import SEPARATORS
+from nearfield.data.table import Source, Table
 from nearfield.messages import Message
-from nearfield.scene.columns import check_roles
-from nearfield.scene.dataset import Dataset
-from nearfield.scene.settings import AUTOMATIC, FeatureSettings
 from nearfield.summary.method import assumptions
-from nearfield_desktop.dialogs.columns import (
-    FILL,
-    FILL_TITLES,
-    PREPARATION,
-    PREPARATIONS,
-    Picker,
-    override_fields,
-)
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.state.display import Origin
-from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.column_list import ColumnList, outlines_of
+from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.widgets.controls import Picker
 from nearfield_desktop.widgets.layout import column, form, label, panel, row
 from nearfield_desktop.widgets.number_table import NumberRows, NumberTable, table_cells
+from nearfield_desktop.workers import Tasks
+
+Options = Mapping[Any, str | Message]
+
+MOST_SKIPPED = 200
+
+ENCODINGS: Options = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": Message("Western European (Windows)"),
+    "mac-roman": Message("Western European (Mac)"),
+    "cp850": Message("Western European (DOS)"),
+    "cp1250": Message("Central European (Windows)"),
+    "iso8859-2": Message("Central European (ISO)"),
+    "cp1257": Message("Baltic"),
+    "cp1251": Message("Cyrillic (Windows)"),
+    "koi8-r": Message("Cyrillic (KOI8-R)"),
+    "cp1253": Message("Greek"),
+    "cp1254": Message("Turkish"),
+    "cp1255": Message("Hebrew"),
+    "cp1256": Message("Arabic"),
+    "cp874": Message("Thai"),
+    "cp1258": Message("Vietnamese"),
+    "gb18030": Message("Simplified Chinese (GBK)"),
+    "big5hkscs": Message("Traditional Chinese (Big5)"),
+    "cp932": Message("Japanese (Shift JIS)"),
+    "euc_jp": Message("Japanese (EUC)"),
+    "cp949": Message("Korean"),
+}
 
 
 @dataclass(frozen=True)
-class PreviewedTable:
-    """A table as the dialog's choices make it."""
+class _Guess:
+    title: Message
+    found: Callable[[Source], Any]
+    options: Options = field(default_factory=dict)
+    more: Callable[[Source], tuple[str, ...]] = lambda source: ()  # options that the file offers
 
-    table: Table
-    features: FeatureSettings
-    is_new: bool  # else it is the open table, perhaps with other roles
-    outlines: Sequence[Outline]
-    space: Space
+
+# By the keywords of `read_table`.
+_GUESSES = {
+    "sheet": _Guess(Message("Sheet"), attrgetter("sheet"), more=attrgetter("sheets")),
+    "stack": _Guess(
+        Message("Other sheets"), lambda source: None, {True: Message("Stack those like it")}
+    ),
+    "encoding": _Guess(Message("Encoding"), attrgetter("encoding"), ENCODINGS),
+    "separator": _Guess(
+        Message("Separator"), attrgetter("separator"), {**SEPARATORS, ":": Message("Colon")}
+    ),
+    "decimal": _Guess(
+        Message("Decimal mark"),
+        attrgetter("decimal"),
+        {".": Message("Dot"), ",": Message("Comma")},
+    ),
+    "header": _Guess(
+        Message("First row"), attrgetter("header"), {True: Message("Names"), False: Message("Data")}
+    ),
+    "skip_lines": _Guess(
+        Message("Lines to skip"),
+        attrgetter("skipped_lines"),
+        {count: str(count) for count in range(MOST_SKIPPED + 1)},
+    ),
+    "all_rows": _Guess(
+        Message("Totals and units"), lambda source: None, {True: Message("Keep as rows")}
+    ),
+}
+
+
+class Override(Picker):
+    """Its first option, whose value is None, leaves the choice to the reader."""
+
+    def __init__(self, guess: _Guess, value: object) -> None:
+        self._guess = guess
+        super().__init__(guess.title, self._options(Message("Guess"), (value,)), value)
+
+    def show_guess(self, source: Source) -> None:
+        first, found = Message("Guess"), self._guess.found(source)
+        if self.value is None and found is not None:
+            first = Message("Guess: {what}", what=self._guess.options.get(found, found))
+        self.offer(self._options(first, (*self._guess.more(source), self.value)), self.value)
+
+    def _options(self, first: Message, more: tuple[object, ...]) -> Options:
+        known = {None: first, **self._guess.options}
+        return known | {value: str(value) for value in more if value not in known}
 
 
 class PreviewDialog(Dialog):
-    """`opened` is the dataset that came from `origin`, or None if that was refused."""
+    """`source` says how the open table was read from `origin`, and is None if that was refused."""
 
     def __init__(
         self,
         parent: QWidget,
-        workspace: Workspace,
+        tasks: Tasks,
         origin: Origin,
-        opened: Dataset | None,
-        then: Callable[[PreviewedTable], object],
+        source: Source | None,
+        then: Callable[[Table], object],
     ) -> None:
         super().__init__(parent, Message("How {name} is read", name=origin.name))
-        self._tasks, self._origin, self._then = workspace.tasks, origin, then
-        self._reading: PreviewedTable | None = None  # the last that succeeded
-        self._make: Callable[[], Table] | None = None  # gives a table that is still to be shown
-        self._is_new = opened is None
-        features = workspace.pane.features if opened is not None else FeatureSettings(AUTOMATIC)
-        self._fields = override_fields(origin, None if opened is None else opened.table.source)
-        self._scale = Picker(PREPARATION, PREPARATIONS, features.scale)
-        self._fill = Picker(FILL.title, FILL_TITLES, features.fill)
-        self.rows, self.columns = NumberTable(tr("Rows")), ColumnList()
-        self.effect = label(kind="muted", wrap=True)
-        self._arrange()
-        for field in self._fields.values():
-            field.picked.connect(self._read)
-        for signal in (self._scale.picked, self._fill.picked, self.columns.roles_chosen):
-            signal.connect(self._prepare)
-        if opened is None:
-            self._read()
-        else:
-            self._make = lambda: opened.flattened
-            self._prepare()
-
-    def _arrange(self) -> None:
-        fields = (*self._fields.values(), self._scale, self._fill)
-        self._form = form(*((field.title, field) for field in fields))
-        choices = panel(column(self._form, None))
+        self._tasks, self._origin, self._then = tasks, origin, then
+        self._table: Table | None = None
+        given = dict(source.overrides if source else ())
+        self._fields = {name: Override(guess, given.get(name)) for name, guess in _GUESSES.items()}
+        for name, each in self._fields.items():
+            each.picked.connect(self._read)
+            if name not in origin.overrides:
+                each.setEnabled(False)
+                each.setToolTip(as_tooltip(tr("This kind of table has no such choice.")))
+        self.rows, self.effect = NumberTable(tr("Rows")), label(kind="muted", wrap=True)
+        choices = panel(column(form(*((each.title, each) for each in self._fields.values())), None))
         choices.setFixedWidth(23 * self.fontMetrics().height())
-        tabs = QTabWidget()
-        tabs.tabBar().setDrawBase(False)
-        tabs.addTab(self.rows, tr("Rows"))
-        tabs.addTab(self.columns, tr("Columns and roles"))
-        self.lay_out(row(choices, tabs, spacing=20), self.effect, confirm=Message("OK"))
+        self.lay_out(row(choices, self.rows, spacing=20), self.effect, confirm=Message("OK"))
         self.resize(1040, 560)
+        self._read()
 
     def confirm(self) -> None:
-        assert self._reading is not None
-        self._then(self._reading)
+        assert self._table is not None
+        self._then(self._table)
 
     def done(self, result: int) -> None:
         self._tasks.cancel("preview")
         super().done(result)
 
     def _read(self) -> None:
-        read, before = self._origin.read, self._reading.table if self._reading else Table(())
         overrides = {name: self._fields[name].value for name in self._origin.overrides}
-        self._make, self._is_new = lambda: _with_roles_of(before, read(**overrides)), True
-        self._show_table(None)
-        self._prepare()
-
-    def _prepare(self) -> None:
-        make, last, is_new = self._make, self._reading, self._is_new
-        roles = self.columns.table.roles
-        features = FeatureSettings(self._scale.value, self._fill.value)
-        self._form.setRowVisible(self._fill, not features.automatic)
-
-        def work() -> PreviewedTable:
-            if make:
-                table = make()
-                outlines: Sequence[Outline] = outlines_of(table)
-            else:
-                assert last is not None
-                check_roles(last.table, roles)
-                table, outlines = last.table.with_roles(roles), last.outlines
-            return PreviewedTable(
-                table, features, is_new, outlines, prepare(Dataset.of(table), features)
-            )
-
-        self._allow(False)
+        self.rows.show_cells(NumberRows())
+        self.buttons.buttons()[0].setEnabled(False)
         self.effect.setText(tr("Reading…"))
-        title = Message("Reading {name}…", name=self._origin.name)
-        self._tasks.start(title, work, self._show, slot="preview", refuse=self._refuse)
-
-    def _show(self, reading: PreviewedTable) -> None:
-        self._reading, self._make = reading, None
-        table, space = reading.table, reading.space
-        self._show_table(reading)
-        for field in self._fields.values():
-            field.show_guess(table.source)
-        counts = Message(
-            "Rows: {rows:,}. Left out for missing values: {n:,}.", rows=len(table), n=space.left_out
+        title, read = (
+            Message("Reading {name}…", name=self._origin.name),
+            partial(self._origin.read, **overrides),
         )
-        self.effect.setText(tr(Message.joined([counts, *assumptions(table, space)], "\n")))
+        self._tasks.start(title, read, self._show, slot="preview", refuse=self._refuse)
+
+    def _show(self, table: Table) -> None:
+        self._table = table
+        self.rows.show_cells(table_cells(table.columns, range(len(table))))
+        for each in self._fields.values():
+            each.show_guess(table.source)
+        lines = [Message("Rows: {n:,}.", n=len(table)), *assumptions(table, None)]
+        self.effect.setText(tr(Message.joined(lines, "\n")))
         self.complain(None)
-        self._allow(True)
-
-    def _show_table(self, reading: PreviewedTable | None) -> None:
-        table, outlines = (reading.table, reading.outlines) if reading else (Table(()), ())
-        self.rows.show_cells(
-            table_cells(table.columns, range(len(table))) if reading else NumberRows()
-        )
-        self.columns.show_table(table, outlines)
+        self.buttons.buttons()[0].setEnabled(True)
 
     def _refuse(self, message: Message) -> None:
         self.effect.clear()
-        if self._reading and not self._make:  # only the roles were at fault, so they are put back
-            self._show(self._reading)
         self.complain(message)
-
-    def _allow(self, allowed: bool) -> None:
-        self.buttons.buttons()[0].setEnabled(allowed)
-
-
-def _with_roles_of(before: Table, table: Table) -> Table:
-    """Keep the roles while the columns are the same; else they are guessed anew."""
-
-    def layout(each: Table) -> list[tuple[str, bool]]:
-        return [(column.name, column.numbers is None) for column in each.columns]
-
-    return table.with_roles(before.roles) if layout(before) == layout(table) else table

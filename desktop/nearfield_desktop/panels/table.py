@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QTimer
+from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -22,7 +22,7 @@ from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.commands import data, edit, run
-from nearfield_desktop.commands.command import ActionOf
+from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.dialogs.classes import MOST_LISTED
 from nearfield_desktop.panels.grid import RowGrid, class_swatch
 from nearfield_desktop.panels.timeline import MidRunLine
@@ -40,6 +40,7 @@ from nearfield_desktop.widgets.layout import (
     line_edit,
     link,
     panel,
+    pop_up,
     row,
 )
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
@@ -224,7 +225,7 @@ class TableView(OnDemand[Page]):
         self._centres = button(action(run.TYPE_CENTRES), kind="link")
         self._accept = link(tr("Accept the prediction"), self._accept_predictions)
         links = row(
-            self._accept, self._centres, button(action(data.COLUMNS), kind="link"), spacing=14
+            self._accept, self._centres, button(action(data.FILTER), kind="link"), spacing=14
         )
         top = row(self.scope, self.search, 4, self.count, None, links)
         card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
@@ -246,6 +247,8 @@ class TableView(OnDemand[Page]):
         pause.timeout.connect(lambda: self._ask(text=self.search.text()))
         self.search.textChanged.connect(lambda: pause.start())
         header.sectionClicked.connect(self._sort)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._offer_shaping)
         self.grid.chosen.connect(self._select)
         self.grid.typing_ended.connect(self.redraw)
         workspace.selection_changed.connect(self._follow_selection)
@@ -321,6 +324,21 @@ class TableView(OnDemand[Page]):
         rows = self.grid.rows
         if self.isVisible() and rows.rowCount() != rows.listed + self._spare_rows:
             self._show_rows()
+
+    def _offer_shaping(self, place: QPoint) -> None:
+        header, window = self.grid.horizontalHeader(), self.window()
+        dataset, at = self.workspace.scene.dataset, header.logicalIndexAt(place)
+        name = self.grid.rows.fields[at - 1].column.name if at > 0 else ""
+        if name not in dataset.table.names or dataset.photo or not isinstance(window, Shell):
+            return
+        titles = (
+            tr("Filter by {name}…", name=shortened(name)),
+            tr("One row for each {name}", name=shortened(name)),
+        )
+        acts = {titles[0]: partial(data.ask_for_filter, window, name)}
+        if dataset.shaped.original is None:
+            acts[titles[1]] = partial(data.one_row_per, self.workspace, name)
+        pop_up(self, header.mapToGlobal(place), acts)
 
     def _sort(self, section: int) -> None:
         """A heading sorts upwards, then downwards, and then gives the rows their own order back."""

@@ -13,9 +13,10 @@ from nearfield.data.reading import FORMATS, PACKED_ENDINGS, read_table, read_tex
 from nearfield.data.table import Table
 from nearfield.messages import Message
 from nearfield.scene.dataset import Dataset
+from nearfield.scene.opening import is_opened_table
 from nearfield.scene.settings import Pane
 
-ViewName: TypeAlias = Literal["points", "label", "summary", "table", "picture"]
+ViewName: TypeAlias = Literal["columns", "points", "label", "summary", "table", "picture"]
 Switch: TypeAlias = Literal["side_panel", "notes", "presenting", "aid"]
 
 
@@ -34,12 +35,20 @@ def _needs_a_photo(dataset: Dataset, pane: Pane) -> Message | None:
 
 
 def _needs_knn_on_a_table(dataset: Dataset, pane: Pane) -> Message | None:
-    is_table = dataset.table.source.format or len(dataset.feature_columns) > 2
+    is_table = is_opened_table(dataset) or len(dataset.feature_columns) > 2
     is_offered = pane.mode == "label" or (pane.mode == "knn" and is_table)
     return None if is_offered else Message("This is for KNN on an opened table.")
 
 
+def _needs_a_table(dataset: Dataset, pane: Pane) -> Message | None:
+    is_table = dataset.table.source.format or len(dataset.feature_columns) > 2
+    return (
+        None if is_table and not dataset.photo else Message("This is for a table that you opened.")
+    )
+
+
 VIEWS: dict[ViewName, ViewTab] = {
+    "columns": ViewTab(Message("Columns"), "Ctrl+K", _needs_a_table),
     "points": ViewTab(Message("Points"), "Alt+1"),
     "label": ViewTab(Message("Label"), "Alt+L", _needs_knn_on_a_table),
     "summary": ViewTab(Message("Summary"), "Alt+2"),
@@ -113,11 +122,12 @@ class Origin:
     name: str | Message
     read: Callable[..., Table]  # takes the keywords that override guesses
     overrides: tuple[str, ...]  # which of them apply
+    path: Path | None = None
 
     @classmethod
     def of_file(cls, path: Path, kind: str = "text") -> Self:
         members = ("sheet",) * (path.suffix.lower() == ".zip")
-        return cls(path.name, partial(read_table, path), _OVERRIDES.get(kind, ()) + members)
+        return cls(path.name, partial(read_table, path), _OVERRIDES.get(kind, ()) + members, path)
 
     @classmethod
     def of_text(cls, text: str) -> Self:

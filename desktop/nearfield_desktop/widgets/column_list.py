@@ -1,173 +1,154 @@
-"""A table's columns, each with its role, its preparation, its missing cells and a histogram."""
+"""A table's columns, each with its role, how it is taken, and its values at a glance."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPalette
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QMenu,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QToolTip,
-)
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from nearfield.analysis.space import Space
-from nearfield.data.column import BARS, Outline
-from nearfield.data.table import Role, Table
-from nearfield.messages import Message
-from nearfield.parallel import map_items
-from nearfield.pipeline.encoders import KIND_TITLES, Choice, Treatment, reasons
-from nearfield.scene.columns import with_role
+from nearfield.arrays import Rows
+from nearfield.data.outline import BARS
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.number_table import Index, NumberRows, NumberTable
 
-NAME, ROLE, MISSING, HISTOGRAM, VALUES, TREATMENT, WHY = range(7)
-_WIDTHS = {ROLE: 6, MISSING: 4.5, HISTOGRAM: 7, VALUES: 9, TREATMENT: 7.5}  # in lines' heights
-_NAME_WIDTH = 11
-
-_FOR_NUMBERS: tuple[Choice, ...] = ("number", "log", "categories")
-_FOR_TEXT: tuple[Choice, ...] = ("ordered", "categories")
-_TITLES: dict[Role, Message] = {
-    "feature": Message("Feature"),
-    "label": Message("Label"),
-    "weight": Message("Weight"),
-    "id": Message("Id"),
-    "ignored": Message("Ignored"),
-}
+NAME, ROLE, TAKEN_AS, HISTOGRAM, VALUES = range(5)
+_WIDTHS = {NAME: 13, ROLE: 11, TAKEN_AS: 9, HISTOGRAM: 8.5}  # in lines' heights
+_PADDING = 11
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-def outlines_of(table: Table) -> list[Outline]:
-    """Return what the list shows of each column. This is work for a worker."""
-    return map_items(Outline.of, table.columns)
+@dataclass(frozen=True, eq=False)
+class Line:
+    """What the list shows of one column."""
+
+    column: int
+    name: str
+    role: str
+    is_used: bool | None  # None for a target, an id or a weight
+    taken_as: str
+    bars: Rows
+    values: str
+    why: str  # of how it is taken
 
 
 class ColumnList(NumberTable):
-    """A click on a role, or Space, offers the roles for all the selected columns.
+    """What is done to a selected column is done to all of them. Space does what a click does."""
 
-    The same goes for a treatment, where they are shown.
-    """
+    use_chosen = Signal(object, bool)  # some columns, and whether to use them
+    roles_wanted = Signal(object, QPoint)  # some columns, and where to offer the choices
+    treatments_wanted = Signal(object, QPoint)
 
-    roles_chosen = Signal(object)  # a role for each column
-    treatment_chosen = Signal(object, object)  # some columns, and a choice or None for automatic
-
-    def __init__(self, *, shows_preparation: bool = False) -> None:
+    def __init__(self) -> None:
         super().__init__(tr("Columns"))
-        self.table = Table(())
-        self.outlines: Sequence[Outline] = ()
-        self._shows_preparation, self._can_treat, self._is_scaled = shows_preparation, False, False
-        self._treatments: Mapping[int, Treatment] = {}
+        self.lines: Sequence[Line] = ()
+        self.setProperty("kind", "rows")
         self.setSelectionMode(NumberTable.SelectionMode.ExtendedSelection)
         self.setSelectionBehavior(NumberTable.SelectionBehavior.SelectRows)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 18)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
         self.setItemDelegate(_Painter(self))
-        self.pressed.connect(self._on_press)
 
-    def show_table(self, table: Table, outlines: Sequence[Outline]) -> None:
-        self.table, self.outlines = table, outlines
-        headers = [tr("Column"), tr("Role"), tr("Missing"), "", tr("Values")]
-        headers += [tr("Prepared as"), tr("Why")] * self._shows_preparation
-        words = (NAME, ROLE, VALUES, TREATMENT, WHY)
-        self.show_cells(NumberRows(headers, len(table.columns), self._text, words=words))
-        for column, width in (_WIDTHS | {NAME: _NAME_WIDTH}).items():
-            self.setColumnWidth(column, round(width * self.fontMetrics().height()))
-        widest = WHY if self._shows_preparation else NAME
-        self.horizontalHeader().setSectionResizeMode(widest, QHeaderView.ResizeMode.Stretch)
+    def show_lines(self, lines: Sequence[Line]) -> None:
+        if [line.name for line in lines] != [line.name for line in self.lines]:
+            self.clearSelection()
+        self.lines, headers = lines, [tr("Column"), tr("Role"), tr("Taken as"), tr("Values"), ""]
+        self.show_cells(NumberRows(headers, len(lines), self.text_at, words=range(len(headers))))
 
-    def show_treatments(self, space: Space) -> None:
-        self._treatments = dict(zip(space.columns, space.recipe.treatments, strict=True))
-        self._can_treat = space.settings.automatic
-        self._is_scaled = space.recipe.scaling.kind != "none"
-        self.viewport().update()
+    def text_at(self, row: int, at: int) -> str:
+        line = self.lines[row]
+        return (line.name, line.role, line.taken_as, "", line.values)[at]
+
+    def segments(self, cell: QRectF) -> dict[bool, tuple[str, QRectF]]:
+        """Return the title and place of Use and of Describe in a cell."""
+        left, found = cell.left() + _PADDING, {}
+        for is_used, title in ((True, tr("Use")), (False, tr("Describe"))):
+            width = self.fontMetrics().horizontalAdvance(title) + 20
+            found[is_used] = title, QRectF(left, cell.top() + 7, width, cell.height() - 15)
+            left += width
+        return found
+
+    def _share_width(self) -> None:
+        if self.model().columnCount():
+            for at, width in _WIDTHS.items():
+                self.setColumnWidth(at, round(width * self.fontMetrics().height()))
+            self.horizontalHeader().setSectionResizeMode(VALUES, QHeaderView.ResizeMode.Stretch)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index, is_right = (
+            self.indexAt(event.position().toPoint()),
+            event.button() == Qt.MouseButton.RightButton,
+        )
+        if (
+            not index.isValid()
+            or event.modifiers()
+            or not (is_right or index.column() in (ROLE, TAKEN_AS))
+        ):
+            super().mousePressEvent(event)
+            return
+        if not self.selectionModel().isSelected(index):
+            self.clearSelection()
+        hits = self.segments(QRectF(self.visualRect(index))).items()
+        hit = next(
+            (
+                use
+                for use, (_, place) in hits
+                if place.left() <= event.position().x() < place.right()
+            ),
+            None,
+        )
+        if (
+            is_right
+            or index.column() != ROLE
+            or hit is None
+            or self.lines[index.row()].is_used is None
+        ):
+            self._offer(index)
+        else:
+            self.use_chosen.emit(self._chosen(index.row()), hit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        index = self.currentIndex()
-        if event.key() != Qt.Key.Key_Space or not index.isValid():
+        """Space switches between Use and Describe, and Enter offers all the choices."""
+        index, key = self.currentIndex(), event.key()
+        if not index.isValid() or key not in (
+            Qt.Key.Key_Space,
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+        ):
             super().keyPressEvent(event)
-        elif index.column() < TREATMENT:
-            self._offer_roles(index.row())
+        elif (
+            key != Qt.Key.Key_Space
+            or index.column() > ROLE
+            or (is_used := self.lines[index.row()].is_used) is None
+        ):
+            self._offer(index)
         else:
-            self._offer_treatments(index.row())
+            self.use_chosen.emit(self._chosen(index.row()), not is_used)
 
     def viewportEvent(self, event: QEvent) -> bool:
-        """A long name or reason is cut short in its cell, and whole in its tooltip."""
-        if not isinstance(event, QHelpEvent):
+        """A long text is cut short in its cell, and whole in its tooltip."""
+        if not (isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid()):
             return super().viewportEvent(event)
-        index = self.indexAt(event.pos())
-        text = self._text(index.row(), index.column()) if index.column() in (NAME, WHY) else ""
-        QToolTip.showText(event.globalPos(), as_tooltip(text) if text else "", self)
+        line = self.lines[index.row()]
+        text = {NAME: line.name, TAKEN_AS: line.why, VALUES: line.values}.get(index.column(), "")
+        QToolTip.showText(event.globalPos(), as_tooltip(text), self)
         return True
 
-    def _text(self, row: int, at: int) -> str:
-        column, outline = self.table.columns[row], self.outlines[row]
-        if at < TREATMENT:
-            missing = f"{outline.missing:,}" if outline.missing else "–"
-            return (column.name, tr(_TITLES[column.role]) + " ▾", missing, "", _values(outline))[at]
-        if (treatment := self._treatments.get(row)) is None:
-            return ""
-        if at == TREATMENT:
-            return tr(KIND_TITLES[treatment.kind]) + " ▾" * self._can_treat
-        filled = outline.missing * (self._can_treat and not treatment.missing_codes)
-        return tr(Message.joined(reasons(treatment, filled, is_scaled=self._is_scaled)))
+    def _offer(self, index: Index) -> None:
+        at, wanted = (
+            (TAKEN_AS, self.treatments_wanted)
+            if index.column() > ROLE
+            else (ROLE, self.roles_wanted)
+        )
+        corner = self.visualRect(self.model().index(index.row(), at)).bottomLeft()
+        wanted.emit(self._chosen(index.row()), self.viewport().mapToGlobal(corner))
 
-    def _on_press(self, index: Index) -> None:
-        if index.column() == ROLE:
-            self._offer_roles(index.row())
-        elif index.column() == TREATMENT:
-            self._offer_treatments(index.row())
-
-    def _offer_roles(self, row: int) -> None:
-        choose = partial(self._choose, self._selected_with(row))
-        self._offer(row, ROLE, _TITLES, self.table.columns[row].role, choose)
-
-    def _offer_treatments(self, row: int) -> None:
-        if not self._can_treat or (treatment := self._treatments.get(row)) is None:
-            return
-        columns = self.table.columns
-        is_text = columns[row].numbers is None
-        alike = [at for at in self._selected_with(row) if (columns[at].numbers is None) == is_text]
-        titles: dict[str | None, Message] = {None: Message("Automatic")}
-        titles |= {kind: KIND_TITLES[kind] for kind in (_FOR_TEXT if is_text else _FOR_NUMBERS)}
-        chosen = treatment.kind if treatment.reason == "chosen" else None
-        self._offer(row, TREATMENT, titles, chosen, partial(self.treatment_chosen.emit, alike))
-
-    def _selected_with(self, row: int) -> list[int]:
+    def _chosen(self, row: int) -> list[int]:
         spans = self.selectionModel().selection().toList()
         selected = {at for span in spans for at in range(span.top(), span.bottom() + 1)}
-        return [row, *(selected - {row})]
-
-    def _offer(
-        self,
-        row: int,
-        at: int,
-        titles: Mapping[Any, Message],
-        chosen: object,
-        choose: Callable[[Any], object],
-    ) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for value, title in titles.items():
-            action = menu.addAction(tr(title), partial(choose, value))
-            action.setCheckable(True)
-            action.setChecked(value == chosen)
-        corner = self.visualRect(self.model().index(row, at)).bottomLeft()
-        menu.popup(self.viewport().mapToGlobal(corner))
-
-    def _choose(self, rows: list[int], role: Role) -> None:
-        if (roles := with_role(self.table.roles, rows, role)) != self.table.roles:
-            self.show_table(self.table.with_roles(roles), self.outlines)
-            self.roles_chosen.emit(roles)
-
-
-def _values(outline: Outline) -> str:
-    if outline.ends:
-        low, high = (f"{end:.6g}".replace("-", "−") for end in outline.ends)
-        return tr("{low} to {high}", low=low, high=high)
-    return tr("Text, {n:,} different", n=outline.distinct) if outline.distinct else ""
+        return [self.lines[at].column for at in (row, *sorted(selected - {row}))]
 
 
 class _Painter(QStyledItemDelegate):
@@ -177,18 +158,65 @@ class _Painter(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if index.column() in (ROLE, TREATMENT):
-            option.palette.setColor(QPalette.ColorRole.Text, QColor(appearance().theme.accent))
+        option.text = ""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        bars, theme = self._columns.outlines[index.row()].bars, appearance().theme
-        if index.column() != HISTOGRAM or not bars.any():
-            return
-        in_use = self._columns.table.columns[index.row()].role in ("feature", "label")
-        room = QRectF(option.rect).adjusted(20, 5, -12, -6)
-        step = room.width() / BARS
-        for at, share in enumerate(bars / bars.max()):
-            height = max(1.0, share * room.height()) if share else 0.0
-            bar = QRectF(room.left() + at * step, room.bottom() - height, step - 1, height)
-            painter.fillRect(bar, QColor(theme.accent if in_use else theme.faint))
+        line, at, cell = self._columns.lines[index.row()], index.column(), QRectF(option.rect)
+        theme, room = appearance().theme, cell.adjusted(_PADDING, 0, -_PADDING, -1)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if at == HISTOGRAM:
+            _paint_bars(painter, room.adjusted(0, 7, 0, -8), line)
+        elif at == ROLE and line.is_used is not None:
+            _paint_chevron(painter, self._paint_switch(painter, cell, line.is_used), room)
+        elif text := self._columns.text_at(index.row(), at):
+            is_idle = at == VALUES or (at == TAKEN_AS and line.is_used is False)
+            right = _paint_text(
+                painter, room, text, theme.muted if is_idle else theme.text, at == NAME
+            )
+            if at in (ROLE, TAKEN_AS):
+                _paint_chevron(painter, right, room)
+        painter.restore()
+
+    def _paint_switch(self, painter: QPainter, cell: QRectF, is_used: bool) -> float:
+        theme, segments = appearance().theme, self._columns.segments(cell)
+        track = segments[True][1].united(segments[False][1]).adjusted(-2, -2, 2, 2)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for place, colour in ((track, theme.hover), (segments[is_used][1], theme.surface)):
+            painter.setBrush(QColor(colour))
+            painter.drawRoundedRect(place, 5, 5)
+        for each, (title, place) in segments.items():
+            ink = theme.muted if each != is_used else theme.accent if is_used else theme.text
+            _paint_text(painter, place.adjusted(9, 0, 0, 0), title, ink, each == is_used)
+        return track.right()
+
+
+def _paint_text(painter: QPainter, room: QRectF, text: str, ink: str, is_strong: bool) -> float:
+    """Return where the text ends."""
+    font = painter.font()
+    font.setWeight(QFont.Weight.DemiBold if is_strong else QFont.Weight.Normal)
+    painter.setFont(font)
+    painter.setPen(QColor(ink))
+    text = painter.fontMetrics().elidedText(
+        text,
+        Qt.TextElideMode.ElideMiddle if is_strong else Qt.TextElideMode.ElideRight,
+        int(room.width()),
+    )
+    painter.drawText(room, _LEFT | Qt.TextFlag.TextSingleLine, text)
+    return room.left() + painter.fontMetrics().horizontalAdvance(text)
+
+
+def _paint_chevron(painter: QPainter, after: float, room: QRectF) -> None:
+    painter.setPen(QPen(QColor(appearance().theme.muted), 1.2))
+    corners = ((6, -1), (9, 2), (12, -1))
+    painter.drawPolyline([QPointF(after + x, room.center().y() + y) for x, y in corners])
+
+
+def _paint_bars(painter: QPainter, room: QRectF, line: Line) -> None:
+    theme, step = appearance().theme, room.width() // BARS
+    painter.setOpacity(0.55)
+    for at, share in enumerate(line.bars / line.bars.max(initial=1)):
+        height = max(1, round(share * room.height())) if share else 0
+        bar = QRectF(room.left() + at * step, room.bottom() - height, step - 1, height)
+        painter.fillRect(bar, QColor(theme.faint if line.is_used is False else theme.accent))

@@ -1,0 +1,161 @@
+"""The axes and the scaling in use, above the canvas. A click opens their choices."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from nearfield.analysis.views.projection import calls_for_a_map, shows_map
+from nearfield.messages import Message, shortened
+from nearfield.pipeline.fitting import PRESETS
+from nearfield.scene.columns import with_preparation
+from nearfield.scene.scene import Scene
+from nearfield.summary.method import SCALING_TITLES
+from nearfield_desktop.commands import data, view
+from nearfield_desktop.commands.command import ActionOf
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.text import as_menu_text, as_tooltip, shown, tr
+from nearfield_desktop.widgets.controls import Picker
+from nearfield_desktop.widgets.layout import button, column, form, row
+
+LONGEST_AXIS = 16
+MAP = -1  # among the choices for an axis
+
+
+class PreparationPicker(Picker):
+    def __init__(self, workspace: Workspace) -> None:
+        self._titles = {name: preset.title for name, preset in PRESETS.items()}
+        super().__init__(Message("Preparation"), self._titles, workspace.pane.features.scale)
+        self._workspace = workspace
+        self.setMinimumContentsLength(10)
+        self.picked.connect(self._prepare)
+        workspace.changed.connect(self._show)
+
+    def _show(self) -> None:
+        self.setCurrentIndex([*self._titles].index(self._workspace.pane.features.scale))
+
+    def _prepare(self) -> None:
+        at, scale = self._workspace.active, self.value
+
+        def change(scene: Scene) -> Scene:
+            return scene.with_pane(at, with_preparation(scene.panes[at], scene.dataset, scale))
+
+        data.rework(self._workspace, Message("Change the preparation"), change)
+
+
+class AxesBar(QWidget):
+    def __init__(self, workspace: Workspace, action: ActionOf) -> None:
+        super().__init__()
+        self._workspace, self._action = workspace, action
+        self.axes = button(kind="quiet")
+        self.axes.setAccessibleName(tr("Axes"))
+        self.axes.setMinimumWidth(70)
+        self.axes.clicked.connect(self.offer_axes)
+        offers = (data.BY_LOCATION, data.NARROW, data.WIDEN)
+        self._offers = [button(action(each), kind="link") for each in offers]
+        for offer in self._offers:
+            offer.defaultAction().enabledChanged.connect(offer.setVisible)
+            offer.hide()
+        self.map_offer = button(text=tr("Show a map"), kind="link")
+        self.map_offer.clicked.connect(action(data.MAP).trigger)
+        self.map_offer.hide()
+        self.setLayout(row(*self._offers, self.map_offer, self.axes, spacing=12))
+        workspace.frame_changed.connect(self._show)
+
+    def offer_axes(self) -> None:
+        popup = AxesPopup(self, self._workspace, self._action)
+        popup.adjustSize()
+        popup.move(self.mapToGlobal(self.rect().bottomRight()) + QPoint(-popup.width(), 4))
+        popup.show()
+        popup.pickers[0].setFocus()
+
+    def _show(self) -> None:
+        frame = self._workspace.frame
+        self.axes.setVisible(frame is not None)
+        if frame is None:
+            return
+        names, space = frame.snapshot.projection.names, frame.snapshot.result.space
+        is_map = frame.snapshot.projection.is_map
+        is_principal = (
+            frame.snapshot.projection.is_slice and isinstance(names[0], Message) and not is_map
+        )
+        is_asked_for = self._workspace.pane.view.map
+        self.map_offer.setVisible(is_principal and not is_asked_for and calls_for_a_map(space))
+        if is_map:
+            axes = tr("Axes: map")
+        elif is_principal:
+            assert space.principal is not None
+            share = sum(space.principal.explained)
+            axes = tr("Axes: PCA, {share:.0%} of the variance", share=share)
+        else:
+            listed = ", ".join(shortened(shown(name), LONGEST_AXIS) for name in names if name)
+            axes = tr("Axes: {names}", names=listed or "–")
+        if space.recipe.scaling.kind != "none" and not space.dataset.photo:
+            axes = f"{axes} · {tr(SCALING_TITLES[space.recipe.scaling.kind])}"
+        self.axes.setText(as_menu_text(axes))
+
+
+class AxesPopup(QFrame):
+    """The principal plane, the map, or any two features; and how they are prepared."""
+
+    def __init__(self, parent: QWidget, workspace: Workspace, action: ActionOf) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setProperty("kind", "popup")
+        self.setMinimumWidth(20 * self.fontMetrics().height())
+        self._workspace = workspace
+        titles = (Message("Horizontal"), Message("Vertical"))
+        self.pickers = [Picker(title, {None: ""}, None) for title in titles]
+        links = [
+            button(action(each), kind="link") for each in (data.NARROW, data.WIDEN, data.IMAGES)
+        ]
+        links.append(ranges := button(text=tr("Names and ranges…"), kind="link"))
+        for each in links:
+            each.clicked.connect(self.close)
+        ranges.clicked.connect(action(view.AXES).trigger)
+        (preparation := PreparationPicker(workspace)).setEnabled(not workspace.scene.dataset.photo)
+        fields = form(*((picker.title, picker) for picker in (*self.pickers, preparation)))
+        self.setLayout(column(fields, 6, *links, spacing=0, margins=(12, 12, 12, 8)))
+        for axis, picker in enumerate(self.pickers):
+            picker.picked.connect(lambda axis=axis: self._choose(axis))
+        self._show()
+
+    def _show(self) -> None:
+        result, pane, frame = self._workspace.result, self._workspace.pane, self._workspace.frame
+        names = result.space.names if result else ()
+        principal = result.space.principal if result else None
+        reason = None
+        if pane.settings.has_target:
+            reason = tr("In Regression mode, choose the columns on the right.")
+        elif len(names) < 2:
+            reason = tr("There are not two features to choose from.")
+        for axis, picker in enumerate(self.pickers):
+            options: dict[int | None, str | Message] = dict(enumerate(names))
+            if principal:
+                share = principal.explained[axis]
+                title = Message(
+                    "PC{number} ({share:.0%} of the variance)", number=axis + 1, share=share
+                )
+                options = {None: title, MAP: Message("Map"), **options}
+            chosen = pane.view.columns[axis] if pane.view.columns else None if principal else axis
+            if result and shows_map(result.space, pane.view):
+                chosen = MAP
+            if reason or chosen not in options:
+                picker.offer({None: frame.snapshot.projection.names[axis] if frame else ""}, None)
+                picker.setEnabled(False)
+                picker.setToolTip(as_tooltip(reason or ""))
+            else:
+                picker.offer(options, chosen)
+
+    def _choose(self, axis: int) -> None:
+        """The other axis makes way: for a component or the map by following, else by a swap."""
+        chosen, other = self.pickers[axis].value, self.pickers[1 - axis].value
+        title, before = Message("Choose the axes"), self._workspace.pane.view.columns
+        if chosen == MAP or (chosen is None and not before):
+            self._workspace.change(title, "view.map", chosen == MAP)
+        elif chosen is None:
+            self._workspace.change(title, "view.columns", None)
+        else:
+            if other in (None, MAP, chosen):
+                other = before[axis] if before else int(chosen == 0)
+            columns = (other, chosen) if axis else (chosen, other)
+            self._workspace.change(title, "view.columns", columns)
+        self._show()
