@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
 import numpy as np
 
@@ -24,18 +24,22 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 _YEAR = r"(?:1[89]|2[01])[0-9]{2}"
+_DAY = r"[0-9]{1,2}(?:st|nd|rd|th)?"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 _PERIOD = r"(?:[QHST][1-4]|[MW][0-9]{1,2})"  # a quarter, half, month or week
 _FORMS = (
+    r"(?![0-9]{1,2}\.[0-9]+\.[0-9]$)"  # a version
     r"[0-9]{1,4}(?P<mark>[-/.])(?:[0-9]{1,2}|[a-z]{3})(?P=mark)[0-9]{1,4}",
     rf"{_YEAR}[-/](?:[0-9]{{1,2}}|{_YEAR})|[0-9]{{1,2}}[-/]{_YEAR}",
     rf"{_YEAR}[-_ ]?(?:{_PERIOD}|{_MONTH})|(?:{_PERIOD}|[1-4]Q)[-_/ ]{_YEAR}|FY ?[0-9]{{2,4}}",
     r"[0-9]{4}[年년].*|[0-9]{1,2}[月월](?:[0-9]{1,2}日)?",
     r"[0-9]{1,2}:[0-9]{2}(?::[0-9.]+)?",
-    r"[a-z]{3,9} [0-9]{1,2},? [0-9]{4}|[0-9]{1,2} [a-z]{3,9} [0-9]{4}",
+    rf"[a-z]{{3,9}} {_DAY},? [0-9]{{4}}|{_DAY} [a-z]{{3,9}},? [0-9]{{4}}",
     rf"{_MONTH}(?:-[0-9]{{1,2}})?[- ][0-9]{{2,4}}|[0-9]{{1,2}}[- ]{_MONTH}",
 )
 # A time, or Eurostat's and the World Bank's own notes, may follow.
-DATE = re.compile(rf"(?:{'|'.join(_FORMS)})(?:[T ][0-9\[(].*| [AP]M)?", re.IGNORECASE)
+_AFTER = r"[T ][0-9\[(].*| [AP]M"
+DATE = re.compile(rf"(?:{_WEEKDAY})?(?:{'|'.join(_FORMS)})(?:{_AFTER})?", re.IGNORECASE)
 # A year, month or day that is written as one number: 2020, 202001, 2020.01 or 20200131.
 NUMBERED_PERIOD = re.compile(
     rf"{_YEAR}(?:\.0|[.]?(?:0[1-9]|1[0-2])(?:[0-2][0-9]|3[01])?)?(?: [a-z]|\*+)?"
@@ -50,6 +54,8 @@ _ORDERS = (
 )
 _EARLIEST = -970 * _YEAR_LENGTH  # a year before 1000 is a field that was taken for the wrong one
 
+# One part of a date, in a column of its own.
+CALENDAR_NUMBERS: Final = ("year", "month", "day", "hour")
 # Dates that are written as numbers: the least and greatest, and the seconds that they stand for.
 NUMBERED = {
     "year": (1000, 2999),
@@ -142,7 +148,8 @@ def _count(seconds: Floats) -> int:
 def _fields(texts: pl.Series) -> pl.Series:
     """Reduce a date to its fields with a space between them. A quarter is its first month."""
     dates = texts.str.replace(_CLOCK, "").str.to_lowercase().str.replace_many(_QUARTERS)
-    dates = dates.str.replace(r"^fy|([0-9])m([0-9])", "$1 $2").str.replace(r"sept\b", "sep")
+    dates = dates.str.replace_all(rf"^{_WEEKDAY}|^fy|([0-9])(?:st|nd|rd|th|m)", "$1 ")
+    dates = dates.str.replace(r"sept\b", "sep")
     return dates.str.replace_all("[^0-9a-z]+", " ").str.strip_chars()
 
 

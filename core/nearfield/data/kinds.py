@@ -32,7 +32,7 @@ FEW_LEVELS = 50  # of a category. With more, each needs ten rows on average to s
 _MANY_LEVELS = 200  # more only describe clusters
 _MOSTLY = 0.8  # of the filled cells
 _NEARLY_ALL = 0.9
-_SENTENCE = 4  # words, on average
+_PHRASE = 3  # words, that a quarter of the cells have; a name has two
 _MOST_ITEMS = 500  # of a list
 _SEPARATORS = (";", "|", ",", "\uff1b", "\uff0c", "、", "\n", "/")
 _FEWEST_SUBJECTS, _MOST_SITES = 5, 30  # a store_id with no more values is a category
@@ -126,11 +126,7 @@ def moments(column: Column, like: Profile) -> Floats:
     cells = column.cells.texts(0, len(column))
     if len(cells) > 10 * GLANCE and len(days := cells.unique().drop_nulls()) < len(cells) / 4:
         seconds = moments(replace(column, cells=TextCells(days)), like)  # each is read once
-        return (
-            cells.replace_strict(days, seconds, default=np.nan)
-            .fill_null(np.nan)
-            .to_numpy(writable=True)
-        )
+        return cells.replace_strict(days, seconds, default=None).to_numpy(writable=True)
     texts = _texts(column)
     date_format, _ = dates.best_format(_spread(texts.drop_nulls()), like.date_format)
     return dates.seconds_of_texts(texts, date_format)
@@ -199,12 +195,14 @@ def _of_numbers(column: Column, numbers: Floats) -> Profile:
 
 def _numbered_date(name: str, wholes: Floats) -> str | None:
     """Small numbers are years, months or hours only under such a heading. 20240131 needs none."""
-    formats = [one for one in ("year", "month", "day", "hour") if says_only(name, one)]
+    formats = [one for one in dates.CALENDAR_NUMBERS if says_only(name, one)]
     if says(name, "date") or words_of(name)[:1] == ("date",):
         formats += ["seconds", "milliseconds"]
         formats += [] if says(name, "series") else ["year", "yyyymm", "serial"]
     if says(name, "date") or (len(wholes) >= 10 and not says(name, "id", "number", "code")):
         formats.append("yyyymmdd")
+    if len(wholes) >= 10 and 1800 <= wholes[0] < wholes[-1] <= 2100 and not _says_id(name):
+        formats += ["year"] * bool((np.diff(wholes) == 1).all())
     if "hour" in formats and np.ptp(wholes) < 20:
         formats.remove("hour")  # they do not go round the clock, or are a count of hours
     return next((one for one in formats if _are_dates(wholes, one, 1.0)), None)
@@ -227,23 +225,30 @@ def _of_wholes(column: Column, wholes: Floats) -> Kind:
         return "number"
     if _is_written(column, r"^0[0-9]{2,}$").any():  # padded, as 00501 is
         return "id" if is_unique else "category"
-    if says_only(name, "subject") or (says(name, "number") and mentions(name, "subject")):
+    if _says_subject(name):
         is_id = len(np.unique(sample)) >= _FEWEST_SUBJECTS and not _are_amounts(sample)
         return "id" if is_id else "number"
+    if not says(name, "code", "number"):
+        return "number"
     # A code has about one length, and a name such as "cell number" may still head amounts.
     low, high = np.quantile(sample, [0.15, 0.95], method="nearest")
     has_one_length = len(f"{high:.0f}") - len(f"{low:.0f}") <= (low >= 10**6)
-    is_code = says(name, "code") or (says(name, "number") and mentions(name, "code"))
-    if is_code and low >= 1000 and has_one_length:
+    if mentions(name, "code") and low >= 1000 and has_one_length:
         return "id" if is_unique else "category"
-    is_key = says(name, "number") and low >= 10**5 and has_one_length and not _are_amounts(sample)
+    is_key = low >= 10**5 and has_one_length and not _are_amounts(sample)
     return "id" if is_key else "number"
 
 
 def _says_id(name: str) -> bool:
     words = words_of(name)
+    if words[:1] == ("unnamed",):  # pandas read its own index back, and saved it again
+        return words[1:2] == ("0",)
     is_run_together = len(words) == 1 and name.lower().endswith("id") and says(name[:-2], "subject")
     return says(name, "id") or is_run_together or (words[:1] == ("id",) and says(name, "subject"))
+
+
+def _says_subject(name: str) -> bool:
+    return says_only(name, "subject") or (says(name, "number") and mentions(name, "subject"))
 
 
 def _id_or_category(name: str, distinct: int, filled: int) -> Kind:
@@ -260,13 +265,12 @@ def _never_repeats(name: str, wholes: Floats) -> bool:
         return count >= 3
     if (steps == steps[0]).all():  # doses, ages or minutes, unless they are counted from far up
         return steps[0] == 1 and count >= 10 and wholes[0] >= 100 and not says(name, "series")
-    is_series = (steps > 0).all() and says(name, "series")
-    return bool(count**2 / (2 * np.ptp(wholes)) > _SURPRISING and not is_series)
+    return bool(count**2 / (2 * np.ptp(wholes)) > _SURPRISING and not says(name, "series"))
 
 
 def _may_be_id(name: str, wholes: Floats) -> bool:
     """Whether numbers that all differ are handed out evenly, under a heading like RESPID."""
-    if says_only(name, "number") or says(name, "subject"):
+    if says_only(name, "number", "subject"):
         return len(wholes) >= 3
     is_hinted = says(name, "number") or re.search(r"(?i)^id[\W_]|(id|num|no)$", name)
     typical = float(np.median(wholes))
@@ -327,8 +331,7 @@ def _is_text_id(name: str, sample: pl.Series, distinct: int, filled: int) -> boo
     if _says_id(name):
         return _id_or_category(name, distinct, filled) == "id"
     is_numbered = 2 * sample.str.contains("[0-9]").sum() > len(sample)  # P01, and not Physics
-    is_subject = says_only(name, "subject") or (says(name, "number") and mentions(name, "subject"))
-    return is_subject and is_numbered and distinct >= _FEWEST_SUBJECTS
+    return _says_subject(name) and is_numbered and distinct >= _FEWEST_SUBJECTS
 
 
 def _look_like_dates(sample: pl.Series) -> bool:
@@ -354,6 +357,8 @@ def _as_list(sample: pl.Series, texts: pl.Series) -> Profile | None:
     for separator in _SEPARATORS:
         if 10 * sample.str.contains(separator, literal=True).sum() < len(sample):
             continue
+        if separator == "/" and 2 * sample.str.contains("[0-9]/[0-9]").sum() > len(sample):
+            continue  # a ratio, such as a blood pressure
         items = _items(sample, separator)
         is_first, count = items["row"].is_first_distinct(), items["item"].n_unique()
         movers = set(items["item"].filter(is_first)) & set(items["item"].filter(~is_first))
@@ -378,7 +383,7 @@ def _items(texts: pl.Series, separator: str) -> pl.DataFrame:
 def _are_sentences(sample: pl.Series) -> bool:
     """Chinese has no spaces, so two of its characters count as a word."""
     words = sample.str.count_matches(r"\p{Han}{1,2}|[\p{L}--\p{Han}]{2,}[^\s\p{Han}]*").to_numpy()
-    return bool(words.mean() >= _SENTENCE - 1 and np.quantile(words, 0.75) >= _SENTENCE)
+    return bool(words.mean() >= _PHRASE - 1 and np.quantile(words, 0.75) >= _PHRASE)
 
 
 def _texts(column: Column) -> pl.Series:

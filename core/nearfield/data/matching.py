@@ -10,6 +10,7 @@ import numpy as np
 from nearfield.arrays import Floats, Mask
 from nearfield.data.cells import MISSING_CLASS, ClassCells, TextCells, classes_of
 from nearfield.data.column import Column
+from nearfield.data.dates import CALENDAR_NUMBERS
 from nearfield.data.headings import plain_name
 from nearfield.data.kinds import item_flags, missing_rows, moments, profile
 from nearfield.data.reading.numerals import (
@@ -59,7 +60,8 @@ def match_columns(table: Table, like: Table, columns: Sequence[int]) -> list[Col
 
 def read_like(column: Column, fitted: Column, decimal: object = None) -> Column:
     """Read a column as `fitted` was read, unless its own cells or a given mark show otherwise."""
-    if profile(fitted).kind in ("date", "list", "text"):
+    like = profile(fitted)
+    if like.kind in ("date", "list", "text") and like.date_format not in CALENDAR_NUMBERS:
         return column  # their readers are given the fitted profile
     if fitted.numbers is None:
         return _as_levels(column, fitted.classes().names)

@@ -43,8 +43,8 @@ def guess_roles(columns: Sequence[Column], stated: Mapping[int, Role]) -> list[R
     guessed = map_items(lambda at: _role(columns, at), range(len(columns)))
     roles = [stated.get(at, "ignored" if at in results else one) for at, one in enumerate(guessed)]
     free = [at for at in range(len(columns)) if at not in stated and at not in results]
-    if "label" not in roles and (found := _classes(columns, roles, free)).is_evident:
-        roles[found.columns[0]] = "label"
+    if "label" not in roles and (evident := _evident_classes(columns, roles, free)):
+        roles[evident[0]] = "label"
     # With nothing else to measure, what looked like row numbers is one axis of a chart.
     needed = 1 if "label" in roles else 2
     if (count := roles.count("feature")) < needed:
@@ -61,10 +61,16 @@ def target_candidates(table: Table, *, amounts: bool = False) -> Candidates:
     if amounts:
         return _amounts(table, [at for at in usable if table.roles[at] == "feature"])
     roles: list[Role] = ["feature" if role == "label" else role for role in table.roles]
-    found = _classes(table.columns, roles, usable)
-    if table.label is None:
-        return Candidates(found.columns, False)
-    return Candidates(tuple(dict.fromkeys((table.label, *found.columns))), True)
+    tallies = {at: _Tally(table.columns[at]) for at in usable if _may_be_class(table.columns[at])}
+    few = [
+        at
+        for at, one in tallies.items()
+        if roles[at] == "feature" and one.has_classes(FEW_LEVELS if one.is_text else _FEW_NUMBERS)
+    ]
+    few.sort(key=lambda at: (len(tallies[at].sizes) > 2, not tallies[at].is_text))
+    label = [] if table.label is None else [table.label]
+    ranked = [*label, *_evident_classes(table.columns, roles, usable), *few]
+    return Candidates(tuple(dict.fromkeys(ranked)), bool(label))
 
 
 def guess_amount(table: Table, features: Sequence[int]) -> int | None:
@@ -96,11 +102,7 @@ def _role(columns: Sequence[Column], at: int) -> Role:
         return "feature"
     if found.kind == "id" or _leads_and_dwarfs(columns, at) or _is_subject(columns, at):
         return "id"
-    if found.kind == "constant":
-        return "ignored" if column.numbers is None else "feature"
-    if found.kind in ("list", "text") or found.describes:
-        return "ignored"
-    return "feature"
+    return "ignored" if found.kind == "constant" and column.numbers is None else "feature"
 
 
 def _is_coordinate(columns: Sequence[Column], at: int) -> bool:
@@ -142,6 +144,8 @@ def _is_subject(columns: Sequence[Column], at: int) -> bool:
         return False  # new rows will come from the same weeks or stores
     wholes = whole_numbers(column) if kind == "number" else None
     if kind == "number" and (wholes is None or wholes.min() not in (0, 1)):
+        return False
+    if wholes is not None and not _FEWEST_SUBJECTS - 1 <= wholes.max() <= len(wholes):
         return False
     rows = np.flatnonzero((subjects := _codes(column)) >= 0)
     _, firsts, places, sizes = np.unique(subjects[rows], True, True, True)
@@ -208,8 +212,10 @@ class _Tally:
         return np.equal(self.column.classes().codes if numbers is None else numbers, 1)
 
 
-def _classes(columns: Sequence[Column], roles: Sequence[Role], free: list[int]) -> Candidates:
-    """Rank columns of few classes. One is evident by its heading, or by standing last."""
+def _evident_classes(
+    columns: Sequence[Column], roles: Sequence[Role], free: list[int]
+) -> list[int]:
+    """Rank the columns of few classes that a heading names, or that stand last."""
     table, spare = [_Tally(column) for column in columns], roles.count("feature") - 1
     free = [at for at in free if not _is_coordinate(columns, at)]
     hints = {at: hint for at in free if (hint := _hint(columns[at].name))}
@@ -223,12 +229,9 @@ def _classes(columns: Sequence[Column], roles: Sequence[Role], free: list[int]) 
     ends.sort(key=lambda at: not table[at].is_text and len(table[at].sizes) > _FEW_NUMBERS)
     is_weak_end = bool(ends) and table[ends[0]].is_text
     sure = [at for at in named if hints[at] >= (_GROUP if is_weak_end else _SURE)]
-    evident = [*sure, *ends, *named]
     if hints.get(len(columns) - 1) == _PLAIN and not (named and hints[named[0]] == _PLAIN):
-        evident = []  # the "target" is an amount
-    others = [at for at in used if table[at].has_classes(FEW_LEVELS if table[at].is_text else 10)]
-    others.sort(key=lambda at: (len(table[at].sizes) > 2, not table[at].is_text))
-    return Candidates(tuple(dict.fromkeys([*evident, *named, *others])), bool(evident))
+        return []  # the "target" is an amount
+    return [*sure, *ends, *named]
 
 
 def _hint(name: str) -> int:

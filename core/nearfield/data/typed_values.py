@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 DURATION = r"^\s*(-?)([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)\s*$"
+MINUTES_AND_SECONDS = r"^\s*([0-9]+):([0-5][0-9](?:\.[0-9]+)?)\s*$"
 _AMOUNT = r"([0-9]+(?:\.[0-9]+)?) ?"
 # Days, hours, minutes and seconds, as in 1h 25m.
 WORDED_DURATION = (
@@ -39,6 +40,7 @@ def seconds_of(texts: pl.Series) -> Floats:
     """Return NaN for a cell that is no duration."""
     import polars as pl
 
+    texts = texts.str.replace(MINUTES_AND_SECONDS, "${1}m ${2}s")
     sign, *parts = texts.str.extract_groups(DURATION).struct.unnest()
     hours, minutes, seconds = (part.cast(pl.Float64).to_numpy() for part in parts)
     signs = np.where((sign == "-").fill_null(False).to_numpy(), -1.0, 1.0)

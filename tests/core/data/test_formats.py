@@ -108,7 +108,7 @@ def test_arff_keeps_its_text(tmp_path):
     (tmp_path / "a.arff").write_text(ARFF)
     table = read_table(tmp_path / "a.arff")
     assert table.names == ("net weight", "pips", "picked", "ripe")
-    assert table.roles == ("feature", "feature", "ignored", "label")
+    assert table.roles == ("feature", "feature", "feature", "label")
     assert cells(table) == [
         ["1.10", "2.5", "2020-01-01", "quite so"],
         ["", "7", "2020-01-02", "no"],

@@ -46,6 +46,10 @@ def picks(words, counts, separator):
         ("a", picks("我的 银行卡 丢了 需要 帮助 今天 无法 登录", [6] * 40, ""), "text"),
         ("year", RANDOM.integers(2000, 2020, 40), "date"),
         ("year", RANDOM.integers(1, 5, 40), "number"),
+        ("Jahr", np.arange(1950, 2020), "date"),
+        ("version", [f"{n % 4 + 1}.{n % 7 + 1}.{n % 3}" for n in range(200)], "category"),
+        ("a", [f"{100 + n % 11}/{95 + n % 13}" for n in range(400)], "category"),
+        ("spend_per_user", RANDOM.choice(900, 20, replace=False), "number"),
         ("a", ["yes"] * 9, "constant"),
         ("a", [7] * 9, "constant"),
     ],
@@ -60,6 +64,7 @@ def test_kinds(name, values, kind):
     [
         *("%Y-%m-%d", "%Y-%m-%dT%H:%M:00Z", "%d.%m.%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d/%m/%y"),
         *("%d-%b-%y", "%B %d, %Y", "%Y年%m月%d日", "%Y%m%d", "%Y-%m", "%b %Y", "%YM%m"),
+        "%a, %d %b %Y %H:%M:00 GMT",
     ],
 )
 def test_dates_are_read_in_any_order(pattern):

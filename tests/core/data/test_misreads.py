@@ -401,6 +401,11 @@ def test_a_duration_may_be_written_in_words():
     assert table.columns[0].numbers.tolist() == [5100, 2700, 7200, 86_490, 3900]
 
 
+def test_minutes_and_seconds_are_told_from_a_time_of_day():
+    table = read_text("lap,rest,start\n1:05.5,41:00,9:30\n1:10,3:20,11:15\n")
+    assert table.features().tolist() == [[65.5, 2460], [70, 200]]
+
+
 def test_a_value_below_a_limit_counts_as_half_of_it():
     table = read_text("a,b\n" + lines(enumerate(["<0.5"] * 30 + [">20", *np.arange(14) + 0.25])))
     assert table.columns[1].numbers[[0, 30, 31]].tolist() == [0.25, 20, 0.25]

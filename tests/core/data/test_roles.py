@@ -57,15 +57,15 @@ def table_of(header, kinds):
         ("name,code,serial,a", "keys padded long real", "#f#f"),
         ("InvoiceNo,Floor number,a", "large whole real", "#ff"),
         ("a,Unnamed: 0,客户编号,产品类别", "real whole whole few", "f##L"),
-        ("created_at,time,month,a", "seconds whole months real", "-f-f"),
+        ("created_at,time,month,a", "seconds whole months real", "ffff"),
         (",a,b", "running words words", "#fL"),
         ("zip,a", "postal real", "ff"),
-        ("joined,income", "postal postal", "-f"),
+        ("joined,income", "postal postal", "ff"),
         ("mobile,a", "postal real", "ff"),
         ("phone,a", "large real", "#f"),
         ("phone_calls,phone_minutes,zip_speed,phone", "whole postal whole whole", "ffff"),
         ("id_checks,id_client,a", "whole large real", "f#f"),
-        ("when,year,mm,a", "dates years whole real", "--ff"),
+        ("when,year,mm,a", "dates years whole real", "ffff"),
         ("east,north", "large large", "ff"),
         ("", "large real real real", "#fff"),
         ("a,b,c", "words real words", "ffL"),
@@ -94,7 +94,7 @@ def table_of(header, kinds):
         ("a,b,species_id", "real real few", "ffL"),
         ("a,b,client_id", "real real whole", "ff#"),
         ("a,b,ill,site_id", "real real words few", "ffLf"),
-        ("a,b,year", "real real years", "ff-"),
+        ("a,b,year", "real real years", "fff"),
         ("a,visits", "real few", "ff"),
         ("Wine Class,a,b", "few real words", "Lff"),
         ("type,a,label", "words real few", "ffL"),
@@ -156,10 +156,10 @@ def test_orange_declares_types():
     table = read_text("a,region,code,year,day\nc,2 0 1,s,c,t\n,,,,\n" + rows)
     assert [column.numbers is None for column in table.columns] == [False, True, True, False, True]
     assert table.columns[1].declared.levels == ("2", "0", "1")
-    assert table.roles[2:] == ("feature", "feature", "ignored")
+    assert table.roles[2:] == ("feature",) * 3
     table = read_text("a,i#region,m#code,c#k,T#day\n" + rows)
     assert table.names == ("a", "region", "code", "k", "day")
-    assert table.roles == ("feature", "ignored", "ignored", "label", "ignored")
+    assert table.roles == ("feature", "ignored", "ignored", "label", "feature")
     assert read_text("a,b,c,d,e\nc,c,c,c,c\n,weight,w,,\n" + rows).roles[1:3] == (
         "weight",
         "ignored",

@@ -39,7 +39,7 @@ from nearfield.data.reading.numerals import (
     without_bound,
 )
 from nearfield.data.table import Doubt
-from nearfield.data.typed_values import DURATION, WORDED_DURATION, seconds_of
+from nearfield.data.typed_values import DURATION, MINUTES_AND_SECONDS, WORDED_DURATION, seconds_of
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint, map_items
 
@@ -72,81 +72,101 @@ class Typed:
         return [*self.notes, *doubts]
 
 
-def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> Typed:
-    """Read each column as numbers where it is. `decimal` overrides the guess of the mark."""
-    types = [grid.types.get(index, UNDECLARED) for index in range(len(names))]
-    count = min(200, max(12, _SAMPLED_CELLS // len(names)))
-    written = [_sample(cells, count) for cells in grid.columns]
-    samples = [[*map(without_bound, sample)] for sample in written]
-    numbers = [[cell for cell in sample if marks_of(cell)] for sample in samples]
-    numeric = [
-        at not in grid.textual
-        and _may_be_numeric(types[at])
-        and 3 * len(numbers[at]) >= len(sample)
-        for at, sample in enumerate(samples)
-    ]
-    flagged = [at for at, found in enumerate(numbers) if any(map(has_flag, found))]
-    if len(flagged) == 1 and 2 * sum(map(has_flag, numbers[flagged[0]])) > len(numbers[flagged[0]]):
-        numeric[flagged[0]] = False  # names such as "1 b" and "1 c"
-    units = {
-        at: unit
-        for at, cells in enumerate(grid.columns)
-        if _may_be_numeric(types[at]) and (unit := _unit_of(cells, samples[at]))
-    }
-    for at, unit in units.items():
-        numeric[at] = True
-        numbers[at] = [cell.strip().removesuffix(unit).strip() for cell in samples[at]]
-    evidence = [cell for found in itertools.compress(numbers, numeric) for cell in found]
-    # A format's own mark holds for its numbers, but not for those that someone typed as text.
-    is_typed_in = [grid.decimal is None or one.storage.name == "String" for one in types]
-    voters = [at for at in range(len(names)) if numeric[at] and is_typed_in[at]]
-    mark = decimal or evident_mark(cell for at in voters for cell in numbers[at])
-    notes: list[Message | Doubt] = []
-    if mark is None:  # then the few marked numbers that a sample misses must be looked for
-        fuller = map_items(lambda at: numbers[at] + _marked(grid.columns[at]), voters)
-        if (mark := evident_mark(itertools.chain(*fuller))) is None:
-            mark, doubt = likelier_mark(fuller, grid.source.separator)
-            notes += [doubt] if doubt else []
-    if priced := [*filter(has_unit, evidence), *(samples[at][0] for at in units)]:
-        notes.append(Message("Units are dropped from numbers such as {cell}", cell=priced[0]))
-    if noted := next(filter(has_flag, evidence), None):
-        notes.append(Message("Flags are dropped from numbers such as {cell}", cell=noted))
-    apart = {} if decimal else {at: own_mark(numbers[at], mark) for at in voters}
-    done = itertools.count(1)
+class _Glance:
+    """What a sample of one column's cells shows."""
 
-    def read(index: int) -> tuple[Column, Message | None]:
-        name, cells = names[index], grid.columns[index]
-        first = apart.get(index, (mark,))[0] if is_typed_in[index] else grid.decimal
-        is_given = decimal and is_typed_in[index]
-        own = [mark] if is_given else sorted(MARKS, key=lambda one: one != first)
-        if isinstance(cells, TextCells) and _are_durations(name, types[index], samples[index]):
+    def __init__(self, grid: CellGrid, at: int, name: str, count: int) -> None:
+        self.name, self.cells = name, grid.columns[at]
+        self.declared = grid.types.get(at, UNDECLARED)
+        # A format's own mark holds for its numbers, but not for those that someone typed as text.
+        self.mark = None if self.declared.storage.name == "String" else grid.decimal
+        written = _sample(self.cells, count)
+        self.sample = [without_bound(cell) for cell in written]
+        self.bounds = [cell for cell in written if without_bound(cell) != cell]
+        may_be_numeric = _may_be_numeric(self.declared)
+        self.unit = _unit_of(self.cells, self.sample) if may_be_numeric else None
+        bare = (cell.removesuffix(self.unit or "").strip() for cell in self.sample)
+        self.numbers = [cell for cell in bare if marks_of(cell)]
+        self.is_numeric = bool(self.unit) or (
+            may_be_numeric and at not in grid.textual and 3 * len(self.numbers) >= len(self.sample)
+        )
+
+    def column(self, marks: Sequence[str]) -> tuple[Column, Message | None]:
+        """Read the whole column with the better of these marks, and say what is odd in it."""
+        name, cells, declared = self.name, self.cells, self.declared
+        if isinstance(cells, TextCells) and _are_durations(name, declared, self.sample):
             column, doubt = Column(name, "feature", cells, seconds_of(cells.series)), None
-        elif index in units:
-            column, doubt = _read(name, _without(units[index], cells), own)
+        elif self.unit:
+            column, doubt = _read(name, _without(self.unit, cells), marks)
             column = replace(column, cells=cells)
         else:
-            column, doubt = _read(name, cells, own if numeric[index] else [])
-        if column.numbers is not None and samples[index] != [*map(str.strip, written[index])]:
-            column, doubt = _with_bounds(column, written[index], doubt)
-        if column.numbers is not None and any(map(has_unit, numbers[index])):
+            column, doubt = _read(name, cells, marks if self.is_numeric else [])
+        if column.numbers is not None and self.bounds:
+            column, doubt = self._with_bounds(column, doubt)
+        if column.numbers is not None and any(map(has_unit, self.numbers)):
             column, doubt = _with_units_named(column, doubt)
-        checkpoint(SPLIT_SHARE + (1 - SPLIT_SHARE) * next(done) / len(names))
-        declared = types[index]
         if column.numbers is None and not declared.levels and isinstance(cells, TextCells):
             errors = cells.series.filter(cells.series.is_in(SHEET_ERRORS)).unique().sort()
-            declared = replace(declared, missing=(*declared.missing, *errors))
-            declared = replace(declared, levels=levels_like_missing(cells))
+            missing = (*declared.missing, *errors)
+            declared = replace(declared, missing=missing, levels=levels_like_missing(cells))
         elif column.numbers is not None and declared.missing:
             is_code = cells.texts(0, len(cells)).is_in(declared.missing).fill_null(False)
             column = replace(column, numbers=np.where(is_code.to_numpy(), np.nan, column.numbers))
         return replace(column, declared=declared), doubt
 
-    outcomes = map_items(read, range(len(names)))
-    columns = [column for column, _ in outcomes]
-    doubts = {at: note for at, (_, note) in enumerate(outcomes) if note}
-    notes += [note for at, (own, note) in apart.items() if note and columns[at].decimal == own][:1]
+    def _with_bounds(self, column: Column, doubt: Message | None) -> tuple[Column, Message | None]:
+        """Among measurements <0.5 is a limit of detection. Among a few answers it is one more."""
+        as_text = Column(self.name, "ignored", self.cells)
+        if len(self.bounds) == len(self.sample) or _are_bands(as_text):
+            return as_text, None
+        return column, doubt or Message(
+            "“{name}” has limits such as {cell}. A value below a limit counts as half of it",
+            name=self.name,
+            cell=self.bounds[0][:40],
+        )
+
+
+def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> Typed:
+    """Read each column as numbers where it is. `decimal` overrides the guess of the mark."""
+    count = min(200, max(12, _SAMPLED_CELLS // len(names)))
+    glances = [_Glance(grid, at, name, count) for at, name in enumerate(names)]
+    flagged = [one for one in glances if any(map(has_flag, one.numbers))]
+    if len(flagged) == 1 and 2 * sum(map(has_flag, flagged[0].numbers)) > len(flagged[0].numbers):
+        flagged[0].is_numeric = False  # names such as "1 b" and "1 c"
+    voters = [one for one in glances if one.is_numeric and not one.mark]
+    mark, notes = (decimal, []) if decimal else _table_mark(voters, grid.source.separator)
+    evidence = [cell for one in glances if one.is_numeric for cell in one.numbers]
+    if priced := [*filter(has_unit, evidence), *(one.sample[0] for one in glances if one.unit)]:
+        notes.append(Message("Units are dropped from numbers such as {cell}", cell=priced[0]))
+    if noted := next(filter(has_flag, evidence), None):
+        notes.append(Message("Flags are dropped from numbers such as {cell}", cell=noted))
+    apart = {} if decimal else {one: own_mark(one.numbers, mark) for one in voters}
+    done = itertools.count(1)
+
+    def read(one: _Glance) -> tuple[Column, Message | None]:
+        checkpoint(SPLIT_SHARE + (1 - SPLIT_SHARE) * next(done) / len(names))
+        first = one.mark or apart.get(one, (mark,))[0]
+        is_given = decimal and not one.mark
+        return one.column([first] if is_given else sorted(MARKS, key=first.__ne__))
+
+    outcomes = dict(zip(glances, map_items(read, glances), strict=True))
+    columns = [column for column, _ in outcomes.values()]
+    doubts = {at: note for at, (_, note) in enumerate(outcomes.values()) if note}
+    taken = (note for one, (own, note) in apart.items() if outcomes[one][0].decimal == own)
+    notes += itertools.islice(filter(None, taken), 1)
     used = {column.decimal for column in columns if column.numbers is not None}
     return Typed(columns, used.pop() if len(used) == 1 else mark, notes, doubts)
+
+
+def _table_mark(voters: list[_Glance], separator: str | None) -> tuple[str, list[Message | Doubt]]:
+    """If the samples show no decimal mark, look for the few marked numbers that they missed."""
+    if mark := evident_mark(cell for one in voters for cell in one.numbers):
+        return mark, []
+    fuller = map_items(lambda one: one.numbers + _marked(one.cells), voters)
+    if mark := evident_mark(itertools.chain(*fuller)):
+        return mark, []
+    mark, doubt = likelier_mark(fuller, separator)
+    return mark, [doubt] if doubt else []
 
 
 def _may_be_numeric(declared: DeclaredType) -> bool:
@@ -160,7 +180,7 @@ def _sample(cells: Cells, count: int) -> list[str]:
         return []
     if (found := _spread(cells, count)).has_nulls():
         found = _spread(TextCells(cells.series.drop_nulls()), count)
-    return [cell for cell in found.to_list() if not is_missing(cell)]
+    return [cell.strip() for cell in found.to_list() if not is_missing(cell)]
 
 
 def _spread(cells: TextCells, count: int) -> pl.Series:
@@ -177,8 +197,9 @@ def _marked(cells: Cells) -> list[str]:
 
 
 def _are_durations(name: str, declared: DeclaredType, sample: list[str]) -> bool:
-    """1:30:00 is a time of day, unless the file, the name or an hour past 23 says otherwise."""
-    hours = [int(match[2][:9]) for cell in sample if (match := re.match(DURATION, cell))]
+    """1:30:00 is a time of day, unless the file, the name or an hour past 24 says otherwise."""
+    clocks = (cell for cell in sample if re.match(f"{DURATION}|{MINUTES_AND_SECONDS}", cell))
+    hours = [int(cell.lstrip("-").partition(":")[0][:9]) for cell in clocks]
     if declared.storage.name == "Duration":
         return bool(hours)
     worded = [match for cell in sample if (match := re.match(WORDED_DURATION, cell))]
@@ -188,7 +209,7 @@ def _are_durations(name: str, declared: DeclaredType, sample: list[str]) -> bool
         return not declared.kind and (is_spelled_out or mentions(name, "duration", "series"))
     if not hours or len(hours) < NUMERIC_SHARE * len(sample) or declared.kind:
         return False
-    return max(hours) > 23 or mentions(name, "duration")
+    return max(hours) > 24 or mentions(name, "duration")
 
 
 def _unit_of(cells: Cells, sample: list[str]) -> str | None:
@@ -258,21 +279,6 @@ def _are_bands(column: Column) -> bool:
     """Whether cells are ordered answers, such as 0, 1, 2 and 3+."""
     is_few = column.cells.texts(0, len(column)).n_unique() <= _MOST_BANDS
     return is_few and in_order(column.classes().names) is not None
-
-
-def _with_bounds(
-    column: Column, sample: list[str], doubt: Message | None
-) -> tuple[Column, Message | None]:
-    """Among measurements <0.5 is a limit of detection. Among a few answers it is one of them."""
-    bounds = [cell for cell in sample if without_bound(cell) != cell.strip()]
-    as_text = Column(column.name, "ignored", column.cells)
-    if len(bounds) == len(sample) or _are_bands(as_text):
-        return as_text, None
-    return column, doubt or Message(
-        "“{name}” has limits such as {cell}. A value below a limit counts as half of it",
-        name=column.name,
-        cell=bounds[0].strip()[:40],
-    )
 
 
 def _best_reading(cells: TextCells, marks: Sequence[str]) -> Parsed:

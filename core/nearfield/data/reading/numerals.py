@@ -69,7 +69,7 @@ UNIT_SIGN = "[%$€£¥₹₩\uff05￥]"
 _UNIT_WORD = r" ?(?:[°℃℉]|[^\W\d_])[^\s\d]{0,7}"  # kg, °C, km/h
 _MEASURE = re.compile(rf"(.*[0-9])({_UNIT_WORD})")
 # A cell that says more than its number.
-DRESSED = rf"{UNIT_SIGN}|[<>≤≥]|[0-9:](?: [a-z]+| ?[*†]+|{_UNIT_WORD})\s*$"
+DRESSED = rf"{UNIT_SIGN}|[<>≤≥]|^[0-9]+:[0-9.]+$|[0-9:](?: [a-z]+| ?[*†]+|{_UNIT_WORD})\s*$"
 EITHER_NUMBER = f"{_NUMBER['.']}|{_NUMBER[',']}"
 
 
@@ -87,7 +87,7 @@ def marks_of(cell: str) -> list[str]:
 
 def without_bound(cell: str) -> str:
     """Return 0.5 for <0.5."""
-    return re.sub(_BOUND, r"\1", cell.strip())
+    return re.sub(_BOUND, r"\1", cell)
 
 
 def has_unit(number: str) -> bool:
