@@ -98,7 +98,7 @@ class Curve:
         best = float(self.scores.max())
         floor = min(0, best - 0.5 * max(1, -best))
         up = Ruler.around(np.maximum(curves, floor), self.notation)
-        plot = _numbered(sketch, across, up, self.setting, self.title)
+        plot = numbered_plot(sketch, across, up, self.setting, self.title)
         now, shares = across.share(self.now), [*map(across.share, self.values)]
         sketch.add(Stroke([plot.at(now, 0), plot.at(now, 1)], "faint", 1.5))
         for scores in curves:
@@ -128,7 +128,7 @@ class ErrorPlot:
 
     def draw(self, sketch: Sketch) -> float:
         scale = Ruler.around(self.xy, self.notation)
-        plot = _numbered(sketch, scale, scale, *self.names)
+        plot = numbered_plot(sketch, scale, scale, *self.names)
         sketch.add(Stroke([plot.at(0, 0), plot.at(1, 1)], "muted", dashed=True))
         opacity = 0.7 if len(self.xy) < 200 else 0.35
         for actual, predicted in self.xy.tolist():
@@ -190,7 +190,7 @@ class CrossTable:
         return (EXAMPLE + 2, 0) if is_beside else (0, EXAMPLE + 2)
 
 
-def _numbered(sketch: Sketch, across: Ruler, up: Ruler, below: Text, above: Text) -> Plot:
+def numbered_plot(sketch: Sketch, across: Ruler, up: Ruler, below: Text, above: Text) -> Plot:
     """Return a plot with numbers and a name on both axes."""
     left = max(text_width(text) for _, text in up.ticks(PLOT_HEIGHT / 28)) + 8
     plot = Plot(sketch, left, 26, sketch.width - left - 8, PLOT_HEIGHT)

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from nearfield.analysis.explanations import Queries, Ranges, cell_in_words, rarer_class
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import Labelling
@@ -30,7 +31,7 @@ from nearfield.scene.settings import ModeName, Pane
 from nearfield.scene.shaping import places_of_original_rows, shaped_alike
 from nearfield.summary.method import reading_notes
 
-LONGEST_MARK, MOST_SIZES = 100, 12
+LONGEST_MARK, MOST_SIZES, LISTED_NEIGHBOURS = 100, 12, 5
 MAY_BE_WRONG = Message("The results may well be wrong. Check the file.")
 
 
@@ -44,6 +45,8 @@ EXTRAS = {
     "distance": Extra(Message("Distance to the centre"), "kmeans"),
     "silhouette": Extra(Message("Silhouette"), "kmeans"),
     "probabilities": Extra(Message("Class probabilities"), "knn"),
+    "reasons": Extra(Message("Main reasons"), "knn"),
+    "neighbours": Extra(Message("Nearest rows, with their answers"), "knn"),
 }
 
 
@@ -54,6 +57,7 @@ class _Rows:
     X: Floats
     are_new: bool  # else they are those of the result, which has their answers
     spread: Callable[[NDArray[Any], float], NDArray[Any]]  # to all rows, with a blank for the rest
+    queries: Queries | None = None  # the same rows, where a prediction can be explained
 
     def numbers(self, name: str, values: Floats) -> Column:
         return Column.of_numbers(name, self.spread(values, np.nan), "ignored")
@@ -96,12 +100,38 @@ def _votes(result: KnnResult, pane: Pane, rows: _Rows, extras: Collection[str]) 
         Column.of_classes("predicted", classes, rows.spread(predicted, UNLABELLED), "ignored"),
         rows.numbers("confidence", confidence),
     ]
-    if "probabilities" in extras:
+    wanted = model.classes_.tolist() if "probabilities" in extras else [rarer_class(result)]
+    if wanted != [None]:
         check_size(len(rows.X), len(model.classes_))
         shares = model.predict_proba(rows.X) if rows.are_new else result.probabilities()
-        for code, share in zip(model.classes_, shares.T, strict=True):
-            columns.append(rows.numbers(f"probability_{classes[code]}", share))
-    return columns
+        for code, share in zip(model.classes_.tolist(), shares.T, strict=True):
+            columns += [rows.numbers(f"probability_{classes[code]}", share)] * (code in wanted)
+    return columns + _explanations(rows, extras)
+
+
+def _explanations(rows: _Rows, extras: Collection[str]) -> list[Column]:
+    assert rows.queries
+    every, result, texts = np.arange(len(rows.X)), rows.queries.result, dict[str, list[str]]()
+    if "reasons" in extras:
+        found = rows.queries.reasons(every)
+        texts["reasons"] = ["; ".join(str(reason.words) for reason in own) for own in found]
+    if "neighbours" in extras:
+        nearest, _ = rows.queries.neighbours(every, LISTED_NEIGHBOURS)
+        named = {row: _with_answer(result, row) for row in np.unique(nearest).tolist()}
+        texts["nearest_rows"] = ["; ".join(map(named.__getitem__, own)) for own in nearest.tolist()]
+    return [
+        Column.of_classes(name, cells, rows.spread(every, -1), "ignored")
+        for name, cells in texts.items()
+    ]
+
+
+def _with_answer(result: Supervised, row: int) -> str:
+    """Name a known row by its id, or else by its number in the Table."""
+    table, place = result.space.dataset.flattened, int(result.examples.in_table(np.array(row)))
+    naming = next((one.text_at(place) for one in table.columns if one.role == "id"), "")
+    answers = table.label if result.examples.column is None else result.examples.column
+    assert answers is not None
+    return f"{naming or place + 1} ({cell_in_words(table.columns[answers], place)})"
 
 
 def check_votes(result: KnnResult) -> None:
@@ -118,7 +148,10 @@ def _estimates(
     result: RegressionResult, pane: Pane, rows: _Rows, extras: Collection[str]
 ) -> list[Column]:
     predicted = result.model.predict(rows.X) if rows.are_new else result.predicted
-    return [rows.numbers("predicted", predicted)]
+    assert rows.queries
+    low, high = Ranges.of(result).around(rows.queries, predicted)
+    figures = {"predicted": predicted, "predicted_low": low, "predicted_high": high}
+    return [*(rows.numbers(*each) for each in figures.items()), *_explanations(rows, extras)]
 
 
 def _labels(result: Labelling, pane: Pane, rows: _Rows, extras: Collection[str]) -> list[Column]:
@@ -161,6 +194,8 @@ def labelled_table(result: Result, pane: Pane, extras: Collection[str] = ()) -> 
     check_model(result)
     space = result.space
     rows = _with_aside(space, space.aside) if space.aside else _Rows(space.X, False, space.spread)
+    if isinstance(result, Supervised):
+        rows = replace(rows, queries=Queries.own(result))
     columns = RESULT_COLUMNS[pane.mode](result, pane, rows, extras)
     return space.dataset.flattened.with_columns(columns)
 
@@ -195,12 +230,13 @@ class NewRows:
     misfits: list[Message]  # about columns so unlike the fitted ones that no label can be trusted
     remarks: list[Message]
     sizes: list[Message]  # of each class or cluster, among the fitted rows and the new ones
+    queries: Queries | None
 
     @classmethod
     def of(cls, result: Result, pane: Pane, other: Table, extras: Collection[str] = ()) -> Self:
         check_model(result)
         given, other = len(other), shaped_alike(result.space.dataset, other)
-        X, usable, comparisons = result.space.prepared(other)
+        inputs, usable, comparisons = result.space.prepared(other, as_inputs=True)
         misfits = [each.misfit for each in comparisons.values() if each.misfit]
         if not usable.any():
             lacking = Message(
@@ -213,7 +249,10 @@ class NewRows:
             by_row[usable] = values
             return by_row
 
-        columns = RESULT_COLUMNS[pane.mode](result, pane, _Rows(X, True, spread), extras)
+        rows = _Rows(result.space.placed(inputs), True, spread)
+        if isinstance(result, Supervised):
+            rows = replace(rows, queries=Queries(result, inputs, np.flatnonzero(usable), other))
+        columns = RESULT_COLUMNS[pane.mode](result, pane, rows, extras)
         remarks = result.score_on(other, columns[0]) if isinstance(result, Supervised) else []
         remarks += left_out_remarks(columns[0].missing_count)
         marks = _unusual(comparisons, usable)
@@ -231,7 +270,9 @@ class NewRows:
             remarks.append(shaped)
         remarks += reading_notes(other.source)
         sizes = _sizes(result, pane, columns[0])
-        return cls(other.with_columns(columns), len(other.columns), misfits, remarks, sizes)
+        return cls(
+            other.with_columns(columns), len(other.columns), misfits, remarks, sizes, rows.queries
+        )
 
 
 def _unusual(comparisons: Mapping[str, Comparison], usable: Mask) -> Column:

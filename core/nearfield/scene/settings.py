@@ -260,6 +260,7 @@ class View:
     working: bool = False  # beside the canvas
     practice: bool = False  # whether the working hides each step until the student has given it
     chart: Literal["steps", "k", "starts"] | None = None  # beside the canvas: what it plots against
+    top: Index | None = None  # how many rows the gains chart's threshold takes
     title: str = ""  # of the summary and the report, in place of their own
     opens_paused: bool = False  # so that an exercise does not play its own answer
 

@@ -25,6 +25,7 @@ from nearfield.summary.differences import (
     first_of,
     fitted_variables,
 )
+from nearfield.summary.gains import gains
 from nearfield.summary.method import method, yes_or_no
 
 MOST_IN_MATRIX, MOST_CLASSES = 30, 100
@@ -58,7 +59,8 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
         [Message("Each row was predicted without its own answer."), baseline, *_caveats(score)]
     )
     imagery = imagery_of(space, pane.view, memo)
-    before = [_baselines(result, score), *_confusion(result, score, series, imagery)]
+    before = [*gains(result, score, pane.view.top), _baselines(result, score)]
+    before += _confusion(result, score, series, imagery)
     if imagery:
         after = images.mistaken_images(result, score, imagery)
     else:

@@ -138,7 +138,7 @@ class Section:
     quotes_rows: bool = False  # then a report has it only on request
     # What choosing a spot of a chart asks for: rows to list, or a change.
     choose: Callable[[Any], Subset | Change] | None = None
-    offer: tuple[Message, Change] | None = None
+    offer: tuple[Message, Subset | Change] | None = None
 
     @property
     def is_long(self) -> bool:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from nearfield.analysis.explanations import Ranges
 from nearfield.analysis.regression import Error, RegressionResult
 from nearfield.analysis.result import Memo
 from nearfield.analysis.supervised import score_lines
 from nearfield.arrays import Floats, Rows
-from nearfield.charts.numbers import PLAIN, Notation, fixed
+from nearfield.charts.numbers import PLAIN, Notation, fixed, percent
 from nearfield.charts.scores import ErrorPlot
 from nearfield.charts.sketch import Text
 from nearfield.messages import InputError, Message
@@ -48,6 +49,12 @@ def summarise_estimates(result: RegressionResult, pane: Pane, memo: Memo) -> Ite
                 "The typical error (RMSE) is {error}. Always guessing the mean gives {baseline}.",
                 error=PLAIN(score.rmse),
                 baseline=PLAIN(score.baseline_rmse),
+            ),
+            Message(
+                "Half of the estimates are within {median}. Their 80% ranges hold {share} of the "
+                "answers.",
+                median=PLAIN(float(np.median(np.abs(predicted - result.target.values[rows])))),
+                share=percent(memo.call(Ranges.of, result).coverage),
             ),
         ]
     )

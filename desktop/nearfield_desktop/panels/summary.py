@@ -210,7 +210,14 @@ class SummaryView(OnDemand[Summary]):
             self._to_top()
         if result is None or result.hint:
             return (result and result.hint) or WAITING
-        inputs = result, pane.named_rows, pane.view.image_width, pane.view.title, pane.is_practice
+        inputs = (
+            result,
+            pane.named_rows,
+            pane.view.image_width,
+            pane.view.title,
+            pane.view.top,
+            pane.is_practice,
+        )
         return Request(inputs, lambda: summarise(result, pane, memo))
 
     def draw(self, value: Summary) -> None:

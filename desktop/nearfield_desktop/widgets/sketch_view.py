@@ -1,6 +1,7 @@
 """A chart of the library's, painted in the window's theme."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -27,6 +28,7 @@ from nearfield.charts.sketch import (
     Spot,
     Stroke,
 )
+from nearfield.summary.gains import Gains
 from nearfield_desktop.render.images import Tile
 from nearfield_desktop.text import as_tooltip, shown, translated
 from nearfield_desktop.theme import appearance
@@ -54,6 +56,7 @@ class SketchView(QWidget):
         self.setMouseTracking(clickable)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.chart: Drawable | None = None
+        self._held: object = None  # the choice during a drag
         self.sketch, self.colours = Sketch(0), colours or {}
         appearance().changed.connect(self._lay_out)
 
@@ -86,18 +89,37 @@ class SketchView(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             spot = self._spot_at(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), as_tooltip(spot.tip) if spot else "", self)
+            QToolTip.showText(
+                event.globalPos(), as_tooltip(spot.tip) if spot and spot.tip else "", self
+            )
             return True
         return super().event(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held is not None:
+            self._drag(event)
         is_over = self.hasMouseTracking() and self._spot_at(event.position())
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_over else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         spot = self._spot_at(event.position())
         if event.button() == Qt.MouseButton.LeftButton and spot and spot.choice is not None:
-            self.chosen.emit(spot.choice)
+            if isinstance(self.chart, Gains):
+                self._drag(event)
+            else:
+                self.chosen.emit(spot.choice)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        choice, self._held = self._held, None
+        if choice is not None:
+            self.chosen.emit(choice)
+
+    def _drag(self, event: QMouseEvent) -> None:
+        """A threshold follows the pointer, and is chosen on release."""
+        x = event.position().x() / appearance().zoom
+        self._held = min(self.sketch.spots, key=lambda it: abs(it.x + it.width / 2 - x)).choice
+        assert isinstance(self.chart, Gains) and isinstance(self._held, int)
+        self.show_chart(replace(self.chart, top=self._held))
 
     def _spot_at(self, place: QPointF) -> Spot | None:
         at = place / appearance().zoom
@@ -107,7 +129,7 @@ class SketchView(QWidget):
     def _lay_out(self) -> None:
         width = max(self.width() / appearance().zoom, LEAST_WIDTH)
         self.sketch = Sketch.of(self.chart, width, translated) if self.chart else Sketch(width)
-        self.setAccessibleDescription("\n".join(spot.tip for spot in self.sketch.spots))
+        self.setAccessibleDescription("\n".join(spot.tip for spot in self.sketch.spots).strip())
         self.updateGeometry()
         self.update()
 
