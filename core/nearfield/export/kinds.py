@@ -13,6 +13,7 @@ from nearfield.data.table import Source, Table
 from nearfield.export import pictures
 from nearfield.export.report import Wording, write_report
 from nearfield.export.results import labelled_table, left_out_remarks
+from nearfield.export.rule import write_rule
 from nearfield.export.script import write_script
 from nearfield.export.tables import TABLE_FORMATS, Written, check_not_source, write_table
 from nearfield.export.workbook import add_summary_sheet
@@ -37,6 +38,7 @@ class Export:
     active: int = 0
     scene_file: Path | None = None  # where the scene was opened from or saved
     data_alone: bool = False
+    as_rule: bool = False
     verbatim: bool = False  # whether text like a formula goes without an apostrophe
     quotes_rows: bool = False  # whether a report shows real rows, with their ids and text
     extras: Collection[str] = ()  # the optional columns, as keys of EXTRAS
@@ -57,6 +59,8 @@ class Export:
     @property
     def kinds(self) -> dict[str, "ExportKind"]:
         """By ending. Of a photograph, some endings stand for the picture in place of its rows."""
+        if self.as_rule:
+            return EXPORT_KINDS | RULE_KINDS
         if self.scene.dataset.photo is None or self.data_alone:
             return EXPORT_KINDS
         tables = {ending: EXPORT_KINDS[ending] for ending in TABLE_FORMATS if self.instead}
@@ -134,6 +138,10 @@ def _write_script(export: Export, path: Path) -> list[Message]:
     return [Message("It reads {name}.", name=export.scene.dataset.table.source.name)]
 
 
+def _write_rule(export: Export, path: Path) -> list[Message]:
+    return write_rule(export.result(), export.pane, path, export.wording.translate)
+
+
 def _write_scene(export: Export, path: Path) -> list[Message]:
     export_scene(export.scene, path)
     return []
@@ -154,6 +162,10 @@ def _of_pixels(title: Message, write: Callable[[Result, Path], None]) -> ExportK
     return ExportKind(title, "photo", write_and_judge)
 
 
+RULE_KINDS = {
+    ".sql": ExportKind(Message("Rule in SQL"), "code", _write_rule),
+    ".xlsx": ExportKind(Message("Rule as a workbook of formulas"), "code", _write_rule),
+}
 PHOTO_KINDS = {
     ".png": _of_pixels(Message("Picture"), pictures.write_picture),
     ".gif": _of_pixels(Message("Animated GIF"), pictures.write_run),

@@ -15,6 +15,7 @@ from nearfield.data.kinds import Profile
 from nearfield.data.kinds import missing_codes as missing_codes
 from nearfield.data.ordinals import in_order
 from nearfield.messages import InputError, Message, listed
+from nearfield.pipeline.formula import Formula, date_parts
 from nearfield.pipeline.scaling import Spread, is_skewed, median_of, sample_of, without_wild
 from nearfield.pipeline.text import TextEmbedding
 from nearfield.pipeline.variable import PLAIN, Variable, spelling
@@ -142,6 +143,13 @@ class Encoder:
         """Return [model columns, rows] in own units, with NaN for a gap."""
         return np.atleast_2d(entries.T)[which].astype(float, copy=False)
 
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        """Say what `encode` and `expand` do to a cell's number, level (-1 if unseen) or text."""
+        raise InputError(
+            "“{name}” is free text, which cannot be written as a rule. Leave that column out.",
+            name=fitted.name,
+        )
+
     def describe(self, fitted: Treatment) -> list[Message]:
         return []
 
@@ -161,6 +169,9 @@ class Number(Encoder):
                 name=variable.name,
             )
         return fitted.cleaned(variable).values
+
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        return [value.unless(*fitted.missing_codes)]
 
     def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
         """Two values make a flag, and a long tail of amounts calls for a log scale."""
@@ -203,6 +214,9 @@ class Ordered(Number):
 
     def encode(self, fitted: Treatment, variable: Variable) -> Floats:
         return variable.places_among(fitted.levels, np.nan) + 1
+
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        return [value.unless(-1) + 1]
 
     def describe(self, fitted: Treatment) -> list[Message]:
         low, high = (fitted.levels or (BLANK,))[0], (fitted.levels or (BLANK,))[-1]
@@ -249,6 +263,12 @@ class Categories(Encoder):
         columns[:, np.isnan(entries)] = np.nan
         return columns
 
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        return [self._or_blank(fitted, value).equals(at) for at in range(len(fitted.levels))]
+
+    def _or_blank(self, fitted: Treatment, value: Formula) -> Formula:
+        return value.or_else(fitted.levels.index(BLANK)) if BLANK in fitted.levels else value
+
     def describe(self, fitted: Treatment) -> list[Message]:
         count = sum(map(bool, fitted.levels))
         if fitted.reason == "pooled":
@@ -270,6 +290,9 @@ class Flag(Categories):
     def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
         return Scaled(fitted, unit=1 / FLAG_STEP, fill=0.5)
 
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        return [self._or_blank(fitted, value).unless(-1)]
+
 
 class Cycle(Number):
     """A point on the unit circle, so that 23 o'clock is next to 0. A gap is at its centre."""
@@ -288,6 +311,9 @@ class Cycle(Number):
 
     def expand(self, fitted: Treatment, entries: Floats, which: slice = ALL) -> Floats:
         return _on_circle(entries, fitted.period)[which]
+
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        return value.unless(*fitted.missing_codes).on_circle(fitted.period)
 
     def describe(self, fitted: Treatment) -> list[Message]:
         return [Message("It comes round again after {n:g}.", n=fitted.period)]
@@ -319,6 +345,11 @@ class Date(Number):
         parts = ((date_part(entries, part), PERIODS.get(part)) for part in fitted.parts)
         return np.vstack([_on_circle(x, period) if period else x for x, period in parts])[which]
 
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        found = date_parts(value)
+        parts = ((found[part], PERIODS.get(part)) for part in fitted.parts)
+        return [each for x, period in parts for each in (x.on_circle(period) if period else [x])]
+
     def describe(self, fitted: Treatment) -> list[Message]:
         parts = Message.joined([_PART_TITLES[part] for part in fitted.parts], ", ")
         return [Message("It is used as: {parts}.", parts=parts)]
@@ -343,6 +374,13 @@ class List(Encoder):
 
     def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
         return _by_row(self._by_level(fitted, variable).astype(np.int8), variable)
+
+    def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
+        mark, padding = fitted.written, " []{}\"'"
+        cell = Formula("join", (mark, value.without(padding))).call("join", mark).call("lower")
+        cell, dropped = cell.named(), dict.fromkeys(map(ord, padding))
+        items = (Formula("lower", (f"{mark}{x.translate(dropped)}{mark}",)) for x in fitted.levels)
+        return [cell.call("contains", item).call("if", 1, 0) for item in items]
 
     def _by_level(self, fitted: Treatment, variable: Variable) -> Floats:
         levels = variable.levels or ()

@@ -74,8 +74,11 @@ class Options:
         pairs = zip(variables, self.describing(variables), strict=True)
         used = [each for each, describes in pairs if not describes]
         needed = [each for each in used if not each.blank_is_an_answer]
-        most_gaps = len(used) - 1 if self.preset == AUTOMATIC else len(used) * bool(self.fill)
-        return gaps(needed, rows) <= max(most_gaps, 0)
+        return gaps(needed, rows) <= self.most_gaps(len(used))
+
+    def most_gaps(self, columns: int) -> int:
+        """Return how many of its columns a row may lack."""
+        return max(columns - 1, 0) if self.preset == AUTOMATIC else columns * bool(self.fill)
 
 
 @dataclass(frozen=True)

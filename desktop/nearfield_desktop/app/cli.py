@@ -5,7 +5,7 @@ import csv
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,7 @@ from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file
 from nearfield.data.table import Table
-from nearfield.export.kinds import Export, write_export
+from nearfield.export.kinds import RULE_KINDS, Export, write_export
 from nearfield.export.results import EXTRAS, NewRows, labelled_original_rows
 from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import InputError, Message
@@ -106,6 +106,9 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "--export", type=Path, metavar="PATH", help="write PATH and exit, with no window"
     )
     parser.add_argument(
+        "--rule", type=Path, metavar="PATH", help="write the clusters as .sql or .xlsx, and exit"
+    )
+    parser.add_argument(
         "--add", action="append", default=[], choices=EXTRAS, help="export this column as well"
     )
     parser.add_argument(
@@ -121,6 +124,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error(f"k must be from 1 to {LARGEST_K:,}.")
     for name in (
         "export",
+        "rule",
         "target",
         "weight",
         "ignore",
@@ -143,6 +147,10 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--shapes changes the numbers, so leave out --as-is.")
     if options.original_rows and (options.apply or options.mode == "none"):
         parser.error("--original-rows needs a mode, and no --apply.")
+    if options.rule and options.mode not in (None, "kmeans"):
+        parser.error("--rule writes clusters, so it needs --mode kmeans.")
+    if options.rule and options.export and options.rule.resolve() == options.export.resolve():
+        parser.error("--rule and --export need a file each.")
     if options.apply and options.mode == "none":
         parser.error("--apply needs a result to apply. Choose a mode.")
     if _choices(options) and is_scene_file(options.file) and not options.apply:
@@ -296,7 +304,7 @@ def _export(options: argparse.Namespace) -> list[Message]:
         export = replace(export, instead=partial(labelled_original_rows, extras=export.extras))
     applied: list[Message] = []
     sizes: list[Message] = []
-    is_fitted = not (export.data_alone or is_scene_file(options.export))
+    is_fitted = options.rule or not (export.data_alone or is_scene_file(options.export))
     asked = _doubts(options, scene, export.result() if is_fitted else None)
     if is_fitted and (hint := export.result().hint) and _lacks_target(scene):
         raise InputError(Message.joined(asked or [hint]))
@@ -309,12 +317,20 @@ def _export(options: argparse.Namespace) -> list[Message]:
             raise InputError(Message.joined([*rows.misfits, way_on]))
         export = replace(export, instead=lambda result, pane: rows.table)
         applied, sizes = [*rows.misfits, *rows.remarks], rows.sizes
-    written = [*write_export(export, options.export), *applied]
+    written = []
+    if options.rule:  # first, as it is the likelier to be refused
+        written.append(_written(replace(export, as_rule=True), options.rule, RULE_KINDS))
+    if options.export:
+        written.append(Message.joined([_written(export, options.export), *applied]))
     assumed = assumptions(scene.dataset.table, export.result().space if is_fitted else None)
     outcome = outcome_lines(export.result()) if is_fitted else []
-    done = Message("Exported to {name}.", name=options.export.name)
     said = [*([] if scene_file else assumed), *coverage(scene.dataset)]
-    return [*said, *asked, *outcome, *sizes, Message.joined([done, *written])]
+    return [*said, *asked, *outcome, *sizes, *written]
+
+
+def _written(export: Export, path: Path, endings: Collection[str] = ()) -> Message:
+    remarks = write_export(export, path, endings)
+    return Message.joined([Message("Exported to {name}.", name=path.name), *remarks])
 
 
 def _lacks_target(scene: Scene) -> bool:
@@ -361,7 +377,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
             stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
     options = _parse(arguments)
-    if not options.export:
+    if not (options.export or options.rule):
         _warming = warm_up.start()  # held, so that its pipe stays open until the app ends
         from nearfield_desktop.app.application import show_window
 

@@ -15,6 +15,7 @@ from nearfield.data.reading import read_table
 from nearfield.data.table import Table
 from nearfield.export.kinds import (
     EXPORT_KINDS,
+    RULE_KINDS,
     Export,
     endings_for,
     table_remarks,
@@ -159,8 +160,10 @@ def export_report(window: Shell, endings: Sequence[str] = ()) -> None:
 
 
 def export_script(window: Shell) -> None:
-    export = current_export(window.workspace)
-    ask_to_export(window, Message("Export code"), export, endings_for("code"), "-labels")
+    export = replace(current_export(window.workspace), as_rule=True)
+    has_rule = export.pane.mode == "kmeans" and not export.scene.dataset.photo
+    endings = [*endings_for("code"), *(RULE_KINDS if has_rule else ())]
+    ask_to_export(window, Message("Export code"), export, endings, "-labels")
 
 
 def copy_rows(window: Shell, data_alone: bool) -> None:
@@ -283,7 +286,7 @@ PROFILES = Command(
 RESULTS = Command(Message("The rows, with their results"), export_results, ("Ctrl+E",))
 DATA = Command(Message("The data alone"), export_data, ("Ctrl+Shift+E",))
 REPORT = Command(Message("Export a report…"), export_report, ("Ctrl+Shift+R",))
-SCRIPT = Command(Message("Code…"), export_script)
+SCRIPT = Command(Message("Code or rule…"), export_script)
 LABEL_ANOTHER = Command(Message("Label another file…"), label_another_file)
 
 
