@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
+from sklearn.neighbors import KNeighborsClassifier
 
 from nearfield.scene.lessons import lessons
 from nearfield_desktop import text
@@ -229,3 +230,25 @@ def test_a_kd_tree_is_drawn_as_cuts_that_part_its_leaves(user):
     assert (cuts[:, 0] == cuts[:, 1]).any(axis=1).all()
     low, high = shape.lower[shape.is_leaf], shape.upper[shape.is_leaf]
     assert not ((cuts[:, None, 0] < high) & (cuts[:, None, 1] > low)).all(axis=2).any()
+
+
+def test_the_timeline_steps_through_the_folds(user):
+    watch(user, "overfitting")
+    user.click("k = 15")
+    user.click("Watch the folds")
+    space, playback = user.workspace.result.space, user.workspace.playback
+    times_held, right = np.zeros(len(space.X)), 0
+    for fold in range(5):
+        playback.seek(fold)
+        user.wait()
+        picture = user.frame.picture
+        held = picture.points.hollow
+        peer = KNeighborsClassifier(15).fit(space.X[~held], space.codes[~held])
+        is_wrong = peer.predict(space.X[held]) != space.codes[held]
+        assert np.array_equal(picture.over[0].xy, space.X[held][is_wrong])
+        assert f"Right: {(~is_wrong).sum()} of 60" in str(picture.caption)
+        assert str(playback.track.milestones[fold][1]).endswith(f"{1 - is_wrong.mean():.0%}")
+        times_held, right = times_held + held, right + (~is_wrong).sum()
+    user.run(run.STEP_FORWARD)
+    assert (times_held == 1).all() and f"{right} of 300" in str(user.frame.picture.caption)
+    assert user.workspace.result.score.value == pytest.approx(right / 300)

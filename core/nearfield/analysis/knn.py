@@ -216,7 +216,9 @@ def _examples(space: Space, tune: bool) -> Examples:
 
 def _fitted(pane: Pane, split: Split, distance: Distance, memo: Memo) -> KnnResult:
     space, settings = distance.space, provisional(pane.knn, split.examples, distance)
-    fitting = replace(settings, folds=KnnSettings.folds, pin=None, show_search=False)
+    fitting = replace(
+        settings, folds=KnnSettings.folds, pin=None, show_search=False, show_folds=False
+    )
     model, settings = memo.call(_fit, space, split.examples.training, fitting)
     predicted, confidence = memo.call(_unlabelled_votes, model, space)
     result = KnnResult(

@@ -186,6 +186,7 @@ class KnnSettings(NeighbourSettings, ModeSettings):
     folds: Literal[5, 10, "loo"] = 5
     pin: Pin | None = None
     show_search: bool = False
+    show_folds: bool = False
 
 
 @dataclass(frozen=True)

@@ -359,14 +359,18 @@ class ScorePanel(QWidget):
     """Under the hand the last score stays, as none is computed. While one is awaited it fades."""
 
     def __init__(
-        self, workspace: Workspace, name: Message, headline: Callable[[Any], Headline]
+        self,
+        workspace: Workspace,
+        name: Message,
+        headline: Callable[[Any], Headline],
+        *below: QWidget,
     ) -> None:
         super().__init__()
         self._workspace, self._headline = workspace, headline
         self._figure, self._remarks = label("–", "figure"), label(kind="small", wrap=True)
         self._figure.setAccessibleName(tr(name))
         parts = label(tr(name), "small"), self._figure, self._remarks
-        self.setLayout(column(*parts, None, spacing=2, margins=PANEL_MARGINS))
+        self.setLayout(column(*parts, 4, *below, None, spacing=2, margins=PANEL_MARGINS))
         workspace.result_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:

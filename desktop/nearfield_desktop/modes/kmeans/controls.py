@@ -304,7 +304,7 @@ class SurvivorsOffer(QObject):
                 Message("No centre was driven out. Raise k to see if there are more groups.")
             )
         message = Message(
-            "Centres that survived the competition: {n} of {k}. The run goes on with all.",
+            "Centres that survived the competition: {n} of {k}.",
             n=len(centres),
             k=k,
         )

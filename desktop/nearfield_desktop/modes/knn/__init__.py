@@ -12,6 +12,15 @@ from nearfield_desktop.modes.knn.picture import main_settings, picture, summary,
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.render.frame import Drawing, ProbeRules
 from nearfield_desktop.render.picture import Snapshot
+from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.widgets.controls import Check, Setting
+
+SHOW_FOLDS = Setting(
+    "knn.show_folds",
+    Message("Show the folds"),
+    Message("Step through the folds of the cross-validation on the timeline."),
+    lambda pane: Message("The timeline shows the search.") if pane.knn.show_search else None,
+)
 
 
 def _wanted_tool(snapshot: Snapshot, has_chosen: bool) -> str | None:
@@ -29,19 +38,24 @@ def _pinned_place(snapshot: Snapshot) -> Floats | None:
     return None if pinned is None else pinned.place(snapshot.projection)
 
 
+def _score_panel(workspace: Workspace) -> ScorePanel:
+    name = Message("Cross-validated accuracy")
+    return ScorePanel(workspace, name, accuracy_headline, Check(workspace, SHOW_FOLDS))
+
+
 MODE = Mode(
     Message("KNN"),
     Drawing(
         picture,
         track,
         summary,
-        plays=lambda pane: pane.knn.show_search,
+        plays=lambda pane: pane.knn.show_search or pane.knn.show_folds,
         wanted_tool=_wanted_tool,
         probe=ProbeRules(_pin_at, _pinned_place),
         follows_pointer=lambda pane: True,
         colours_classes=True,
     ),
     KnnControls,
-    lambda workspace: ScorePanel(workspace, Message("Cross-validated accuracy"), accuracy_headline),
+    _score_panel,
     main_settings,
 )

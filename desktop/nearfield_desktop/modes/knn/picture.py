@@ -18,6 +18,7 @@ from nearfield.neighbors.vote import WEIGHTS
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pane
 from nearfield_desktop.modes.controls import k_and_distance
+from nearfield_desktop.modes.knn.folds import fold_at, folds_on_show, folds_track, with_fold
 from nearfield_desktop.modes.knn.probe import with_probe
 from nearfield_desktop.modes.knn.search import with_search, with_tree
 from nearfield_desktop.playback import Track
@@ -30,9 +31,6 @@ from nearfield_desktop.render.frame import (
 from nearfield_desktop.render.picture import Picture, Points, Regions, Snapshot, by_class
 from nearfield_desktop.render.viewport import Viewport
 
-# A search on the timeline, and a model in one line.
-
-
 PACE = 1.5  # each step has a sentence to read
 
 
@@ -43,6 +41,8 @@ def search_on_show(result: Result) -> SearchTrace | None:
 
 
 def track(result: Result) -> Track:
+    if score := folds_on_show(result):
+        return folds_track(score)
     if (trace := search_on_show(result)) is None:
         return Track()
     last = len(trace.steps) - 1
@@ -67,9 +67,6 @@ def main_settings(pane: Pane) -> list[Message]:
     return [*k_and_distance(settings), weights.title, search.title]
 
 
-# The picture of a KNN model: its regions, its points, and the probe or the search over them.
-
-
 def picture(snapshot: Snapshot) -> Picture:
     result, drawn = snapshot.result, by_class(snapshot)
     if not isinstance(result, KnnResult):
@@ -81,7 +78,11 @@ def picture(snapshot: Snapshot) -> Picture:
         title=Message("k = {k}", k=result.settings.k),
         invitation=_invitation(snapshot, result),
     )
-    drawn = _with_regions(snapshot, result, drawn)
+    if score := folds_on_show(result):
+        fold = fold_at(snapshot, result, score)
+        drawn = _with_regions(snapshot, fold.model, drawn) if fold.model else drawn
+        return with_fold(snapshot, fold, drawn)
+    drawn = _with_regions(snapshot, result.model, drawn)
     if view.mistakes:
         drawn = _with_mistakes(snapshot, result, drawn)
     if result.pane.knn.show_search:
@@ -117,15 +118,15 @@ def _points(codes: Labels, predicted: Labels) -> Points:
     return Points(shown, shown, hollow=unlabelled)
 
 
-def _with_regions(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
-    has_regions, note = regions_wanted(snapshot, result.model.predict, result.model)
+def _with_regions(snapshot: Snapshot, model: KNeighborsClassifier, drawn: Picture) -> Picture:
+    has_regions, note = regions_wanted(snapshot, model.predict, model)
     if not has_regions:
         return replace(drawn, note=note)
     plane, shading = snapshot.projection.plane, snapshot.pane.view.shading
     assert plane  # only a plane has regions
-    regions, exact = snapshot.memo.call(_regions, result.model, plane, snapshot.viewport, shading)
+    regions, exact = snapshot.memo.call(_regions, model, plane, snapshot.viewport, shading)
     if not exact:
-        width = result.space.X.shape[1]
+        width = snapshot.result.space.X.shape[1]
         note = Message("The regions are a coarse slice through {n} dimensions", n=width)
     return replace(drawn, regions=regions, note=note)
 
