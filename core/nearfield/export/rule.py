@@ -66,7 +66,7 @@ def write_rule(
     headings = headings_of(table)
     rule = Rule(
         [note.render(translate) for note in notes],
-        headings if len({*headings}) == len(headings) else table.names,
+        [one if headings.count(one) == 1 else table.names[at] for at, one in enumerate(headings)],
         free_names([*table.names, "cluster", "cluster_name"])[-2:],
         coordinates,
         total(gaps).call("<", most_gaps + 1),
