@@ -269,7 +269,9 @@ def _ends(columns: Sequence[Column], used: list[int]) -> list[int]:
     plain = [at for at in plain if not says(columns[at].name, "id")]
     ends = [at for at in plain[-1:] if columns[at].numbers is None]
     ends += [last] if last in used and columns[last].numbers is not None else []
-    return ends + used[:1] * all(is_unnamed(column.name) for column in columns[: last + 1])
+    return ends + [0] * (
+        0 in used and all(is_unnamed(column.name) for column in columns[: last + 1])
+    )
 
 
 def _looks_like_class(table: Sequence[_Tally], at: int, other_features: int) -> bool:

@@ -22,7 +22,7 @@ class Question:
     row: int
     is_typical: bool = False
     followers: int = 0  # about how many other rows its answer decides
-    rivals: tuple[int, ...] = ()  # the classes that reach it, strongest first
+    rivals: tuple[int, ...] = ()  # the one or two classes that reach it most, strongest first
 
 
 def most_useful(spread: Spread, passed: Mask) -> Question | None:
@@ -47,7 +47,7 @@ def most_useful(spread: Spread, passed: Mask) -> Question | None:
     row = int(graph.anchors[anchor] if is_open[anchor] else is_done.argmin())
     followers = graph.mass[graph.scores(np.array([row]), spread.steps) > best].sum()
     reach = np.array([scores[graph.home[row]] for scores in spread.scores])
-    rivals = [at for at in np.argsort(-reach)[:3] if reach[at] > RIVAL_SHARE * reach.sum()]
+    rivals = [at for at in np.argsort(-reach)[:2] if reach[at] > RIVAL_SHARE * reach.sum()]
     return Question(row, False, max(int(followers) - 1, 0), tuple(spread.classes[rivals].tolist()))
 
 

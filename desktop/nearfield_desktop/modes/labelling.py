@@ -169,6 +169,7 @@ class Trust(QWidget):
         self._predicted = panel(column(title, self._figure, self._words, self._check, spacing=4))
         back = link(tr("Back to plain KNN"), lambda: _back_to_knn(workspace))
         self.setLayout(column(self._predicted, None, row(back, None), margins=PANEL_MARGINS))
+        self._predicted.hide()
         workspace.result_changed.connect(self._show)
         self._show()
 

@@ -25,10 +25,9 @@ from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.result import Memo
 from nearfield.analysis.rows import nearest_rows
 from nearfield.analysis.views.imagery import imagery_of
-from nearfield.charts.images import enlarged
 from nearfield.data.row_images import Greys
 from nearfield.data.table import Column
-from nearfield.messages import Message, listed, shortened
+from nearfield.messages import Message, shortened
 from nearfield.scene.changes import with_value
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import LabelAnswer, View
@@ -122,10 +121,10 @@ class Exhibit:
         if question.is_typical:
             place = Message("It is typical of a group that has no label yet.")
         elif len(question.rivals) > 1:
-            rivals = listed([classes[code] for code in question.rivals])
-            place = Message("It lies between these classes: {names}.", names=rivals)
+            first, second = (classes[code] for code in question.rivals)
+            place = Message("It lies between “{first}” and “{second}”.", first=first, second=second)
         else:
-            place = Message("It lies far from every label.")
+            place = Message("Few labels reach it.")
         follow = Message("About {n:,} rows follow it.", n=question.followers)
         return Message.joined([place, follow]) if question.followers > 1 else place
 
@@ -180,9 +179,9 @@ def _dot(colour: str, key: str = "") -> QIcon:
 def _show_image(frame: QLabel, greys: Greys | None, at: int) -> None:
     frame.setVisible(greys is not None and at < len(greys))
     if greys is not None and at < len(greys):
-        large, ratio = enlarged(greys[at]), frame.devicePixelRatioF()
-        height, width = large.shape
-        image = QImage(large.data, width, height, width, QImage.Format.Format_Grayscale8)
+        grey, ratio = np.ascontiguousarray(greys[at]), frame.devicePixelRatioF()
+        height, width = grey.shape
+        image = QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8)
         size, smooth = (
             (frame.size() - QSize(6, 6)) * ratio,
             Qt.TransformationMode.SmoothTransformation,

@@ -71,8 +71,9 @@ def paint_axes(painter: QPainter, viewport: Viewport, projection: Projection, th
 def axis_titles(viewport: Viewport, projection: Projection, metrics: QFontMetricsF) -> list[Label]:
     """Each has a line to itself, and an arrow that says which way its values rise."""
     surface = viewport.surface
+    room = surface.width * (0.9 if projection.is_map else 0.38)  # a map has no numbers to avoid
     across, up = (
-        metrics.elidedText(shown(name), Qt.TextElideMode.ElideRight, surface.width * 0.38)
+        metrics.elidedText(shown(name), Qt.TextElideMode.ElideRight, room)
         for name in projection.names
     )
     if not projection.is_map:

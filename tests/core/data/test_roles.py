@@ -197,3 +197,9 @@ def test_an_amount_to_predict_is_neither_a_year_nor_a_flag():
 def test_only_an_id_that_repeats_can_group_rows():
     table = table_of("order_id,customer_id,a,b", "running postal real real")
     assert (table.roles[:2], repeating_ids(table)) == (("id", "id"), [1])
+
+
+def test_the_first_column_that_varies_is_no_class_unless_it_stands_first():
+    lines = [f"{at % 3},{at * 0.37:.2f},{at * at * 0.11:.2f},{at % 7 + 0.5}" for at in range(60)]
+    assert read_text("\n".join(lines)).label == 0
+    assert read_text("\n".join(f"0,{line}" for line in lines)).label is None

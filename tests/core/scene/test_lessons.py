@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import adjusted_rand_score
 
-from nearfield import KNeighborsClassifier, suggest_k
+from nearfield import ActiveLearner, KNeighborsClassifier, suggest_k
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import scored_result
 from nearfield.analysis.starts import try_starts
@@ -43,6 +43,17 @@ def purity(result):
 
 def distances(result):
     return result.steps[-1].distances
+
+
+def check_labelling(name):
+    first, truth = run(name), run("digits", "Draw").space.codes
+    assert first.question.is_typical and not first.given_count
+    learner = ActiveLearner(first.space.X, random_state=0)
+    assert learner.ask() == first.question.row
+    for _ in range(40):
+        learner.tell(row := learner.ask(), truth[row])
+    assert np.mean(learner.predict() == truth) > 0.95
+    assert run(name, "Check").asking == "random"
 
 
 def check_how_kmeans_works(name):
