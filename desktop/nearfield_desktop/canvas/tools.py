@@ -128,7 +128,7 @@ TOOLS = {
         "dots-circle",
         "D",
         painting.DragShape,
-        options=("shape", "class"),
+        options=("stencil", "count", "noise", "class"),
         unusable=_needs_two_features,
     ),
     "eraser": Tool(
@@ -153,11 +153,11 @@ TOOLS = {
     ),
     "lasso": Tool(
         Message("Select"),
-        Message("Draw around points, then move, scale or turn them by their box"),
+        Message("Draw around points, then click a class, or move, scale or turn their box"),
         "lasso",
         "L",
         moving.press,
-        options=("class", "selection"),
+        options=("class",),
         grips=moving.is_on_selection,
         paint=moving.paint_box,
         shows_rows=True,

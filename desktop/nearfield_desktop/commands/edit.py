@@ -302,9 +302,9 @@ CLEAR = Command(Message("Clear"), lambda window: clear(window.workspace), blocke
 
 MENU = Menu(
     Message("&Edit"),
-    [UNDO, REDO, None, COPY_RESULTS, PASTE, None, SELECT_ALL, DUPLICATE, DELETE, None, CLASSES],
+    [UNDO, REDO, None, COPY_RESULTS, PASTE, None, SELECT_ALL, *ON_SELECTION, None, CLASSES],
     unlisted=[
-        *(SELECT_NONE, RELABEL, JITTER, UNPIN),
+        *(SELECT_NONE, UNPIN),
         Menu(Message("Tool"), TAKE_TOOL),
         Menu(Message("Paint with"), [_paint_with(code) for code in range(UNLABELLED, 9)]),
     ],

@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from nearfield.analysis.numbering import numbered_by_class
 from nearfield.analysis.run import with_names_on_rows
 from nearfield.data.limits import MOST_ROWS
 from nearfield.data.reading.numerals import marks_of
@@ -38,7 +39,7 @@ from nearfield_desktop.widgets.controls import DropDown
 from nearfield_desktop.widgets.layout import form, slider
 from nearfield_desktop.workers import Refusal
 
-# Choosing a generated sample's shape, size, noise and seed.
+SAMPLE_SIZE = 600
 
 
 class GenerateDialog(Dialog):
@@ -75,16 +76,10 @@ class GenerateDialog(Dialog):
         self.noise.setValue(round(100 * self._generator().noise))
 
 
-# Replacing the scene: with an empty canvas, a sample, a file or what is pasted.
-
-
-SAMPLE_SIZE = 600
-
-
 def first_scene() -> Scene:
     """Return the sample that the window opens on."""
     table = GENERATORS["blobs"].make(SAMPLE_SIZE, 0.45, 0)
-    return Scene(Dataset.of(table), (Pane(kmeans=TEXTBOOK),))
+    return numbered_by_class(Scene(Dataset.of(table), (Pane(kmeans=TEXTBOOK),)))
 
 
 def new_canvas(window: Shell) -> None:

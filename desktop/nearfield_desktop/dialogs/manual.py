@@ -60,10 +60,11 @@ class _Page(QTextBrowser):
         cursor = QTextCursor(self.document())
         while True:
             spacing, table = cursor.blockFormat(), cursor.currentTable()
+            is_apart = not (table or spacing.nonBreakableLines())  # cells and lines of code are not
+            spacing.setTopMargin(20 if spacing.headingLevel() > 1 else 8 * is_apart)
+            spacing.setLineHeight(115, spacing.LineHeightTypes.ProportionalHeight.value)
+            cursor.setBlockFormat(spacing)
             if spacing.headingLevel():
-                spacing.setTopMargin(20 * (spacing.headingLevel() > 1))
-                spacing.setBottomMargin(8)
-                cursor.setBlockFormat(spacing)
                 _anchor(QTextCursor(cursor))
             elif isinstance(table, QTextTable) and table.format().cellPadding() != 5:
                 lines = table.format()

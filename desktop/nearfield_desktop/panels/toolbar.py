@@ -4,7 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QResizeEvent
-from PySide6.QtWidgets import QLayout, QMenu, QSizePolicy, QSlider, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QLabel,
+    QLayout,
+    QMenu,
+    QSizePolicy,
+    QSlider,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from nearfield.geometry import MOST_DRAWN, STENCILS
 from nearfield.messages import Message, shortened
@@ -18,7 +27,7 @@ from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import appearance, set_icon
 from nearfield_desktop.widgets.controls import Check, DropDown, Setting
-from nearfield_desktop.widgets.layout import button, label, panel, row, slider
+from nearfield_desktop.widgets.layout import button, column, form, link, panel, row, slider
 
 MOST_CHIPS, LONGEST_NAME = 4, 10  # further classes are in the menu after the chips
 Style = Qt.ToolButtonStyle
@@ -146,67 +155,60 @@ class ClassChips(QWidget):
 
 
 class ToolOptions(QWidget):
-    """The options of the tool in hand."""
+    """The options of the tool in hand: a link or two, and a button that drops the rest down."""
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
         super().__init__()
-        self._toolbox = toolbox
-        on_selection = (while_enabled(action(each), "link") for each in edit.ON_SELECTION)
-        self._options = {
-            "size": _titled_slider(toolbox, Message("Size"), "size", 6, 120),
-            "density": _titled_slider(toolbox, Message("Density"), "density", 0, 100),
-            "shape": ShapeOptions(toolbox),
+        self._toolbox, stencils = toolbox, DropDown()
+        stencils.addItems([tr(each.title) for each in STENCILS.values()])
+        stencils.activated.connect(lambda index: toolbox.adjust("stencil", list(STENCILS)[index]))
+        count = QSpinBox(minimum=1, maximum=MOST_DRAWN, value=toolbox.count)
+        count.valueChanged.connect(partial(toolbox.adjust, "count"))
+        self._noise = self._slider("noise", 0, 100)
+        self._fields: dict[str, tuple[Message, QWidget]] = {
+            "size": (Message("Size"), self._slider("size", 6, 120)),
+            "density": (Message("Density"), self._slider("density", 0, 100)),
+            "stencil": (Message("Shape"), stencils),
+            "count": (Message("Points"), count),
+            "noise": (Message("Noise"), self._noise),
+        }
+        for title, field in self._fields.values():
+            field.setAccessibleName(tr(title))
+        self._form = form(*self._fields.values())
+        self._popup = panel(column(self._form, margins=(14, 12, 14, 12)), "popup")
+        self._popup.setParent(self, Qt.WindowType.Popup)
+        self._opener = link(tr("Tool options"), self._drop_down)
+        self._others = {
             "grid": Check(workspace, Setting("view.grid", Message("Grid, with snapping"))),
             "typed centres": button(action(run.TYPE_CENTRES), kind="link"),
             "pin": panel(row(while_enabled(action(edit.UNPIN), "link"))),
-            "selection": panel(row(*on_selection, spacing=14)),
         }
-        self.setLayout(row(None, *self._options.values(), spacing=18))
+        self.setLayout(row(None, *self._others.values(), self._opener))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         toolbox.changed.connect(self._show)
         self._show()
 
+    def _slider(self, option: str, low: int, high: int) -> QSlider:
+        made = slider("", low, high)
+        made.setMinimumWidth(150)
+        made.setValue(getattr(self._toolbox, option))
+        made.valueChanged.connect(partial(self._toolbox.adjust, option))
+        return made
+
+    def _drop_down(self) -> None:
+        self._popup.adjustSize()
+        corner = self._opener.mapToGlobal(self._opener.rect().bottomRight())
+        self._popup.move(corner.x() - self._popup.width(), corner.y() + 2)
+        self._popup.show()
+
     def _show(self) -> None:
-        for option, widget in self._options.items():
-            widget.setVisible(option in TOOLS[self._toolbox.tool].options)
-
-
-def _slider(toolbox: Toolbox, title: Message, option: str, low: int, high: int) -> QSlider:
-    made = slider(tr(title), low, high)
-    made.setMinimumWidth(50)
-    made.setMaximumWidth(94)
-    made.setValue(getattr(toolbox, option))
-    made.valueChanged.connect(lambda value: toolbox.adjust(option, value))
-    return made
-
-
-def _titled_slider(toolbox: Toolbox, title: Message, option: str, low: int, high: int) -> QWidget:
-    return panel(row(label(tr(title), "muted"), _slider(toolbox, title, option, low, high)))
-
-
-class ShapeOptions(QWidget):
-    def __init__(self, toolbox: Toolbox) -> None:
-        super().__init__()
-        self._toolbox, stencils = toolbox, DropDown()
-        stencils.setAccessibleName(tr("Shape"))
-        stencils.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
-        stencils.addItems([tr(each.title) for each in STENCILS.values()])
-        stencils.activated.connect(lambda index: self._choose(list(STENCILS)[index]))
-        count = QSpinBox(minimum=1, maximum=MOST_DRAWN, value=toolbox.count)
-        count.setAccessibleName(tr("Points"))
-        count.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
-        count.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        count.valueChanged.connect(lambda value: toolbox.adjust("count", value))
-        count.editingFinished.connect(count.clearFocus)  # so that the tools' keys work again
-        self._noise_title = label(kind="muted")
-        self._noise = _slider(toolbox, Message("Noise"), "noise", 0, 100)
-        self.setLayout(
-            row(stencils, 8, label(tr("Points"), "muted"), count, 8, self._noise_title, self._noise)
-        )
-        self._choose(toolbox.stencil)
-
-    def _choose(self, stencil: str) -> None:
-        self._toolbox.adjust("stencil", stencil)
-        self._noise_title.setText(tr(STENCILS[stencil].noise_title))
-        self._noise.setAccessibleName(self._noise_title.text())
-        self._noise.setValue(self._toolbox.noise)
+        options = TOOLS[self._toolbox.tool].options
+        for at, option in enumerate(self._fields):
+            self._form.setRowVisible(at, option in options)
+        for option, widget in self._others.items():
+            widget.setVisible(option in options)
+        self._opener.setVisible(any(option in self._fields for option in options))
+        if isinstance(title := self._form.labelForField(self._noise), QLabel):
+            title.setText(tr(STENCILS[self._toolbox.stencil].noise_title))
+            self._noise.setAccessibleName(title.text())
+        self._noise.setValue(self._toolbox.noise)  # each shape keeps its own

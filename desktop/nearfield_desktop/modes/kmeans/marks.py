@@ -39,11 +39,11 @@ class Centres:
     theme: Theme
     are_points: bool = False
     numbers: Sequence[int] | None = None  # of those at `xy`, where they are not in order
-    are_open: bool = False  # whether each is a ring, with its disc aside, so as to hide no point
+    few: Floats | None = None  # points not to be hidden: each centre is a ring, with its disc aside
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
         radius, font = centre_radius(len(self.colours)) * viewport.surface.zoom, painter.font()
-        ring, radius = radius, radius * (ASIDE if self.are_open else 1)
+        ring, radius = radius, radius * (1 if self.few is None else ASIDE)
         has_numbers = radius >= SMALLEST_NUMBERED * viewport.surface.zoom
         font.setPixelSize(round(0.6 * radius + 4 * viewport.surface.zoom))
         font.setWeight(QFont.Weight.DemiBold)
@@ -52,11 +52,11 @@ class Centres:
         painter.setFont(font)
         for point, number in zip(points_at(self.xy, viewport), numbers, strict=False):
             colour = QColor(self.colours[number])
-            if self.are_open:
+            if self.few is not None:
                 painter.setPen(Ink(self.colours[number], 2.5).pen(viewport))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(point, ring, ring)
-                point = point - QPointF(ring, ring)
+                point = _clear_of(viewport.to_pixels(self.few), point, ring)
             painter.setPen(Qt.PenStyle.NoPen)  # filling three discs is faster than stroking one
             for ink, reach in (
                 (self.theme.text, radius + 0.55),
@@ -73,6 +73,13 @@ class Centres:
                 painter.setPen(QColor("black" if qGray(colour.rgb()) > PALE else "white"))
                 painter.drawText(box, _MIDDLE, str(number))
         painter.restore()
+
+
+def _clear_of(pixels: Floats, centre: QPointF, reach: float) -> QPointF:
+    """Return the first corner around a centre with no point near, or else the roomiest."""
+    corners = (centre.x(), centre.y()) + reach * np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)])
+    room = np.linalg.norm(corners[:, None] - pixels, axis=2).min(axis=1, initial=1.2 * reach)
+    return QPointF(*corners[room.argmax()])
 
 
 def signposts(centres: Centres, viewport: Viewport) -> list[Mark]:

@@ -143,9 +143,13 @@ def _entries(
 def _with_placed_centres(snapshot: Snapshot, grey: Picture) -> Picture:
     result = snapshot.result
     placed = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
-    xy, are_open = snapshot.projection.to_canvas(placed), len(result.space.ids) <= FEW_ROWS
-    marks = Centres(xy, grey.palette, snapshot.theme, are_open=are_open)
+    xy = snapshot.projection.to_canvas(placed)
+    marks = Centres(xy, grey.palette, snapshot.theme, few=_few(snapshot))
     return replace(grey, over=[marks], centres=placed)
+
+
+def _few(snapshot: Snapshot) -> Floats | None:
+    return snapshot.projection.xy if len(snapshot.projection.xy) <= FEW_ROWS else None
 
 
 def _palette(snapshot: Snapshot) -> tuple[str, ...]:
@@ -228,7 +232,7 @@ def _centres(
     are_points = result.pane.kmeans.algorithm == "medoids"
     placed = xy[-1:] if step.kind == "pick" else xy[[] if step.moved is None else step.moved]
     halo = Rings(placed, centre_radius(len(palette)) + 5, Ink(theme.text, 5, 0.25))
-    marks = Centres(xy, palette, theme, are_points, numbers, len(result.space.ids) <= FEW_ROWS)
+    marks = Centres(xy, palette, theme, are_points, numbers, _few(snapshot))
     may_have_fled = result.steps and result.steps[0].kind == "compete"
     return [halo, marks, *(signposts(marks, snapshot.viewport) if may_have_fled else ())]
 
