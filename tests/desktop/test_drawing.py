@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QComboBox, QSlider
+from PySide6.QtWidgets import QApplication, QComboBox, QSlider
 
 from nearfield.analysis.rows import Group
 from nearfield_desktop.canvas import moving
@@ -51,13 +51,17 @@ def test_each_shape_is_one_undo_step_with_the_count_noise_and_class_asked_for(us
     user.start_afresh()
     user.key("d")
     user.key("2")
+    user.click("Tool options")
     user.enter("Points", 300)
     user.control("Roundness", QSlider).setValue(20)
+    QApplication.activePopupWidget().close()
     user.drag((20, 30), (25, 20), (30, 40))
     assert np.corrcoef(xy(user).T)[0, 1] > 0.85
+    user.click("Tool options")
     stencils = user.control("Shape", QComboBox)
     user.qtbot.keyClick(stencils, Qt.Key.Key_Down)
     user.control("Noise", QSlider).setValue(0)
+    QApplication.activePopupWidget().close()
     user.drag((70, 30), (75, 30), (85, 30))
     assert np.hypot(*(xy(user)[300:] - (70, 30)).T) == pytest.approx(15, abs=0.3)
     assert (steps(user), user.dataset.codes.tolist()) == (2, [1] * 600)

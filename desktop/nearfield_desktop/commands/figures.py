@@ -219,6 +219,11 @@ def _has_no_steps(window: Shell) -> Message | None:
     return None if window.workspace.playback.track.last else Message("There are no steps to play.")
 
 
+def _is_in_sight(chart: QWidget) -> bool:
+    """A plot is covered by its own viewport."""
+    return any(not part.visibleRegion().isEmpty() for part in (chart, *chart.findChildren(QWidget)))
+
+
 def _charts_on_show(window: Shell) -> list[Command]:
     return [
         Command(
@@ -226,7 +231,7 @@ def _charts_on_show(window: Shell) -> list[Command]:
             partial(export_chart, chart=chart),
         )
         for chart in window.findChildren(QWidget)
-        if isinstance(chart, figures.CHART_KINDS) and not chart.visibleRegion().isEmpty()
+        if isinstance(chart, figures.CHART_KINDS) and _is_in_sight(chart)
     ]
 
 
