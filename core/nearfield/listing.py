@@ -6,20 +6,23 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 
+from nearfield.analysis.explanations import Queries
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.labelling import disputed_rows
 from nearfield.analysis.result import Memo, Result
-from nearfield.analysis.rows import Group, Subset, clusters_at
+from nearfield.analysis.rows import Group, Scope, Subset, clusters_at
+from nearfield.analysis.supervised import Supervised
 from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.cluster.problem import Step
 from nearfield.data.cells import ClassCells, NumberCells
-from nearfield.data.table import Column
-from nearfield.export.results import labelled_table
+from nearfield.data.table import Column, Table
+from nearfield.export.results import NewRows, labelled_table
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 from nearfield.scene.dataset import Dataset
@@ -93,6 +96,8 @@ _TITLES = {
     "label": Message("Class"),
     "cluster": Message("Cluster"),
     "predicted": Message("Predicted"),
+    "predicted_low": Message("From"),
+    "predicted_high": Message("To"),
     "confidence": Message("Confidence"),
     "final_label": Message("Final label"),
     "label_source": Message("Source"),
@@ -110,6 +115,10 @@ class Field:
     codes: Labels | None = None  # and each row's group, or -1
 
     @property
+    def is_probability(self) -> bool:
+        return self.entry is None and self.column.name.startswith("probability_")
+
+    @property
     def key(self) -> object:
         """What it is known by from one listing to the next."""
         return self.title if self.entry is None else self.entry
@@ -118,8 +127,10 @@ class Field:
 @dataclass(frozen=True, eq=False)
 class LabelledRows:
     result: Result
+    dataset: Dataset
     fields: tuple[Field, ...]
     colours: Mapping[int, str]  # of the clusters, where they have their own
+    new: NewRows | None = None  # where they are another file's
 
     @classmethod
     def of(cls, result: Result, pane: Pane, step: Step | None) -> Self:
@@ -129,11 +140,36 @@ class LabelledRows:
         classes = [field for field in own if field.entry == "class"]
         others = [field for field in own if isinstance(field.entry, int)]
         first, last = (others, added) if len(others) <= FEW_COLUMNS else (added, others)
-        return cls(result, (*names, *first, *classes, *last), cluster_colours(result, step))
+        fields = (*names, *first, *classes, *last)
+        return cls(result, dataset, fields, cluster_colours(result, step))
 
-    @property
-    def dataset(self) -> Dataset:
-        return self.result.space.dataset
+    @classmethod
+    def of_other(cls, result: Result, pane: Pane, other: Table) -> Self:
+        """Label another file's rows. None of their cells can be typed over."""
+        new = NewRows.of(result, pane, other)
+        own, added = new.table.columns[: new.width], new.table.columns[new.width :]
+        fields = [_result_field(column, result.space.dataset) for column in added]
+        fields += [Field(column.name, column) for column in own]
+        return cls(result, Dataset.of(Table(own)), tuple(fields), {}, new)
+
+    @classmethod
+    def known(cls, result: Supervised, leading: Sequence[int]) -> Self:
+        """Return the rows without results: their answers first, and then these columns."""
+        dataset = result.space.dataset
+        answers = result.examples.column
+        first = ["class" if answers in (None, dataset.table.label) else answers, *leading]
+        fields = sorted(
+            _own_fields(dataset), key=lambda field: [*first, field.entry].index(field.entry)
+        )
+        return cls(result, dataset, tuple(fields), {})
+
+    @cached_property
+    def queries(self) -> Queries | None:
+        """The rows as their predictions can be explained, if they have any."""
+        if self.new:
+            return self.new.queries
+        result = self.result
+        return Queries.own(result) if isinstance(result, Supervised) and result.finished else None
 
     def disputed(self) -> tuple[LabelledRows, Subset]:
         """Return the rows whose label is outvoted, with that label and the neighbours' in front."""
@@ -167,7 +203,7 @@ class LabelledRows:
 
 @dataclass(frozen=True)
 class Query:
-    within: Group | Subset | None = None
+    within: Scope = None
     text: str = ""
     sorted_by: object = None  # a field's key
     descending: bool = False

@@ -86,7 +86,8 @@ def test_another_file_is_labelled_or_its_missing_columns_are_named(user, shop, t
     )
     user.run(export.LABEL_ANOTHER)
     user.pick_file(tmp_path / "new.csv")
-    user.dialog().accept()  # the preview
+    user.click("Export these rows…")
+    user.dialog().buttons.accepted.emit()
     assert user.dialog(QFileDialog).selectedFiles()[0].endswith("new-labelled.csv")
     user.pick_file(tmp_path / "out.csv")
     labelled = pd.read_csv(tmp_path / "out.csv", sep=";", dtype=str, keep_default_na=False)

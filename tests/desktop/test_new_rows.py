@@ -7,7 +7,6 @@ import pytest
 from nearfield import InputError, KNeighborsClassifier, TablePreparation, cross_validate_k
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import export, view
-from nearfield_desktop.commands.export import LabelledDialog
 
 RNG = np.random.default_rng(0)
 LEVEL = RNG.integers(0, 2, 120)
@@ -103,10 +102,13 @@ def test_the_window_asks_before_exporting_rows_that_do_not_fit(user, tmp_path):
     user.run(view.SWITCH_MODE[1])
     user.run(export.LABEL_ANOTHER)
     user.pick_file(written(tmp_path / "new.csv", 100 * SHARE))
-    dialog = user.dialog(LabelledDialog)
+    dialog = user.dialog()
     assert "is now from 500 to 9400" in dialog.problem.text()
     assert [each.text() for each in dialog.buttons.buttons() if each.isDefault()] == ["Cancel"]
-    dialog.reject()
+    assert user.workspace.display.rows is None
+    next(each for each in dialog.buttons.buttons() if "anyway" in each.text()).click()
+    user.wait()
+    assert "is now from 500" in user.control("About the other file").text()
 
 
 def test_a_table_preparation_refuses_another_width_and_works_in_folds():

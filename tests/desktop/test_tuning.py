@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import edit, export, view
 from tests.core.analysis.test_tuned_analysis import MODES, mixed
+from tests.desktop.sheet import Sheet
 
 
 def open_in(user, tmp_path, mode, frame):
@@ -73,9 +74,9 @@ def test_another_file_is_previewed_with_its_score(user, tmp_path):
     open_in(user, tmp_path, "knn", frame[:200])
     user.run(export.LABEL_ANOTHER)
     user.pick_file(tmp_path / "new.csv")
-    preview = user.dialog()
-    said, shown = preview.remarks.text(), preview.rows.model().index(0, 1).data()
-    preview.accept()
+    said, shown = user.control("About the other file").text(), Sheet(user).column("Predicted")[0]
+    user.click("Export these rows…")
+    user.dialog().buttons.accepted.emit()
     user.pick_file(tmp_path / "out.csv")
     out = pd.read_csv(tmp_path / "out.csv")
     accuracy = (out.predicted == out.target.str.lower()).mean()

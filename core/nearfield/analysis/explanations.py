@@ -59,6 +59,17 @@ class Queries:
         space = result.space
         return cls(result, space.inputs, np.searchsorted(space.dataset.ids, space.ids))
 
+    @property
+    def subject(self) -> Message:
+        """What the reasons raise or lower."""
+        result = self.result
+        if not isinstance(result, KnnResult):
+            return Message("What moves the estimate")
+        if (code := rarer_class(result)) is None:
+            return Message("What moves the probability of the predicted class")
+        name = result.space.dataset.classes[code]
+        return Message("What moves the probability of “{name}”", name=name)
+
     def votes(self, queries: Rows, without: int | None = None) -> Iterator[Votes]:
         """Hold the votes that made the predictions, or with one source column made average."""
         for start in range(0, len(queries), BATCH):
@@ -78,8 +89,9 @@ class Queries:
         if self.other is None:  # no row votes on itself, so it goes to the spare last place
             selves = self.result.examples.with_duplicates(np.arange(len(self.inputs)))[queries]
             order = np.argsort(predictor.training[found] == selves[:, None], axis=1, kind="stable")
-            distances, found = (np.take_along_axis(each, order, 1) for each in (distances, found))
-        found, distances = (np.ascontiguousarray(each[:, :k]) for each in (found, distances))
+            distances = np.take_along_axis(distances, order, 1)
+            found = np.take_along_axis(found, order, 1)
+        found, distances = found[:, :k].copy(), distances[:, :k].copy()
         weights = model.checked_weighting().of_rows(found, distances)
         return Votes(queries, predictor.training[found], weights / weights.sum(axis=1)[:, None])
 

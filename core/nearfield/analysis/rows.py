@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from nearfield.analysis.supervised import Supervised
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import Step
+from nearfield.data.table import Table
 from nearfield.messages import InputError, Message, shortened
 from nearfield.metrics import EUCLIDEAN, Metric
 from nearfield.scene.typed import FEW_ROWS, book_points, coordinates, name_column, typed_numbers
@@ -30,6 +31,17 @@ class Subset:
 
     title: Message
     ids: Rows
+
+
+@dataclass(frozen=True, eq=False)
+class OtherFile:
+    """Rows that are labelled by the result, and are no part of the scene."""
+
+    title: Message
+    table: Table
+
+
+Scope: TypeAlias = Group | Subset | OtherFile | None  # what the Table lists; None is all rows
 
 
 def step_of(result: Result, index: int) -> Step | None:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib import metadata, resources
@@ -75,10 +75,12 @@ def report_html(summary: Summary, wording: Wording) -> str:
     )
 
 
-def clipboard_table(grid: Grid, translate: Callable[[str], str]) -> tuple[str, str]:
+def clipboard_table(
+    grid: Grid, translate: Callable[[str], str], above: Sequence[Message] = ()
+) -> tuple[str, str]:
     """Return a table as HTML and as text with tabs. A spreadsheet runs no cell of either."""
     rows, lines = [], []
-    for row in (grid.headings, *grid.rows):
+    for row in (*([line] for line in above), grid.headings, *grid.rows):
         cells, texts = [], []
         for cell in row:
             if isinstance(cell, Quantity):  # a mark or a true minus would make text of it

@@ -38,15 +38,15 @@ MAY_BE_WRONG = Message("The results may well be wrong. Check the file.")
 @dataclass(frozen=True)
 class Extra:
     title: Message
-    mode: ModeName
+    modes: tuple[ModeName, ...]
 
 
 EXTRAS = {
-    "distance": Extra(Message("Distance to the centre"), "kmeans"),
-    "silhouette": Extra(Message("Silhouette"), "kmeans"),
-    "probabilities": Extra(Message("Class probabilities"), "knn"),
-    "reasons": Extra(Message("Main reasons"), "knn"),
-    "neighbours": Extra(Message("Nearest rows, with their answers"), "knn"),
+    "distance": Extra(Message("Distance to the centre"), ("kmeans",)),
+    "silhouette": Extra(Message("Silhouette"), ("kmeans",)),
+    "probabilities": Extra(Message("Class probabilities"), ("knn",)),
+    "reasons": Extra(Message("Main reasons"), ("knn", "regression")),
+    "neighbours": Extra(Message("Nearest rows, with their answers"), ("knn", "regression")),
 }
 
 

@@ -291,8 +291,9 @@ def _export(options: argparse.Namespace) -> list[Message]:
     scene_file = options.file if is_scene_file(options.file) else None
     export = Export.of(scene, scene_file, data_alone=options.mode == "none")
     for name in options.add:
-        if export.data_alone or EXTRAS[name].mode != export.pane.mode:
-            raise InputError("--add {name} needs --mode {mode}.", name=name, mode=EXTRAS[name].mode)
+        if export.data_alone or export.pane.mode not in EXTRAS[name].modes:
+            modes = " or ".join(EXTRAS[name].modes)
+            raise InputError("--add {name} needs --mode {mode}.", name=name, mode=modes)
     export = replace(
         export,
         extras=options.add,

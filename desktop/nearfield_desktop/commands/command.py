@@ -88,9 +88,9 @@ def toggle(
     return Command(title, flip, keys, checked=is_on, blocked=blocked)
 
 
-def only_in(mode: ModeName) -> Reason:
-    reason = Message("This is for {mode} mode.", mode=MODES[mode].title)
-    return lambda window: None if window.workspace.pane.mode == mode else reason
+def only_in(*modes: ModeName) -> Reason:
+    reason = Message("This is for {mode} mode.", mode=MODES[modes[0]].title)
+    return lambda window: None if window.workspace.pane.mode in modes else reason
 
 
 def unavailable(why: Message) -> list[Command]:

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QLocale, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QLayout, QPushButton, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QRadioButton
 
 from nearfield.analysis.result import Result
+from nearfield.analysis.rows import OtherFile, Scope
 from nearfield.data.reading import read_table
 from nearfield.data.table import Table
 from nearfield.export.kinds import (
@@ -29,9 +30,11 @@ from nearfield.export.results import (
     NewRows,
     centres_table,
     labelled_original_rows,
+    labelled_table,
     profiles_table,
 )
 from nearfield.export.tables import TABLE_FORMATS, table_as_text
+from nearfield.listing import Listing
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import copied_rows
@@ -40,34 +43,10 @@ from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read, ask_to_write
 from nearfield_desktop.state.display import TABLE_KINDS
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import LANGUAGES, shown, tr, translated
-from nearfield_desktop.widgets.layout import column, label, link, panel, row
-from nearfield_desktop.widgets.number_table import NumberTable, table_cells
+from nearfield_desktop.widgets.layout import column, link, panel, row
 
 VERBATIM_KEY, QUOTE_ROWS_KEY = "verbatim", "quote rows"  # the options that are not keys of EXTRAS
 MOST_COPIED_CELLS = 2_000_000  # more would stall the window, and the program that takes them
-
-
-class LabelledDialog(Dialog):
-    """Another file's rows with their results, before they are written anywhere."""
-
-    def __init__(self, parent: QWidget, name: str, rows: NewRows) -> None:
-        super().__init__(parent, Message("Label another file"))
-        columns, count = rows.table.columns, len(rows.table)
-        self.rows = NumberTable(tr("Labelled rows"))
-        self.rows.show_cells(
-            table_cells([*columns[rows.width :], *columns[: rows.width]], range(count))
-        )
-        heading = label(tr("Results for {name}. Rows: {n:,}.", name=name, n=count), "strong")
-        self.remarks = label("\n".join(map(tr, [*rows.remarks, *rows.sizes])), "muted", wrap=True)
-        confirm = Message("Export anyway…") if rows.misfits else Message("Export…")
-        self.lay_out(column(heading, self.remarks, spacing=4), self.rows, confirm=confirm)
-        if rows.misfits:
-            self.complain(Message.joined([*rows.misfits, MAY_BE_WRONG], "\n"))
-            export, cancel = self.buttons.buttons()
-            for each in (export, cancel):
-                assert isinstance(each, QPushButton)
-                each.setDefault(each is cancel)
-        self.resize(780, 520)
 
 
 class ExportDialog(Dialog):
@@ -197,25 +176,57 @@ def copy_rows(window: Shell, data_alone: bool) -> None:
 
 
 def label_another_file(window: Shell) -> None:
-    """Label the file and show its rows, before a place is asked for."""
-    title, export = Message("Label another file"), _table_export(window)
+    """List the file's rows in the Table, with their results. If they do not fit, ask first."""
+    title, workspace = Message("Label another file"), window.workspace
+    export = current_export(workspace)
+
+    def show(found: tuple[OtherFile, list[Message]]) -> None:
+        other, misfits = found
+        if not misfits:
+            workspace.show_rows(other)
+            return
+        dialog = Dialog(window, title)
+        dialog.lay_out(confirm=Message("Cancel"), can_cancel=False)
+        dialog.add_destructive(Message("Label it anyway"), partial(workspace.show_rows, other))
+        dialog.complain(Message.joined([*misfits, MAY_BE_WRONG], "\n"))
+        dialog.setMinimumWidth(520)
+        dialog.open()
 
     def label(path: Path) -> None:
-        def work() -> tuple[Export, NewRows]:
-            rows = NewRows.of(export.result(), export.pane, read_table(path), export.extras)
-            return replace(export, instead=lambda result, pane: rows.table), rows
+        def work() -> tuple[OtherFile, list[Message]]:
+            other = OtherFile(Message("{name}", name=path.name), read_table(path))
+            return other, NewRows.of(export.result(), export.pane, other.table).misfits
 
-        def preview(made: tuple[Export, NewRows]) -> None:
-            title, (labelled, rows) = Message("Export with results"), made
-            dialog = LabelledDialog(window, path.name, rows)
-            ask = partial(ask_to_export, window, title, labelled, TABLE_FORMATS, "-labelled")
-            dialog.accepted.connect(lambda: ask(stem=path.stem, remarks=rows.remarks))
-            dialog.open()
-
-        window.workspace.tasks.start(Message("Labelling {name}…", name=path.name), work, preview)
+        workspace.tasks.start(Message("Labelling {name}…", name=path.name), work, show)
 
     every = [ending for endings in TABLE_KINDS.values() for ending in endings]
     ask_to_read(window, title, {Message("Tables"): every, Message("All files"): [""]}, label)
+
+
+def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
+    """Export the rows that the Table lists, in its order."""
+    other, title = (
+        within.table if isinstance(within, OtherFile) else None,
+        Message("Export these rows"),
+    )
+
+    def ask(window: Shell) -> None:
+        export = _table_export(window)
+
+        def listed(result: Result, pane: Pane) -> Table:
+            if result.space.dataset is not listing.source.result.space.dataset:
+                raise InputError("The data changed meanwhile. Please try again.")
+            if other is None:
+                return labelled_table(result, pane, export.extras).take(listing.rows)
+            return NewRows.of(result, pane, other, export.extras).table.take(listing.rows)
+
+        stem = None if other is None else Path(other.source.name).stem
+        ask_to_export(
+            window, title, replace(export, instead=listed), TABLE_FORMATS, "-labelled", stem=stem
+        )
+
+    rows = Command(Message("The {n:,} listed rows, in this order", n=len(listing.rows)), ask)
+    ExportDialog(window, title, [rows], (*EXTRA.values(), VERBATIM)).open()
 
 
 def ask_to_export(
@@ -226,7 +237,6 @@ def ask_to_export(
     suffix: str = "",
     *,
     stem: str | None = None,
-    remarks: Sequence[Message] = (),
     opens: bool = False,
 ) -> None:
     """Ask for a file of one of these kinds, by default named after the scene, and write it."""
@@ -236,7 +246,7 @@ def ask_to_export(
         def report(written: list[Message]) -> None:
             done = Message("Exported to {name}.", name=path.name)
             offer = Message("Open it"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))
-            said = Message.joined([done, *written, *remarks])
+            said = Message.joined([done, *written])
             workspace.notify(Notice(said, offer=offer if opens else None))
 
         title = Message("Exporting {name}…", name=path.name)
@@ -255,7 +265,7 @@ def _option(name: str, title: Message, blocked: Reason = lambda window: None) ->
     )
 
 
-EXTRA = {name: _option(name, extra.title, only_in(extra.mode)) for name, extra in EXTRAS.items()}
+EXTRA = {name: _option(name, extra.title, only_in(*extra.modes)) for name, extra in EXTRAS.items()}
 VERBATIM = _option(VERBATIM_KEY, Message("Keep formula-like text verbatim"))
 QUOTE_ROWS = _option(QUOTE_ROWS_KEY, Message("Quote real rows in a report"))
 COPY_RESULTS = Command(

@@ -1,7 +1,6 @@
 """The page that scrolls: a headline, the cards and the sections."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QModelIndex, Qt, QTimer
@@ -57,7 +56,7 @@ class SectionCard(QFrame):
             heading.addWidget(link(tr(offer[0]), lambda: self._do(offer[1])))
         if grid := section.grid or section.figures:
             heading.addWidget(
-                self._copier(tr("Copy as a table"), "table-large", partial(_copy, grid))
+                self._copier(tr("Copy as a table"), "table-large", lambda: copy_table(grid))
             )
         if section.charts:
             heading.addWidget(
@@ -114,8 +113,8 @@ class SectionCard(QFrame):
             self._workspace.show_rows(wish)
 
 
-def _copy(grid: Grid) -> None:
-    (html, text), data = clipboard_table(grid, translated), QMimeData()
+def copy_table(grid: Grid, above: Sequence[Message] = ()) -> None:
+    (html, text), data = clipboard_table(grid, translated, above), QMimeData()
     data.setHtml(html)
     data.setText(text)
     QGuiApplication.clipboard().setMimeData(data)

@@ -1,11 +1,10 @@
 """The Table view: the rows with the result that the canvas shows, to look through and edit."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -13,18 +12,19 @@ from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import Labelling, with_predictions_accepted
 from nearfield.analysis.result import Memo, Result
-from nearfield.analysis.rows import Group, Subset, nearest_rows
+from nearfield.analysis.rows import Group, OtherFile, Scope, Subset
+from nearfield.arrays import Rows
 from nearfield.cluster.problem import Step
-from nearfield.data.table import Column
-from nearfield.listing import DISPUTED, Field, LabelledRows, Listing, Query
+from nearfield.listing import DISPUTED, LabelledRows, Listing, Query
 from nearfield.messages import InputError, Message, shortened
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS
-from nearfield_desktop.commands import data, edit, run
+from nearfield_desktop.commands import data, edit, export, run
 from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.dialogs.classes import MOST_LISTED
 from nearfield_desktop.panels.grid import RowGrid, class_swatch
+from nearfield_desktop.panels.nearest import NearestPanel
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.panels.typing import CellEntry
 from nearfield_desktop.render.marks import swatch
@@ -45,19 +45,18 @@ from nearfield_desktop.widgets.layout import (
 )
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
-# The list of what the Table can be narrowed to.
-
-
-Scope = Group | Subset | None
+TYPING_MS = 150  # the pause after which a search starts
+LISTING = Message("Listing the rows…")
 
 
 class ScopePicker(DropDown):
-    """All rows, the selected ones, a cluster or a class."""
+    """All rows, the selected ones, a cluster, a class, or the last other file that was labelled."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self._scopes: list[Scope] = []
+        workspace.document.loaded.connect(lambda: self._scopes.clear())
         self.setAccessibleName(tr("Rows to list"))
         self.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
         self.setMinimumContentsLength(14)
@@ -67,7 +66,8 @@ class ScopePicker(DropDown):
     def refill(self, source: LabelledRows) -> None:
         workspace = self._workspace
         current, dataset = workspace.display.rows, workspace.scene.dataset
-        scopes: list[Scope] = [None, *[current] * isinstance(current, Subset)]
+        others = [each for each in (current, *self._scopes) if isinstance(each, OtherFile)]
+        scopes: list[Scope] = [None, *others[:1], *[current] * isinstance(current, Subset)]
         if (ids := workspace.selection) is not None:
             is_listed = isinstance(current, Subset) and current.ids is ids
             scopes += [Subset(Message("Selected rows"), ids)] * (not is_listed)
@@ -116,84 +116,6 @@ class ScopePicker(DropDown):
         return class_swatch(source, code), tr("Class {name}", name=name)
 
 
-# The rows nearest to the one that is chosen.
-
-
-COUNT, IN_SIGHT = 20, 5
-
-
-@dataclass(frozen=True, eq=False)
-class Neighbouring:
-    title: Message
-    note: Message
-    listing: Listing
-
-
-class NearestPanel(OnDemand[Neighbouring]):
-    def __init__(self, workspace: Workspace, source: Callable[[], LabelledRows | None]) -> None:
-        super().__init__(workspace, Message("Measuring…"))
-        self._source = source
-        self._title, self._note = label(kind="strong"), ElidedLabel("small")
-        self.grid = RowGrid(tr("Nearest rows"))
-        self.grid.horizontalHeader().setSectionsClickable(False)
-        self.grid.setFixedHeight(
-            (IN_SIGHT + 1) * self.grid.verticalHeader().defaultSectionSize() + 8
-        )
-        self.grid.doubleClicked.connect(self._go_to)
-        close = button(text=tr("Close"), kind="link")
-        close.clicked.connect(lambda: workspace.select(None))
-        top = row(self._title, self._note, None, close, spacing=12, margins=(10, 0, 10, 0))
-        self.setLayout(
-            column(panel(column(top, self.grid, spacing=2, margins=(4, 6, 4, 4)), "card"))
-        )
-        workspace.selection_changed.connect(self.follow)
-
-    def request(self) -> Request[Neighbouring] | Message:
-        result, source, chosen = self.workspace.result, self._source(), self.workspace.selection
-        if result is None or source is None or chosen is None:
-            return WAITING
-        if source.dataset is not result.space.dataset:
-            return WAITING
-        row_id = int(chosen[0])
-        return Request((result, source, row_id), lambda: [_around(result, source, row_id)])
-
-    def draw(self, value: Neighbouring) -> None:
-        self._title.setText(tr(value.title))
-        self._note.setText(tr(value.note))
-        self.grid.show_rows(value.listing)
-        self.grid.mark(value.listing.marked(None))
-
-    def draw_nothing(self, reason: Message) -> None:
-        self._title.setText(tr("Nearest rows"))
-        self._note.setText(tr(reason))
-        self.grid.show_rows(None)
-
-    def _go_to(self, index: QModelIndex) -> None:
-        if listing := self.grid.rows.listing:
-            self.workspace.select(listing.ids_at(index.row(), 1))
-
-
-def _around(result: Result, source: LabelledRows, row_id: int) -> Neighbouring:
-    found = nearest_rows(result, row_id, COUNT)
-    rows, distances = source.places(found.ids), np.full(len(source.dataset), np.nan)
-    distances[rows] = found.distances
-    first = Field(Message("Distance"), Column.of_numbers("distance", distances))
-    (own,) = source.places(np.array([row_id])).tolist()
-    note = Message(
-        "{metric} distance, between the rows as the model sees them. Double-click to go to one.",
-        metric=found.metric.kind.title,
-    )
-    listing = Listing(replace(source, fields=(first, *source.fields)), rows, found.ids)
-    return Neighbouring(Message("Nearest to row {n:,}", n=own + 1), note, listing)
-
-
-# The Table view: the rows with the result that the canvas shows, to look through and edit.
-
-
-TYPING_MS = 150  # the pause after which a search starts
-LISTING = Message("Listing the rows…")
-
-
 @dataclass(frozen=True, eq=False)
 class Page:
     listing: Listing
@@ -218,23 +140,31 @@ class TableView(OnDemand[Page]):
             tr("Type over a cell to change it. To add points, type or paste in the row marked +."),
             "small",
         )
-        self.nearest = NearestPanel(
-            workspace, lambda: self._page.listing.source if self._page else None
-        )
+        self._remarks = label(kind="small", wrap=True)
+        self._remarks.setAccessibleName(tr("About the other file"))
+        self._chosen_others: Rows | None = None  # the selection, among another file's rows
+        self.nearest = NearestPanel(workspace, self._chosen_row, self._choose)
+        self._export = link(tr("Export these rows…"), self._export_listed)
         self.mid_run = MidRunLine(workspace.playback, _passing)
         self._centres = button(action(run.TYPE_CENTRES), kind="link")
         self._accept = link(tr("Accept the prediction"), self._accept_predictions)
         links = row(
-            self._accept, self._centres, button(action(data.FILTER), kind="link"), spacing=14
+            self._accept,
+            self._export,
+            self._centres,
+            button(action(data.FILTER), kind="link"),
+            spacing=14,
         )
         top = row(self.scope, self.search, 4, self.count, None, links)
         card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
         # Whatever comes and goes is below the rows, so that they stay put under the mouse.
-        layout = column(top, card, self.mid_run, self._advice, self.nearest, margins=(0, 2, 0, 0))
+        layout = column(
+            top, card, self.mid_run, self._advice, self._remarks, self.nearest, margins=(0, 2, 0, 0)
+        )
         layout.setStretchFactor(card, 1)
         self.setLayout(layout)
-        self.nearest.hide()
-        self._accept.hide()
+        for part in (self.nearest, self._accept, self._export, self._remarks):
+            part.hide()
         self._entry = CellEntry(workspace, self.grid)
         # A click with the brush would spray points over those that were typed.
         self._entry.entered.connect(action(edit.TAKE_TOOL[0]).trigger)
@@ -267,9 +197,11 @@ class TableView(OnDemand[Page]):
     def request(self) -> Request[Page] | Message:
         workspace, memo = self.workspace, self._memo
         result, step = workspace.result, workspace.step
+        query = replace(self._query, within=workspace.display.rows)
+        if isinstance(query.within, OtherFile):
+            result, step = workspace.live.finished_result, None
         if result is None:
             return WAITING
-        query = replace(self._query, within=workspace.display.rows)
         pane = replace(result.pane, named_rows=workspace.pane.named_rows)
         return Request(
             (result, pane, step, query),
@@ -282,8 +214,14 @@ class TableView(OnDemand[Page]):
             return  # the rows may have changed places, and the typing would go to another one
         before, self._page, listing = self._page, value, value.listing
         is_another_list = before is None or before.query != value.query
+        if before and before.query.within != value.query.within:
+            self._chosen_others = None
         self._show_rows()
         self.scope.refill(listing.source)
+        said = [*new.misfits, *new.remarks, *new.sizes] if (new := listing.source.new) else []
+        self._remarks.setText(tr(Message.joined(said)))
+        self._remarks.setVisible(bool(said))
+        self._export.setVisible(value.query != Query())
         total, listed = len(listing.source.dataset), len(listing.rows)
         self.count.setText(
             tr("{n:,} of {total:,} rows", n=listed, total=total) if listed < total else ""
@@ -301,8 +239,12 @@ class TableView(OnDemand[Page]):
         if reason is not LISTING:
             self._page = None
             self._show_rows()
-            self.mid_run.hide()
+            for part in (self.mid_run, self._export, self._remarks):
+                part.hide()
             self.count.setText(tr(reason))
+            if reason is not WAITING and isinstance(self.workspace.display.rows, OtherFile):
+                self.workspace.complain(reason)  # the model no longer suits that file
+                self.workspace.display.list_rows(None)
 
     @property
     def _spare_rows(self) -> int:
@@ -317,7 +259,7 @@ class TableView(OnDemand[Page]):
         page, spare = self._page, self._spare_rows
         self.grid.rows.query = page.query if page else Query()
         self.grid.show_rows(page.listing if page else None, spare)
-        self.grid.mark(page.listing.marked(self.workspace.selection) if page else np.zeros(0, bool))
+        self.grid.mark(page.listing.marked(self._selection) if page else np.zeros(0, bool))
         self._advice.setVisible(bool(page and spare and len(page.listing.rows) <= FEW_ROWS))
 
     def _follow_added_rows(self) -> None:
@@ -329,6 +271,8 @@ class TableView(OnDemand[Page]):
         header, window = self.grid.horizontalHeader(), self.window()
         dataset, at = self.workspace.scene.dataset, header.logicalIndexAt(place)
         name = self.grid.rows.fields[at - 1].column.name if at > 0 else ""
+        if self._lists_others:
+            return
         if name not in dataset.table.names or dataset.photo or not isinstance(window, Shell):
             return
         titles = (
@@ -341,13 +285,17 @@ class TableView(OnDemand[Page]):
         pop_up(self, header.mapToGlobal(place), acts)
 
     def _sort(self, section: int) -> None:
-        """A heading sorts upwards, then downwards, and then gives the rows their own order back."""
-        key, query = self.grid.rows.fields[section - 1].key if section else None, self._query
-        is_again = key is not None and key == query.sorted_by
-        if is_again and query.descending:
-            self._ask(sorted_by=None, descending=False)
+        """A heading sorts upwards, then downwards, and then gives the rows their own order back.
+
+        A probability sorts downwards first.
+        """
+        field, query = self.grid.rows.fields[section - 1] if section else None, self._query
+        if field and field.key != query.sorted_by:
+            self._ask(sorted_by=field.key, descending=field.is_probability)
+        elif field and query.descending == field.is_probability:
+            self._ask(descending=not query.descending)
         else:
-            self._ask(sorted_by=key, descending=is_again)
+            self._ask(sorted_by=None, descending=False)
 
     def _ask(self, **changes: object) -> None:
         self._query = replace(self._query, **changes)  # type: ignore[arg-type]
@@ -368,16 +316,41 @@ class TableView(OnDemand[Page]):
         self.search.clear()
         self.draw_nothing(WAITING)
 
+    @property
+    def _lists_others(self) -> bool:
+        return bool(self._page and self._page.listing.source.new)
+
+    @property
+    def _selection(self) -> Rows | None:
+        return self._chosen_others if self._lists_others else self.workspace.selection
+
+    def _chosen_row(self) -> tuple[LabelledRows, int] | None:
+        ids = self._selection
+        return (self._page.listing.source, int(ids[0])) if self._page and ids is not None else None
+
+    def _choose(self, ids: Rows | None) -> None:
+        if self._lists_others:
+            self._chosen_others = ids if ids is not None and len(ids) else None
+            self._follow_selection()
+        else:
+            self.workspace.select(ids)
+
     def _select(self) -> None:
         if self._page:
             ids, alive = (
                 self._page.listing.ids[self.grid.marked],
                 self.workspace.scene.dataset.alive,
             )
-            ids = ids[ids < len(alive)]  # the grid may lag behind an undo
+            if not self._lists_others:
+                ids = ids[ids < len(alive)]  # the grid may lag behind an undo
+                ids = ids[alive[ids]]
             self._is_choosing = True
-            self.workspace.select(ids[alive[ids]])
+            self._choose(ids)
             self._is_choosing = False
+
+    def _export_listed(self) -> None:
+        if self._page and isinstance(window := self.window(), Shell):
+            export.export_listed(window, self._page.listing, self._page.query.within)
 
     def _accept_predictions(self) -> None:
         """Only what is on show is accepted, so the result must be that of the scene as it is."""
@@ -395,13 +368,13 @@ class TableView(OnDemand[Page]):
         )
 
     def _follow_selection(self) -> None:
-        selection = self.workspace.selection
+        selection = self._selection
         if not (self.isVisible() and self._page):
             return
-        self._accept.setVisible(
-            selection is not None and self.workspace.pane.settings.needs_classes
-        )
+        can_accept = self.workspace.pane.settings.needs_classes and not self._lists_others
+        self._accept.setVisible(selection is not None and can_accept)
         self.nearest.setVisible(selection is not None and len(selection) == 1)
+        self.nearest.follow()
         self.scope.refill(self._page.listing.source)
         if self._is_choosing:
             return
@@ -417,5 +390,8 @@ def _passing(step: Message) -> Message:
 
 
 def _page(result: Result, pane: Pane, step: Step | None, query: Query, memo: Memo) -> Page:
-    source = memo.call(LabelledRows.of, result, pane, step)
+    if isinstance(query.within, OtherFile):
+        source = memo.call(LabelledRows.of_other, result, pane, query.within.table)
+    else:
+        source = memo.call(LabelledRows.of, result, pane, step)
     return Page(Listing.of(source, query, memo), query, step)

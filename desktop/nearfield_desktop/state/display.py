@@ -8,7 +8,7 @@ from typing import Literal, Self, TypeAlias
 
 from PySide6.QtCore import QObject, Signal
 
-from nearfield.analysis.rows import Group, Subset
+from nearfield.analysis.rows import Scope
 from nearfield.data.reading import FORMATS, PACKED_ENDINGS, read_table, read_text
 from nearfield.data.table import Table
 from nearfield.messages import Message
@@ -66,7 +66,7 @@ class Display(QObject):
         self.side_panel, self.notes, self.presenting = True, True, False
         self._is_crowded = False  # whether notes and settings must take turns
         self.aid = False  # whether the mode's help in choosing a setting heads the Summary
-        self.rows: Group | Subset | None = None  # those that the Table lists; None is all
+        self.rows: Scope = None  # those that the Table lists
 
     @property
     def shows_settings(self) -> bool:
@@ -82,7 +82,7 @@ class Display(QObject):
             self.view = view
             self.changed.emit()
 
-    def list_rows(self, rows: Group | Subset | None) -> None:
+    def list_rows(self, rows: Scope) -> None:
         if rows != self.rows:
             self.rows = rows
             self.changed.emit()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from nearfield.analysis.numbering import numbered_by_class
 from nearfield.analysis.result import Result
-from nearfield.analysis.rows import Group, Subset, members, step_of
+from nearfield.analysis.rows import Group, Scope, members, step_of
 from nearfield.analysis.run import final_result, with_previous_clusters
 from nearfield.arrays import Rows
 from nearfield.cluster.problem import Step
@@ -188,7 +188,7 @@ class Workspace(QObject):
         """Select the ids that a worker finds, unless something else is selected first."""
         self._selecting.submit(find, lambda ids: self.select(ids, group))
 
-    def show_rows(self, rows: Group | Subset) -> None:
+    def show_rows(self, rows: Scope) -> None:
         """Open the Table on some rows of the finished result."""
         self.select(None)
         self.playback.follow(AT_END)
