@@ -12,6 +12,7 @@ from nearfield_desktop.commands.export import current_export
 from nearfield_desktop.commands.run import CentresDialog
 from nearfield_desktop.modes.controls import ColumnChoice
 from nearfield_desktop.modes.knn.probe import VoteCard
+from nearfield_desktop.theme import appearance
 from tests.core.summary.test_report import Page
 from tests.core.summary.test_working import BOOK, POINTS, TISSUES
 from tests.desktop.sheet import Sheet
@@ -110,6 +111,19 @@ def test_practice_shows_a_step_only_once_it_is_given(user, book, tmp_path):
     while "last step" not in working(user):
         user.click("Show me")
     assert user.frame.picture.detail.step.kind == "done"
+
+
+def test_leaving_practice_gives_the_whole_timeline_back(user, book):
+    playback, last = user.workspace.playback, user.workspace.playback.track.last
+    user.workspace.display.show("points")
+    for _ in range(2):
+        user.click("Practice")
+        assert playback.track.last == 0 and "Round 1, assign" in working(user)
+        user.click("Show me")
+        user.click("Show me")
+        user.run(run.WORKING)
+        appearance().changed.emit()
+        assert playback.track.last == last
 
 
 def test_a_scene_saved_as_paused_waits_at_its_start(user, book, tmp_path):

@@ -157,6 +157,8 @@ class Practice(OnDemand[list[Question]]):
         return Request(result, lambda: [exercise(result)]) if result else WAITING
 
     def draw(self, value: list[Question]) -> None:
+        if self._subject_now is None:  # a change of theme redraws it after practice too
+            return
         self._reveal(AT_END)
         if self._answered >= len(value):
             self.draw_nothing(Message("That was the last step. The whole run is on the timeline."))
