@@ -20,7 +20,7 @@ _WORDS: dict[Meaning, str] = {
     "sum": "sale sales profit profits revenue turnover spend spent spending amount total sum cost "
     "quantity orders purchases balance rows 销售额 销量 利润 收入 金额 消费 数量",
     "rate": "mean average avg per unit rate ratio share percent days score 平均 比例",
-    "id": "id identifier uid uuid guid rownames unnamed 编号 序号 学号",
+    "id": "id identifier uid uuid guid rownames 编号 序号 学号",
     "number": "number num no nr key index idx row phone tel mobile 电话",
     "code": "code zip zipcode postcode postal plz fips 邮编 代码",
     "subject": "subject patient participant respondent person student customer client member user "

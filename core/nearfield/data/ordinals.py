@@ -99,7 +99,7 @@ _BAND = re.compile(
     rf"|(?P<over>>=?|≥|over|above|more than|多于|大于|超过))? ?"
     rf"{_NUMBER}(?P<to>%? ?(?:-|–|~|to|至|到) ?{_NUMBER})?(?P<plus>\+)?{_UNIT} ?"
     rf"(?:(?P<less>or less|or fewer|and under|or younger|及?以下)"
-    rf"|(?P<more>\+|or more|and over|and above|or older|及?以上))?"
+    rf"|(?P<more>\+|or more|and over|and up|and above|or older|及?以上))?"
 )
 _STEP = re.compile(r"([0-9]{1,2})(?: ?[-=:.)(] ?\(?([^0-9()]+)\)?)?")  # 4, or 5 - Excellent
 _FACTORS = {None: 1, "k": 1e3, "千": 1e3, "万": 1e4}

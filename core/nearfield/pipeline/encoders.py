@@ -298,7 +298,10 @@ class Cycle(Number):
     """A point on the unit circle, so that 23 o'clock is next to 0. A gap is at its centre."""
 
     title = Message("Circle")
-    scaled = Encoder.scaled
+
+    def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
+        """k-means standardises the sine and the cosine, whose deviation round a circle is √½."""
+        return Scaled(fitted, unit=0.5**0.5 if clustering else 1.0)
 
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
         most = np.fmax.reduce(start.cleaned(variable).values, initial=0)

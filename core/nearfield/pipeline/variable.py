@@ -13,13 +13,13 @@ from nearfield.arrays import Floats, Mask, Rows, as_matrix
 from nearfield.data import kinds
 from nearfield.data.cells import UNDECLARED, DeclaredType, TextCells
 from nearfield.data.column import Column
+from nearfield.data.dates import CALENDAR_NUMBERS
 from nearfield.data.headings import words_of
 from nearfield.data.kinds import Profile
 from nearfield.data.table import Table
 from nearfield.messages import InputError
 
 PLAIN = Profile("number")  # takes a column for the numbers or the classes that its cells are
-CALENDAR_NUMBERS = ("year", "month", "day", "hour")  # parts of a date that stay as they are written
 _LATITUDE = frozenset({"lat", "latitude", "latitud", "breitengrad", "纬度"})
 _LONGITUDE = frozenset({"lon", "long", "lng", "longitude", "longitud", "经度"})
 

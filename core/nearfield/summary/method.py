@@ -28,6 +28,7 @@ _TITLES = (_BY_ROLE["feature"], _PREDICTED, *_BY_ROLE.values(), _NOT_FITTED)
 _BY_TREATMENT = {
     ("log", ""): Message("On a log scale"),
     ("ordered", ""): Message("Ordered"),
+    ("unused", "describes"): Message("Only describing the result"),
     ("unused", "blank"): Message("Left out as mostly blank"),
     ("unused", "diverse"): Message("Left out for too many different values"),
     ("unused", "constant"): Message("Left out as the same in every row"),

@@ -75,6 +75,8 @@ def test_hours_lie_on_a_circle():
     assert adjusted_rand_score(group, groups_of({"hour": hours})) == 1
     assert adjusted_rand_score(group, groups_of({"v": hours})) < 0.8
     assert adjusted_rand_score(group, groups_of({"v": hours}, treatments={"v": "cycle"})) == 1
+    noise = {"a": rng.normal(size=300), "b": rng.normal(size=300)}
+    assert adjusted_rand_score(group, groups_of({"hour": hours, **noise})) > 0.9
 
 
 def test_each_item_of_a_list_is_a_flag_and_a_blank_ticks_nothing():
