@@ -87,7 +87,7 @@ def lines(tmp_path):
 def test_a_clean_table_opens_on_its_result_and_drawn_points_have_no_columns(user, shop):
     assert user.workspace.display.view == "points" and not user.window.doubts.open
     page = columns(user)
-    assert line(page, "income").values.endswith("1 missing")
+    assert str(line(page, "income").values).endswith("1 missing")
     assert line(page, "<b>x</b>").is_used and line(page, "id").role == "Id"
     user.start_afresh()
     assert not user.window.commands.action(view.SHOW_VIEW["columns"]).isEnabled()
@@ -103,8 +103,12 @@ def test_orders_become_customers_in_the_window_as_on_the_command_line(
     user.click("Add a filter")
     user.choose("Column", "region")
     assert "No rows would be left" in keep(user, "East").problem.text() and len(user.dataset) == 60
-    keep(user, "South")
-    assert "30, made from 240 of 480 rows" in columns(user).question.facts.text()
+    dialog = user.dialog(FilterDialog)
+    dialog.value.clear()
+    south = dialog.levels.visualItemRect(dialog.levels.item(0)).center()
+    user.qtbot.mouseClick(dialog.levels.viewport(), LEFT, pos=south)
+    keep(user, "")
+    assert "30, made from 240 of 480 rows" in columns(user).sentence.facts.text()
     user.run(export.ORIGINAL_ROWS)
     user.pick_file(tmp_path / "window.csv")
     shaping = ("--per", "customer_id", "--where", "region = South", "--original-rows")
@@ -190,7 +194,7 @@ def test_a_date_describes_and_is_one_click_from_being_used(user, lines):
     assert any("order_date" in name for name in user.workspace.result.space.names)
     choose(user, "discount", TAKEN_AS, "Categories")
     assert "discount=0.1" in user.workspace.result.space.names
-    assert "You chose this." in line(columns(user), "discount").why
+    assert "You chose this." in str(line(columns(user), "discount").why)
 
 
 def test_a_role_that_would_make_too_many_classes_is_refused(user):
@@ -253,7 +257,7 @@ def test_three_doubts_at_most_are_asked_and_each_option_settles_its_own(user, tm
 def test_groups_that_differ_only_in_level_offer_to_compare_shapes(user, tmp_path, capsys):
     rng = np.random.default_rng(0)
     loads = (
-        1 + np.eye(3)[GROUPS].repeat(4, axis=1) + rng.normal(0, 0.05, (120, 12))
+        3 + np.eye(3)[GROUPS].repeat(4, axis=1) + rng.normal(0, 0.05, (120, 12))
     ) * rng.uniform(1, 20, (120, 1))
     path = frame_file(
         tmp_path / "loads.csv", **{f"h{at:02}": one for at, one in enumerate(loads.T)}

@@ -17,7 +17,7 @@ CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 def summary(user):
-    return columns(user).question.facts.text()
+    return columns(user).sentence.facts.text()
 
 
 def confirm(user, dialog):
@@ -27,8 +27,8 @@ def confirm(user, dialog):
 
 def test_gaps_are_filled_or_their_rows_left_out_and_counted(user, shop):
     page = columns(user)
-    assert (
-        user.workspace.result.space.left_out == 0 and "Gaps filled: 1" in line(page, "income").why
+    assert user.workspace.result.space.left_out == 0 and "Gaps filled: 1" in str(
+        line(page, "income").why
     )
     user.choose("Preparation", "As is")
     space = user.workspace.result.space

@@ -128,9 +128,10 @@ def _fitting(pane: Pane, dataset: Dataset, only: tuple[int, ...] | None) -> Pane
 
 
 def with_choice(scene: Scene, columns: Sequence[int], choice: Choice | None) -> Scene:
-    """Say how to take these columns, as far as each allows it. None leaves it to their values."""
+    """Use these columns in this way, as far as each allows it. None leaves it to their values."""
+    columns = [at for at in columns if at < len(scene.dataset.table.columns)]  # not a new label
     able = [at for at in columns if choice in (None, *choices_for(variable_of(scene.dataset, at)))]
-    if not able:
+    if columns and not able:
         name, offered = (
             scene.dataset.table.names[columns[0]],
             choices_for(variable_of(scene.dataset, columns[0])),
@@ -138,7 +139,11 @@ def with_choice(scene: Scene, columns: Sequence[int], choice: Choice | None) -> 
         raise InputError(
             "“{name}” can be taken as: {choices}.", name=name, choices=", ".join(offered)
         )
-    return _with_choices(scene, dict.fromkeys(able, choice))
+    roles = scene.dataset.by_id.roles
+    idle = [at for at in able if choice and roles[at] in ("ignored", "id")]
+    return _with_choices(
+        with_roles(scene, with_role(roles, idle, "feature")), dict.fromkeys(able, choice)
+    )
 
 
 def _with_choices(scene: Scene, new: Mapping[int, Choice | None]) -> Scene:

@@ -20,7 +20,9 @@ from nearfield.scene.dataset import Dataset, Shaped
 from nearfield.scene.edits import with_table
 from nearfield.scene.photos import ONLY_FOR_TABLES
 from nearfield.scene.scene import Scene
-from nearfield.scene.settings import LabelSettings, Pane
+from nearfield.scene.settings import Pane
+
+_NAMING_ROWS = ("features.aside", "named_rows", "earlier", "label.answers")
 
 
 def with_filter(scene: Scene, new: Filter | None, old: Filter | None = None) -> Scene:
@@ -73,16 +75,9 @@ def with_dataset(scene: Scene, dataset: Dataset, keeps_ids: bool) -> Scene:
             pane = with_value(pane, "regression.target", target)
         for path in ("view.columns", "knn.pin"):  # a category may now make fewer columns
             pane = with_value(pane, path, None)
-        return (
-            pane
-            if keeps_ids
-            else replace(
-                with_value(pane, "features.aside", ()),
-                named_rows=(),
-                earlier=(),
-                label=LabelSettings(),
-            )
-        )
+        for path in () if keeps_ids else _NAMING_ROWS:
+            pane = with_value(pane, path, ())
+        return pane
 
     return replace(scene, dataset=dataset, panes=tuple(map(suited, scene.panes)))
 
@@ -196,9 +191,7 @@ def coverage(dataset: Dataset) -> list[Message]:
         titles = Message.joined([each.title(table) for each in shaping.filters], "; ")
         said.append(Message("Only rows where {filters}.", filters=titles))
     if shaped.original is None:
-        return said + [Message("That keeps {n:,} of {rows:,} rows.", n=kept, rows=rows)] * bool(
-            said
-        )
+        return said + [Message("{n:,} of {rows:,} rows are kept.", n=kept, rows=rows)] * bool(said)
     made = Message(
         "One row for each {name}: {n:,}, made from {kept:,} of {rows:,} rows.",
         name=shaping.per,

@@ -19,7 +19,7 @@ from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.menus import MENUS, Actions, FocusKeys
 from nearfield_desktop.panels.axes import AxesBar
 from nearfield_desktop.panels.canvases import Canvases
-from nearfield_desktop.panels.columns import ColumnsView, Doubts
+from nearfield_desktop.panels.columns import ColumnsView
 from nearfield_desktop.panels.header import (
     Presentation,
     Views,
@@ -30,6 +30,7 @@ from nearfield_desktop.panels.header import (
 from nearfield_desktop.panels.notes_panel import NotesPanel, WithNotes
 from nearfield_desktop.panels.picture import PictureView
 from nearfield_desktop.panels.question import WithQuestion
+from nearfield_desktop.panels.sentence import Doubts
 from nearfield_desktop.panels.side_panel import SidePanel
 from nearfield_desktop.panels.status import NoticeBar, StatusBar
 from nearfield_desktop.panels.summary import SummaryView

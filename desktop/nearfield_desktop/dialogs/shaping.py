@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QLayout, QListWidget, QListWidgetItem, QWidget
 
 from nearfield.data.column import Column
@@ -47,14 +46,17 @@ class FilterDialog(Dialog):
         self.operator = Picker(Message("Condition"), OPERATORS, start.operator)
         self.value, self.levels = line_edit("", tr("Value")), QListWidget()
         self.levels.setAccessibleName(tr("Values"))
-        self.levels.itemPressed.connect(self._tick)
+        self.levels.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
+        self.levels.setSpacing(2)
+        self.levels.itemSelectionChanged.connect(self._tick)
         self.value.setMinimumWidth(16 * self.fontMetrics().height())
         self.lay_out(
             row(self.column, self.operator, self.value),
             self.levels,
             confirm=Message("Keep these rows"),
         )
-        self.layout().setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        if layout := self.layout():  # it shrinks again when the list goes
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.column.picked.connect(lambda: self._show(()))
         self.operator.picked.connect(lambda: self._show(self._values()))
         self.value.textChanged.connect(self._narrow)
@@ -75,8 +77,9 @@ class FilterDialog(Dialog):
         for name in names if len(names) <= MOST_LISTED else ():
             item = QListWidgetItem(name or tr("(missing)"), self.levels)
             item.setData(Qt.ItemDataRole.UserRole, name)
-            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
-            item.setCheckState(Qt.CheckState.Checked if name in values else Qt.CheckState.Unchecked)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+            item.setSelected(name in values)
+        self._tick()
         self.levels.setVisible(bool(self.levels.count()))
         hint = (
             tr("2016, 2016-03 or 2016-03-31") if is_dated else tr("A value, or nothing for missing")
@@ -88,14 +91,12 @@ class FilterDialog(Dialog):
     def _items(self) -> list[QListWidgetItem]:
         return [self.levels.item(at) for at in range(self.levels.count())]
 
-    def _tick(self, item: QListWidgetItem) -> None:
-        """A click anywhere on a line ticks it. On the box itself, Qt does that."""
-        if (
-            self.levels.viewport().mapFromGlobal(QCursor.pos()).x()
-            > 1.5 * self.fontMetrics().height()
-        ):
-            is_ticked = item.checkState() == Qt.CheckState.Checked
-            item.setCheckState(Qt.CheckState.Unchecked if is_ticked else Qt.CheckState.Checked)
+    def _tick(self) -> None:
+        """The ticks show the selection, so that a click anywhere on a line counts."""
+        for item in self._items():
+            item.setCheckState(
+                Qt.CheckState.Checked if item.isSelected() else Qt.CheckState.Unchecked
+            )
 
     def _narrow(self, text: str) -> None:
         for item in self._items():
@@ -103,7 +104,7 @@ class FilterDialog(Dialog):
 
     def _values(self) -> tuple[str, ...]:
         """With none ticked, what was typed is the value."""
-        ticked = (item for item in self._items() if item.checkState() == Qt.CheckState.Checked)
+        ticked = (item for item in self._items() if item.isSelected())
         typed = self.value.text().strip()
         return tuple(item.data(Qt.ItemDataRole.UserRole) for item in ticked) or (typed,) * bool(
             typed or not self.levels.count()

@@ -41,7 +41,7 @@ def _needs_knn_on_a_table(dataset: Dataset, pane: Pane) -> Message | None:
 
 
 def _needs_a_table(dataset: Dataset, pane: Pane) -> Message | None:
-    is_table = dataset.table.source.format or len(dataset.feature_columns) > 2
+    is_table = is_opened_table(dataset) or len(dataset.feature_columns) > 2
     return (
         None if is_table and not dataset.photo else Message("This is for a table that you opened.")
     )

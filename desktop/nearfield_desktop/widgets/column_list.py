@@ -1,15 +1,13 @@
 """A table's columns, each with its role, how it is taken, and its values at a glance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from nearfield.arrays import Rows
-from nearfield.data.outline import BARS
-from nearfield_desktop.text import as_tooltip, tr
+from nearfield.summary.outline import BARS, DESCRIBE, USE, Line
+from nearfield_desktop.text import as_tooltip, shown, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.number_table import Index, NumberRows, NumberTable
 
@@ -19,22 +17,8 @@ _PADDING = 11
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
-    """What the list shows of one column."""
-
-    column: int
-    name: str
-    role: str
-    is_used: bool | None  # None for a target, an id or a weight
-    taken_as: str
-    bars: Rows
-    values: str
-    why: str  # of how it is taken
-
-
 class ColumnList(NumberTable):
-    """What is done to a selected column is done to all of them. Space does what a click does."""
+    """What is done to a selected column is done to all of them."""
 
     use_chosen = Signal(object, bool)  # some columns, and whether to use them
     roles_wanted = Signal(object, QPoint)  # some columns, and where to offer the choices
@@ -59,12 +43,12 @@ class ColumnList(NumberTable):
 
     def text_at(self, row: int, at: int) -> str:
         line = self.lines[row]
-        return (line.name, line.role, line.taken_as, "", line.values)[at]
+        return shown((line.name, line.role, line.taken_as, "", line.values)[at])
 
     def segments(self, cell: QRectF) -> dict[bool, tuple[str, QRectF]]:
         """Return the title and place of Use and of Describe in a cell."""
         left, found = cell.left() + _PADDING, {}
-        for is_used, title in ((True, tr("Use")), (False, tr("Describe"))):
+        for is_used, title in ((True, tr(USE)), (False, tr(DESCRIBE))):
             width = self.fontMetrics().horizontalAdvance(title) + 20
             found[is_used] = title, QRectF(left, cell.top() + 7, width, cell.height() - 15)
             left += width
@@ -77,78 +61,47 @@ class ColumnList(NumberTable):
             self.horizontalHeader().setSectionResizeMode(VALUES, QHeaderView.ResizeMode.Stretch)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index, is_right = (
-            self.indexAt(event.position().toPoint()),
-            event.button() == Qt.MouseButton.RightButton,
-        )
-        if (
-            not index.isValid()
-            or event.modifiers()
-            or not (is_right or index.column() in (ROLE, TAKEN_AS))
-        ):
+        place, is_right = event.position(), event.button() == Qt.MouseButton.RightButton
+        index = self.indexAt(place.toPoint())
+        is_on_choice = is_right or index.column() in (ROLE, TAKEN_AS)
+        if not (index.isValid() and is_on_choice) or event.modifiers():
             super().mousePressEvent(event)
             return
         if not self.selectionModel().isSelected(index):
             self.clearSelection()
-        hits = self.segments(QRectF(self.visualRect(index))).items()
-        hit = next(
-            (
-                use
-                for use, (_, place) in hits
-                if place.left() <= event.position().x() < place.right()
-            ),
-            None,
-        )
-        if (
-            is_right
-            or index.column() != ROLE
-            or hit is None
-            or self.lines[index.row()].is_used is None
-        ):
-            self._offer(index)
-        else:
-            self.use_chosen.emit(self._chosen(index.row()), hit)
+        segments = self.segments(QRectF(self.visualRect(index))).items()
+        hits = [use for use, (_, at) in segments if at.left() <= place.x() < at.right()]
+        self._act(index, hits[0] if hits and not is_right else None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space switches between Use and Describe, and Enter offers all the choices."""
-        index, key = self.currentIndex(), event.key()
-        if not index.isValid() or key not in (
-            Qt.Key.Key_Space,
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-        ):
-            super().keyPressEvent(event)
-        elif (
-            key != Qt.Key.Key_Space
-            or index.column() > ROLE
-            or (is_used := self.lines[index.row()].is_used) is None
-        ):
-            self._offer(index)
+        index, is_space = self.currentIndex(), event.key() == Qt.Key.Key_Space
+        if index.isValid() and (is_space or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+            self._act(index, not self.lines[index.row()].is_used if is_space else None)
         else:
-            self.use_chosen.emit(self._chosen(index.row()), not is_used)
+            super().keyPressEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         """A long text is cut short in its cell, and whole in its tooltip."""
         if not (isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid()):
             return super().viewportEvent(event)
         line = self.lines[index.row()]
-        text = {NAME: line.name, TAKEN_AS: line.why, VALUES: line.values}.get(index.column(), "")
-        QToolTip.showText(event.globalPos(), as_tooltip(text), self)
+        text = (line.name, "", line.why, "", line.values)[index.column()]
+        QToolTip.showText(event.globalPos(), as_tooltip(shown(text)), self)
         return True
 
-    def _offer(self, index: Index) -> None:
-        at, wanted = (
-            (TAKEN_AS, self.treatments_wanted)
-            if index.column() > ROLE
-            else (ROLE, self.roles_wanted)
-        )
-        corner = self.visualRect(self.model().index(index.row(), at)).bottomLeft()
-        wanted.emit(self._chosen(index.row()), self.viewport().mapToGlobal(corner))
-
-    def _chosen(self, row: int) -> list[int]:
+    def _act(self, index: Index, use: bool | None) -> None:
+        """Flip the switch, or else offer the choices, for this column and the selected ones."""
+        row, at = index.row(), TAKEN_AS if index.column() > ROLE else ROLE
         spans = self.selectionModel().selection().toList()
-        selected = {at for span in spans for at in range(span.top(), span.bottom() + 1)}
-        return [self.lines[at].column for at in (row, *sorted(selected - {row}))]
+        others = {each for span in spans for each in range(span.top(), span.bottom() + 1)} - {row}
+        columns = [self.lines[each].column for each in (row, *sorted(others))]
+        if at == ROLE and use is not None and self.lines[row].is_used is not None:
+            self.use_chosen.emit(columns, use)
+        else:
+            corner = self.visualRect(self.model().index(row, at)).bottomLeft()
+            wanted = self.roles_wanted if at == ROLE else self.treatments_wanted
+            wanted.emit(columns, self.viewport().mapToGlobal(corner))
 
 
 class _Painter(QStyledItemDelegate):
@@ -198,11 +151,8 @@ def _paint_text(painter: QPainter, room: QRectF, text: str, ink: str, is_strong:
     font.setWeight(QFont.Weight.DemiBold if is_strong else QFont.Weight.Normal)
     painter.setFont(font)
     painter.setPen(QColor(ink))
-    text = painter.fontMetrics().elidedText(
-        text,
-        Qt.TextElideMode.ElideMiddle if is_strong else Qt.TextElideMode.ElideRight,
-        int(room.width()),
-    )
+    cut = Qt.TextElideMode.ElideMiddle if is_strong else Qt.TextElideMode.ElideRight
+    text = painter.fontMetrics().elidedText(text, cut, int(room.width()))
     painter.drawText(room, _LEFT | Qt.TextFlag.TextSingleLine, text)
     return room.left() + painter.fontMetrics().horizontalAdvance(text)
 

@@ -1,0 +1,225 @@
+"""The question about a table as one sentence, and the doubts that are still open about it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from nearfield.analysis.doubts import CHANGED, open_doubts
+from nearfield.analysis.result import Memo
+from nearfield.data.table import Table
+from nearfield.messages import Message, shortened
+from nearfield.pipeline.filters import Filter
+from nearfield.scene.columns import with_target
+from nearfield.scene.doubts import Doubt
+from nearfield.scene.opening import is_opened_table
+from nearfield.scene.shaping import with_filter
+from nearfield.summary.outline import TARGET, Survey
+from nearfield_desktop.commands import data
+from nearfield_desktop.commands.command import ActionOf, Shell
+from nearfield_desktop.state.workspace import Notice, Workspace
+from nearfield_desktop.text import tr
+from nearfield_desktop.theme import set_icon
+from nearfield_desktop.widgets.controls import Picker
+from nearfield_desktop.widgets.layout import button, column, label, link, panel, row
+
+LOOKING = Message("Looking through the columns…")
+MOST_NOTES = 2  # of the reader's, on opening; the view has them all
+LONGEST_CHIP = 36
+
+
+class Doubts(QObject):
+    """The active pane's open doubts. A table that is opened with one is shown on Columns."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.open: Sequence[Doubt] = ()
+        self._workspace, self._lane, self._memo = workspace, workspace.panel_lane(LOOKING), Memo()
+        self._subject: object = None
+        self._asked: object = None
+        self._opened_at: int | None = None  # the document's revision, until the user looks away
+        workspace.announced.connect(self._greet)
+        workspace.document.loaded.connect(self._forget)
+        workspace.display.changed.connect(self._stay)
+        for signal in (workspace.changed, workspace.result_changed):
+            signal.connect(self._follow)
+
+    def _greet(self) -> None:
+        self._opened_at, self._subject = self._workspace.document.revision, None
+        self._follow()
+        source = self._workspace.scene.dataset.table.source
+        asked = {doubt.note for doubt in source.doubts}
+        if notes := [
+            Message("{note}.", note=one) for one in source.assumptions if one not in asked
+        ]:
+            self._workspace.notify(Notice(Message.joined(notes[:MOST_NOTES])))
+
+    def _stay(self) -> None:
+        self._opened_at = None
+
+    def _forget(self) -> None:
+        self._lane.cancel()
+        self._memo, self._subject, self._opened_at = Memo(), None, None
+        self._take([])
+
+    def _follow(self) -> None:
+        """While a result is on its way the doubts stay, or the columns would jump up and down."""
+        workspace = self._workspace
+        scene, pane, result = workspace.scene, workspace.pane, workspace.live.finished_result
+        subject = scene.dataset.table.names, pane.mode, pane.settled
+        is_new = subject != self._subject or (result is not None and result is not self._asked)
+        if is_new and is_opened_table(scene.dataset):
+            self._subject, self._asked = subject, result
+            origin = (workspace.origin.read, workspace.origin.path) if workspace.origin else ()
+            find = partial(open_doubts, scene, workspace.active, result, self._memo, *origin)
+            self._lane.submit(find, self._take)
+
+    def _take(self, doubts: Sequence[Doubt]) -> None:
+        """A saved scene opens as its author left it, unless its table has changed."""
+        self.open, document = doubts, self._workspace.document
+        self.changed.emit()
+        is_pressing = any(document.path is None or one.key.startswith(CHANGED) for one in doubts)
+        if is_pressing and self._opened_at == document.revision:
+            self._workspace.display.show("columns")
+
+
+class Sentence(QWidget):
+    """The sentence, what it means for the rows, and a strip for each doubt."""
+
+    def __init__(self, window: Shell, action: ActionOf, doubts: Doubts) -> None:
+        super().__init__()
+        self._window, self._workspace, self._doubts = window, window.workspace, doubts
+        self._shown: object = None
+        self._asked: object = None
+        self._verb, self._for = label(kind="sentence"), label(tr("for"), "sentence")
+        self.target = Picker(TARGET, {None: ""}, None)
+        self.per = Picker(Message("What a row stands for"), {None: ""}, None)
+        for picker in (self.target, self.per):
+            picker.setProperty("kind", "sentence")
+        self._words = row(
+            self._verb, self.target, self._for, self.per, label(tr("from"), "sentence")
+        )
+        self._chips, self._more_chips, self._strips = row(), column(spacing=6), column(spacing=6)
+        self.facts = label(kind="muted", wrap=True)
+        links = [button(action(one), kind="link") for one in (data.HOW_IT_IS_READ, data.READ_AGAIN)]
+        for each in links:
+            each.defaultAction().enabledChanged.connect(each.setVisible)
+            each.setHidden(not each.isEnabled())
+        (below := row(self.facts, *links, spacing=18)).setStretch(0, 1)
+        lines = row(self._words, self._chips, None), self._more_chips, below
+        card = panel(column(*lines, spacing=6, margins=(16, 14, 16, 9)), "card")
+        self.setLayout(column(card, self._strips))
+        self.target.picked.connect(self._predict)
+        self.per.picked.connect(lambda: data.one_row_per(self._workspace, self.per.value))
+        self._workspace.noticed.connect(self._outdate)
+        doubts.changed.connect(self._show_doubts)
+        self._show_doubts()
+
+    def show_survey(self, survey: Survey, target: int | None) -> None:
+        dataset, pane = survey.dataset, self._workspace.pane
+        self.facts.setText(tr(survey.facts))
+        if self._shown == (state := (survey, target, pane.mode, pane.features.aside, self.width())):
+            return
+        self._shown, shaping, table = state, dataset.shaped.shaping, dataset.by_id
+        is_amount = pane.settings.has_target
+        predicts = is_amount or pane.settings.needs_classes
+        self._verb.setText(tr("Predict") if predicts else tr("Group"))
+        for widget in (self.target, self._for):
+            widget.setVisible(predicts)
+        able = (
+            at for at, one in enumerate(table.columns) if not is_amount or one.numbers is not None
+        )
+        names = dict([(None, tr("choose a column")), *enumerate(table.names)])
+        _offer(
+            self.target,
+            {at: names[at] for at in (target, *survey.targets[is_amount], *able)},
+            target,
+        )
+        keys: dict[str | None, str] = {None: tr("each row") if predicts else tr("the rows")}
+        for name in filter(None, (*survey.keys, shaping.per)):
+            each = tr("each {name}", name=name)
+            keys[name] = each if predicts else tr("one row for each {name}", name=name)
+        _offer(self.per, keys, shaping.per)
+        chips = [self._chip(one, dataset.shaped.original or table) for one in shaping.filters]
+        if (aside := pane.features.aside) and not predicts:
+            title = Message("Bring back the rows set aside")
+            back = partial(self._workspace.change, title, "features.aside", ())
+            chips.append(_chip(tr("without far rows ({n:,})", n=len(aside)), lambda: None, back))
+        add = link(tr("Add a filter"), partial(data.ask_for_filter, self._window))
+        self._flow([*(chips or [label(tr("the whole table"), "sentence")]), add])
+
+    def _flow(self, chips: Sequence[QWidget]) -> None:
+        """Go on with the sentence, and start another line where one is full."""
+        lines: list[list[QWidget]] = [[]]
+        right = self._words.sizeHint().width()
+        for chip in chips:
+            width = chip.sizeHint().width() + self._words.spacing()
+            if (right := right + width) > self.width() - 48:
+                lines.append([])
+                right = width
+            lines[-1].append(chip)
+        _refill(self._chips, lines[0])
+        _refill(self._more_chips, [panel(row(*line, None)) for line in lines[1:]])
+
+    def _chip(self, old: Filter, table: Table) -> QWidget:
+        change = partial(with_filter, new=None, old=old)
+        remove = partial(data.reshape, self._workspace, Message("Remove the filter"), change)
+        edit = partial(data.ask_for_filter, self._window, old=old)
+        return _chip(shortened(tr(old.title(table)), LONGEST_CHIP), edit, remove)
+
+    def _outdate(self) -> None:
+        """After a refusal, the words go back to what they were."""
+        self._shown = None
+
+    def _predict(self) -> None:
+        if (target := self.target.value) is not None:
+            choose = partial(with_target, target=target, pane=self._workspace.active)
+            data.rework(self._workspace, Message("Choose the target"), choose)
+
+    def _show_doubts(self) -> None:
+        asked = [(one.question, [each.title for each in one.answers]) for one in self._doubts.open]
+        if asked == self._asked:
+            return
+        self._asked, strips = asked, []
+        for place, (question, titles) in enumerate(asked):
+            links = (
+                link(tr(one), partial(self._answer, place, at)) for at, one in enumerate(titles)
+            )
+            layout = row(label(tr(question), wrap=True), *links, spacing=20, margins=(16, 5, 16, 5))
+            layout.setStretch(0, 1)
+            strips.append(panel(layout, "doubt"))
+        _refill(self._strips, strips)
+
+    def _answer(self, place: int, at: int) -> None:
+        answer = (doubt := self._doubts.open[place]).answers[at]
+        data.reshape(self._workspace, answer.title, partial(doubt.answered, answer=answer))
+
+
+def _offer(picker: Picker, options: Mapping[Any, str], value: object) -> None:
+    """Be as wide as the chosen words, and open as wide as the longest."""
+    picker.offer(options, value)
+    width = picker.fontMetrics().horizontalAdvance
+    picker.setFixedWidth(min(width(picker.currentText()), 300) + 48)
+    picker.view().setMinimumWidth(min(width(max(options.values(), key=len)), 500) + 48)
+
+
+def _chip(text: str, edit: Callable[[], object], remove: Callable[[], object]) -> QWidget:
+    words, cross = link(text, edit), button(kind="quiet")
+    words.setProperty("kind", "sentence")
+    cross.setAccessibleName(tr("Remove {name}", name=text))
+    set_icon(cross, "close", "muted")
+    cross.setIconSize(cross.iconSize() * 0.75)
+    cross.clicked.connect(lambda: remove())
+    return panel(row(words, cross, spacing=0, margins=(9, 0, 2, 0)), "chip")
+
+
+def _refill(layout: QBoxLayout, widgets: Sequence[QWidget]) -> None:
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
