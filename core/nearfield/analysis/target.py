@@ -9,7 +9,7 @@ from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space, prepare, prepare_columns
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Rows, check_range
-from nearfield.data.reading.roles import guess_amount
+from nearfield.data.roles import guess_amount
 from nearfield.messages import Message
 from nearfield.pipeline.encoders import missing_codes
 from nearfield.pipeline.recipe import MOST_PLAIN

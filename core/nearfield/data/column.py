@@ -6,7 +6,7 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,8 +25,11 @@ from nearfield.data.cells import (
     classes_of,
     gathered,
 )
-from nearfield.data.limits import MOST_COLUMNS, check_size
+from nearfield.data.limits import MOST_COLUMNS
 from nearfield.messages import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Role: TypeAlias = Literal["feature", "label", "weight", "id", "ignored"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -102,38 +105,15 @@ class Column:
     def missing_count(self) -> int:
         if self.numbers is not None:
             return int(np.count_nonzero(np.isnan(self.numbers)))
-        if self._is_diverse:
-            texts = self.cells.texts(0, len(self)).fill_null("").str.strip_chars()
-            return int(texts.str.to_lowercase().is_in(list(MISSING_CLASS)).sum())
+        if isinstance(self.cells, TextCells) and self.cells.series.n_unique() > MOST_COLUMNS:
+            return self.known_texts().null_count()  # too many to be worth sorting into classes
         return int(np.count_nonzero(self.classes().codes < 0))
 
-    @functools.cached_property
-    def _is_diverse(self) -> bool:
-        """Whether a file's text has too many values to be worth sorting into classes."""
-        return isinstance(self.cells, TextCells) and self.cells.series.n_unique() > 2 * MOST_COLUMNS
-
-    @property
-    def feature_names(self) -> tuple[str, ...]:
-        """The names of the columns of `feature_block`."""
-        if self.numbers is not None:
-            return (self.name,)
-        return tuple(f"{self.name}={level}" for level in self._levels())
-
-    def feature_block(self) -> Floats:
-        """Return the numbers as one column, or text as one 0/1 column a class. NaN is missing."""
-        if self.numbers is not None:
-            return self.numbers[:, None]
-        return one_hot(self.classes(), self._levels())
-
-    def _levels(self) -> tuple[str, ...]:
-        if self._is_diverse or len(self.classes().names) > MOST_COLUMNS:
-            raise InputError(
-                "“{name}” has more than {limit:,} different values, and each would be a feature. "
-                "Give this column another role.",
-                name=self.name,
-                limit=MOST_COLUMNS,
-            )
-        return self.classes().names
+    def known_texts(self) -> pl.Series:
+        """Return the cells without their padding, and null for the words that mean "missing"."""
+        texts, declared = self.cells.texts(0, len(self)).str.strip_chars(), self.declared
+        is_word = texts.str.to_lowercase().is_in([*MISSING_CLASS]) & ~texts.is_in(declared.levels)
+        return texts.scatter((is_word | texts.is_in(declared.missing)).arg_true(), None)
 
     def take(self, rows: Rows) -> Column:
         """Return these rows. Row -1 is a blank one."""
@@ -183,22 +163,8 @@ class Column:
         return replace(self, cells=cells, numbers=numbers, _classes={})
 
 
-def one_hot(classes: Classes, levels: Sequence[str]) -> Floats:
-    """Return a 0/1 column for each level. Another class is all 0, and a missing one all NaN."""
-    check_size(len(classes.codes), len(levels))
-    places = ClassCells(classes.names, classes.codes).recoded(levels)
-    block = np.zeros((len(places), len(levels)))
-    rows = np.flatnonzero(places >= 0)
-    block[rows, places[rows]] = 1.0
-    block[classes.codes < 0] = np.nan
-    return block
-
-
 def _number_in(name: str) -> float:
     return float(name.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(name) else np.nan
-
-
-# Checking the column that says how many times each row counts.
 
 
 def check_numeric(column: Column) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from nearfield.arrays import Floats, Mask
 from nearfield.data import dates
-from nearfield.data.cells import LARGEST_WHOLE, MISSING_CLASS, Cells, TextCells
+from nearfield.data.cells import LARGEST_WHOLE, Cells, TextCells
 from nearfield.data.column import Column
 from nearfield.data.dates import Part
 from nearfield.data.headings import is_unnamed, mentions, says, says_only, words_of
@@ -100,7 +100,7 @@ def missing_rows(column: Column) -> Mask:
     if column.numbers is not None:
         return np.isnan(known_numbers(column, found))
     if found.kind in ("text", "id", "list"):
-        return _texts(column).is_null().to_numpy()
+        return column.known_texts().is_null().to_numpy()
     is_missing: Mask = column.classes().codes < 0
     return is_missing & (not found.is_tick)
 
@@ -127,7 +127,7 @@ def moments(column: Column, like: Profile) -> Floats:
     if len(cells) > 10 * GLANCE and len(days := cells.unique().drop_nulls()) < len(cells) / 4:
         seconds = moments(replace(column, cells=TextCells(days)), like)  # each is read once
         return cells.replace_strict(days, seconds, default=None).to_numpy(writable=True)
-    texts = _texts(column)
+    texts = column.known_texts()
     date_format, _ = dates.best_format(_spread(texts.drop_nulls()), like.date_format)
     return dates.seconds_of_texts(texts, date_format)
 
@@ -135,7 +135,7 @@ def moments(column: Column, like: Profile) -> Floats:
 def item_flags(column: Column, like: Profile) -> Floats:
     """Return a 0/1 column for each item of the list `like`. Other items are passed over."""
     check_size(len(column), len(like.levels))
-    items = _items(_texts(column), like.separator)
+    items = _items(column.known_texts(), like.separator)
     places = {item.lower(): at for at, item in enumerate(like.levels)}
     found = items["item"].str.to_lowercase().replace_strict(places, default=-1).to_numpy()
     flags = np.zeros((len(column), len(like.levels)))
@@ -295,7 +295,7 @@ def _is_written(column: Column, pattern: str) -> Mask:
 
 def _of_text(column: Column) -> Profile:
     name, declared = column.name, column.declared
-    texts = _texts(column).drop_nulls()
+    texts = column.known_texts().drop_nulls()
     distinct, sample = texts.n_unique(), _spread(texts)
     if distinct <= 2 * FEW_LEVELS:  # only the classes know that NA may be North America
         sizes = np.bincount(column.classes().codes + 1, minlength=1)
@@ -384,16 +384,6 @@ def _are_sentences(sample: pl.Series) -> bool:
     """Chinese has no spaces, so two of its characters count as a word."""
     words = sample.str.count_matches(r"\p{Han}{1,2}|[\p{L}--\p{Han}]{2,}[^\s\p{Han}]*").to_numpy()
     return bool(words.mean() >= _PHRASE - 1 and np.quantile(words, 0.75) >= _PHRASE)
-
-
-def _texts(column: Column) -> pl.Series:
-    """Return the cells without their padding, and null for the words that mean "missing"."""
-    texts = column.cells.texts(0, len(column)).str.strip_chars()
-    is_word = texts.str.to_lowercase().is_in(list(MISSING_CLASS))
-    is_missing = (is_word & ~texts.is_in(column.declared.levels)) | texts.is_in(
-        column.declared.missing
-    )
-    return texts.scatter(is_missing.arg_true(), None)
 
 
 def _spread(values: _Values, count: int = GLANCE) -> _Values:

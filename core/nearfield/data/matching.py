@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
-from nearfield.data.cells import MISSING_CLASS, ClassCells, TextCells, classes_of
+from nearfield.data.cells import ClassCells, TextCells, classes_of
 from nearfield.data.column import Column
 from nearfield.data.dates import CALENDAR_NUMBERS
 from nearfield.data.headings import plain_name
@@ -168,7 +168,7 @@ def compared(new: Column, fitted: Column, codes: Sequence[float] = ()) -> Compar
     """Compare a column that was read like `fitted`. `codes` are numbers that mean "missing"."""
     like = profile(fitted)
     if like.kind in ("date", "list", "text"):
-        blank = np.isnan(new.numbers) if new.numbers is not None else _blank_texts(new)
+        blank = new.known_texts().is_null().to_numpy()
         found = _compared_cells(new, fitted, blank)
     elif new.numbers is not None and fitted.numbers is not None and like.kind != "category":
         old, values = (
@@ -190,11 +190,6 @@ def compared(new: Column, fitted: Column, codes: Sequence[float] = ()) -> Compar
         rows=len(blank),
     )
     return Comparison(found.unusual | blank, said)
-
-
-def _blank_texts(column: Column) -> Mask:
-    texts = column.cells.texts(0, len(column)).fill_null("").str.strip_chars().str.to_lowercase()
-    return texts.is_in(list(MISSING_CLASS)).to_numpy()
 
 
 def _compared_cells(new: Column, fitted: Column, blank: Mask) -> Comparison:

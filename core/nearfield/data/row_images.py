@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Rows
+from nearfield.data.kinds import profile
 from nearfield.data.table import Table
 
 Greys: TypeAlias = NDArray[np.uint8]  # [images, height, width]; 0 is black
@@ -34,8 +35,8 @@ class RowImages:
 
     def pixels(self, rows: Rows) -> Floats:
         """Return these rows of the table, in its own units."""
-        blocks = (self.table.columns[at].feature_block()[rows] for at in self.columns)
-        return np.hstack(list(blocks))
+        columns = (self.table.columns[at].numbers for at in self.columns)
+        return np.column_stack([numbers[rows] for numbers in columns if numbers is not None])
 
     @cached_property
     def sample(self) -> Floats:
@@ -92,6 +93,7 @@ def find_images(table: Table, width: int | None = None) -> RowImages | None:
 
 def _pixel_columns(table: Table) -> tuple[int, ...]:
     columns = tuple(at for at, role in enumerate(table.roles) if role == "feature")
+    columns = tuple(at for at in columns if not profile(table.columns[at]).describes)
     are_numbers = all(table.columns[at].numbers is not None for at in columns)
     return columns if are_numbers and len(table) else ()
 

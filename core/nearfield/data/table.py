@@ -134,7 +134,7 @@ class Table:
     @property
     def feature_names(self) -> tuple[str, ...]:
         """The names of the columns of `features()`."""
-        return tuple(name for column in self._features() for name in column.feature_names)
+        return tuple(name for column in self._features() for name in _feature_names(column))
 
     def features(self) -> Floats:
         """Return a new float64 array of rows by features, with NaN where a cell is missing.
@@ -147,7 +147,7 @@ class Table:
 
     def _features(self) -> list[Column]:
         features = (column for column in self.columns if column.role == "feature")
-        return [one for one in features if one.numbers is not None or _has_levels(one)]
+        return [one for one in features if one.numbers is not None or has_levels(one)]
 
     def with_roles(self, roles: Sequence[Role]) -> Table:
         """Give each column a role: "feature", "label", "weight", "id" or "ignored"."""
@@ -211,13 +211,26 @@ class Table:
         return Table(columns, self.source)
 
 
-def _has_levels(column: Column) -> bool:
+def has_levels(column: Column) -> bool:
+    """Whether a column is text that makes a 0/1 column for each of its values."""
+    if column.numbers is not None:
+        return False
     return profile(column).kind != "list" and not profile(column).describes
 
 
+def _feature_names(column: Column) -> list[str]:
+    if column.numbers is not None:
+        return [column.name]
+    return [f"{column.name}={level}" for level in column.classes().names]
+
+
 def _block(column: Column) -> Floats:
-    is_tick = column.numbers is None and profile(column).is_tick
-    return np.nan_to_num(column.feature_block()) if is_tick else column.feature_block()
+    if column.numbers is not None:
+        return column.numbers[:, None]
+    classes = column.classes()
+    block: Floats = (classes.codes[:, None] == np.arange(len(classes.names))).astype(float)
+    block[classes.codes < 0] = 0.0 if profile(column).is_tick else np.nan
+    return block
 
 
 def free_names(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:

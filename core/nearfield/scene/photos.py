@@ -39,5 +39,5 @@ def is_true_to_its_photo(scene: Scene) -> bool:
         and table.feature_names == names
         and table.roles[len(names) :] == ("weight",) * (not photo.features.position)
         and not any(pane.settings.has_target or pane.settings.needs_classes for pane in scene.panes)
-        and all(replace(pane.features, basis=None) == _AS_IT_IS for pane in scene.panes)
+        and all(replace(p.features, basis=None, format_2=False) == _AS_IT_IS for p in scene.panes)
     )

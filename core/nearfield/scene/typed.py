@@ -15,7 +15,7 @@ from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.delimited import guess_separator, split_lines
 from nearfield.data.reading.grid import NO_ROWS
 from nearfield.data.reading.numerals import evident_mark, is_missing, marks_of, parse_numbers
-from nearfield.data.table import Classes, Column, Table
+from nearfield.data.table import Classes, Column, Table, has_levels
 from nearfield.messages import InputError
 from nearfield.scene import edits
 from nearfield.scene.dataset import UNLABELLED, Dataset
@@ -239,7 +239,9 @@ def _suits(given: Column, own: Column) -> bool:
     if given.role != own.role or own.role != "feature":
         is_number = own.numbers is not None and own.role not in ("label", "id")
         return given.role == own.role and not (is_number and given.numbers is None)
-    return {*given.feature_names} <= {*own.feature_names}
+    if has_levels(own):
+        return given.numbers is None and {*given.classes().names} <= {*own.classes().names}
+    return (given.numbers is None) == (own.numbers is None)
 
 
 def with_copies(dataset: Dataset, rows: Table) -> Dataset:

@@ -76,9 +76,8 @@ class CellEntry(QObject):
 
         def work(before: Dataset) -> tuple[Dataset, bool]:
             dataset = edit(before)
-            return dataset, dataset.table is not before.table and _levels(dataset) != _levels(
-                before
-            )
+            table, old = dataset.table, before.table
+            return dataset, table is not old and table.feature_names != old.feature_names
 
         def apply(made: tuple[Dataset, bool]) -> None:
             scene, (dataset, has_other_levels) = workspace.scene, made
@@ -106,10 +105,6 @@ def _ready_for(dataset: Dataset, pane: Pane, live: LivePane) -> Pane:
     if pane.features.ranges and not pane.settings.has_target and len(dataset) <= typed.FEW_ROWS:
         return _framing(pane, dataset)
     return pane
-
-
-def _levels(dataset: Dataset) -> list[tuple[str, ...]]:
-    return [dataset.table.columns[at].feature_names for at in dataset.feature_columns]
 
 
 def _framing(pane: Pane, dataset: Dataset) -> Pane:

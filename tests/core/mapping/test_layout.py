@@ -22,7 +22,7 @@ def agreement(xy, y):
 
 def test_digits_keep_their_neighbours():
     table = SAMPLES["digits"].load()
-    X, y = table.features(), table.columns[-1].feature_block()[:, 0]
+    X, y = table.features(), table.columns[-1].numbers
     xy = neighbor_map(X, random_state=0)
     assert xy.shape == (len(X), 2)
     assert trustworthiness(X, xy) > 0.99

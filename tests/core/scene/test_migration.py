@@ -12,7 +12,10 @@ from nearfield.scene.file import load_scene, save_scene
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.nearfield"))  # of made-up data
 PUBLIC = [
     *(f"scenes/{name}" for name in ("mpg-regression", "painted-knn", "penguins-named")),
-    *(f"scenes-2/{name}" for name in ("loans-named", "towns-weighted", "unscaled-named")),
+    *(
+        f"scenes-2/{name}"
+        for name in ("loans-named", "towns-weighted", "unscaled-named", "picture")
+    ),
     *(f"scenes-2/{name}" for name in ("insurance-tuned", "titanic-tuned")),
 ]
 
