@@ -89,7 +89,7 @@ def test_so_has_every_control_in_a_dialog(user):
 
 
 def test_tab_goes_from_the_notes_to_the_canvas_the_timeline_and_the_settings(user):
-    user.window.resize(1600, 800)  # wide enough for both the notes and the settings
+    user.window.resize(1700, 800)  # wide enough for both the notes and the settings
     user.workspace.document.load(lessons()["choosing-k"].scene(), "lesson")
     user.wait()
     names = [name_of(each) for each in tab_order(user.window)]

@@ -35,6 +35,9 @@ def test_a_clicker_steps_and_then_turns_to_the_next_lesson(user):
     first, second = list(lessons().values())[:2]
     open_lesson(user.window, first)
     user.wait()
+    user.key(DOWN)
+    assert user.workspace.playback.position == 1
+    user.key(Qt.Key.Key_End)
     user.key(UP)
     user.key(DOWN)
     assert name(user) == first.title

@@ -29,6 +29,7 @@ from nearfield.analysis.supervised import (
 )
 from nearfield.analysis.target import RegressionPoints, Target, regression_points
 from nearfield.arrays import Floats
+from nearfield.charts.numbers import PLAIN
 from nearfield.data.column import Column
 from nearfield.data.matching import read_like
 from nearfield.messages import InputError, Message
@@ -57,8 +58,8 @@ class Error(Score):
     def lines(self) -> list[Message]:
         lines = [
             Message("Cross-validated R²: {value:z.2f}", value=self.r_squared),
-            Message("Typical error (RMSE): {value}", value=_amount(self.rmse)),
-            Message("Always the mean: {value}", value=_amount(self.baseline_rmse)),
+            Message("Typical error (RMSE): {value}", value=PLAIN(self.rmse)),
+            Message("Always the mean: {value}", value=PLAIN(self.baseline_rmse)),
         ]
         sampled = Message(
             "Scored on a sample of {n:,} rows, to within ±{margin:.3f}.",
@@ -66,10 +67,6 @@ class Error(Score):
             margin=self.margin,
         )
         return lines if self.margin is None else [*lines, sampled]
-
-
-def _amount(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= value < 1e15 else f"{value:.3g}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
