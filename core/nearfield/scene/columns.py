@@ -6,7 +6,7 @@ from dataclasses import replace
 from nearfield.data.column import MOST_CLASSES, SINGLE_ROLES, check_numeric, distinct_count
 from nearfield.data.kinds import FEW_LEVELS
 from nearfield.data.roles import guess_roles
-from nearfield.data.table import Role, Table
+from nearfield.data.table import Role, Table, has_levels
 from nearfield.messages import InputError
 from nearfield.pipeline.encoders import Choice, choices_for
 from nearfield.scene.changes import (
@@ -48,7 +48,7 @@ def check_roles(table: Table, roles: Sequence[Role]) -> None:
     for column, role in zip(table.columns, roles, strict=True):
         if role == "weight":
             check_numeric(column)
-        has_classes = role == "label" or (role == "feature" and column.numbers is None)
+        has_classes = role == "label" or (role == "feature" and has_levels(column))
         if role != column.role and has_classes and (count := distinct_count(column)) > MOST_CLASSES:
             raise InputError(
                 "“{name}” has {count:,} different values, and the limit for that role is "
