@@ -22,7 +22,7 @@ from nearfield.parallel import checkpoint
 
 BATCH = 10_000  # rows whose neighbours are held at once
 LOCAL_NEIGHBOURS = 20  # that stand for the many rows of a local regression
-MOST_REASONS, LEAST_EFFECT = 3, 0.15  # the second is a share of the row's largest effect
+MOST_REASONS, LEAST_EFFECT = 3, 0.02  # the second is a share of the row's largest effect
 CANDIDATES, TRIAL_ROWS = 12, 48  # the columns that are tried as reasons, and rows that choose them
 COVERAGE, CALIBRATION_ROWS = 0.8, 5_000
 

@@ -57,7 +57,7 @@ def percent(share: float, decimals: int = 0) -> str:
     least = 0.01 / 10**decimals
     if 0 < share < least / 2:
         return f"<{least:.{decimals}%}"
-    return f"{min(share, 1 - least) if share < 1 else share:.{decimals}%}"
+    return f"{min(share, 1 - least) if share < 1 else share:z.{decimals}%}".replace("-", "−")
 
 
 def fixed(value: float, decimals: int = 2) -> str:

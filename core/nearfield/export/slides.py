@@ -105,7 +105,8 @@ class _Deck:
     def _colour(self, ink: Pigment, opacity: float = 1) -> Any:
         own = ON_PAPER[ink] if isinstance(ink, str) else self._summary.colours.get(ink)
         parts = bytes.fromhex((own or series_colour(int(ink)))[1:])
-        return RGBColor.from_string(bytes(round(255 - opacity * (255 - it)) for it in parts).hex())
+        faded = (round(255 - opacity * (255 - part)) for part in parts)
+        return RGBColor(*faded)  # type: ignore[no-untyped-call]
 
     def _slide(self, layout: int) -> Any:
         checkpoint()
