@@ -44,7 +44,8 @@ def open_doubts(
         return []
     found = [*_readings(table, read, path)] if read else []
     if settings.needs_classes or (settings.has_target and pane.regression.target is None):
-        found += memo.call(_target, table, index, settings.has_target)
+        is_needed = pane.mode != "label"  # labelling makes its own column
+        found += memo.call(_target, table, index, settings.has_target) * is_needed
     elif not settings.has_target and dataset.shaped.original is None:
         found += memo.call(_rows_and_weights, table)
     if pane.features.automatic and not (settings.needs_classes or settings.has_target):

@@ -13,6 +13,7 @@ from nearfield.labelling.spreading import Spread, along
 FIRST_TYPICAL = 20
 FEWEST_CENTRES = 64
 DOUBT_STEPS = 3  # how far around a row its doubt is gathered
+FOLLOWING_STEPS = 16  # a row outweighs all the other labels only nearby
 LEAST_DOUBT = 1e-3  # so that where all is certain, the row farthest from any label is next
 RIVAL_SHARE = 0.15  # of a row's scores, from which a class is worth naming
 
@@ -45,7 +46,8 @@ def most_useful(spread: Spread, passed: Mask) -> Question | None:
     usual = np.median(total) or 1.0
     anchor = int((doubt * around * usual / (usual + total)).argmax())  # far from labels is better
     row = int(graph.anchors[anchor] if is_open[anchor] else is_done.argmin())
-    followers = graph.mass[graph.scores(np.array([row]), spread.steps) > best].sum()
+    own = graph.scores(np.array([row]), min(spread.steps, FOLLOWING_STEPS))
+    followers = graph.mass[own > best].sum()
     reach = np.array([scores[graph.home[row]] for scores in spread.scores])
     rivals = [at for at in np.argsort(-reach)[:2] if reach[at] > RIVAL_SHARE * reach.sum()]
     return Question(row, False, max(int(followers) - 1, 0), tuple(spread.classes[rivals].tolist()))

@@ -169,7 +169,7 @@ def along(graph: Graph, values: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Disputes:
-    """The given labels that their labelled neighbours outvote, the most firmly first."""
+    """The given labels that lose the vote of their neighbours to a majority, the clearest first."""
 
     rows: Rows
     suggested: Labels
@@ -246,6 +246,6 @@ def _disputes(spread: Spread) -> Disputes:
     winners = np.arange(len(known)), shares.argmax(axis=1)
     suggested, shares = votes[winners], shares[winners]
     margins = shares - (weights * agrees).sum(axis=1)
-    margins[np.bincount(given[known])[given[known]] == 1] = 0
+    margins[(shares <= 0.5) | (np.bincount(given[known])[given[known]] == 1)] = 0
     order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
     return Disputes(known[order], suggested[order], shares[order])

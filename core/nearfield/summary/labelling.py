@@ -16,6 +16,7 @@ from nearfield.summary.content import Cell, Grid, Quantity, Section, Summary
 from nearfield.summary.method import method
 
 MOST_CLASSES = 50
+MOST_CHARTED = 60  # characters in the names under the bars
 
 
 def accuracy_lines(result: Labelling) -> list[Message]:
@@ -72,8 +73,9 @@ def summarise_labelling(result: Labelling, pane: Pane, memo: Memo) -> Iterator[S
         (Message("Method"), Message("Label spreading")),
         (Message("Neighbours"), Quantity.count(NEIGHBOURS)),
     ]
+    fits_a_chart = sum(len(classes[at]) + 1 for at in order) <= MOST_CHARTED
     sections = [
-        Section(title, charts=[bars], narrow=True),
+        *[Section(title, charts=[bars], narrow=True)] * fits_a_chart,
         Section(Message("Where the labels come from"), grid=grid, narrow=True),
         method(result, settings),
     ]

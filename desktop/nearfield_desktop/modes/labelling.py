@@ -58,17 +58,22 @@ def _points(spread: Spread) -> Points:
 def follow_view(workspace: Workspace) -> None:
     """The Label view starts the labelling, and the other views then show its labels.
 
-    A look at a table in which nothing is left to label changes nothing, so KNN comes back.
+    After a mere look at a table that is fully labelled, KNN comes back for its Points and Summary.
     """
 
     def switch() -> None:
         pane, dataset = workspace.pane, workspace.scene.dataset
-        is_a_look = not pane.label.answers and dataset.codes[dataset.ids].min(initial=0) >= 0
-        if workspace.display.view == "label" and pane.mode == "knn":
+        view = workspace.display.view
+        if view == "label" and pane.mode == "knn":
             pane = with_setting(with_setting(pane, "mode", "label"), "view.map", True)
             scene = workspace.scene.with_pane(workspace.active, pane)
             workspace.apply(Message("Start labelling"), scene, None)
-        elif workspace.display.view != "label" and pane.mode == "label" and is_a_look:
+        elif (
+            pane.mode == "label"
+            and view not in ("label", "table")
+            and not pane.label.answers
+            and dataset.codes[dataset.ids].min(initial=0) >= 0
+        ):
             _back_to_knn(workspace)
 
     workspace.edits.then(switch)

@@ -55,7 +55,7 @@ from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 MOST_VALUES, ALIKE_IMAGES, ALIKE_LINES = 8, 6, 4
 PROSE_FROM, LONGEST_TEXT = 20, 2000  # characters
-BODY_HEIGHT, THUMBNAIL, MOST_CHIP_LINES = 170, 52, 4
+BODY_HEIGHT, TEXT_HEIGHT, THUMBNAIL = 172, 92, 52
 SKIP, NEW = "s", "n"
 KEYS = [key for key in "1234567890" + string.ascii_lowercase if key not in (SKIP, NEW)]
 COMMAND_KEYS = ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
@@ -199,7 +199,7 @@ def _image_frame(side: int) -> QLabel:
 
 
 class Chips(QListWidget):
-    """A chip for each class, on as many lines as they need, and one to make a new class."""
+    """A chip for each class, on as many lines as there is room for, and one to make a new class."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -211,6 +211,7 @@ class Chips(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setIconSize(QSize(18, 18))
         self.codes: list[int] = []
         self._listed: object = None
@@ -239,8 +240,9 @@ class Chips(QListWidget):
         self.doItemsLayout()
         if self.count():
             first, last = (self.visualItemRect(self.item(at)) for at in (0, self.count() - 1))
-            most = MOST_CHIP_LINES * (first.height() + 2 * self.spacing())
-            self.setFixedHeight(min(last.bottom() - first.top() + 1, most) + 3 * self.spacing())
+            needed = last.bottom() - first.top() + 1 + 3 * self.spacing()
+            self.setMinimumHeight(min(needed, 3 * first.height()))
+            self.setMaximumHeight(needed)
 
 
 class QuestionCard(OnDemand[Exhibit]):
@@ -253,6 +255,7 @@ class QuestionCard(OnDemand[Exhibit]):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumWidth(260)
         self._memo = Memo()
+        self._drawn: Exhibit | None = None
         self.title, self.reason = label(kind="question", wrap=True), Caption(2, 13, ink="muted")
         self.chips, self._keys = Chips(), label(kind="small", wrap=True)
         self.name, self._known = line_edit("", tr("Name of the class")), QStringListModel(self)
@@ -261,19 +264,18 @@ class QuestionCard(OnDemand[Exhibit]):
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.name.setCompleter(completer)
-        self._row = panel(
-            column(self._body(), self.chips, self.name, self._keys, None, self._alike(), spacing=8)
-        )
-        content = column(
-            self.title, self.reason, self._row, None, spacing=4, margins=(15, 14, 15, 14)
-        )
+        self._body = self._own_row()
+        parts = column(self._body, self.chips, self.name, self._keys, None, self._alike())
+        parts.setStretchFactor(self.chips, 1000)
+        self._row = panel(parts)
+        content = column(self.title, self.reason, self._row, None, spacing=6, margins=(15, 14) * 2)
         content.setStretchFactor(self._row, 1000)
         self.setLayout(column(panel(column(scrolling(panel(content)), margins=(1,) * 4), "card")))
         self.chips.itemClicked.connect(lambda chip: self._choose(self.chips.row(chip)))
         self.name.returnPressed.connect(self._take_name)
         self.name.hide()
 
-    def _body(self) -> QWidget:
+    def _own_row(self) -> QWidget:
         self._image, self._text = _image_frame(BODY_HEIGHT), label(kind="prose", wrap=True)
         self._values = [(ElidedLabel("muted"), ElidedLabel()) for _ in range(MOST_VALUES)]
         lines = [row(*pair) for pair in self._values]
@@ -281,15 +283,13 @@ class QuestionCard(OnDemand[Exhibit]):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             part.setFixedHeight(BODY_HEIGHT // MOST_VALUES)
         parts = column(row(None, self._image, None), self._text, *lines, None, spacing=0)
-        body = scrolling(panel(parts))
-        body.setFixedHeight(BODY_HEIGHT + 2)
-        return body
+        return scrolling(panel(parts))
 
     def _alike(self) -> QWidget:
         self._thumbnails = [_image_frame(THUMBNAIL) for _ in range(ALIKE_IMAGES)]
         self._lines = [(label(), ElidedLabel()) for _ in range(ALIKE_LINES)]
         lines = [row(*pair, None, spacing=4) for pair in self._lines]
-        images = row(*self._thumbnails, None, spacing=8)
+        images = row(*self._thumbnails, None, spacing=6)
         alike = panel(column(label(tr("Rows like it"), "muted"), 4, images, *lines, spacing=2))
         alike.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return alike
@@ -313,6 +313,10 @@ class QuestionCard(OnDemand[Exhibit]):
         self.title.setText(tr("What is row {n:,}?", n=value.number))
         self.reason.say("", tr(value.reason()))
         self._row.show()
+        self._body.setFixedHeight(BODY_HEIGHT if has_image or value.names else TEXT_HEIGHT)
+        side = min(THUMBNAIL, (self.width() - 32) // ALIKE_IMAGES - 6)
+        for frame in self._thumbnails:
+            frame.setFixedSize(side, side)
         for at, frame in enumerate((self._image, *self._thumbnails)):
             _show_image(frame, value.greys, at)
         self._text.setText(value.texts[0])
@@ -330,17 +334,25 @@ class QuestionCard(OnDemand[Exhibit]):
                 words.setText(" ".join(value.texts[at].split()) or " · ".join(value.values[at]))
         self.chips.offer(dataset.classes, palette, value.suggestion)
         self._known.setStringList(list(dataset.classes))
-        keys = [tr("S keeps its label") if asking == "disputed" else tr("S skips")]
+        keys = [tr("S keeps it") if asking == "disputed" else tr("S skips")]
         keys[:0] = [tr("Enter takes the suggestion")] * (value.suggestion != UNLABELLED)
         self._keys.setText(" · ".join([*keys, tr("{keys} goes back", keys=_undo_keys())]))
         if not dataset.classes:
             self._ask_for_a_name()
+        elif value is not self._drawn and self.name.isVisible():
+            self._take_keys()  # the name was being typed for another row
+        self._drawn = value
 
     def draw_nothing(self, reason: Message) -> None:
         if reason is not self._doing:  # else the last row stays for a moment, and nothing flickers
             self.title.setText(tr(reason))
             self.reason.say("", "")
+            if self.name.hasFocus():
+                self._take_keys()
             self._row.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -355,6 +367,7 @@ class QuestionCard(OnDemand[Exhibit]):
         if self.isVisible():
             self.setFocus()
             self.name.hide()
+            self._keys.show()
             self.name.clear()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -396,6 +409,7 @@ class QuestionCard(OnDemand[Exhibit]):
             self._answer(self.value.result.space.dataset.classes[self.chips.codes[at]])
 
     def _ask_for_a_name(self) -> None:
+        self._keys.hide()  # they would be typed
         self.name.show()
         self.name.setFocus()
 
@@ -447,8 +461,9 @@ class WithQuestion(QWidget):
     def _follow_view(self) -> None:
         was, self._view = self._view, self._workspace.display.view
         self._card.setVisible(self._view == "label")
-        if was != self._view and "label" in (was, self._view):
+        if was != self._view:
             follow_view(self._workspace)
+        if was != self._view == "label":
             self._move.trigger()  # the tools are out of sight, so none that edits may stay in hand
 
     def _follow_mode(self) -> None:
