@@ -158,7 +158,6 @@ def write_sql(rule: Rule, path: Path) -> None:
     names = " ".join(f"WHEN {at} THEN {sql.constant(name)}" for at, name in enumerate(rule.names))
     cluster, name = map(_identifier, rule.outputs)
     notes = ("".join(c if c.isprintable() else " " for c in note) for note in rule.notes)
-    # DISTINCT has SQLite prepare a row once, and not again for each centre.
     query = f"""
 WITH centres (cluster, {", ".join(centre)}) AS (VALUES
 {values}
@@ -168,7 +167,7 @@ FROM (
   SELECT data.*, (
     SELECT cluster FROM (
       SELECT cluster, {is_usable} AS usable, {sql.code(total(terms))} AS distance
-      FROM centres, (SELECT DISTINCT * FROM ({row}) AS last) AS prepared
+      FROM centres, ({row}) AS prepared
     ) AS measured
     WHERE usable AND distance IS NOT NULL
     ORDER BY distance, cluster LIMIT 1
