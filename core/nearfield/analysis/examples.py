@@ -27,6 +27,7 @@ from nearfield.neighbors.model import NeighbourModel
 from nearfield.neighbors.validation import CrossValidator
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.recipe import MOST_PLAIN
+from nearfield.scene.model import SavedModel
 from nearfield.scene.settings import TUNED, NeighbourSettings
 from nearfield.tuning.choice import Task, Tuning, Vote, best_vote, tune, typical_distance
 
@@ -124,8 +125,24 @@ class Split:
     With `grouped`, rows that give each other away stay in one fold.
     """
 
-    def __init__(self, examples: Examples, cv: int | str, grouped: bool) -> None:
-        self.examples, self._cv, self._grouped = examples, cv, grouped
+    def __init__(
+        self, examples: Examples, cv: int | str, grouped: bool, saved: SavedModel | None = None
+    ) -> None:
+        self.examples, self._cv, self._grouped, self._saved = examples, cv, grouped, saved
+
+    @cached_property
+    def saved(self) -> tuple[Tuning, Folds] | None:
+        """The scene's own tuning with the folds that it kept to, if it is of these very rows."""
+        model, space = self._saved, self.examples.space
+        if (
+            not (model and model.tuning)
+            or model.folds is None
+            or len(model.folds) != len(self.rows)
+        ):
+            return None
+        is_its_space = not model.recipes or model.recipes[-1][1] is space.recipe
+        dealt = Folds(model.folds, int(model.folds.max()) + 1)
+        return (model.tuning, dealt) if is_its_space else None
 
     @cached_property
     def rows(self) -> Rows:
@@ -159,6 +176,8 @@ class Split:
 
     @cached_property
     def folds(self) -> Folds:
+        if self.saved:
+            return self.saved[1]
         dealt = self._dealt(self._cv)
         if self.examples.tunes:  # every known row's prediction is its held-out one
             return dealt if len(dealt) <= MOST_LEARNED else self._dealt(MANY_FOLDS)
@@ -263,7 +282,7 @@ def first_distance(split: Split, memo: Memo, quick: bool) -> Distance | None:
     After an edit it is the last tuning, so that the picture does not flicker.
     """
     space = split.examples.space
-    if not split.examples.tunes or memo.holds(_tuned, split):
+    if not split.examples.tunes or split.saved or memo.holds(_tuned, split):
         return None
     if len(space.X) > FIRST_ANSWER_ROWS and not quick:
         return None
@@ -279,7 +298,7 @@ def final_distance(split: Split, settings: NeighbourSettings, memo: Memo) -> Dis
         return Distance(split.examples.space)
     distance = memo.call(_tuned, split)
     assert distance.tuning
-    if not settings.fixed:
+    if split.saved or not settings.fixed:
         return distance
     decided = [getattr(settings, name) if name in settings.fixed else None for name in TUNED]
     return memo.call(_around, split, distance, search_options(settings)["p"], *decided)
@@ -287,6 +306,8 @@ def final_distance(split: Split, settings: NeighbourSettings, memo: Memo) -> Dis
 
 def _tuned(split: Split) -> Distance:
     space = split.examples.space
+    if split.saved:
+        return _under(space, split.saved[0])
     return _under(space, tune(split.task, learns=not space.recipe.is_location))
 
 

@@ -20,10 +20,11 @@ from nearfield.cluster.problem import Step
 from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
 from nearfield.metrics import Metric
-from nearfield.scene.changes import awaits_centres, is_continued
+from nearfield.scene.changes import as_centres, awaits_centres, is_continued
 from nearfield.scene.settings import BY_HAND, EarlierCluster, KMeansSettings, Pane
 
 HISTORY_BYTES = 128 * 2**20
+REPLAYED_CELLS = 1_000_000  # a reopened scene with more shows its saved centres alone
 CHECKED_BY_HAND = 100  # rows
 # During a drag, the next edit waits for this run, and only its first rounds would be seen anyway.
 QUICK_WORK, QUICK_ROUNDS = 10_000_000, 2  # cells times centres in all rounds; the fewest rounds
@@ -51,6 +52,7 @@ class KMeansResult(Result):
     far: tuple[int, ...] = ()  # ids of the far rows of an opened table that took a cluster
     numbering: Numbering = field(default_factory=lambda: Numbering(np.arange(0)))
     landmarks: tuple[EarlierCluster, ...] = ()  # for the next fit to know these clusters by
+    is_restored: bool = False  # whether the centres were read from a scene, and no run led to them
 
     def named(self, pane: Pane) -> Pane:
         if pane.cluster_names or not (pane.named_rows and self.steps):
@@ -163,6 +165,43 @@ def objective_name(algorithm: str, metric: Metric) -> Message:
 
 
 def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
+    """Saved centres are the result. A short run is made again all the same, to be watched."""
+    saved = space.dataset.models.of(pane)
+    centres = None if quick or saved is None else saved.centres
+    if centres is not None and space.X.size > REPLAYED_CELLS and not space.dataset.photo:
+        yield _restored(pane, space, centres)
+        return
+    for result in _run(pane, space, memo, quick):
+        ends = result.model.cluster_centers_ if result.model else None
+        if centres is None or ends is None or np.array_equal(ends, centres):
+            yield result
+        else:
+            yield _restored(pane, space, centres)
+
+
+def _restored(pane: Pane, space: Space, centres: Floats) -> KMeansResult:
+    model = _model_of_centres(pane.kmeans, centres).fit(centres)
+    model.cluster_centers_ = centres
+    model.labels_ = model.predict(space.X)
+    model.inertia_ = -model.score(space.X, sample_weight=space.sample_weight)
+    caption = Message("These are the centres that were saved with the scene.")
+    done = Step("done", Message("Done"), caption, centres, centres, objective=model.inertia_)
+    result = KMeansResult(
+        pane, space, is_restored=True, numbering=Numbering(np.arange(len(centres)))
+    )
+    steps = among_their_points([done], space.X, len(centres)) if result.has_directions else [done]
+    return _finished(replace(result, steps=tuple(steps)), model, False)
+
+
+def _model_of_centres(settings: KMeansSettings, centres: Floats) -> KMeans:
+    """Return an estimator that, fitted on the centres themselves, measures as the settings say."""
+    algorithm = "medoids" if settings.algorithm == "medoids" else "auto"
+    return kmeans_model(
+        replace(settings, centres=as_centres(centres), algorithm=algorithm, refine=False)
+    )
+
+
+def _run(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[KMeansResult]:
     settings = replace(pane.kmeans, refine=False) if quick else pane.kmeans
     if awaits_centres(settings):
         missing = settings.k - len(settings.centres or ())

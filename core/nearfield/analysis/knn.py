@@ -179,7 +179,9 @@ def run_knn(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Resul
     """
     examples = memo.call(_examples, space, pane.knn.tune)
     examples = memo.call(without_leaks, examples, pane.knn.trusted)
-    split = memo.call(Split, examples, pane.knn.folds, pane.knn.grouped)
+    split = memo.call(
+        Split, examples, pane.knn.folds, pane.knn.grouped, space.dataset.models.of(pane)
+    )
     if first := first_distance(split, memo, quick):
         yield _fitted(pane, split, first, memo)
         if quick:

@@ -159,7 +159,7 @@ def run_regression(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterato
     settings = pane.regression
     examples = memo.call(_examples, space, target, settings.tune)
     examples = memo.call(without_leaks, examples, settings.trusted)
-    split = memo.call(Split, examples, FOLDS, settings.grouped)
+    split = memo.call(Split, examples, FOLDS, settings.grouped, space.dataset.models.of(pane))
     if first := first_distance(split, memo, quick):
         yield _with_own_predictions(_fitted(pane, target, split, first))
         if quick:

@@ -17,7 +17,13 @@ from nearfield.pipeline.recipe import Recipe, measurements
 from nearfield.pipeline.units import largest_family
 from nearfield.pipeline.variable import Variable, gaps
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.preparing import fitted_recipe, options_of, source_columns, usable_rows
+from nearfield.scene.preparing import (
+    fitted_recipe,
+    held_recipe,
+    options_of,
+    source_columns,
+    usable_rows,
+)
 from nearfield.scene.settings import Basis, FeatureSettings
 from nearfield.tuning.embedding import Embedding
 
@@ -141,8 +147,10 @@ class Space:
         kept = [at for at, column in enumerate(self.columns) if column not in columns]
         only, given = tuple(self.columns[at] for at in kept), tuple(self.given[at] for at in kept)
         settings = replace(self.settings, only=only, basis=None)
+        recipe = held_recipe(self.dataset, only, settings, self.clustering)
+        recipe = recipe or fitted_recipe(self.dataset, given, settings, self.clustering)
         narrowed = replace(self, columns=only, given=given, settings=settings, full=self)
-        return narrowed.refitted(np.arange(len(self.ids)))
+        return replace(narrowed, recipe=recipe, X=recipe.transform(given))
 
     def embedded(self, embedding: Embedding) -> "Space":
         """Return the rows at their places under a learned distance."""
@@ -188,12 +196,12 @@ def prepare(dataset: Dataset, settings: FeatureSettings, clustering: bool = Fals
 def prepare_columns(
     dataset: Dataset, columns: tuple[int, ...], settings: FeatureSettings, clustering: bool = False
 ) -> Space:
-    """Fit the recipe, unless an edit has fixed it, and apply it."""
+    """Fit the recipe, unless one is held, and apply it."""
     ids, given = usable_rows(dataset, columns, settings, clustering)
     is_aside = np.isin(ids, settings.aside) if clustering and settings.aside else None
     fitted = given if is_aside is None else tuple(each.take(~is_aside) for each in given)
-    if settings.basis:
-        recipe = settings.basis.recipe.named([variable.name for variable in given])
+    if held := held_recipe(dataset, columns, settings, clustering):
+        recipe = held.named([variable.name for variable in given])
     else:
         recipe = fitted_recipe(dataset, fitted, settings, clustering)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
 from nearfield.analysis.result import Result
-from nearfield.analysis.run import scored_result
+from nearfield.analysis.run import final_result, scored_result
+from nearfield.analysis.saving import with_models
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.data.table import Source, Table
 from nearfield.export import pictures
@@ -143,7 +144,12 @@ def _write_rule(export: Export, path: Path) -> list[Message]:
 
 
 def _write_scene(export: Export, path: Path) -> list[Message]:
-    export_scene(export.scene, path)
+    scene, results = export.scene, []
+    for at, pane in enumerate(() if export.data_alone else scene.panes):
+        results.append(
+            export.result() if at == export.active else final_result(scene.dataset, pane)
+        )
+    export_scene(with_models(scene, results), path)
     return []
 
 

@@ -157,7 +157,7 @@ def arrays_beside(
 
 def all_rows(space: Space) -> list[Variable]:
     """Return the source columns, with the rows that were left out or set aside."""
-    variables = source_variables(space.dataset, space.columns, space.settings)
+    variables = source_variables(space.dataset, space.columns, space.settings, space.clustering)
     return [variable.take(space.dataset.ids) for variable in variables]
 
 

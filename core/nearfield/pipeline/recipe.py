@@ -15,6 +15,8 @@ from nearfield.pipeline.units import MOST_PLAIN as MOST_PLAIN
 from nearfield.pipeline.units import largest_family, rating_scale
 from nearfield.pipeline.variable import Variable
 
+_MEASURED = ("number", "log", "ordered")
+
 
 @dataclass(frozen=True)
 class Shapes:
@@ -61,7 +63,7 @@ def measurements(
     found = {
         at: Variable(each.name, each.encoder.encode(each, variable))
         for at, (each, variable) in enumerate(zip(treatments, variables, strict=True))
-        if each.kind in ("number", "log", "ordered")
+        if each.kind in _MEASURED
     }
     return {at: each for at, each in found.items() if len(np.unique(sample_of(each.values))) > 2}
 
@@ -94,6 +96,19 @@ class Recipe:
     def used_count(self) -> int:
         """How many source columns the model sees. To the user, these are the features."""
         return len(np.unique(self.sources))
+
+    def takes(self, columns: int) -> bool:
+        """Whether it is whole, and for so many source columns. One from a file may not be."""
+        scaling, family = self.scaling, self.shapes.columns if self.shapes else ()
+        vectors = [scaling.offset, scaling.unit, *([] if scaling.fill is None else [scaling.fill])]
+        return (
+            len(self.treatments) == columns
+            and all(vector.shape == (len(self.names),) for vector in vectors)
+            and bool((scaling.unit > 0).all())
+            and all(each.period > 0 for each in self.treatments if each.kind == "cycle")
+            and all(len(self.treatments[at].names) == 1 for at in family)
+            and len(family) == len(self.shapes.means if self.shapes else ())
+        )
 
     def treatment_of(self, feature: int) -> Treatment:
         return self.treatments[int(self.sources[feature])]

@@ -1,6 +1,6 @@
 """A table with the user's edits laid over it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +10,8 @@ from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.data.photograph import Photo
 from nearfield.data.table import Column, Table
 from nearfield.pipeline.shaping import Shaping
+from nearfield.scene.model import SavedModel, SavedModels
+from nearfield.scene.settings import Pane
 
 UNLABELLED = -1
 _RENAMED = -2  # no row's code
@@ -41,11 +43,21 @@ class Dataset:
     colours: Mapping[int, str] = field(default_factory=dict)  # "#rrggbb", where the user chose one
     edited: Mapping[int, Floats] = field(default_factory=dict)  # by column, where numbers changed
     shaped: Shaped = field(default_factory=Shaped)
+    # Fitted on exactly these rows. It is no argument, so that `replace`, and any edit, drops it.
+    models: SavedModels = field(default_factory=SavedModels, init=False)
 
     @classmethod
     def of(cls, table: Table) -> "Dataset":
         names, codes = _classes_of(table)
         return cls(table, np.ones(len(table), bool), codes, names)
+
+    def with_models(self, panes: Sequence[Pane], models: Sequence[SavedModel | None]) -> "Dataset":
+        pairs = (
+            (pane.inputs(), model) for pane, model in zip(panes, models, strict=False) if model
+        )
+        dataset = replace(self)
+        object.__setattr__(dataset, "models", SavedModels(tuple(pairs)))
+        return dataset
 
     def __len__(self) -> int:
         return self._count

@@ -27,6 +27,7 @@ from nearfield.scene.changes import with_value
 from nearfield.scene.dataset import UNLABELLED, Dataset, Shaped
 from nearfield.scene.edits import delete_class, erase
 from nearfield.scene.migration import VERSION, migrate
+from nearfield.scene.model import SavedModel
 from nearfield.scene.photos import is_true_to_its_photo
 from nearfield.scene.preparing import source_columns
 from nearfield.scene.scene import BLANK_CLASSES, Scene, is_consistent
@@ -35,7 +36,179 @@ from nearfield.scene.settings import Index, Pane, Pin
 from nearfield.scene.shaping import original_rows
 from nearfield.scene.table_storage import pack_table, unpack_table
 
-# Taking every trace of the erased rows out of a scene, before it is saved.
+ENDING = ".nearfield"
+MEDIA_TYPE = "application/x-nearfield"
+
+# Members are stored as they are, so a scene of ours never swells. The slack is for one that
+# somebody unpacked and zipped again.
+_MOST_SWELLING, _ALWAYS_ALLOWED = 20, 32 * 2**20
+_PIECE = 8 * 2**20
+_MODELS = "models.json"
+_EXPORTED = b"exported"  # the archive's comment, until somebody saves the scene
+
+
+@dataclass(frozen=True)
+class _Contents:
+    rows: Index  # before format 3, further rows held the categories of erased ones
+    classes: tuple[str, ...]
+    colours: tuple[str | None, ...]
+    panes: tuple[Pane, ...]
+    notes: str
+    photo: PixelFeatures | None = None
+    shaping: Shaping | None = None
+
+
+def export_scene(scene: Scene, path: Path) -> None:
+    """Write a scene without asking, and so replace only one that was written in the same way."""
+    if _may_hold_work(path):
+        raise InputError(
+            "{name} may hold saved work, so it is not overwritten. "
+            "Choose another name, or delete it first.",
+            name=path.name,
+        )
+    save_scene(scene, path, _EXPORTED)
+
+
+def _may_hold_work(path: Path) -> bool:
+    try:
+        if not (path.is_file() and path.stat().st_size):
+            return False
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment != _EXPORTED
+    except zipfile.BadZipFile:
+        return True
+    except OSError:  # then it cannot be written either, and saving says why
+        return False
+
+
+def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
+    """Write a scene. Erased rows, the undo history and the source's folder are not in it.
+
+    The rows that filters leave out are, so that the filters can be changed.
+    """
+    dataset = scene.dataset
+    if dataset.table.source.is_at(path):
+        raise InputError(
+            "{name} is the file that the data came from. Choose another name.", name=path.name
+        )
+    models = tuple(map(dataset.models.of, scene.panes))
+    scene = without_erased_rows(scene)
+    dataset, photo, shaped = scene.dataset.unfiltered, scene.dataset.photo, scene.dataset.shaped
+    description, cells = pack_table(dataset.table.take([]) if photo else dataset.table)
+    colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
+    panes = scene.panes
+    ids, features = (dataset.ids[:0], photo.features) if photo else (dataset.ids, None)
+    shaping = None if shaped.shaping == Shaping() else shaped.shaping
+    contents = _Contents(len(ids), dataset.classes, colours, panes, scene.notes, features, shaping)
+    document = {"version": VERSION, "scene": encode(contents), "table": description}
+    members = {"hidden.bin": [memoryview(shaped.hidden.astype("<i8").tobytes())]} if shaping else {}
+    for name, table in (("original", shaped.original), ("made", shaped.made)):
+        if table is not None:
+            document[name], members[f"{name}.bin"] = pack_table(table)
+    members |= {
+        "scene.json": [memoryview(json.dumps(document, allow_nan=False).encode())],
+        "table.bin": cells,
+        "classes.bin": [memoryview(dataset.codes[ids].astype("<i4").tobytes())],
+        **({"photo.png": [memoryview(photo.grid.png)]} if photo else {}),
+    }
+    with replacing(path, checkpoint) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        archive.comment = comment
+        for name, parts in members.items():
+            pieces = [
+                part[at : at + _PIECE] for part in parts for at in range(0, len(part), _PIECE)
+            ]
+            with archive.open(name, "w", force_zip64=sum(map(len, parts)) > 2**30) as member:
+                for done, piece in enumerate(pieces):
+                    checkpoint(done / len(pieces))
+                    member.write(piece)
+        if any(models):
+            fitted = {"checksums": _checksums(archive), "models": encode(models)}
+            archive.writestr(zipfile.ZipInfo(_MODELS), json.dumps(fitted, allow_nan=False))
+
+
+def _checksums(archive: zipfile.ZipFile) -> dict[str, int]:
+    return {each.filename: each.CRC for each in archive.infolist() if each.filename != _MODELS}
+
+
+def load_scene(path: Path) -> Scene:
+    damaged = Message("{name} is damaged, or is not a scene. Open an earlier copy.", name=path.name)
+    try:
+        file = real_path(path).open("rb")
+    except OSError as error:
+        raise unreadable(path, error) from error
+    with file, refusing(damaged), zipfile.ZipFile(file) as archive:
+        check_unpacked_size(
+            unpacked_size(archive), max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size)
+        )
+        document = json.loads(archive.read("scene.json"))
+        if document["version"] > VERSION:
+            raise InputError(
+                "{name} was saved by a newer Nearfield. Update Nearfield to open it.",
+                name=path.name,
+            )
+        table = unpack_table(document["table"], _read(archive, "table.bin"))
+        migrate(document["scene"], document["version"], table)
+        contents: _Contents = decode(_Contents, document["scene"])
+        if contents.photo:
+            grid = decoded(io.BytesIO(archive.read("photo.png")), path.name)
+            dataset = Dataset.of(photo_table(grid, contents.photo, table.source))
+        else:
+            dataset = _dataset(contents, table, archive.read("classes.bin"))
+        if contents.shaping:
+            dataset = _shaped(dataset, contents.shaping, document, archive)
+        scene = Scene(dataset, contents.panes, contents.notes)
+        if not (is_consistent(scene) and is_true_to_its_photo(scene)):
+            raise InputError(damaged)
+        return _with_models(scene, archive)
+
+
+def _with_models(scene: Scene, archive: zipfile.ZipFile) -> Scene:
+    """Where another program has changed the rows or the settings, they are fitted afresh."""
+    fitted = json.loads(_read(archive, _MODELS)) if _MODELS in archive.namelist() else None
+    if fitted is None or fitted["checksums"] != _checksums(archive):
+        return scene
+    models = decode(tuple[SavedModel | None, ...], fitted["models"])
+    for pane, model in zip(scene.panes, models, strict=True):
+        if model and not model.suits(pane, len(scene.dataset.table.columns)):
+            raise ValueError("inconsistent")
+    return replace(scene, dataset=scene.dataset.with_models(scene.panes, models))
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> bytes:
+    """In pieces, so that it can be cancelled, and no long copy holds up other threads."""
+    pieces = []
+    with archive.open(name) as member:
+        while piece := member.read(_PIECE):
+            checkpoint()
+            pieces.append(piece)
+    return b"".join(pieces)
+
+
+def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:
+    codes = np.full(len(table), UNLABELLED, np.int32)
+    codes[: contents.rows] = np.frombuffer(classes, "<i4", contents.rows)
+    pairs = enumerate(zip(contents.classes, contents.colours, strict=True))
+    colours = {code: colour for code, (_, colour) in pairs if colour is not None}
+    return Dataset(table, np.arange(len(table)) < contents.rows, codes, contents.classes, colours)
+
+
+def _shaped(
+    dataset: Dataset, shaping: Shaping, document: dict[str, Any], archive: zipfile.ZipFile
+) -> Dataset:
+    """The filters are not run again, since a row that was edited since then may now fail them."""
+    shaped = Shaped(shaping, np.frombuffer(archive.read("hidden.bin"), "<i8").astype(np.int64))
+    if shaping.per is not None:
+        original, made = (
+            unpack_table(document[name], _read(archive, f"{name}.bin"))
+            for name in ("original", "made")
+        )
+        if len(shaping.groups(original).firsts) != len(made) or not (
+            len(made) <= len(dataset)
+            and len(shaping.names) == len(made.columns) <= len(dataset.table.columns)
+        ):
+            raise ValueError("inconsistent")
+        shaped = replace(shaped, original=original, made=made)
+    return replace(erase(dataset, shaped.hidden), shaped=shaped)
 
 
 def without_erased_rows(scene: Scene) -> Scene:
@@ -126,160 +299,3 @@ def _keeping_target(pane: Pane, dataset: Dataset) -> Pane:
         return pane
     was, now = (table.columns[label].numbers for table in (dataset.table, dataset.flattened))
     return with_value(pane, "regression.target", label) if was is not None and now is None else pane
-
-
-# The `.nearfield` file: a zip of versioned JSON, the table, and each row's class.
-
-
-ENDING = ".nearfield"
-MEDIA_TYPE = "application/x-nearfield"
-
-# Members are stored as they are, so a scene of ours never swells. The slack is for one that
-# somebody unpacked and zipped again.
-_MOST_SWELLING, _ALWAYS_ALLOWED = 20, 32 * 2**20
-_PIECE = 8 * 2**20
-_EXPORTED = b"exported"  # the archive's comment, until somebody saves the scene
-
-
-@dataclass(frozen=True)
-class _Contents:
-    rows: Index  # before format 3, further rows held the categories of erased ones
-    classes: tuple[str, ...]
-    colours: tuple[str | None, ...]
-    panes: tuple[Pane, ...]
-    notes: str
-    photo: PixelFeatures | None = None
-    shaping: Shaping | None = None
-
-
-def export_scene(scene: Scene, path: Path) -> None:
-    """Write a scene without asking, and so replace only one that was written in the same way."""
-    if _may_hold_work(path):
-        raise InputError(
-            "{name} may hold saved work, so it is not overwritten. "
-            "Choose another name, or delete it first.",
-            name=path.name,
-        )
-    save_scene(scene, path, _EXPORTED)
-
-
-def _may_hold_work(path: Path) -> bool:
-    try:
-        if not (path.is_file() and path.stat().st_size):
-            return False
-        with zipfile.ZipFile(path) as archive:
-            return archive.comment != _EXPORTED
-    except zipfile.BadZipFile:
-        return True
-    except OSError:  # then it cannot be written either, and saving says why
-        return False
-
-
-def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
-    """Write a scene. Erased rows, the undo history and the source's folder are not in it.
-
-    The rows that filters leave out are, so that the filters can be changed.
-    """
-    dataset = scene.dataset
-    if dataset.table.source.is_at(path):
-        raise InputError(
-            "{name} is the file that the data came from. Choose another name.", name=path.name
-        )
-    scene = without_erased_rows(scene)
-    dataset, photo, shaped = scene.dataset.unfiltered, scene.dataset.photo, scene.dataset.shaped
-    description, cells = pack_table(dataset.table.take([]) if photo else dataset.table)
-    colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
-    panes = scene.panes
-    ids, features = (dataset.ids[:0], photo.features) if photo else (dataset.ids, None)
-    shaping = None if shaped.shaping == Shaping() else shaped.shaping
-    contents = _Contents(len(ids), dataset.classes, colours, panes, scene.notes, features, shaping)
-    document = {"version": VERSION, "scene": encode(contents), "table": description}
-    members = {"hidden.bin": [memoryview(shaped.hidden.astype("<i8").tobytes())]} if shaping else {}
-    for name, table in (("original", shaped.original), ("made", shaped.made)):
-        if table is not None:
-            document[name], members[f"{name}.bin"] = pack_table(table)
-    members |= {
-        "scene.json": [memoryview(json.dumps(document, allow_nan=False).encode())],
-        "table.bin": cells,
-        "classes.bin": [memoryview(dataset.codes[ids].astype("<i4").tobytes())],
-        **({"photo.png": [memoryview(photo.grid.png)]} if photo else {}),
-    }
-    with replacing(path, checkpoint) as temporary, zipfile.ZipFile(temporary, "w") as archive:
-        archive.comment = comment
-        for name, parts in members.items():
-            pieces = [
-                part[at : at + _PIECE] for part in parts for at in range(0, len(part), _PIECE)
-            ]
-            with archive.open(name, "w", force_zip64=sum(map(len, parts)) > 2**30) as member:
-                for done, piece in enumerate(pieces):
-                    checkpoint(done / len(pieces))
-                    member.write(piece)
-
-
-def load_scene(path: Path) -> Scene:
-    damaged = Message("{name} is damaged, or is not a scene. Open an earlier copy.", name=path.name)
-    try:
-        file = real_path(path).open("rb")
-    except OSError as error:
-        raise unreadable(path, error) from error
-    with file, refusing(damaged), zipfile.ZipFile(file) as archive:
-        check_unpacked_size(
-            unpacked_size(archive), max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size)
-        )
-        document = json.loads(archive.read("scene.json"))
-        if document["version"] > VERSION:
-            raise InputError(
-                "{name} was saved by a newer Nearfield. Update Nearfield to open it.",
-                name=path.name,
-            )
-        table = unpack_table(document["table"], _read(archive, "table.bin"))
-        migrate(document["scene"], document["version"], table)
-        contents: _Contents = decode(_Contents, document["scene"])
-        if contents.photo:
-            grid = decoded(io.BytesIO(archive.read("photo.png")), path.name)
-            dataset = Dataset.of(photo_table(grid, contents.photo, table.source))
-        else:
-            dataset = _dataset(contents, table, archive.read("classes.bin"))
-        if contents.shaping:
-            dataset = _shaped(dataset, contents.shaping, document, archive)
-        scene = Scene(dataset, contents.panes, contents.notes)
-        if not (is_consistent(scene) and is_true_to_its_photo(scene)):
-            raise InputError(damaged)
-    return scene
-
-
-def _read(archive: zipfile.ZipFile, name: str) -> bytes:
-    """In pieces, so that it can be cancelled, and no long copy holds up other threads."""
-    pieces = []
-    with archive.open(name) as member:
-        while piece := member.read(_PIECE):
-            checkpoint()
-            pieces.append(piece)
-    return b"".join(pieces)
-
-
-def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:
-    codes = np.full(len(table), UNLABELLED, np.int32)
-    codes[: contents.rows] = np.frombuffer(classes, "<i4", contents.rows)
-    pairs = enumerate(zip(contents.classes, contents.colours, strict=True))
-    colours = {code: colour for code, (_, colour) in pairs if colour is not None}
-    return Dataset(table, np.arange(len(table)) < contents.rows, codes, contents.classes, colours)
-
-
-def _shaped(
-    dataset: Dataset, shaping: Shaping, document: dict[str, Any], archive: zipfile.ZipFile
-) -> Dataset:
-    """The filters are not run again, since a row that was edited since then may now fail them."""
-    shaped = Shaped(shaping, np.frombuffer(archive.read("hidden.bin"), "<i8").astype(np.int64))
-    if shaping.per is not None:
-        original, made = (
-            unpack_table(document[name], _read(archive, f"{name}.bin"))
-            for name in ("original", "made")
-        )
-        if len(shaping.groups(original).firsts) != len(made) or not (
-            len(made) <= len(dataset)
-            and len(shaping.names) == len(made.columns) <= len(dataset.table.columns)
-        ):
-            raise ValueError("inconsistent")
-        shaped = replace(shaped, original=original, made=made)
-    return replace(erase(dataset, shaped.hidden), shaped=shaped)

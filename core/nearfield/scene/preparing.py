@@ -36,11 +36,22 @@ def variable_of(dataset: Dataset, column: int, like: Profile | None = None) -> V
 
 
 def source_variables(
-    dataset: Dataset, columns: Sequence[int], settings: FeatureSettings
+    dataset: Dataset, columns: tuple[int, ...], settings: FeatureSettings, clustering: bool
 ) -> tuple[Variable, ...]:
     """Return the columns by id. Painted points and pixels are numbers, whatever they look like."""
     is_plain = settings.format_2 or dataset.photo or (settings.ranges and not settings.automatic)
-    return tuple(variable_of(dataset, at, PLAIN if is_plain else None) for at in columns)
+    found = [variable_of(dataset, at, PLAIN if is_plain else None) for at in columns]
+    held = held_recipe(dataset, columns, settings, clustering)
+    for at, each in enumerate(held.treatments if held else ()):
+        # Other rows, or a later release, could make a date of what was none, or read it otherwise.
+        like, own = each.encoder.profile(each), found[at].profile
+        if (
+            each.names
+            and "date" in (each.kind, found[at].kind)
+            and own.date_format != like.date_format
+        ):
+            found[at] = variable_of(dataset, columns[at], like)
+    return tuple(found)
 
 
 def options_of(dataset: Dataset, settings: FeatureSettings, clustering: bool) -> Options:
@@ -72,11 +83,19 @@ def source_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ..
     return columns
 
 
+def held_recipe(
+    dataset: Dataset, columns: tuple[int, ...], settings: FeatureSettings, clustering: bool
+) -> Recipe | None:
+    """Return the recipe that an edit has fixed, or that was saved with the scene."""
+    basis = settings.basis
+    return basis.recipe if basis else dataset.models.recipe(columns, settings, clustering)
+
+
 def usable_rows(
-    dataset: Dataset, columns: Sequence[int], settings: FeatureSettings, clustering: bool
+    dataset: Dataset, columns: tuple[int, ...], settings: FeatureSettings, clustering: bool
 ) -> tuple[Rows, tuple[Variable, ...]]:
     """Return the ids of the rows that can be given an answer, and their values."""
-    variables = source_variables(dataset, columns, settings)
+    variables = source_variables(dataset, columns, settings, clustering)
     usable = options_of(dataset, settings, clustering).usable(variables, len(dataset.alive))
     ids = np.flatnonzero(dataset.alive & usable)
     if len(ids) == len(dataset.alive):
@@ -101,8 +120,8 @@ def feature_sources(
     """Return each model column's table column and name. A text column can make several."""
     columns = source_columns(dataset, settings)
     _, variables = usable_rows(dataset, columns, settings, clustering)
-    basis = settings.basis
-    recipe = basis.recipe if basis else fitted_recipe(dataset, variables, settings, clustering)
+    recipe = held_recipe(dataset, columns, settings, clustering)
+    recipe = recipe or fitted_recipe(dataset, variables, settings, clustering)
     treatments = recipe.named([variable.name for variable in variables]).treatments
     return [(at, name) for at, each in zip(columns, treatments, strict=True) for name in each.names]
 

@@ -76,15 +76,11 @@ def _fits(pane: Pane, dataset: Dataset) -> bool:
 
 
 def _measures(basis: Basis, columns: int, width: int) -> bool:
-    recipe, scaling, principal = basis.recipe, basis.recipe.scaling, basis.principal
-    vectors = [scaling.offset, scaling.unit, *([] if scaling.fill is None else [scaling.fill])]
-    if principal:
-        vectors += [principal.plane.origin, *principal.plane.axes]
+    plane = basis.principal.plane if basis.principal else None
     return (
-        (len(recipe.treatments), len(recipe.names)) == (columns, width)
-        and all(vector.shape == (width,) for vector in vectors)
-        and bool((scaling.unit > 0).all())
-        and (principal is None or (width > 2 and len(principal.plane.axes) == 2))
+        basis.recipe.takes(columns)
+        and (plane is None or (plane.origin.shape, plane.axes.shape) == ((width,), (2, width)))
+        and (plane is None or width > 2)
     )
 
 

@@ -1,5 +1,6 @@
 """Settings to JSON and back, checked against their own annotations."""
 
+import base64
 import dataclasses
 import functools
 from collections.abc import Collection
@@ -10,6 +11,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 import numpy as np
 
 from nearfield.arrays import LARGEST_VALUE
+
+_MOST_LISTED = 4_096  # numbers; a larger array is written as its bytes
+_TYPES = ("<f8", "<f4", "<i8", "<i4")
 
 
 @dataclass(frozen=True)
@@ -30,14 +34,20 @@ class OneOf:
 
 
 def encode(value: object) -> Any:
-    """Return dataclasses as objects, and tuples and arrays as lists."""
+    """Return dataclasses as objects, and tuples and small arrays as lists."""
     if dataclasses.is_dataclass(value):
         return {
             field.name: encode(getattr(value, field.name)) for field in dataclasses.fields(value)
         }
     if isinstance(value, tuple):
         return [encode(item) for item in value]
-    return value.tolist() if isinstance(value, np.ndarray) else value
+    if not isinstance(value, np.ndarray | np.generic):
+        return value
+    if value.ndim == 0 or 0 < value.size <= _MOST_LISTED:
+        return value.tolist()
+    array = value.astype(value.dtype.newbyteorder("<"))
+    data = base64.b64encode(array.tobytes()).decode()
+    return {"type": array.dtype.str, "shape": list(array.shape), "base64": data}
 
 
 def decode(kind: Any, value: Any) -> Any:
@@ -57,9 +67,9 @@ def decode(kind: Any, value: Any) -> Any:
         kinds = arguments[:1] * len(value) if arguments[-1] is ... else arguments
         return tuple(decode(*pair) for pair in zip(kinds, _typed(value, list), strict=True))
     if origin is np.ndarray:
-        array = np.array(_typed(value, list), np.float64)
-        _allowed(np.abs(array).max(initial=0), _FINITE)
-        return array
+        return _array(get_args(arguments[1])[0], value)
+    if hasattr(kind, "_fields"):  # a named tuple
+        return kind(*map(decode, _fields(kind).values(), _typed(value, list)))
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         fields = _fields(kind)
         return kind(
@@ -69,6 +79,16 @@ def decode(kind: Any, value: Any) -> Any:
         return float(_allowed(_typed(value, int, float), _FINITE))
     # Encoding refuses half of a surrogate pair, which JSON can spell and nothing could show.
     return _typed(value, str).encode().decode() if kind is str else _typed(value, kind)
+
+
+def _array(dtype: Any, value: Any) -> Any:
+    if isinstance(value, dict):
+        data = base64.b64decode(value["base64"], validate=True)
+        array = np.frombuffer(data, _allowed(value["type"], _TYPES)).reshape(value["shape"])
+    else:
+        array = np.array(_typed(value, list), np.float64)
+    _allowed(float(np.abs(array).max(initial=0)), _FINITE)
+    return array.astype(dtype)
 
 
 def kind_at(holder: type, path: str) -> Any:

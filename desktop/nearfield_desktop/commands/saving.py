@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from nearfield.analysis.saving import with_models
 from nearfield.files import Stamp, stamp_of
 from nearfield.messages import Message
 from nearfield.scene.file import ENDING, save_scene
@@ -96,9 +97,10 @@ def save_as(window: Shell, then: Then = lambda: None, stem: str | None = None) -
 def _write(window: Shell, path: Path, then: Then) -> None:
     workspace, document = window.workspace, window.workspace.document
     scene, revision = document.scene, document.revision
+    results = [live.result for live in workspace.panes]  # saving never waits for a fit
 
     def write() -> Stamp | None:
-        save_scene(scene, path)
+        save_scene(with_models(scene, results), path)
         return stamp_of(path)
 
     def done(stamp: Stamp | None) -> None:
