@@ -21,7 +21,7 @@ from nearfield.data.photograph import draw_balloons
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import photo_table
 from nearfield.data.samples import GENERATORS, SAMPLES
-from nearfield.data.table import Table
+from nearfield.data.table import Source, Table
 from nearfield.messages import InputError
 from nearfield.scene.changes import setting, with_setting
 from nearfield.scene.dataset import Dataset
@@ -148,7 +148,8 @@ class Lesson:
         if "sample" in data:
             table = SAMPLES[data["sample"]].load()
             return Table(table.columns[:-1], table.source) if data.get("unlabelled") else table
-        return read_table(self.path.with_name(data["file"]), roles=data.get("roles"))
+        table = read_table(self.path.with_name(data["file"]), roles=data.get("roles"))
+        return replace(table, source=Source())  # made-up points, and no file of the user's
 
 
 @functools.cache

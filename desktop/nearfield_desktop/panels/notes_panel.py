@@ -148,7 +148,7 @@ class WithNotes(QWidget):
         self._chart.show_chart(chart)
         self._column.setVisible(is_shared or has_notes)
         self._column.setFixedWidth(round(width * zoom))
-        tallest = self.height() // 3 if is_working else self.height()
+        tallest = round(0.4 * self.height()) if is_working else self.height()
         self._notes.fit(round(width * zoom), tallest if is_shared else None)
 
 

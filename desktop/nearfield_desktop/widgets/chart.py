@@ -62,4 +62,4 @@ class Chart(pyqtgraph.PlotWidget):  # type: ignore[misc]
             axis.setTickFont(font)
             axis.setStyle(tickLength=0, maxTickLevel=0, maxTextLevel=0)
             axis.enableAutoSIPrefix(False)
-        self.getAxis("bottom").setHeight(round(26 * appearance().zoom))  # numbers, and a name
+        self.getAxis("bottom").setHeight(round(30 * appearance().zoom))  # numbers, and a name

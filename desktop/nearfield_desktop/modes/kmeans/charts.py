@@ -23,7 +23,7 @@ from nearfield_desktop.widgets.layout import ElidedLabel, column, label, row
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 REST_MS = 100  # while steps fly past, the canvas has the first call on the GUI thread
-HISTOGRAM_HEIGHT = 170
+HISTOGRAM_HEIGHT = 150
 TALLIES = (  # in the order of COMPARED
     Message("Random points: {n} of {tried} reach the best"),
     Message("k-means++: {n} of {tried} reach the best"),
