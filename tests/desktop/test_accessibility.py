@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.scene.lessons import lessons
-from nearfield_desktop.commands import data, edit, export, figures, help, view
+from nearfield_desktop.commands import edit, export, figures, help, view
 from nearfield_desktop.commands import lessons as lesson_commands
 from nearfield_desktop.widgets.layout import Deferred
 
@@ -74,7 +74,6 @@ def test_every_control_in_every_mode_view_and_tool_has_a_name_and_a_tab_stop(use
 def test_so_has_every_control_in_a_dialog(user):
     for command in (
         *(
-            data.COLUMNS,
             edit.CLASSES,
             view.AXES,
             figures.FIGURE,

@@ -20,27 +20,27 @@ def exported(user, command, path):
 
 
 def test_formulas_are_defused_and_counted_unless_kept_verbatim(user, shop, tmp_path):
-    table = exported(user, file.EXPORT_RESULTS, tmp_path / "a.csv")
+    table = exported(user, export.RESULTS, tmp_path / "a.csv")
     assert list(table) == ["id", "<b>x</b>", "income", "visits", "town", "class", "cluster"]
     assert (table.id[0], table["class"][0], table.income[1]) == ("00001", "'=1+1", "N/A")
     assert "apostrophe: 15" in user.notice
     user.run(export.VERBATIM)
     user.run(export.EXTRA["distance"])
-    table = exported(user, file.EXPORT_RESULTS, tmp_path / "b.csv")
+    table = exported(user, export.RESULTS, tmp_path / "b.csv")
     assert table["class"][0] == "=1+1" and table.columns[-1] == "distance"
     assert "apostrophe" not in user.notice
 
 
 def test_a_row_with_a_gap_has_a_result_unless_the_table_is_taken_as_is(user, shop, tmp_path):
-    assert exported(user, file.EXPORT_RESULTS, tmp_path / "a.csv").cluster[1] != ""
+    assert exported(user, export.RESULTS, tmp_path / "a.csv").cluster[1] != ""
     assert "no result" not in user.notice
     prepare(user, "As is")
-    assert exported(user, file.EXPORT_RESULTS, tmp_path / "b.csv").cluster[1] == ""
+    assert exported(user, export.RESULTS, tmp_path / "b.csv").cluster[1] == ""
     assert "no result: 1" in user.notice
 
 
 def test_a_workbook_holds_users_text_as_text(user, shop, tmp_path):
-    user.run(file.EXPORT_RESULTS)
+    user.run(export.RESULTS)
     assert Path(user.dialog(QFileDialog).selectedFiles()[0]) == shop.with_name("shop-labelled.csv")
     user.pick_file(tmp_path / "out.xlsx")
     with zipfile.ZipFile(tmp_path / "out.xlsx") as book:
@@ -52,7 +52,7 @@ def test_a_workbook_holds_users_text_as_text(user, shop, tmp_path):
 
 def test_an_export_onto_the_opened_file_is_refused(user, shop):
     before = shop.read_bytes()
-    for command in (file.EXPORT_RESULTS, file.EXPORT_DATA, export.CENTRES):
+    for command in (export.RESULTS, export.DATA, export.CENTRES):
         user.run(command)
         user.dialog(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
         user.pick_file(shop)
@@ -62,7 +62,7 @@ def test_an_export_onto_the_opened_file_is_refused(user, shop):
 def test_an_export_waits_for_the_current_scenes_run(user, shop, tmp_path):
     user.workspace.change(file.NEW.title, "kmeans.k", 6)
     user.workspace.cancel_work()
-    assert set(exported(user, file.EXPORT_RESULTS, tmp_path / "a.csv").cluster) == {*"012345"}
+    assert set(exported(user, export.RESULTS, tmp_path / "a.csv").cluster) == {*"012345"}
 
 
 def test_the_clipboard_takes_all_rows_or_the_selected_ones(user, shop):
@@ -76,7 +76,7 @@ def test_the_clipboard_takes_all_rows_or_the_selected_ones(user, shop):
 
 
 def test_another_file_is_labelled_or_its_missing_columns_are_named(user, shop, tmp_path):
-    own = exported(user, file.EXPORT_RESULTS, tmp_path / "own.csv")
+    own = exported(user, export.RESULTS, tmp_path / "own.csv")
     own[["visits", "income", "town"]].to_csv(tmp_path / "new.csv", sep=";", index=False)
     user.run(export.LABEL_ANOTHER)
     user.pick_file(tmp_path / "new.csv")

@@ -182,7 +182,7 @@ def test_a_report_is_not_written_as_another_kind(user, tmp_path):
 
 
 def test_a_typed_ending_wins_over_the_filters(user, tmp_path):
-    user.run(file.EXPORT_RESULTS)
+    user.run(export.RESULTS)
     user.pick_file(tmp_path / "x.xlsx.csv")
     assert [path.name for path in tmp_path.iterdir()] == ["x.xlsx"]
 

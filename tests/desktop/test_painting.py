@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QSlider
 
 from nearfield.analysis.run import final_result
-from nearfield_desktop.commands import edit, file, view
+from nearfield_desktop.commands import edit, export, view
 from nearfield_desktop.state import document
 from tests.desktop.user import RIGHT
 
@@ -26,7 +26,7 @@ def test_paint_undo_export_gives_the_rows_on_screen(user, tmp_path):
         user.key(key)
         user.drag((x, 20), (x, 40))
     user.run(edit.UNDO)
-    user.run(file.EXPORT_DATA)
+    user.run(export.DATA)
     user.pick_file(tmp_path / "painted.csv")
     exported = pd.read_csv(tmp_path / "painted.csv")
     assert list(exported) == ["x", "y", "label"]

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QDropEvent
 
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
-from nearfield_desktop.commands import edit, file, run, view
+from nearfield_desktop.commands import edit, export, run, view
 from nearfield_desktop.render.viewport import Surface, Viewport
 from nearfield_desktop.workers import Lane
 
@@ -100,7 +100,7 @@ def test_a_wide_table_is_shown_by_pca_and_exported_with_its_clusters(user, tmp_p
     assert "PC1" in str(user.frame.snapshot.projection.names[0])
     assert not user.window.commands.action(edit.TAKE_TOOL[2]).isEnabled()
     user.workspace.playback.seek(0)
-    user.run(file.EXPORT_RESULTS)
+    user.run(export.RESULTS)
     user.pick_file(tmp_path / "out.csv")
     exported = pd.read_csv(tmp_path / "out.csv")
     assert list(exported) == ["v0", "v1", "v2", "v3", "cluster"]

@@ -30,7 +30,8 @@ class Painting(Edit):
     def __init__(self, stage: Stage, at: QPointF, title: Message) -> None:
         super().__init__(stage, at)
         self.title, self._count = title, len(stage.dataset)
-        stage.workspace.show_classes(stage.toolbox.code != UNLABELLED)
+        has_curve = stage.workspace.pane.settings.has_target  # which must stay in sight
+        stage.workspace.show_classes(stage.toolbox.code != UNLABELLED and not has_curve)
 
     def add(self, xy: Floats) -> None:
         stage, workspace = self.stage, self.stage.workspace

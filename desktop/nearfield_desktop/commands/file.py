@@ -105,7 +105,6 @@ SAMPLES = Menu(
         data.SAMPLE,
     ],
 )
-EXPORT_RESULTS, EXPORT_DATA = export.RESULTS, export.DATA
 EXPORT = Menu(
     Message("Export"),
     [

@@ -27,14 +27,18 @@ class Manual(QDialog):
     """It is not modal, so that it can stay open beside the work."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle=tr("Manual"))
+        super().__init__(parent)
+        self.setWindowTitle(tr("Manual"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         names = dict.fromkeys([*FIRST, *sorted(page.stem for page in MANUAL.glob("*.md"))])
         self._pages = {f"{name}.md": (MANUAL / f"{name}.md").read_text("utf-8") for name in names}
-        self.contents = QListWidget(accessibleName=tr("Contents"), wordWrap=True, spacing=3)
+        self.contents = QListWidget()
+        self.contents.setAccessibleName(tr("Contents"))
+        self.contents.setSpacing(3)
         self.contents.addItems([text.partition("\n")[0][2:] for text in self._pages.values()])
-        self.contents.setFixedWidth(220)
-        self.page = _Page(accessibleName=tr("Manual"), openLinks=False)
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 24)
+        self.page = _Page(openLinks=False)
+        self.page.setAccessibleName(tr("Manual"))
         self.setLayout(row(self.contents, self.page, margins=(10, 10, 0, 0)))
         self.contents.currentRowChanged.connect(
             lambda at: self.page.read([*self._pages.values()][at])

@@ -142,7 +142,7 @@ class _Power(Number):
         super().__init__(workspace, p, decimals=2)
         self._workspace, self._metric = workspace, metric
 
-    def validate(self, text: str, at: int) -> object:
+    def validate(self, text: str, at: int) -> tuple[QValidator.State, str, int]:
         if text and any(word.startswith(text.lower()) for word in INFINITY):
             return QValidator.State.Intermediate, text, at
         return super().validate(text, at)
