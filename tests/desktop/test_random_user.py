@@ -91,6 +91,7 @@ class RandomUser:
                 self.snapshot: 3,
                 self.use_the_table: 1 + 12 * (self.user.workspace.display.view == "table"),
                 self.draw_a_digit: 25 * bool(self.on_show(DrawingArea)),
+                self.label_rows: 0.5 + 15 * (self.user.workspace.display.view == "label"),
                 self.undo: 3,
                 self.switch: 2,
                 self.open: 1,
@@ -205,10 +206,18 @@ class RandomUser:
         self.user.qtbot.mouseMove(widget, place)
         self.user.qtbot.mouseClick(widget, LEFT, pos=place)
 
+    def label_rows(self):
+        self.trigger(view.SHOW_VIEW["label"])
+        if self.user.workspace.display.view == "label":
+            self.type(self.random.choice(["1", "2", "\n", "s", "nx\n", "n<b>\n", "7\n"]))
+            self.done["answer"] += len(self.user.workspace.pane.label.answers)
+
     def go_somewhere(self):
         """Go to a scene that chance alone would seldom reach."""
         self.user.workspace.document.history.setClean()
-        place = self.random.choice(["digits", "map", "photograph", "example", "example"])
+        place = self.random.choice(
+            ["digits", "map", "labelling", "photograph", "example", "example"]
+        )
         if place == "photograph":
             opening.open_file(self.window, self.folder / "flag.png")
         elif place == "example":
@@ -385,6 +394,9 @@ def check_labels(frame, fresh):
         assert np.array_equal(
             shown, np.where(unlabelled, fresh.model.predict(X), fresh.space.codes)
         )
+    elif fresh.pane.mode == "label":
+        assert np.array_equal(shown, fresh.spread.labels)
+        assert frame.snapshot.result.question == fresh.question
     else:
         assert np.array_equal(frame.snapshot.result.predicted, fresh.predicted, equal_nan=True)
 
@@ -408,7 +420,7 @@ def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch):
     assert len(leaked_scenes(user)) <= 10  # of hundreds. Each hidden panel keeps its last one.
     if len(weights) >= 10:  # long enough for everything to have been used by half-way
         views = {*view.SHOW_VIEW, "sort", "search", "type", "map", "working", "lesson", "report"}
-        assert set(+someone.done) == {*TOOLS, *views, "reshape", "pad", "name"}
+        assert set(+someone.done) == {*TOOLS, *views, "reshape", "pad", "name", "answer"}
         quarter = len(weights) // 4
         for name in weights[0]:
             held = [weight[name] for weight in weights]
