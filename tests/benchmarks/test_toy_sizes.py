@@ -9,7 +9,15 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clustering, computation, growth, labelling, real_tables, window
+from tests.benchmarks import (
+    clustering,
+    computation,
+    growth,
+    labelling,
+    modern_tables,
+    real_tables,
+    window,
+)
 from tests.benchmarks.measuring import traced_peak
 from tests.benchmarks.workload import Contest, Peer, Workload, toy_size
 
@@ -26,6 +34,12 @@ def test_our_answer_agrees_with_the_peers(name):
 def test_the_window_can_be_measured(name):
     outcome = window.ROWS[name].run(toy=True)
     assert outcome.is_right and len(outcome.cells) == len(window.COLUMNS)
+
+
+@pytest.mark.parametrize("name", modern_tables.ROWS)
+def test_modern_tables(name):
+    outcome = modern_tables.ROWS[name].run(toy=True)
+    assert outcome.is_right and len(outcome.cells) == len(modern_tables.COLUMNS)
 
 
 @pytest.mark.parametrize("name", real_tables.ROWS)

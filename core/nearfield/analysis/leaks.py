@@ -78,7 +78,10 @@ def _parts_of_the_target(
 
 
 def _adding_up_to(y: Floats, columns: Floats) -> list[int]:
-    """Return the columns that give `y` when added or subtracted, by forward selection."""
+    """Return the columns that give `y` when added or subtracted, or one that is `y` in another unit.
+
+    They are found by forward selection.
+    """
     scale = np.abs(y).max() or 1.0
     y, columns = y / scale, (columns / scale).clip(-1e100, 1e100)
     left, rest = y - y.mean(), columns - columns.mean(axis=1, keepdims=True)
@@ -92,6 +95,8 @@ def _adding_up_to(y: Floats, columns: Floats) -> list[int]:
         taken.append(best := int(gains.argmax()))
         along = rest[best] / np.sqrt(squares[best])
         left, rest = left - (left @ along) * along, rest - np.outer(rest @ along, along)
+        if left.std() <= tolerance and len(taken) == 1:
+            return taken
         if left.std() <= tolerance:
             signs = np.linalg.lstsq(columns[taken].T, y)[0].round().clip(-1, 1)
             if np.sqrt(np.mean((y - signs @ columns[taken]) ** 2)) <= tolerance:

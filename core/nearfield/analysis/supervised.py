@@ -28,7 +28,7 @@ from nearfield.tuning.embedding import Embedding
 from nearfield.tuning.importance import importances
 
 EVERY_K_UP_TO = 50
-MATTERS, MOST_NAMED = 0.05, 5  # the least importance that is named, as a share of the greatest
+MOST_NAMED, MATTERS, LEAST = 5, 0.05, 0.005  # an importance over the greatest, and by itself
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -128,7 +128,7 @@ class Supervised(Result):
     @property
     def weightiest(self) -> list[str]:
         """The few columns that matter most."""
-        least = MATTERS * max(self.importances.values(), default=0)
+        least = max(LEAST, MATTERS * max(self.importances.values(), default=0))
         return [name for name, value in self.importances.items() if value > least][:MOST_NAMED]
 
     @property
@@ -181,7 +181,7 @@ class Supervised(Result):
         found = []
         for leak in self.examples.leaks:
             own = [names[at] for at in leak.columns]
-            use = Answer(Message("Use it anyway"), partial(_trusting, own), _options("--use", own))
+            use = Answer(Message("Use it anyway"), partial(trusting, own), _options("--use", own))
             key = f"gives the answer away: {', '.join(own)}"
             found.append(Doubt(key, leak.remark, (Answer(Message("That is right")), use)))
         if suspects := self.findings.suspects:
@@ -319,7 +319,8 @@ def _ignoring(columns: tuple[int, ...], scene: Scene) -> Scene:
     return with_ignored(scene, list(columns))
 
 
-def _trusting(names: list[str], scene: Scene) -> Scene:
+def trusting(names: list[str], scene: Scene) -> Scene:
+    """Return a scene that uses these columns, even if they seem to give the answer away."""
     for index, pane in enumerate(scene.panes):
         for mode in ("knn", "regression"):
             pane = with_setting(pane, f"{mode}.trusted", (*getattr(pane, mode).trusted, *names))

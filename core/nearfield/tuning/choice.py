@@ -25,7 +25,7 @@ MOST_QUERIES, MOST_ROWS, MOST_CELLS = 3000, 20_000, 4_000_000
 MANHATTAN_WORK = 100_000_000  # rows² × columns; it takes many times as long as Euclidean
 # The plain distance must do clearly better. It has many more votes to choose from, and the joined
 # distance is better than the members that are scored in its place.
-CLEARLY = 0.97
+CLEARLY = 2.0  # over the root of the number of rows, as a share of the loss
 THRIFT = 0.001  # a larger k must lower the loss by this share for each factor of e
 
 
@@ -101,7 +101,8 @@ def tune(task: Task, *, learns: bool = True) -> Tuning:
         return plain
     learning = learn(task.inputs, task.sources, task.y, task.folds)
     learned = Tuning(learning, best_vote(sample, learning))
-    return plain if plain.vote.loss <= CLEARLY * learned.vote.loss else learned
+    margin = min(0.5, CLEARLY / np.sqrt(len(sample.y)))
+    return plain if plain.vote.loss <= (1 - margin) * learned.vote.loss else learned
 
 
 def best_vote(
@@ -118,6 +119,8 @@ def best_vote(
     weightings = [weights] if weights else ["exponential"] if learning else PLAIN_WEIGHTS
     most = sample.folds.fewest_training_rows
     ks = [min(k, most)] if k else [each for each in KS if each <= most]
+    if learning and sample.are_classes:  # the far voters tell the unlikely from the impossible
+        ks = ks[-1:]
     validator = sample.validator(learning)
     votes = [vote for name in metrics for vote in _votes(validator, name, p, weightings, ks)]
     return min(votes, key=lambda vote: round(vote.loss * vote.k**THRIFT, 6))

@@ -55,7 +55,9 @@ def importances(task: Task, learning: Learning | None) -> dict[int, float]:
     if guess <= kernels.neighbors.learning.FLOOR:
         return {}
     added = (np.array(map_items(loss, sources.tolist())) - whole).clip(0) / guess
-    return {int(sources[at]): float(added[at]) for at in np.argsort(-added, kind="stable")}
+    saved = max(0.0, 1 - whole / guess)  # no column can take away more than the model has
+    order = np.argsort(-added, kind="stable")
+    return {int(sources[at]): min(float(added[at]), saved) for at in order}
 
 
 def _learned(task: Task, learning: Learning, summed: Callable[..., float]) -> _Loss:

@@ -20,7 +20,10 @@ from nearfield.parallel import checkpoint, map_items
 from nearfield.tuning.embedding import Embedding, encoded, fit_encoding, projected
 
 BATCH, QUERIES = 512, 128  # rows in a step, and how many of them pick among the others
-START = 0.125  # the deviation of the matrix's first values
+RATE, START = 0.01, 0.125  # of the matrix, and the deviation of its first values
+# With fewer rows the matrix would learn them by heart before the gains have moved. So it slows
+# down, and starts wider, which is nearer to the plain distance.
+ENOUGH_ROWS, SLOWEST = 2000, 0.3
 FIRST_CHECKS, CHECK_EVERY = (2, 5, 10, 15, 20, 30, 40), 20
 PATIENCE, MOST_STEPS = 60, 400  # up to USUAL_ROWS; past that they grow with the root of the rows
 USUAL_ROWS, MOST_ROWS, MOST_CELLS = 4000, 100_000, 32_000_000
@@ -140,7 +143,9 @@ class _Trainee:
         rows = np.flatnonzero(~is_held_out)
         self.held_out = np.flatnonzero(is_held_out)[: CHECKED_QUERIES // folds + 1]
         self._picked = rows[:CHECKED_ROWS].copy()
-        start = random.normal(0, START, (len(gain_of), DIMENSIONS)).astype(np.float32)
+        pace = float(np.clip(np.sqrt(len(rows) / ENOUGH_ROWS), SLOWEST, 1))
+        self._rate = RATE * pace
+        start = random.normal(0, START / pace**0.75, (len(gain_of), DIMENSIONS)).astype(np.float32)
         matrix = np.zeros((3, start.size), np.float32)
         matrix[0] = start.ravel()
         gains = np.zeros((3, gain_of.max() + 1), np.float32)
@@ -154,7 +159,7 @@ class _Trainee:
             checkpoint()
             draws = self._random.random((min(CHECK_EVERY, step - self._done), size))
             kernels.neighbors.learning.advance(
-                member, *self._task, draws, min(QUERIES, size), self._done
+                member, *self._task, draws, min(QUERIES, size), self._done, self._rate
             )
             self._done += len(draws)
         asking, picked = self.held_out, self._picked

@@ -15,7 +15,7 @@ from nearfield.analysis.doubts import open_doubts, target_answers, with_far_rows
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.run import ANALYSES, final_result, with_names_carried, with_names_on_rows
-from nearfield.analysis.supervised import outcome_lines
+from nearfield.analysis.supervised import outcome_lines, trusting
 from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file
@@ -63,6 +63,9 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--weight", metavar="COLUMN", help="how many times each row counts")
     parser.add_argument(
         "--ignore", action="append", default=[], metavar="A,B", help="leave these columns out"
+    )
+    parser.add_argument(
+        "--use", action="append", default=[], metavar="COLUMN", help="though it gives the answer"
     )
     parser.add_argument(
         "--take", action="append", default=[], metavar="COLUMN=KIND", help="as in region=categories"
@@ -128,6 +131,7 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         "target",
         "weight",
         "ignore",
+        "use",
         "take",
         "where",
         "per",
@@ -238,6 +242,8 @@ def _with_columns(options: argparse.Namespace, scene: Scene) -> Scene:
     table = scene.dataset.by_id
     names = [one for text in options.ignore for one in _names_in(text, table)]
     scene = with_ignored(scene, ignored := [column_named(table.names, name) for name in names])
+    if used := [table.names[column_named(table.names, name)] for name in options.use]:
+        scene = trusting(used, scene)
     for name, _, choice in (text.rpartition("=") for text in options.take):
         if choice not in CHOICES:
             raise InputError(

@@ -64,7 +64,7 @@ def test_a_step_follows_the_gradient_of_the_definition(are_classes):
 
     member = Member(np.arange(n), *(np.zeros(s, "f") for s in [(3, 80), (3, 3), (5, 16)]))
     member.matrix[0], member.gains[0] = start[:-3], start[-3:]
-    learning.advance(member, inputs, sources, y, are_classes, np.zeros((1, n)), queries, 0)
+    learning.advance(member, inputs, sources, y, are_classes, np.zeros((1, n)), queries, 0, 0.01)
     slopes = [(loss(start + h) - loss(start - h)) / 2e-6 for h in np.eye(len(start)) / 1e6]
     found = np.append(member.matrix[1], member.gains[1]) / (1 - learning.MOMENTUM)
     np.testing.assert_allclose(found, slopes, atol=2e-3 * np.abs(slopes).max())

@@ -31,7 +31,7 @@ FARTHEST = 40.0  # beyond the nearest row. Smaller chances would be denormal, wh
 SMOOTHING = 1e-6  # added to a squared distance, whose root has no gradient at 0
 
 # AdamW (Loshchilov and Hutter, 2019).
-RATE, GAIN_RATE, DECAY, WARM_UP = 0.01, 0.03, 0.05, 10
+GAIN_RATE, DECAY, WARM_UP = 0.03, 0.05, 10
 MOMENTUM, SQUARES_MOMENTUM, EPSILON = 0.9, 0.999, 1e-8
 AVERAGING = 0.95  # how much of the running average of the matrix a step keeps
 STRETCH = 3.0  # of the matrix's output
@@ -224,6 +224,7 @@ def advance(
     draws: Floats,
     queries: int,
     done: int,
+    rate: float,
 ) -> None:
     """Take a step for each row of `draws`, whose numbers from 0 to 1 choose the step's batch."""
     rows, size = member.rows, draws.shape[1]
@@ -257,7 +258,7 @@ def advance(
             for at in range(j * DIMENSIONS, (j + 1) * DIMENSIONS, LANES32):
                 gain_slopes[sources[j]] += total(load(slopes, at) * load(matrix, at))
                 store(slopes, at, load(slopes, at) * splat(gain))
-        _adam(member.matrix, slopes.reshape(-1), step, RATE, DECAY)
+        _adam(member.matrix, slopes.reshape(-1), step, rate, DECAY)
         _adam(member.gains, gain_slopes, step, GAIN_RATE, 0.0)
         _with_gains(member, sources, matrix)
         share = splat(np.float32((1 - AVERAGING) / (1 - AVERAGING**step)))
