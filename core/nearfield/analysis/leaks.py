@@ -78,7 +78,7 @@ def _parts_of_the_target(
 
 
 def _adding_up_to(y: Floats, columns: Floats) -> list[int]:
-    """Return the columns that give `y` when added or subtracted, or one that is `y` in another unit.
+    """Return the columns that give `y` when added or subtracted, or one that is a multiple.
 
     They are found by forward selection.
     """
