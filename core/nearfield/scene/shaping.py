@@ -68,16 +68,22 @@ def with_dataset(scene: Scene, dataset: Dataset, keeps_ids: bool) -> Scene:
 
     def suited(before: Pane) -> Pane:
         pane = with_features_anew(before) if is_alike else with_roles_anew(before, dataset)
-        choices = ((places[at], one) for at, one in before.features.choices if at in places)
-        pane = with_value(pane, "features.choices", tuple(choices))
-        target = features.get(before.regression.target)  # type: ignore[arg-type]
+        choices = tuple((places[at], one) for at, one in before.features.choices if at in places)
+        pane = with_value(pane, "features.choices", choices)
+        target = (
+            None if before.regression.target is None else features.get(before.regression.target)
+        )
         if target is not None and dataset.table.columns[target].numbers is not None:
             pane = with_value(pane, "regression.target", target)
-        for path in ("view.columns", "knn.pin"):  # a category may now make fewer columns
-            pane = with_value(pane, path, None)
+        if choices or any(
+            dataset.table.columns[at].numbers is None for at in dataset.feature_columns
+        ):
+            for path in ("view.columns", "knn.pin"):  # a category may now make fewer columns
+                pane = with_value(pane, path, None)
         for path in () if keeps_ids else _NAMING_ROWS:
             pane = with_value(pane, path, ())
-        return pane
+        is_on_a_row = pane.knn.pin is not None and pane.knn.pin.row is not None
+        return with_value(pane, "knn.pin", None) if is_on_a_row else pane
 
     return replace(scene, dataset=dataset, panes=tuple(map(suited, scene.panes)))
 

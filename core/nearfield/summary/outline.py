@@ -45,7 +45,10 @@ class Outline:
             numbers = numbers[~np.isnan(numbers)]
             ends = (known[numbers.argmin()], known[numbers.argmax()])
             low, high = (_written(column, row, found.kind == "date") for row in ends)
-            return cls(missing, _histogram(numbers), Message("{low} to {high}", low=low, high=high))
+            span = Message("{low} to {high}", low=low, high=high)
+            return cls(
+                missing, _histogram(numbers), Message("{name}", name=low) if low == high else span
+            )
         if found.kind in ("id", "text") or distinct_count(column) > MOST_CLASSES:
             return cls(
                 missing, rows[:0], Message("{n:,} different", n=distinct_count(column.take(rows)))

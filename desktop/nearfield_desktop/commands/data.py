@@ -60,6 +60,11 @@ def rework(
                 (then or workspace.complain)(after)
             else:
                 if after.dataset.shaped is not before.dataset.shaped:
+                    if workspace.display.view != "columns":
+                        offer = Message("Columns"), partial(workspace.display.show, "columns")
+                        workspace.notify(
+                            Notice(Message("Rows: {n:,}.", n=len(after.dataset)), offer=offer)
+                        )
                     workspace.select(None)
                     workspace.display.list_rows(None)
                 is_watched = workspace.display.view == "points"
