@@ -9,9 +9,9 @@ from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space, prepare, prepare_columns
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Rows, check_range
+from nearfield.data.kinds import missing_codes
 from nearfield.data.roles import guess_amount
 from nearfield.messages import Message
-from nearfield.pipeline.encoders import missing_codes
 from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import chosen_columns
@@ -106,7 +106,7 @@ def _project(space: Space, target: Target | None, predicted: Floats | None) -> P
         actual = Message("Actual {name}", name=target.name)
         return Projection(xy, (actual, Message("Predicted {name}", name=target.name)))
     recipe = space.recipe
-    xs = recipe.treatment_of(0).unbent(recipe.one_column(space.given, 0))
+    xs = recipe.treatment_of(0).log_inverted(recipe.one_column(space.given, 0))
     return Projection(
         np.column_stack([xs, values]),
         (space.names[0], target.name),

@@ -38,15 +38,45 @@ from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
 from nearfield.tuning.distance import FOLDS, LearnedDistance
 
-# The lines of an exported script that turn its data into the model's numbers, `X`.
-
-
 Lines = list[str]
 
 _SPELLED_OUT: dict[Kind, Choice] = {"log": "log", "ordered": "ordered", "categories": "categories"}
+_HEAD = '"""Exported from Nearfield. Prints the result for each row of the data, one a line."""'
+_TEXT = re.compile(r"""#.*|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
-def preparing(result: Result, script: Path) -> tuple[Loading, Lines]:
+def write_script(result: Result, path: Path) -> Path | None:
+    """Write the script. Return the new file beside it that holds its data, if it needs one."""
+    if path.stem in ("nearfield", "numpy"):
+        raise InputError(
+            "A script named {name} would import itself. Choose another name.", name=path.name
+        )
+    check_model(result)
+    model = MODEL_LINES[result.pane.mode](result)
+    space = result.space
+    data, preparation = _preparing(result, path)
+    if space.aside:
+        model.append("labels = model.predict(all_rows)  # with those that were set aside")
+    parts = [data.lines, preparation, model, _printing(space)]
+    body = "\n\n".join("\n".join(lines) for lines in parts if lines)
+    checkpoint()
+    with ExitStack() as files:  # neither appears unless both could be written
+        script = files.enter_context(replacing(path))
+        script.write_text(f"{_HEAD}\n\n{_imports(body)}\n\n{body}\n", "utf-8")
+        if data.companion:
+            companion = files.enter_context(replacing(data.companion, checkpoint))
+            np.savez(companion, allow_pickle=False, **(data.arrays or {}))
+    return data.companion
+
+
+def _imports(body: str) -> str:
+    used = set(re.findall(r"\w+(?=[(.])", _TEXT.sub("", body)))
+    numpy = "import numpy as np\n" if "np" in used else ""
+    names = ", ".join(name for name in nearfield.__all__ if name in used)
+    return f"from pathlib import Path\n\n{numpy}from nearfield import {names}"
+
+
+def _preparing(result: Result, script: Path) -> tuple[Loading, Lines]:
     """Fit the preparation again where that gives the same numbers, and else give its figures."""
     space, keeps_gaps = result.space.plain or result.space, result.space.embedding is not None
     keeps_gaps &= bool(space.filled.any())
@@ -149,44 +179,6 @@ def _rows_of(space: Space) -> Mask:
 
 def _aside(space: Space) -> list[int]:
     return np.flatnonzero(_rows_of(space.aside)).tolist() if space.aside else []
-
-
-# A short Python script that reproduces a result's labels through the public library.
-
-
-_HEAD = '"""Exported from Nearfield. Prints the result for each row of the data, one a line."""'
-_TEXT = re.compile(r"""#.*|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
-
-
-def write_script(result: Result, path: Path) -> Path | None:
-    """Write the script. Return the new file beside it that holds its data, if it needs one."""
-    if path.stem in ("nearfield", "numpy"):
-        raise InputError(
-            "A script named {name} would import itself. Choose another name.", name=path.name
-        )
-    check_model(result)
-    model = MODEL_LINES[result.pane.mode](result)
-    space = result.space
-    data, preparation = preparing(result, path)
-    if space.aside:
-        model.append("labels = model.predict(all_rows)  # with those that were set aside")
-    parts = [data.lines, preparation, model, _printing(space)]
-    body = "\n\n".join("\n".join(lines) for lines in parts if lines)
-    checkpoint()
-    with ExitStack() as files:  # neither appears unless both could be written
-        script = files.enter_context(replacing(path))
-        script.write_text(f"{_HEAD}\n\n{_imports(body)}\n\n{body}\n", "utf-8")
-        if data.companion:
-            companion = files.enter_context(replacing(data.companion, checkpoint))
-            np.savez(companion, allow_pickle=False, **(data.arrays or {}))
-    return data.companion
-
-
-def _imports(body: str) -> str:
-    used = set(re.findall(r"\w+(?=[(.])", _TEXT.sub("", body)))
-    numpy = "import numpy as np\n" if "np" in used else ""
-    names = ", ".join(name for name in nearfield.__all__ if name in used)
-    return f"from pathlib import Path\n\n{numpy}from nearfield import {names}"
 
 
 def _kmeans(result: KMeansResult) -> Lines:

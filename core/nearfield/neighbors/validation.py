@@ -28,7 +28,7 @@ from nearfield.neighbors.targets import (
 from nearfield.neighbors.vote import count_votes
 from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
-from nearfield.pipeline.variable import columns_of, variable_from
+from nearfield.pipeline.variable import columns_of
 
 Model = KNeighborsClassifier | KNeighborsRegressor
 Fitted = TypeVar("Fitted", bound=Model)
@@ -199,8 +199,7 @@ def _validator(
     if not isinstance(model, Model):
         raise InputError("The model must be a KNeighborsClassifier or a KNeighborsRegressor.")
     if isinstance(preparation, TablePreparation):
-        columns = columns_of(X, features_only=True)
-        X = Table(variable_from(name, cells).as_column() for name, cells in columns.items())
+        X = Table(columns_of(X, features_only=True).values())
     else:
         X = as_matrix(X, allow_missing=getattr(preparation, "fill", None) is not None)
     if isinstance(preparation, Preparation) and preparation.scale == "none":

@@ -12,7 +12,6 @@ from nearfield.data import kinds
 from nearfield.data.column import Column
 from nearfield.data.dates import PERIODS, Part, date_part
 from nearfield.data.kinds import Profile
-from nearfield.data.kinds import missing_codes as missing_codes
 from nearfield.data.ordinals import in_order
 from nearfield.messages import InputError, Message, listed
 from nearfield.pipeline.formula import Formula, date_parts
@@ -92,8 +91,6 @@ class Treatment:
 
     def log_inverted(self, values: Floats) -> Floats:
         return np.sinh(values.clip(-700, 700)) * self.knee if self.knee else values
-
-    unbent = log_inverted  # only until `analysis.target` is renamed
 
 
 class Allowance(NamedTuple):

@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from types import SimpleNamespace
 from typing import Any, Literal
 
 import numpy as np
@@ -200,8 +199,3 @@ def _is_number(cell: object) -> bool:
 
 def _text(cell: object) -> str:
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
-
-
-def variable_from(name: str, column: Column) -> Any:
-    """Only until `neighbors.validation` takes `columns_of(X).values()` as they are."""
-    return SimpleNamespace(as_column=lambda: column)

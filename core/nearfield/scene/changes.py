@@ -42,11 +42,7 @@ def with_setting(pane: Pane, path: str, value: object) -> Pane:
         return restarted(pane) if path == "kmeans.start" else pane
     changed = with_value(pane, path, value)
     if path == "mode":
-        return (
-            _refitted(changed)
-            if pane.settings.has_target or changed.settings.has_target
-            else changed
-        )
+        return _after_mode(pane, changed)
     consequence = _CONSEQUENCES.get(path) or _CONSEQUENCES.get(path.partition(".")[0])
     return consequence(pane, changed) if consequence else changed
 
@@ -84,7 +80,7 @@ def with_columns_anew(pane: Pane) -> Pane:
     """Also forget all that names a column, for a table whose columns or roles are new."""
     for path in (*_NAMING_COLUMNS, *_PINS):
         pane = with_value(pane, path, None)
-    return with_features_anew(with_value(pane, "features.aside", ()))
+    return _by_todays_rules(with_value(pane, "features.aside", ()))
 
 
 def with_ranges(pane: Pane, ranges: Bounds) -> Pane:
@@ -148,6 +144,19 @@ def _other_clusters(pane: Pane) -> Pane:
     return replace(with_value(restarted(pane), "kmeans.run", None), cluster_names=())
 
 
+def _by_todays_rules(pane: Pane) -> Pane:
+    return with_features_anew(with_value(pane, "features.format_2", False))
+
+
+def _after_mode(before: Pane, pane: Pane) -> Pane:
+    """A table is prepared otherwise for k-means than for prediction, so a basis suits only one."""
+    basis = pane.features.basis
+    is_prepared = basis and pane.features.automatic and not basis.recipe.is_plain
+    if is_prepared and "kmeans" in (before.mode, pane.mode):
+        return with_features_anew(pane)
+    return _refitted(pane) if before.settings.has_target or pane.settings.has_target else pane
+
+
 def _other_axes(before: Pane, pane: Pane) -> Pane:
     return _refitted(with_value(pane, "view.pinned_x", None))
 
@@ -194,6 +203,7 @@ _CONSEQUENCES: dict[str, Callable[[Pane, Pane], Pane]] = {
     "kmeans.run": lambda _, pane: replace(pane, cluster_names=()),
     "kmeans": lambda _, pane: _other_clusters(pane),
     "features.only": _other_features,
+    **dict.fromkeys(("features.scale", "features.choices"), lambda _, pane: _by_todays_rules(pane)),
     "features": lambda _, pane: with_features_anew(pane),
     "knn.metric": _after_knn_metric,
     **{f"{section}.tune": _after_tune(section) for section in ("knn", "regression")},

@@ -107,7 +107,7 @@ def by_location(pane: Pane, dataset: Dataset) -> Pane:
 def narrowed(pane: Pane, dataset: Dataset) -> Pane:
     """Fit only the columns on the pane's two axes."""
     assert pane.view.columns is not None
-    features = feature_sources(dataset, pane.features)
+    features = feature_sources(dataset, pane)
     return _fitting(pane, dataset, tuple(sorted({features[at][0] for at in pane.view.columns})))
 
 
@@ -118,7 +118,7 @@ def widened(pane: Pane, dataset: Dataset) -> Pane:
 
 def _fitting(pane: Pane, dataset: Dataset, only: tuple[int, ...] | None) -> Pane:
     changed = with_suited_metric(with_setting(pane, "features.only", only), dataset)
-    before, after = (feature_sources(dataset, each.features) for each in (pane, changed))
+    before, after = (feature_sources(dataset, each) for each in (pane, changed))
     if pane.view.columns is None and (len(before) != 2 or pane.kmeans.metric == ON_THE_GLOBE):
         return changed
     axes = [before[at] for at in pane.view.columns or (0, 1)]

@@ -13,7 +13,7 @@ from nearfield.pipeline.recipe import Recipe
 from nearfield.pipeline.scaling import Preparation, Scaling
 from nearfield.pipeline.variable import PLAIN, Variable, location_among, names_a_coordinate
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.settings import Bounds, FeatureSettings
+from nearfield.scene.settings import Bounds, FeatureSettings, Pane
 
 
 def chosen_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ...]:
@@ -114,10 +114,9 @@ def fitted_recipe(
     return recipe
 
 
-def feature_sources(
-    dataset: Dataset, settings: FeatureSettings, clustering: bool = False
-) -> list[tuple[int, str]]:
+def feature_sources(dataset: Dataset, pane: Pane) -> list[tuple[int, str]]:
     """Return each model column's table column and name. A text column can make several."""
+    settings, clustering = pane.features, pane.mode == "kmeans"
     columns = source_columns(dataset, settings)
     _, variables = usable_rows(dataset, columns, settings, clustering)
     recipe = held_recipe(dataset, columns, settings, clustering)

@@ -61,7 +61,7 @@ def _fits(pane: Pane, dataset: Dataset) -> bool:
     if features.basis:
         width = len(features.basis.recipe.names)
     elif not features.automatic:
-        width = len(feature_sources(dataset, features)) if centres else 0
+        width = len(feature_sources(dataset, pane)) if centres else 0
     else:  # only a fit would tell, and k-means itself refuses centres that do not suit it
         width = len(centres[0]) if centres else 0
     numeric = (at for at, column in enumerate(table.columns) if column.numbers is not None)

@@ -15,7 +15,7 @@ from nearfield.analysis.run import final_result, scored_result
 from nearfield.data.reading import read_text
 from nearfield.export.kinds import Export, write_export
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import with_target
+from nearfield.scene.columns import with_ignored, with_target
 from nearfield.scene.edits import erase
 from nearfield.scene.file import load_scene
 from nearfield.scene.opening import table_scene
@@ -123,7 +123,7 @@ def test_a_scene_that_another_program_changed_is_fitted_anew(tmp_path):
     ],
 )
 def test_a_model_whose_parts_do_not_fit_is_refused(mode, change, tmp_path):
-    reopened(scene_of(mode), tmp_path)
+    reopened(with_ignored(scene_of(mode), [4]), tmp_path)
     path = tmp_path / "saved.nearfield"
     with pytest.raises(InputError, match="damaged"):
         load_scene(rewritten(path, "models.json", lambda file: change(file["models"][0])))
