@@ -79,6 +79,8 @@ def test_the_regions_of_a_slice_show_where_they_fit_the_points_or_when_asked_for
 
 
 def test_the_timeline_steps_through_the_search(user):
+    load(user, noisy_moons())
+    user.click("More")
     for search in ("kd_tree", "ball_tree"):
         check_search(user, search)
 
@@ -103,6 +105,7 @@ def test_a_tree_and_a_negative_p_cannot_be_had_together(user):
     load(user, noisy_moons(), metric="minkowski", search="kd_tree")
     user.enter("Power p", -2)
     assert user.workspace.pane.knn.p == 3
+    user.click("More")
     user.choose("Search", "Brute force")
     user.enter("Power p", -2)
     searches = user.control("Search").model()

@@ -111,9 +111,9 @@ def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidge
     )
 
 
-def more_button(text: Message) -> QToolButton:
+def more_button() -> QToolButton:
     """Return the toggle of settings that are folded away."""
-    more = button(text=tr(text), kind="quiet")
+    more = button(text=tr("More"), kind="quiet")
     more.setAccessibleName(more.text())
     more.setCheckable(True)
     more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar, QWidget
 
+from nearfield.messages import Message
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.render.frame import Frame
 from nearfield_desktop.state.workspace import Notice, Workspace
@@ -83,7 +84,11 @@ class StatusBar(QStatusBar):
         tool, frame = TOOLS[self._toolbox.tool], self._workspace.frame
         is_fixed = frame is not None and not frame.snapshot.projection.editable
         hint = tool.fixed_hint if is_fixed and tool.fixed_hint else tool.hint
-        self._hint.setText(f"{tr(hint)} · {tr('Space plays · ← → step')}")
+        drawing = self._workspace.drawing
+        if tool.points and drawing.probe:
+            hint = Message("Click to pin the probe, right-click to remove the pin · Drag to pan")
+        keys = [Message("Space plays · ← → step")] * drawing.plays(self._workspace.pane)
+        self._hint.setText(" · ".join(map(tr, [hint, *keys])))
 
 
 class NoticeBar(QFrame):

@@ -124,7 +124,7 @@ class KMeansControls(QWidget):
         suggest.setToolTip(as_tooltip(tr("Try each k, and recommend one")))
         again = link(tr(START_AGAIN), lambda: start_again(workspace))
         more, folded, lines = (
-            more_button(Message("More")),
+            more_button(),
             _more(workspace),
             AlgorithmLines(workspace),
         )

@@ -96,9 +96,7 @@ class KnnControls(QWidget):
         )
         switch, k = TuningSwitch(workspace, "knn", self), k_row(workspace, Setting("knn.k", K), 50)
         self._form.insertRow(1, column(switch, k))
-        self._more = more_button(Message("More: search, folds"))
-        self._more.setText(tr("More"))  # it shares its row
-        self._more.hide()
+        self._more = more_button()
         self._more.toggled.connect(self._show)
         self._form.insertRow(MORE_ROW, row(self._more, self._balanced, None))
         self._searching = panel(
@@ -140,9 +138,7 @@ class KnnControls(QWidget):
         settings = self._workspace.pane.knn
         is_rare = isinstance(result, KnnResult) and result.has_rare_class
         self._balanced.setVisible(is_rare or settings.balanced)
-        if isinstance(result, KnnResult):  # tuning takes the room of what is seldom changed then
-            self._more.setVisible(result.examples.tunes and not settings.show_search)
-        is_open = self._more.isHidden() or self._more.isChecked()
+        self._more.setChecked(is_open := settings.show_search or self._more.isChecked())
         self._searching.setVisible(is_open)
         for at in FOLDED_ROWS:
             self._form.setRowVisible(at, is_open)
