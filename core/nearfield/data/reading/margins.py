@@ -168,8 +168,9 @@ class _Report:
         self._table, self._measured = table, measured
         self._numbers = [one.numbers for one in measured if one.numbers is not None]
         self.is_data = np.ones(len(measured[0]), bool)
-        self._totals = np.array([np.nansum(one) for one in self._numbers])
-        self._counts = np.array([np.count_nonzero(one == one) for one in self._numbers])
+        known = [one[~np.isnan(one)] if np.isnan(one.sum()) else one for one in self._numbers]
+        self._totals = np.array([one.sum() for one in known])
+        self._counts = np.array([*map(len, known)])
 
     def _at(self, rows: Sequence[int] | Mask) -> Floats:
         return np.column_stack([one[rows] for one in self._numbers])
@@ -208,7 +209,7 @@ class _Report:
 
     def suspects(self) -> list[int]:
         """Sorting puts a summary anywhere, but a total is the largest row, and a mean is named."""
-        rows = [int(np.nan_to_num(np.abs(self._numbers[0]) * self.is_data).argmax())]
+        rows = [int(np.fmax(np.abs(self._numbers[0]) * self.is_data, 0).argmax())]
         captions = next((one.cells for one in self._table if one.numbers is None), None)
         if captions is not None and len(captions) <= _LONGEST_REPORT:
             rows += captions.texts(0, len(captions)).str.contains(_MEAN).arg_true()[:3].to_list()

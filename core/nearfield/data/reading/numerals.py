@@ -87,7 +87,7 @@ def marks_of(cell: str) -> list[str]:
 
 def without_bound(cell: str) -> str:
     """Return 0.5 for <0.5."""
-    return re.sub(_BOUND, r"\1", cell)
+    return re.sub(_BOUND, r"\1", cell) if cell.startswith(("<", ">", "≤", "≥")) else cell
 
 
 def has_unit(number: str) -> bool:
