@@ -197,6 +197,14 @@ def test_a_date_describes_and_is_one_click_from_being_used(user, lines):
     assert "You chose this." in str(line(columns(user), "discount").why)
 
 
+def test_numbers_are_said_to_share_a_unit_in_one_click(user, shop):
+    columns(user)
+    for scaling in ("none", "standard"):
+        user.control("One unit").click()
+        user.wait()
+        assert user.workspace.result.space.recipe.scaling.kind == scaling
+
+
 def test_a_role_that_would_make_too_many_classes_is_refused(user):
     rows = (f"name {n}\t{n % 7 / 3}\t{n % 11 / 3}" for n in range(20_100))
     QGuiApplication.clipboard().setText("\n".join(["who\ta\tb", *rows]))

@@ -7,6 +7,7 @@ import random
 import sys
 import weakref
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QSlider,
     QTabBar,
@@ -28,19 +30,24 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.analysis.run import final_result
+from nearfield.pipeline.filters import Filter
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.lessons import lessons as all_lessons
+from nearfield.scene.opening import is_opened_table
+from nearfield.scene.shaping import with_filter
 from nearfield_desktop.canvas import moving
 from nearfield_desktop.canvas.pad import DrawingArea
 from nearfield_desktop.canvas.tools import TOOLS
-from nearfield_desktop.commands import edit, export, file, lessons, opening, run, view
+from nearfield_desktop.commands import data, edit, export, file, lessons, opening, run, view
 from nearfield_desktop.panels.cards import give_names
+from nearfield_desktop.panels.columns import ColumnsView
 from nearfield_desktop.panels.grid import RowGrid
 from nearfield_desktop.panels.picture import Plates, Swatches
 from nearfield_desktop.panels.table import TableView
 from nearfield_desktop.state import live_pane
 from nearfield_desktop.widgets.sketch_view import SketchView
 from tests.core.photo.pictures import flag, saved
+from tests.core.scene.test_shaping import orders, written
 from tests.desktop.sheet import KEYS, PLAIN
 from tests.desktop.user import LEFT, RIGHT
 
@@ -74,6 +81,7 @@ class RandomUser:
         (folder / "one.csv").write_text("x,y\n1.5,2\n")
         (folder / "broken.xlsx").write_bytes(b"PK\x03\x04")
         saved(flag(), folder / "flag.png")
+        written(folder / "orders.csv", orders(12))
         self.named = {}
         self.done = Counter()  # of the things that can be done only in some scenes
 
@@ -92,6 +100,7 @@ class RandomUser:
                 self.use_the_table: 1 + 12 * (self.user.workspace.display.view == "table"),
                 self.draw_a_digit: 25 * bool(self.on_show(DrawingArea)),
                 self.label_rows: 0.5 + 15 * (self.user.workspace.display.view == "label"),
+                self.shape: 1 + 8 * (self.user.workspace.display.view == "columns"),
                 self.undo: 3,
                 self.switch: 2,
                 self.open: 1,
@@ -212,6 +221,26 @@ class RandomUser:
             self.type(self.random.choice(["1", "2", "\n", "s", "nx\n", "n<b>\n", "7\n"]))
             self.done["answer"] += len(self.user.workspace.pane.label.answers)
 
+    def shape(self):
+        """Filter or group by any column, or use the Columns view."""
+        workspace, table = self.user.workspace, self.user.dataset.table
+        if not is_opened_table(self.user.dataset):
+            workspace.document.history.setClean()
+            opening.open_file(self.window, self.folder / "orders.csv")
+            return
+        self.trigger(view.SHOW_VIEW["columns"])
+        column, chance = self.random.choice(table.columns), self.random.random()
+        if chance < 0.25 and len(table):
+            value = column.text_at(self.random.randrange(len(table)))
+            new = Filter(column.name, self.random.choice(["!=", "!=", ">=", "="]), (value,))
+            data.reshape(workspace, data.FILTER.title, partial(with_filter, new=new))
+        elif chance < 0.35:
+            data.one_row_per(workspace, self.random.choice([None, column.name]))
+        for page in self.on_show(ColumnsView):
+            self.control(page)
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            self.random.choice(menu.actions()).trigger()
+
     def go_somewhere(self):
         """Go to a scene that chance alone would seldom reach."""
         self.user.workspace.document.history.setClean()
@@ -257,7 +286,10 @@ class RandomUser:
         dataset, ids = result.space.dataset, result.space.ids
         for number, name in enumerate(result.named(pane).cluster_names):
             then, rows = self.named.get(name, (None, None))
-            if then is not None and then.table is dataset.table:  # else the rows have other ids
+            if then is not None and (then.table, then.shaped) == (
+                dataset.table,
+                dataset.shaped,
+            ):  # else the rows are others
                 self.done["name"] += 1
                 assert np.mean(result.model.labels_[np.isin(ids, rows)] == number) > 0.4
 

@@ -32,7 +32,7 @@ OPERATORS: dict[Operator, Message] = {
     "<": Message("is under"),
 }
 FOR_DATES: dict[Operator, Message] = OPERATORS | {
-    ">=": Message("from"),
+    ">=": Message("since"),
     "<=": Message("up to"),
     ">": Message("after"),
     "<": Message("before"),

@@ -81,7 +81,7 @@ class ColumnsView(OnDemand[Survey]):
         self.list.use_chosen.connect(self._use)
         self.list.roles_wanted.connect(self._offer_roles)
         self.list.treatments_wanted.connect(self._offer_treatments)
-        self._unit.clicked.connect(partial(workspace.change, _CHANGE, "features.same_unit"))
+        self._unit.clicked.connect(lambda on: workspace.change(_CHANGE, "features.same_unit", on))
         for signal in (workspace.changed, workspace.result_changed, workspace.noticed):
             signal.connect(self._refresh)
         self.search.textChanged.connect(self._refresh)

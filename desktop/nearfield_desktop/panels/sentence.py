@@ -95,14 +95,12 @@ class Sentence(QWidget):
         self._window, self._workspace, self._doubts = window, window.workspace, doubts
         self._shown: object = None
         self._asked: object = None
-        self._verb, self._for = label(kind="sentence"), label(tr("for"), "sentence")
+        self._between = first, second, third = [label(kind="sentence") for _ in range(3)]
         self.target = Picker(TARGET, {None: ""}, None)
         self.per = Picker(Message("What a row stands for"), {None: ""}, None)
         for picker in (self.target, self.per):
             picker.setProperty("kind", "sentence")
-        self._words = row(
-            self._verb, self.target, self._for, self.per, label(tr("from"), "sentence")
-        )
+        self._words = row(first, self.target, second, self.per, third)
         self._chips, self._more_chips, self._strips = row(), column(spacing=6), column(spacing=6)
         self.facts = label(kind="muted", wrap=True)
         links = [button(action(one), kind="link") for one in (data.HOW_IT_IS_READ, data.READ_AGAIN)]
@@ -127,9 +125,12 @@ class Sentence(QWidget):
         self._shown, shaping, table = state, dataset.shaped.shaping, dataset.by_id
         is_amount = pane.settings.has_target
         predicts = is_amount or pane.settings.needs_classes
-        self._verb.setText(tr("Predict") if predicts else tr("Group"))
-        for widget in (self.target, self._for):
-            widget.setVisible(predicts)
+        group = tr("{part}Group {part} from", part="\n")
+        words = tr("Predict {part} for {part} from", part="\n") if predicts else group
+        for each, text in zip(self._between, words.split("\n"), strict=True):
+            each.setText(text.strip())
+            each.setVisible(bool(text))
+        self.target.setVisible(predicts)
         able = (
             at for at, one in enumerate(table.columns) if not is_amount or one.numbers is not None
         )
@@ -141,8 +142,8 @@ class Sentence(QWidget):
         )
         keys: dict[str | None, str] = {None: tr("each row") if predicts else tr("the rows")}
         for name in filter(None, (*survey.keys, shaping.per)):
-            each = tr("each {name}", name=name)
-            keys[name] = each if predicts else tr("one row for each {name}", name=name)
+            own = tr("each {name}", name=name)
+            keys[name] = own if predicts else tr("one row for each {name}", name=name)
         _offer(self.per, keys, shaping.per)
         chips = [self._chip(one, dataset.shaped.original or table) for one in shaping.filters]
         if (aside := pane.features.aside) and not predicts:
