@@ -7,6 +7,7 @@ from sklearn.metrics import calinski_harabasz_score, silhouette_score
 from nearfield import InputError, KMeans, suggest_k
 from nearfield.cluster.stability import trust
 from nearfield.cluster.suggest import sweep
+from tests.benchmarks.data import embeddings
 
 
 def blobs(k, columns, rows=240, apart=8):
@@ -81,10 +82,37 @@ def test_a_mass_without_clusters_is_offered_segments_that_its_summary_finds_stab
     X = np.random.default_rng(0).random((900, 2))
     found = suggest_k(X, range(1, 9), 3)
     assert (found.k, found.advised) == (None, 4)  # a square's quarters
-    assert 4 in found.stable_ks and 6 not in found.stable_ks  # six can lie either way
+    assert 4 in found.stable_ks and 5 not in found.stable_ks  # five can lie any way round
     assert f"k = {', '.join(map(str, found.stable_ks))}." in str(found.reason)
     model = KMeans(4, random_state=3).fit(X)
     assert found.stability[3] == trust(X, model, model.labels_, 3).overlaps.min()
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(400, 3), (3000, 5), (2100, 70)])
+def test_every_stability_is_the_one_that_the_summary_of_that_k_reports(rows, columns):
+    X = np.random.default_rng(0).normal(size=(rows, columns)) / np.arange(1, columns + 1)
+    found = suggest_k(X, [2, 3, 4, 5, 30], 1)
+    for k, stability in zip(found.ks[:4], found.stability, strict=False):
+        model = KMeans(k, random_state=1).fit(X)
+        judged = trust(X, model, k - 1 - model.labels_, 1)  # the window renumbers the clusters
+        assert stability == judged.overlaps.min()
+        assert (k in found.stable_ks) == judged.stable.all()
+
+
+@pytest.mark.parametrize("columns", [64, 150])
+def test_forty_faint_topics_are_not_advised_to_be_two(columns):
+    X = embeddings(2000, columns, 20)
+    found = suggest_k(X, range(1, 31), 0)
+    assert found.advised >= 25 and "still rise at the largest k" in str(found.reason)
+    found = suggest_k(X, range(1, 71), 0)
+    assert 30 <= found.advised <= 50 and "still rise" not in str(found.reason)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_silhouette_that_rises_in_noise_is_not_taken_for_many_groups(seed):
+    found = suggest_k(np.random.default_rng(seed).random((1000, 8)), range(1, 31), seed)
+    assert found.silhouette[-1] > 1.15 * np.nanmin(found.silhouette)
+    assert found.advised <= 10 and "rise" not in str(found.reason)
 
 
 def test_two_clear_clusters_come_with_the_finer_segments_that_are_stable():
@@ -124,9 +152,10 @@ def test_far_rows_that_take_every_centre_are_named():
     assert "far rows" in str(found.reason)
 
 
-def test_a_wide_table_is_never_fitted_whole_and_is_scored_in_its_own_columns(monkeypatch):
+def test_a_large_wide_table_is_never_fitted_whole_and_is_scored_in_its_own_columns(monkeypatch):
     X, shapes, fit = blobs(3, 300, rows=2400, apart=14), [], KMeans.fit
     with monkeypatch.context() as patch:
+        patch.setattr("nearfield.cluster.trials.WHOLE_CELLS", X.size - 1)
         patch.setattr(KMeans, "fit", lambda model, X: shapes.append(X.shape) or fit(model, X))
         found = suggest_k(X, range(2, 6), 0)
     assert found.k == 3

@@ -2,16 +2,19 @@
 
 import copy
 import math
-from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.cluster.hartigan import Points
 from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.nearest import distance_cost
+from nearfield.cluster.nearest import distance_cost, own_rdists
 from nearfield.cluster.profiles import profiles
-from nearfield.metrics import Metric
+from nearfield.metrics import EUCLIDEAN, Metric
 from nearfield.parallel import map_items
 
 Separation: TypeAlias = Literal["separate", "touching", "slices"]
@@ -21,11 +24,18 @@ TELLING_CORE = 10  # rows: with fewer near a mean, one border's density is mostl
 # A clear gap is over this many of the boxes' deviations, and over this share of their own gain
 # (counted up to 1). With many columns any k gains little, so a fixed floor would hide real groups.
 LEAST_DEVIATIONS, LEAST_GAP = 3, 0.05
-QUICK_BOXES, SCREENING_BOXES, DECIDING_BOXES = 2, 8, 20
+SCREENING_BOXES, DECIDING_BOXES = 8, 20
 DECIDING_CELLS, FEWEST_BOXES = 200_000, 3  # in all the refined boxes together
 FEW_ROWS = 20  # with no more, the boxes vary too much for even a wide gap to be sure of passing
 FEW_VALUES = 10  # of a rating or a count, each of which then has as many rows on average
 DECISIVE = 3  # times the gap that is needed
+
+# The sample for trial fits.
+FEWEST_ROWS, ROWS_PER_CLUSTER, MOST_ROWS = 2000, 100, 20_000
+CENTRE_WORK = 400_000  # operations to measure the sample against one centre
+LEAST_PER_CLUSTER = 10  # however dear a distance is
+MOST_COLUMNS, POWER_ITERATIONS = 64, 3
+TOL = 2e-4  # a trial fit stops when a pass gains less than this share of its objective
 
 # Below this, what is left of the scatter is rounding. It keeps the logarithm and ratios finite.
 _LEAST_SHARE = 1e-24
@@ -33,10 +43,12 @@ _LEAST_SHARE = 1e-24
 
 def scatter_left(X: Floats, labels: Labels, k: int) -> float:
     """Return the sum of squares within the clusters, as a share of the whole's."""
-    gaps = X - X[0]
-    within = ((gaps - profiles(gaps, labels, k).means[labels]) ** 2).sum()
-    whole = ((gaps - gaps.mean(axis=0)) ** 2).sum()
-    return max(float(within / whole), _LEAST_SHARE) if whole else 1.0
+    found = profiles(X, labels, k)
+    means = np.nan_to_num(found.means)
+    within = float(own_rdists(EUCLIDEAN, X, means, labels, 1).sum())
+    gaps = means - means[labels[0]]
+    between = found.sizes @ np.square(gaps - found.sizes @ gaps / len(X)).sum(axis=1)
+    return max(within / (within + float(between)), _LEAST_SHARE) if between else 1.0
 
 
 def separation(X: Floats, labels: Labels, metric: Metric, seed: int) -> Separation:
@@ -70,7 +82,7 @@ def _unrounded(X: Floats) -> Floats:
 
 def _are_plainly_apart(X: Floats, labels: Labels) -> bool:
     """Whether no two rows of one cluster are farther apart than two of different clusters."""
-    apart, together = Metric.named("euclidean").pairwise(X, X), labels[:, None] == labels
+    apart, together = EUCLIDEAN.pairwise(X, X), labels[:, None] == labels
     has_company = together.sum(axis=1).min() > 1
     return bool(has_company and apart[together].max() <= apart[~together].min() * (1 + 1e-9))
 
@@ -89,7 +101,7 @@ def border_density(X: Floats, labels: Labels) -> float:
 def _borders_and_cores(X: Floats, labels: Labels) -> tuple[Floats, Floats]:
     present, numbers = np.unique(labels, return_inverse=True)
     means = profiles(X, numbers.astype(np.int32), len(present)).means
-    apart = Metric.named("euclidean").pairwise(means, means)
+    apart = EUCLIDEAN.pairwise(means, means)
     np.fill_diagonal(apart, np.inf)
     borders, cores = np.empty((2, len(present)))
     for one, other in enumerate(apart.argmin(axis=1)):
@@ -129,9 +141,8 @@ class Boxes:
         return cls(len(X), middle, axes * lengths[:, None] / math.sqrt(len(X)), metric, seed)
 
     def quick_gap(self, k: int, left: float) -> float:
-        """Return a rough gap for a plot, from boxes that are not refined."""
-        logs = [self._log_scatter(box, k, refine=False) for box in range(QUICK_BOXES)]
-        return float(np.mean(logs)) - math.log(left)
+        """Return a rough gap for a plot, from one box that is not refined."""
+        return self._log_scatter(0, k, refine=False) - math.log(left)
 
     def tested_gap(self, k: int, left: float) -> tuple[float, bool]:
         """Return the gap, and whether it is clear.
@@ -152,75 +163,114 @@ class Boxes:
         mean, deviation = float(np.mean(logs)), float(np.std(logs, ddof=1))
         return mean - math.log(left), LEAST_GAP * min(-mean, 1), LEAST_DEVIATIONS * deviation
 
-    def _log_scatter(self, box: int, k: int, *, refine: bool) -> float:
-        rng = np.random.default_rng([self.seed, box])
+    def _log_scatter(self, number: int, k: int, *, refine: bool) -> float:
+        X, points = self._box(number) if number else self._first_box
+        rng = np.random.default_rng([self.seed, number, k])
+        if refine:
+            labels = KMeans(k, tol=TOL, random_state=rng).fit(X).labels_
+        else:
+            labels = points.partition(k, rng).settle(TOL).labels
+        return math.log(scatter_left(X, labels, k))
+
+    @cached_property
+    def _first_box(self) -> tuple[Floats, Points]:
+        return self._box(0)
+
+    def _box(self, number: int) -> tuple[Floats, Points]:
+        rng = np.random.default_rng([self.seed, number])
         places = rng.uniform(-1, 1, (self.rows, len(self.deviations)))
         # Each side gets just the data's spread: its chance variation would drown a small gap.
         places = (places - places.mean(axis=0)) / (places.std(axis=0) if self.rows > 1 else 1)
         X = self.metric.embed(self.middle + places @ self.deviations)
-        labels = KMeans(k, refine=refine, tol=1e-4, random_state=rng).fit(X).labels_
-        return math.log(scatter_left(X, labels, k))
+        return X, Points(X)
 
 
-# Cutting a large table down to what many trial fits can afford.
+@dataclass(frozen=True, eq=False)
+class TrialFit:
+    labels: Labels
+    centres: Floats
+    objective: float  # comparable only among fits of the same rows
 
-
-FEWEST_ROWS, ROWS_PER_CLUSTER, MOST_ROWS = 2000, 100, 20_000
-CENTRE_WORK = 400_000  # operations to measure the sample against one centre
-LEAST_PER_CLUSTER = 10  # however dear a distance is
-MOST_COLUMNS, POWER_ITERATIONS = 64, 3
-PLAIN = {"init": "k-means++", "refine": False, "n_init": 1, "max_iter": 100, "tol": 1e-5}
+    @classmethod
+    def of(cls, model: KMeans) -> Self:
+        return cls(model.labels_, model.cluster_centers_, model.inertia_)
 
 
 @dataclass(frozen=True, eq=False)
 class TrialRows:
-    """Some rows of a table, and the model that trial fits use on them.
+    """As many rows of a table as many trial fits can afford, and the model that those use.
 
     Wide rows are replaced by their leading principal coordinates, and measured in straight lines.
     Centres lie close to those axes, so little that decides a fit is lost.
     """
 
-    chosen: Rows  # in rising order
+    chosen: Rows  # in rising order, but for a resample
     X: Floats
     model: KMeans
     is_narrowed: bool
+    weights: Floats | None = None
+    _resamples: dict[tuple[int, int], "TrialRows"] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, X: Floats, model: KMeans, k: int, seed: int) -> Self:
         """Draw enough rows to tell k clusters apart."""
         is_wide, given = X.shape[1] > MOST_COLUMNS, metric_of(model)
         algorithm = "medoids" if model.algorithm == "medoids" else "auto"
-        model = (
-            KMeans(k) if is_wide else KMeans(k, algorithm=algorithm, metric=given.name, p=given.p)
-        )
-        model.random_state = seed
-        wanted = min(max(FEWEST_ROWS, ROWS_PER_CLUSTER * k), MOST_ROWS)
-        affordable = CENTRE_WORK // distance_cost(metric_of(model), min(X.shape[1], MOST_COLUMNS))
-        size = min(len(X), wanted, max(affordable, LEAST_PER_CLUSTER * k))
-        chosen = np.sort(np.random.default_rng(seed).choice(len(X), size, replace=False))
+        own = KMeans(k) if is_wide else KMeans(k, algorithm=algorithm, metric=given.name, p=given.p)
+        own.random_state = seed
+        chosen = np.random.default_rng(seed).choice(len(X), sample_size(X, model, k), replace=False)
+        chosen.sort()
         rows = X[chosen]
-        return cls(chosen, _leading_axes(given.embed(rows)) if is_wide else rows, model, is_wide)
+        return cls(chosen, _principal(given.embed(rows)) if is_wide else rows, own, is_wide)
 
     @property
     def metric(self) -> Metric:
         return metric_of(self.model)
 
-    def fit(self, k: int, rows: Floats | None = None, **settings: Any) -> KMeans:
-        """Make one plain run, on other `rows` of the same kind if they are given."""
-        model = copy.copy(self.model).set_params(n_clusters=k, **PLAIN | settings)
-        return model.fit(self.X if rows is None else rows)
+    def resample(self, seed: int, number: int) -> "TrialRows":
+        """Return a bootstrap sample: each row that was drawn, weighted by how often, shuffled."""
+        if (seed, number) not in self._resamples:
+            rng, n = np.random.default_rng([seed, number]), len(self.X)
+            counts = np.bincount(rng.integers(n, size=n), minlength=n)
+            rows = rng.permutation(np.flatnonzero(counts))
+            self._resamples[seed, number] = replace(
+                self, chosen=rows, X=self.X[rows], weights=counts[rows].astype(np.float64)
+            )
+        return self._resamples[seed, number]
+
+    def fit(self, k: int, starts: Sequence[Floats | np.random.Generator]) -> TrialFit:
+        """Return the best of some short runs, each from given centres or from k-means++."""
+        if self._points:
+            runs = (self._points.partition(k, start).settle(TOL) for start in starts)
+            best = min(runs, key=lambda run: run.objective)
+            return TrialFit(best.labels, best.centres, best.objective)
+        fits = []
+        for start in starts:
+            model = copy.copy(self.model).set_params(n_clusters=k, refine=False, tol=TOL)
+            model.set_params(**{"init" if isinstance(start, np.ndarray) else "random_state": start})
+            fits.append(TrialFit.of(model.fit(self.X, sample_weight=self.weights)))
+        return min(fits, key=lambda fit: fit.objective)
+
+    @cached_property
+    def _points(self) -> Points | None:
+        """The rows for Hartigan's method, which is several times as fast where it applies."""
+        applies = self.metric.is_euclidean and self.model.algorithm != "medoids"
+        return Points(self.X, self.weights) if applies else None
+
+
+def sample_size(X: Floats, model: KMeans, k: int) -> int:
+    wanted = min(max(FEWEST_ROWS, ROWS_PER_CLUSTER * k), MOST_ROWS)
+    metric = EUCLIDEAN if X.shape[1] > MOST_COLUMNS else metric_of(model)
+    affordable = CENTRE_WORK // distance_cost(metric, min(X.shape[1], MOST_COLUMNS))
+    return min(len(X), wanted, max(affordable, LEAST_PER_CLUSTER * k))
 
 
 def metric_of(model: KMeans) -> Metric:
     return Metric.named(model.metric, model.p)
 
 
-def without_gaps(labels: Labels) -> Labels:
-    """Number the clusters that are present from 0."""
-    return np.unique(labels, return_inverse=True)[1].astype(np.int32)
-
-
-def _leading_axes(X: Floats) -> Floats:
+def _principal(X: Floats) -> Floats:
+    """Return the leading principal coordinates, by subspace iteration."""
     centred = X - X.mean(axis=0)
     centred /= np.abs(centred).max() or 1
     axes = np.random.default_rng(0).normal(size=(X.shape[1], MOST_COLUMNS))

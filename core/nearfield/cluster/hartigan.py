@@ -73,7 +73,7 @@ class Partition:
     @property
     def centres(self) -> Floats:
         means: Floats = self.state[1][:, : self.points.columns] / self.points.scale
-        return means + self.points.origin
+        return np.add(means, self.points.origin)
 
     @property
     def labels(self) -> Labels:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask
-from nearfield.cluster.agreement import agreement
 from nearfield.cluster.evidence import Separation, TrialRows, separation
 from nearfield.cluster.kmeans import KMeans
 from nearfield.messages import InputError, Message
-from nearfield.parallel import map_items
+from nearfield.parallel import map_chunks
 
 STABLE = 0.75  # the usual bar for a mean Jaccard overlap
 RESAMPLES, FEWEST_RESAMPLES = 20, 4
@@ -82,47 +81,52 @@ def trust(X: Floats, model: KMeans, labels: Labels, seed: int = 0) -> Trust:
         return Trust(np.full(k, np.nan), None, 0)
     sample = TrialRows.of(X, model, k, seed)
     labels = labels[sample.chosen]
+    return judge(sample, labels, overlaps(sample, labels, k, seed), seed)
+
+
+def judge(sample: TrialRows, labels: Labels, means: Floats, seed: int) -> Trust:
+    """Add the separation of a sample's clusters to the `means` of their overlaps."""
     found = separation(sample.X, labels, sample.metric, seed) if np.ptp(labels) else None
-    steadiness = overlaps(sample, labels, k, seed)
     # With many columns or few rows to a group, k-means finds empty borders by chance.
-    if found == "separate" and np.count_nonzero(steadiness < STABLE) > k / 2:
+    if found == "separate" and np.count_nonzero(means < STABLE) > len(means) / 2:
         found = "touching"
-    return Trust(steadiness, found, len(labels))
+    return Trust(means, found, len(labels))
 
 
-def overlaps(
-    sample: TrialRows, labels: Labels, k: int, seed: int, resamples: int = RESAMPLES
-) -> Floats:
+def overlaps(sample: TrialRows, labels: Labels, k: int, seed: int) -> Floats:
     """Return each cluster's mean Jaccard overlap with its best match in a bootstrap's fit.
 
     The method is Hennig's (2007). A cluster that no resample holds gets NaN, as does a lone one.
+    How the clusters are numbered changes nothing.
     """
     if not np.ptp(labels):
         return np.full(k, np.nan)
-    count = min(resamples, max(FEWEST_RESAMPLES, RESAMPLED_CLUSTERS // k))
-    streams = np.random.default_rng(seed).spawn(count)
-    found = np.array(map_items(lambda rng: _resampled(sample, labels, k, rng), streams))
+
+    def some(a: int, b: int) -> list[Floats]:
+        return [_resampled(sample, labels, k, seed, number) for number in range(a, b)]
+
+    count = min(RESAMPLES, max(FEWEST_RESAMPLES, RESAMPLED_CLUSTERS // k))
+    found = np.concatenate(map_chunks(some, count, 2 * k * sample.X.size))
     with np.errstate(invalid="ignore"):
         means: Floats = np.nansum(found, axis=0) / np.isfinite(found).sum(axis=0)
     return means
 
 
-def _resampled(sample: TrialRows, labels: Labels, k: int, rng: np.random.Generator) -> Floats:
+def _resampled(sample: TrialRows, labels: Labels, k: int, seed: int, number: int) -> Floats:
     """Cluster one bootstrap sample into as many clusters as it has rows of.
 
     One start takes a random row of each cluster. Without it, a plain run's bad luck at a large k
     would be blamed on the clusters; starting from their centres would make even noise come back.
     """
-    drawn = rng.integers(len(labels), size=len(labels))
-    rows, (present, firsts) = sample.X[drawn], np.unique(labels[drawn], return_index=True)
-    starts = [rows[firsts], *["k-means++"] * FRESH_STARTS]
+    drawn, rng = sample.resample(seed, number), np.random.default_rng([seed, number, k])
+    labels, last = labels[drawn.chosen], np.full(k, -1)
+    np.maximum.at(last, labels, np.arange(len(labels)))
+    start = drawn.X[np.sort(last[last >= 0])]
     try:
-        fits = [sample.fit(len(present), rows, init=at, random_state=rng) for at in starts]
+        again = drawn.fit(len(start), [start, *[rng] * FRESH_STARTS]).labels
     except InputError:  # rows of different clusters that the metric cannot tell apart
         return np.full(k, np.nan)
-    again = min(fits, key=lambda fit: fit.inertia_).labels_
-    once = np.unique(drawn, return_index=True)[1]
-    shared = agreement(labels[drawn[once]], again[once], k, len(present)).counts
+    shared = np.bincount(labels * k + again, minlength=k * k).reshape(k, k)
     sizes = shared.sum(axis=1, keepdims=True)
     best = (shared / np.maximum(sizes + shared.sum(axis=0) - shared, 1)).max(axis=1)
-    return np.where(sizes[:, 0] > 0, best, np.nan)
+    return np.where(last >= 0, best, np.nan)

@@ -1,5 +1,6 @@
 """Choosing k: sweep it, look for separate clusters, and failing that for stable segments."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,12 +19,189 @@ from nearfield.messages import InputError, Message
 from nearfield.metrics import Metric
 from nearfield.parallel import checkpoint
 
-# Which of a sweep's trials to recommend, and why, in words that agree with its scores.
-
-
 # The shares of the best silhouette that keep a larger and a smaller k in the running.
 NEAR_BEST, NEARER_BEST = 0.9, 0.95
 LARGEST_SEGMENT = 0.9  # of the rows
+NOTABLE_RISE, STRONG_RISE = 1.15, 1.5  # factors by which a silhouette rises from its lowest
+# It rises in noise too, but the gap does not. That must gain this much, and this share of the fall
+# in the logarithm of the scatter.
+LEAST_GAP_GAIN, GAP_SHARE = 0.025, 0.12
+SMALL_GROUP = 15  # rows: groups that average fewer are tight by chance
+STILL_RISING = 1.03  # the factor from one sixth of the ks to the last
+
+RESAMPLED_KS = 9  # the smallest above 1: few people can use more than ten segments
+MOST_LOPSIDED = 0.99  # of the rows in one cluster: the rest are then only outliers
+# Far rows can spoil one k after another. The search ends once it has cost this many operations
+# for each round, and has fitted this many ks.
+REFINING_WORK, FEWEST_REFINED = 3e8, 6
+
+_QUICK_SHARE = 0.9  # of a sweep's time, for showing progress
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A sweep's scores, one for each of `ks`, and once it is `done`, its recommendation.
+
+    A score is NaN where it is undefined, as at k = 1, or was not measured.
+    """
+
+    rows: int  # how many were used
+    sampled: bool
+    reason: Message
+    k: int | None = None  # the number of clear clusters, where there are any
+    done: bool = False
+    ks: tuple[int, ...] = ()
+    objective: tuple[float, ...] = ()
+    silhouette: tuple[float, ...] = ()
+    calinski_harabasz: tuple[float, ...] = ()
+    gap: tuple[float, ...] = ()
+    stability: tuple[float, ...] = ()  # the mean Jaccard overlap of the least steady group
+    stable_ks: tuple[int, ...] = ()  # those that give stable segments of a usable size
+    advised: int | None = None  # once done: `k`, or the best k for segments or small groups, or 1
+
+
+def suggest_k(
+    X: ArrayLike,
+    ks: Iterable[int],
+    random_state: int | None = None,
+    *,
+    metric: str = "euclidean",
+    p: float = 2,
+) -> Suggestion:
+    """Recommend a number of clusters.
+
+    Parameters
+    ----------
+    X : array of shape (n_samples, n_features)
+        The rows, already scaled.
+    ks : iterable of int
+        The numbers of clusters to try.
+    random_state : int, optional
+        A seed, which is also that of the fits that are scored.
+    metric : str, default="euclidean"
+        As in `KMeans`.
+    p : float, default=2
+        The power of the Minkowski metric.
+
+    Returns
+    -------
+    Suggestion
+        Its `advised` is the k to use. Its `k` is the same, or None with no clear clusters.
+    """
+    return deque(sweep(X, ks, random_state, metric=metric, p=p), maxlen=1).pop()
+
+
+def sweep(
+    X: ArrayLike,
+    ks: Iterable[int],
+    random_state: int | None = None,
+    *,
+    metric: str = "euclidean",
+    p: float = 2,
+) -> Iterator[Suggestion]:
+    """Yield the scores so far after each k, in rising order, and at last the recommendation.
+
+    A k above the number of distinct rows is passed over.
+    """
+    whole, wanted = as_matrix(X), _checked(ks)
+    algorithm = "medoids" if Metric.named(metric, p).p < 0 else "auto"
+    model = KMeans(1, algorithm=algorithm, metric=metric, p=p, random_state=random_state)
+    model.fit(np.ones_like(whole[:1]))  # refuses bad settings, so a later refusal is of k
+    drawn = np.random.default_rng(random_state).integers(2**31)
+    model.random_state = seed = int(random_state if isinstance(random_state, Integral) else drawn)
+    data = SweepData(whole, model, TrialRows.of(whole, model, wanted[-1], seed), seed)
+    rows = len(data.sample.X)
+    found = Suggestion(rows, rows < len(whole), Message("Trying each k…"))
+    resampled = [k for k in wanted if k > 1][:RESAMPLED_KS]
+    trials: list[FittedK] = []
+    for k in wanted:
+        checkpoint(_QUICK_SHARE * len(trials) / len(wanted))
+        if k > data.distinct_rows:
+            break
+        try:
+            trials.append(data.trial(k, trials[-1] if trials else None, is_tested=k in resampled))
+        except InputError:
+            break  # the metric tells fewer rows apart, for this k and every larger one
+        yield _with_scores(found, trials)
+    clusters = _clear_clusters(trials, data)
+    best, rise = clusters or _segments(trials, data), late_rise(trials)
+    if rise and rise.outweighs(best, is_clear=clusters is not None):
+        found = replace(found, advised=rise.peak.k, reason=reason_for_rise(rise))
+    elif clusters:
+        reason = reason_for_clusters(clusters, trials)
+        found = replace(found, k=clusters.k, advised=clusters.k, reason=reason)
+    elif best:
+        found = replace(found, advised=best.k, reason=reason_for_segments(best, trials))
+    else:
+        found = replace(found, advised=1, reason=reason_for_none(trials))
+    if rise and rise.is_at_limit:
+        limit = Message("The scores still rise at the largest k tried, so try larger ones too.")
+        found = replace(found, reason=Message.joined([found.reason, limit]))
+    elif found.k == wanted[-1]:
+        limit = Message("It is the largest k tried, so there may be more.")
+        found = replace(found, reason=Message.joined([found.reason, limit]))
+    stable_ks = tuple(trial.k for trial in stable_segments(trials))
+    yield replace(_with_scores(found, trials), stable_ks=stable_ks, done=True)
+
+
+def _checked(ks: Iterable[int]) -> list[int]:
+    given = list(ks) if isinstance(ks, Iterable) else []
+    if not given or not all(isinstance(k, Integral) and k >= 1 for k in given):
+        raise InputError("ks must list whole numbers of 1 or more, such as range(2, 11).")
+    return sorted({int(k) for k in given})
+
+
+def _with_scores(found: Suggestion, trials: list[FittedK]) -> Suggestion:
+    return replace(
+        found,
+        ks=tuple(trial.k for trial in trials),
+        objective=tuple(trial.objective for trial in trials),
+        silhouette=tuple(trial.silhouette for trial in trials),
+        calinski_harabasz=tuple(trial.calinski_harabasz for trial in trials),
+        gap=tuple(trial.gap for trial in trials),
+        stability=tuple(trial.stability for trial in trials),
+    )
+
+
+def _clear_clusters(trials: list[FittedK], data: SweepData) -> FittedK | None:
+    """Where the best k leaves nearly all rows in one group, look for separate groups within it."""
+    best = _climb(trials, data, MOST_LOPSIDED)
+    if best and best.largest_share > LARGEST_SEGMENT:
+        finer = _climb(trials, data, LARGEST_SEGMENT)
+        if finer and finer.separation == "separate":
+            return finer
+    return best if best and best.separation in ("separate", "touching") else None
+
+
+def _climb(trials: list[FittedK], data: SweepData, largest_share: float) -> FittedK | None:
+    """Climb until the best trial and those beside it are refined: refining all is far slower."""
+    while best := best_separated([it for it in trials if it.largest_share <= largest_share]):
+        if not data.has_far_rows and data.border_density(best) >= SEAMLESS:
+            return None
+        at = trials.index(best)
+        due = [i for i in (at, at - 1, at + 1) if 0 <= i < len(trials) and not trials[i].refined]
+        if not due or _is_spent(trials, data):
+            break
+        trials[due[0]] = data.refined(trials[due[0]])
+    if best is None or not best.refined:
+        return None
+    trials[at] = data.judged(best)
+    return trials[at]
+
+
+def _segments(trials: list[FittedK], data: SweepData) -> FittedK | None:
+    """Refine and test the favourite until one is still the favourite after that."""
+    while (best := best_segments(trials)) and not best.trust:
+        trials[trials.index(best)] = data.judged(best) if best.refined else data.refined(best)
+    return best
+
+
+def _is_spent(trials: list[FittedK], data: SweepData) -> bool:
+    works = [data.work(trial.k) for trial in trials if trial.whole_labels is not None]
+    return len(works) >= FEWEST_REFINED and sum(works) > REFINING_WORK
+
+
+# Which trial to recommend, and why, in words that agree with its scores.
 
 
 def best_separated(trials: Sequence[FittedK]) -> FittedK | None:
@@ -64,25 +242,68 @@ def _usable(trials: Sequence[FittedK]) -> list[FittedK]:
     return [trial for trial in tested if trial.largest_share <= LARGEST_SEGMENT]
 
 
-def reason_for_clusters(best: FittedK, trials: Sequence[FittedK], largest_k: int) -> Message:
+@dataclass(frozen=True)
+class LateRise:
+    """Many small groups show only once k nears their number, after the silhouette has sagged."""
+
+    low: FittedK
+    peak: FittedK
+    is_at_limit: bool
+
+    def outweighs(self, best: FittedK | None, *, is_clear: bool) -> bool:
+        """Whether the peak is better advice than `best`, which has clear clusters or segments."""
+        if best is None or (is_clear and best.k > 2):
+            return False
+        tells_little = not is_clear and (best.k == 2 or best.stability < STABLE)
+        return tells_little or self.peak.silhouette >= STRONG_RISE * self.low.silhouette
+
+
+def late_rise(trials: Sequence[FittedK]) -> LateRise | None:
+    """Return how the scores rise beyond the ks that are considered for segments, if they do."""
+    sound = [it for it in trials if it.has_groups and it.largest_share <= LARGEST_SEGMENT]
+    if len(sound) <= RESAMPLED_KS:
+        return None
+    low = min(sound[:-1], key=lambda trial: trial.silhouette)
+    peak = best_separated([it for it in sound[RESAMPLED_KS:] if it.k > low.k])
+    if peak is None or peak.silhouette < NOTABLE_RISE * abs(low.silhouette):
+        return None
+    sixth, scores = len(sound) // 6, [trial.silhouette for trial in sound]
+    if is_at_limit := sum(scores[-sixth:]) >= STILL_RISING * sum(scores[-2 * sixth : -sixth]):
+        peak = max(sound[-sixth:], key=lambda trial: trial.silhouette)
+    needed = max(LEAST_GAP_GAIN, GAP_SHARE * math.log(low.left / peak.left))
+    is_real = peak.gap - low.gap >= needed and peak.sizes.mean() >= SMALL_GROUP
+    return LateRise(low, peak, is_at_limit) if is_real else None
+
+
+def reason_for_rise(rise: LateRise) -> Message:
+    return Message(
+        "The rows seem to form many small groups: the silhouette rises from {least:.3f} at "
+        "k = {low} to {most:.3f} at k = {k}.",
+        least=rise.low.silhouette,
+        low=rise.low.k,
+        most=rise.peak.silhouette,
+        k=rise.peak.k,
+    )
+
+
+def reason_for_clusters(best: FittedK, trials: Sequence[FittedK]) -> Message:
     assert best.trust is not None
     top = max([best, *trials], key=lambda trial: trial.silhouette)  # NaN is never the larger
     scores = {"k": best.k, "score": best.silhouette, "top": top.k, "higher": top.silhouette}
     if top is best:
-        lead = Message(
+        opening = Message(
             "k = {k} separates the rows best: it has the highest silhouette, {score:.2f}.",
             k=best.k,
             score=best.silhouette,
         )
     else:
-        lead = Message(
+        opening = Message(
             "k = {k} has a silhouette of {score:.3f}. k = {top} reaches {higher:.3f}, but {flaw}",
             **scores,
             flaw=_flaw(top, best),
         )
     finer = _finer_segments(best, trials)
-    at_end = [Message("It is the largest k tried, so there may be more.")] * (best.k == largest_k)
-    return Message.joined([lead, *_far_rows(best), best.trust.verdict, *finer, *at_end])
+    return Message.joined([opening, *_far_rows(best), best.trust.verdict, *finer])
 
 
 def _finer_segments(best: FittedK, trials: Sequence[FittedK]) -> list[Message]:
@@ -106,19 +327,19 @@ def _flaw(rival: FittedK, best: FittedK) -> Message:
 def reason_for_segments(best: FittedK, trials: Sequence[FittedK]) -> Message:
     stable = stable_segments(trials)
     if not stable:
-        lead = Message(
+        opening = Message(
             "No clear clusters, and no k tested gives segments that all come back when the rows "
             "are resampled. k = {k} is the steadiest usable choice. Take it as a rough guide.",
             k=best.k,
         )
-        return Message.joined([lead, *_far_rows(best)])
-    lead = Message(
+        return Message.joined([opening, *_far_rows(best)])
+    opening = Message(
         "No clear clusters, but the rows can still be cut into segments. They are stable at "
         "k = {ks}.",
         ks=", ".join(str(trial.k) for trial in stable),
     )
     if len(stable) == 1:
-        return Message.joined([lead, *_far_rows(best)])
+        return Message.joined([opening, *_far_rows(best)])
     if best.silhouette >= max(trial.silhouette for trial in stable):
         choice = Message("Of these, k = {k} has the highest silhouette.", k=best.k)
     else:
@@ -126,7 +347,7 @@ def reason_for_segments(best: FittedK, trials: Sequence[FittedK]) -> Message:
             "Two segments tell little, and of the rest k = {k} has the highest silhouette.",
             k=best.k,
         )
-    return Message.joined([lead, choice, *_far_rows(best)])
+    return Message.joined([opening, choice, *_far_rows(best)])
 
 
 def reason_for_none(trials: Sequence[FittedK]) -> Message:
@@ -152,147 +373,3 @@ def _far_rows(trial: FittedK) -> list[Message]:
             share=share,
         )
     ]
-
-
-# Choosing k: sweep it, look for separate clusters, and failing that for stable segments.
-
-
-RESAMPLED_KS = 9  # the smallest above 1: few people can use more than ten segments
-MOST_LOPSIDED = 0.99  # of the rows in one cluster: the rest are then only outliers
-# Far rows can spoil one k after another. The search ends once it has cost this many operations
-# for each round, and has fitted this many ks.
-REFINING_WORK, FEWEST_REFINED = 3e8, 6
-
-_QUICK_SHARE = 0.6  # of a sweep's time, for showing progress
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    """A sweep's scores, one for each of `ks`, and once it is `done`, its recommendation.
-
-    A score is NaN where it is undefined, as at k = 1, or was not measured.
-    """
-
-    rows: int  # how many were used
-    sampled: bool
-    reason: Message
-    k: int | None = None  # the number of clear clusters, where there are any
-    done: bool = False
-    ks: tuple[int, ...] = ()
-    objective: tuple[float, ...] = ()
-    silhouette: tuple[float, ...] = ()
-    calinski_harabasz: tuple[float, ...] = ()
-    gap: tuple[float, ...] = ()
-    stability: tuple[float, ...] = ()  # the mean Jaccard overlap of the least steady group
-    stable_ks: tuple[int, ...] = ()  # those that give stable segments of a usable size
-    advised: int | None = None  # once done: `k`, or the best k for segments, or 1
-
-
-def suggest_k(
-    X: ArrayLike,
-    ks: Iterable[int],
-    random_state: int | None = None,
-    *,
-    metric: str = "euclidean",
-    p: float = 2,
-) -> Suggestion:
-    """Recommend one of `ks` as `.advised`. `.k` is the same, or None with no clear clusters."""
-    return deque(sweep(X, ks, random_state, metric=metric, p=p), maxlen=1).pop()
-
-
-def sweep(
-    X: ArrayLike,
-    ks: Iterable[int],
-    random_state: int | None = None,
-    *,
-    metric: str = "euclidean",
-    p: float = 2,
-) -> Iterator[Suggestion]:
-    """Yield the scores so far after each k, in rising order, and at last the recommendation.
-
-    A k above the number of distinct rows is passed over.
-    """
-    whole, wanted = as_matrix(X), _checked(ks)
-    algorithm = "medoids" if Metric.named(metric, p).p < 0 else "auto"
-    model = KMeans(1, algorithm=algorithm, metric=metric, p=p, random_state=random_state)
-    model.fit(np.ones_like(whole[:1]))  # refuses bad settings, so a later refusal is of k
-    drawn = np.random.default_rng(random_state).integers(2**31)
-    model.random_state = seed = int(random_state if isinstance(random_state, Integral) else drawn)
-    bench = SweepData(whole, model, TrialRows.of(whole, model, wanted[-1], seed), seed)
-    rows = len(bench.sample.X)
-    found = Suggestion(rows, rows < len(whole), Message("Trying each k…"))
-    resampled = [k for k in wanted if k > 1][:RESAMPLED_KS]
-    trials: list[FittedK] = []
-    for k in wanted:
-        checkpoint(_QUICK_SHARE * len(trials) / len(wanted))
-        try:
-            trials.append(bench.quick(k, trials[-1] if trials else None, resample=k in resampled))
-        except InputError:
-            break  # too few distinct rows, for this k and every larger one
-        yield _with_scores(found, trials)
-    if best := _clear_clusters(trials, bench):
-        reason = reason_for_clusters(best, trials, wanted[-1])
-        found = replace(found, k=best.k, advised=best.k, reason=reason)
-    elif best := _segments(trials, bench):
-        found = replace(found, advised=best.k, reason=reason_for_segments(best, trials))
-    else:
-        found = replace(found, advised=1, reason=reason_for_none(trials))
-    stable_ks = tuple(trial.k for trial in stable_segments(trials))
-    yield replace(_with_scores(found, trials), stable_ks=stable_ks, done=True)
-
-
-def _checked(ks: Iterable[int]) -> list[int]:
-    given = list(ks) if isinstance(ks, Iterable) else []
-    if not given or not all(isinstance(k, Integral) and k >= 1 for k in given):
-        raise InputError("ks must list whole numbers of 1 or more, such as range(2, 11).")
-    return sorted({int(k) for k in given})
-
-
-def _with_scores(found: Suggestion, trials: list[FittedK]) -> Suggestion:
-    return replace(
-        found,
-        ks=tuple(trial.k for trial in trials),
-        objective=tuple(trial.objective for trial in trials),
-        silhouette=tuple(trial.silhouette for trial in trials),
-        calinski_harabasz=tuple(trial.calinski_harabasz for trial in trials),
-        gap=tuple(trial.gap for trial in trials),
-        stability=tuple(trial.stability for trial in trials),
-    )
-
-
-def _clear_clusters(trials: list[FittedK], bench: SweepData) -> FittedK | None:
-    """Where the best k leaves nearly all rows in one group, look for separate groups within it."""
-    best = _climb(trials, bench, MOST_LOPSIDED)
-    if best and best.largest_share > LARGEST_SEGMENT:
-        finer = _climb(trials, bench, LARGEST_SEGMENT)
-        if finer and finer.separation == "separate":
-            return finer
-    return best if best and best.separation in ("separate", "touching") else None
-
-
-def _climb(trials: list[FittedK], bench: SweepData, largest_share: float) -> FittedK | None:
-    """Climb until the best trial and those beside it are refined: refining all is far slower."""
-    while best := best_separated([it for it in trials if it.largest_share <= largest_share]):
-        if not bench.has_far_rows and bench.border_density(best) >= SEAMLESS:
-            return None
-        at = trials.index(best)
-        due = [i for i in (at, at - 1, at + 1) if 0 <= i < len(trials) and not trials[i].refined]
-        if not due or _is_spent(trials, bench):
-            break
-        trials[due[0]] = bench.refined(trials[due[0]])
-    if best is None or not best.refined:
-        return None
-    trials[at] = bench.judged(best)
-    return trials[at]
-
-
-def _segments(trials: list[FittedK], bench: SweepData) -> FittedK | None:
-    """Refine and test the favourite until one is still the favourite after that."""
-    while (best := best_segments(trials)) and not best.trust:
-        trials[trials.index(best)] = bench.judged(best) if best.refined else bench.refined(best)
-    return best
-
-
-def _is_spent(trials: list[FittedK], bench: SweepData) -> bool:
-    works = [bench.work(trial.k) for trial in trials if trial.whole_labels is not None]
-    return len(works) >= FEWEST_REFINED and sum(works) > REFINING_WORK

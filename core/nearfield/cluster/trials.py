@@ -2,35 +2,41 @@
 
 import copy
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.evidence import (
     Boxes,
     Separation,
+    TrialFit,
     TrialRows,
     border_density,
     metric_of,
+    sample_size,
     scatter_left,
-    without_gaps,
 )
 from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.nearest import TiledRows, distance_cost, nearest_distances, quick_own_rdists
+from nearfield.cluster.nearest import (
+    TiledRows,
+    distance_cost,
+    nearest_distances,
+    own_rdists,
+    quick_own_rdists,
+)
 from nearfield.cluster.problem import objective
 from nearfield.cluster.profiles import profiles
-from nearfield.cluster.stability import Trust, overlaps, trust
-from nearfield.metrics import Metric
+from nearfield.cluster.stability import Trust, judge, overlaps
+from nearfield.metrics import EUCLIDEAN, Metric
 
 SMALLEST_GROUP = 3  # fewer rows are strays, or tight by chance
 FEW = 0.05  # of an even share: a smaller cluster is a few far rows, and no group
-TESTED_STARTS, QUICK_RESAMPLES = 4, 8  # at a k whose stability is tested
-DEAR_CELLS = 100_000  # in a sample whose resampling would be half of a sweep's work
-WHOLE_CELLS, WHOLE_WORK = 500_000, 3e7  # up to these, a fit of every row takes under a second
+WHOLE_CELLS, WHOLE_WORK = 2_000_000, 5e7  # up to these, a fit of every row takes a moment
 FAR = 2  # times as far from the middle as any row of the sample
-MOST_PAIRS, PAIR_WORK, FEWEST_SCORED = 9_000_000, 3e9, 64  # for the silhouette
+MOST_PAIRS, PAIR_WORK, FEWEST_SCORED = 2_000_000, 5e8, 64  # for the silhouette
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +56,9 @@ class FittedK:
     def k(self) -> int:
         return len(self.sizes)
 
-    @property
+    @cached_property
     def calinski_harabasz(self) -> float:
-        if (k := len(np.unique(self.labels))) == 1:
+        if (k := int(np.count_nonzero(np.bincount(self.labels)))) == 1:
             return math.nan
         return (1 - self.left) / self.left * (len(self.labels) - k) / (k - 1)
 
@@ -65,7 +71,7 @@ class FittedK:
     def largest_share(self) -> float:
         return float(self.sizes.max() / self.sizes.sum())
 
-    @property
+    @cached_property
     def has_groups(self) -> bool:
         """A far stray against all the rest has a superb silhouette, and would hide the groups."""
         several = self.sizes.mean() >= SMALLEST_GROUP and np.sum(self.sizes >= SMALLEST_GROUP) > 1
@@ -75,7 +81,7 @@ class FittedK:
     def separation(self) -> Separation | None:
         return self.trust.separation if self.trust else None
 
-    @property
+    @cached_property
     def stability(self) -> float:
         """The mean Jaccard overlap of the group that comes back worst."""
         if self.overlaps is None:
@@ -91,44 +97,42 @@ class SweepData:
     model: KMeans  # the fit that the advice leads to, but for its k
     sample: TrialRows
     seed: int
+    _test_samples: dict[tuple[int, int], TrialRows] = field(default_factory=dict)
 
     @property
     def metric(self) -> Metric:
         return metric_of(self.model)
 
-    def quick(self, k: int, before: FittedK | None, *, resample: bool) -> FittedK:
-        """Take the best of some plain runs: afresh, and one that grows the trial before."""
-        sample = self.sample
-        fits = [sample.fit(k, n_init=TESTED_STARTS if resample else 1)]
-        if before is not None and before.k == k - 1 and before.sizes.all():
-            fits.append(sample.fit(k, init=self._grown(before)))
-        trial = self._scored(min(fits, key=lambda fit: fit.inertia_))
-        found = self._rough_overlaps(trial) if resample else None
-        return replace(trial, gap=self._boxes.quick_gap(k, trial.left), overlaps=found)
+    def trial(self, k: int, before: FittedK | None, *, is_tested: bool) -> FittedK:
+        """Fit and score a k. One whose stability `is_tested` gets the fit that it leads to.
+
+        Any other takes the better of two short runs: afresh, and growing the trial before.
+        """
+        if is_tested and (self._is_small(k) or not self.has_far_rows):
+            trial = self._default_fit(k)
+        else:
+            starts: list[Floats | np.random.Generator] = [np.random.default_rng([self.seed, k])]
+            if before is not None and before.k == k - 1 and before.sizes.all():
+                starts.append(self._grown(before))
+            trial = self._scored(self.sample.fit(k, starts))
+        trial = replace(trial, gap=self._boxes.quick_gap(k, trial.left))
+        return self._tested(trial) if is_tested else trial
 
     def refined(self, quick: FittedK) -> FittedK:
-        """Replace a quick trial by the fit that its k leads to.
-
-        That is made on the sample only where the table is large and the sample does it justice.
-        """
-        is_small = self.work(quick.k) <= WHOLE_WORK and self.whole.size <= WHOLE_CELLS
-        if is_small or self.has_far_rows:
-            fit = copy.copy(self.model).set_params(n_clusters=quick.k).fit(self.whole)
-            trial = self._scored(fit, of_whole=True)
-        else:
-            trial = self._scored(self.sample.fit(quick.k, refine=True, tol=0))
-        found = None if quick.overlaps is None else self._rough_overlaps(trial)
-        gap = quick.gap + math.log(quick.left / trial.left)
-        return replace(trial, gap=gap, overlaps=found, refined=True)
+        """Replace a quick trial by the fit that its k leads to."""
+        trial = self._default_fit(quick.k)
+        trial = replace(trial, gap=quick.gap + math.log(quick.left / trial.left))
+        return trial if quick.overlaps is None else self._tested(trial)
 
     def judged(self, trial: FittedK) -> FittedK:
-        """Give a refined trial the very test that a summary of its fit makes."""
-        model = copy.copy(self.model).set_params(n_clusters=trial.k)
-        if trial.whole_labels is None:
-            found = trust(self._rows, model, trial.labels, self.seed)
-        else:
-            found = trust(self.whole, model, trial.whole_labels, self.seed)
-        return replace(trial, trust=found, overlaps=found.overlaps)
+        """Give a refined trial the verdict that a summary of its fit gives."""
+        sample, labels = self._test_sample(trial)
+        means = (
+            overlaps(sample, labels, trial.k, self.seed)
+            if trial.overlaps is None
+            else trial.overlaps
+        )
+        return replace(trial, trust=judge(sample, labels, means, self.seed), overlaps=means)
 
     def border_density(self, trial: FittedK) -> float:
         return border_density(self._embedded, trial.labels)
@@ -151,6 +155,14 @@ class SweepData:
         return self.whole[self.sample.chosen]
 
     @cached_property
+    def _points(self) -> Floats:
+        return self.metric.embed(self._rows)
+
+    @cached_property
+    def distinct_rows(self) -> int:
+        return len({row.tobytes() for row in self._rows + 0.0})
+
+    @cached_property
     def _embedded(self) -> Floats:
         return self.sample.metric.embed(self.sample.X)
 
@@ -160,56 +172,76 @@ class SweepData:
 
     @cached_property
     def _distances(self) -> tuple[Rows, Floats]:
-        """Measure some rows against all of the sample, once for every k's silhouette."""
+        """Measure all of the sample against some rows, once for every k's silhouette."""
         rows = self._rows
         affordable = int(PAIR_WORK / (len(rows) * distance_cost(self.metric, rows.shape[1])))
         count = min(len(rows), MOST_PAIRS // len(rows), max(affordable, FEWEST_SCORED))
         scored = np.random.default_rng(self.seed).choice(len(rows), count, replace=False)
-        metric, points = self.metric, self.metric.embed(rows)
+        metric, points = self.metric, self._points
         if len(metric.directionless(points)):  # the vector kernels do not take such rows
-            distances = metric.pairwise(rows[scored], rows)
+            distances = metric.pairwise(rows, rows[scored])
         else:
-            rdists = TiledRows(metric, points).rdists(points[scored], None)
+            rdists = TiledRows(metric, points[scored]).rdists(points, None)
             distances = metric.distances(np.ascontiguousarray(rdists))
-        distances[np.arange(count), scored] = 0
+        distances[scored, np.arange(count)] = 0
         return scored, distances
 
-    def _rough_overlaps(self, trial: FittedK) -> Floats:
-        count = QUICK_RESAMPLES // 2 if self.sample.X.size > DEAR_CELLS else QUICK_RESAMPLES
-        return overlaps(self.sample, trial.labels, trial.k, self.seed, count)
+    def _is_small(self, k: int) -> bool:
+        return self.work(k) <= WHOLE_WORK and self.whole.size <= WHOLE_CELLS
+
+    def _default_fit(self, k: int) -> FittedK:
+        """Fit the sample only where the table is large and the sample does it justice."""
+        is_whole = self._is_small(k) or self.has_far_rows
+        model = copy.copy(self.model if is_whole else self.sample.model).set_params(n_clusters=k)
+        fit = TrialFit.of(model.fit(self.whole if is_whole else self.sample.X))
+        return replace(self._scored(fit, of_whole=is_whole), refined=True)
+
+    def _test_sample(self, trial: FittedK) -> tuple[TrialRows, Labels]:
+        """Return the rows that `stability.trust` would draw for this fit, and their labels."""
+        X, labels = self._rows, trial.labels
+        if trial.whole_labels is not None:
+            X, labels = self.whole, trial.whole_labels
+        if (key := (len(X), sample_size(X, self.model, trial.k))) not in self._test_samples:
+            self._test_samples[key] = TrialRows.of(X, self.model, trial.k, self.seed)
+        return self._test_samples[key], labels[self._test_samples[key].chosen]
+
+    def _tested(self, trial: FittedK) -> FittedK:
+        return replace(trial, overlaps=overlaps(*self._test_sample(trial), trial.k, self.seed))
 
     def _grown(self, trial: FittedK) -> Floats:
         """Add a centre at the farthest row of the most scattered cluster."""
         X, labels = self.sample.X, trial.labels
-        gaps = self._embedded - profiles(self._embedded, labels, trial.k).means[labels]
-        squares = (gaps * gaps).sum(axis=1)
+        means = profiles(X, labels, trial.k).means
+        means = np.where(np.isnan(means), X[0], means)  # a cluster that the sample misses
+        squares = own_rdists(EUCLIDEAN, self._embedded, self.sample.metric.embed(means), labels, 1)
         widest = labels == np.bincount(labels, squares).argmax()
-        return np.vstack([profiles(X, labels, trial.k).means, X[(squares * widest).argmax()]])
+        return np.vstack([means, X[(squares * widest).argmax()]])
 
-    def _scored(self, fit: KMeans, *, of_whole: bool = False) -> FittedK:
-        k, labels = fit.n_clusters, fit.labels_[self.sample.chosen] if of_whole else fit.labels_
-        metric, centres = self.metric, fit.cluster_centers_
+    def _scored(self, fit: TrialFit, *, of_whole: bool = False) -> FittedK:
+        k, labels = len(fit.centres), fit.labels[self.sample.chosen] if of_whole else fit.labels
+        metric = self.metric
         if self.sample.is_narrowed and not of_whole:
-            centres = np.nan_to_num(profiles(metric.embed(self._rows), labels, k).means)
-        rdists = quick_own_rdists(
-            metric, metric.embed(self._rows), metric.embed(centres), labels, None
-        )
+            centres = metric.project(np.nan_to_num(profiles(self._points, labels, k).means))
+        else:
+            centres = metric.embed(fit.centres)
+        rdists = quick_own_rdists(metric, self._points, centres, labels, 1)
         return FittedK(
             labels,
-            np.bincount(fit.labels_, minlength=k),
+            np.bincount(fit.labels, minlength=k),
             objective(metric, rdists, self.model.algorithm == "medoids"),
             scatter_left(self._embedded, labels, k),
-            self._silhouette(without_gaps(labels)) if np.ptp(labels) else math.nan,
-            whole_labels=fit.labels_ if of_whole else None,
+            self._silhouette(labels, k) if np.ptp(labels) else math.nan,
+            whole_labels=fit.labels if of_whole else None,
         )
 
-    def _silhouette(self, labels: Labels) -> float:
-        (scored, distances), sizes = self._distances, np.bincount(labels)
-        sums = distances @ (labels[:, None] == np.arange(len(sizes))).astype(float)
-        own, others = (np.arange(len(scored)), labels[scored]), sizes[labels[scored]] - 1
-        within, between = sums[own] / others.clip(1), sums / sizes
-        between[own] = np.inf
-        nearest = between.min(axis=1)
+    def _silhouette(self, labels: Labels, k: int) -> float:
+        (scored, distances), sizes = self._distances, np.bincount(labels, minlength=k)
+        sums = np.zeros((k, len(scored)))
+        kernels.kmeans.silhouette.sum_by_label(distances, labels, sums)
+        own, others = (labels[scored], np.arange(len(scored))), sizes[labels[scored]] - 1
+        within, between = sums[own] / others.clip(1), sums / sizes.clip(1)[:, None]
+        between[own] = between[sizes == 0] = np.inf
+        nearest = between.min(axis=0)
         larger = np.maximum(within, nearest)
         counts = (others > 0) & (larger > 0)  # any other row scores 0
         return float(((nearest - within)[counts] / larger[counts]).sum() / len(scored))

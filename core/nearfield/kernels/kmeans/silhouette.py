@@ -70,3 +70,12 @@ def mean_distances(
                     within[first + i] = total / (stop - start - 1)
                 else:
                     between[first + i] = min(between[first + i], total / (stop - start))
+
+
+@kernel
+def sum_by_label(distances: Floats, labels: Labels, out: Floats) -> None:
+    """Add each row of stored `distances` to `out[label]`, where many labellings share them."""
+    for i in range(len(labels)):
+        row, sums = distances[i], out[labels[i]]
+        for j in range(len(row)):
+            sums[j] += row[j]
