@@ -1,4 +1,5 @@
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,6 +8,9 @@ from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 pytest_plugins = ["tests.kernel_calls"]
+# On macOS, faiss, pykdtree and scikit-learn each bring an OpenMP runtime, and two in one process
+# can crash it. Only the benchmarks import the first two.
+collect_ignore = ["benchmarks"] if sys.platform == "darwin" else []
 
 # Seeded and quick. No deadline, because a first call compiles.
 settings.register_profile(

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,6 +18,7 @@ import precompile
 HERE = Path(__file__).resolve().parent
 BUILD, DIST = HERE.parents[1] / "build", HERE.parents[1] / "dist"
 LARGEST_ON_LINUX = 600e6  # bytes, unpacked
+HDIUTIL_ATTEMPTS = 5  # on GitHub's runners it sometimes fails with "Resource busy"
 
 
 def freeze() -> Path:
@@ -55,8 +57,11 @@ def disk_image(app: Path) -> Path:
         subprocess.check_call(["ditto", app, Path(folder, app.name)])
         Path(folder, "Applications").symlink_to("/Applications")
         options = ["-volname", "Nearfield", "-srcfolder", folder, "-format", "UDZO", "-ov"]
-        subprocess.check_call(["hdiutil", "create", *options, path])
-    return path
+        for attempt in range(HDIUTIL_ATTEMPTS):
+            time.sleep(5 * attempt)
+            if subprocess.call(["hdiutil", "create", *options, path]) == 0:
+                return path
+    sys.exit("hdiutil could not make the disk image.")
 
 
 def pack(app: Path) -> Path:

@@ -13,35 +13,37 @@ from sklearn import cluster, metrics
 
 from nearfield import KMeans, silhouette_score
 from tests.benchmarks import data
+from tests.benchmarks.measuring import intelex
 from tests.benchmarks.workload import Contest, Peer
 
 ROUNDS, FEWER_ROUNDS = 50, 20
 GROWTH_ROUNDS = 20  # few enough that no size settles sooner
 
 
-def rounds(X, k):
+def rounds(X, k, count=ROUNDS):
     """Lloyd's rounds from the same rows on every side, with the final labels."""
     start, narrow = _random_rows(X, k), X.astype(np.float32)
 
-    def scikit_learn(rows):
-        model = cluster.KMeans(k, init=start.astype(rows.dtype), n_init=1, max_iter=ROUNDS, tol=0)
+    def scikit_learn(rows, kind=cluster.KMeans):
+        model = kind(k, init=start.astype(rows.dtype), n_init=1, max_iter=count, tol=0)
         return model.fit(rows).labels_
 
     def by_faiss():
         every_row = {"min_points_per_centroid": 1, "max_points_per_centroid": len(X)}
-        model = faiss.Kmeans(X.shape[1], k, niter=ROUNDS, **every_row)
+        model = faiss.Kmeans(X.shape[1], k, niter=count, **every_row)
         model.train(narrow, init_centroids=start.astype(np.float32))
         return model.assign(narrow)[1]
 
     nearly_as_good = _nearly_as_good(X)
-    return Contest(
-        lambda: KMeans(k, init=start, max_iter=ROUNDS, refine=False).fit(X).labels_,
-        [
-            Peer("scikit-learn", lambda: scikit_learn(X), np.array_equal),
-            Peer("scikit-learn float32", lambda: scikit_learn(narrow), nearly_as_good),
-            Peer("faiss", by_faiss, nearly_as_good),
-        ],
-    )
+    peers = [
+        Peer("scikit-learn", lambda: scikit_learn(X), np.array_equal),
+        Peer("scikit-learn float32", lambda: scikit_learn(narrow), nearly_as_good),
+        Peer("faiss", by_faiss, nearly_as_good),
+    ]
+    if kind := intelex("cluster", "KMeans"):
+        peers.append(Peer("intelex float32", lambda: scikit_learn(narrow, kind), nearly_as_good))
+    model = KMeans(k, init=start, max_iter=count, refine=False)
+    return Contest(lambda: model.fit(X).labels_, peers)
 
 
 def wide_rounds(X, k):
@@ -124,7 +126,7 @@ def default_fit(X, k, restarts=1, note=""):
             Peer(
                 f"scikit-learn n_init={restarts}",
                 lambda: peer.fit(X).labels_,
-                lambda ours, theirs: _objective(X, ours) <= 1.001 * _objective(X, theirs),
+                lambda ours, theirs: sum_of_squares(X, ours) <= 1.001 * sum_of_squares(X, theirs),
             )
         ],
         _memory_bound(X),
@@ -174,10 +176,10 @@ def _random_rows(X, k):
 
 def _nearly_as_good(X, share=0.01):
     """A run in float32 drifts away from the exact one, so only the objective is compared."""
-    return lambda ours, theirs: abs(_objective(X, ours) / _objective(X, theirs) - 1) < share
+    return lambda ours, theirs: abs(sum_of_squares(X, ours) / sum_of_squares(X, theirs) - 1) < share
 
 
-def _objective(X, labels):
+def sum_of_squares(X, labels):
     sizes = np.maximum(np.bincount(labels), 1)
     return sum(((x - (np.bincount(labels, x) / sizes)[labels]) ** 2).sum() for x in X.T)
 

@@ -40,6 +40,17 @@ ROWS = {
         reach=3,
         aim=6,
     ),
+    **{
+        f"kmeans-normal-{columns}": Workload(
+            f"k-means, {rows:,} × {columns} without groups, k = {k}, 20 rounds",
+            lambda n, rows=rows, columns=columns, k=k: clustering.rounds(
+                normal(n(rows), columns), k, 20
+            ),
+            reach=2,
+            aim=4,
+        )
+        for rows, columns, k in ((300_000, 30, 8), (50_000, 200, 10))
+    },
     "embeddings-384": Workload(
         "k-means, embeddings, 100,000 × 384, k = 256",
         lambda n: clustering.wide_rounds(*_embeddings(n(100_000), 384, 256)),

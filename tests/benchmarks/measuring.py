@@ -1,5 +1,6 @@
-"""Time and peak memory of a call."""
+"""Time and peak memory of a call, and the peer that only some machines have."""
 
+import importlib
 import re
 import time
 import tracemalloc
@@ -10,15 +11,23 @@ LEAST_SECONDS = 0.25  # a few runs of a millisecond or two would time only a pro
 SETTLE_SECONDS = 0.3  # OpenMP and BLAS threads spin on after their work, and slow the next side
 
 
-def _wants_more(times):
-    return sum(times) < (ENOUGH_SECONDS if len(times) < RUNS else LEAST_SECONDS)
+def intelex(module, name):
+    """Return a class of scikit-learn-intelex, or None where that is not installed."""
+    try:
+        return getattr(importlib.import_module(f"sklearnex.{module}"), name)
+    except ImportError:
+        return None
 
 
-def best_time(call, toy):
+def _wants_more(times, enough):
+    return sum(times) < (enough if len(times) < RUNS else LEAST_SECONDS)
+
+
+def best_time(call, toy, enough=ENOUGH_SECONDS):
     """Return the least wall time of several runs, and the answer."""
     time.sleep(0 if toy else SETTLE_SECONDS)
     times = []
-    while not times or (not toy and _wants_more(times)):
+    while not times or (not toy and _wants_more(times, enough)):
         start = time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - start)

@@ -9,6 +9,7 @@ from sklearn import datasets, model_selection, neighbors
 from nearfield import KNeighborsClassifier, cross_validate_k, decision_regions
 from nearfield.neighbors.folds import folds
 from tests.benchmarks import data
+from tests.benchmarks.measuring import intelex
 from tests.benchmarks.workload import Contest, Peer
 
 NEIGHBOURS = 10
@@ -63,6 +64,13 @@ def flat_search(X, queries):
         Peer("faiss flat", by_faiss, same_squares),
         Peer("scikit-learn", lambda: model.fit(X).kneighbors(queries), _same_distances),
     ]
+    if kind := intelex("neighbors", "NearestNeighbors"):
+
+        def by_intelex():
+            found = kind(n_neighbors=NEIGHBOURS, algorithm="brute").fit(narrow)
+            return [found.kneighbors(narrow_queries)[0] ** 2]
+
+        peers.append(Peer("intelex float32", by_intelex, same_squares))
     return Contest(_search(X, queries, 2), peers)
 
 

@@ -30,7 +30,7 @@ class Contest:
 @dataclass(frozen=True)
 class Outcome:
     cells: list[str]
-    is_right: bool
+    is_right: bool | None  # None where nothing could be run
 
 
 @dataclass(frozen=True)
