@@ -9,13 +9,21 @@ from fnmatch import fnmatch
 for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(variable, None)
 
-from tests.benchmarks import computation, growth, labelling, modern_tables, real_tables, window  # noqa: E402
+from tests.benchmarks import (
+    computation,
+    growth,
+    labelling,
+    modern_tables,
+    real_speed,
+    real_tables,
+    window,
+)
 from tests.benchmarks.report import hardware, markdown_row  # noqa: E402
 
 # A part has a TITLE, the COLUMNS of its table, and ROWS by name. A row has a `title`, and its
 # `run(toy)` returns an outcome with the table's `cells` and whether the answer `is_right`,
 # which is None where nothing was checked.
-PARTS = [computation, modern_tables, real_tables, labelling, window, growth]
+PARTS = [computation, modern_tables, real_speed, real_tables, labelling, window, growth]
 
 
 def main():

@@ -25,6 +25,7 @@ from nearfield.scene.changes import with_setting
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.opening import table_scene
 from nearfield.summary.run import final_summary
+from nearfield_desktop.commands.figures import write_without_a_window
 from tests.benchmarks.data import mixed_table, normal
 from tests.benchmarks.report import duration, ratio
 from tests.benchmarks.workload import Outcome
@@ -165,7 +166,7 @@ def opening(rows, folder):
 def finished_export(rows, folder):
     made = scene(rows, folder)
     result = final_result(made.dataset, made.panes[0])
-    return Export(made, lambda: result)
+    return Export(made, lambda: result, draw=write_without_a_window)
 
 
 def exported_clusters(path):

@@ -15,6 +15,7 @@ from tests.benchmarks import (
     growth,
     labelling,
     modern_tables,
+    real_speed,
     real_tables,
     window,
 )
@@ -55,8 +56,18 @@ def test_a_few_answers_label_a_real_table(reference_data, name):
 
 
 @pytest.mark.parametrize("name", growth.ROWS)
-def test_a_jobs_growth_can_be_measured(qapp, name):
-    assert len(growth.ROWS[name].run(toy=True).cells) == len(growth.COLUMNS)
+def test_a_job_is_right_as_it_grows(qapp, name):
+    outcome = growth.ROWS[name].run(toy=True)
+    assert outcome.is_right and len(outcome.cells) == len(growth.COLUMNS)
+
+
+@pytest.mark.parametrize("name", real_speed.ROWS)
+def test_k_means_on_a_real_table_agrees_with_the_peer(reference_data, name):
+    with threadpool_limits(1):
+        outcome = real_speed.ROWS[name].run(toy=True)
+    if outcome.is_right is None:
+        pytest.skip(outcome.cells[-1])
+    assert outcome.is_right and len(outcome.cells) == len(real_speed.COLUMNS), outcome.cells
 
 
 def test_a_wrong_answer_and_too_much_memory_are_reported():
