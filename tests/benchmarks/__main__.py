@@ -9,7 +9,7 @@ from fnmatch import fnmatch
 for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(variable, None)
 
-from tests.benchmarks import (
+from tests.benchmarks import (  # noqa: E402
     computation,
     growth,
     labelling,
