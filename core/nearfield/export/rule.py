@@ -32,6 +32,7 @@ from nearfield.scene.shaping import coverage
 
 _UNSEEN, _MISSING = -1, -2  # in place of a level's number
 _TRUTHS = ("true", "false", "1", "0", "yes", "no", "y", "n")  # a database rewrites these
+_MOST_SIGNS = 8  # characters such as $ and %, each of which takes a step to remove
 _SAMPLE = 2_000  # cells that show how a column's numbers are written
 _USE = {
     ".sql": Message("Run this in SQLite or DuckDB, on a table called data."),
@@ -119,8 +120,10 @@ def _read(place: int, column: Column, treatment: Treatment) -> tuple[Formula, st
     signs = "".join(sorted({*re.sub(rf"[-+0-9eE.{column.decimal}]", "", "".join(texts))}))
     bare = [text.translate(dict.fromkeys(map(ord, signs))).replace(",", ".") for text in texts]
     said = []
-    if len(signs) > 8 or not all(map(_stands_for, bare, column.numbers[rows])):
-        signs, example = "", f"{texts[0]} = {column.numbers[rows[0]]:.12g}"
+    pairs = zip(texts, bare, column.numbers[rows].tolist(), strict=True)
+    unread = [f"{text} = {x:.12g}" for text, digits, x in pairs if not _stands_for(digits, x)]
+    if unread or len(signs) > _MOST_SIGNS:
+        signs, example = "", unread[0] if unread else f"{texts[0]} = {bare[0]}"
         said = [Message("“{name}” must hold plain numbers: {example}.", name=name, example=example)]
     text = cell.call("text").without(signs)
     text = text.call("replace", ",", ".") if column.decimal == "," else text

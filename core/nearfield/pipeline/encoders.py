@@ -57,11 +57,6 @@ class Treatment:
         return ENCODERS[self.kind]
 
     @property
-    def is_numeric(self) -> bool:
-        """Whether its one model column is the column's own number."""
-        return self.kind in ("number", "log", "degrees")
-
-    @property
     def has_gaps(self) -> bool:
         """Whether a missing value is a gap to fill, and not a value like any other."""
         return self.encoder.has_gaps and BLANK not in self.levels

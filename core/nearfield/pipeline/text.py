@@ -105,6 +105,7 @@ def _count_ngrams(texts: Sequence[str]) -> _Sparse:
     padded = [f" {_PUNCTUATION.sub(' ', _folded(text))}   " for text in texts]
     codes = np.frombuffer("".join(padded).encode("utf-32-le", "replace"), np.uint32)
     row_of = np.repeat(np.arange(len(texts)), [len(text) for text in padded])
+    # Chinese and Japanese, which have no spaces.
     is_ideograph = ((codes >= 0x3040) & (codes <= 0x30FF)) | ((codes >= 0x3400) & (codes <= 0x9FFF))
     letters, is_letter = np.where(is_ideograph, 32, codes), (codes != 32) & ~is_ideograph
     runs = [
