@@ -74,6 +74,7 @@ def test_a_few_keys_label_a_table_and_the_table_and_the_saved_scene_agree(user, 
     (listed,) = (field.column for field in fields if field.column.name == "final_label")
     save_scene(user.workspace.scene, scene := tmp_path / "pets.nearfield")
     assert main([str(scene), "--export", str(tmp_path / "out.csv")]) == 0
+    assert main([str(scene), "-k", "3", "--export", str(tmp_path / "k.csv")]) != 0
     *_, written, _, source = read_table(tmp_path / "out.csv").columns
     for column in (listed, written):
         assert [column.text_at(row) for row in range(150)] == KINDS.tolist()

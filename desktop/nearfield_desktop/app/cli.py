@@ -178,6 +178,8 @@ def _with_options(options: argparse.Namespace, scene: Scene) -> Scene:
         pane = as_is(pane, scene.dataset)
     if options.shapes:
         pane = with_setting(pane, "features.shapes", True)
+    if options.k is not None and pane.mode == "label":
+        raise InputError("Labelling has no k to choose.")
     if options.k is not None:
         # A picture with fewer colours than were asked for keeps them all.
         k = min(options.k, len(scene.dataset)) if scene.dataset.photo else options.k

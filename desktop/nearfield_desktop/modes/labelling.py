@@ -26,6 +26,7 @@ from nearfield_desktop.widgets.controls import DropDown
 from nearfield_desktop.widgets.layout import column, form, label, link, panel, row
 
 PREDICTED_STRENGTH = 130
+MOST_MAPPED = 50_000  # rows; making a larger map would hold up the questions
 CHECKS = 30  # at a time: if all are right, at least 88% of the labels are
 ASKING: dict[Asking, Message] = {
     "useful": Message("Most useful rows"),
@@ -65,7 +66,8 @@ def follow_view(workspace: Workspace) -> None:
         pane, dataset = workspace.pane, workspace.scene.dataset
         view = workspace.display.view
         if view == "label" and pane.mode == "knn":
-            pane = with_setting(with_setting(pane, "mode", "label"), "view.map", True)
+            is_mapped = pane.view.map or len(dataset) <= MOST_MAPPED
+            pane = with_setting(with_setting(pane, "mode", "label"), "view.map", is_mapped)
             scene = workspace.scene.with_pane(workspace.active, pane)
             workspace.apply(Message("Start labelling"), scene, None)
         elif (
