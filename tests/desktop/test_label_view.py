@@ -153,3 +153,13 @@ def test_keys_are_distinct_and_leave_skip_and_new_alone(classes):
     keys = class_keys(classes)
     assert len({*keys.values()}) == min(len(classes), 34) and not {"s", "n"} & {*keys}
     assert all(classes[keys[name]] == name for name in classes if name.isdecimal())
+
+
+def test_an_answer_and_a_skip_reach_the_autosave(user, tmp_path, state_folder):
+    answer(user, open_pets(user, tmp_path))
+    press(user, "s")
+    user.window.autosave.write_now()
+    user.until(lambda: user.window.autosave.idle)
+    (draft,) = map(load_scene, state_folder.glob("autosave/**/*.nearfield"))
+    assert (draft.dataset.codes == user.dataset.codes).all() and len(draft.dataset.classes) == 1
+    assert draft.panes[0].mode == "label" and len(draft.panes[0].label.answers) == 2
