@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,6 +15,7 @@ from nearfield import InputError, read_table
 from nearfield.data.matching import compared, match_columns
 from nearfield.data.reading import read_text
 from nearfield.data.table import Column, Table
+from nearfield.data.typed_values import as_stored
 from nearfield.scene.table_storage import pack_table, unpack_table
 from tests.core.data.tables import cells
 
@@ -155,6 +157,27 @@ def test_storing_loses_nothing(rows):
         [Column.of_numbers("c", numbers), Column.of_classes("d", texts, every)]
     )
     assert_same(unpack_table(*stored(table)), table)
+
+
+@pytest.mark.parametrize("is_format_2", [False, True])
+@pytest.mark.parametrize(
+    "series",
+    [
+        pl.Series([0, 1]).cast(pl.Datetime("ms", "Europe/Paris")),
+        pl.Series([0, 1]).cast(pl.Duration("ns")),
+        pl.Series(["1.25", "2.50"]).cast(pl.Decimal(8, 2)),
+        pl.Series(["b", "a"], dtype=pl.Enum(["b", "a", "c"])),
+        pl.Series([["a"], None]),
+        pl.Series([{"a": 1, "b": "x"}] * 2),
+    ],
+    ids=lambda series: str(series.dtype),
+)
+def test_a_columns_type_outlives_a_scene(series, is_format_2, tmp_path):
+    series.to_frame("a").write_parquet(tmp_path / "a.parquet")
+    description, data = stored(read_table(tmp_path / "a.parquet"))
+    if is_format_2:
+        description["columns"][0]["declared"]["storage"] = repr(series.dtype)
+    assert as_stored(unpack_table(description, data).columns[0]).equals(series, check_dtypes=True)
 
 
 def test_a_stored_source_keeps_its_dialect_but_not_its_folder(tmp_path):

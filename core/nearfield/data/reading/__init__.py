@@ -107,16 +107,26 @@ def read_table(
 ) -> Table:
     """Read a file as a table. Each keyword overrides a guess, and `table.source` tells the rest.
 
-    encoding: any name that Python knows.
-    separator: one character; " " stands for any run of spaces and tabs.
-    decimal: "." or ",".
-    header: whether a row names the columns.
-    skip_lines: how many lines or rows lie above the table.
-    sheet: a workbook's sheet or an archive's array, by name or by number from 0, or the name of
-        a zip file's member.
-    all_rows: whether to keep rows that look like units or totals.
-    stack: whether to add the rows of the other sheets that have the same header.
-    roles: a role for every column, or a mapping from some columns' names to theirs.
+    Parameters
+    ----------
+    encoding
+        Any name that Python knows.
+    separator
+        One character; " " stands for any run of spaces and tabs.
+    decimal
+        "." or ",".
+    header
+        Whether a row names the columns.
+    skip_lines
+        How many lines or rows lie above the table.
+    sheet
+        A sheet or an array, by name or by number from 0, or the name of a zip file's member.
+    all_rows
+        Whether to keep rows that look like units or totals.
+    stack
+        Whether to add the rows of the other sheets that have the same header.
+    roles
+        A role for every column, or a mapping from some columns' names to theirs.
     """
     choices = _checked(
         Choices(encoding, separator, decimal, header, skip_lines, sheet, all_rows, stack)
