@@ -2,10 +2,12 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtWidgets import QCheckBox
 
+from nearfield.analysis.supervised import score_lines
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import edit, export, view
 from tests.core.analysis.test_tuned_analysis import MODES, mixed
@@ -40,7 +42,26 @@ def test_the_folds_are_under_more(user, tmp_path):
     open_in(user, tmp_path, "knn", mixed("knn", 320))
     user.click("More: search, folds")
     user.choose("Scored on", "Leave one out")
-    assert "Use 5 or 10 folds" in str(user.workspace.result.score)
+    result = user.workspace.result
+    assert len(result.score.by_fold) == 10 and "only 10" in " ".join(map(str, score_lines(result)))
+
+
+def test_the_timeline_plays_the_rows_drawing_apart(user, tmp_path):
+    def overlap():
+        xy, is_yes = user.frame.snapshot.projection.xy, result.space.codes == 0
+        gap = np.linalg.norm(xy[is_yes].mean(axis=0) - xy[~is_yes].mean(axis=0))
+        return (xy[is_yes].std(axis=0) + xy[~is_yes].std(axis=0)).max() / gap
+
+    open_in(user, tmp_path, "knn", mixed("knn"))
+    user.control("Watch it learn").click()
+    user.wait()
+    result, playback, seen = user.workspace.result, user.workspace.playback, []
+    for position in (0, playback.track.last):
+        playback.seek(position)
+        user.wait()
+        seen.append(overlap())
+    assert seen[1] < seen[0] / 1.5
+    assert f"Held-out accuracy: {result.score.value:.1%}" in str(user.frame.picture.caption)
 
 
 def test_the_target_is_one_choice_away(user, tmp_path):

@@ -22,6 +22,8 @@ from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Predictor, Remembered, Score, Supervised, score_or_reason
 from nearfield.analysis.views.probe import Probe, probe
+from nearfield.analysis.views.projection import Projection
+from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data.column import Column
 from nearfield.data.matching import read_like
@@ -76,6 +78,7 @@ class KnnResult(Supervised):
     pinned: Probe | None = None
     trace: SearchTrace | None = None  # of the search for the pin
     score: Accuracy | Message | None = None
+    replay: Replay | None = None  # if the learning is to be shown; it comes after the score
 
     @property
     def has_rare_class(self) -> bool:
@@ -107,6 +110,9 @@ class KnnResult(Supervised):
 
     def target_notes(self) -> list[Message]:
         return [*filter(None, [self.rare_class_found])]
+
+    def at(self, position: float, projection: Projection) -> Projection:
+        return self.replay.moved(self.space, projection, position) if self.replay else projection
 
     def probabilities(self) -> Floats:
         """Return each row's probability of each of the model's classes, as it was predicted."""
@@ -204,6 +210,9 @@ def run_knn(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Resul
     yield (result := replace(result, finished=not quick))
     if is_scored and result.score is None:
         yield (result := replace(result, score=memo.call(score_or_reason, *scoring)))
+    is_watched = pane.knn.show_learning and not pane.knn.show_search and result.space.embedding
+    if is_watched and (not quick or memo.holds(Replay.of, split, result.model)):
+        yield (result := replace(result, replay=memo.call(Replay.of, split, result.model)))
     yield from result.examined(memo)
 
 
@@ -219,7 +228,12 @@ def _examples(space: Space, tune: bool) -> Examples:
 def _fitted(pane: Pane, split: Split, distance: Distance, memo: Memo) -> KnnResult:
     space, settings = distance.space, provisional(pane.knn, split.examples, distance)
     fitting = replace(
-        settings, folds=KnnSettings.folds, pin=None, show_search=False, show_folds=False
+        settings,
+        folds=KnnSettings.folds,
+        pin=None,
+        show_search=False,
+        show_folds=False,
+        show_learning=False,
     )
     model, settings = memo.call(_fit, space, split.examples.training, fitting)
     predicted, confidence = memo.call(_unlabelled_votes, model, space)

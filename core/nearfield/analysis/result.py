@@ -70,6 +70,10 @@ class Result:
         """Return the pane with the names that this result inherits, unless it has its own."""
         return pane
 
+    def at(self, position: float, projection: Projection) -> Projection:
+        """Return its projection as it was at a position on the timeline, where the rows move."""
+        return projection
+
     def projection(self, view: View, memo: Memo) -> Projection:
         if shows_map(self.space, view):
             return memo.call(on_finished_map, self.space)

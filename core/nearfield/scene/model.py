@@ -41,7 +41,7 @@ class SavedModel:
         return (
             all(each.shape == shape[:1] for each in embedding.encoding)
             and bool(np.isin(embedding.encoding.columns, np.arange(width)).all())
-            and embedding.matrix.shape == learning.history.shape[1:] == shape
+            and embedding.matrix.shape == shape
             and learning.members.shape == (self.folds.max() + 1, *shape)
         )
 

@@ -187,6 +187,7 @@ class KnnSettings(NeighbourSettings, ModeSettings):
     pin: Pin | None = None
     show_search: bool = False
     show_folds: bool = False
+    show_learning: bool = False
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ class LearnedDistance(Transformer):
         split = _folds_of(folds, targets, seed)
         sources = np.unique(sources, return_inverse=True)[1]
         self._learning = learn(matrix, sources, targets, split, seed)
-        self.folds_, self.n_iter_ = split.fold_of_row, int(self._learning.steps[-1])
+        self.folds_, self.n_iter_ = split.fold_of_row, self._learning.steps
         self._remember_columns(X, matrix)
         return self
 

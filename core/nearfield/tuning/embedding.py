@@ -80,15 +80,18 @@ def fit_encoding(X: Floats, sources: Rows) -> Encoding:
         for each in _inputs_of(values, ramps * (parts[column] <= MOST_PARTS), parts[column] > 1)
     ] or [(0, GAP, 0.0, 1.0, 0.0)]
     columns, shapes, origins, widths, heights = map(np.array, zip(*found, strict=True))
-    blank = np.full(len(columns), np.nan)
-    raw = Encoding(columns, sources[columns], shapes, origins, widths, np.ones(len(blank)), blank)
-    values = encoded(raw._replace(means=np.zeros(len(columns))), sample)
+    # Directions share one unit, or the least of them, which are mostly noise, would be blown up.
+    is_direction = (shapes == SQUASHED) & (parts[columns] > MOST_PARTS)
+    for source in np.unique(sources[columns[is_direction]]):
+        own = is_direction & (sources[columns] == source)
+        widths[own], heights[own] = np.hypot.reduce(widths[own]), FLAG_HEIGHT
+    ones = np.ones(len(columns))
+    raw = Encoding(columns, sources[columns], shapes, origins, widths, ones, 0 * ones)
+    values = encoded(raw, sample)  # in which a gap is 0
     known = np.where(shapes == GAP, len(sample), np.sum(~np.isnan(sample), axis=0)[columns])
     means = values.sum(axis=0, dtype=float) / known
-    variances = (np.einsum("ij,ij->j", values, values, dtype=float) - known * means**2) / len(
-        sample
-    )
-    length = np.sqrt(np.sum(heights**2 * variances.clip(0))) or 1.0
+    squares = np.einsum("ij,ij->j", values, values, dtype=float) - known * means**2
+    length = np.sqrt(np.sum(heights**2 * squares.clip(0)) / len(sample)) or 1.0
     return raw._replace(heights=heights / length, means=means)
 
 

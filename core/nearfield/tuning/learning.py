@@ -4,8 +4,9 @@ It is neighbourhood component analysis, trained on batches as in ModernNCA (Ye e
 with one linear layer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,7 @@ TAIL = 4.0  # deviations from which a target counts on a log scale
 
 @dataclass(frozen=True, eq=False)
 class Learning:
-    """What was learned, and the way there.
+    """A distance after some steps of learning.
 
     Attributes
     ----------
@@ -42,17 +43,12 @@ class Learning:
         The members, joined.
     members : ndarray of shape (folds, inputs, 16)
         For each fold, the matrix that was learned without it.
-    steps, losses : ndarray of shape (checks,)
-        The held-out loss after each number of steps, from 0 to the best.
-    history : ndarray of shape (checks, inputs, 16)
-        The joined matrix at each of `steps`.
+    steps : int
     """
 
     embedding: Embedding
     members: Singles
-    steps: Rows
-    losses: Floats
-    history: Singles
+    steps: int
 
     def member(self, fold: int) -> Embedding:
         return Embedding(self.embedding.encoding, self.members[fold])
@@ -65,6 +61,13 @@ def learn(
 
     All members advance together, and stop at the step with the least held-out loss.
     """
+    return next(stages_from_the_best(X, sources, y, folds, seed))
+
+
+def stages_from_the_best(
+    X: Floats, sources: Rows, y: NDArray[Any], folds: Folds, seed: int | None = 0
+) -> Iterator[Learning]:
+    """Learn, and yield the distance at the best check, and then at each one before it."""
     random, are_classes = np.random.default_rng(seed), y.dtype.kind == "i"
     order = random.permutation(len(X))[:MOST_ROWS]
     encoding = fit_encoding(X[order[: MOST_CELLS // 4 // X.shape[1]]], sources)
@@ -78,26 +81,19 @@ def learn(
     ]
     growth = max(1.0, len(order) / USUAL_ROWS) ** 0.5
     every, limit = round(CHECK_EVERY * growth), round(MOST_STEPS * growth)
-    steps = np.array([0, *FIRST_CHECKS, *range(FIRST_CHECKS[-1] + every, limit + 1, every)])
-    losses, history, best = [], [], 0
-    for check, step in enumerate(steps.tolist()):
+    steps = [0, *FIRST_CHECKS, *range(FIRST_CHECKS[-1] + every, limit + 1, every)]
+    history, best, least = [], 0, np.inf
+    for check, step in enumerate(steps):
         checkpoint(step / limit)
-        losses.append(sum(map_items(lambda each, step=step: each.loss_at(step), trainees)))  # type: ignore[misc]
-        history.append(np.hstack([each.member.average for each in trainees[:MOST_JOINED]]))
-        if losses[-1] < losses[best] or not check:
-            best, members = check, np.array([each.member.average for each in trainees])
+        loss = sum(map_items(partial(_Trainee.loss_at, step=step), trainees))
+        history.append(np.array([each.member.average for each in trainees]))
+        if loss < least:
+            best, least = check, loss
         if step - steps[best] >= PATIENCE * growth:
             break
-    axes = _principal_axes(inputs[:JOINING_ROWS], members[:MOST_JOINED])
-    joined = np.array([projected(matrix, axes) for matrix in history[: best + 1]])
-    checked = sum(len(each.held_out) for each in trainees)
-    return Learning(
-        Embedding(encoding, joined[-1]),
-        members,
-        steps[: best + 1],
-        np.array(losses[: best + 1]) / checked,
-        joined,
-    )
+    for check in range(best, -1, -1):
+        matrix = _joined(inputs[:JOINING_ROWS], history[check][:MOST_JOINED])
+        yield Learning(Embedding(encoding, matrix), history[check], steps[check])
 
 
 def learning_targets(y: NDArray[Any]) -> Singles:
@@ -167,13 +163,14 @@ class _Trainee:
         return held_out_loss(queries, targets[asking], places, targets[picked], are_classes)
 
 
-def _principal_axes(inputs: Singles, members: Sequence[Singles] | Singles) -> Singles:
-    """Return the axes along which the members' places, side by side, vary most.
+def _joined(inputs: Singles, members: Singles) -> Singles:
+    """Set the members' places side by side, and return the matrix of their principal components.
 
-    They are scaled so that a joined distance is the root mean square of the members'.
+    It is scaled so that a joined distance is about the root mean square of the members'.
     """
     places = np.hstack([projected(inputs, matrix) for matrix in members]).astype(float)
     places -= places.mean(axis=0)
     axes = np.linalg.eigh(np.einsum("ij,ik->jk", places, places))[1][:, : -DIMENSIONS - 1 : -1]
     signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(DIMENSIONS)])
-    return np.ascontiguousarray(axes * signs / np.sqrt(len(members)), np.float32)
+    axes = np.ascontiguousarray(axes * signs / np.sqrt(len(members)), np.float32)
+    return projected(np.hstack([*members]), axes)

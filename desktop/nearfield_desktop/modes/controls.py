@@ -298,13 +298,10 @@ class TuningSwitch(QWidget):
             return tr("Tuning…") if is_busy else tr("Not tuned.")
         if fixed:
             return tr("Set by you: {names}", names=", ".join(tr(_FIXED[name]) for name in fixed))
-        if names := result.weightiest[:_MOST_NAMED]:
-            return tr("Counting most: {names}", names=", ".join(names))
-        return (
-            tr("The distance is learned.")
-            if result.space.embedding
-            else tr("All columns count alike.")
-        )
+        names = ", ".join(result.weightiest[:_MOST_NAMED])
+        if not result.space.embedding:
+            return tr("The plain distance did best.")
+        return tr("Learned, mostly from {names}", names=names) if names else tr("Learned")
 
 
 class WeightsField(QWidget):

@@ -73,6 +73,7 @@ def look_at(
         projection = result.projection(pane.view, memo)
     imagery = imagery_of(result.space, pane.view, memo)
     viewport, pane = viewport_for(pane, projection, surface), result.named(pane)
+    projection = memo.call(type(result).at, result, position, projection)
     return Snapshot(result, pane, position, projection, viewport, theme, pointer, memo, imagery)
 
 
@@ -214,7 +215,7 @@ def regions_wanted(
     known: list[float] = snapshot.memo.call(_none_yet, space, plane, model)
     if not known:
         known.append(misplaced_share(space.X, plane, classify))
-    (share,), width = known, len(space.names)
+    (share,), width = known, space.X.shape[1]
     if share <= MOST_MISPLACED:
         return True, Message("The regions are a slice through {n} dimensions", n=width)
     if view.any_slice:

@@ -190,6 +190,13 @@ def check_irrelevant(name):
     assert min(two.score.value, few.score.value) > every.score.value + 0.1
 
 
+def check_learned(name):
+    learned, plain = run(name), run(name, "Use the plain")
+    first, *_, last = learned.replay.accuracies
+    assert last == learned.score.value > max(first, plain.score.value) + 0.1
+    assert set(learned.weightiest) == {"x", "y"} and plain.replay is None
+
+
 def check_local_regression(name):
     narrow, right, wide = (run(name, f"Span {span}").score.rmse for span in ("0.03", "0.2", "1"))
     assert right < 0.9 * narrow and right < 0.6 * wide

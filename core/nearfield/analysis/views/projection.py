@@ -64,6 +64,7 @@ class Projection:
     is_slice: bool = False  # whether the model sees more features than the canvas shows
     is_line: bool = False  # whether height is only there to spread the points out
     knees: tuple[float, float] = (0.0, 0.0)  # on a log axis, a value lies at asinh(value / knee)
+    frame: Bounds | None = None  # what to show, where the rows are on their way somewhere
 
     @property
     def is_map(self) -> bool:
@@ -78,7 +79,7 @@ class Projection:
 
     @cached_property
     def extent(self) -> Bounds | None:
-        return Bounds.around(self.xy) if len(self.xy) else None
+        return self.frame or (Bounds.around(self.xy) if len(self.xy) else None)
 
     def to_canvas(self, X: Floats) -> Floats:
         """Return where rows in the model's units are drawn: with no plane, on the nearest row."""

@@ -4,7 +4,7 @@ from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.views.probe import pin_at
 from nearfield.arrays import Floats
 from nearfield.messages import Message
-from nearfield.scene.settings import Pin
+from nearfield.scene.settings import Pane, Pin
 from nearfield.summary.classification import accuracy_headline
 from nearfield_desktop.modes.controls import ScorePanel
 from nearfield_desktop.modes.knn.controls import KnnControls
@@ -14,12 +14,25 @@ from nearfield_desktop.render.frame import Drawing, ProbeRules
 from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.widgets.controls import Check, Setting
+from nearfield_desktop.widgets.layout import panel, row
 
+
+def _searching(pane: Pane) -> Message | None:
+    return Message("The timeline shows the search.") if pane.knn.show_search else None
+
+
+LEARNING = Message("The timeline shows the learning.")
 SHOW_FOLDS = Setting(
     "knn.show_folds",
     Message("Show the folds"),
     Message("Step through the folds of the cross-validation on the timeline."),
-    lambda pane: Message("The timeline shows the search.") if pane.knn.show_search else None,
+    lambda pane: _searching(pane) or (LEARNING if pane.knn.show_learning else None),
+)
+SHOW_LEARNING = Setting(
+    "knn.show_learning",
+    Message("Watch it learn"),
+    Message("Play the rows drawing apart by class as the distance is learned."),
+    _searching,
 )
 
 
@@ -40,7 +53,16 @@ def _pinned_place(snapshot: Snapshot) -> Floats | None:
 
 def _score_panel(workspace: Workspace) -> ScorePanel:
     name = Message("Cross-validated accuracy")
-    return ScorePanel(workspace, name, accuracy_headline, Check(workspace, SHOW_FOLDS))
+    learning = Check(workspace, SHOW_LEARNING)
+    shown = panel(row(Check(workspace, SHOW_FOLDS), None, learning))
+
+    def offer() -> None:
+        is_learned = workspace.result is not None and workspace.result.space.embedding is not None
+        learning.setVisible(is_learned or workspace.pane.knn.show_learning)
+
+    workspace.result_changed.connect(offer)
+    offer()
+    return ScorePanel(workspace, name, accuracy_headline, shown)
 
 
 MODE = Mode(
@@ -49,7 +71,7 @@ MODE = Mode(
         picture,
         track,
         summary,
-        plays=lambda pane: pane.knn.show_search or pane.knn.show_folds,
+        plays=lambda pane: pane.knn.show_search or pane.knn.show_folds or pane.knn.show_learning,
         wanted_tool=_wanted_tool,
         probe=ProbeRules(_pin_at, _pinned_place),
         follows_pointer=lambda pane: True,

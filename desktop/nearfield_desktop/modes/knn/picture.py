@@ -19,6 +19,7 @@ from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pane
 from nearfield_desktop.modes.controls import k_and_distance
 from nearfield_desktop.modes.knn.folds import fold_at, folds_on_show, folds_track, with_fold
+from nearfield_desktop.modes.knn.learning import learning_track, with_learning
 from nearfield_desktop.modes.knn.probe import with_probe
 from nearfield_desktop.modes.knn.search import with_search, with_tree
 from nearfield_desktop.playback import Track
@@ -41,6 +42,8 @@ def search_on_show(result: Result) -> SearchTrace | None:
 
 
 def track(result: Result) -> Track:
+    if isinstance(result, KnnResult) and result.replay:
+        return learning_track(result.replay)
     if score := folds_on_show(result):
         return folds_track(score)
     if (trace := search_on_show(result)) is None:
@@ -78,7 +81,11 @@ def picture(snapshot: Snapshot) -> Picture:
         title=Message("k = {k}", k=result.settings.k),
         invitation=_invitation(snapshot, result),
     )
-    if score := folds_on_show(result):
+    if result.replay:
+        drawn = with_learning(snapshot, result.replay, drawn)
+        if snapshot.position < len(result.replay.stages) - 1:
+            return drawn  # regions and votes are those of the final distance
+    elif score := folds_on_show(result):
         fold = fold_at(snapshot, result, score)
         drawn = _with_regions(snapshot, fold.model, drawn) if fold.model else drawn
         return with_fold(snapshot, fold, drawn)
