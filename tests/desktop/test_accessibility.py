@@ -100,7 +100,7 @@ def test_tab_goes_from_the_notes_to_the_canvas_the_timeline_and_the_settings(use
         "Canvas",
         "Step back",
         "Algorithm",
-        "Export a report…",
+        "Export labelled points…",
     ]
     start = names.index(way[0])
     assert [name for name in names[start:] + names[:start] if name in way] == way

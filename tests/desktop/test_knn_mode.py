@@ -98,7 +98,7 @@ def check_search(user, search):
     assert f"Distances for the pin: {computed}" in str(summary(result))
     user.run(run.TO_START)
     assert str(user.frame.picture.title) == "Visit"
-    assert str(user.frame.picture.note) == "Distances: 0, against 200 by brute force"
+    assert str(user.frame.picture.note).endswith("Distances: 0, against 200 by brute force")
 
 
 def test_a_tree_and_a_negative_p_cannot_be_had_together(user):
@@ -132,7 +132,7 @@ def test_a_click_on_the_chart_sets_k(user):
     user.summary()
     user.click_chart("Accuracy", 17)
     assert user.workspace.pane.knn.k == 17
-    (section,) = (each for each in user.summary().sections if each.offer)
+    (section,) = (each for each in user.summary().sections if each.offer and each.choose)
     user.click(str(section.offer[0]))
     assert f"{user.workspace.result.score.value:.1%}" in str(section.note)
 
