@@ -3,14 +3,16 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from numbers import Real
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nearfield.arrays import Floats, Mask, Rows, as_matrix
 from nearfield.data import kinds
-from nearfield.data.cells import UNDECLARED, DeclaredType, TextCells
+from nearfield.data.cells import UNDECLARED, Cells, DeclaredType, TextCells
 from nearfield.data.column import Column
 from nearfield.data.dates import CALENDAR_NUMBERS
 from nearfield.data.headings import words_of
@@ -37,12 +39,11 @@ class Variable:
     def of(cls, column: Column, like: Profile | None = None) -> "Variable":
         """Read a column as its own kind, or as the fitted one that it is `like`."""
         name, profile = column.name, like or kinds.profile(column)
-        if _is_date(profile):
-            return cls(name, kinds.moments(column, profile), profile=profile)
-        if profile.kind in ("list", "text"):
-            cells = column.cells.distinct()
-            is_missing = kinds.missing_rows(column) | (cells.codes < 0)
-            return cls(name, np.where(is_missing, np.nan, cells.codes), cells.names, False, profile)
+        if _is_date(profile) or profile.kind in ("list", "text"):
+            found = _parsed.get(column.cells)
+            if found is None or found.profile is not profile:
+                found = _parsed[column.cells] = _parse(column, profile)
+            return replace(found, name=name)
         if column.numbers is not None:
             return cls(name, column.numbers, profile=profile)
         classes, declared = column.classes(), column.declared
@@ -73,9 +74,10 @@ class Variable:
     def with_levels_in_use(self) -> "Variable":
         if self.levels is None:
             return self
-        used = np.unique(self.values[~np.isnan(self.values)]).astype(int)
-        levels = tuple(self.levels[at] for at in used)
-        return replace(self, values=self.places_among(levels, np.nan), levels=levels)
+        codes = np.nan_to_num(self.values, nan=-1).astype(np.intp)
+        is_used = np.bincount(codes + 1, minlength=len(self.levels) + 1)[1:] > 0
+        places = np.append(np.cumsum(is_used) - 1, np.nan)[codes]
+        return replace(self, values=places, levels=tuple(compress(self.levels, is_used.tolist())))
 
     def as_levels(self) -> "Variable":
         """Return numbers as categories, one for each different value."""
@@ -94,6 +96,18 @@ class Variable:
         found = [exact.get(name, places.get(spelling(name), other)) for name in named.levels or ()]
         codes = np.nan_to_num(named.values, nan=-1).astype(np.intp)
         return np.array([*found, np.nan], float)[codes]
+
+
+# Parsing takes seconds at a million rows, and an edit of one column leaves the others' cells.
+_parsed: WeakKeyDictionary[Cells, Variable] = WeakKeyDictionary()
+
+
+def _parse(column: Column, profile: Profile) -> Variable:
+    if profile.kind == "date":
+        return Variable(column.name, kinds.moments(column, profile), profile=profile)
+    cells = column.cells.distinct()
+    values = np.where(kinds.missing_rows(column) | (cells.codes < 0), np.nan, cells.codes)
+    return Variable(column.name, values, cells.names, profile=profile)
 
 
 def spelling(level: str) -> str:
