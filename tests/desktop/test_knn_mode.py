@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel
 from nearfield.data.samples import GENERATORS
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pin
+from nearfield.summary.content import Change
 from nearfield_desktop.commands import edit, run, view
 from nearfield_desktop.modes.knn.picture import summary
 from nearfield_desktop.modes.knn.probe import VoteCard
@@ -132,7 +133,8 @@ def test_a_click_on_the_chart_sets_k(user):
     user.summary()
     user.click_chart("Accuracy", 17)
     assert user.workspace.pane.knn.k == 17
-    (section,) = (each for each in user.summary().sections if each.offer and each.choose)
+    offering = (each for each in user.summary().sections if each.offer)
+    (section,) = (each for each in offering if isinstance(each.offer[1], Change))
     user.click(str(section.offer[0]))
     assert f"{user.workspace.result.score.value:.1%}" in str(section.note)
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QLabel, QToolTip
 
 from nearfield.analysis.run import analyse
-from nearfield.scene.settings import KMeansSettings
+from nearfield.scene.scene import TEXTBOOK
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import data, edit, file, view
 from nearfield_desktop.state import live_pane
@@ -128,7 +128,7 @@ def test_a_photograph_cannot_be_edited_and_leaves_no_settings_behind(user, page)
     assert user.workspace.scene is scene and "for tables" in user.notice
     user.workspace.document.history.setClean()
     user.run(file.SAMPLES.entries[0])
-    assert user.workspace.pane.kmeans == KMeansSettings()
+    assert user.workspace.pane.kmeans == TEXTBOOK
     assert user.workspace.display.view == "points"
     assert not user.window.commands.action(view.SHOW_VIEW["picture"]).isEnabled()
 

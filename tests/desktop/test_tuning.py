@@ -40,7 +40,7 @@ def test_the_panel_shows_what_was_chosen_and_keeps_what_is_picked(user, tmp_path
 
 def test_the_folds_are_under_more(user, tmp_path):
     open_in(user, tmp_path, "knn", mixed("knn", 320))
-    user.click("More: search, folds")
+    user.click("More")
     user.choose("Scored on", "Leave one out")
     result = user.workspace.result
     assert len(result.score.by_fold) == 10 and "only 10" in " ".join(map(str, score_lines(result)))

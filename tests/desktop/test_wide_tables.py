@@ -162,6 +162,8 @@ def marks(user, kind):
 
 def test_centres_are_images_that_follow_the_playhead(user):
     start(user, "digits")
+    user.workspace.playback.seek(np.inf)  # a lesson opens paused
+    user.wait()
     (last,) = marks(user, Tiles)
     centres = user.workspace.result.model.cluster_centers_
     assert np.abs(last.greys.reshape(10, 64) - 255 * (1 - centres / 16)).max() <= 0.5
