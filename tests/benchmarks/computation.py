@@ -167,6 +167,15 @@ ROWS = {
         reach=0.7,
         aim=1,
     ),
+    **{
+        name: Workload(
+            f"{title}, 1,000,000 order lines",
+            lambda n, per=name == "per": reading.shape_orders(n(MILLION), per),
+            reach=1,
+            aim=4,
+        )
+        for name, title in (("filter", "A filter by year"), ("per", "One row for each customer"))
+    },
     # Ten times the rows may take twelve times as long.
     "growth": Workload(
         "k-means, 10,000,000 × 2, k = 100, 20 rounds",

@@ -88,7 +88,7 @@ def test_a_clean_table_opens_on_its_result_and_drawn_points_have_no_columns(user
     assert user.workspace.display.view == "points" and not user.window.doubts.open
     page = columns(user)
     assert str(line(page, "income").values).endswith("1 missing")
-    assert line(page, "<b>x</b>").is_used and line(page, "id").role == "Id"
+    assert line(page, "<b>x</b>").is_used and str(line(page, "id").role) == "Id"
     user.start_afresh()
     assert not user.window.commands.action(view.SHOW_VIEW["columns"]).isEnabled()
 
@@ -197,7 +197,9 @@ def test_a_date_describes_and_is_one_click_from_being_used(user, lines):
     assert "You chose this." in str(line(columns(user), "discount").why)
 
 
-def test_numbers_are_said_to_share_a_unit_in_one_click(user, shop):
+def test_numbers_are_said_to_share_a_unit_in_one_click(user, tmp_path):
+    age, pay, rent = np.random.default_rng(0).normal(size=(3, 120))
+    user.open(frame_file(tmp_path / "t.csv", age=age, pay=pay, rent=rent))
     columns(user)
     for scaling in ("none", "standard"):
         user.control("One unit").click()

@@ -58,13 +58,11 @@ def open_doubts(
 def _readings(table: Table, read: Callable[..., Table], path: Path | None) -> Iterator[Doubt]:
     """Two doubts that the same keyword settles are one."""
     if path and table.source.differs_from(path):
-        again = Answer(
-            Message("Use it as it is now"), partial(read_again, read=read), "--read-again"
-        )
+        change = partial(read_again, read=read)
+        again = Answer(Message("Use it as it is now"), change, "--read-again")
         note = Message("{name} has changed since these rows were read from it.", name=path.name)
-        yield Doubt(
-            f"{CHANGED}: {stamp_of(path)}", note, (Answer(Message("Keep these rows")), again)
-        )
+        key = f"{CHANGED}: {stamp_of(path)}"
+        yield Doubt(key, note, (Answer(Message("Keep these rows")), again))
     for keyword, one in {each.keyword: each for each in table.source.doubts}.items():
         if keyword != "header" or table.source.header or _may_be_names(table):
             change = partial(read_again, read=read, changes={keyword: one.value})
@@ -150,21 +148,17 @@ def _codes(table: Table, chosen: tuple[int, ...]) -> list[Doubt]:
         titles = Message("It is an amount"), Message("It is a code")
     change = partial(with_choice, columns=places, choice="categories")
     options = " ".join(option("--take", f"{name}=categories") for name in names)
-    return [
-        Doubt("codes", question, (Answer(titles[0]), Answer(titles[1], change, options)))
-    ] * bool(names)
+    answers = Answer(titles[0]), Answer(titles[1], change, options)
+    return [Doubt("codes", question, answers)] if names else []
 
 
 def _may_be_code(column: Column) -> bool:
-    is_hinted = says(column.name, "code", "place") or (
-        says(column.name, "group") and not mentions(column.name, "series")
-    )
-    if column.role != "feature" or not is_hinted or profile(column).kind != "number":
+    is_hinted = column.role == "feature" and says(column.name, "code", "place", "group")
+    if not is_hinted or mentions(column.name, "series") or profile(column).kind != "number":
         return False
-    wholes = whole_numbers(column)
-    return wholes is not None and 2 < len(np.unique(wholes[:GLANCE])) <= min(
-        FEW_LEVELS, len(wholes) / 5
-    )
+    if (wholes := whole_numbers(column)) is None:
+        return False
+    return 2 < len(np.unique(wholes[:GLANCE])) <= min(FEW_LEVELS, len(wholes) / 5)
 
 
 def with_far_rows_aside(scene: Scene, index: int, far: tuple[int, ...]) -> Scene:
@@ -183,6 +177,8 @@ def _far_rows(result: Result, index: int) -> list[Doubt]:
 def _levels(result: Result, index: int) -> list[Doubt]:
     if not (isinstance(result, KMeansResult) and result.model and result.pane.features.automatic):
         return []
+    if not differ_only_by_level(result.space, result.model.labels_):
+        return []
 
     def change(scene: Scene) -> Scene:
         return scene.with_pane(index, with_setting(scene.panes[index], "features.shapes", True))
@@ -190,10 +186,5 @@ def _levels(result: Result, index: int) -> list[Doubt]:
     question = Message(
         "The clusters are merely low, middle and high in every column. Is that what you want?"
     )
-    answers = (
-        Answer(Message("Keep the levels")),
-        Answer(Message("Compare shapes"), change, "--shapes"),
-    )
-    return [Doubt("shapes", question, answers)] * differ_only_by_level(
-        result.space, result.model.labels_
-    )
+    shapes = Answer(Message("Compare shapes"), change, "--shapes")
+    return [Doubt("shapes", question, (Answer(Message("Keep the levels")), shapes))]

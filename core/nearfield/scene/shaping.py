@@ -110,13 +110,8 @@ def _with_edits_of(dataset: Dataset, made: Table, shaping: Shaping) -> Dataset:
     was, edited = dataset.shaped, dataset.by_id
     assert was.made is not None
     added = len(edited) - len(made)
-    before = dict(
-        zip(
-            was.shaping.names,
-            zip(was.made.padded(added).columns, edited.columns, strict=False),
-            strict=True,
-        )
-    )
+    pairs = zip(was.made.padded(added).columns, edited.columns, strict=False)
+    before = dict(zip(was.shaping.names, pairs, strict=True))
     columns = [
         _edited_alike(column, *before[name]) if name in before else column
         for name, column in zip(shaping.names, made.padded(added).columns, strict=True)
@@ -161,31 +156,27 @@ def shaped_alike(dataset: Dataset, other: Table) -> Table:
     A filter on a column that it lacks, such as the answer, is passed over. So is the grouping of a
     table that has the aggregates already.
     """
-    shaping, own = dataset.shaped.shaping, dataset.shaped.original
-    if own is None or {dataset.table.names[at] for at in dataset.feature_columns} <= {*other.names}:
-        shaping, own = Shaping(shaping.of_rows(own or dataset.table).filters), dataset.table
+    shaping, own = dataset.shaped.shaping, dataset.shaped.original or dataset.table
+    if shaping == Shaping():
+        return other
     filled = {plain_name(one.name) for one in other.columns if not missing_rows(one).all()}
-    unused = {one.name for one in dataset.table.columns if one.role != "feature"}
+    features = {dataset.table.names[at] for at in dataset.feature_columns}
+    is_grouped = features <= {*other.names} and not features <= {*own.names}
+    known = filled | {*map(plain_name, shaping.names)} if shaping.per and not is_grouped else filled
+    filters = tuple(one for one in shaping.filters if plain_name(one.column) in known)
+    if shaping.per is None or is_grouped:
+        return Shaping(filters).apply(other)
     made = zip(shaping.names[1:], shaping.aggregates, strict=True)
-    shaping = replace(
-        shaping,
-        aggregates=tuple(
-            one for name, one in made if name not in unused or plain_name(one.column) in filled
-        ),
-    )
-    known = filled | {*map(plain_name, shaping.names)}
-    shaping = replace(
-        shaping, filters=tuple(one for one in shaping.filters if plain_name(one.column) in known)
-    )
-    if shaping.per is None:
-        return shaping.apply(other)
-    needed = {shaping.per, *(one.column for one in shaping.aggregates)}
-    needed |= {one.column for one in shaping.filters}
+    aggregates = [
+        one
+        for name, one in made
+        if name in features or plain_name(one.column) in filled or one.how == "rows"
+    ]
+    needed = {shaping.per, *(one.column for one in aggregates), *(one.column for one in filters)}
     places = [at for at, name in enumerate(own.names) if name in needed]
-    columns = zip(places, match_columns(other, own, places), strict=True)
-    return shaping.apply(
-        Table((replace(one, name=own.names[at]) for at, one in columns), other.source)
-    )
+    matched = zip(places, match_columns(other, own, places), strict=True)
+    table = Table((replace(one, name=own.names[at]) for at, one in matched), other.source)
+    return Shaping(filters, shaping.per, tuple(aggregates)).apply(table)
 
 
 def coverage(dataset: Dataset) -> list[Message]:

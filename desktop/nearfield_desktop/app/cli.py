@@ -43,6 +43,7 @@ from nearfield.summary.method import assumptions
 from nearfield_desktop.app import warm_up
 
 CHOICES = get_args(Choice)
+_OF_THE_TABLE = ("target", "weight", "ignore", "use", "take", "where", "per", "read_again")
 # The options that are keywords of `read_table`.
 _READING = ("encoding", "sheet", "decimal", "header", "all_rows", "stack")
 
@@ -125,28 +126,14 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
     options.decimal = DECIMAL_MARKS.get(options.decimal)
     if options.k is not None and not 1 <= options.k <= LARGEST_K:
         parser.error(f"k must be from 1 to {LARGEST_K:,}.")
-    for name in (
-        "export",
-        "rule",
-        "target",
-        "weight",
-        "ignore",
-        "use",
-        "take",
-        "where",
-        "per",
-        "read_again",
-        *_READING,
-    ):
+    for name in ("export", "rule", *_OF_THE_TABLE, *_READING):
         if getattr(options, name) and not options.file:
             parser.error(f"{reading_option(name)} needs a FILE to run on.")
+    is_table = options.export and options.export.suffix.lower() in TABLE_FORMATS
     for name in ("apply", "original_rows"):
-        if getattr(options, name) and not (
-            options.export and options.export.suffix.lower() in TABLE_FORMATS
-        ):
-            parser.error(
-                f"{reading_option(name)} needs --export, with one of: {', '.join(TABLE_FORMATS)}."
-            )
+        if getattr(options, name) and not is_table:
+            flag, endings = reading_option(name), ", ".join(TABLE_FORMATS)
+            parser.error(f"{flag} needs --export, with one of: {endings}.")
     if options.shapes and options.as_is:
         parser.error("--shapes changes the numbers, so leave out --as-is.")
     if options.original_rows and (options.apply or options.mode == "none"):
@@ -206,11 +193,8 @@ def _open(options: argparse.Namespace) -> Scene:
         raise InputError(
             "A photograph is clustered as it is. Leave out --mode and the columns' roles."
         )
-    if options.set_aside and isinstance(
-        result := final_result(scene.dataset, scene.panes[0]), KMeansResult
-    ):
-        return with_far_rows_aside(scene, 0, result.far)
-    return scene
+    result = final_result(scene.dataset, scene.panes[0]) if options.set_aside else None
+    return with_far_rows_aside(scene, 0, result.far) if isinstance(result, KMeansResult) else scene
 
 
 def _read_again(scene: Scene, file: Path) -> Scene:
@@ -315,8 +299,8 @@ def _export(options: argparse.Namespace) -> list[Message]:
     sizes: list[Message] = []
     is_fitted = options.rule or not (export.data_alone or is_scene_file(options.export))
     asked = _doubts(options, scene, export.result() if is_fitted else None)
-    if is_fitted and (hint := export.result().hint) and _lacks_target(scene):
-        raise InputError(Message.joined(asked or [hint]))
+    if is_fitted and export.pane.mode == "knn" and "target" in asked and export.result().hint:
+        raise InputError(asked["target"])
     if options.apply:
         rows = NewRows.of(export.result(), export.pane, _other_table(options), export.extras)
         if rows.misfits and not options.force:
@@ -334,7 +318,7 @@ def _export(options: argparse.Namespace) -> list[Message]:
     assumed = assumptions(scene.dataset.table, export.result().space if is_fitted else None)
     outcome = outcome_lines(export.result()) if is_fitted else []
     said = [*([] if scene_file else assumed), *coverage(scene.dataset)]
-    return [*said, *asked, *outcome, *sizes, *written]
+    return [*said, *asked.values(), *outcome, *sizes, *written]
 
 
 def _written(export: Export, path: Path, endings: Collection[str] = ()) -> Message:
@@ -342,33 +326,21 @@ def _written(export: Export, path: Path, endings: Collection[str] = ()) -> Messa
     return Message.joined([Message("Exported to {name}.", name=path.name), *remarks])
 
 
-def _lacks_target(scene: Scene) -> bool:
-    return scene.panes[0].settings.needs_classes and not scene.dataset.classes
-
-
-def _doubts(options: argparse.Namespace, scene: Scene, result: Result | None) -> list[Message]:
+def _doubts(options: argparse.Namespace, scene: Scene, result: Result | None) -> dict[str, Message]:
     """Return each open doubt with the options that settle it, and a guessed target's rivals."""
-    table, settings, lines = scene.dataset.table, scene.panes[0].settings, []
+    table, pane, lines = scene.dataset.table, scene.panes[0], {}
     path = source_file(table.source, [options.file])
-    doubts = open_doubts(
-        scene, 0, result, Memo(), partial(read_table, path) if path else None, path
-    )
-    for doubt in (one for one in doubts if options.mode != "none" or one.key.startswith("read")):
-        ways = (
-            Message("{other}: add {flag}.", other=one.title, flag=one.option)
-            for one in doubt.answers
-            if one.option
-        )
-        lines.append(Message.joined([doubt.question, *ways]))
+    read = partial(read_table, path) if path else None
+    for doubt in open_doubts(scene, 0, result, Memo(), read, path):
+        others = [one for one in doubt.answers if one.option]
+        ways = [Message("{other}: add {flag}.", other=one.title, flag=one.option) for one in others]
+        if options.mode != "none" or doubt.key.startswith("read"):
+            lines[doubt.key] = Message.joined([doubt.question, *ways])
     is_guessed = options.target is None and not is_scene_file(options.file)
-    if is_guessed and result and (settings.needs_classes or settings.has_target):
-        others = [one.option for one in target_answers(table, 0, settings.has_target)[1:]]
-        if others and "target" not in (doubt.key for doubt in doubts):
-            lines.append(
-                Message(
-                    "To predict another column, add one of: {choices}.", choices=", ".join(others)
-                )
-            )
+    if is_guessed and pane.mode in ("knn", "regression") and "target" not in lines:
+        rivals = ", ".join(one.option for one in target_answers(table, 0, pane.mode != "knn")[1:])
+        said = Message("To predict another column, add one of: {choices}.", choices=rivals)
+        lines |= {"rivals": said} if rivals else {}
     return lines
 
 

@@ -43,38 +43,44 @@ def rework(
     workspace: Workspace, title: Message, change: Change, then: Outcome | None = None
 ) -> None:
     """Change the scene on a worker, as one undo step, after the edits that were made before."""
+    names = workspace.scene.dataset.table.names  # a change may give columns by their places
+
+    def work(before: Scene) -> tuple[Scene, Scene | Message]:
+        if before.dataset.table.names != names:
+            return before, Message("The data changed meanwhile. Please try again.")
+        try:
+            return before, change(before)
+        except InputError as refusal:
+            return before, refusal.message
 
     def start() -> None:
         before = workspace.scene
+        workspace.edits.put(lambda _: work(before), lambda found: end(*found))
 
-        def work(_: Dataset) -> Scene | Message:
-            try:
-                return change(before)
-            except InputError as refusal:
-                return refusal.message
-
-        def apply(after: Scene | Message) -> None:
-            if workspace.scene is not before:
-                start()
-            elif isinstance(after, Message):
-                (then or workspace.complain)(after)
-            else:
-                if after.dataset.shaped is not before.dataset.shaped:
-                    if workspace.display.view != "columns":
-                        offer = Message("Columns"), partial(workspace.display.show, "columns")
-                        workspace.notify(
-                            Notice(Message("Rows: {n:,}.", n=len(after.dataset)), offer=offer)
-                        )
-                    workspace.select(None)
-                    workspace.display.list_rows(None)
-                is_watched = workspace.display.view == "points"
-                workspace.apply(title, after, workspace.from_the_start() if is_watched else AT_END)
-                if then:
-                    then(None)
-
-        workspace.edits.put(work, apply)
+    def end(before: Scene, after: Scene | Message) -> None:
+        if workspace.scene is not before:
+            start()
+        elif isinstance(after, Message):
+            (then or workspace.complain)(after)
+        else:
+            _apply(workspace, title, after)
+            if then:
+                then(None)
 
     workspace.edits.then(start)
+
+
+def _apply(workspace: Workspace, title: Message, scene: Scene) -> None:
+    display = workspace.display
+    if scene.dataset.shaped is not workspace.scene.dataset.shaped:
+        workspace.select(None)
+        display.list_rows(None)
+        if display.view != "columns":  # no other view shows the filters
+            offer = Message("Columns"), partial(display.show, "columns")
+            workspace.notify(Notice(Message("Rows: {n:,}.", n=len(scene.dataset)), offer=offer))
+    workspace.apply(
+        title, scene, workspace.from_the_start() if display.view == "points" else AT_END
+    )
 
 
 def reshape(
@@ -141,11 +147,9 @@ def replay(workspace: Workspace, origin: Origin, table: Table | None = None) -> 
         workspace.origin = workspace.origin if refusal else origin
         workspace.notify(Notice(refusal or said, is_problem=refusal is not None))
 
-    change = (
-        partial(read_again, read=origin.read)
-        if table is None
-        else partial(with_reading, table=table)
-    )
+    def change(scene: Scene) -> Scene:
+        return read_again(scene, origin.read) if table is None else with_reading(scene, table)
+
     reshape(workspace, READ_AGAIN.title, change, done)
 
 
@@ -159,11 +163,8 @@ def _ask_how_to_read(window: Shell) -> None:
 
 def _has_no_file(window: Shell) -> Message | None:
     source = window.workspace.scene.dataset.table.source
-    return (
-        for_tables(window)
-        if source.format and source.name
-        else Message("This is for a table that you opened.")
-    )
+    has_file = source.format and source.name and not source.photo
+    return None if has_file else Message("This is for a table that you opened.")
 
 
 def for_photos(window: Shell) -> Message | None:

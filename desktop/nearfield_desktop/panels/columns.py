@@ -18,7 +18,6 @@ from nearfield.scene.columns import (
     with_use,
     with_weight,
 )
-from nearfield.scene.scene import Scene
 from nearfield.scene.shaping import with_aggregates
 from nearfield.summary.outline import DESCRIBE, ROLES, TARGET, USE, Survey
 from nearfield_desktop.commands import data
@@ -96,7 +95,8 @@ class ColumnsView(OnDemand[Survey]):
         self._refresh()
 
     def draw_nothing(self, reason: Message) -> None:
-        if not (self._survey and self._survey.dataset.table.names == self._names):
+        names = self.workspace.scene.dataset.table.names
+        if not (self._survey and self._survey.dataset.table.names == names):
             self._survey = None
             self.list.show_lines(())
             self.sentence.facts.setText(tr(reason))
@@ -106,10 +106,6 @@ class ColumnsView(OnDemand[Survey]):
         if event.type() in (QEvent.Type.Show, QEvent.Type.Resize):
             self._refresh()
         return is_handled
-
-    @property
-    def _names(self) -> tuple[str, ...]:
-        return self.workspace.scene.dataset.table.names
 
     def _refresh(self) -> None:
         survey, result, pane = self._survey, self.workspace.result, self.workspace.pane
@@ -131,18 +127,14 @@ class ColumnsView(OnDemand[Survey]):
         self._add.setVisible(survey.dataset.shaped.original is not None)
         has_gaps = any(outline.missing for outline in survey.outlines.values())
         self._fill.setVisible(has_gaps and not pane.features.automatic)
-        self._unit.setVisible(pane.features.automatic and pane.mode == "kmeans")
+        is_automatic = pane.features.automatic and pane.mode == "kmeans"
+        kinds = {one.kind for one in space.recipe.treatments} - {"unused"} if space else set()
+        self._unit.setVisible(is_automatic and kinds == {"number"})
         self._unit.setChecked(bool(space and space.recipe.scaling.kind == "none"))
-        self._shapes.setVisible(pane.features.shapes or self._unit.isVisible())
+        self._shapes.setVisible(is_automatic or pane.features.shapes)
 
     def _change(self, work: data.Change) -> None:
-        """The columns are given by their places, which an earlier change may have moved."""
-        names = self._names
-
-        def change(scene: Scene) -> Scene:
-            return work(scene) if scene.dataset.table.names == names else scene
-
-        data.rework(self.workspace, _CHANGE, change)
+        data.rework(self.workspace, _CHANGE, work)
 
     def _use(self, columns: Sequence[int], is_used: bool) -> None:
         """Of many columns, the target, the ids and the weight stay what they are."""

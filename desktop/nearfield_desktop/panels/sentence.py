@@ -41,6 +41,7 @@ class Doubts(QObject):
         self._workspace, self._lane, self._memo = workspace, workspace.panel_lane(LOOKING), Memo()
         self._subject: object = None
         self._asked: object = None
+        self._names: tuple[str, ...] = ()
         self._opened_at: int | None = None  # the document's revision, until the user looks away
         workspace.announced.connect(self._greet)
         workspace.document.loaded.connect(self._forget)
@@ -71,6 +72,9 @@ class Doubts(QObject):
         workspace = self._workspace
         scene, pane, result = workspace.scene, workspace.pane, workspace.live.finished_result
         subject = scene.dataset.table.names, pane.mode, pane.settled
+        if self._names != (names := scene.dataset.table.names):  # an answer may name a place
+            self._names = names
+            self._take([])
         is_new = subject != self._subject or (result is not None and result is not self._asked)
         if is_new and is_opened_table(scene.dataset):
             self._subject, self._asked = subject, result
