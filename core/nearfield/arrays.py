@@ -113,6 +113,10 @@ def check_range(array: AnyFloats, name: str, *, allow_missing: bool = False) -> 
     """Refuse NaN, infinity, and values whose squares would overflow."""
     if array.size == 0:
         return
+    if array.flags.c_contiguous:  # one pass clears nearly all input, where the extremes take two
+        with np.errstate(all="ignore"):
+            if float(np.einsum("i,i", array.ravel(), array.ravel())) < LARGEST_VALUE**2 / 2:
+                return
     lowest, highest = (np.fmin, np.fmax) if allow_missing else (np.minimum, np.maximum)
     largest = float(max(-lowest.reduce(array, axis=None), highest.reduce(array, axis=None)))
     if np.isnan(largest) and not allow_missing:

@@ -16,13 +16,11 @@ from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
 from nearfield.metrics import Claim, Metric
 
-# Mini-batch k-means (Sculley, 2010): each centre is the running mean of the rows it has won.
-
-
 WINDOW = 10  # one batch's estimate is noisy, so `tol` compares the means of this many
 
 
 def minibatch(run: Run, centres: Floats) -> Steps[Outcome]:
+    """Sculley (2010): each centre is the running mean of the rows that it has won."""
     problem, metric = run.problem, run.problem.metric
     seen = Moments(metric.embed(centres).copy(), np.zeros((problem.k, problem.X.shape[1] + 2)))
     estimates: list[float] = []
@@ -91,9 +89,6 @@ def _has_levelled(estimates: list[float], tol: float) -> bool:
         return False
     before, after = sum(estimates[-2 * WINDOW : -WINDOW]), sum(estimates[-WINDOW:])
     return before - after <= tol * before
-
-
-# The table of algorithms, and which combinations are possible.
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from nearfield.cluster.nearest import (
 from nearfield.cluster.problem import Problem, Run
 from nearfield.kernels import codes
 from nearfield.messages import InputError
-from nearfield.metrics import Claim, rdist_per_square
+from nearfield.metrics import AS_GIVEN, Claim, rdist_per_square
 from nearfield.parallel import CHUNK_WORK, map_chunks, thread_count
 
 ELKAN_BOUNDS = 125_000_000  # rows times k: a gigabyte
@@ -34,8 +34,7 @@ WIDE, LEAST_K, LEAST_WORK = 128, 32, 50_000_000
 CENTRE_COPIES = 12  # about so many arrays of the centres' size are held at once
 CROWDED = 8  # with over 1 in this many centres in doubt, it is quicker to measure them all
 
-# Takes `first` and `rows`, and returns the labels and margins of the rows `first + rows`.
-Find: TypeAlias = Callable[[int, Rows], tuple[Labels, Floats]]
+Find: TypeAlias = Callable[[Rows], tuple[Labels, Floats]]  # from rows to labels and margins
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +70,8 @@ class Lattice:
         """Return a `Find` that proves a label where its margin is positive, if in reach."""
         weights, m, spread = self.place(centres, 1024.0)
 
-        def find(first: int, rows: Rows) -> tuple[Labels, Floats]:
-            found, points = (
-                (np.empty(len(rows), np.int32), np.empty(len(rows))),
-                self.points[first:],
-            )
-            kernels.kmeans.lattice.screen(
-                points.view(np.int64), rows, self.scale, weights, m, spread, *found
-            )
-            return found
-
-        return find if m else None
+        points, screen = self.points.view(np.int64), kernels.kmeans.lattice.screen
+        return (lambda rows: screen(points, rows, self.scale, weights, m, spread)) if m else None
 
 
 class Int16Screen:
@@ -110,12 +100,12 @@ class Int16Screen:
             return None
         settle, few = kernels.kmeans.assign.settle_doubts, FEW_DOUBTS // centres.size
 
-        def find(first: int, rows: Rows) -> tuple[Labels, Floats]:
-            labels, margins = screen(first, rows)
-            doubts = settle(self._code, self._X[first:], rows, centres, labels, margins, few)
+        def find(rows: Rows) -> tuple[Labels, Floats]:
+            labels, margins = screen(rows)
+            doubts = settle(self._code, self._X, rows, centres, labels, margins, few)
             if doubts > few:
                 unsure = np.flatnonzero(~(margins > 0))
-                labels[unsure], margins[unsure] = finer(first, rows[unsure])
+                labels[unsure], margins[unsure] = finer(rows[unsure])
             self._savings.append(len(rows) - 3 * doubts)  # it pays up to a third in doubt
             return labels, margins
 
@@ -167,7 +157,7 @@ class Yinyang(Int16Screen):
         settings = drifts, self._bounds, self._lattice.scale, self._groups // CROWDED
         pairs = yinyang.BATCH * self._groups + 8
 
-        def find(first: int, rows: Rows) -> tuple[Labels, Floats]:
+        def find(rows: Rows) -> tuple[Labels, Floats]:
             found = np.empty(len(rows), np.int32), np.empty(len(rows))
             space = (
                 np.empty(yinyang.STRETCH, np.int64),
@@ -177,7 +167,7 @@ class Yinyang(Int16Screen):
                 np.empty(pairs),
                 np.empty((2, yinyang.BATCH)),
             )
-            used = yinyang.screen(self._X, points, rows + first, forms, *settings, *found, space)
+            used = yinyang.screen(self._X, points, rows, forms, *settings, *found, space)
             self._spared.append(k * len(rows) - used)
             return found
 
@@ -322,47 +312,48 @@ class Hamerly(Route):
         screens = (kind(problem) for kind in (Yinyang, Int16Screen) if kind.suits(problem))
         self._is_screened = Float32Screen.suits(problem.metric, problem.X[:1])
         self._coarse = next(screens, None) if self._is_screened else None
+        self._shared_work = 2 * thread_count(problem.n_jobs) * CHUNK_WORK
         self._scan_cost = scan_cost(problem.metric, problem.k, problem.X.shape[1])
         self._centres: Floats | None = None
 
     def assign(self, centres: Floats) -> int:
-        return sum(len(rows) for rows, _ in self._reassign(centres))
+        return len(self._reassign(centres)[0])
 
-    def _reassign(self, centres: Floats) -> list[tuple[Rows, Labels]]:
-        """Assign, and return the rows that changed with their former labels, chunk by chunk."""
-        X, metric = self.problem.X, self.problem.metric
+    def _reassign(self, centres: Floats) -> tuple[Rows, Labels]:
+        """Assign, and return the rows that changed cluster with their former labels."""
+        metric, n, module = self.problem.metric, len(self._labels), kernels.kmeans.assign
         centres = metric.embed(centres)
         before = centres if self._centres is None else self._centres
-        losses = kernels.kmeans.assign.losses(metric.code, metric.p, before, centres)
+        losses = module.losses(metric.code, metric.p, before, centres)
         find, row_cost = self._finder(centres)
 
         def part(a: int, b: int) -> tuple[int, Rows, Labels]:
-            rows, labels, margins = np.empty(b - a, np.int64), self._labels[a:b], self._margins[a:b]
-            rows = rows[: kernels.kmeans.assign.shrink_margins(labels, losses, margins, rows)]
-            found, fresh = find(a, rows)
-            changed = kernels.kmeans.assign.record(rows, found, fresh, labels, margins)
-            return len(rows), rows[:changed] + a, found[:changed].copy()
+            rows = module.shrink_margins(self._labels, losses, self._margins, a, b)
+            found, fresh = find(rows)
+            return len(rows), *module.record(rows, found, fresh, self._labels, self._margins)
 
         # Chunks change no result here. Most rows are skipped, so a thread takes a few long ones.
-        shared_out = min(2 * thread_count(self.problem.n_jobs) * CHUNK_WORK / len(X), 8 * row_cost)
-        parts = map_chunks(part, len(X), max(row_cost, 8, shared_out), self.problem.n_jobs)
-        self.run.distances += len(centres) * sum(looked_at for looked_at, _, _ in parts)
+        cost = max(row_cost, 8, min(self._shared_work / n, 8 * row_cost))
+        looked_at, rows, former = zip(*map_chunks(part, n, cost, self.problem.n_jobs), strict=True)
+        self.run.distances += len(centres) * sum(looked_at)
         self.run.distances -= self._coarse.spared() if self._coarse else 0
         self._centres = centres
-        return [(rows, former) for _, rows, former in parts]
+        if len(rows) == 1:
+            return rows[0], former[0]
+        return np.concatenate(rows), np.concatenate(former)
 
     def _finder(self, centres: Floats) -> tuple[Find, float]:
         """Return the fastest way to labels and margins, and what it costs for a row."""
         X, metric = self.problem.X, self.problem.metric
         cost = self._scan_cost
         if not self._is_screened or len(metric.directionless(centres)):
-            return lambda first, rows: scan_margins(metric, X[first:], rows, centres), cost / 8
+            return lambda rows: scan_margins(metric, X, rows, centres), cost / 8
         screens: list[Float32Screen] = []  # often not needed
 
-        def narrowly(first: int, rows: Rows) -> tuple[Labels, Floats]:
+        def narrowly(rows: Rows) -> tuple[Labels, Floats]:
             if not screens:
                 screens.append(Float32Screen.of(metric, centres))
-            return screens[0].find(X[first:], rows)
+            return screens[0].find(X, rows)
 
         if self._coarse and (find := self._coarse.before(centres, narrowly)):
             return find, cost / 64
@@ -377,11 +368,10 @@ class RunningMeans(Route):
 
     def _add(self, anchors: Floats, change: Floats) -> None:
         if self._moments is None:
+            self._moments = Moments(anchors, np.zeros_like(change))
             self._largest = np.zeros((len(anchors), 2))
-        else:
-            change = change + self._moments.sums
-        self._moments, weighted = Moments(anchors, change), self.problem.weights is not None
-        if kernels.kmeans.centres.has_cancelled(change, self._largest, CANCELLATION, weighted):
+        sums, weighted = self._moments.sums, self.problem.weights is not None
+        if kernels.kmeans.centres.accumulate(sums, change, self._largest, CANCELLATION, weighted):
             self._refresh()
 
     def _refresh(self) -> None:
@@ -402,21 +392,22 @@ class RunningMeans(Route):
         return squares * rdist_per_square(metric) + self.problem.left_out
 
     def move(self, centres: Floats) -> Floats:
-        return self.moments.centres(self.problem, centres)
+        moments = self.moments
+        if self.problem.metric.kind.embedding is AS_GIVEN:  # and no cluster is empty
+            return kernels.kmeans.centres.means(moments.anchors, moments.sums)
+        return moments.centres(self.problem, centres)
 
 
 class HamerlyWithMeans(RunningMeans, Hamerly):
     """Hamerly's bounds, with sums that change only by the rows that changed cluster."""
 
     def assign(self, centres: Floats) -> int:
-        changes = self._reassign(centres)
-        count = sum(len(rows) for rows, _ in changes)
+        rows, former = self._reassign(centres)
+        count = len(rows)
         if self._moments is None or 2 * count > len(self._labels):
-            changes.clear()
+            del rows, former
             self._refresh()
         elif count:
-            joined = map(np.concatenate, zip(*changes, strict=True))
-            rows, former = changes[0] if len(changes) == 1 else joined
             anchors = self._moments.anchors
-            self._add(anchors, tally(self.problem, rows, self._labels[rows], anchors, former))
+            self._add(anchors, tally(self.problem, rows, self._labels.take(rows), anchors, former))
         return count

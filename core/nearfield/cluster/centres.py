@@ -100,7 +100,11 @@ def tally(
     problem: Problem, rows: Rows, labels: Labels, anchors: Floats, former: Labels = _NO_LABELS
 ) -> Floats:
     """Return the `Moments.sums` of some labelled rows, less those under their `former` labels."""
-    (k, columns), cost = anchors.shape, _cost(problem, 4)
+    (k, columns), cost, add = anchors.shape, _cost(problem, 4), kernels.kmeans.centres.tally
+    sums, X, weights = np.zeros((k, columns + 2)), problem.X, problem.weights
+    if len(rows) * cost <= CHUNK_WORK and anchors.size <= CACHED_CELLS:
+        add(X, weights, rows, labels, former, anchors, sums)
+        return sums
     if is_sorted := anchors.size > CACHED_CELLS:  # a chunk then needs only a few clusters' sums
         if len(former):
             return tally(problem, rows, labels, anchors) - tally(problem, rows, former, anchors)
@@ -110,13 +114,9 @@ def tally(
     def part(a: int, b: int) -> tuple[slice, Floats]:
         first, last = (labels[a], labels[b - 1]) if is_sorted else (0, k - 1)
         own, out = slice(first, last + 1), np.zeros((last + 1 - first, columns + 2))
-        numbers = labels[a:b] - first if first else labels[a:b]
-        kernels.kmeans.centres.tally(
-            problem.X, problem.weights, rows[a:b], numbers, former[a:b], anchors[own], out
-        )
+        add(X, weights, rows[a:b], labels[a:b] - first, former[a:b], anchors[own], out)
         return own, out
 
-    sums = np.zeros((k, columns + 2))
     for own, out in map_chunks(part, len(rows), cost, problem.n_jobs):
         sums[own] += out
     return sums

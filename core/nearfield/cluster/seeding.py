@@ -16,11 +16,11 @@ from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.parallel import map_chunks
 
-# Rival penalised competitive learning, as a start.
-#
-# The rival's rate is fixed, as in Xu, Krzyżak and Oja (1993), or controlled, as in Cheung (2005).
+POOL_ROWS = 10_000
+# A pool is drawn again once the picks leave it under this share of the weight it was drawn by.
+POOL_SPENT = 0.1
 
-
+# Rival penalised competitive learning.
 PASSES = 20
 PASS_ROWS = 5_000  # a pass over more rows than this shows a new sample of them
 LEAST_SHOWN = 8_000  # rows that it takes to part two centres in one blob, at the controlled rate
@@ -28,62 +28,6 @@ SLICES = 60
 # How far centres may flee, in widths of the data. One held close would stay every row's rival,
 # and so shield the other surplus centres.
 ROOM = 100
-
-
-def compete(run: Run, centres: Floats, *, controlled: bool) -> Steps[Floats]:
-    """Train `centres`, which begin as rows of `problem.X`. Surplus ones tend to be driven out."""
-    X, metric = run.problem.X, run.problem.metric
-    size = min(len(X), max(PASS_ROWS, 4 * len(centres)))
-    passes = min(max(PASSES, LEAST_SHOWN // size), 20 * PASSES) if controlled else PASSES
-    shown = np.concatenate([_one_pass(run, size) for _ in range(passes)])
-    low, high = X.min(axis=0), X.max(axis=0)
-    room = ROOM * (high - low).max()
-    box, wins, centres = np.array([low - room, high + room]), np.ones(len(centres)), centres.copy()
-    state = centres, wins, box, metric.kind.embedding.on_sphere, controlled
-
-    def train(a: int, b: int) -> None:
-        if metric.is_compiled:
-            kernels.kmeans.rivals.compete(metric.code, metric.p, X, rows[a:b], *state)
-            return
-        for i in rows[a:b].tolist():
-            kernels.kmeans.rivals.learn(metric.rdists(X[i : i + 1], centres)[0], X, i, *state)
-
-    # The first slices are the shortest, as that is when most happens.
-    edges = np.unique(np.ceil(np.linspace(0, 1, SLICES + 1) ** 2 * len(shown)).astype(int))
-    for start, stop in itertools.pairwise(edges.tolist()):
-        rows = shown[start:stop]
-        map_chunks(train, len(rows), len(centres) * distance_cost(metric, X.shape[1]), 1)
-        run.distances += len(rows) * len(centres)
-        caption = Message("Each point pulls its winning centre closer and pushes the rival away.")
-        survivors, now = None, metric.restore(centres.copy())
-        if stop == len(shown):
-            labels = scan_all(metric, X, metric.embed(now), run.problem.n_jobs).labels
-            run.distances += len(X) * len(centres)
-            survivors = np.bincount(labels, minlength=len(centres)) > 0
-            caption = _outcome(int(survivors.sum()), len(now))
-        title = Message("Competition, pass {n}", n=(stop - 1) // size + 1)
-        yield run.step("compete", title, caption, now, assigned_to=now, survivors=survivors)
-    return metric.restore(centres)
-
-
-def _outcome(survivors: int, k: int) -> Message:
-    if survivors == k:
-        return Message("No centre was driven out: each still owns a point.")
-    return Message("Centres that still own a point: {n} of {k}.", n=survivors, k=k)
-
-
-def _one_pass(run: Run, size: int) -> Rows:
-    if (weights := run.problem.weights) is None:
-        return run.rng.choice(len(run.problem.X), size, replace=False)
-    return run.rng.permutation(run.draw(weights, size))
-
-
-# The ways to start.
-
-
-POOL_ROWS = 10_000
-# A pool is drawn again once the picks leave it under this share of the weight it was drawn by.
-POOL_SPENT = 0.1
 
 
 @dataclass(frozen=True)
@@ -203,13 +147,18 @@ def _plus_plus(run: Run, greedy: bool) -> Iterator[Floats]:
     candidates, size = greedy_candidates(k) if greedy else 1, max(POOL_ROWS, 20 * k)
     near, recent = np.full(len(X), np.inf), [X[run.any_row()]]
     yield recent[0]
+    whole = TiledRows(metric, X) if len(X) <= size else None
     while True:
-        _come_nearer(run, near, np.array(recent))
-        recent, pooled = [], len(X) > size and near.any()
+        if whole:
+            near = pick_weights(metric, whole.rdists(recent[0][None], run.problem.n_jobs)[0])
+            run.distances += len(X)
+        else:
+            _come_nearer(run, near, np.array(recent))
+        recent, pooled = [], not whole and near.any()
         rows = run.draw(run.problem.weighted(near), size) if pooled else run.some_rows(size)
         with np.errstate(over="ignore"):  # a weight so small that this overflows is never drawn
             unit = near[rows] if pooled else 1 / run.problem.weighted(np.ones(len(X)))[rows]
-        pool = TiledRows(metric, X if len(X) <= size else X[rows])
+        pool = whole or TiledRows(metric, X[rows])
         weights, is_even = near[rows] / unit, bool((unit == 1).all())
         while not pooled or weights.mean() > POOL_SPENT:
             places = run.draw(weights, candidates)
@@ -228,6 +177,57 @@ def _plus_plus(run: Run, greedy: bool) -> Iterator[Floats]:
 
 def _only_the_largest(weights: Floats) -> Floats:
     return np.equal(np.arange(len(weights)), weights.argmax()).astype(np.float64)
+
+
+def compete(run: Run, centres: Floats, *, controlled: bool) -> Steps[Floats]:
+    """Train `centres`, which begin as rows of `problem.X`. Surplus ones tend to be driven out.
+
+    The rival's rate is fixed, as in Xu, Krzyżak and Oja (1993), or controlled, as in Cheung (2005).
+    """
+    X, metric = run.problem.X, run.problem.metric
+    size = min(len(X), max(PASS_ROWS, 4 * len(centres)))
+    passes = min(max(PASSES, LEAST_SHOWN // size), 20 * PASSES) if controlled else PASSES
+    shown = np.concatenate([_one_pass(run, size) for _ in range(passes)])
+    low, high = X.min(axis=0), X.max(axis=0)
+    room = ROOM * (high - low).max()
+    box, wins, centres = np.array([low - room, high + room]), np.ones(len(centres)), centres.copy()
+    state = centres, wins, box, metric.kind.embedding.on_sphere, controlled
+
+    def train(a: int, b: int) -> None:
+        if metric.is_compiled:
+            kernels.kmeans.rivals.compete(metric.code, metric.p, X, rows[a:b], *state)
+            return
+        for i in rows[a:b].tolist():
+            kernels.kmeans.rivals.learn(metric.rdists(X[i : i + 1], centres)[0], X, i, *state)
+
+    # The first slices are the shortest, as that is when most happens.
+    edges = np.unique(np.ceil(np.linspace(0, 1, SLICES + 1) ** 2 * len(shown)).astype(int))
+    for start, stop in itertools.pairwise(edges.tolist()):
+        rows = shown[start:stop]
+        map_chunks(train, len(rows), len(centres) * distance_cost(metric, X.shape[1]), 1)
+        run.distances += len(rows) * len(centres)
+        caption = Message("Each point pulls its winning centre closer and pushes the rival away.")
+        survivors, now = None, metric.restore(centres.copy())
+        if stop == len(shown):
+            labels = scan_all(metric, X, metric.embed(now), run.problem.n_jobs).labels
+            run.distances += len(X) * len(centres)
+            survivors = np.bincount(labels, minlength=len(centres)) > 0
+            caption = _outcome(int(survivors.sum()), len(now))
+        title = Message("Competition, pass {n}", n=(stop - 1) // size + 1)
+        yield run.step("compete", title, caption, now, assigned_to=now, survivors=survivors)
+    return metric.restore(centres)
+
+
+def _outcome(survivors: int, k: int) -> Message:
+    if survivors == k:
+        return Message("No centre was driven out: each still owns a point.")
+    return Message("Centres that still own a point: {n} of {k}.", n=survivors, k=k)
+
+
+def _one_pass(run: Run, size: int) -> Rows:
+    if (weights := run.problem.weights) is None:
+        return run.rng.choice(len(run.problem.X), size, replace=False)
+    return run.rng.permutation(run.draw(weights, size))
 
 
 _ANY_POINT = Message("The first centre is a point picked at random.")

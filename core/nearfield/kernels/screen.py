@@ -58,7 +58,7 @@ def two_least(
 ) -> tuple[Any, Any]:
     """Return `keep_two` of the scores `weights[j] · (row, 1)`, for each half of a tile's rows.
 
-    Meanwhile the next tile's rows, from `rows[next_row]` on, are brought into the cache.
+    Meanwhile a later tile's rows, from `rows[next_row]` on, are brought into the cache.
     """
     columns = weights.shape[1] - 1
     # Rows are asked for a few at a time: a long burst stalls, and each batch has a cost.

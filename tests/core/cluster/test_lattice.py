@@ -22,7 +22,7 @@ EUCLIDEAN = Metric.named("euclidean")
 
 def checked_margins(grid, X, centres):
     """Return the screen's margins and the true ones, once every proof is found to be right."""
-    labels, margins = grid.screen(centres)(0, np.arange(len(X)))
+    labels, margins = grid.screen(centres)(np.arange(len(X)))
     distances, proven = slow_distances(X, centres), margins > 0
     true = np.diff(np.sort(distances)[:, :2])[:, 0]
     assert np.array_equal(labels[proven], distances.argmin(axis=1)[proven])
@@ -88,8 +88,8 @@ def test_the_lattice_is_dropped_where_it_proves_too_little(shape, pays):
     X = AWKWARD[shape](blobs(1_000, 8, 5))
     coarse = Int16Screen(run_on(X, EUCLIDEAN, 5).problem)
     screen = Float32Screen.of(EUCLIDEAN, X[:5].copy())
-    given = screen.centres, lambda first, rows: screen.find(X[first:], rows)
-    coarse.before(*given)(0, np.arange(len(X)))
+    given = screen.centres, lambda rows: screen.find(X, rows)
+    coarse.before(*given)(np.arange(len(X)))
     assert (coarse.before(*given) is not None) == pays
 
 

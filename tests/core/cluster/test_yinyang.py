@@ -41,11 +41,11 @@ def test_margins_hold_as_centres_wander_and_rows_sit_rounds_out(monkeypatch, k, 
     for _ in range(12):
         rows, left = np.flatnonzero(rng.random(500) < 0.7), []
 
-        def finer(first, rows, left=left):
-            left += list(first + rows)
+        def finer(rows, left=left):
+            left += list(rows)
             return 0, 0.0
 
-        labels, margins = screen.before(centres, finer)(3, rows)
+        labels, margins = screen.before(centres, finer)(3 + rows)
         distances, proven = EUCLIDEAN.pairwise(X[3 + rows], centres), margins > 0
         assert set(left) <= {7}
         assert np.array_equal(labels[proven], distances.argmin(axis=1)[proven])

@@ -91,36 +91,37 @@ def margins(code: int, p: float, near: Floats, second: Floats, out: Floats) -> N
 
 
 @kernel
-def shrink_margins(labels: Labels, losses: Floats, margins: Floats, rows: Rows) -> int:
-    """Take each cluster's loss off its rows' margins, list those with none left, and count them."""
-    count = 0
-    for first in range(0, len(labels), 64):
+def shrink_margins(labels: Labels, losses: Floats, margins: Floats, start: int, stop: int) -> Rows:
+    """Take each cluster's loss off some rows' margins, and list the rows with none left."""
+    rows, count = np.empty(stop - start, np.int64), 0
+    for first in range(start, stop, 64):
         spent = 0  # gathered as bits, since a store whose address waits on a load stalls the rest
-        for i in range(min(64, len(labels) - first)):
+        for i in range(min(64, stop - first)):
             margin = margins[unsigned(first + i)] - losses[unsigned(labels[unsigned(first + i)])]
             margins[unsigned(first + i)] = margin
             spent |= signed(not margin > 0) << i
         while spent:
             rows[unsigned(count)] = first + lowest_bit(spent)
             spent, count = spent & (spent - 1), count + 1
-    return count
+    return rows[:count]
 
 
 @kernel
-def record(rows: Rows, found: Labels, fresh: Floats, labels: Labels, margins: Floats) -> int:
-    """Store the labels and margins of `rows`, and count the labels that changed.
+def record(
+    rows: Rows, found: Labels, fresh: Floats, labels: Labels, margins: Floats
+) -> tuple[Rows, Labels]:
+    """Store the labels and margins of `rows`. Return those that changed, and their former labels.
 
-    Those rows end up at the front of `rows`, with their former labels in `found`.
+    It overwrites `rows` and `found`.
     """
     count = 0
     for i in range(len(rows)):
         row, label = unsigned(rows[i]), found[i]
         former = labels[row]
         labels[row], margins[row] = label, fresh[i]
-        if former != label:
-            rows[count], found[count] = row, former
-            count += 1
-    return count
+        rows[unsigned(count)], found[unsigned(count)] = row, former
+        count += former != label
+    return rows[:count].copy(), found[:count].copy()
 
 
 @kernel

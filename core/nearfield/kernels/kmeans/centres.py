@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.tiles import fetch_rows
@@ -59,19 +61,31 @@ def tally(
 
 
 @kernel
-def has_cancelled(sums: Floats, largest: Floats, limit: float, weighted: bool) -> bool:
-    """Raise `largest` to each cluster's squares and size. Say if either fell by the factor `limit`.
+def accumulate(sums: Floats, change: Floats, largest: Floats, limit: float, weighted: bool) -> bool:
+    """Add `change` to `sums`, and return whether they have lost the factor `limit` in precision.
 
-    The squares are held against the scatter. Unlike a sum of weights, a count loses nothing.
+    `largest` follows the most that each cluster's squares and size have been. The squares are held
+    against the scatter. Unlike a sum of weights, a count loses nothing.
     """
     columns, lost = sums.shape[1] - 2, False
     for j in range(len(sums)):
+        for column in range(columns + 2):
+            sums[j, column] += change[j, column]
         scatter, size = sums[j, columns], sums[j, columns + 1]
         largest[j, 0], largest[j, 1] = max(largest[j, 0], scatter), max(largest[j, 1], size)
         for column in range(columns if size > 0 else 0):
             scatter -= sums[j, column] / size * sums[j, column]
         lost |= largest[j, 0] > limit * scatter or (weighted and largest[j, 1] > limit * size)
     return lost
+
+
+@kernel
+def means(anchors: Floats, sums: Floats) -> Floats:
+    out = np.empty(anchors.shape)
+    for j in range(len(out)):
+        for column in range(out.shape[1]):
+            out[j, column] = anchors[j, column] + sums[j, column] / sums[j, -1]
+    return out
 
 
 @kernel

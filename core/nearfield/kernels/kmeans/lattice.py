@@ -91,11 +91,10 @@ def screen(
     weights: NDArray[np.int32],
     m: float,
     spread: float,
-    labels: Labels,
-    margins: Floats,
-) -> None:
+) -> tuple[Labels, Floats]:
     """Do as the float32 screen does, for `points` from `snap` that are viewed as int64."""
     pairs, unit = weights.shape[1] - 1, 1 / scale
+    labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
     starts, found = np.empty(WIDTH, np.int64), np.empty((2, WIDTH), np.float32)
     room = np.empty((2 * points.shape[1] + 1) * WIDTH, np.int32)
     tile = room[-signed(room.ctypes.data) % 64 // 4 :]  # on a cache line
@@ -113,7 +112,7 @@ def screen(
                 vectors = load_across(points, starts[lane:], pair // 2)
                 for i in range(4):
                     store(tile, (pair + i) * WIDTH + lane, vectors[i])
-        low, high = two_least(tile, weights, far, points, rows, first + WIDTH)
+        low, high = two_least(tile, weights, far, points, rows, first + 2 * WIDTH)
         for half in range(2):
             label, near, second = high if half else low
             square = splat(np.int32(0))
@@ -131,3 +130,4 @@ def screen(
         for lane in range(count):
             at = unsigned(first + lane)
             labels[at], margins[at] = found[0, lane], found[1, lane] * unit
+    return labels, margins
