@@ -21,6 +21,7 @@ from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.scene.changes import as_centres, awaits_centres, is_continued
+from nearfield.scene.model import SavedModel
 from nearfield.scene.settings import BY_HAND, EarlierCluster, KMeansSettings, Pane
 
 HISTORY_BYTES = 128 * 2**20
@@ -167,25 +168,36 @@ def objective_name(algorithm: str, metric: Metric) -> Message:
 def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
     """Saved centres are the result. A short run is made again all the same, to be watched."""
     saved = space.dataset.models.of(pane)
-    centres = None if quick or saved is None else saved.centres
-    if centres is not None and space.X.size > REPLAYED_CELLS and not space.dataset.photo:
-        yield _restored(pane, space, centres)
-        return
-    for result in _run(pane, space, memo, quick):
-        ends = result.model.cluster_centers_ if result.model else None
-        if centres is None or ends is None or np.array_equal(ends, centres):
-            yield result
-        else:
-            yield _restored(pane, space, centres)
+    if quick or saved is None or saved.centres is None:
+        yield from _run(pane, space, memo, quick)
+    elif space.X.size > REPLAYED_CELLS and not space.dataset.photo:
+        yield _restored(pane, space, saved)
+    else:
+        for result in _run(pane, space, memo, quick):
+            agrees = not result.model or np.array_equal(
+                result.model.cluster_centers_, saved.centres
+            )
+            yield result if agrees else _restored(pane, space, saved)
 
 
-def _restored(pane: Pane, space: Space, centres: Floats) -> KMeansResult:
+def _restored(pane: Pane, space: Space, saved: SavedModel) -> KMeansResult:
+    centres = saved.centres
+    assert centres is not None
     model = _model_of_centres(pane.kmeans, centres).fit(centres)
-    model.cluster_centers_ = centres
+    model.cluster_centers_, model.n_iter_ = centres, saved.rounds
     model.labels_ = model.predict(space.X)
     model.inertia_ = -model.score(space.X, sample_weight=space.sample_weight)
     caption = Message("These are the centres that were saved with the scene.")
-    done = Step("done", Message("Done"), caption, centres, centres, objective=model.inertia_)
+    done = Step(
+        "done",
+        Message("Done"),
+        caption,
+        centres,
+        centres,
+        saved.rounds,
+        model.inertia_,
+        stop=saved.stop,
+    )
     result = KMeansResult(
         pane, space, is_restored=True, numbering=Numbering(np.arange(len(centres)))
     )

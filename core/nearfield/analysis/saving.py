@@ -34,8 +34,10 @@ def _model(result: Result) -> SavedModel | None:
     spaces = (each for each in (space.full, space) if each and not each.settings.basis)
     model = SavedModel(tuple((each.columns, each.recipe) for each in spaces))
     if isinstance(result, KMeansResult):  # a run during a drag has no landmarks, and is not final
-        fitted = result.model if result.landmarks else None
-        return replace(model, centres=fitted.cluster_centers_) if fitted else None
+        if not (result.model and result.landmarks):
+            return None
+        centres, rounds = result.model.cluster_centers_, result.model.n_iter_
+        return replace(model, centres=centres, stop=result.steps[-1].stop, rounds=int(rounds))
     if isinstance(result, Supervised) and result.tuning:
         return replace(model, tuning=result.tuning, folds=result.split.folds.fold_of_row)
     return model

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
+from nearfield.cluster.problem import Stop
 from nearfield.kernels.neighbors.types import DIMENSIONS
 from nearfield.pipeline.recipe import Recipe
 from nearfield.scene.settings import FeatureSettings, Index, Pane
@@ -18,6 +19,8 @@ class SavedModel:
     # By the table's columns that they take. A prediction may have left some out.
     recipes: tuple[tuple[tuple[Index, ...], Recipe], ...] = ()
     centres: Floats | None = None
+    stop: Stop | None = None  # why the run that found them ended
+    rounds: Index = 0
     tuning: Tuning | None = None
     folds: Rows | None = None  # of the rows that were tuned on
 
@@ -29,6 +32,7 @@ class SavedModel:
         return (
             all(max(own) < columns and one.takes(len(own)) for own, one in self.recipes)
             and (self.centres is None or self.centres.shape == (pane.kmeans.k, width))
+            and (self.centres is None) == (self.stop is None)
             and (self.tuning is None) == (self.folds is None)
             and self._learned_from(width)
         )

@@ -127,3 +127,9 @@ def test_a_model_whose_parts_do_not_fit_is_refused(mode, change, tmp_path):
     path = tmp_path / "saved.nearfield"
     with pytest.raises(InputError, match="damaged"):
         load_scene(rewritten(path, "models.json", lambda file: change(file["models"][0])))
+
+
+def test_the_learned_distance_finds_what_a_note_tells_among_numbers():
+    scene = scene_of("regression")  # the price is the size, times a factor that the note gives
+    result = scored_result(scene.dataset, scene.panes[0])
+    assert result.space.embedding and result.score.by_fold.mean() > 0.75
