@@ -156,7 +156,10 @@ def _write_scene(export: Export, path: Path) -> list[Message]:
 def _write_figure(export: Export, path: Path) -> list[Message]:
     if export.draw is None:
         raise InputError("Figures are drawn by the Nearfield app, and not by the library.")
-    export.draw(export.scene, path)
+    scene = export.scene
+    if path.suffix.lower() == ".gif":  # it shows the run, and a saved model holds only its end
+        scene = replace(scene, dataset=scene.dataset.with_models((), ()))
+    export.draw(scene, path)
     return []
 
 
