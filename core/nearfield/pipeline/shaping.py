@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
@@ -129,10 +128,6 @@ class Groups:
     def among(self, kept: Mask) -> Groups:
         return Groups(np.where(kept, self.codes, -1), self.firsts)
 
-    def settles(self, column: Column) -> bool:
-        """Whether the rows of each group agree in a column, where it is filled."""
-        return not (self._summed_up(Aggregate("different"), column) > 1).any()
-
     def column(self, table: Table, aggregate: Aggregate) -> Column:
         how, name = aggregate.how, aggregate.name
         if how == "rows":
@@ -158,43 +153,49 @@ class Groups:
 
     def _summed_up(self, aggregate: Aggregate, column: Column) -> Floats:
         """Return a number for each group. Where a cell is picked, it is that cell's row."""
+        how, count = aggregate.how, len(self.firsts)
+        if how in ("different", "commonest", "value"):
+            groups, rows, values = self._tallies(column)
+        else:
+            values = _numbers(aggregate, column)
+            rows = np.flatnonzero((self.codes >= 0) & ~np.isnan(values))
+            groups, values = self.codes[rows], values[rows]
+        sizes = np.bincount(groups, minlength=count)
+        if how == "different":
+            return sizes.astype(float)
+        if how in ("total", "mean", "share"):  # polars' sums would change with the threads
+            totals = np.bincount(groups, values, count) / (1 if how == "total" else sizes.clip(1))
+            return _rounded(np.where(sizes, totals, np.nan))
+        best, first = np.full(count, np.nan), np.full(count, np.nan)
+        (np.fmin if how in ("least", "first") else np.fmax).at(best, groups, values)
+        if how in ("least", "greatest", "since"):
+            return best
+        is_best = values == best[groups]
+        np.fmin.at(first, groups[is_best], rows[is_best].astype(float))
+        return first
+
+    def _tallies(self, column: Column) -> tuple[Rows, Rows, Floats]:
+        """Return, for each value within each group, the group, its first row and its count."""
         import polars as pl
 
-        how, value, row = aggregate.how, pl.col("value"), pl.col("row")
-        if how in ("different", "commonest", "value"):
-            values = _keys(column).scatter(np.flatnonzero(missing_rows(column)), None)
-        elif how == "share":
-            values = pl.Series(Filter(column.name, "=", (aggregate.level,)).keeps(Table([column])))
-        else:
-            read: Callable[..., Floats] = moments if is_date(column) else known_numbers
-            values = pl.Series(read(column, profile(column)), nan_to_null=True)
-        frame = pl.LazyFrame({"group": self.codes, "value": values}).with_row_index("row")
-        frame = frame.filter(pl.col("group") >= 0, value.is_not_null())
-        if how in ("different", "commonest", "value"):
-            frame = frame.group_by("group", "value").agg(row.min(), pl.len())
-        # Sums in polars change their last bits with the number of threads, and numpy's do not.
-        if how in ("total", "mean", "share"):
-            groups, numbers = (each.to_numpy() for each in frame.select("group", "value").collect())
-            counts, totals = (
-                np.bincount(groups, each, len(self.firsts)) for each in (None, numbers)
-            )
-            return _rounded(
-                np.where(counts, totals / (1 if how == "total" else counts.clip(1)), np.nan)
-            )
-        commonest = row.filter(pl.col("len") == pl.col("len").max()).min()
-        summary = {
-            "different": pl.len(),
-            "least": value.min(),
-            **dict.fromkeys(("greatest", "since"), value.max()),
-            "first": row.filter(value == value.min()).min(),
-            "last": row.filter(value == value.max()).min(),
-        }.get(how, commonest)
-        groups, numbers = (
-            each.to_numpy() for each in frame.group_by("group").agg(summary).collect()
-        )
-        found = np.full(len(self.firsts), 0.0 if how == "different" else np.nan)
-        found[groups] = numbers
-        return found
+        keys, is_known = _keys(column), (self.codes >= 0) & ~missing_rows(column)
+        levels = len(column.classes().names) if keys.dtype == pl.Int32 else 0  # of a category
+        if 0 < (cells := len(self.firsts) * levels) <= 2 * len(keys):  # a full table of counts
+            rows = np.flatnonzero(is_known)
+            places = self.codes[rows] * levels + column.classes().codes[rows]
+            np.minimum.at(first := np.full(cells, len(keys)), places, rows)
+            filled = np.flatnonzero(counts := np.bincount(places, minlength=cells))
+            return filled // levels, first[filled], counts[filled].astype(float)
+        frame = pl.LazyFrame({"group": self.codes, "value": keys}).with_row_index("row")
+        pairs = frame.filter(pl.Series(is_known)).group_by("group", "value")
+        found = pairs.agg(pl.col("row").min(), pl.len().cast(float)).collect()
+        return found["group"].to_numpy(), found["row"].to_numpy(), found["len"].to_numpy()
+
+
+def _numbers(aggregate: Aggregate, column: Column) -> Floats:
+    if aggregate.how == "share":
+        return Filter(column.name, "=", (aggregate.level,)).keeps(Table([column])).astype(float)
+    return (moments if is_date(column) else known_numbers)(column, profile(column))
 
 
 def _rounded(values: Floats) -> Floats:
@@ -216,24 +217,30 @@ def _keys(column: Column) -> pl.Series:
 
 def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
     """Return how lately, how often and how much, and the categories as description."""
-    key = table.columns[column_named(table.names, per)]
-    every = Groups.of(key)
+    import polars as pl
+
+    every = Groups.of(table.columns[column_named(table.names, per)])
     telling = np.flatnonzero(every.sizes > 1)[:_GROUPS_SEARCHED]
     rows = np.flatnonzero(np.isin(every.codes, telling, kind="table") | (not len(telling)))[
         :_ROWS_SEARCHED
     ]
-    groups = Groups.of(key := key.take(rows))
+    groups = pl.Series(every.codes[rows])
     dates, orders, amounts, others = [], [], [], []
     date = next(filter(is_date, table.columns), None)
     seconds = None if date is None else moments(date.take(rows), profile(date))
     for whole in (one for one in table.columns if one.name != per):
         column, kind, name = whole.take(rows), profile(whole).kind, whole.name
-        if kind != "constant" and groups.settles(column):
+        cells = (
+            stripped(column)
+            if column.numbers is None
+            else pl.Series(column.numbers, nan_to_null=True)
+        )
+        if kind != "constant" and _settles(groups, cells):
             others.append(Aggregate("value", name))
         elif whole is date:
             dates = [Aggregate("since", name), Aggregate("first", name)]
         elif kind == "id" or column.role == "id":
-            if len((own := Groups.of(column)).firsts) < len(rows) and own.settles(key):
+            if cells.drop_nulls().is_duplicated().any() and _settles(cells, groups):
                 orders.append(Aggregate("different", name))
         elif kind in ("category", "ordered") and not profile(whole).describes:
             others.append(Aggregate("commonest", name))
@@ -243,6 +250,12 @@ def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
                 is_rate = np.fmax.reduce(np.abs(numbers)) <= 1 or _NOT_ADDED & {*words_of(name)}
                 amounts.append(Aggregate("mean" if is_rate else "total", name))
     return (*dates[:1], *(orders[:1] or [Aggregate("rows")]), *amounts, *dates[1:], *others)
+
+
+def _settles(these: pl.Series, those: pl.Series) -> bool:
+    """Whether the rows that agree in one column agree in the other, where both are filled."""
+    pairs = these.to_frame("these").with_columns(those=those).drop_nulls().unique()
+    return not pairs["these"].is_duplicated().any()
 
 
 def _rise_together(numbers: Floats, seconds: Floats) -> bool:

@@ -173,6 +173,22 @@ def test_rows_without_a_key_are_in_no_group_and_long_keys_stay_apart():
     assert cells(made, "Total x") == ["9", "4"]
 
 
+@pytest.mark.parametrize("levels", [3, 40])
+def test_the_commonest_category_is_the_first_of_the_commonest(levels):
+    rng = np.random.default_rng(levels)
+    pairs = [(f"k{key}", f"v{value}") for key, value in rng.integers((30, levels), size=(400, 2))]
+    table = read_text("\n".join(["key,kind", *map(",".join, pairs), "k1,", "alone,"]))
+    aggregates = (Aggregate("commonest", "kind"), Aggregate("different", "kind"))
+    made, own = Shaping(per="key", aggregates=aggregates).apply(table), defaultdict(Counter)
+    for key, value in pairs:
+        own[key][value] += 1
+    assert cells(made, "Commonest kind") == [
+        *(one.most_common(1)[0][0] for one in own.values()),
+        "",
+    ]
+    assert cells(made, "Different kind") == [*(str(len(one)) for one in own.values()), "0"]
+
+
 def test_a_filter_on_an_aggregate_applies_after_the_grouping(scene):
     scene = with_filter(
         with_one_row_per(scene, "customer_id"), Filter("Total amount", ">", ("500",))
