@@ -85,7 +85,7 @@ class Claim(Flag):
     NONE = 0
     VECTORS = auto()  # `kernels.distance.fold` computes its reduced distance, many rows at a time
     P_NORM = auto()  # it is a p-norm of the gaps between rows, which cheaper arithmetic can bound
-    SQUARES = auto()  # it ranks by squared gaps: the screens, the cells and running means serve it
+    SQUARES = auto()  # it reduces to squared gaps: for the screens, the cells and running means
     TRIANGLE = auto()  # `kernels.distance.span` makes a true length of it: Elkan and Hamerly
     TREES = auto()  # the search kernels bound it over a box and over a ball
     REGIONS = auto()  # the region kernels bound it over a rectangle of a grid

@@ -350,14 +350,14 @@ class Hamerly(Route):
             return lambda rows: scan_margins(metric, X, rows, centres), cost / 8
         screens: list[Float32Screen] = []  # often not needed
 
-        def narrowly(rows: Rows) -> tuple[Labels, Floats]:
+        def in_float32(rows: Rows) -> tuple[Labels, Floats]:
             if not screens:
                 screens.append(Float32Screen.of(metric, centres))
             return screens[0].find(X, rows)
 
-        if self._coarse and (find := self._coarse.before(centres, narrowly)):
+        if self._coarse and (find := self._coarse.before(centres, in_float32)):
             return find, cost / 64
-        return narrowly, cost / 32
+        return in_float32, cost / 32
 
 
 class RunningMeans(Route):

@@ -12,7 +12,6 @@ from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.cluster.problem import Problem
 from nearfield.parallel import CHUNK_WORK, checkpoint, map_chunks, map_items
 
-CACHED_CELLS = 50_000  # so many anchors' values, and their sums, stay in the second cache
 _NO_LABELS = np.empty(0, np.int32)
 
 
@@ -100,26 +99,16 @@ def tally(
     problem: Problem, rows: Rows, labels: Labels, anchors: Floats, former: Labels = _NO_LABELS
 ) -> Floats:
     """Return the `Moments.sums` of some labelled rows, less those under their `former` labels."""
-    (k, columns), cost, add = anchors.shape, _cost(problem, 4), kernels.kmeans.centres.tally
-    sums, X, weights = np.zeros((k, columns + 2)), problem.X, problem.weights
-    if len(rows) * cost <= CHUNK_WORK and anchors.size <= CACHED_CELLS:
-        add(X, weights, rows, labels, former, anchors, sums)
-        return sums
-    if is_sorted := anchors.size > CACHED_CELLS:  # a chunk then needs only a few clusters' sums
-        if len(former):
-            return tally(problem, rows, labels, anchors) - tally(problem, rows, former, anchors)
-        order = np.argsort(labels.astype(np.int16), kind="stable")
-        rows, labels, cost = rows[order], labels[order], columns + 2
 
-    def part(a: int, b: int) -> tuple[slice, Floats]:
-        first, last = (labels[a], labels[b - 1]) if is_sorted else (0, k - 1)
-        own, out = slice(first, last + 1), np.zeros((last + 1 - first, columns + 2))
-        add(X, weights, rows[a:b], labels[a:b] - first, former[a:b], anchors[own], out)
-        return own, out
+    def part(a: int, b: int) -> Floats:
+        out, own = np.zeros((len(anchors), anchors.shape[1] + 2)), slice(a, b)
+        kernels.kmeans.centres.tally(
+            problem.X, problem.weights, rows[own], labels[own], former[own], anchors, out
+        )
+        return out
 
-    for own, out in map_chunks(part, len(rows), cost, problem.n_jobs):
-        sums[own] += out
-    return sums
+    sums, *others = map_chunks(part, len(rows), _cost(problem, 4), problem.n_jobs)
+    return sum(others, sums)
 
 
 def _extents(

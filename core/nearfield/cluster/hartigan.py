@@ -72,8 +72,9 @@ class Partition:
 
     @property
     def centres(self) -> Floats:
-        means: Floats = self.state[1][:, : self.points.columns] / self.points.scale
-        return np.add(means, self.points.origin)
+        points = self.points
+        centres: Floats = self.state[1][:, : points.columns] / points.scale + points.origin
+        return centres
 
     @property
     def labels(self) -> Labels:

@@ -1,4 +1,4 @@
-"""What is to be solved, and the state of one attempt at it."""
+"""What is to be solved, the state of one run at it, and the steps that a run yields."""
 
 from collections.abc import Generator
 from dataclasses import dataclass, field, replace
@@ -11,9 +11,6 @@ from nearfield.cluster.nearest import nearest_centres, quick_own_rdists, scan_al
 from nearfield.messages import InputError, Message
 from nearfield.metrics import AS_GIVEN, DIRECTIONS, Claim, Metric
 from nearfield.parallel import checkpoint, map_chunks
-
-# What a k-means run tells about itself as it goes.
-
 
 Kind: TypeAlias = Literal[
     "pick",  # one starting centre is chosen
@@ -73,9 +70,6 @@ class Step:
     moved: Rows | None = None  # the centres that were put somewhere new
     stop: Stop | None = None
     draw: Draw | None = None
-
-
-# What is to be solved, and the state of one attempt at it.
 
 
 Result = TypeVar("Result")

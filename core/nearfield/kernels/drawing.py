@@ -12,7 +12,7 @@ RED_AND_BLUE = 0x00FF00FF
 Words = NDArray[np.uint32]
 
 
-# Points and regions as pixels. A pixel is premultiplied 0xAARRGGBB.
+# Here a pixel is premultiplied 0xAARRGGBB.
 
 
 @inline
@@ -64,13 +64,13 @@ def stamp(
     inks: NDArray[np.uint32],
     shapes: Labels,
     sprites: NDArray[np.uint16],
-    paper: int,
+    background: int,
 ) -> None:
     """Draw a marker at each of `places`, within a band of lines.
 
     `sprites[shape, y phase, x phase, y, x]` holds the cover of the ink and of the whole marker,
-    out of 256: between the two lies a rim of `paper`. A place is a sprite's bottom right corner.
-    An ink's alpha is how strongly its marker is drawn.
+    out of 256: between the two lies a rim of `background`. A place is a sprite's bottom right
+    corner. An ink's alpha is how strongly its marker is drawn.
     """
     side = sprites.shape[3]
     for at in range(len(places) - 1, -1, -1):
@@ -88,7 +88,7 @@ def stamp(
                 whole = (
                     int(sprites[shape, phase_y, phase_x, y - top, x - left, 1]) * strength
                 ) >> 8
-                marker = _scaled(ink, inked) + _scaled(paper, whole - inked)
+                marker = _scaled(ink, inked) + _scaled(background, whole - inked)
                 image[y, x] = marker + _scaled(int(image[y, x]), 256 - whole)
 
 
@@ -114,8 +114,8 @@ def tint(
             colour = int(tints[own, 1])
             if len(margins):
                 colour = _mixed(int(tints[own, 0]), colour, int(margins[y, x]) + 1) | 0xFF000000
-            beside = (labels[y, max(x - 1, 0)] ^ own) | (labels[y, min(x + 1, width - 1)] ^ own)
-            if beside | (labels[above, x] ^ own) | (labels[below, x] ^ own):
+            sideways = (labels[y, max(x - 1, 0)] ^ own) | (labels[y, min(x + 1, width - 1)] ^ own)
+            if sideways | (labels[above, x] ^ own) | (labels[below, x] ^ own):
                 colour = _mixed(colour, border, _nearness_to_border(labels, y, x)) | 0xFF000000
             image[y, x] = colour
 

@@ -192,9 +192,9 @@ def _expand(shape: int, a: float, b: float, series: Floats) -> int:
         series[8], series[9] = 3 * r * s * s, s * s * s
         return 10
     series[0] = weight(shape, a)
-    earlier, last = 0.0, series[0] + 1 / BELL_HEIGHT
+    previous, last = 0.0, series[0] + 1 / BELL_HEIGHT
     for k in range(1, SERIES):
-        earlier, last = last, (-2 * BELL * b / k) * (a * last + b * earlier)
+        previous, last = last, (-2 * BELL * b / k) * (a * last + b * previous)
         series[k] = last
     return SERIES
 

@@ -34,15 +34,19 @@ from nearfield.neighbors.tree import TreeSearch, build_kd_tree, stack_size
 from nearfield.parallel import map_chunks, map_items
 from nearfield.pipeline.principal import Plane
 
-# The training rows as seen from a plane, which is all that the tiles of a grid need to know.
-
-
 _LEAF_SIZE = 32
+_SLICE_WORK = 1e9  # operations: about 0.3 s
+_BATCH = 1 << 18  # grid points lifted into feature space at once, counted in values
+_MANY_SITES = 20_000  # with more, the few large blocks that hold them would share out unevenly
+_WHOLE_SPACE = Plane(np.zeros(2), np.eye(2))
+
+# Each search's latest sites, as panning and zooming ask for the same ones many times a second.
+_latest: weakref.WeakKeyDictionary[Search, tuple[object, "Sites"]] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
 class Sites:
-    """A kd-tree of x, y and, where rows lie off the plane, their distance z from it."""
+    """The training rows as seen from a plane: a kd-tree of x, y and their distance z from it."""
 
     tree: Tree  # its `rows` are training rows
     size: float  # the largest value that went through rounding on the way here, or 0
@@ -119,18 +123,6 @@ def _without_duplicates(X: Floats, most: int) -> Rows:
     return np.flatnonzero(keep)
 
 
-# A model's prediction at every point of a grid.
-
-
-_SLICE_WORK = 1e9  # operations: about 0.3 s
-_BATCH = 1 << 18  # grid points lifted into feature space at once, counted in values
-_MANY_SITES = 20_000  # with more, the few large blocks that hold them would share out unevenly
-_WHOLE_SPACE = Plane(np.zeros(2), np.eye(2))
-
-# Each search's latest sites, as panning and zooming ask for the same ones many times a second.
-_latest: weakref.WeakKeyDictionary[Search, tuple[object, Sites]] = weakref.WeakKeyDictionary()
-
-
 @dataclass(frozen=True, eq=False)
 class VoteRegions:
     winners: Labels  # [len(ys), len(xs)]: places in `classes_`
@@ -196,7 +188,7 @@ def _grid_lines(values: ArrayLike, name: str) -> Floats:
 
 
 def _ascending(lines: Floats) -> tuple[Floats, Any]:
-    """Return the distinct lines in order, and the index that margins back to those given."""
+    """Return the distinct lines in order, and the index that leads back to those given."""
     if (lines[1:] > lines[:-1]).all():
         return lines, slice(None)
     if (lines[1:] < lines[:-1]).all():

@@ -8,7 +8,6 @@ import pytest
 from nearfield import KMeans
 from nearfield.cluster import assignment
 from nearfield.cluster.assignment import HamerlyWithMeans, Yinyang
-from nearfield.cluster.centres import CACHED_CELLS
 from nearfield.kernels.vectors import HAS_PAIRS
 from nearfield.metrics import EUCLIDEAN, Metric
 from tests.core.cluster.slow_kmeans import blobs
@@ -70,9 +69,8 @@ def test_a_fit_is_lloyds_on_any_threads_with_fewer_distances(weighted):
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-def test_sums_taken_a_few_clusters_at_a_time_give_the_means(weighted):
+def test_running_sums_of_many_wide_clusters_give_the_means(weighted):
     X, k = blobs(9_000, 400, 60, spread=0.5), 130
-    assert k * X.shape[1] > CACHED_CELLS
     weights = np.random.default_rng(0).exponential(size=len(X)) if weighted else np.ones(len(X))
     before, after = (
         KMeans(k, init=X[:k], max_iter=rounds, refine=False).fit(X, sample_weight=weights)

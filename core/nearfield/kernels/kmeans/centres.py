@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.tiles import fetch_rows
@@ -81,10 +79,10 @@ def accumulate(sums: Floats, change: Floats, largest: Floats, limit: float, weig
 
 @kernel
 def means(anchors: Floats, sums: Floats) -> Floats:
-    out = np.empty(anchors.shape)
+    out = anchors.copy()
     for j in range(len(out)):
         for column in range(out.shape[1]):
-            out[j, column] = anchors[j, column] + sums[j, column] / sums[j, -1]
+            out[j, column] += sums[j, column] / sums[j, -1]
     return out
 
 

@@ -1,15 +1,16 @@
-"""Lower bounds from each row to groups of centres, kept from round to round.
+"""Yinyang k-means (Ding and others, 2015): lower bounds from each row to groups of centres.
 
-This is Yinyang k-means (Ding and others, 2015) on the int16 lattice, and all lengths are in its
-steps. Of G groups, centre j is in group j mod G. A row *holds* one centre, which is no farther than
-`upper[row]`, and `lower[row, group]` is no more than the way to any other centre of that group.
-Nothing is known of a row beyond the lattice, so its `upper` is infinite.
+It runs on the int16 lattice, and all lengths are in its steps. Of G groups, centre j is in group
+j mod G. A row's `held` centre is no farther than `upper[row]`, and `lower[row, group]` is at most
+the distance to any other centre of that group. A row beyond the lattice has an infinite `upper`.
 """
 
 import math
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
@@ -17,19 +18,12 @@ from nearfield.kernels.codes import REACH
 from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.kmeans.lattice import BLUR
 from nearfield.kernels.screen import WIDTH
-from nearfield.kernels.shorts import (
-    bits_under,
-    least_short,
-    lesser,
-    load_shorts,
-    lowered,
-    replace_under,
-    splat_short,
-    to_shorts,
-)
 from nearfield.kernels.vectors import (
     LANES32,
     LANES64,
+    Vector,
+    _helper,
+    _shuffle,
     count_bits,
     fma,
     load,
@@ -46,15 +40,78 @@ from nearfield.kernels.vectors import (
     unsigned,
 )
 
+_LANES, _SHORT = 2 * LANES32, ir.IntType(16)
+_SHORTS = ir.VectorType(_SHORT, _LANES)
+
 FARTHEST = 2**16 - 1  # no two points within `REACH` are so far apart
 BATCH, STRETCH = 32, 512  # rows that stay together in the first cache, and in the second
-SQUARE, NEAR = range(2)  # of a row: its squared length, and the way to the centre that it holds
+SQUARE, NEAR = range(2)  # of a row: its squared length, and the distance to its held centre
 FINE = 1e-4  # far more than rounding in float64 moves a length of up to `FARTHEST`
+
+
+# Vectors of uint16, with twice the lanes of a float32 vector. `vectors.store` writes them.
+
+
+def _call(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
+    signature, name = ir.FunctionType(result, [_SHORTS] * len(vectors)), f"llvm.{name}.v{_LANES}i16"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
+
+
+@_helper(lambda array, at: Vector(types.uint16))
+def load_shorts(builder: Any, array: Any, at: Any) -> Any:
+    return builder.load(builder.bitcast(builder.gep(array, [at]), _SHORTS.as_pointer()), align=1)
+
+
+@_helper(lambda whole: Vector(types.uint16))
+def splat_short(builder: Any, whole: Any) -> Any:
+    """Return an integer from 0 to 65,535 in every lane."""
+    short, index = builder.trunc(whole, _SHORT), ir.IntType(32)(0)
+    first = builder.insert_element(_SHORTS(ir.Undefined), short, index)
+    return _shuffle(builder, first, first, [0] * _LANES)
+
+
+@_helper(lambda low, high: Vector(types.uint16))
+def to_shorts(builder: Any, low: Any, high: Any) -> Any:
+    """Join two float32 vectors, whose values must be from 0 to 65,535, and round them down."""
+    both = _shuffle(builder, low, high, range(_LANES))
+    return builder.trunc(builder.fptosi(both, ir.VectorType(ir.IntType(32), _LANES)), _SHORTS)
+
+
+@_helper(lambda a, b: a)
+def lowered(builder: Any, a: Any, b: Any) -> Any:
+    """Return `a - b`, or 0 where that is negative."""
+    return _call(builder, "usub.sat", _SHORTS, a, b)
+
+
+@_helper(lambda a, b: a)
+def lesser(builder: Any, a: Any, b: Any) -> Any:
+    return _call(builder, "umin", _SHORTS, a, b)
+
+
+@_helper(lambda vector: types.int64)
+def least_short(builder: Any, vector: Any) -> Any:
+    return builder.zext(_call(builder, "vector.reduce.umin", _SHORT, vector), ir.IntType(64))
+
+
+@_helper(lambda a, b: types.int64)
+def bits_under(builder: Any, a: Any, b: Any) -> Any:
+    """Return an integer whose bit i is set where `a < b` in lane i."""
+    bits = builder.bitcast(builder.icmp_unsigned("<", a, b), ir.IntType(_LANES))
+    return builder.zext(bits, ir.IntType(64))
+
+
+@_helper(lambda a, b, then: a)
+def replace_under(builder: Any, a: Any, b: Any, then: Any) -> Any:
+    """Return `a`, with `then` in the lanes where `a < b`."""
+    return builder.select(builder.icmp_unsigned("<", a, b), then, a)
+
+
+# The bounds.
 
 
 @inline
 def _error(points: Labels) -> float:
-    """Bound how far rounding to the lattice moves a distance. The 1 covers all other rounding."""
+    """Return √columns + 1: the most that the lattice, and all other rounding, moves a distance."""
     return math.sqrt(2 * points.shape[1]) + 1
 
 
@@ -87,7 +144,7 @@ def _distance(X: Floats, i: int, centres: Floats, j: int) -> float:
 
 
 @inline
-def _loosen(
+def _apply_drifts(
     rows: Rows,
     drifts: NDArray[np.float32],
     group_drifts: NDArray[np.uint16],
@@ -183,7 +240,8 @@ def _measure_all(
                 _keep_least(lower, rows[i2] * groups + group, a2, b2, squares[i2 - first], error)
                 _keep_least(lower, rows[i3] * groups + group, a3, b3, squares[i3 - first], error)
         for i in range(first, last + 1):
-            # Back up by the error twice, by the rounding down, and by the root of twice the blur.
+            # A bound is L = ⌊√(D̂² − b) − error⌋, for a lattice distance D̂ and 0 ≤ b ≤ 2 BLUR.
+            # So the true distance is D ≤ D̂ + error ≤ L + 1 + 2 error + √(2 BLUR).
             upper[rows[i]] = _nearest_group(lower, rows[i]) + 2 * error + 1 + math.sqrt(2 * BLUR)
 
 
@@ -320,7 +378,7 @@ def screen(
     measured = 0
     for first in range(0, len(rows), STRETCH):
         some, own = rows[first : first + STRETCH], margins[first : first + STRETCH]
-        _loosen(some, drifts[0], drifts[1], stamps, most, held, upper, lower, own)
+        _apply_drifts(some, drifts[0], drifts[1], stamps, most, held, upper, lower, own)
         count = 0
         for i in range(len(some)):
             chosen[count] = some[i]

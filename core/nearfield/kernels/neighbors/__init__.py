@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from nearfield.kernels import import_on_use
 
 if TYPE_CHECKING:
-    from nearfield.kernels.neighbors import batched as batched
     from nearfield.kernels.neighbors import learning as learning
     from nearfield.kernels.neighbors import screen as screen
     from nearfield.kernels.neighbors import search as search

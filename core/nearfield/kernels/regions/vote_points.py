@@ -1,6 +1,6 @@
 """The vote at each point of a small tile, a vector of points at a time.
 
-Ranks are computed as `rdist` computes them, so the voters are exactly those of `predict`. Weights
+Distances have the same bits as `rdist` gives, so the voters are exactly those of `predict`. Weights
 are added in another order, so a weighted vote that is too close to call is left UNDECIDED.
 """
 
@@ -69,7 +69,7 @@ def _lift(
 def _measure(
     code: int, p: float, X: Floats, end: int, candidates: Candidates, batch: PointBatch
 ) -> None:
-    """Rank the listed sites in every lane."""
+    """Compute the reduced distance to each listed site, in every lane."""
     for at in range(end):
         site, total = candidates.sites[candidates.order[at]], splat(0.0)
         if code == MINKOWSKI:
