@@ -30,6 +30,7 @@ PATIENCE, MOST_STEPS = 60, 400  # up to USUAL_ROWS; past that they grow with the
 USUAL_ROWS, MOST_ROWS, MOST_CELLS = 4000, 100_000, 32_000_000
 CHECKED_QUERIES, CHECKED_ROWS = 3000, 2048  # held out in all the folds, and picked among in each
 MOST_JOINED, JOINING_ROWS = 10, 2048
+MANY_SOURCES = 100  # among more, the gains would not find a few telling ones in time
 TAIL = 4.0  # deviations from which a target counts on a log scale
 
 
@@ -144,8 +145,12 @@ class _Trainee:
         start = random.normal(0, START / pace**0.75, (len(gain_of), DIMENSIONS)).astype(np.float32)
         matrix = np.zeros((3, start.size), np.float32)
         matrix[0] = start.ravel()
+        average = start * kernels.neighbors.learning.STRETCH
         gains = np.zeros((3, gain_of.max() + 1), np.float32)
-        self.member = Member(rows, matrix, gains, start * kernels.neighbors.learning.STRETCH)
+        if gains.shape[1] > MANY_SOURCES:
+            gains[0] = _first_gains(inputs, gain_of, targets, are_classes, self._picked)
+            average *= np.exp(gains[0, gain_of, None])
+        self.member = Member(rows, matrix, gains, average)
 
     def loss_at(self, step: int) -> float:
         """Learn up to this step, and return the loss of the rows that are held out."""
@@ -161,6 +166,25 @@ class _Trainee:
         asking, picked = self.held_out, self._picked
         queries, places = (projected(inputs, member.average, rows) for rows in (asking, picked))
         return held_out_loss(queries, targets[asking], places, targets[picked], are_classes)
+
+
+def _first_gains(
+    inputs: Singles, gain_of: Rows, targets: Singles, are_classes: bool, rows: Rows
+) -> Floats:
+    """Give half of all the weight to the sources that differ, beyond chance, across the targets."""
+    own = targets[rows]
+    groups = own.astype(np.int64) % DIMENSIONS if are_classes else np.digitize(own, (-0.5, 0.5))
+    flags = np.zeros((len(rows) + 3, DIMENSIONS), np.float32)
+    flags[np.arange(len(rows)), groups] = 1
+    sums, sizes = np.zeros((len(gain_of), DIMENSIONS), np.float32), flags.sum(axis=0)
+    kernels.neighbors.learning.project_back(inputs, rows, flags, sums)
+    between = np.sum(sums**2 / sizes.clip(1), axis=1) - sums.sum(axis=1) ** 2 / len(rows)
+    variance = np.bincount(gain_of, np.square(inputs[rows]).mean(axis=0))
+    # By chance this is about χ², of which the largest of n seldom exceeds its mean by 2 ln n.
+    chi_squared = np.bincount(gain_of, between) / variance.clip(1e-12)
+    excess = (chi_squared - np.count_nonzero(sizes) - 2 * np.log(len(variance))).clip(0)
+    shares = 1 + len(excess) * excess / (excess.sum() or 1.0)
+    return np.asarray(np.log(shares / shares.mean()) / 2)
 
 
 def _joined(inputs: Singles, members: Singles) -> Singles:

@@ -136,6 +136,11 @@ def test_the_levels_of_a_category_are_told_apart():
     assert held_out_score(X, y, sources=np.arange(24) // 4) > 0.97
 
 
+def test_one_telling_column_is_found_among_thousands():
+    X, _ = two_among_noise(300, 2000)
+    assert held_out_score(X, X[:, 1234] > 0) > 0.85
+
+
 def test_a_gap_can_tell_the_class():
     X, _ = two_among_noise(columns=4)
     y = np.random.default_rng(1).random(len(X)) < 0.5
