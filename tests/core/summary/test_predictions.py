@@ -24,7 +24,9 @@ def test_knn_names_the_column_that_matters_and_finds_a_wrong_label(tune):
     bars = section(summary, "Against a plain guess").charts[0]
     assert bars.values[:2] == pytest.approx([result.score.value, 1 - codes.mean()])
     columns = section(summary, "Which columns matter")
-    assert columns.charts[0].series[0].name == "c2" and ("held-out error" in str(columns.note)) == tune
+    assert (
+        columns.charts[0].series[0].name == "c2" and ("held-out error" in str(columns.note)) == tune
+    )
     assert wrong in section(summary, "The worst mistakes").grid.ids[:3]
     scores = {k.value: at.value for k, at in section(summary, "Accuracy against k").figures.rows}
     assert max(scores.values()) == result.curve().scores.max()
