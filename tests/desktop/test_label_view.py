@@ -1,8 +1,11 @@
 """The Label view, driven by keys."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel
 
 from nearfield import read_table
@@ -99,12 +102,13 @@ def test_an_accuracy_is_claimed_only_after_a_check_at_random(user, tmp_path):
     card = open_pets(user, tmp_path)
     for _ in range(4):
         answer(user, card)
-    assert "%" not in words(user)
+    assert not re.search(r"\d%(?!\")", words(user))  # a width in HTML is no claim
     user.click("Check 30 rows at random")
     press(user, "\n")  # nothing is suggested
     assert user.workspace.result.given_count == 4
     for _ in range(30):
-        assert card.value.result.asking == "random"
+        assert card.value.result.asking == "random" and max(card.value.codes) < 0
+        assert all(ring.radius < 11 for ring in user.frame.picture.over)
         answer(user, card)
     assert card.value.result.asking == "useful" and "88% to 100%" in words(user)
     user.run(view.SWITCH_MODE[0])
@@ -116,9 +120,6 @@ def test_disputed_labels_are_corrected_or_kept_here_and_in_the_table(user, tmp_p
     labels = KINDS.copy()
     labels[[0, 30, 60]] = "dog"
     card = open_pets(user, tmp_path, labels)
-    user.run(view.SHOW_VIEW["points"])
-    assert user.workspace.pane.mode == "knn"  # it was only a look
-    user.run(view.SHOW_VIEW["label"])
     corrected = card.value.number - 1
     press(user, "\n")
     kept = card.value.number - 1
@@ -140,6 +141,47 @@ def test_disputed_labels_are_corrected_or_kept_here_and_in_the_table(user, tmp_p
     assert card.value.result.given_count == 0 and not user.workspace.pane.label.answers
 
 
+@pytest.mark.parametrize("known", [150, 100])
+def test_a_look_at_the_label_view_changes_nothing(user, tmp_path, known):
+    open_pets(user, tmp_path, [*KINDS[:known], *[""] * (150 - known)])
+    user.run(view.SHOW_VIEW["points"])
+    before, steps = user.workspace.scene, user.workspace.document.history.count()
+    assert before.panes[0].mode == "knn" and not before.panes[0].view.map
+    for name in ("summary", "columns", "table"):
+        user.run(view.SHOW_VIEW["label"])
+        assert user.workspace.pane.mode == "label"
+        user.run(view.SHOW_VIEW[name])
+        assert (user.workspace.scene == before) == (name != "table" or known == 150)
+    user.run(view.SHOW_VIEW["points"])
+    assert user.workspace.scene == before and user.workspace.document.history.count() == steps
+
+    user.run(view.SHOW_VIEW["label"])
+    card_of(user)
+    user.choose("Ask about", "Most useful rows")
+    user.workspace.document.load(lessons()["labelling"].scene(), "Lesson")
+    assert card_of(user).isVisible() and user.workspace.pane.mode == "label"
+
+
+def test_an_answer_that_is_undone_and_redone_elsewhere_brings_the_labelling_back(user, tmp_path):
+    answer(user, open_pets(user, tmp_path))
+    labelled = user.workspace.pane
+    user.run(edit.UNDO)
+    user.run(view.SHOW_VIEW["points"])
+    assert user.workspace.pane.mode == "knn"
+    user.run(edit.REDO)
+    assert user.workspace.pane.inputs() == labelled.inputs()
+
+
+def test_values_stand_under_headings_and_a_class_stays_text(user, tmp_path):
+    labels = np.where(KINDS == "cat", "<b>seal", "dog")
+    labels[0] = "dog"
+    card = open_pets(user, tmp_path, labels)
+    page = QTextDocumentFragment.fromHtml(card.value.as_html(["red", "blue"], 300)[0])
+    cells = page.toPlainText().replace("●", "").split()
+    assert cells[:9] == ["Rows", "like", "it", "This", "row", *["<b>seal"] * 3, "a"]
+    assert cells[8::5] == ["a", "b", "c"]
+
+
 def test_in_the_lesson_a_digit_makes_its_class(user):
     user.workspace.document.load(lessons()["labelling"].scene(), "Lesson")
     card = card_of(user)
@@ -153,6 +195,10 @@ def test_keys_are_distinct_and_leave_skip_and_new_alone(classes):
     keys = class_keys(classes)
     assert len({*keys.values()}) == min(len(classes), 34) and not {"s", "n"} & {*keys}
     assert all(classes[keys[name]] == name for name in classes if name.isdecimal())
+
+
+def test_a_digit_with_a_decimal_point_has_that_digit_for_its_key():
+    assert class_keys(["0.0", "1.0", "1.5"]) == {"0": 0, "1": 1, "2": 2}
 
 
 def test_an_answer_and_a_skip_reach_the_autosave(user, tmp_path, state_folder):

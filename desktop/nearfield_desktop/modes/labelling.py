@@ -1,6 +1,7 @@
-"""Labelling: the map in the labels' colours, the progress beside it, and the way in and out."""
+"""Labelling: the map in the labels' colours, and the progress beside it."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -10,7 +11,6 @@ from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.result import Result
 from nearfield.labelling.spreading import Spread
 from nearfield.messages import InputError, Message
-from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_ignored, with_target
 from nearfield.scene.settings import Asking
 from nearfield.summary.labelling import accuracy_lines
@@ -26,7 +26,6 @@ from nearfield_desktop.widgets.controls import DropDown
 from nearfield_desktop.widgets.layout import column, form, label, link, panel, row
 
 PREDICTED_STRENGTH = 130
-MOST_MAPPED = 50_000  # rows; making a larger map would hold up the questions
 CHECKS = 30  # at a time: if all are right, at least 88% of the labels are
 ASKING: dict[Asking, Message] = {
     "useful": Message("Most useful rows"),
@@ -46,7 +45,7 @@ def picture(snapshot: Snapshot) -> Picture:
         Rings(xy[spread.given == code], 5, Ink(theme.surface, 1.2), drawn.palette[code])
         for code in (spread.classes.tolist() if result.given_count <= MOST_RINGS / 2 else ())
     ]
-    if result.question:
+    if result.question and result.asking != "random":  # its colour would give the prediction away
         over.append(Rings(xy[[result.question.row]], 11, Ink(theme.text, 2)))
     return replace(drawn, points=snapshot.memo.call(_points, spread), over=over)
 
@@ -54,35 +53,6 @@ def picture(snapshot: Snapshot) -> Picture:
 def _points(spread: Spread) -> Points:
     strength = np.where(spread.is_given, 255, PREDICTED_STRENGTH).astype(np.uint8)
     return Points(spread.labels, strength=strength)
-
-
-def follow_view(workspace: Workspace) -> None:
-    """The Label view starts the labelling, and the other views then show its labels.
-
-    After a mere look at a table that is fully labelled, KNN comes back for its Points and Summary.
-    """
-
-    def switch() -> None:
-        pane, dataset = workspace.pane, workspace.scene.dataset
-        view = workspace.display.view
-        if view == "label" and pane.mode == "knn":
-            is_mapped = pane.view.map or len(dataset) <= MOST_MAPPED
-            pane = with_setting(with_setting(pane, "mode", "label"), "view.map", is_mapped)
-            scene = workspace.scene.with_pane(workspace.active, pane)
-            workspace.apply(Message("Start labelling"), scene, None)
-        elif (
-            pane.mode == "label"
-            and view not in ("label", "table")
-            and not pane.label.answers
-            and dataset.codes[dataset.ids].min(initial=0) >= 0
-        ):
-            _back_to_knn(workspace)
-
-    workspace.edits.then(switch)
-
-
-def _back_to_knn(workspace: Workspace) -> None:
-    workspace.change(Message("Switch mode"), "mode", "knn")
 
 
 def _ask_about(workspace: Workspace, asking: Asking) -> None:
@@ -174,7 +144,8 @@ class Trust(QWidget):
         check = link(text, lambda: _ask_about(workspace, "random"))
         self._check = panel(row(check, None))
         self._predicted = panel(column(title, self._figure, self._words, self._check, spacing=4))
-        back = link(tr("Back to plain KNN"), lambda: _back_to_knn(workspace))
+        plain = partial(workspace.change, Message("Switch mode"), "mode", "knn")
+        back = link(tr("Back to plain KNN"), plain)
         self.setLayout(column(self._predicted, None, row(back, None), margins=PANEL_MARGINS))
         self._predicted.hide()
         workspace.result_changed.connect(self._show)

@@ -1,40 +1,31 @@
 """The Label view: one row to label beside the map, and a key for each class."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from html import escape
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, QStringListModel, Qt
-from PySide6.QtGui import (
-    QAction,
-    QColor,
-    QHideEvent,
-    QIcon,
-    QImage,
-    QKeyEvent,
-    QKeySequence,
-    QPainter,
-    QPixmap,
-    QResizeEvent,
-    QShowEvent,
-)
+from PySide6.QtCore import QEvent, QObject, QSize, QStringListModel, Qt
+from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QCompleter, QLabel, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.result import Memo
 from nearfield.analysis.rows import nearest_rows
+from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
+from nearfield.data.kinds import profile
 from nearfield.data.row_images import Greys
-from nearfield.data.table import Column
+from nearfield.data.table import Column, Table
 from nearfield.messages import Message, shortened
 from nearfield.scene.changes import with_value
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import LabelAnswer, View
 from nearfield.scene.typed import name_column, with_cells
 from nearfield_desktop.dialogs.classes import MOST_LISTED
-from nearfield_desktop.modes.labelling import follow_view
-from nearfield_desktop.render.images import is_pale
+from nearfield_desktop.render.images import tile_html
+from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.render.picture import class_palette
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
@@ -42,7 +33,6 @@ from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import (
     Caption,
     Deferred,
-    ElidedLabel,
     column,
     label,
     line_edit,
@@ -53,13 +43,15 @@ from nearfield_desktop.widgets.layout import (
 from nearfield_desktop.widgets.number_table import cell_text
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
-MOST_VALUES, ALIKE_IMAGES, ALIKE_LINES = 8, 6, 4
-PROSE_FROM, LONGEST_TEXT = 20, 2000  # characters
-BODY_HEIGHT, TEXT_HEIGHT, THUMBNAIL = 172, 92, 52
+MOST_VALUES, ALIKE_IMAGES, ALIKE_ROWS = 8, 6, 3
+EMBEDDING_FROM = 50  # columns, of which no single one tells a reader anything
+LONGEST_TEXT, LONGEST_ALIKE = 2000, 90  # characters
+IMAGE, THUMBNAIL, TEXT_HEIGHT, VALUES_HEIGHT = 164, 48, 92, 290  # pixels
+MOST_MAPPED = 50_000  # rows; making a larger map would hold up the questions
 SKIP, NEW = "s", "n"
 KEYS = [key for key in "1234567890" + string.ascii_lowercase if key not in (SKIP, NEW)]
 COMMAND_KEYS = ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
-LINKING = Message("Linking each row to its neighbours…")
+LINKING, ALIKE = Message("Linking each row to its neighbours…"), Message("Rows like it")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +60,10 @@ class Exhibit:
 
     result: Labelling
     number: int  # in the Table, from 1
-    classes: list[int]
+    codes: list[int]  # of their classes. A check at random hides them, since it tests them.
     greys: Greys | None
-    texts: list[str]  # blank where the table has no sentences
-    names: list[str]
-    values: list[list[str]]
+    texts: list[str]  # none where the table has no sentences
+    values: list[list[str]]  # a column's name, and then its cells
 
     @classmethod
     def of(cls, result: Labelling, view: View, memo: Memo) -> "Exhibit":
@@ -80,122 +71,120 @@ class Exhibit:
         space, own = result.space, result.question.row
         ids, imagery = space.ids[[own]], imagery_of(space, view, memo)
         if len(space.ids) > 1:
-            count = ALIKE_IMAGES if imagery else ALIKE_LINES
+            count = ALIKE_IMAGES if imagery else ALIKE_ROWS
             ids = np.append(ids, nearest_rows(result, int(ids[0]), count).ids)
-        rows, columns = np.searchsorted(space.ids, ids), space.dataset.by_id.columns
-        prose = next(filter(_is_prose, columns), None)
-        is_shown_whole = imagery or (prose and len(space.columns) > 50)  # as an embedding is
-        shown = [] if is_shown_whole else [columns[at] for at in _telling(result, own)]
-        shown = [each for each in shown if each is not prose][: 3 if prose else MOST_VALUES]
+        rows = np.searchsorted(space.ids, ids)
+        prose, telling = (None, []) if imagery else _telling(space, own)
         return cls(
             result,
             int(np.searchsorted(space.dataset.ids, ids[0])) + 1,
-            result.spread.labels[rows].tolist(),
+            np.where(result.asking == "random", UNLABELLED, result.spread.labels[rows]).tolist(),
             imagery.of_rows(rows) if imagery else None,
-            [shortened(prose.text_at(at), LONGEST_TEXT) if prose else "" for at in ids.tolist()],
-            [each.name for each in shown],
-            [[cell_text(each, at) or "–" for each in shown] for at in ids.tolist()],
+            [prose.text_at(at) for at in ids.tolist()] if prose else [],
+            [[each.name, *(cell_text(each, at) or "–" for at in ids.tolist())] for each in telling],
         )
 
     @property
+    def classes(self) -> Sequence[str]:
+        return self.result.space.dataset.classes
+
+    @property
     def suggestion(self) -> int:
-        """A check at random has none: the prediction is what it tests."""
         result = self.result
-        if result.asking == "disputed" and result.question:
-            return result.question.rivals[0]
-        return self.classes[0] if result.asking == "useful" else UNLABELLED
+        is_disputed = result.asking == "disputed"
+        return result.question.rivals[0] if result.question and is_disputed else self.codes[0]
 
     def reason(self) -> Message:
         result, question = self.result, self.result.question
         assert question
-        classes = [shortened(name) for name in result.space.dataset.classes]
+        rivals = [shortened(self.classes[code]) for code in question.rivals]
         if result.asking == "random":
             return Message("It was drawn at random. To keep the check fair, nothing is suggested.")
         if result.asking == "disputed":
             return Message(
                 "Its label is “{given}”, but {share:.0%} of its neighbours' vote is for “{other}”.",
-                given=classes[self.classes[0]],
+                given=shortened(self.classes[self.codes[0]]),
                 share=result.disputes.shares[0],
-                other=classes[self.suggestion],
+                other=rivals[0],
             )
         if question.is_typical:
             place = Message("It is typical of a group that has no label yet.")
-        elif len(question.rivals) > 1:
-            first, second = (classes[code] for code in question.rivals)
+        elif len(rivals) > 1:
+            first, second = rivals
             place = Message("It lies between “{first}” and “{second}”.", first=first, second=second)
         else:
             place = Message("Few labels reach it.")
         follow = Message("About {n:,} rows follow it.", n=question.followers)
         return Message.joined([place, follow]) if question.followers > 1 else place
 
+    def as_html(self, palette: Sequence[str], width: int) -> tuple[str, str]:
+        """Return what stands above the classes' chips, and the rows like it that stand below."""
+        heading = _muted(tr(ALIKE))
+        if self.greys is not None:
+            side = min(THUMBNAIL, width // ALIKE_IMAGES - 8)
+            own, alike = _framed(self.greys[:1], IMAGE), _framed(self.greys[1:], side)
+            return f"<center>{own}</center>", heading + alike
+        colours = [(*palette, appearance().theme.neutral)[code] for code in self.codes[1:]]
+        dots = [f'<font color="{colour}">●</font>&nbsp;' for colour in colours]
+        above = "".join(
+            f"<big>{escape(shortened(own, LONGEST_TEXT))}</big>" for own in self.texts[:1]
+        )
+        if self.values:
+            names = [escape(shortened((*self.classes, "")[code], 12)) for code in self.codes[1:]]
+            above += f'<table width="100%" cellpadding="2"><tr><td><td><td colspan="3">{heading}'
+            above += _line(["", f"<b>{escape(tr('This row'))}</b>", *map(str.__add__, dots, names)])
+            for name, own, *others in self.values:
+                cells = (_muted(tr("same")) if each == own else _html(each) for each in others)
+                above += _line([_muted(name), f"<b>{_html(own)}</b>", *cells])
+        texts = (escape(shortened(text, LONGEST_ALIKE)) for text in self.texts[1:])
+        below = "".join(map(_line, zip(dots, texts, strict=False)))
+        return above, below and f'{heading}<table cellspacing="3">{below}'
 
-def _is_prose(column: Column) -> bool:
-    if column.numbers is not None or column.role == "label":
-        return False
-    texts = [column.text_at(at) for at in range(0, len(column), len(column) // 50 + 1)]
-    is_long = np.mean([len(text) for text in texts]) >= (
-        PROSE_FROM if "".join(texts).isascii() else 8
-    )
-    return bool(is_long) and 2 * len({*texts}) > len(texts)
+
+def _html(text: str) -> str:
+    return escape(text).replace("_", "_\N{ZERO WIDTH SPACE}")  # where a long name may wrap
 
 
-def _telling(result: Labelling, own: int) -> list[int]:
-    """Return the row's name, and the columns in which it is farthest from the average row."""
-    space = result.space
+def _muted(text: str) -> str:
+    return f'<font color="{appearance().theme.muted}">{_html(text)}</font>'
+
+
+def _line(cells: Iterable[str]) -> str:
+    return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells)
+
+
+def _framed(greys: Greys, side: int) -> str:
+    frame = f"border: 1px solid {appearance().theme.line}"
+    cells = "".join(f'<td style="{frame}">{tile_html(grey, side)}</td>' for grey in greys)
+    return f'<table cellspacing="3" cellpadding="1"><tr>{cells}</table>'
+
+
+def _telling(space: Space, own: int) -> tuple[Column | None, list[Column]]:
+    """Return the column of sentences, and those in which a row is farthest from the average."""
+    columns, is_embedding = space.dataset.by_id.columns, len(space.columns) >= EMBEDDING_FROM
+    worded = [each for each in columns if each.numbers is None and each.role != "label"]
+    kinds = ("text", "id") if is_embedding else ("text",)
+    prose = next((each for kind in kinds for each in worded if profile(each).kind == kind), None)
+    if prose and is_embedding:
+        return prose, []
     gaps = (space.X[own] - space.X[:: len(space.X) // 1000 + 1].mean(axis=0)) ** 2
-    by_column = np.bincount(space.recipe.sources, gaps, len(space.columns))
-    name = name_column(space.dataset.table)
-    farthest = np.argsort(-by_column, kind="stable")[: MOST_VALUES - (name is not None)]
-    return [*([] if name is None else [name]), *(space.columns[at] for at in np.sort(farthest))]
+    farthest = np.argsort(-np.bincount(space.recipe.sources, gaps), kind="stable")
+    places = [name_column(space.dataset.table), *(space.columns[at] for at in farthest)]
+    shown = [at for at in places if at is not None and columns[at] is not prose]
+    return prose, [columns[at] for at in sorted(shown[: 3 if prose else MOST_VALUES])]
 
 
 def class_keys(classes: Sequence[str]) -> dict[str, int]:
     """A class that is a digit has that digit for its key. The others take theirs in order."""
-    own = {name: code for code, name in enumerate(classes) if name in KEYS[:10]}
-    others = (code for code, name in enumerate(classes) if name not in own)
+    plain = enumerate(name.removesuffix(".0") for name in classes)
+    own = {name: code for code, name in plain if name in KEYS[:10]}
+    others = (code for code in range(len(classes)) if code not in own.values())
     return own | dict(zip((key for key in KEYS if key not in own), others, strict=False))
 
 
-def _dot(colour: str, key: str = "") -> QIcon:
-    """Return a class's colour, with its key on it."""
-    pixmap = QPixmap(54, 54)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawEllipse(QRectF(0, 0, 54, 54) if key else QRectF(12, 12, 30, 30))
-        font = painter.font()
-        font.setPixelSize(34)
-        font.setBold(True)
-        painter.setFont(font)
-        painter.setPen(QColor("black" if is_pale(QColor(colour)) else "white"))
-        painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, key.upper())
-    icon = QIcon(pixmap)
-    icon.addPixmap(pixmap, QIcon.Mode.Selected)
-    return icon
-
-
-def _show_image(frame: QLabel, greys: Greys | None, at: int) -> None:
-    frame.setVisible(greys is not None and at < len(greys))
-    if greys is not None and at < len(greys):
-        grey, ratio = np.ascontiguousarray(greys[at]), frame.devicePixelRatioF()
-        height, width = grey.shape
-        image = QImage(grey.data, width, height, width, QImage.Format.Format_Grayscale8)
-        size, smooth = (
-            (frame.size() - QSize(6, 6)) * ratio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        image = image.scaled(size, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-        image.setDevicePixelRatio(ratio)
-        frame.setPixmap(QPixmap.fromImage(image))
-
-
-def _image_frame(side: int) -> QLabel:
-    frame = label(kind="image")
-    frame.setFixedSize(side, side)
-    frame.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return frame
+def _rich_text() -> QLabel:
+    alignment = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
+    return QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=alignment)
 
 
 class Chips(QListWidget):
@@ -212,7 +201,7 @@ class Chips(QListWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.setIconSize(QSize(18, 18))
+        self.setIconSize(QSize(14, 14))
         self.codes: list[int] = []
         self._listed: object = None
 
@@ -224,8 +213,9 @@ class Chips(QListWidget):
                 self.codes.sort(key=lambda code: (len(classes[code]), classes[code]))
             self.clear()
             for code in self.codes:
-                name, key = classes[code], keys.get(code, "")
-                chip = QListWidgetItem(_dot(palette[code], key * (key != name)), shortened(name))
+                name, key = classes[code], keys.get(code)
+                text = shortened(name) + (f" ({key.upper()})" if key and key != name else "")
+                chip = QListWidgetItem(swatch(palette[code]), text)
                 chip.setToolTip(as_tooltip(name))
                 self.addItem(chip)
             self.addItem(tr("New class (N)"))
@@ -264,8 +254,11 @@ class QuestionCard(OnDemand[Exhibit]):
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.name.setCompleter(completer)
-        self._body = self._own_row()
-        parts = column(self._body, self.chips, self.name, self._keys, None, self._alike())
+        self._above, self._below = _rich_text(), _rich_text()
+        self._below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._body = scrolling(self._above)  # of one height for all rows, so the chips stay put
+        self._body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        parts = column(self._body, self.chips, self.name, self._keys, None, self._below)
         parts.setStretchFactor(self.chips, 1000)
         self._row = panel(parts)
         content = column(self.title, self.reason, self._row, None, spacing=6, margins=(15, 14) * 2)
@@ -274,25 +267,6 @@ class QuestionCard(OnDemand[Exhibit]):
         self.chips.itemClicked.connect(lambda chip: self._choose(self.chips.row(chip)))
         self.name.returnPressed.connect(self._take_name)
         self.name.hide()
-
-    def _own_row(self) -> QWidget:
-        self._image, self._text = _image_frame(BODY_HEIGHT), label(kind="prose", wrap=True)
-        self._values = [(ElidedLabel("muted"), ElidedLabel()) for _ in range(MOST_VALUES)]
-        lines = [row(*pair) for pair in self._values]
-        for part in (part for pair in self._values for part in pair):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            part.setFixedHeight(BODY_HEIGHT // MOST_VALUES)
-        parts = column(row(None, self._image, None), self._text, *lines, None, spacing=0)
-        return scrolling(panel(parts))
-
-    def _alike(self) -> QWidget:
-        self._thumbnails = [_image_frame(THUMBNAIL) for _ in range(ALIKE_IMAGES)]
-        self._lines = [(label(), ElidedLabel()) for _ in range(ALIKE_LINES)]
-        lines = [row(*pair, None, spacing=4) for pair in self._lines]
-        images = row(*self._thumbnails, None, spacing=6)
-        alike = panel(column(label(tr("Rows like it"), "muted"), 4, images, *lines, spacing=2))
-        alike.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        return alike
 
     def request(self) -> Request[Exhibit] | Message:
         result, view, memo = self.workspace.result, self.workspace.pane.view, self._memo
@@ -307,36 +281,25 @@ class QuestionCard(OnDemand[Exhibit]):
         return Message("Every row has been labelled or skipped.")
 
     def draw(self, value: Exhibit) -> None:
-        asking, dataset = value.result.asking, value.result.space.dataset
-        theme, has_image = appearance().theme, value.greys is not None
-        palette = class_palette(dataset, theme)
+        dataset = value.result.space.dataset
+        palette = class_palette(dataset, appearance().theme)
         self.title.setText(tr("What is row {n:,}?", n=value.number))
         self.reason.say("", tr(value.reason()))
+        above, below = value.as_html(palette, self.width() - 32)
+        self._above.setText(above)
+        self._below.setText(below)
+        height = VALUES_HEIGHT if value.values else TEXT_HEIGHT if value.texts else IMAGE + 14
+        self._body.setFixedHeight(height)
         self._row.show()
-        self._body.setFixedHeight(BODY_HEIGHT if has_image or value.names else TEXT_HEIGHT)
-        side = min(THUMBNAIL, (self.width() - 32) // ALIKE_IMAGES - 6)
-        for frame in self._thumbnails:
-            frame.setFixedSize(side, side)
-        for at, frame in enumerate((self._image, *self._thumbnails)):
-            _show_image(frame, value.greys, at)
-        self._text.setText(value.texts[0])
-        self._text.setVisible(bool(value.texts[0]) and not has_image)
-        for at, pair in enumerate(self._values):
-            for part, texts in zip(pair, (value.names, value.values[0]), strict=True):
-                part.setText("".join(texts[at : at + 1]))
-                part.setVisible(at < len(texts))
-        for at, (dot, words) in enumerate(self._lines, 1):
-            dot.setVisible(at < len(value.classes) and not has_image)
-            words.setVisible(not dot.isHidden())
-            if at < len(value.classes):
-                code = UNLABELLED if asking == "random" else value.classes[at]
-                dot.setPixmap(_dot((*palette, theme.neutral)[code]).pixmap(16, 16))
-                words.setText(" ".join(value.texts[at].split()) or " · ".join(value.values[at]))
         self.chips.offer(dataset.classes, palette, value.suggestion)
         self._known.setStringList(list(dataset.classes))
-        keys = [tr("S keeps it") if asking == "disputed" else tr("S skips")]
-        keys[:0] = [tr("Enter takes the suggestion")] * (value.suggestion != UNLABELLED)
-        self._keys.setText(" · ".join([*keys, tr("{keys} goes back", keys=_undo_keys())]))
+        undo = QKeySequence(QKeySequence.StandardKey.Undo)
+        keys = [
+            tr("Enter takes the suggestion") if value.suggestion != UNLABELLED else "",
+            tr("S keeps it") if value.result.asking == "disputed" else tr("S skips"),
+            tr("{keys} goes back", keys=undo.toString(QKeySequence.SequenceFormat.NativeText)),
+        ]
+        self._keys.setText(" · ".join(filter(None, keys)))
         if not dataset.classes:
             self._ask_for_a_name()
         elif value is not self._drawn and self.name.isVisible():
@@ -390,7 +353,7 @@ class QuestionCard(OnDemand[Exhibit]):
         """Among classes that are digits, a new digit makes its class."""
         if self.value is None:
             return
-        classes = self.value.result.space.dataset.classes
+        classes = self.value.classes
         code = class_keys(classes).get(key, UNLABELLED) if key else self.value.suggestion
         if key == NEW:
             self._ask_for_a_name()
@@ -406,7 +369,7 @@ class QuestionCard(OnDemand[Exhibit]):
             self.redraw()
             self._ask_for_a_name()
         elif self.value:
-            self._answer(self.value.result.space.dataset.classes[self.chips.codes[at]])
+            self._answer(self.value.classes[self.chips.codes[at]])
 
     def _ask_for_a_name(self) -> None:
         self._keys.hide()  # they would be typed
@@ -435,19 +398,19 @@ class QuestionCard(OnDemand[Exhibit]):
         workspace.apply(title, replace(scene, dataset=dataset), None)
 
 
-def _undo_keys() -> str:
-    return QKeySequence(QKeySequence.StandardKey.Undo).toString(
-        QKeySequence.SequenceFormat.NativeText
-    )
-
-
 class WithQuestion(QWidget):
-    """The page of both Points and Label: the canvas, and in the Label view a question beside it."""
+    """The page of both Points and Label: the canvas, and in the Label view a question beside it.
+
+    The Label view starts the labelling, and the other views then show its labels. Until the first
+    answer that is only a look, which makes no undo step and ends when the view is left.
+    """
 
     def __init__(self, workspace: Workspace, canvases: QWidget, move: QAction) -> None:
         super().__init__()
         self._move = move
         self._workspace, self._view, self._mode = workspace, workspace.display.view, ""
+        self._looked_at: Table | None = None
+        self._was_mapped = False
         self._card = Deferred(lambda: QuestionCard(workspace))
         self._card.hide()
         layout = row(self._card, canvases)
@@ -462,9 +425,28 @@ class WithQuestion(QWidget):
         was, self._view = self._view, self._workspace.display.view
         self._card.setVisible(self._view == "label")
         if was != self._view:
-            follow_view(self._workspace)
+            self._workspace.edits.then(self._start_or_end)
         if was != self._view == "label":
             self._move.trigger()  # the tools are out of sight, so none that edits may stay in hand
+
+    def _start_or_end(self) -> None:
+        workspace, pane, dataset = (
+            self._workspace,
+            self._workspace.pane,
+            self._workspace.scene.dataset,
+        )
+        # Where some labels are predicted, the Table must list those that the Label view showed.
+        is_listed = self._view == "table" and UNLABELLED in dataset.codes[dataset.ids]
+        is_look = dataset.table is self._looked_at and not pane.label.answers and not is_listed
+        if self._view == "label" and pane.mode == "knn":
+            self._looked_at, self._was_mapped = dataset.table, pane.view.map
+            mode, is_mapped = "label", pane.view.map or len(dataset) <= MOST_MAPPED
+        elif self._view != "label" and pane.mode == "label" and is_look:
+            mode, is_mapped = "knn", self._was_mapped
+        else:
+            return
+        pane = with_value(with_value(pane, "mode", mode), "view.map", is_mapped)
+        workspace.document.amend(workspace.scene.with_pane(workspace.active, pane))
 
     def _follow_mode(self) -> None:
         """An undo, a lesson or a saved scene can start or end the labelling too."""
