@@ -14,6 +14,7 @@ import numpy as np
 
 from nearfield.data.cells import ClassCells
 from nearfield.data.column import Column
+from nearfield.data.kinds import profile
 from nearfield.data.photograph import PixelFeatures
 from nearfield.data.reading.formats.archives import check_unpacked_size, unpacked_size
 from nearfield.data.reading.grid import refusing
@@ -249,9 +250,8 @@ def _compacted(shaped: Shaped, whole: Dataset) -> Shaped:
 
 def _without_lost_values(column: Column, whole: Column) -> tuple[Column, set[str]]:
     """Return a column without the values that only erased rows had, and those values."""
-    if not (
-        column.role == "feature" or column.declared.levels or isinstance(column.cells, ClassCells)
-    ):
+    has_levels = column.role == "feature" and profile(whole).kind not in ("date", "text")
+    if not (has_levels or column.declared.levels or isinstance(column.cells, ClassCells)):
         return column, set()
     found = column.classes()
     present = {found.names[code] for code in np.unique(found.codes) if code >= 0}
