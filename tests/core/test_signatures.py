@@ -21,7 +21,7 @@ from nearfield import KMeans, KNeighborsClassifier
 rng = np.random.default_rng(0)
 y = rng.integers(5, size=1500)
 X = (rng.integers(0, 3000, (5, 32))[y] + rng.integers(0, 2000, (1500, 32))) / 997
-fit = KMeans(8, random_state=0, refine=False).fit(X)
+fit = KMeans(8, random_state=0).fit(X)
 nearest = KNeighborsClassifier(5, algorithm="brute").fit(X[::2], y[::2]).kneighbors(X[1::2])
 print(hashlib.sha256(b"".join(map(bytes, (fit.labels_, fit.cluster_centers_, *nearest)))).digest())
 """
