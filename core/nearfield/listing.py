@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from nearfield.analysis.supervised import Supervised
 from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.cluster.problem import Step
+from nearfield.data import pl
 from nearfield.data.cells import ClassCells, NumberCells
 from nearfield.data.table import Column, Table
 from nearfield.export.results import NewRows, labelled_table
@@ -28,10 +29,6 @@ from nearfield.parallel import checkpoint
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS, NAME, Entry, entry_of, name_column
-
-if TYPE_CHECKING:
-    import polars as pl
-
 
 # Sorting rows by a column, and finding those that hold some text.
 

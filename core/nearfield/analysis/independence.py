@@ -5,20 +5,17 @@ A shuffled score counts such a row as predicted, which says nothing about a new 
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
+from nearfield.data import pl
 from nearfield.data.column import Column
 from nearfield.data.headings import says
 from nearfield.data.kinds import moments, profile
 from nearfield.data.table import Table
 from nearfield.neighbors.folds import Folds, folds
 from nearfield.neighbors.regressor import KNeighborsRegressor
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # Where the columns have few values, different cases agree in all of them, and so will a new one.
 # Repeats are put down to chance if independent columns would give this share of them, or if

@@ -8,16 +8,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-
-if TYPE_CHECKING:
-    import polars as pl
-
+from nearfield.data import pl
 
 LARGEST_WHOLE = 2**53  # float64 holds every whole number up to here
 
@@ -44,8 +41,6 @@ class NumberCells:
         return repr(value).removesuffix(".0") if self.whole else repr(value)
 
     def texts(self, start: int, stop: int, decimal: str = ".") -> pl.Series:
-        import polars as pl
-
         texts = pl.Series(self.values[start:stop], nan_to_null=True).cast(pl.String)
         if self.whole:
             texts = texts.str.strip_suffix(".0")
@@ -78,8 +73,6 @@ class ClassCells:
         return self.names[code] if code >= 0 else ""
 
     def texts(self, start: int, stop: int, decimal: str = ".") -> pl.Series:
-        import polars as pl
-
         names = pl.Series([*(name or None for name in self.names), None], dtype=pl.String)
         return names.gather(self.codes[start:stop])
 
@@ -123,8 +116,6 @@ class TextCells:
         return TextCells(self.series.extend_constant(None, 1).gather(rows))
 
     def distinct(self) -> ClassCells:
-        import polars as pl
-
         names = self.series.drop_nulls().unique(maintain_order=True)
         codes = self.series.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1)
         return ClassCells(tuple(names), codes.to_numpy(writable=True))

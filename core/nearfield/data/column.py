@@ -6,12 +6,13 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield.arrays import Floats, Rows, as_weights
+from nearfield.data import pl
 from nearfield.data.cells import (
     LARGEST_WHOLE,
     MISSING_CLASS,
@@ -27,9 +28,6 @@ from nearfield.data.cells import (
 )
 from nearfield.data.limits import MOST_COLUMNS
 from nearfield.messages import InputError
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Role: TypeAlias = Literal["feature", "label", "weight", "id", "ignored"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -62,8 +60,6 @@ class Column:
         if isinstance(given, np.ma.MaskedArray):
             numbers[np.ma.getmaskarray(given)] = np.nan
         if whole and (np.abs(numbers) >= LARGEST_WHOLE).any():
-            import polars as pl
-
             texts = pl.Series(np.asarray(given)).cast(pl.String)
             texts = texts.scatter(np.flatnonzero(np.isnan(numbers)), None)
             return cls(name, role, TextCells(texts), numbers)

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Final, Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 import numpy as np
 
 from nearfield.arrays import Floats
-
-if TYPE_CHECKING:
-    import polars as pl
+from nearfield.data import pl
 
 Part: TypeAlias = Literal["trend", "month", "weekday", "hour"]
 PERIODS: dict[Part, int] = {"month": 12, "weekday": 7, "hour": 24}
@@ -154,8 +152,6 @@ def _fields(texts: pl.Series) -> pl.Series:
 
 
 def _midnights(fields: pl.Series, order: str) -> Floats:
-    import polars as pl
-
     lacking = ["%m"] * ("%m" not in order and "%B" not in order) + ["%d"] * ("%d" not in order)
     padded, pattern = fields + " 1" * len(lacking), " ".join([order, *lacking])
     seconds = padded.str.to_date(pattern, strict=False).cast(pl.Float64).to_numpy() * DAY
@@ -163,8 +159,6 @@ def _midnights(fields: pl.Series, order: str) -> Floats:
 
 
 def _clock(texts: pl.Series) -> Floats:
-    import polars as pl
-
     *parts, half = texts.str.extract_groups(_CLOCK).struct.unnest()
     hours, minutes, seconds = (part.cast(pl.Float64).to_numpy() for part in parts)
     is_pm = (half.str.to_lowercase() == "pm").cast(pl.Float64).to_numpy()

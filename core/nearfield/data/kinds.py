@@ -8,21 +8,18 @@ from __future__ import annotations
 import re
 import weakref
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
-from nearfield.data import dates
+from nearfield.data import dates, pl
 from nearfield.data.cells import LARGEST_WHOLE, Cells, TextCells
 from nearfield.data.column import Column
 from nearfield.data.dates import Part
 from nearfield.data.headings import is_unnamed, mentions, says, says_only, words_of
 from nearfield.data.limits import check_size
 from nearfield.data.ordinals import in_order
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Kind: TypeAlias = Literal["number", "category", "ordered", "date", "list", "text", "id", "constant"]
 _Values = TypeVar("_Values", "pl.Series", Floats)
@@ -373,8 +370,6 @@ def _as_list(sample: pl.Series, texts: pl.Series) -> Profile | None:
 
 def _items(texts: pl.Series, separator: str) -> pl.DataFrame:
     """Return each item beside its row. The brackets and quotes of ["a", "b"] do not count."""
-    import polars as pl
-
     lists = texts.str.split(separator).to_frame("item").with_row_index("row")
     items = lists.explode("item").with_columns(pl.col("item").str.strip_chars(" \t\r[]{}\"'"))
     return items.filter(pl.col("item") != "")

@@ -15,10 +15,10 @@ from nearfield.arrays import Floats, Labels, Rows
 from nearfield.messages import Message
 from nearfield.parallel import map_chunks
 
-# The numbers by which colours are compared.
-
-
 Bytes: TypeAlias = NDArray[np.uint8]  # the last axis is red, green, blue and perhaps opacity
+
+MOST_PLACED = 250_000  # with position no two pixels are alike, so an even grid of them is fitted
+WHOLE = slice(None)
 
 _TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 _TO_XYZ /= _TO_XYZ.sum(axis=1, keepdims=True)  # in shares of the white, which is D65
@@ -48,14 +48,14 @@ def _times(matrix: Floats, colours: Floats) -> Floats:
 
 def _lab_from_rgb(rgb: Bytes) -> Floats:
     xyz = _times(_TO_XYZ, _LIGHT[rgb])
-    bent = np.where(xyz > _KNEE**3, np.cbrt(xyz), xyz / (3 * _KNEE**2) + 4 / 29)
-    lab: Floats = _times(_TO_LAB, bent) - _BLACK
+    compressed = np.where(xyz > _KNEE**3, np.cbrt(xyz), xyz / (3 * _KNEE**2) + 4 / 29)
+    lab: Floats = _times(_TO_LAB, compressed) - _BLACK
     return lab
 
 
 def _rgb_from_lab(lab: Floats) -> Floats:
-    bent = _times(np.linalg.inv(_TO_LAB), lab + _BLACK)
-    xyz = np.where(bent > _KNEE, bent**3, 3 * _KNEE**2 * (bent - 4 / 29))
+    compressed = _times(np.linalg.inv(_TO_LAB), lab + _BLACK)
+    xyz = np.where(compressed > _KNEE, compressed**3, 3 * _KNEE**2 * (compressed - 4 / 29))
     light = _times(np.linalg.inv(_TO_XYZ), xyz).clip(0, 1)
     levels: Floats = np.where(light > 0.0031308, 1.055 * light ** (1 / 2.4) - 0.055, 12.92 * light)
     return 255 * levels
@@ -73,13 +73,6 @@ def hex_colours(rgb: Bytes) -> tuple[str, ...]:
     """Return each as "#rrggbb"."""
     digits = rgb.tobytes().hex()
     return tuple("#" + digits[at : at + 6] for at in range(0, len(digits), 6))
-
-
-# A picture's pixels, and the rows that stand for them.
-
-
-MOST_PLACED = 250_000  # with position no two pixels are alike, so an even grid of them is fitted
-WHOLE = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,70 +196,3 @@ def _by_colour(rgba: Bytes, space: ColourSpace) -> PixelRows:
     map_chunks(lambda a, b: find.tally(rows[a:b], counts), len(rows), 4, n_jobs=1)
     rgb = colours.view(np.uint8).reshape(-1, 4)[:, :3]
     return PixelRows(rgb, space.from_rgb(rgb), counts[:-1], rows.reshape(rgba.shape[:2]))
-
-
-# The sample picture: balloons over hills at sunrise, drawn from formulas.
-
-
-WIDTH, HEIGHT = 720, 480  # places and sizes below are in heights, from the top left
-SKY = {0: "1d3f8f", 0.25: "4f86c9", 0.45: "b7b3d0", 0.58: "f7b98a", 0.72: "ffdf9a"}
-SUN = 0.42, 0.615
-HILLS = (  # how far down, how steep, and the colours of the crest and the foot
-    (0.66, 0.045, "8f7fb0", "e3b2a2"),
-    (0.74, 0.050, "4f6796", "a59bb0"),
-    (0.82, 0.045, "2b6a68", "5f9a7c"),
-    (0.91, 0.040, "5c9a35", "14391f"),
-)
-BALLOONS = (  # the middle, the radius and the stripes
-    (0.66, 0.43, 0.040, ("8a3fb5", "f7ecdc")),
-    (0.25, 0.24, 0.085, ("0fa3a0", "f7ecdc")),
-    (1.05, 0.29, 0.200, ("d9232d", "f57c1f", "fbc926", "f57c1f")),
-)
-
-
-def draw_balloons() -> PixelGrid:
-    y, x = np.indices((HEIGHT, WIDTH)) / HEIGHT
-    rng = np.random.default_rng(3)
-    stops = np.array([*map(_rgb, SKY.values())]).T
-    picture = np.dstack([np.interp(y, [*SKY], channel) for channel in stops])
-    from_sun = np.hypot(x - SUN[0], y - SUN[1])
-    _paint(picture, _rgb("ffe2a0"), 0.9 * np.exp(-from_sun / 0.17))
-    _paint(picture, _rgb("fffbe8"), _edge(0.05 - from_sun))
-    for level, steepness, crest, foot in HILLS:
-        waves = (np.sin(pace * x[0] + rng.uniform(0, 7)) * 3 / pace for pace in (3, 7, 13, 29, 61))
-        depth = y - level - steepness * sum(waves)
-        haze = (depth / 0.14).clip(0, 1)[..., None]
-        _paint(picture, _rgb(crest) * (1 - haze) + _rgb(foot) * haze, _edge(depth))
-    for across, down, radius, stripes in BALLOONS:
-        _balloon(picture, (x - across) / radius, (y - down) / radius, radius, stripes)
-    grainy = np.rint(picture + rng.normal(0, 1.2, picture.shape)).clip(0, 255)
-    return PixelGrid(np.dstack([grainy, np.full_like(y, 255)]).astype(np.uint8))
-
-
-def _balloon(
-    picture: Floats, x: Floats, y: Floats, radius: float, stripes: tuple[str, ...]
-) -> None:
-    """`x` and `y` are in radii, from its middle."""
-    ropes = np.minimum(0.012 - abs(abs(x) - 0.2 + 0.3 * (y - 1.25)), 0.17 - abs(y - 1.4))
-    basket = np.minimum(0.13 - abs(x), 0.09 - abs(y - 1.62))
-    _paint(picture, _rgb("4a2c1a"), _edge(radius * np.maximum(ropes, basket)))
-    half = np.where(y < 0, np.sqrt((1 - y**2).clip(1e-6)), np.cos(1.04 * y.clip(0, 1.3)))
-    turn = np.arcsin((x / half).clip(-1, 1))
-    gore = turn * 11 / np.pi + 0.5
-    cloth = np.array([*map(_rgb, stripes)])[np.floor(gore).astype(int) % len(stripes)]
-    light = (0.72 + 0.33 * np.cos(turn + 0.6) - 0.1 * y) * (0.9 + 0.1 * np.sin(gore % 1 * np.pi))
-    inside = np.where(y < 0, 1 - np.hypot(x, y), np.minimum(half - abs(x), 1.28 - y))
-    _paint(picture, cloth * light[..., None], _edge(radius * inside))
-
-
-def _rgb(digits: str) -> Floats:
-    return np.array([*bytes.fromhex(digits)], float)
-
-
-def _edge(inside: Floats) -> Floats:
-    """Return how much of each pixel a shape covers, from how far inside it the pixel lies."""
-    return np.clip(inside * HEIGHT + 0.5, 0, 1)
-
-
-def _paint(picture: Floats, colour: Floats, cover: Floats) -> None:
-    picture += (colour - picture) * cover[..., None]

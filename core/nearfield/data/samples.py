@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import resources
+from importlib.resources.abc import Traversable
 from string import ascii_uppercase
 from typing import TypeAlias
 
@@ -12,8 +13,13 @@ from numpy.typing import NDArray
 from nearfield.arrays import Floats, Labels
 from nearfield.data.limits import check_size
 from nearfield.data.reading import read_table
+from nearfield.data.reading.photographs import decoded, photo_table
 from nearfield.data.table import Column, Role, Table
 from nearfield.messages import InputError, Message
+
+
+def _bundled(name: str) -> Traversable:
+    return resources.files("nearfield_resources") / "samples" / name
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,7 @@ class Sample:
     file: str  # features, then the class
 
     def load(self) -> Table:
-        bundled = resources.files("nearfield_resources") / "samples" / self.file
-        with resources.as_file(bundled) as path:
+        with resources.as_file(_bundled(self.file)) as path:
             table = read_table(path)
         features: list[Role] = ["feature"] * (len(table.names) - 1)
         return table.with_roles([*features, "label"])
@@ -47,6 +52,12 @@ SAMPLES = {
         "digits.csv",
     ),
 }
+
+
+def balloons() -> Table:
+    """Return the sample picture."""
+    with _bundled("balloons.webp").open("rb") as file:
+        return photo_table(decoded(file, "balloons.webp"))
 
 
 # Seeded made-up data, on a canvas of 100 by 60.

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import json
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from nearfield.arrays import Floats
+from nearfield.data import pl
 from nearfield.data.cells import LARGEST_WHOLE, Cells, DeclaredType, NumberCells, Storage, TextCells
 from nearfield.data.column import Column
-
-if TYPE_CHECKING:
-    import polars as pl
-
 
 DURATION = r"^\s*(-?)([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)\s*$"
 MINUTES_AND_SECONDS = r"^\s*([0-9]+):([0-5][0-9](?:\.[0-9]+)?)\s*$"
@@ -38,8 +35,6 @@ def duration_text(nanoseconds: int) -> str:
 
 def seconds_of(texts: pl.Series) -> Floats:
     """Return NaN for a cell that is no duration."""
-    import polars as pl
-
     texts = texts.str.replace(MINUTES_AND_SECONDS, "${1}m ${2}s")
     sign, *parts = texts.str.extract_groups(DURATION).struct.unnest()
     hours, minutes, seconds = (part.cast(pl.Float64).to_numpy() for part in parts)
@@ -54,8 +49,6 @@ def widened(series: pl.Series) -> pl.Series:
 
     That goes through text. An embedding uses every digit of its floats, so it is spared the time.
     """
-    import polars as pl
-
     if series.dtype == pl.Float32:
         digits = series.drop_nulls()[:_SAMPLE].cast(pl.String).str.strip_chars("-0.")
         if len(series) <= _SAMPLE or 10 * (digits.str.len_bytes() < 7).sum() > len(digits):
@@ -65,8 +58,6 @@ def widened(series: pl.Series) -> pl.Series:
 
 def declared_type(dtype: pl.DataType) -> DeclaredType:
     """A type of number does not say whether it is an amount, a code or a class."""
-    import polars as pl
-
     storage = _storage_of(dtype)
     if isinstance(dtype, pl.Enum):
         return DeclaredType("ordinal", tuple(dtype.categories), storage)
@@ -78,8 +69,6 @@ def declared_type(dtype: pl.DataType) -> DeclaredType:
 
 
 def _storage_of(dtype: Any) -> Storage:
-    import polars as pl
-
     storage = Storage(dtype.base_type().__name__)
     if isinstance(dtype, pl.Datetime | pl.Duration):
         return replace(storage, unit=dtype.time_unit, zone=getattr(dtype, "time_zone", None))
@@ -94,8 +83,6 @@ def _storage_of(dtype: Any) -> Storage:
 
 def _dtype_of(storage: Storage, levels: tuple[str, ...] = ()) -> Any:
     """A storage may come from a scene, so nothing but a type can be named."""
-    import polars as pl
-
     inner = {name: _dtype_of(field) for name, field in storage.fields}
     match storage.name:
         case "Datetime":
@@ -106,15 +93,14 @@ def _dtype_of(storage: Storage, levels: tuple[str, ...] = ()) -> Any:
             return pl.Enum(levels) if levels else pl.String()
         case "Struct":
             return pl.Struct(inner)
-    if not (isinstance(kind := vars(pl).get(storage.name), type) and issubclass(kind, pl.DataType)):
+    kind = vars(pl.datatypes).get(storage.name)
+    if not (isinstance(kind, type) and issubclass(kind, pl.DataType)):
         raise ValueError(storage.name)
     return kind(*inner.values(), *storage.sizes)
 
 
 def moments(counts: pl.Series, epoch: str, unit: str) -> pl.Series:
     """Return the dates that lie so many of numpy's units, such as "M", after the epoch."""
-    import polars as pl
-
     steps = counts.fill_null(0).to_numpy().astype(f"timedelta64[{unit}]")
     exact = (np.datetime64(epoch) + steps).astype("datetime64[ms]")
     days = exact.astype("datetime64[D]")
@@ -125,16 +111,12 @@ def moments(counts: pl.Series, epoch: str, unit: str) -> pl.Series:
 
 def has_plain_numbers(cells: Cells) -> bool:
     """Text that could have been stored as numbers is meant as text."""
-    import polars as pl
-
     texts = cells.texts(0, len(cells))
     return texts.cast(pl.Float64, strict=False).null_count() == texts.null_count()
 
 
 def cells_of(series: pl.Series) -> Cells:
     """A list or record becomes JSON, and bytes become hexadecimal digits."""
-    import polars as pl
-
     dtype, series = series.dtype, series.alias("")
     if isinstance(dtype, pl.Duration):
         scale = 10**9 // _PER_SECOND[dtype.time_unit]
@@ -161,21 +143,13 @@ def cells_of(series: pl.Series) -> Cells:
 
 def as_stored(column: Column) -> pl.Series | None:
     """Return a column in its declared type, or None if it has none, or edits no longer fit it."""
-    import polars as pl
-
-    storage = column.declared.storage
     try:
-        if storage.name in ("List", "Array", "Struct") and not storage.fields:  # as in format 2
-            texts = column.cells.texts(0, len(column))
-            return pl.Series([text and json.loads(text) for text in texts], strict=False)
-        return _cast(column, _dtype_of(storage, column.declared.levels))
+        return _cast(column, _dtype_of(column.declared.storage, column.declared.levels))
     except (ValueError, TypeError, pl.exceptions.PolarsError):
         return None
 
 
 def _cast(column: Column, dtype: pl.DataType) -> pl.Series:
-    import polars as pl
-
     if isinstance(dtype, pl.Duration) and column.numbers is not None:
         if column.missing_count > column.cells.texts(0, len(column)).null_count():
             raise ValueError("some cells are words")
@@ -205,7 +179,5 @@ def _cast(column: Column, dtype: pl.DataType) -> pl.Series:
 
 def _without_arrays(dtype: Any) -> Any:
     """JSON has only lists."""
-    import polars as pl
-
     is_sequence = isinstance(dtype, pl.Array | pl.List)
     return pl.List(_without_arrays(dtype.inner)) if is_sequence else dtype

@@ -5,21 +5,18 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats
+from nearfield.data import pl
 from nearfield.data.cells import LARGEST_WHOLE, SHEET_NUMBER, NumberCells, TextCells
 from nearfield.data.reading.numerals import DRESSED, MISSING_NUMBER
 from nearfield.data.table import Column, Table, free_names
 from nearfield.data.typed_values import as_stored
 from nearfield.parallel import checkpoint, map_items
-
-if TYPE_CHECKING:
-    import polars as pl
-
 
 # Which cells a format with types may hold as numbers, without changing what they mean.
 
@@ -42,8 +39,6 @@ def is_amount(column: Column) -> bool:
 
 def bare_numbers(column: Column) -> Floats:
     """Return the number of each cell that says nothing more, and NaN for 12%, $100 or 2850 p."""
-    import polars as pl
-
     cells = column.cells
     if column.numbers is not None and is_amount(column):
         if not isinstance(cells, TextCells):
@@ -64,8 +59,6 @@ def bare_numbers(column: Column) -> Floats:
 
 
 def write_parquet(table: Table, file: BinaryIO, verbatim: bool) -> int:
-    import polars as pl
-
     from_parquet = table.source.format == "parquet"
     frame = pl.DataFrame(map_items(lambda column: _series(column, from_parquet), table.columns))
     frame.write_parquet(packed := io.BytesIO())  # polars would hide why a file cannot be written
@@ -75,8 +68,6 @@ def write_parquet(table: Table, file: BinaryIO, verbatim: bool) -> int:
 
 def _series(column: Column, from_parquet: bool) -> pl.Series:
     """Return a column in the type that it came in, or else as numbers if no text is lost."""
-    import polars as pl
-
     is_kept = from_parquet or column.declared.storage.name != "String"
     if is_kept and (stored := as_stored(column)) is not None:
         return stored.alias(column.name)

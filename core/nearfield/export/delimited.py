@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 
+from nearfield.data import pl
 from nearfield.data.cells import ClassCells, NumberCells
 from nearfield.data.reading.formats.text import SPACES
 from nearfield.data.reading.numerals import EITHER_NUMBER
 from nearfield.data.table import Column, Table
 from nearfield.parallel import checkpoint, map_items
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _HARMLESS = rf"^[+\-= ]+$|^[+-][$€£¥]?[0-9.,]+ ?[%$€£¥]?$|{EITHER_NUMBER}"
@@ -36,8 +34,6 @@ def write_tsv(table: Table, file: BinaryIO, verbatim: bool) -> int:
 
 def write_delimited(table: Table, file: BinaryIO, separator: str, verbatim: bool) -> int:
     """Write UTF-8 with one header row, and return how many cells gained an apostrophe."""
-    import polars as pl
-
     header = [pl.Series([name or None], dtype=pl.String) for name in headings_of(table)]
     if not all(map(_is_ascii, header)) or not all(map_items(_has_only_ascii, table.columns)):
         file.write(codecs.BOM_UTF8)  # without it, Excel reads a legacy encoding

@@ -6,20 +6,18 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
+from nearfield.data import pl
 from nearfield.data.cells import TextCells, gathered
 from nearfield.data.headings import plain_name
 from nearfield.data.kinds import known_numbers, missing_rows, moments, profile
 from nearfield.data.reading.numerals import evident_mark, parse_numbers
 from nearfield.data.table import Column, Table
 from nearfield.messages import InputError, Message, listed
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Operator: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
 
@@ -100,8 +98,6 @@ class Filter:
         )
 
     def keeps(self, table: Table) -> Mask:
-        import polars as pl
-
         column = table.columns[column_named(table.names, self.column)]
         if self.operator not in ("=", "!="):
             return _compared(column, self.operator, "".join(self.values[:1]))
@@ -143,8 +139,6 @@ def _compared(column: Column, operator: Operator, value: str) -> Mask:
 
 def _on_a_scale(column: Column, value: str, with_codes: bool) -> tuple[Floats, float, float]:
     """Return the cells as numbers, and the first and last number that `value` stands for."""
-    import polars as pl
-
     found, cell = profile(column), pl.Series([value])
     if column.numbers is not None:
         number = parse_numbers(cell, evident_mark([value]) or column.decimal).numbers[0]
@@ -168,8 +162,6 @@ def _on_a_scale(column: Column, value: str, with_codes: bool) -> tuple[Floats, f
 
 def _period(column: Column, value: str) -> tuple[float, float]:
     """Return the first and last second of an ISO date, or of one written as the column's are."""
-    import polars as pl
-
     if re.fullmatch(r"\d{4}(-\d\d){0,2}", value):
         with suppress(ValueError):
             start = np.datetime64(value)

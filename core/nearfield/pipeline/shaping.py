@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nearfield.arrays import Floats, Mask, Rows
+from nearfield.data import pl
 from nearfield.data.cells import LARGEST_WHOLE, Cells, NumberCells
 from nearfield.data.headings import words_of
 from nearfield.data.kinds import known_numbers, missing_rows, moments, profile
@@ -17,9 +18,6 @@ from nearfield.data.table import Column, Role, Table, free_names
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_items
 from nearfield.pipeline.filters import Filter, column_named, is_date, stripped
-
-if TYPE_CHECKING:
-    import polars as pl
 
 How: TypeAlias = Literal[
     "rows", "different", "total", "mean", "least", "greatest",
@@ -112,8 +110,6 @@ class Groups:
 
     @classmethod
     def _found(cls, column: Column) -> Groups:
-        import polars as pl
-
         frame = pl.DataFrame({"key": _keys(column)}).with_row_index("row")
         first = frame.select(pl.col("row").min().over("key")).to_series().to_numpy()
         is_first = first == np.arange(len(first))
@@ -176,8 +172,6 @@ class Groups:
 
     def _tallies(self, column: Column) -> tuple[Rows, Rows, Floats]:
         """Return, for each value within each group, the group, its first row and its count."""
-        import polars as pl
-
         keys, is_known = _keys(column), (self.codes >= 0) & ~missing_rows(column)
         levels = len(column.classes().names) if keys.dtype == pl.Int32 else 0  # of a category
         if 0 < (cells := len(self.firsts) * levels) <= 2 * len(keys):  # a full table of counts
@@ -200,15 +194,11 @@ def _numbers(aggregate: Aggregate, column: Column) -> Floats:
 
 def _rounded(values: Floats) -> Floats:
     """Drop the last bits of a sum, so that 0.1 and 0.2 make 0.3."""
-    import polars as pl
-
     return np.where(values % 1, pl.Series(values).round_sig_figs(14).to_numpy(), values)
 
 
 def _keys(column: Column) -> pl.Series:
     """Return what tells a column's values apart. Long ids would round alike as numbers."""
-    import polars as pl
-
     if column.numbers is not None and not (np.abs(column.numbers) >= LARGEST_WHOLE).any():
         return pl.Series(column.numbers, nan_to_null=True)
     is_category = profile(column).kind in ("category", "ordered")
@@ -217,8 +207,6 @@ def _keys(column: Column) -> pl.Series:
 
 def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
     """Return how lately, how often and how much, and the categories as description."""
-    import polars as pl
-
     every = Groups.of(table.columns[column_named(table.names, per)])
     telling = np.flatnonzero(every.sizes > 1)[:_GROUPS_SEARCHED]
     rows = np.flatnonzero(np.isin(every.codes, telling, kind="table") | (not len(telling)))[

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nearfield.arrays import Floats, Mask, Rows, as_matrix
-from nearfield.data import kinds
+from nearfield.data import kinds, pl
 from nearfield.data.cells import UNDECLARED, Cells, DeclaredType, TextCells
 from nearfield.data.column import Column
 from nearfield.data.dates import CALENDAR_NUMBERS
@@ -201,8 +201,6 @@ def _column_from(name: str, cells: Any) -> Column:
     cells = [None if str(cell) in ("nan", "<NA>", "NaT") else cell for cell in values.tolist()]
     if not is_category and all(cell is None or _is_number(cell) for cell in cells):
         return Column.of_numbers(name, np.array(cells, np.float64))
-    import polars as pl
-
     texts = pl.Series([None if cell is None else _text(cell) for cell in cells], dtype=pl.String)
     return Column(name, "feature", TextCells(texts), declared=declared)
 

@@ -17,10 +17,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from nearfield.data.photograph import draw_balloons
 from nearfield.data.reading import read_table
-from nearfield.data.reading.photographs import photo_table
-from nearfield.data.samples import GENERATORS, SAMPLES
+from nearfield.data.samples import GENERATORS, SAMPLES, balloons
 from nearfield.data.table import Source, Table
 from nearfield.messages import InputError
 from nearfield.scene.changes import setting, with_setting
@@ -144,7 +142,7 @@ class Lesson:
         if "generator" in data:
             return GENERATORS[data["generator"]].make(data["size"], data["noise"], data["seed"])
         if data.get("picture") == "balloons":
-            return photo_table(draw_balloons())
+            return balloons()
         if "sample" in data:
             table = SAMPLES[data["sample"]].load()
             return Table(table.columns[:-1], table.source) if data.get("unlabelled") else table

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from nearfield.arrays import Rows
+from nearfield.data import pl
 from nearfield.data.column import SINGLE_ROLES
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file, read_photo
@@ -106,8 +107,6 @@ def _with_labels_of(old: Dataset, new: Dataset) -> Dataset:
 
 
 def _row_hashes(table: Table, names: Sequence[str]) -> Rows:
-    import polars as pl
-
     cells = {
         name: table.columns[table.names.index(name)].cells.texts(0, len(table)) for name in names
     }

@@ -5,15 +5,16 @@ float64 values; one of kind "classes" has int32 codes; and one of kind "text" ha
 cell, as a one-column CSV file would. Where text stands for numbers, their float64 values follow.
 """
 
+import ast
 import io
-import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nearfield.data import pl
 from nearfield.data.cells import UNDECLARED, Cells, ClassCells, DeclaredType, NumberCells, TextCells
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.delimited import is_separator
@@ -23,9 +24,6 @@ from nearfield.data.table import Column, Source, Table
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
 from nearfield.scene.schema import decode, encode
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Value = TypeVar("Value")
 
@@ -114,16 +112,29 @@ def _unpack_source(entry: Mapping[str, Any]) -> Source:
 
 
 def _unpack_declared(entry: Mapping[str, Any]) -> DeclaredType:
-    """Format 2 spelled a storage as polars prints it, such as Duration(time_unit='us')."""
     if not isinstance(storage := entry.get("storage") or {}, dict):
-        name, _, rest = storage.partition("(")
-        given = dict(re.findall(r"(\w+)='?([^',)]+)", rest))
-        sizes = [int(given[key]) for key in ("precision", "scale") if given.get(key, "").isdigit()]
-        zone = given.get("time_zone", "None")
-        storage = {"name": name, "unit": given.get("time_unit", "us"), "sizes": sizes}
-        storage["zone"] = None if zone == "None" else zone
+        storage = _spelled_storage(ast.parse(storage, mode="eval").body)
     declared: DeclaredType = decode(DeclaredType, {**entry, "storage": storage})
     return declared
+
+
+def _spelled_storage(node: Any) -> dict[str, Any]:
+    """Format 2 spelled a storage as polars prints it, such as Array(Float32, shape=(3,))."""
+    if isinstance(node, ast.Name):
+        return {"name": node.id}
+    given = {one.arg: ast.literal_eval(one.value) for one in node.keywords}
+    storage = {"name": node.func.id, "unit": given.get("time_unit", "us")}
+    storage["zone"] = given.get("time_zone")
+    storage["sizes"] = [given[key] for key in ("precision", "scale") if key in given]
+    for inner in node.args:
+        is_record = isinstance(inner, ast.Dict)
+        names, types = (inner.keys, inner.values) if is_record else ([ast.Constant("")], [inner])
+        pairs = zip(names, types, strict=True)
+        storage["fields"] = [[name.value, _spelled_storage(one)] for name, one in pairs]
+    for size in reversed(given.get("shape", ())):  # an array of arrays has one shape
+        items = [["", storage]] if storage["sizes"] else storage["fields"]
+        storage = {"name": "Array", "sizes": [size], "fields": items}
+    return storage
 
 
 def _unpack_column(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Column:
@@ -150,8 +161,6 @@ def _unpack_classes(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> 
 
 
 def _unpack_text(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Cells:
-    import polars as pl
-
     lines = _TEXT_HEADER + stream.read(_typed(entry["bytes"], int))
     return TextCells(pl.read_csv(lines, infer_schema=False, n_rows=rows + 1).to_series())
 

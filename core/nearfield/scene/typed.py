@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from nearfield.arrays import Floats, Rows, check_range
+from nearfield.data import pl
 from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.delimited import guess_separator, split_lines
@@ -58,8 +59,6 @@ def with_cells(
 
 def typed_numbers(texts: Sequence[str], decimal: str = ".") -> Floats:
     """Read numbers as a file's would be read. A blank is NaN."""
-    import polars as pl
-
     parsed = parse_numbers(pl.Series(texts, dtype=pl.String), evident_mark(texts) or decimal)
     if len(parsed.strays):
         raise InputError("“{text}” is not a number.", text=texts[parsed.strays[0]][:40])

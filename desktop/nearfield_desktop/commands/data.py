@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.run import with_names_carried
 from nearfield.analysis.views.projection import can_be_mapped
-from nearfield.data.photograph import draw_balloons
-from nearfield.data.reading.photographs import photo_table
 from nearfield.data.row_images import possible_shapes
+from nearfield.data.samples import balloons
 from nearfield.data.table import Table
 from nearfield.messages import InputError, Message
 from nearfield.pipeline.filters import Filter
@@ -289,7 +288,7 @@ NARROW = _fit(Message("Fit these two columns only"), narrowed, _cannot_narrow)
 WIDEN = _fit(Message("Fit all features"), widened, _cannot_widen)
 SAMPLE = Command(
     _BALLOONS := Message("Balloons (a picture)"),
-    partial(opening.load, name=_BALLOONS, make=lambda: photo_scene(photo_table(draw_balloons()))),
+    partial(opening.load, name=_BALLOONS, make=lambda: photo_scene(balloons())),
 )
 EXPORT = Menu(
     Message("Export the picture"),

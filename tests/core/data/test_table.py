@@ -169,6 +169,8 @@ def test_storing_loses_nothing(rows):
         pl.Series(["b", "a"], dtype=pl.Enum(["b", "a", "c"])),
         pl.Series([["a"], None]),
         pl.Series([{"a": 1, "b": "x"}] * 2),
+        pl.Series([[0.5, 1.5], None], dtype=pl.Array(pl.Float32, 2)),
+        pl.Series([[[1, 2, 3], [4, 5, 6]]], dtype=pl.Array(pl.Int8, (2, 3))),
     ],
     ids=lambda series: str(series.dtype),
 )

@@ -6,10 +6,10 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nearfield.data import pl
 from nearfield.data.cells import (
     UNDECLARED,
     Cells,
@@ -42,9 +42,6 @@ from nearfield.data.table import Doubt
 from nearfield.data.typed_values import DURATION, MINUTES_AND_SECONDS, WORDED_DURATION, seconds_of
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint, map_items
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # A column is numeric when this share of its filled cells are numbers. The others count as missing.
 NUMERIC_SHARE = 0.8

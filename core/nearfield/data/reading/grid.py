@@ -6,18 +6,14 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from nearfield.arrays import Rows
+from nearfield.data import pl
 from nearfield.data.cells import Cells, DeclaredType
 from nearfield.data.column import Role
 from nearfield.data.table import Doubt, Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import Cancelled, checkpoint
-
-if TYPE_CHECKING:
-    import polars as pl
-
 
 SPLIT_SHARE = 0.6  # of the progress bar; the rest is for finding the numbers
 NO_ROWS = Message("There are no rows of data to read. Choose a table that has some.")
@@ -94,8 +90,6 @@ _FEWEST_ROWS = 64
 
 def columns_of(rows: Iterable[Sequence[str | None]], width: int, count: int) -> list[pl.Series]:
     """Turn about `count` rows of `width` cells into columns, a batch at a time."""
-    import polars as pl
-
     columns = [pl.Series(dtype=pl.String) for _ in range(width)]
     remaining, size = iter(rows), max(_FEWEST_ROWS, _BATCH_CELLS // width)
     while batch := list(itertools.islice(remaining, size)):

@@ -7,19 +7,15 @@ import statistics
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
+from nearfield.data import pl
 from nearfield.data.cells import MISSING_CLASS
 from nearfield.data.table import Doubt
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
-
-if TYPE_CHECKING:
-    import polars as pl
-
 
 MARKS = (".", ",")
 SHEET_ERRORS = ("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
@@ -163,8 +159,6 @@ def _without_magnitudes(texts: pl.Series) -> tuple[pl.Series, Floats]:
 
 
 def _cast(texts: pl.Series) -> Floats:
-    import polars as pl
-
     return texts.cast(pl.Float64, strict=False).to_numpy()
 
 

@@ -5,7 +5,7 @@ import stat
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
@@ -77,7 +77,7 @@ def photo_table(
     return Table(columns, replace(source or Source(), photo=photo))
 
 
-def decoded(file: BinaryIO, name: str | Message) -> PixelGrid:
+def decoded(file: IO[bytes], name: str | Message) -> PixelGrid:
     """Return a file's first picture, turned as its camera meant. Its size is checked first."""
     from PIL import Image, ImageOps
 

@@ -8,6 +8,7 @@ from typing import IO, Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from nearfield.data import pl
 from nearfield.data.cells import Cells, TextCells
 from nearfield.data.column import Column, Role
 from nearfield.data.headings import UNNAMED
@@ -119,7 +120,5 @@ def _columns(array: NDArray[Any]) -> list[Cells]:
 def _cells(values: NDArray[Any]) -> Cells:
     if values.dtype.kind in "fiub":
         return Column.of_numbers("", values).cells
-    import polars as pl
-
     texts = np.char.decode(values, "utf-8") if values.dtype.kind == "S" else values.astype(str)
     return TextCells(pl.Series(texts, dtype=pl.String))

@@ -5,8 +5,9 @@ import json
 import re
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
+from nearfield.data import pl
 from nearfield.data.cells import Cells, DeclaredType
 from nearfield.data.column import Role
 from nearfield.data.limits import MOST_CELLS, check_size
@@ -16,10 +17,6 @@ from nearfield.data.table import Source
 from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
-
-if TYPE_CHECKING:
-    import polars as pl
-
 
 # Checks on a Parquet file's pages, made before polars unpacks them.
 #
@@ -146,8 +143,6 @@ _PERIODS = {"Y": "Y", "A": "Y", "Q": "3M", "M": "M", "D": "D", "h": "h", "min": 
 
 
 def read_parquet(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
-    import polars as pl
-
     with refusing(damaged(source)):
         check_pages(file)
         # An open file, since polars would take a path for a pattern or an address.
@@ -181,8 +176,6 @@ def read_parquet(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
 
 def _as_in_pandas(series: "pl.Series", described: dict[str, Any], file: BinaryIO) -> "pl.Series":
     """Restore the periods and the order of categories, which only pandas' own notes tell."""
-    import polars as pl
-
     if isinstance(series.dtype, pl.Extension):
         series = series.ext.storage()
     if period := re.fullmatch(r"period\[(\w+).*\]", described.get("numpy_type", "")):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+from nearfield.data import pl
 from nearfield.data.cells import TextCells
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.text import as_text
@@ -22,8 +23,6 @@ _NO_RECORDS = Message(
 
 
 def read_json(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
-    import polars as pl
-
     if source.size > LARGEST_JSON:
         raise InputError(
             "JSON is read up to {limit:,} MB. Save the table as CSV or Parquet.",

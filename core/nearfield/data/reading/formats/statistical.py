@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
+from nearfield.data import pl
 from nearfield.data.cells import Cells, DeclaredType, Kind, NumberCells, TextCells
 from nearfield.data.column import Role
 from nearfield.data.kinds import FEW_LEVELS
@@ -19,9 +20,6 @@ from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.isolated import parse_in_isolation
 from nearfield.data.table import Source
 from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments, widened
-
-if TYPE_CHECKING:
-    import polars as pl
 
 # By display format: the moment that counts as 0, and what is counted, as numpy spells it.
 _CALENDARS = {
@@ -71,8 +69,6 @@ def _read(source: Source, choices: Choices, path: Path) -> CellGrid:
 
 def _all_text(frame: pl.DataFrame, about: Any) -> str:
     """Before Stata 14 a file did not name its encoding. Latin-1 has a letter for each byte."""
-    import polars as pl
-
     labels = [text for one in about.value_labels.values() for text in one.values()]
     cells = [one.unique().str.join("\n").item() for one in frame.select(pl.col(pl.String))]
     others = filter(None, [about.file_label, *about.notes, *about.column_labels])
@@ -99,8 +95,6 @@ def _storage(name: str, about: Any) -> str:
 
 def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
     """Codes give way to their labels. An amount that labels only its ends stays an amount."""
-    import polars as pl
-
     name = series.name
     series = _as_displayed(series, about.original_variable_types[name] or "")
     if series.dtype.is_temporal():
@@ -136,8 +130,6 @@ def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
 
 def _as_displayed(series: pl.Series, display: str) -> pl.Series:
     """Dates and durations are stored as numbers, and only their display format tells."""
-    import polars as pl
-
     if series.dtype == pl.String:
         return series.replace("", None)
     if re.match(_DURATION, display):

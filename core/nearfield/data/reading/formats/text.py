@@ -12,19 +12,17 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from typing import IO, TYPE_CHECKING, Any, AnyStr, BinaryIO, TextIO
+from typing import IO, Any, AnyStr, BinaryIO, TextIO
 
 import numpy as np
 
 from nearfield.arrays import Mask
+from nearfield.data import pl
 from nearfield.data.cells import TextCells
 from nearfield.data.reading.grid import SPLIT_SHARE
 from nearfield.data.table import Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
-
-if TYPE_CHECKING:
-    import polars as pl
 
 SPACES = " "  # the separator that stands for any run of spaces and tabs
 LONGEST_LINE = 2**24
@@ -253,8 +251,6 @@ class Uneven:
 
 def split_blocks(body: Iterable[Block], width: int, length: int) -> tuple[list[TextCells], Uneven]:
     """Return the columns of blocks that have about `length` bytes in all."""
-    import polars as pl
-
     frames, uneven, done = [_frame(b"", ",", width)], Uneven(), 0
     for block in body:
         checkpoint(SPLIT_SHARE * min(1, (done := done + len(block.data)) / length))
@@ -307,8 +303,6 @@ def _without_doubled_tabs(cells: list[bytes], separator: str, width: int, line: 
 
 
 def _frame(data: bytes, separator: str, width: int) -> pl.DataFrame:
-    import polars as pl
-
     # Under a header of ours, the first cells cannot be taken for the mark of a compressed file.
     schema = {f"c{index}": pl.String for index in range(width)}
     header, quote = separator.join(schema).encode() + b"\n", '"' if _QUOTE in data else None

@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from nearfield.data import pl
 from nearfield.data.cells import SHEET_NUMBER, DeclaredType, Storage, TextCells
 from nearfield.data.column import Role
 from nearfield.data.headings import plain_name
@@ -111,8 +112,6 @@ def _has_header(sheet: CalamineSheet, headings: Sequence[str] | None) -> bool:
 
 def _stacked(grids: Mapping[str, CellGrid]) -> CellGrid:
     """Put the sheets' rows under one another, by heading, and add a column that names the sheet."""
-    import polars as pl
-
     first, parts = next(iter(grids.values())), []
     for name, grid in grids.items():
         keys = free_names([*map(plain_name, grid.headings or [""] * len(grid.columns)), "sheet"])
