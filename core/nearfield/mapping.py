@@ -16,13 +16,15 @@ from nearfield.neighbors.tree import build_kd_tree, stack_size
 from nearfield.parallel import checkpoint, map_chunks
 from nearfield.pipeline.principal import leading_subspace, principal_plane
 
-# Which rows a map should keep together, and how firmly.
-
-
 NEIGHBOURS = 20
 # An exact search of more work than this (rows² × columns) would take most of the map's time.
 _MOST_WORK = 2e11
 _COMPONENTS = 64
+# The pull starts this many times too strong, so that groups gather before they spread out.
+EXAGGERATION = 12.0
+GATHERING, EASING, SETTLING = 100, 50, 350  # steps
+_LEAF_SIZE = 16
+_STEPS_A_TREE = 5  # an older tree is still right, as its boxes are measured anew, but is slower
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,16 +67,6 @@ def _narrowed(X: Floats) -> Floats:
         return X
     mean = X.mean(axis=0)
     return X @ leading_subspace(X, lambda rows: rows - mean, _COMPONENTS)
-
-
-# t-SNE: neighbours pull together, all points push apart, and the map settles between the two.
-
-
-# The pull starts this many times too strong, so that groups gather before they spread out.
-EXAGGERATION = 12.0
-GATHERING, EASING, SETTLING = 100, 50, 350  # steps
-_LEAF_SIZE = 16
-_STEPS_A_TREE = 5  # an older tree is still right, as its boxes are measured anew, but is slower
 
 
 @dataclass(frozen=True, eq=False)

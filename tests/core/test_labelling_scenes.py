@@ -11,7 +11,7 @@ from nearfield import InputError, read_table
 from nearfield.analysis.kmeans import cluster_names
 from nearfield.analysis.labelling import with_predictions_accepted
 from nearfield.analysis.result import Memo
-from nearfield.analysis.run import analyse, final_result
+from nearfield.analysis.run import analyse, final_result, scored_result
 from nearfield.export.kinds import Export, write_export
 from nearfield.export.results import NewRows, labelled_table
 from nearfield.listing import DISPUTED, LabelledRows, Listing, Query
@@ -80,6 +80,17 @@ def test_every_way_out_has_the_same_labels_and_a_given_one_stays(tmp_path):
     assert read_table(tmp_path / "out.csv").roles[-4:] == ("label", *["ignored"] * 3)
     new = NewRows.of(live, scene.panes[0], read_table(tmp_path / "pets.csv"))
     assert np.mean(cells(new.table, "predicted") == KINDS) > 0.9
+
+
+def test_plain_knn_claims_no_accuracy_from_rows_that_the_learner_chose(tmp_path):
+    scene = answered(opened(tmp_path), 24, Memo())
+    pane = replace(scene.panes[0], mode="knn")
+    result = scored_result(scene.dataset, pane)
+    assert "no fair sample" in str(result.score) and (result.predicted >= 0).all()
+    # Among many other labels, one that it chose does no harm.
+    many = with_cells(scene.dataset, ["class"], np.arange(200), KINDS[:200, None].tolist())
+    pane = with_value(pane, "label.answers", (LabelAnswer(0, "useful"),))
+    assert scored_result(many, pane).score.value > 0.9
 
 
 def test_an_answer_neither_prepares_nor_links_the_rows_again(tmp_path):

@@ -89,7 +89,7 @@ def test_the_map_is_offered_where_the_plane_shows_little_and_changes_no_result(
     user.wait()
     assert seen >= {"Unfinished map", "Map of neighbours"} and not offer.isVisible()
     assert user.workspace.result is result and user.frame.picture.regions is None
-    assert "the model uses all 30 features" in str(user.frame.snapshot.projection.names[0])
+    assert "the model uses every feature" in str(user.frame.snapshot.projection.names[0])
     user.run(edit.UNDO)
     assert user.frame.snapshot.projection.plane and user.frame.picture.regions
 

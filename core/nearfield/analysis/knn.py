@@ -1,6 +1,5 @@
 """Fitting k nearest neighbours to a pane's labelled rows, labelling every row, and judging it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -27,6 +26,7 @@ from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data.column import Column
 from nearfield.data.matching import read_like
+from nearfield.labelling.questions import Estimate
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.explain import explain
@@ -40,6 +40,7 @@ MOST_CONFUSED = 1000  # classes; a larger matrix could not be read
 MOST_PROBABILITIES = 20  # classes for which a score keeps them, so that it grows only with the rows
 QUICK_VOTES = 30_000  # rows × k × features that can be voted on between two frames
 RARE = 2  # a class is rare if the commonest has this many times its rows
+MOST_CHOSEN = 0.01  # of the labelled rows; so few cannot move an accuracy by more than a point
 
 _Votes = tuple[Labels, Floats]
 
@@ -316,6 +317,7 @@ def _among(classes: Labels, model: KNeighborsClassifier, probabilities: Floats) 
 
 
 def _score(result: KnnResult) -> Accuracy:
+    _check_fair_sample(result)
     validator, classes = result.validator, result.model.classes_
     has_few = len(classes) <= MOST_PROBABILITIES
 
@@ -337,7 +339,7 @@ def _score(result: KnnResult) -> Accuracy:
         rows=rows,
         folds=folds,
         by_fold=np.bincount(folds, right) / np.bincount(folds).clip(1),
-        margin=_margin(float(right.mean()), len(rows)) if is_sample else None,
+        margin=Estimate(int(right.sum()), len(rows)).margin if is_sample else None,
         value=float(right.mean()),
         balanced=float(np.average(right, weights=1 / sizes[actual])),
         baseline=float(sizes.max() / len(rows)),
@@ -349,14 +351,16 @@ def _score(result: KnnResult) -> Accuracy:
     )
 
 
-def _margin(share: float, n: int) -> float:
-    """Return how far Wilson's 95% interval reaches from a share, rounded up to a tenth of a point.
-
-    The normal interval has no width at 0% and 100%.
-    """
-    prior = 1.96**2 / n
-    reach = prior * abs(0.5 - share) + math.sqrt(prior * share * (1 - share) + prior**2 / 4)
-    return math.ceil(1000 * reach / (1 + prior)) / 1000
+def _check_fair_sample(result: KnnResult) -> None:
+    """The rows that the Label view chose are the hard ones, and say little about the others."""
+    space, answers = result.space, result.pane.label.answers
+    known = space.ids[space.codes != UNLABELLED]
+    chosen = np.isin(known, [each.row for each in answers if each.asked == "useful"])
+    if len(known) < len(space.ids) and chosen.mean() > MOST_CHOSEN:
+        raise InputError(
+            "The rows that the Label view chose are no fair sample, so there is no score. "
+            "Check some rows at random there."
+        )
 
 
 def _names(column: Column) -> np.ndarray:

@@ -50,16 +50,15 @@ class ActiveLearner:
         n_jobs: int | None = None,
     ) -> None:
         matrix = as_matrix(X).copy()
-        labels = [] if y is None else list(y)
-        if y is not None and len(labels) != len(matrix):
+        labels = [None] * len(matrix) if y is None else list(y)
+        if len(labels) != len(matrix):
             raise InputError(
                 "y has {given:,} labels for {rows:,} rows. Give None for a row without one.",
                 given=len(labels),
                 rows=len(matrix),
             )
         self._codes: dict[Hashable, int] = {}
-        self._given = np.full(len(matrix), -1, np.int32)
-        self._given[: len(labels)] = [-1 if _is_blank(one) else self._code(one) for one in labels]
+        self._given = np.array([-1 if _is_blank(one) else self._code(one) for one in labels], "i4")
         self._skipped = np.zeros(len(matrix), bool)
         self._drawn: list[int] = []  # at random
         self._spread: Spread | None = None
@@ -114,16 +113,12 @@ class ActiveLearner:
 
         It is None until a row from `ask(at_random=True)` is answered. A skipped one is wrong.
         """
-        return questions.estimate(self._current(), self._checked)
+        drawn = np.unique(np.array(self._drawn, np.int64))
+        return questions.estimate(self._current(), drawn[self._is_done[drawn]])
 
     @property
     def _is_done(self) -> Mask:
         return self.is_given | self._skipped
-
-    @property
-    def _checked(self) -> Rows:
-        drawn = np.unique(np.array(self._drawn, np.int64))
-        return drawn[self._is_done[drawn]]
 
     def _current(self) -> Spread:
         self._spread = self._spread or self._graph.spread(self._given.copy())

@@ -58,16 +58,13 @@ def _next_typical(spread: Spread, is_done: Mask) -> Question | None:
     graph, wanted = spread.graph, FIRST_TYPICAL + 2 * len(spread.classes)
     if spread.is_given.sum() >= wanted and len(spread.classes) > 1:
         return None
-    typical = graph.typical(max(FEWEST_CENTRES, 1 << (wanted - 1).bit_length()))
-    rows = graph.anchors[typical.anchors]
+    rows, clusters = graph.typical(max(FEWEST_CENTRES, 1 << (wanted - 1).bit_length()))
     is_open = ~is_done[rows]
-    is_open[typical.clusters[graph.home[spread.is_given]]] = False
+    is_open[clusters[spread.is_given]] = False
     if not is_open.any():
         return None
-    cluster = int(is_open.argmax())
-    return Question(
-        int(rows[cluster]), True, int(graph.mass[typical.clusters == cluster].sum()) - 1
-    )
+    cluster = is_open.argmax()
+    return Question(int(rows[cluster]), True, int(np.sum(clusters == cluster)) - 1)
 
 
 def at_random(spread: Spread, passed: Mask, draw: int) -> Question | None:
@@ -101,6 +98,11 @@ class Estimate:
         share, prior = self.value, 1.96**2 / self.checked
         middle, reach = share + prior / 2, math.sqrt(prior * share * (1 - share) + prior**2 / 4)
         return max((middle - reach) / (1 + prior), 0), min((middle + reach) / (1 + prior), 1)
+
+    @property
+    def margin(self) -> float:
+        """How far the interval reaches from the value, rounded up to a tenth of a point."""
+        return math.ceil(1000 * max(abs(end - self.value) for end in self.interval)) / 1000
 
 
 def estimate(spread: Spread, checked: Rows) -> Estimate | None:

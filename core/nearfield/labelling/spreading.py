@@ -27,14 +27,6 @@ SIZE_POWER = 0.25  # a class's scores are divided by this power of its number of
 _SPARE_CLASSES = 48  # scores kept beyond those in use, for undo and for "what if"
 
 
-@dataclass(frozen=True, eq=False)
-class Typical:
-    """The anchors nearest to k-means centres, those that stand for most first."""
-
-    anchors: Rows
-    clusters: Labels  # each anchor's, as a place in `anchors`
-
-
 class RowGraph:
     """Rows linked to their nearest, ready for any labels. One thread at a time may spread them."""
 
@@ -48,7 +40,7 @@ class RowGraph:
         self._to_anchors, self.home = self._rows_to_anchors(distinct, chosen, which)
         self.mass = np.bincount(self.home, minlength=len(chosen)).astype(float)  # rows at each
         self._scores: dict[tuple[int, bytes], Floats] = {}
-        self._typical: dict[int, Typical] = {}
+        self._typical: dict[int, tuple[Rows, Rows]] = {}
         self._voters: tuple[Rows, Rows, Floats] | None = None
 
     def _sample(self, count: int) -> Rows:
@@ -86,9 +78,8 @@ class RowGraph:
         """Return how much of these rows' label reaches each anchor."""
         links, shape = self._to_anchors, (len(self.X), -1)
         anchors, weights = links.others.reshape(shape)[rows], links.weights.reshape(shape)[rows]
-        scores = source = np.bincount(anchors.ravel(), weights.ravel(), len(self.anchors)).astype(
-            float
-        )
+        source = np.bincount(anchors.ravel(), weights.ravel(), len(self.anchors))
+        scores = source = source.astype(float)
         for _ in range(steps):
             scores = source + DECAY * along(self.links, scores)
         checkpoint()
@@ -119,14 +110,15 @@ class RowGraph:
         self._scores[key] = scores  # the newest is last
         return scores
 
-    def typical(self, k: int) -> Typical:
+    def typical(self, k: int) -> tuple[Rows, Rows]:
+        """Return the rows nearest to k-means centres, most useful first, and each row's cluster."""
         if (k := min(k, len(self.anchors))) not in self._typical:
             model = KMeans(k, refine=False, max_iter=20, random_state=self.seed, n_jobs=self.n_jobs)
             clusters = model.fit(self._points, sample_weight=self.mass).labels_
             nearest = self.search(self._points, model.cluster_centers_, 1)[1][:, 0]
             gaps = model.transform(model.cluster_centers_) ** 2
             order = _by_gain(gaps, np.bincount(clusters, self.mass, k).astype(float))
-            self._typical[k] = Typical(nearest[order], np.argsort(order).astype(np.int32)[clusters])
+            self._typical[k] = self.anchors[nearest[order]], np.argsort(order)[clusters[self.home]]
         return self._typical[k]
 
     def voters(self, known: Rows) -> tuple[Rows, Floats]:
@@ -220,32 +212,27 @@ class Spread:
             labels[unreached] = given[known[nearest]][places]
         return np.where(is_given, given, labels), np.where(is_given, 1.0, confidence)
 
-    @cached_property
-    def disputes(self) -> Disputes:
-        return _disputes(self)
-
     def without(self, rows: Rows) -> "Spread":
         """Return what the other labels say, had these rows none."""
         given = self.given.copy()
         given[rows] = -1
         return self.graph.spread(given)
 
-
-def _disputes(spread: Spread) -> Disputes:
-    """A neighbour that is itself in doubt counts for less. A class's only row is never disputed."""
-    given, known = spread.given, np.flatnonzero(spread.is_given)
-    if len(spread.classes) < 2:
-        return Disputes(known[:0], given[:0], np.empty(0))
-    nearest, weights = spread.graph.voters(known)
-    votes, trust = given[nearest], np.zeros(len(given))
-    agrees = votes == given[known, None]
-    trust[known] = 0.1 + np.average(agrees, 1, weights)
-    weights = weights * trust[nearest]
-    weights /= weights.sum(axis=1, keepdims=True)
-    shares = np.column_stack([(weights * (votes == vote[:, None])).sum(axis=1) for vote in votes.T])
-    winners = np.arange(len(known)), shares.argmax(axis=1)
-    suggested, shares = votes[winners], shares[winners]
-    margins = shares - (weights * agrees).sum(axis=1)
-    margins[(shares <= 0.5) | (np.bincount(given[known])[given[known]] == 1)] = 0
-    order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
-    return Disputes(known[order], suggested[order], shares[order])
+    @cached_property
+    def disputes(self) -> Disputes:
+        """A neighbour that is itself in doubt counts for less. A class's only row is left alone."""
+        given, known = self.given, np.flatnonzero(self.is_given)
+        if len(self.classes) < 2:
+            return Disputes(known[:0], given[:0], np.empty(0))
+        nearest, weights = self.graph.voters(known)
+        votes, trust = given[nearest], np.zeros(len(given))
+        agrees = votes == given[known, None]
+        trust[known] = 0.1 + np.average(agrees, 1, weights)
+        weights = weights * trust[nearest]
+        weights /= weights.sum(axis=1, keepdims=True)
+        shares = np.array([(weights * (votes == vote[:, None])).sum(axis=1) for vote in votes.T])
+        suggested, share = votes[np.arange(len(known)), shares.argmax(axis=0)], shares.max(axis=0)
+        margins = share - (weights * agrees).sum(axis=1)
+        margins[(share <= 0.5) | (np.bincount(given[known])[given[known]] == 1)] = 0
+        order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
+        return Disputes(known[order], suggested[order], share[order])

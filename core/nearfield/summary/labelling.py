@@ -43,18 +43,12 @@ def summarise_labelling(result: Labelling, pane: Pane, memo: Memo) -> Iterator[S
     result.check_labels()
     space, spread, count = result.space, result.spread, result.given_count
     classes, rest = space.dataset.classes, len(space.ids) - count
-    given, sizes = (
-        np.bincount(codes[codes >= 0], minlength=len(classes))
-        for codes in (spread.given, spread.labels)
-    )
+    given = np.bincount(spread.given[spread.is_given], minlength=len(classes))
+    sizes = np.bincount(spread.labels, minlength=len(classes))
     order = np.argsort(-sizes, kind="stable")[:MOST_CLASSES].tolist()
-    title, series = (
-        Message("Rows in each class"),
-        [Series(classes[at], classes[at], at) for at in order],
-    )
-    bars = Bars(
-        title, series, sizes[order].tolist(), Ruler(0, sizes.max(), Notation(0)), Notation(0)
-    )
+    series = [Series(classes[at], classes[at], at) for at in order]
+    title, whole = Message("Rows in each class"), Notation(0)
+    bars = Bars(title, series, sizes[order].tolist(), Ruler(0, sizes.max(), whole), whole)
     rows: list[list[Cell]] = [
         [classes[at], Quantity.count(given[at]), Quantity.count(sizes[at] - given[at])]
         for at in order

@@ -237,7 +237,7 @@ def on_map(space: Space, row_map: RowMap) -> Projection:
     at = np.searchsorted(row_map.ids, space.ids).clip(max=len(row_map.ids) - 1)
     xy = (row_map.xy[at] - (low + high) / 2) / ((high - low).max() or 1.0)
     names = (
-        Message("Only a view: the model uses all {n} features", n=space.recipe.used_count),
+        Message("Only a view: the model uses every feature"),
         Message("Map of neighbours") if row_map.progress == 1 else Message("Unfinished map"),
     )
     if (is_new := row_map.ids[at] != space.ids).any() and not is_new.all():
