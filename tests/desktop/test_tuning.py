@@ -127,3 +127,11 @@ def test_the_command_line_names_the_target_and_agrees_with_the_window(
     assert pd.read_csv(out).predicted.tolist() == pytest.approx(expected.tolist())
     assert main([source, "--mode", mode, "--apply", source, "--export", out]) == 0
     assert "on the 300 rows that have “target”" in capsys.readouterr().out
+
+
+def test_a_regression_that_is_left_with_one_column_draws_its_curve(user, tmp_path):
+    frame = mixed("regression")[[*"abc"]]
+    open_in(user, tmp_path, "regression", frame.assign(target=(frame.b + frame.c).round(3)))
+    user.workspace.display.show("points")
+    user.wait()
+    assert user.workspace.result.space.names == ("a",) and user.frame.picture.over

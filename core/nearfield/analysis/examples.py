@@ -93,6 +93,11 @@ class Examples:
     def tunes(self) -> bool:
         return self.tune and self.counts_duplicates_once
 
+    @property
+    def learns(self) -> bool:
+        """Whether tuning tries a learned distance. What the canvas shows whole stays as it is."""
+        return len(self.space.names) > MOST_PLAIN
+
     @cached_property
     def imbalance(self) -> float:
         """The size of the commonest class over that of the rarest."""
@@ -308,7 +313,7 @@ def _tuned(split: Split) -> Distance:
     space = split.examples.space
     if split.saved:
         return _under(space, split.saved[0])
-    return _under(space, tune(split.task, learns=not space.recipe.is_location))
+    return _under(space, tune(split.task, learns=split.examples.learns))
 
 
 def _under(space: Space, tuning: Tuning) -> Distance:

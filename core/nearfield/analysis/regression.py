@@ -165,8 +165,8 @@ def run_regression(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterato
         if quick:
             return
     result = _fitted(pane, target, split, final_distance(split, settings, memo))
-    if len(space.names) == 1:
-        X, y = rows_of(space.X, result.training), target.values[result.training]
+    if len(result.space.names) == 1:
+        X, y = rows_of(result.space.X, result.training), target.values[result.training]
         result = replace(result, line=straight_line(X, y))
         yield result
         if quick:

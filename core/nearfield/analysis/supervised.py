@@ -100,7 +100,7 @@ class Supervised(Result):
     tuning: Tuning | None = None  # once it is final
     score: Score | Message | None = None  # or why there is none; it comes after `finished`
     findings: Findings = Findings()  # they come after the score
-    by_fold: dict[int, Predictor] = field(default_factory=dict)  # kept as they are asked for
+    fold_predictors: dict[int, Predictor] = field(default_factory=dict)  # made when asked for
 
     @property
     def examples(self) -> Examples:
@@ -163,9 +163,9 @@ class Supervised(Result):
             fold_of_row[self.training] = self.split.folds.fold_of_row
         folds = self.examples.with_duplicates(fold_of_row)[rows]
         for fold in np.unique(folds).tolist():
-            if fold >= 0 and fold not in self.by_fold:
-                self.by_fold[fold] = self._without_fold(fold)
-            yield rows[folds == fold], self.by_fold.get(fold, self.predictor)
+            if fold >= 0 and fold not in self.fold_predictors:
+                self.fold_predictors[fold] = self._without_fold(fold)
+            yield rows[folds == fold], self.fold_predictors.get(fold, self.predictor)
 
     def _without_fold(self, fold: int) -> Predictor:
         training = self.training[self.split.folds.fold_of_row != fold]
@@ -191,7 +191,7 @@ class Supervised(Result):
                 names=listed(own),
                 target=self.target_name,
             )
-            leave = partial(_ignoring, suspects), _options("--ignore", own)
+            leave = partial(with_ignored, columns=[*suspects]), _options("--ignore", own)
             answers = Answer(Message("Yes, keep it")), Answer(Message("No, leave it out"), *leave)
             question = Message.joined([question, self.findings.other_scores[0]])
             found.append(Doubt(f"known beforehand: {', '.join(own)}", question, answers))
@@ -302,7 +302,7 @@ def _findings(of: Remembered) -> Findings:
 
 def _afresh(result: Supervised, task: Task, how: Message) -> tuple[float, Message] | None:
     """Tune and score another task. Return its share of a plain guess's error, and its words."""
-    tuning = tune(task, learns=not result.space.recipe.is_location)
+    tuning = tune(task, learns=result.examples.learns)
     settings = chosen(replace(result.settings, fixed=()), tuning.vote)
     if (model := result.model_for(settings)) is None:
         return None
@@ -313,10 +313,6 @@ def _afresh(result: Supervised, task: Task, how: Message) -> tuple[float, Messag
 
 def _options(flag: str, names: list[str]) -> str:
     return " ".join(option(flag, name) for name in names)
-
-
-def _ignoring(columns: tuple[int, ...], scene: Scene) -> Scene:
-    return with_ignored(scene, list(columns))
 
 
 def trusting(names: list[str], scene: Scene) -> Scene:
@@ -340,7 +336,7 @@ def tuning_lines(result: Supervised) -> list[Message]:
     if not result.tuning:
         return []
     lines = [Message("Tuned: {choices}.", choices=result.choices())]
-    if not result.tuning.learning:
+    if result.examples.learns and not result.tuning.learning:
         lines.append(Message("Learning a distance did not help, so the plain one is used."))
     if names := result.weightiest:
         lines.append(Message("Columns that matter most: {names}.", names=", ".join(names)))

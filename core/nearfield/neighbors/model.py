@@ -1,4 +1,4 @@
-"""What the neighbour classifier and regressor share: their parameters and their search."""
+"""What the neighbour classifier and regressor share: their parameters, and the table of searches."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -22,9 +22,6 @@ from nearfield.neighbors.tree import (
 )
 from nearfield.neighbors.vote import Weighting, Weights
 from nearfield.parallel import thread_count
-
-# The one table of searches, and the choice among them.
-
 
 _FEW_COLUMNS = 4
 
@@ -77,9 +74,6 @@ def conflict(algorithm: str, metric: Metric) -> Message | None:
             "A negative p is not a true distance, so no tree serves it. Use brute force."
         )
     return Message("No tree serves this metric. Use brute force.")
-
-
-# What the neighbour classifier and regressor share: their parameters and their search.
 
 
 class NeighbourModel(Estimator):
