@@ -94,7 +94,7 @@ class KnnResult(Supervised):
 
     @property
     def rare_class_found(self) -> Message | None:
-        """Say how much of the rarer of two classes is found, since an accuracy hides that."""
+        """Say how much of the rarest class is found, since an accuracy hides that."""
         score = self.score
         if not (isinstance(score, Accuracy) and self.has_rare_class):
             return None
@@ -245,7 +245,7 @@ def _fitted(pane: Pane, split: Split, distance: Distance, memo: Memo) -> KnnResu
         model=model,
         settings=settings,
         tuning=distance.tuning if distance.is_final else None,
-        by_fold=memo.call(_no_predictors_yet, model, split),
+        fold_predictors=memo.call(_no_predictors_yet, model, split),
         predicted=predicted,
         confidence=confidence,
     )

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from nearfield import KNeighborsClassifier
 from nearfield.analysis.run import scored_result
 from nearfield.analysis.supervised import outcome_lines
+from nearfield.analysis.views.projection import on_finished_map
 from nearfield.data.reading import read_text
 from nearfield.export.results import labelled_table
 from nearfield.scene.changes import with_setting
@@ -174,3 +176,10 @@ def test_treating_classes_equally_moves_the_decision_and_not_the_probabilities(r
     assert equal.score.balanced > plain.score.balanced + 0.1 and "It finds 0% of the" in said(plain)
     curve = equal.curve()
     assert curve.scores[curve.values == equal.settings.k] == pytest.approx(equal.score.balanced)
+
+
+def test_the_map_shows_the_neighbours_that_the_model_has(rng):
+    frame = noise(rng, 200, "abcdefghijklmnop")
+    result = scored(opened(frame.assign(y=frame.a + frame.b > 0)))
+    xy, codes = on_finished_map(result.space).xy, result.space.codes
+    assert KNeighborsClassifier().fit(xy, codes).score(None, codes) > 0.93

@@ -174,7 +174,7 @@ def misplaced_share(
     return float(np.mean(classify(rows) != classify(plane.to_model(plane.to_canvas(rows)))))
 
 
-# The map as a view of a space. It depends on the features alone, never on a label or a model.
+# The map as a view of a space. It depends on the features alone, or on their learned places.
 
 
 SEED = 0
@@ -207,16 +207,17 @@ def calls_for_a_map(space: Space) -> bool:
 
 
 def map_inputs(space: Space) -> tuple[object, ...]:
-    """Return what the map depends on. No mode, erasure or label is part of it."""
-    return space.dataset.table, space.dataset.shaped, replace(space.settings, basis=None)
+    """Return what the map depends on. An erasure or a label counts only through learning."""
+    dataset = space.dataset
+    return dataset.table, dataset.shaped, replace(space.settings, basis=None), space.embedding
 
 
 def unfolding(space: Space) -> Iterator[RowMap]:
     """Yield the map's steps. Erased rows keep their places, so that erasing moves no other."""
-    shown = np.ones_like(space.dataset.alive)
-    shown[space.dataset.shaped.hidden] = False
-    whole = replace(space.dataset, alive=shown)
-    space = prepare(whole, replace(space.settings, basis=None))
+    if not space.embedding:
+        shown = np.ones_like(space.dataset.alive)
+        shown[space.dataset.shaped.hidden] = False
+        space = prepare(replace(space.dataset, alive=shown), replace(space.settings, basis=None))
     digest = hashlib.sha256(np.ascontiguousarray(space.X).data).digest()
     if (xy := dict(_finished.copy()).get(digest)) is not None and len(xy) == len(space.ids):
         yield RowMap(space.ids, xy, 1.0)
