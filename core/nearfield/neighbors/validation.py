@@ -205,12 +205,13 @@ def _validator(
     if isinstance(preparation, Preparation) and preparation.scale == "none":
         preparation = preparation if np.isnan(X).any() else None  # it would change nothing
     targets: NDArray[Any] = as_columns(y, len(X))
-    classes = None
+    classes = labels = None
     if isinstance(model, KNeighborsRegressor):
         targets = as_targets(y, len(X))
     else:
-        classes, targets = number_classes(only_column(targets))
-    split = folds(len(X), cv, None if classes is None else targets, random_state)
+        classes, labels = number_classes(only_column(targets))
+        targets = labels
+    split = folds(len(X), cv, labels, random_state)
     unchanged = X if preparation is None else None
     return CrossValidator(split, targets, refitting(X, preparation), unchanged), classes
 

@@ -31,7 +31,7 @@ class Replay:
         scored = task if len(task.y) <= MOST_ROWS else task.sample(MOST_ROWS)
         truth = scored.y[np.sort(scored.folds.tested)]
         k = min(model.n_neighbors, scored.folds.fewest_training_rows)
-        voter = KNeighborsClassifier(**model.get_params() | {"n_neighbors": k})
+        voter = KNeighborsClassifier(**model.get_params()).set_params(n_neighbors=k)
         right = (scored.validator(stage).predict(voter) == truth for stage in stages)
         return cls(stages, tuple(float(each.mean()) for each in right), scored is not task)
 
