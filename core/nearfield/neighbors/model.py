@@ -1,4 +1,4 @@
-"""What the neighbour classifier and regressor share: their parameters, and the table of searches."""
+"""What the neighbour classifier and regressor share: parameters, and the table of searches."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
