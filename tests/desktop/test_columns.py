@@ -114,7 +114,7 @@ def test_orders_become_customers_in_the_window_as_on_the_command_line(
     shaping = ("--per", "customer_id", "--where", "region = South", "--original-rows")
     _, said = run(capsys, lines, *shaping, "--export", tmp_path / "line.csv")
     shown, printed = (pd.read_csv(tmp_path / name) for name in ("window.csv", "line.csv"))
-    assert "Only rows where region is South." in said and len(shown) == 240
+    assert "Only these rows: region is South." in said and len(shown) == 240
     assert adjusted_rand_score(shown.pop("cluster"), printed.pop("cluster")) == 1
     assert shown.equals(printed)
     user.click("Remove region is South")

@@ -186,7 +186,7 @@ def coverage(dataset: Dataset) -> list[Message]:
     rows, kept, said = len(dataset.unfiltered), len(dataset), []
     if shaping.filters:
         titles = Message.joined([each.title(table) for each in shaping.filters], "; ")
-        said.append(Message("Only rows where {filters}.", filters=titles))
+        said.append(Message("Only these rows: {filters}.", filters=titles))
     if shaped.original is None:
         return said + [Message("{n:,} of {rows:,} rows are kept.", n=kept, rows=rows)] * bool(said)
     made = Message(

@@ -39,13 +39,20 @@ Change = Callable[[Scene], Scene]
 
 
 def rework(
-    workspace: Workspace, title: Message, change: Change, then: Outcome | None = None
+    workspace: Workspace,
+    title: Message,
+    change: Change,
+    then: Outcome | None = None,
+    names: tuple[str, ...] = (),
 ) -> None:
-    """Change the scene on a worker, as one undo step, after the edits that were made before."""
-    names = workspace.scene.dataset.table.names  # a change may give columns by their places
+    """Change the scene on a worker, as one undo step, after the edits that were made before.
+
+    A change may give columns by their places among `names`, and is refused if they have moved.
+    """
+    names = names or workspace.scene.dataset.table.names
 
     def work(before: Scene) -> tuple[Scene, Scene | Message]:
-        if before.dataset.table.names != names:
+        if before.dataset.by_id.names[: len(names)] != names:
             return before, Message("The data changed meanwhile. Please try again.")
         try:
             return before, change(before)

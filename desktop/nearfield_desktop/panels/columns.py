@@ -134,7 +134,8 @@ class ColumnsView(OnDemand[Survey]):
         self._shapes.setVisible(is_automatic or pane.features.shapes)
 
     def _change(self, work: data.Change) -> None:
-        data.rework(self.workspace, _CHANGE, work)
+        if self._survey:
+            data.rework(self.workspace, _CHANGE, work, names=self._survey.dataset.by_id.names)
 
     def _use(self, columns: Sequence[int], is_used: bool) -> None:
         """Of many columns, the target, the ids and the weight stay what they are."""

@@ -99,6 +99,7 @@ class Sentence(QWidget):
         self._window, self._workspace, self._doubts = window, window.workspace, doubts
         self._shown: object = None
         self._asked: object = None
+        self._names: tuple[str, ...] = ()
         self._between = first, second, third = [label(kind="sentence") for _ in range(3)]
         self.target = Picker(TARGET, {None: ""}, None)
         self.per = Picker(Message("What a row stands for"), {None: ""}, None)
@@ -127,7 +128,7 @@ class Sentence(QWidget):
         if self._shown == (state := (survey, target, pane.mode, pane.features.aside, self.width())):
             return
         self._shown, shaping, table = state, dataset.shaped.shaping, dataset.by_id
-        is_amount = pane.settings.has_target
+        self._names, is_amount = table.names, pane.settings.has_target
         predicts = is_amount or pane.settings.needs_classes
         group = tr("{part}Group {part} from", part="\n")
         words = tr("Predict {part} for {part} from", part="\n") if predicts else group
@@ -183,7 +184,7 @@ class Sentence(QWidget):
     def _predict(self) -> None:
         if (target := self.target.value) is not None:
             choose = partial(with_target, target=target, pane=self._workspace.active)
-            data.rework(self._workspace, Message("Choose the target"), choose)
+            data.rework(self._workspace, Message("Choose the target"), choose, names=self._names)
 
     def _show_doubts(self) -> None:
         asked = [(one.question, [each.title for each in one.answers]) for one in self._doubts.open]

@@ -303,6 +303,6 @@ def test_the_summary_says_which_rows_it_covers(scene):
     scene = with_filter(with_one_row_per(scene, "customer_id"), SOUTH)
     summary = final_summary(final_result(scene.dataset, scene.panes[0]), scene.panes[0])
     assert str(summary.lead).endswith(
-        "Only rows where region is South. "
+        "Only these rows: region is South. "
         "One row for each customer_id: 30, made from 240 of 480 rows."
     )
