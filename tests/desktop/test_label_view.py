@@ -197,8 +197,9 @@ def test_keys_are_distinct_and_leave_skip_and_new_alone(classes):
     assert all(classes[keys[name]] == name for name in classes if name.isdecimal())
 
 
-def test_a_digit_with_a_decimal_point_has_that_digit_for_its_key():
-    assert class_keys(["0.0", "1.0", "1.5"]) == {"0": 0, "1": 1, "2": 2}
+def test_among_digits_no_digit_is_the_key_of_another_class():
+    assert class_keys(["0.0", "1.0", "1.5"]) == {"0": 0, "1": 1, "a": 2}
+    assert class_keys(["7", "10"]) == {"7": 0, "a": 1}
 
 
 def test_an_answer_and_a_skip_reach_the_autosave(user, tmp_path, state_folder):

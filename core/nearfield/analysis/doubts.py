@@ -44,7 +44,7 @@ def open_doubts(
         return []
     found = [*_readings(table, read, path)] if read else []
     if settings.needs_classes or (settings.has_target and pane.regression.target is None):
-        is_needed = pane.mode != "label"  # labelling makes its own column
+        is_needed = pane.mode != "label" and not pane.label.answers  # these make their own column
         found += memo.call(_target, table, index, settings.has_target) * is_needed
     elif not settings.has_target and dataset.shaped.original is None:
         found += memo.call(_rows_and_weights, table)

@@ -154,8 +154,12 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def _framed(greys: Greys, side: int) -> str:
+    """Return images in a row. They are enlarged smoothly, since square pixels are hard to read."""
+    from PIL import Image, ImageOps
+
+    smooth = (np.asarray(ImageOps.contain(Image.fromarray(one), (side, side))) for one in greys)
     frame = f"border: 1px solid {appearance().theme.line}"
-    cells = "".join(f'<td style="{frame}">{tile_html(grey, side)}</td>' for grey in greys)
+    cells = "".join(f'<td style="{frame}">{tile_html(grey, side)}</td>' for grey in smooth)
     return f'<table cellspacing="3" cellpadding="1"><tr>{cells}</table>'
 
 
@@ -175,11 +179,11 @@ def _telling(space: Space, own: int) -> tuple[Column | None, list[Column]]:
 
 
 def class_keys(classes: Sequence[str]) -> dict[str, int]:
-    """A class that is a digit has that digit for its key. The others take theirs in order."""
+    """A class that is a digit has that digit for its key, and the others then take letters."""
     plain = enumerate(name.removesuffix(".0") for name in classes)
     own = {name: code for code, name in plain if name in KEYS[:10]}
     others = (code for code in range(len(classes)) if code not in own.values())
-    return own | dict(zip((key for key in KEYS if key not in own), others, strict=False))
+    return own | dict(zip(KEYS[10:] if own else KEYS, others, strict=False))
 
 
 def _rich_text() -> QLabel:
