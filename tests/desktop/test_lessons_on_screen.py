@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from nearfield.scene.lessons import lessons
 from nearfield_desktop import text
@@ -252,3 +252,26 @@ def test_the_timeline_steps_through_the_folds(user):
     user.run(run.STEP_FORWARD)
     assert (times_held == 1).all() and f"{right} of 300" in str(user.frame.picture.caption)
     assert user.workspace.result.score.value == pytest.approx(right / 300)
+
+
+def test_regression_steps_through_its_folds_too(user):
+    watch(user, "local-regression")
+    for path, value in (("method", "knn"), ("show_folds", True)):
+        user.workspace.change(run.WORKING.title, f"regression.{path}", value)
+    user.wait()
+    result = user.workspace.result
+    X, y = result.space.X, result.target.values
+    for fold in range(5):
+        user.workspace.playback.seek(fold)
+        user.wait()
+        picture = user.frame.picture
+        held, curve = picture.points.hollow, picture.over[-1].starts
+        peer = KNeighborsRegressor(result.settings.k).fit(X[~held], y[~held])
+        assert f"R²: {peer.score(X[held], y[held]):.3f}." in str(picture.caption)
+        assert curve[:, 1] == pytest.approx(peer.predict(result.in_model_units(curve[:, 0])))
+
+
+def test_no_cluster_number_stands_beside_a_digit(user):
+    watch(user, "digits")
+    cards = user.summary().cards
+    assert [card.name + card.badge for card in cards] == list("ABCDEFGHIJ")

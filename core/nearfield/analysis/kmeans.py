@@ -53,7 +53,7 @@ class KMeansResult(Result):
     far: tuple[int, ...] = ()  # ids of the far rows of an opened table that took a cluster
     numbering: Numbering = field(default_factory=lambda: Numbering(np.arange(0)))
     landmarks: tuple[EarlierCluster, ...] = ()  # for the next fit to know these clusters by
-    is_restored: bool = False  # whether the centres were read from a scene, and no run led to them
+    is_restored: bool = False  # whether the centres are given as they are, and no fit leads to them
 
     def named(self, pane: Pane) -> Pane:
         if pane.cluster_names or not (pane.named_rows and self.steps):
@@ -88,14 +88,6 @@ class KMeansResult(Result):
     @property
     def metric(self) -> Metric:
         return Metric.named(self.pane.kmeans.metric, self.pane.kmeans.p)
-
-    @property
-    def steps_on_show(self) -> tuple[Step, ...]:
-        """Those of the timeline, which may end with a competition's survivors."""
-        if not self.pane.kmeans.until_survivors:
-            return self.steps
-        ends = (at + 1 for at, step in enumerate(self.steps) if step.survivors is not None)
-        return self.steps[: next(ends, None)]
 
     @cached_property
     def agreement(self) -> Agreement | None:
@@ -205,6 +197,14 @@ def _restored(pane: Pane, space: Space, saved: SavedModel) -> KMeansResult:
     return _finished(replace(result, steps=tuple(steps)), model, False)
 
 
+def _ended_by_competition(shown: KMeansResult) -> KMeansResult:
+    """The centres stay where the competition left them, so the losers' clusters are empty."""
+    *earlier, last = shown.steps
+    ended = _restored(shown.pane, shown.space, SavedModel(centres=last.centres))
+    done = replace(last, kind="done", stop="limit", objective=ended.steps[-1].objective)
+    return replace(ended, steps=(*earlier, done))
+
+
 def _model_of_centres(settings: KMeansSettings, centres: Floats) -> KMeans:
     """Return an estimator that, fitted on the centres themselves, measures as the settings say."""
     algorithm = "medoids" if settings.algorithm == "medoids" else "auto"
@@ -234,6 +234,9 @@ def _run(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[KMeansRe
         rounds = max(QUICK_ROUNDS, QUICK_WORK // (space.X.size * settings.k))
         run = takewhile(lambda step: step.round <= rounds, run)
     for shown in _renumbered(result, _history(run)):
+        if settings.until_survivors and shown.steps[-1].survivors is not None:
+            yield _ended_by_competition(shown)
+            return
         if shown.steps[-1].kind == "done":
             yield _finished(shown, model, quick)
         elif not (quick and shown.steps[-1].assigned_to is None):  # no flash of grey during a drag

@@ -44,12 +44,14 @@ class Bars:
     notation: Notation = PLAIN  # of the values
     mark: float | None = None  # where a dashed line is drawn
     tallest: float = 280
+    has_axis: bool = True  # lying bars can do without, as each has its value
 
     def draw(self, sketch: Sketch) -> float:
         count, tags = len(self.series), [each.tag for each in self.series]
         longest = max(text_width(sketch.say(tag)) for tag in tags)
         room = min(longest, 0.42 * sketch.width)
-        texts, tall = [*map(self.notation, self.values)], self.tallest - TICK_ROOM - 2
+        below = TICK_ROOM if self.has_axis or count * LEAST_PITCH > self.tallest - 6 else 4
+        texts, tall = [*map(self.notation, self.values)], self.tallest - below - 2
         are_above = longest > room and count * TWO_LINES <= tall  # each name, over its bar
         if upright := count * LEAST_PITCH > tall:
             left = max(text_width(text) for _, text in self.scale.ticks(tall / 28)) + 8
@@ -59,7 +61,8 @@ class Bars:
             wide = sketch.width - left - max(map(text_width, texts)) - 16
             plot = Plot(sketch, left, 2, wide, min(pitch * count, tall))
         lanes = Lanes(plot, self.scale, count, upright)
-        lanes.number()
+        if self.has_axis or upright:
+            lanes.number()
         if not are_above:
             lanes.name(tags, room)
         if self.mark is not None:
@@ -73,7 +76,7 @@ class Bars:
             lanes.explain(lane, Message("{name}: {value}", name=each.name, value=text), lane)
             if not upright:
                 sketch.write(sketch.width, lanes.at(middle, 0)[1], text, "end", "text")
-        return plot.top + plot.height + TICK_ROOM
+        return plot.top + plot.height + below
 
 
 @dataclass(frozen=True, eq=False)

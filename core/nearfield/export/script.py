@@ -188,7 +188,7 @@ def _kmeans(result: KMeansResult) -> Lines:
     if isinstance(model.init, np.ndarray):
         lines[:0] = ["# The centres that the run started from.", array("init", model.init)]
     if result.is_restored:
-        lines[0] = "# The centres that were saved with the scene."
+        lines[0] = "# The centres of the result on screen."
         return [*lines, "model.fit(init).cluster_centers_ = init", "labels = model.predict(X)"]
     rows = "X" if result.space.sample_weight is None else "X, sample_weight=sample_weight"
     if settings.run is None or model.n_init == 1:

@@ -143,7 +143,7 @@ class KMeansSettings(ModeSettings):
     # In the model's units. They replace `start`: placed by hand, or where an edit found the run.
     centres: Centres | None = None
     run: Index | None = None  # the restart to show and export, where that is not the best
-    until_survivors: bool = False  # whether the timeline ends where a competition does
+    until_survivors: bool = False  # whether the run ends where a competition does
 
     @property
     def has_given_start(self) -> bool:
@@ -173,6 +173,7 @@ class NeighbourSettings:
     fixed: tuple[Annotated[str, OneOf(TUNED)], ...] = ()
     grouped: bool = False  # whether rows that give each other away stay in one fold
     trusted: tuple[str, ...] = ()  # columns that are used though they seem to give the answer away
+    show_folds: bool = False
 
 
 @dataclass(frozen=True)
@@ -186,7 +187,6 @@ class KnnSettings(NeighbourSettings, ModeSettings):
     folds: Literal[5, 10, "loo"] = 5
     pin: Pin | None = None
     show_search: bool = False
-    show_folds: bool = False
     show_learning: bool = False
 
 

@@ -84,7 +84,9 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
     is_short = k <= MOST_LYING  # else the charts' lanes stand upright, with room for a number
     series = [Series(it.name if is_short else str(it.number), it.name, it.number) for it in cards]
     sizes, findings = np.array([card.size for card in cards]), list[Message]()
-    title = Message("{rows:,} rows in {k} groups", rows=len(space.ids), k=k)
+    if pane.kmeans.until_survivors:
+        cards = [card for card in cards if card.size]
+    title = Message("{rows:,} rows in {k} groups", rows=len(space.ids), k=len(cards))
     before = [_words(name, words, series) for name, words in found.words.items() if any(words)]
     if k == 1:
         title = Message("{rows:,} rows in one group", rows=len(space.ids))

@@ -112,6 +112,11 @@ class Card:
     portrait: Drawable | None = None  # in place of facts, where the rows are images
 
     @property
+    def badge(self) -> str:
+        """Its number, unless it has a name and an image: beside a digit, a number misleads."""
+        return "" if self.portrait and not self.is_suggested else str(self.number)
+
+    @property
     def size_in_words(self) -> Message:
         return Message("1 row") if self.size == 1 else Message("{n:,} rows", n=self.size)
 

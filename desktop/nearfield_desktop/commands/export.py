@@ -135,7 +135,8 @@ def export_clusters(
 
 def export_report(window: Shell, endings: Sequence[str] = ()) -> None:
     title, endings = Message("Export a report"), endings or endings_for("report")
-    ask_to_export(window, title, _table_export(window), endings, "-report", opens=True)
+    suffix = "-questions" if window.workspace.pane.is_practice else "-report"
+    ask_to_export(window, title, _table_export(window), endings, suffix, opens=True)
 
 
 def export_script(window: Shell) -> None:

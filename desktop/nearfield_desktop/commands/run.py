@@ -103,12 +103,8 @@ def _toggle_working(window: Shell) -> None:
 PLAY = _transport(Message("Play or pause"), Playback.toggle, "play", "Space")
 STEP_FORWARD = _transport(Message("Step forward"), Playback.step_forward, "step-forward", "Right")
 STEP_BACK = _transport(Message("Step back"), Playback.step_back, "step-backward", "Left")
-TO_START = _transport(
-    Message("To the start"), lambda playback: playback.seek(0), "skip-previous", "Home"
-)
-TO_END = _transport(
-    Message("To the end"), lambda playback: playback.seek(math.inf), "skip-next", "End"
-)
+TO_START = _transport(Message("To the start"), lambda playback: playback.seek(0), None, "Home")
+TO_END = _transport(Message("To the end"), lambda playback: playback.seek(math.inf), None, "End")
 SPEED = Menu(Message("Speed"), [_speed(times) for times in SPEEDS])
 RUN_AGAIN = Command(
     START_AGAIN,
@@ -139,6 +135,9 @@ CANCEL = Command(
 
 MENU = Menu(
     Message("&Run"),
-    [PLAY, STEP_FORWARD, STEP_BACK, PAUSE_AT_START, None, RUN_AGAIN, TYPE_CENTRES, WORKING],
-    unlisted=[TO_START, TO_END, CANCEL],
+    [
+        *(PLAY, STEP_FORWARD, STEP_BACK, TO_START, TO_END, PAUSE_AT_START, None),
+        *(RUN_AGAIN, TYPE_CENTRES, WORKING),
+    ],
+    unlisted=[CANCEL],
 )

@@ -27,6 +27,7 @@ class Dialog(QDialog):
         self.buttons = QDialogButtonBox()
         self.buttons.accepted.connect(self._try_to_confirm)
         self.buttons.rejected.connect(self.reject)
+        self.finished.connect(parent.activateWindow)  # not every window system hands the keys back
 
     def lay_out(self, *items: Item, confirm: Message, can_cancel: bool = True) -> None:
         self.buttons.addButton(tr(confirm), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
@@ -117,5 +118,6 @@ def _file_dialog(
             for kind, endings in kinds.items()
         ]
     )
+    dialog.finished.connect(parent.activateWindow)
     dialog.accepted.connect(chosen)
     return dialog

@@ -6,10 +6,16 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.regression import Error, Influence, RegressionResult, influence
+from nearfield.analysis.regression import (
+    Error,
+    Influence,
+    RegressionResult,
+    influence,
+    regression_model,
+)
 from nearfield.analysis.result import Result
 from nearfield.analysis.target import Target, predictor_columns, target_column
-from nearfield.arrays import Floats, Mask
+from nearfield.arrays import Floats
 from nearfield.charts.numbers import figure, fixed
 from nearfield.messages import Message
 from nearfield.neighbors.vote import WEIGHTS
@@ -30,6 +36,7 @@ from nearfield_desktop.modes.controls import (
     k_row,
     metric_rows,
 )
+from nearfield_desktop.modes.folds import SHOW_FOLDS, Fold, fold_at, folds_track
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.playback import Track
 from nearfield_desktop.render.frame import Drawing, ProbeRules
@@ -64,6 +71,10 @@ DEGREES = {0: Message("Constant"), 1: Message("Line"), 2: Message("Parabola")}
 ROWS_OF = {"knn": range(4, 7), "local": range(7, 11)}  # in the form
 SPAN_STOPS = tuple(percent / 100 for percent in range(1, 101))
 
+WEIGHTLESS = 90  # the strength of a point that does not count
+INVITATION = Message("Hover with the Move tool to see which points make the curve.")
+PREDICTING = Message("Predicting each row from the others…")
+
 
 class RegressionControls(QWidget):
     """The columns and the method, and under them that method's own settings."""
@@ -89,8 +100,9 @@ class RegressionControls(QWidget):
         )
         self._form.insertRow(3, TuningSwitch(workspace, "regression", self))
         self._form.insertRow(4, panel(k_row(workspace, Setting("regression.k", K), 50)))
-        self._line = Check(workspace, STRAIGHT_LINE)
-        self.setLayout(column(self._form, self._line, margins=PANEL_MARGINS))
+        folds = Check(workspace, replace(SHOW_FOLDS, path="regression.show_folds"))
+        self._for_a_curve = panel(column(Check(workspace, STRAIGHT_LINE), folds))
+        self.setLayout(column(self._form, self._for_a_curve, margins=PANEL_MARGINS))
         workspace.changed.connect(self._show)
         self._show()
 
@@ -99,7 +111,8 @@ class RegressionControls(QWidget):
         for method, rows in ROWS_OF.items():
             for at in rows:
                 self._form.setRowVisible(at, method == pane.regression.method)
-        self._line.setVisible(len(predictor_columns(dataset, pane)) <= 1)
+        has_curve = len(predictor_columns(dataset, pane)) <= 1
+        self._for_a_curve.setVisible(has_curve or pane.regression.show_folds)
         names, target = dataset.table.names, target_column(dataset, pane)
         columns = enumerate(dataset.table.columns)
         numeric = (at for at, each in columns if each.numbers is not None or at == target)
@@ -128,23 +141,17 @@ def main_settings(pane: Pane) -> list[Message]:
     return [span, DEGREES[settings.degree], KERNELS[settings.kernel].title]
 
 
-# The picture of a regression: its curve, or its predictions against the actual values.
-
-
-WEIGHTLESS = 90  # the strength of a point that does not count
-INVITATION = Message("Hover with the Move tool to see which points make the curve.")
-PREDICTING = Message("Predicting each row from the others…")
-
-
 def picture(snapshot: Snapshot) -> Picture:
     result = snapshot.result
     if not isinstance(result, RegressionResult):
         is_awaited = len(result.space.names) > 1 and not result.hint
         return Picture(Points(), (), caption=PREDICTING if is_awaited else None)
-    hollow = snapshot.memo.call(_without_target, result.target)
-    plain = Picture(Points(hollow=hollow), (snapshot.theme.colour(1),), title=_title(result))
+    points = snapshot.memo.call(_points, result.target)
+    plain = Picture(points, (snapshot.theme.colour(1),), title=_title(result))
     if len(result.space.names) > 1:
         return _against_actual(snapshot, plain)
+    if score := _folds_on_show(result):
+        return _with_fold(snapshot, result, score, plain)
     plain = _with_curve(snapshot, result, plain)
     x = snapshot.pane.view.pinned_x
     if x is None and snapshot.pointer is not None:
@@ -152,6 +159,41 @@ def picture(snapshot: Snapshot) -> Picture:
     if x is None:
         return plain
     return _with_influence(snapshot, plain, x, snapshot.memo.call(influence, result, x))
+
+
+def track(result: Result) -> Track:
+    score = _folds_on_show(result)
+    return folds_track(score, fixed) if score else Track()
+
+
+def _folds_on_show(result: Result) -> Error | None:
+    if isinstance(result, RegressionResult) and isinstance(result.score, Error):
+        is_shown = result.pane.regression.show_folds and len(result.space.names) == 1
+        return result.score if is_shown else None
+    return None
+
+
+def _with_fold(
+    snapshot: Snapshot, result: RegressionResult, score: Error, plain: Picture
+) -> Picture:
+    fold = fold_at(snapshot, result, score, plain.points)
+    if fitted := snapshot.memo.call(_fitted_without, result, fold):
+        plain = _with_curve(snapshot, fitted, plain)
+    if fold.number is None:
+        caption = Message("R² in all the folds together: {score}.", score=shown_r2(score.r_squared))
+    else:
+        caption = Message(
+            "The hollow points are held out, and predicted from the others. R²: {score}.",
+            score=shown_r2(score.by_fold[fold.number]),
+        )
+    return replace(plain, points=fold.points, title=fold.title, caption=caption)
+
+
+def _fitted_without(result: RegressionResult, fold: Fold) -> RegressionResult | None:
+    if (rows := fold.training) is None:
+        return None
+    model = regression_model(result.settings).fit(result.space.X[rows], result.target.values[rows])
+    return replace(result, model=model, line=None)
 
 
 def summary(result: Result) -> Message | None:
@@ -166,8 +208,8 @@ def shown_r2(value: float) -> str:
     return fixed(value, 3) if value > -10 else figure(value, 3)
 
 
-def _without_target(target: Target) -> Mask:
-    return np.isnan(target.values)
+def _points(target: Target) -> Points:
+    return Points(hollow=np.isnan(target.values))
 
 
 def _title(result: RegressionResult) -> Message:
@@ -247,9 +289,6 @@ def _with_influence(snapshot: Snapshot, plain: Picture, x: float, local: Influen
     )
 
 
-# Regression mode.
-
-
 def _has_no_curve(snapshot: Snapshot) -> Message | None:
     has_one = len(snapshot.result.space.names) <= 1
     return None if has_one else Message("The probe needs a curve. Predict from one feature.")
@@ -259,8 +298,9 @@ MODE = Mode(
     Message("Regression"),
     Drawing(
         picture,
-        lambda result: Track(),
+        track,
         summary,
+        plays=lambda pane: pane.regression.show_folds,
         probe=ProbeRules(lambda snapshot, place: float(place[0]), blocked=_has_no_curve),
         follows_pointer=lambda pane: True,
     ),

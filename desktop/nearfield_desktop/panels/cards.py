@@ -111,7 +111,7 @@ class _ClusterCard(QFrame):
         number = card.number
         name = EditableName(shown(card.name), "strong", tr("Name of group {number}", number=number))
         name.given.connect(lambda text: give_names(workspace, {number: text}))
-        pencil, badge = name.pencil(tr("Rename group {number}", number=number)), _Badge(number)
+        pencil, badge = name.pencil(tr("Rename group {number}", number=number)), _Badge(card)
         heading = row(badge, name, spacing=7)
         heading.setAlignment(badge, Qt.AlignmentFlag.AlignTop)
         heading.setStretchFactor(name, 1)
@@ -187,11 +187,11 @@ class EditableName(QWidget):
 class _Badge(QLabel):
     """A cluster's number on its colour."""
 
-    def __init__(self, number: int) -> None:
-        super().__init__(str(number))
-        self._number = number
+    def __init__(self, card: Card) -> None:
+        super().__init__(card.badge)
+        self._number = card.number
         side = round(18 * appearance().zoom)
-        self.setFixedSize(side + 6 * (number > 99), side)
+        self.setFixedSize(side + 6 * (card.number > 99), side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colour, font = QColor(appearance().theme.colour(self._number)), self.font()

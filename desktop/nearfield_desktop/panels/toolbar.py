@@ -43,14 +43,13 @@ def while_enabled(action: QAction, kind: str) -> QToolButton:
 class ToolBar(QWidget):
     def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
         super().__init__()
-        self._tools = [while_enabled(action(command), "tool") for command in edit.TAKE_TOOL]
+        self._workspace, self._toolbox = workspace, toolbox
+        self._tools = [button(action(command), kind="tool") for command in edit.TAKE_TOOL]
         for tool in self._tools:
             tool.setIconSize(QSize(16, 16))
-        chips, clear = (
-            ClassChips(workspace, toolbox, action),
-            while_enabled(action(edit.CLEAR), "link"),
-        )
-        self._row = row(*self._tools, None, chips, 6, clear, spacing=1)
+        self._chips = ClassChips(workspace, toolbox, action)
+        clear = while_enabled(action(edit.CLEAR), "link")
+        self._row = row(*self._tools, None, self._chips, 6, clear, spacing=1)
         self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -61,13 +60,15 @@ class ToolBar(QWidget):
             *(a.enabledChanged for a in map(action, edit.TAKE_TOOL)),
         ):
             signal.connect(self._fit)
-        self._chips = chips
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def _fit(self) -> None:
-        """Where room is short the icons go, and then the names in their place."""
+        """Show the tools that apply. Where room is short the icons go, and then the names."""
+        has_classes = self._workspace.drawing.colours_classes or self._toolbox.tool == "relabel"
+        for name, tool in zip(TOOLS, self._tools, strict=True):
+            tool.setVisible(tool.defaultAction().isEnabled() and (has_classes or name != "relabel"))
         hidden = [part.isHidden() for part in (*self._tools, self._chips)]
         if self._fitted == (now := (self.width(), self._chips.sizeHint().width(), hidden)):
             return

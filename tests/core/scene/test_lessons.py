@@ -14,6 +14,7 @@ from nearfield.analysis.views.probe import probe
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.scene.lessons import Experiment, blocks, lessons
 from nearfield.scene.settings import View
+from nearfield.summary.clusters import summarise_clusters
 from nearfield.summary.working.steps import exercise
 from tests.core.data.pen_strokes import written
 
@@ -89,8 +90,11 @@ def check_rpcl(name):
         return mask.sum()
 
     assert survivors() == survivors("Start with nine") == 4 < survivors("Nine, by")
-    assert run(name).steps_on_show[-1].survivors.sum() == 4
-    assert run(name, "Let k-means").steps_on_show[-1].kind == "done" and len(sizes(run(name))) == 6
+    ended = run(name)
+    assert ended.steps[-1].survivors.sum() == 4 and sizes(ended)[-4:] == [100] * 4
+    *_, summary = summarise_clusters(ended, ended.pane, Memo())
+    assert str(summary.title) == "400 rows in 4 groups" and len(summary.cards) == 4
+    assert len(set(run(name, "Let k-means").model.labels_)) == 6
 
 
 def check_choosing_k(name):

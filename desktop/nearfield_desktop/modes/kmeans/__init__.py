@@ -46,7 +46,7 @@ PHASES = {
 def track(result: Result) -> Track:
     if not isinstance(result, KMeansResult) or not result.steps:
         return Track(complete=result.finished)
-    steps, places = result.steps_on_show, defaultdict[str, list[int]](list)
+    steps, places = result.steps, defaultdict[str, list[int]](list)
     for at, step in enumerate(steps):
         places[step.kind].append(at)
     names = {  # each phase that is long enough to have a middle for its name

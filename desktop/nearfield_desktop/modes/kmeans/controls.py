@@ -251,8 +251,11 @@ class AlgorithmLines(QWidget):
 
     def _light(self) -> None:
         shown = shown_in(self._workspace.frame)
+        lit = LINES_OF[shown.step.kind] if shown else ()
+        if shown and shown.step.survivors is not None:  # even where the run ends with them
+            lit = LINES_OF["compete"]
         for at, line in enumerate(self.lines):
-            kind = "current line" if shown and at in LINES_OF[shown.step.kind] else "line"
+            kind = "current line" if at in lit else "line"
             if line.property("kind") != kind:
                 restyle(line, kind)
 

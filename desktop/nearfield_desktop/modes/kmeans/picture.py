@@ -75,7 +75,7 @@ def picture(snapshot: Snapshot) -> Picture:
         has_room = snapshot.projection.plane or snapshot.projection.is_map
         by_hand = result.hint and result.pane.kmeans.start == BY_HAND and has_room
         return _with_placed_centres(snapshot, grey) if by_hand else grey
-    steps = result.steps_on_show or result.restarts[-1:]
+    steps = result.steps or result.restarts[-1:]
     if not steps:
         return _with_placed_centres(snapshot, grey)
     index, glide = step_at(snapshot.position, len(steps))

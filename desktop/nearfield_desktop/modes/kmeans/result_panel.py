@@ -1,14 +1,9 @@
 """The clusters' sizes and the objective, at the step on screen."""
 
 import numpy as np
-from PySide6.QtWidgets import (
-    QLayout,
-    QSizePolicy,
-)
+from PySide6.QtWidgets import QLayout, QSizePolicy
 
-from nearfield.analysis.kmeans import (
-    cluster_names,
-)
+from nearfield.analysis.kmeans import cluster_names
 from nearfield.analysis.rows import Group
 from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.charts.groups import Series
@@ -84,11 +79,12 @@ class KMeansResultPanel(StepPanel):
         names = cluster_names(self.workspace.frame.snapshot.pane)
         sizes = [0] * len(names) if shown.sizes is None else shown.sizes.tolist()[: len(names)]
         series = [Series(name, name, number) for number, name in enumerate(names[: len(sizes)])]
+        title = Message("Sizes of the groups")
         scale, notation = Ruler(0, max(*sizes, 1), whole=True), Notation(0)
         if shown.result.space.sample_weight is not None and any(sizes):
             sizes = np.divide(sizes, sum(sizes)).tolist()
             scale, notation = Ruler(0, max(sizes), PERCENT), PERCENT
-        chart = Bars(Message("Sizes of the groups"), series, sizes, scale, notation, tallest=room)
+        chart = Bars(title, series, sizes, scale, notation, tallest=room, has_axis=False)
         self._sizes.colours = cluster_colours(shown.result, shown.step)
         self._sizes.show_chart(chart)
 

@@ -1,5 +1,7 @@
 """KNN mode."""
 
+from dataclasses import replace
+
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.views.probe import pin_at
 from nearfield.arrays import Floats
@@ -7,6 +9,7 @@ from nearfield.messages import Message
 from nearfield.scene.settings import Pane, Pin
 from nearfield.summary.classification import accuracy_headline
 from nearfield_desktop.modes.controls import ScorePanel
+from nearfield_desktop.modes.folds import SHOW_FOLDS
 from nearfield_desktop.modes.knn.controls import KnnControls
 from nearfield_desktop.modes.knn.picture import main_settings, picture, summary, track
 from nearfield_desktop.modes.mode import Mode
@@ -21,13 +24,11 @@ def _searching(pane: Pane) -> Message | None:
     return Message("The timeline shows the search.") if pane.knn.show_search else None
 
 
-LEARNING = Message("The timeline shows the learning.")
-SHOW_FOLDS = Setting(
-    "knn.show_folds",
-    Message("Show the folds"),
-    Message("Step through the folds of the cross-validation on the timeline."),
-    lambda pane: _searching(pane) or (LEARNING if pane.knn.show_learning else None),
-)
+def _searching_or_learning(pane: Pane) -> Message | None:
+    learning = Message("The timeline shows the learning.") if pane.knn.show_learning else None
+    return _searching(pane) or learning
+
+
 SHOW_LEARNING = Setting(
     "knn.show_learning",
     Message("Watch it learn"),
@@ -54,7 +55,8 @@ def _pinned_place(snapshot: Snapshot) -> Floats | None:
 def _score_panel(workspace: Workspace) -> ScorePanel:
     name = Message("Cross-validated accuracy")
     learning = Check(workspace, SHOW_LEARNING)
-    shown = panel(row(Check(workspace, SHOW_FOLDS), None, learning))
+    folds = Check(workspace, replace(SHOW_FOLDS, blocked=_searching_or_learning))
+    shown = panel(row(folds, None, learning))
 
     def offer() -> None:
         is_learned = workspace.result is not None and workspace.result.space.embedding is not None
