@@ -26,6 +26,8 @@ MANHATTAN_WORK = 100_000_000  # rows² × columns; it takes many times as long a
 # The plain distance must do clearly better. It has many more votes to choose from, and the joined
 # distance is better than the members that are scored in its place.
 CLEARLY = 2.0  # over the root of the number of rows, as a share of the loss
+# The best of many votes saves about the loss of this many rows by luck, even on pure noise.
+LUCK, MOST_LUCK = 8, 0.2
 THRIFT = 0.001  # a larger k must lower the loss by this share for each factor of e
 
 
@@ -123,7 +125,10 @@ def best_vote(
         ks = ks[-1:]
     validator = sample.validator(learning)
     votes = [vote for name in metrics for vote in _votes(validator, name, p, weightings, ks)]
-    return min(votes, key=lambda vote: round(vote.loss * vote.k**THRIFT, 6))
+    best = min(votes, key=lambda vote: round(vote.loss * vote.k**THRIFT, 6))
+    smoothest = max(votes, key=lambda vote: (vote.k, vote.width))
+    luck = min(MOST_LUCK, LUCK / len(sample.y))
+    return best if best.loss <= (1 - luck) * smoothest.loss else smoothest
 
 
 def typical_distance(distances: Floats) -> float:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nearfield import Gaussian, InputError, KNeighborsClassifier, KNeighborsRegressor
+from nearfield import Exponential, Gaussian, InputError, KNeighborsClassifier, KNeighborsRegressor
 from nearfield.neighbors.vote import WEIGHTS
 from tests.core.neighbors.slow_neighbours import SEARCHES, SHAPES, column, seeds, slow_vote
 
@@ -61,6 +61,8 @@ def test_gaussian_weights_are_the_plain_formula_until_that_underflows():
     np.testing.assert_allclose(model.predict(Q), plain.predict(Q))
     assert model.predict(column(-1e6, 1e6)).tolist() == [10, 40]
     np.testing.assert_allclose(Gaussian(2)([2, 0]), [np.exp(-0.5), 1])
+    np.testing.assert_allclose(Exponential(2)([3, 1]), [np.exp(-1), 1])
+    assert Exponential(2) != Gaussian(2)
     assert eval(repr(Gaussian(np.float64(0.3)))) == Gaussian(0.3)
 
 

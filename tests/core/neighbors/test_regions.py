@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nearfield import (
+    Exponential,
     Gaussian,
     InputError,
     KMeans,
@@ -16,7 +17,9 @@ from nearfield.neighbors.regions import vote_regions
 from nearfield.pipeline.principal import Plane
 from tests.core.neighbors.slow_neighbours import METRICS, SHAPES, seeds, shapes
 
-weightings = st.sampled_from(["uniform", "uniform", "distance", Gaussian(0.3), np.arctan])
+weightings = st.sampled_from(
+    ["uniform", "uniform", "distance", Gaussian(0.3), Exponential(0.3), np.arctan]
+)
 
 
 def points(xs, ys):
