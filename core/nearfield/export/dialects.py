@@ -13,7 +13,10 @@ MOST_SQL_COLUMNS, MOST_SHEET_COLUMNS = 2_000, 16_384  # SQLite's limit, and Exce
 LONGEST_FORMULA = 8_192  # in Excel
 READY_ROWS, READY_CELLS = 5_000, 250_000  # that a workbook has formulas in
 COORDINATE, CENTRE = Formula("coordinate"), Formula("centre")
-_IS_NUMBER = "LTRIM({0}, '+-.0123456789eE') = '' AND LTRIM({0}, '+-.eE') <> ''"
+_IS_NUMBER = (
+    "LTRIM({0}, '+-.0123456789eE') = '' AND LTRIM({0}, '+-.eE') <> '' "
+    "AND NOT ({0} GLOB '*[0-9.][-+]*' OR {0} GLOB '*.*.*')"
+)
 _ISO = (
     'TEXT(YEAR({0})*10000+MONTH({0})*100+DAY({0}),"0000\\-00\\-00")'
     '&TEXT(HOUR({0})*10000+MINUTE({0})*100+SECOND({0}),"\\ 00\\:00\\:00")'
@@ -44,6 +47,12 @@ _OPERATIONS = {
     "join": ("({0} || {1})", "({0}&{1})"),
     "replace": ("REPLACE({0}, {1}, {2})", "SUBSTITUTE({0},{1},{2})"),
     "contains": ("(INSTR({0}, {1}) > 0)", "ISNUMBER(FIND({1},{0}))"),
+    "is text": ("(TYPEOF({0}) IN ('text', 'VARCHAR'))", "ISTEXT({0})"),
+    "has digit": (
+        "({0} GLOB '*[0-9]*')",
+        "(SUMPRODUCT(1*ISNUMBER(FIND({{0,1,2,3,4,5,6,7,8,9}},{0})))>0)",
+    ),
+    "has thousands": ("({0} GLOB '*.???*')", 'ISNUMBER(SEARCH(".???",{0}))'),
 }
 
 

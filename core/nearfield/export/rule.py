@@ -1,7 +1,9 @@
 """k-means segments as a rule that assigns new rows without Nearfield."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +45,16 @@ _USE = {
 }
 
 
+@dataclass(frozen=True, eq=False)
+class _Reading:
+    """How a rule reads the cells of one column."""
+
+    value: Formula  # for the column's encoder
+    format: str = "@"  # in a workbook, where this one keeps pasted text as it is
+    is_unread: Formula | None = None  # 1 for a cell that is no gap, and that it would get wrong
+    notes: Sequence[Message] = ()
+
+
 def write_rule(
     result: Result, pane: Pane, path: Path, translate: Callable[[str], str]
 ) -> list[Message]:
@@ -52,15 +64,15 @@ def write_rule(
     if not (isinstance(result, KMeansResult) and result.model) or space.dataset.photo:
         raise InputError("A rule needs the clusters of a table. Choose k-means.")
     table, recipe = space.dataset.flattened, space.recipe
-    notes, formats = [_USE[ending], *_expectations(space)], {}
-    values: dict[int, Formula] = {}
-    for at in np.unique(recipe.sources).tolist():
-        place, treatment = space.columns[at], recipe.treatments[at]
-        values[at], formats[place], said = _read(place, table.columns[place], treatment)
-        notes += said
-    needed = [values[at] for at in values if not space.given[at].blank_is_an_answer]
-    gaps = [value.call("lacks") for value in needed] or [Formula("+", (0, 0))]
+    read = {
+        at: _read(space.columns[at], table.columns[space.columns[at]], recipe.treatments[at])
+        for at in np.unique(recipe.sources).tolist()
+    }
+    values = {at: each.value for at, each in read.items()}
+    notes = [_USE[ending], *_expectations(space), *(n for it in read.values() for n in it.notes)]
+    gaps = [values[at].call("lacks") for at in values if not space.given[at].blank_is_an_answer]
     most_gaps = options_of(space.dataset, space.settings, True).most_gaps(len(values))
+    gaps += [each.is_unread * (most_gaps + 1) for each in read.values() if each.is_unread]
     coordinates, term, centres = _measuring(
         _transformed(recipe, values), result.model.cluster_centers_, result.metric
     )
@@ -70,11 +82,11 @@ def write_rule(
         [one if headings.count(one) == 1 else table.names[at] for at, one in enumerate(headings)],
         free_names([*table.names, "cluster", "cluster_name"])[-2:],
         coordinates,
-        total(gaps).call("<", most_gaps + 1),
+        total(gaps or [Formula("+", (0, 0))]).call("<", most_gaps + 1),
         term,
         centres,
         cluster_names(result.named(pane)),
-        formats,
+        {space.columns[at]: each.format for at, each in read.items()},
     )
     with replacing(path, checkpoint) as temporary:
         (write_sql if ending == ".sql" else write_workbook)(rule, temporary)
@@ -87,7 +99,12 @@ def _expectations(space: Space) -> list[Message]:
     used = [table.names[space.columns[at]] for at in np.unique(space.recipe.sources)]
     said = [Message("It needs these columns: {names}.", names=", ".join(used))]
     if shaping.per is not None:
-        said.append(Message("Give it one row for each {name}, made as follows.", name=shaping.per))
+        said.append(
+            Message(
+                "It does not group rows. Give it one row for each {name}, made as follows.",
+                name=shaping.per,
+            )
+        )
         said += [
             Message(
                 "{name}: {how} ({of}).", name=name, how=AGGREGATES[one.how], of=one.column or "*"
@@ -100,50 +117,92 @@ def _expectations(space: Space) -> list[Message]:
     return said
 
 
-def _read(place: int, column: Column, treatment: Treatment) -> tuple[Formula, str, list[Message]]:
-    """Return a cell's value for its encoder, its format in a workbook, and what it must hold."""
-    cell, name = Formula("cell", (place,)), column.name
+def _read(place: int, column: Column, treatment: Treatment) -> _Reading:
+    cell = Formula("cell", (place,))
     if treatment.kind == "date":
-        if treatment.written == "%Y %m %d":
-            return cell.call("date").named(), "General", []
-        raise InputError(
-            "A rule reads only dates such as 2024-03-31, and those of “{name}” are not. "
-            "Let that column only describe.",
-            name=name,
-        )
+        if treatment.written != "%Y %m %d":
+            raise InputError(
+                "A rule reads only dates such as 2024-03-31, and those of “{name}” are not. "
+                "Let that column only describe.",
+                name=column.name,
+            )
+        text = cell.call("date").named()
+        return _Reading(text, "General", _is_unread(cell, text.call("part", 1, 4).call("number")))
     if treatment.kind in ("list", "text"):
-        return cell.call("text").named(), "@", []
+        return _Reading(cell.call("text").named())
     if column.numbers is None:
-        return _level(cell.call("text").named(), column, treatment), "@", []
-    rows = np.flatnonzero(~np.isnan(column.numbers))[:_SAMPLE]
+        return _Reading(_level(cell.call("text").named(), column, treatment))
+    found = _amount(cell, column, column.numbers)
+    if not treatment.levels:
+        return found
+    places = {float(level): at for at, level in enumerate(treatment.levels) if level}
+    place_found = found.value.unless(*treatment.missing_codes).call("look up", places)
+    return replace(found, value=place_found.or_else(found.value * 0 + _UNSEEN).named())
+
+
+def _is_unread(cell: Formula, value: Formula) -> Formula:
+    """Words such as "n/a" are gaps. A cell with a digit may mean something to Nearfield."""
+    return cell.call("text").call("has digit").call("if", value.call("lacks"), 0)
+
+
+def _amount(cell: Formula, column: Column, numbers: Floats) -> _Reading:
+    """Drop the signs, such as $ and %, that the fitted cells show to leave a number unchanged."""
+    rows, has_comma = np.flatnonzero(~np.isnan(numbers))[:_SAMPLE], column.decimal == ","
     texts = column.cells.take(rows).texts(0, len(rows)).to_list()
-    signs = "".join(sorted({*re.sub(rf"[-+0-9eE.{column.decimal}]", "", "".join(texts))}))
-    bare = [text.translate(dict.fromkeys(map(ord, signs))).replace(",", ".") for text in texts]
-    said = []
-    pairs = zip(texts, bare, column.numbers[rows].tolist(), strict=True)
-    unread = [f"{text} = {x:.12g}" for text, digits, x in pairs if not _stands_for(digits, x)]
-    if unread or len(signs) > _MOST_SIGNS:
-        signs, example = "", unread[0] if unread else f"{texts[0]} = {bare[0]}"
-        said = [Message("“{name}” must hold plain numbers: {example}.", name=name, example=example)]
-    text = cell.call("text").without(signs)
-    text = text.call("replace", ",", ".") if column.decimal == "," else text
-    is_percent = "%" in signs
-    value = cell.call("typed or", text.named().call("number"), 100 if is_percent else 1).named()
-    if treatment.levels:
-        places = {float(level): at for at, level in enumerate(treatment.levels) if level}
-        value = (
-            value.unless(*treatment.missing_codes)
-            .call("look up", places)
-            .or_else(value * 0 + _UNSEEN)
+    meant = dict(zip(texts, numbers[rows].tolist(), strict=True))
+
+    def signs_in(text: str) -> str:
+        return "".join(sorted({*re.sub(rf"[-+0-9eE.:{column.decimal}]", "", text)}))
+
+    def is_right(text: str, signs: str) -> bool | None:
+        """Return None if no number is left."""
+        digits = text.translate(dict.fromkeys(map(ord, signs + "." * has_comma)))
+        try:
+            return math.isclose(
+                float(digits.replace(column.decimal, ".")), meant[text], rel_tol=1e-6
+            )
+        except ValueError:
+            return None
+
+    signs = signs_in("".join(text for text in meant if is_right(text, signs_in(text))))
+    if len(signs) > _MOST_SIGNS or any(is_right(text, signs) is False for text in meant):
+        signs = ""
+    unread = [text for text in texts if not is_right(text, signs)]
+    if 2 * len(unread) > len(texts):
+        raise InputError(
+            "A rule cannot read “{name}”, which holds cells such as {cell}. Give that column "
+            "plain numbers, or let it only describe.",
+            name=column.name,
+            cell=unread[0],
         )
-    return value.named(), "0.0%" if is_percent else "General", said
-
-
-def _stands_for(text: str, number: float) -> bool:
-    try:
-        return bool(np.isclose(float(text), number, 1e-6, 0))
-    except ValueError:
-        return False
+    notes = [
+        Message(
+            "A row gets no cluster if “{name}” holds a cell such as {cell}.",
+            name=column.name,
+            cell=text,
+        )
+        for text in unread[:1]
+    ]
+    text, is_text = cell.call("text").without(signs).named(), cell.call("is text")
+    dotted = [each for each in meant if has_comma and "." in each]
+    digits = text
+    if has_comma:  # "?" spoils a number, where the fitted cells do not show what a point means
+        grouped = text.call("has thousands").call(
+            "if", text.call("replace", ".", "" if dotted else "?"), text
+        )
+        digits = is_text.call("if", grouped, text).call("replace", ",", ".").named()
+    value = cell.call("typed or", digits.call("number"), 100 if "%" in signs else 1).named()
+    is_unread = _is_unread(cell, value)
+    if all("," in each for each in dotted):
+        return _Reading(value, "0.0%" if "%" in signs else "General", is_unread, notes)
+    # Another program may have taken 1.050 for a fraction.
+    notes.append(Message("Keep “{name}” as text, or as whole numbers.", name=column.name))
+    return _Reading(
+        value,
+        "@",
+        is_text.call("if", is_unread, text.call("contains", ".").call("if", 1, 0)),
+        notes,
+    )
 
 
 def _level(text: Formula, column: Column, treatment: Treatment) -> Formula:

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 
 import duckdb
@@ -77,7 +78,21 @@ def places(seed):
     return pd.DataFrame({"lat": rng.uniform(-80, 80, 200), "lon": rng.uniform(-180, 180, 200)})
 
 
+def prices(seed):
+    """With points between the thousands, and a decimal comma."""
+    rng = np.random.default_rng(seed)
+    whole, cents = rng.integers(300, 3000, 200), rng.uniform(300, 3000, 200)
+    swapped = str.maketrans(",.", ".,")
+    return pd.DataFrame(
+        {
+            "rent": [f"{n:,} €".translate(swapped) for n in whole],
+            "bills": [f"{x:,.2f}".translate(swapped) for x in cents],
+        }
+    )
+
+
 CASES = {
+    "dotted": (prices(0), prices(1), {}),
     "mixed": (customers(0), new_customers(), {}),
     "as is": (curves(0), curves(1), {"features.scale": "none"}),
     "manhattan": (curves(0), curves(1), {"kmeans.metric": "manhattan"}),
@@ -167,6 +182,38 @@ def test_a_workbook_gives_the_apps_labels(tmp_path, monkeypatch):
         assert found[: len(labels) + 1] == [*labels, ("", "")], case
 
 
+@pytest.mark.parametrize(
+    ("usual", "odd"),
+    [
+        ("{}.5", ["<0.5", "5 bn", "1:02:03", "12-", "(12)", "$12", "1,200", "1.2.3"]),
+        ("{},5", ["1.200", "<0,5"]),
+    ],
+)
+@pytest.mark.parametrize("is_fitted", [False, True])
+def test_a_number_that_a_rule_cannot_read_gives_no_label(usual, odd, is_fitted, tmp_path):
+    cells = [usual.format(n * n % 97) for n in range(60)]
+    known = pd.DataFrame({"a": cells + odd[:1] * (is_fitted and "<" in odd[0])})
+    written(scene_of(known.assign(b=known.index % 7 * 1.5)), tmp_path / "rule.sql")
+    new = pd.DataFrame({"a": [*odd, cells[0], "n/a", ""], "b": 1.5})
+    query = (tmp_path / "rule.sql").read_text("utf-8")
+    with closing(sqlite3.connect(":memory:")) as lite, duckdb.connect() as duck:
+        new.to_sql("data", lite, index=False)
+        duck.from_df(new.astype({"a": object})).create("data")
+        for database in (lite, duck):
+            unlabelled = {row[0] for row in database.execute(query).fetchall() if row[-2] is None}
+            assert unlabelled == {*odd}
+
+
+def test_thousands_that_a_database_took_for_a_fraction_give_no_label(tmp_path):
+    known = prices(0).assign(rent=lambda frame: frame.rent.str.removesuffix(" €"))
+    written(scene_of(known), tmp_path / "rule.sql")
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE data (rent NUMERIC, bills)")
+        database.execute("INSERT INTO data VALUES ('1.050', '400,10'), ('850', '400,10')")
+        found = database.execute((tmp_path / "rule.sql").read_text("utf-8"))
+        assert [row[-2] is None for row in found] == [True, False]
+
+
 def test_a_rule_holds_no_row_of_the_data_and_no_text_as_a_formula(tmp_path, monkeypatch):
     monkeypatch.setattr("nearfield.export.dialects.READY_ROWS", 10)
     scene = scene_of(customers(0).assign(note="secret"))
@@ -195,6 +242,7 @@ def test_a_rule_of_grouped_rows_says_which_table_it_takes(tmp_path):
             {},
             "free text",
         ),
+        (curves(0).assign(h0=[f"{n}:00:07" for n in range(200)]), {}, "0:00:07"),
         (curves(0), {"kmeans.metric": "chebyshev"}, "this distance"),
         (curves(0), {"mode": "regression"}, "Choose k-means"),
     ],
