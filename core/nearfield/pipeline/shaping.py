@@ -173,10 +173,10 @@ class Groups:
     def _tallies(self, column: Column) -> tuple[Rows, Rows, Floats]:
         """Return, for each value within each group, the group, its first row and its count."""
         keys, is_known = _keys(column), (self.codes >= 0) & ~missing_rows(column)
-        levels = len(column.classes().names) if keys.dtype == pl.Int32 else 0  # of a category
+        levels = len(column.classes().names) + 1 if keys.dtype == pl.Int32 else 0  # with blank
         if 0 < (cells := len(self.firsts) * levels) <= 2 * len(keys):  # a full table of counts
             rows = np.flatnonzero(is_known)
-            places = self.codes[rows] * levels + column.classes().codes[rows]
+            places = self.codes[rows] * levels + column.classes().codes[rows] + 1
             np.minimum.at(first := np.full(cells, len(keys)), places, rows)
             filled = np.flatnonzero(counts := np.bincount(places, minlength=cells))
             return filled // levels, first[filled], counts[filled].astype(float)

@@ -189,6 +189,12 @@ def test_the_commonest_category_is_the_first_of_the_commonest(levels):
     assert cells(made, "Different kind") == [*(str(len(one)) for one in own.values()), "0"]
 
 
+def test_an_unticked_box_is_a_value():
+    table = read_text("key,box\na,\na,\na,Bus\nb,Bus\nb,Bus\nb,\n")
+    made = Shaping(per="key", aggregates=(Aggregate("commonest", "box"),)).apply(table)
+    assert cells(made, "Commonest box") == ["", "Bus"]
+
+
 def test_a_filter_on_an_aggregate_applies_after_the_grouping(scene):
     scene = with_filter(
         with_one_row_per(scene, "customer_id"), Filter("Total amount", ">", ("500",))
