@@ -258,6 +258,8 @@ def test_the_script_and_a_reopened_scene_agree(opened, tmp_path, capsys, mode, n
 def test_the_default_target_is_an_amount_and_goes_by_its_name(opened, name, columns, expected):
     names = columns.split(",")
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, len(names))), columns=names)
+    if len(names) > 2 and names[-1].endswith("year"):  # a heading alone does not make it one
+        frame[names[-1]] = 1990 + 7 * np.arange(30) % 23
     if "is_new" in frame:
         frame["is_new"] = np.arange(30) % 2
     scene = opened(frame, "regression", name)
