@@ -1,4 +1,4 @@
-"""Writing a file so that a failure at any moment leaves the old one whole."""
+"""Opening a file, and writing one so that a failure at any moment leaves the old one whole."""
 
 import errno
 import functools
@@ -6,12 +6,13 @@ import hashlib
 import os
 import secrets
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from nearfield.messages import InputError, Message
 
@@ -48,6 +49,18 @@ def unreadable(path: Path, error: OSError) -> InputError:
         name=path.name,
         reason=reason_for(error),
     )
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """Open a file to read. Whatever the system refuses, then or later, is refused in our words."""
+    try:
+        if not stat.S_ISREG(real_path(path).stat().st_mode):
+            raise InputError("{name} is not a file. Choose a file.", name=path.name)
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise unreadable(path, error) from error
 
 
 def _is_held(path: Path, error: OSError, access: int) -> bool:

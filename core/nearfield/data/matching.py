@@ -13,15 +13,8 @@ from nearfield.data.column import Column
 from nearfield.data.dates import CALENDAR_NUMBERS
 from nearfield.data.headings import plain_name
 from nearfield.data.kinds import item_flags, missing_rows, moments, profile
-from nearfield.data.reading.numerals import (
-    MARKS,
-    UNIT_SIGN,
-    evident_mark,
-    is_missing,
-    marks_of,
-    parse_numbers,
-    shared_unit,
-)
+from nearfield.data.reading import numerals
+from nearfield.data.reading.numerals import MARKS, marks_of, parse_numbers, shared_unit
 from nearfield.data.table import Table
 from nearfield.data.typed_values import seconds_of
 from nearfield.messages import InputError, Message
@@ -94,15 +87,13 @@ def _readings(column: Column, fitted: Column, sample: list[str], decimal: object
     is_typed = column.declared.storage.name not in ("", "String") or column.declared.missing
     is_settled = decimal or is_typed or not isinstance(column.cells, TextCells)
     unit = shared_unit(sample)
-    bare = [cell.strip().removesuffix(unit or "").strip() for cell in sample]
-    mark, texts = evident_mark(bare), column.cells.texts(0, len(column))
+    mark = numerals.evident_mark(cell.removesuffix(unit or "").strip() for cell in sample)
+    texts = column.cells.texts(0, len(column))
     has_marks = texts.str.contains_any(list(MARKS)).any()
     if column.numbers is not None and (is_settled or mark == column.decimal or not has_marks):
         return [column.numbers]
-    if unit:
-        texts = texts.str.strip_chars().str.strip_suffix(unit)
     marks = [mark] if mark else sorted(MARKS, key=lambda one: one != fitted.decimal)
-    return [parse_numbers(texts, one).numbers for one in marks]
+    return [parse_numbers(texts, one, unit).numbers for one in marks]
 
 
 def _size(numbers: Floats) -> float:
@@ -112,9 +103,7 @@ def _size(numbers: Floats) -> float:
 
 
 def _sample(column: Column) -> list[str]:
-    rows = np.linspace(0, len(column) - 1, min(_SAMPLE, len(column))).astype(np.int64)
-    texts = column.cells.take(rows).texts(0, len(rows)).drop_nulls()
-    return [cell for cell in texts if not is_missing(cell)]
+    return numerals.sample_of(column.cells, _SAMPLE)
 
 
 def _answer(text: str) -> int | None:
@@ -128,24 +117,13 @@ def _as_levels(column: Column, levels: Sequence[str]) -> Column:
     meanings: list[Callable[[str], object]] = [str, _letters, _number, _answer]
     if len(levels) == 2 and all(len(name) == 1 for name in found.names):
         meanings.append(lambda name: name[:1].casefold())
-    known = []
-    for meaning in meanings:
+    spelled: dict[str, str] = {}
+    for meaning in reversed(meanings):  # the strictest has the last word
         keys = Counter(map(meaning, levels))
-        known.append({key: one for one in levels if keys[key := meaning(one)] == 1})
-    names = [
-        next(
-            (
-                same[key]
-                for meaning, same in zip(meanings, known, strict=True)
-                if (key := meaning(name)) is not None and key in same
-            ),
-            name,
-        )
-        for name in found.names
-    ]
-    distinct = tuple(dict.fromkeys(names))
-    codes = ClassCells(tuple(names), found.codes).recoded(distinct)
-    return Column.of_classes(column.name, distinct, codes, column.role)
+        known = {key: one for one in levels if keys[key := meaning(one)] == 1 and key is not None}
+        spelled |= {name: known[key] for name in found.names if (key := meaning(name)) in known}
+    names = [spelled.get(name, name) for name in found.names]
+    return Column.of_classes(column.name, names, found.codes, column.role)
 
 
 def _letters(name: str) -> str:
@@ -231,7 +209,8 @@ def _compared_numbers(new: Column, fitted: Column, values: Floats, old: Floats) 
         )
     elif 2 * is_far.sum() > len(values) - len(gaps):
         misfit = Message(
-            "“{name}” was fitted from {low:g} to {high:g}, and is now from {least:g} to {most:g}.",
+            "“{name}” was fitted from {low:.9g} to {high:.9g}, "
+            "and is now from {least:.9g} to {most:.9g}.",
             name=fitted.name,
             low=low,
             high=high,
@@ -242,7 +221,7 @@ def _compared_numbers(new: Column, fitted: Column, values: Floats, old: Floats) 
 
 
 def _unit(sample: list[str]) -> str | None:
-    signs = {sign for cell in sample for sign in re.findall(UNIT_SIGN, cell)}
+    signs = {sign for cell in sample for sign in re.findall(numerals.UNIT_SIGN, cell)}
     unit = signs.pop() if len(signs) == 1 else shared_unit(sample)
     return unit and unit.casefold()
 

@@ -56,7 +56,7 @@ def widened(series: pl.Series) -> pl.Series:
     return series.cast(pl.Float64)
 
 
-def declared_type(dtype: pl.DataType) -> DeclaredType:
+def _declared_type(dtype: pl.DataType) -> DeclaredType:
     """A type of number does not say whether it is an amount, a code or a class."""
     storage = _storage_of(dtype)
     if isinstance(dtype, pl.Enum):
@@ -109,13 +109,11 @@ def moments(counts: pl.Series, epoch: str, unit: str) -> pl.Series:
     )
 
 
-def has_plain_numbers(cells: Cells) -> bool:
-    """Text that could have been stored as numbers is meant as text."""
-    texts = cells.texts(0, len(cells))
-    return texts.cast(pl.Float64, strict=False).null_count() == texts.null_count()
+def typed_cells(series: pl.Series) -> tuple[Cells, DeclaredType]:
+    return _cells_of(series), _declared_type(series.dtype)
 
 
-def cells_of(series: pl.Series) -> Cells:
+def _cells_of(series: pl.Series) -> Cells:
     """A list or record becomes JSON, and bytes become hexadecimal digits."""
     dtype, series = series.dtype, series.alias("")
     if isinstance(dtype, pl.Duration):

@@ -3,7 +3,7 @@
 import io
 import os
 import re
-import stat
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,25 +14,32 @@ import numpy as np
 from nearfield.data.headings import UNNAMED, plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.column_types import Typed, typed_columns
-from nearfield.data.reading.formats import archives
-from nearfield.data.reading.formats.delimited import (
-    SEPARATORS,
-    read_delimited,
-    split_again,
-    split_text,
-)
+from nearfield.data.reading.formats import archives, delimited
+from nearfield.data.reading.formats.delimited import SEPARATORS
 from nearfield.data.reading.formats.numpy_files import read_npy, read_npz
 from nearfield.data.reading.formats.parquet import read_parquet
 from nearfield.data.reading.formats.records import read_json
 from nearfield.data.reading.formats.statistical import read_statistical
 from nearfield.data.reading.formats.weka import read_arff
-from nearfield.data.reading.formats.workbook import read_workbook, sheet_named
-from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, keeping_rows, only_one_read
+from nearfield.data.reading.formats.workbook import read_workbook
+from nearfield.data.reading.grid import (
+    NO_ROWS,
+    CellGrid,
+    Choices,
+    keeping_rows,
+    only_one_read,
+    sheet_named,
+    start_of,
+)
 from nearfield.data.reading.margins import caption_of, summary_rows
 from nearfield.data.roles import guess_roles
 from nearfield.data.table import Doubt, Role, Source, Table, free_names
-from nearfield.files import real_path, stamp_of, unreadable
+from nearfield.files import opened, stamp_of
 from nearfield.messages import InputError, Message
+
+__all__ = ["FORMATS", "PACKED_ENDINGS", "SEPARATORS", "read_table", "read_text"]
+
+Roles: TypeAlias = Sequence[Role] | Mapping[str, Role]
 
 # A label, and then pairs of index:value that are not times of day.
 _LIBSVM = rb"(#[^\n]*\n)*[-+0-9.,e]+( qid:\d+)?( +(?!\d\d?:[0-5]\d\s)\d+:[-+0-9.e]+){2}"
@@ -52,15 +59,8 @@ _FOREIGN = {
     rb"PK\x03\x04.*(word|ppt)/|\{\\rtf": Message("a document"),
     _LIBSVM: Message("in the sparse format of LIBSVM"),
 }
-
-
-__all__ = ["FORMATS", "PACKED_ENDINGS", "SEPARATORS", "Format", "read_table", "read_text"]
-
-Roles: TypeAlias = Sequence[Role] | Mapping[str, Role]
-
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON = (b"[{", b'{"', b"[\n", b"[\r\n", b"{\n", b"{\r\n")
-_START = 2**12  # bytes that tell a file's format
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,9 @@ class Format:
 
 FORMATS = {
     "text": Format(
-        Message("Text tables"), (".csv", ".tsv", ".tab", ".txt", ".data", ".dat"), read_delimited
+        Message("Text tables"),
+        (".csv", ".tsv", ".tab", ".txt", ".data", ".dat"),
+        delimited.read_delimited,
     ),
     "workbook": Format(
         Message("Workbooks"),
@@ -128,21 +130,13 @@ def read_table(
     roles
         A role for every column, or a mapping from some columns' names to theirs.
     """
-    choices = _checked(
-        Choices(encoding, separator, decimal, header, skip_lines, sheet, all_rows, stack)
-    )
-    path = Path(path)
-    try:
-        status = real_path(path).stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError("{name} is not a file. Choose a file.", name=path.name)
-        if not status.st_size:
+    choices = Choices(encoding, separator, decimal, header, skip_lines, sheet, all_rows, stack)
+    with opened(path := Path(path)) as file:
+        if not (size := path.stat().st_size):
             raise InputError("{name} is empty. Choose a table that has data.", name=path.name)
-        source = Source(path.resolve(), path.name, status.st_size, stamp=stamp_of(path))
-        with path.open("rb") as file:
-            grid = _read(file, source, choices)
-    except OSError as error:
-        raise unreadable(path, error) from error
+        source = Source(path.resolve(), path.name, size, stamp=stamp_of(path))
+        read = _read_packed if archives.is_packed(file) else _read
+        grid = read(file, source, choices)
     return _table(grid, choices, roles)
 
 
@@ -157,72 +151,49 @@ def read_text(
     roles: Roles | None = None,
 ) -> Table:
     """Read cells pasted from a spreadsheet, or any delimited text, as `read_table` would."""
-    choices = _checked(Choices(None, separator, decimal, header, skip_lines, None, all_rows))
-    return _table(split_text(io.StringIO(text, newline=""), Source(), choices), choices, roles)
+    choices = Choices(None, separator, decimal, header, skip_lines, None, all_rows)
+    return _table(
+        delimited.split_text(io.StringIO(text, newline=""), Source(), choices), choices, roles
+    )
 
 
-def _checked(choices: Choices) -> Choices:
-    if choices.decimal not in (None, ".", ","):
-        raise InputError("{text!r} is not a decimal mark. Use '.' or ','.", text=choices.decimal)
-    if not isinstance(choices.header, bool | None):
-        raise InputError("header must be True or False. Use skip_lines to say where it is.")
-    if not isinstance(choices.skip_lines, int | None) or (choices.skip_lines or 0) < 0:
-        raise InputError("skip_lines must be a whole number, 0 or more.")
-    return choices
-
-
-def _read(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
-    if not archives.is_packed(file, start := file.read(_START)):
-        return _read_as(source.name, file, source, choices)
+def _read_packed(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
+    """Members are chosen as sheets are, unless the likeliest one has sheets of its own."""
     endings = [ending for kind in FORMATS.values() for ending in kind.endings]
-    with archives.unpacked(file, start, source, endings, choices.sheet) as (inner, name, names):
-        within = replace(choices, sheet=None) if choices.sheet in names else choices
-        grid = _read_as(name, inner, replace(source, size=inner.tell()), within)
+    name, *others = names = archives.members(file, source, endings)
+    has_sheets = name.lower().endswith((*FORMATS["workbook"].endings, ".npz"))
+    if choices.sheet is not None and (choices.sheet in names or (others and not has_sheets)):
+        name, choices = sheet_named(names, choices.sheet), replace(choices, sheet=None)
+    with tempfile.TemporaryFile() as copy:
+        size = archives.unpack(file, source, name, copy)
+        grid = _read(copy, replace(source, size=size), choices, name)
     found = replace(grid.source, size=source.size)
-    if len(names) > 1:
-        if not found.sheets:  # the members are then chosen as sheets are
-            found = replace(
-                found,
-                sheet=sheet_named(
-                    replace(found, sheets=names),
-                    name if choices.sheet is None else str(choices.sheet),
-                ),
-            )
-        found = replace(found, sheets=(*found.sheets, *names))
+    if others:
+        found = replace(found, sheet=found.sheet or name, sheets=(*found.sheets, *names))
         found = found.noting(only_one_read(name, names))
     return replace(grid, source=found)
 
 
-def _read_as(name: str, file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
-    file.seek(0)
-    _check_not_foreign(source.name, start := file.read(_START))
-    file.seek(0)
-    kind = _format_of(Path(name).suffix.lower(), start)
-    return FORMATS[kind].read(file, replace(source, format=kind), choices)
-
-
-def _check_not_foreign(name: str, start: bytes) -> None:
-    for pattern, kind in _FOREIGN.items():
+def _read(file: BinaryIO, source: Source, choices: Choices, member: str = "") -> CellGrid:
+    """A file's first bytes count for more than its ending. Many an .xls file is really text."""
+    start, ending = start_of(file), Path(member or source.name).suffix.lower()
+    for pattern, foreign in _FOREIGN.items():
         if re.match(pattern, start, re.DOTALL):
             raise InputError(
                 "{name} is {kind}, which cannot be read as a table. Save the table as CSV.",
-                name=name,
-                kind=kind,
+                name=source.name,
+                kind=foreign,
             )
-
-
-def _format_of(ending: str, start: bytes) -> str:
-    """A file's first bytes count for more than its ending. Many an .xls file is really text."""
     named = [key for key, kind in FORMATS.items() if ending in kind.endings and ending != ".xls"]
     signed = [key for key, kind in FORMATS.items() if start.startswith(kind.signatures)]
-    return next((key for key in named if key in signed), [*signed, *named, "text"][0])
+    key = next((key for key in named if key in signed), [*signed, *named, "text"][0])
+    return FORMATS[key].read(file, replace(source, format=key), choices)
 
 
 def _table(grid: CellGrid, choices: Choices, roles: Roles | None) -> Table:
+    if grid.may_have_summaries and len(grid.columns[0]):
+        grid = delimited.split_again(grid, choices)
     if not grid.columns or not len(grid.columns[0]):
-        raise InputError(NO_ROWS)
-    grid = split_again(grid, choices) if grid.may_have_summaries else grid
-    if not len(grid.columns[0]):
         raise InputError(NO_ROWS)
     check_size(len(grid.columns[0]), len(grid.columns))
     headings = grid.headings or [""] * len(grid.columns)
@@ -238,14 +209,14 @@ def _table(grid: CellGrid, choices: Choices, roles: Roles | None) -> Table:
     given = tuple((name, value) for name, value in vars(choices).items() if value is not None)
     has_header = grid.headings is not None
     source = replace(grid.source, decimal=typed.decimal, header=has_header, overrides=given)
+    hidden = [at for at, column in enumerate(columns) if column.declared.hidden]
     if roles is None or isinstance(roles, Mapping):
-        roles = _overridden(guess_roles(columns, grid.roles), names, roles or {})
+        guessed = guess_roles(columns, {**grid.roles, **dict.fromkeys(hidden, "ignored")})
+        roles = _overridden(guessed, names, roles or {})
     table = Table(columns).with_roles(roles)
-    notes: list[Message | Doubt] = [
-        *_layout_notes(source, wanted, names),
-        *typed.notes_for(roles),
-        *_label_notes(table),
-    ]
+    if unused := ", ".join(names[at] for at in hidden if roles[at] == "ignored"):
+        source = source.noting(Message("Hidden columns are not used: {names}", names=unused[:200]))
+    notes = *_layout_notes(source, wanted, names), *typed.notes_for(roles), *_label_notes(table)
     return Table(table.columns, source.noting(*notes))
 
 
@@ -257,7 +228,8 @@ def _typed_data(grid: CellGrid, names: list[str], choices: Choices) -> Typed:
     captions = ", ".join(caption_of(typed.columns, row) or str(row + 1) for row in rows[:8])
     note = Message("Rows that summarise the others are left out: {names}", names=captions[:80])
     kept = np.delete(np.arange(len(grid.columns[0])), rows)
-    typed = typed_columns(grid.take(kept), names, choices.decimal)
+    grid = replace(grid, columns=[cells.take(kept) for cells in grid.columns])
+    typed = typed_columns(grid, names, choices.decimal)
     return replace(typed, notes=[*typed.notes, keeping_rows(note)])
 
 

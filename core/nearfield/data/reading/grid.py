@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import BinaryIO
 
-from nearfield.arrays import Rows
 from nearfield.data import pl
 from nearfield.data.cells import Cells, DeclaredType
 from nearfield.data.column import Role
+from nearfield.data.headings import plain_name
 from nearfield.data.table import Doubt, Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import Cancelled, checkpoint
 
 SPLIT_SHARE = 0.6  # of the progress bar; the rest is for finding the numbers
 NO_ROWS = Message("There are no rows of data to read. Choose a table that has some.")
+_BATCH_CELLS, _FEWEST_ROWS = 20_000, 64
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,14 @@ class Choices:
     all_rows: bool | None = None
     stack: bool | None = None
 
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError("{text!r} is not a decimal mark. Use '.' or ','.", text=self.decimal)
+        if not isinstance(self.header, bool | None):
+            raise InputError("header must be True or False. Use skip_lines to say where it is.")
+        if not isinstance(self.skip_lines, int | None) or (self.skip_lines or 0) < 0:
+            raise InputError("skip_lines must be a whole number, 0 or more.")
+
 
 @dataclass(frozen=True)
 class CellGrid:
@@ -43,11 +53,44 @@ class CellGrid:
     roles: Mapping[int, Role] = field(default_factory=dict)  # those that the file states
     types: Mapping[int, DeclaredType] = field(default_factory=dict)  # likewise
     decimal: str | None = None  # the mark that the format itself writes
-    textual: Collection[int] = ()  # columns of text, however like numbers their cells look
     may_have_summaries: bool = False  # whether people lay such a table out, with totals
 
-    def take(self, rows: Rows) -> CellGrid:
-        return replace(self, columns=[cells.take(rows) for cells in self.columns])
+
+def start_of(file: BinaryIO) -> bytes:
+    """Return the bytes that tell a file's format, and rewind it."""
+    file.seek(0)
+    start = file.read(2**12)
+    file.seek(0)
+    return start
+
+
+def typed_grid(
+    columns: Sequence[tuple[Cells, DeclaredType]],
+    headings: Sequence[str],
+    source: Source,
+    roles: Mapping[int, Role],
+) -> CellGrid:
+    """In a format that has types, strings that could have been stored as numbers are text."""
+    types = {at: declared for at, (_, declared) in enumerate(columns)}
+    strings = [at for at, one in types.items() if one.storage.name == "String"]
+    for at in strings if len(strings) < len(columns) else ():
+        texts = columns[at][0].texts(0, len(columns[at][0]))
+        if texts.cast(pl.Float64, strict=False).null_count() == texts.null_count():
+            types[at] = replace(types[at], kind="text")
+    return CellGrid([cells for cells, _ in columns], headings, source, roles, types, ".")
+
+
+def sheet_named(sheets: Sequence[str], chosen: str | int) -> str:
+    """Return the sheet that a name or a number from 0 stands for."""
+    if isinstance(chosen, int) and 0 <= chosen < len(sheets):
+        return sheets[chosen]
+    if alike := [name for name in sheets if plain_name(name) == plain_name(str(chosen))]:
+        return str(chosen) if chosen in alike else alike[0]
+    raise InputError(
+        "There is no sheet {name!r}. Choose from: {choices}.",
+        name=chosen,
+        choices=", ".join(sheets),
+    )
 
 
 def only_one_read(name: str, names: Sequence[str]) -> Message:
@@ -79,13 +122,6 @@ def damaged(source: Source) -> Message:
         "Save it again from the program that made it.",
         name=source.name,
     )
-
-
-# Gathering rows of Python strings into columns.
-
-
-_BATCH_CELLS = 20_000
-_FEWEST_ROWS = 64
 
 
 def columns_of(rows: Iterable[Sequence[str | None]], width: int, count: int) -> list[pl.Series]:

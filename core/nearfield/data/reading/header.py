@@ -4,13 +4,15 @@ import itertools
 import re
 import statistics
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from nearfield.arrays import Floats
+from nearfield.data.cells import DeclaredType
+from nearfield.data.column import Role
 from nearfield.data.dates import DATE, NUMBERED_PERIOD
 from nearfield.data.headings import says_only
 from nearfield.data.reading.formats import orange
@@ -230,7 +232,8 @@ class Layout:
     top: int  # the header's row, or the first row of data where there is none
     body: int  # the first row of data
     width: int
-    declared: orange.Declarations = field(default_factory=orange.Declarations)
+    roles: Mapping[int, Role] = field(default_factory=dict)  # those that the header states
+    types: Mapping[int, DeclaredType] = field(default_factory=dict)  # likewise
     notes: tuple[Message | Doubt, ...] = ()
 
 
@@ -248,7 +251,7 @@ def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
         return Layout(None, start, start, body.width)
     names = list(rows[header])
     if (declared := orange.declarations_below(names, rows[header + 1 : header + 3])) is not None:
-        return Layout(names, header, header + 3, _width(names, body), declared)
+        return Layout(names, header, header + 3, _width(names, body), *declared)
     notes: list[Message | Doubt] = []
     if choices.header is None and body.is_data(names):
         note = Message("The numbers in the first row are taken for names")
@@ -268,7 +271,7 @@ def find_layout(rows: Sequence[Row], choices: Choices) -> Layout:
             names = [name if name.strip() else cell for name, cell in pairs]
         below += 1
     names, declared = orange.without_prefixes(names)
-    return Layout(names, header, below, _width(names, body), declared, tuple(notes))
+    return Layout(names, header, below, _width(names, body), *declared, tuple(notes))
 
 
 def _width(names: Row, body: DataRows) -> int:

@@ -69,8 +69,8 @@ def trimmed_grid(
         columns,
         names,
         source.noting(*layout.notes, *notes),
-        {index - span.start: role for index, role in layout.declared.roles.items()},
-        {index - span.start: kind for index, kind in layout.declared.types.items()},
+        {index - span.start: role for index, role in layout.roles.items()},
+        {index - span.start: kind for index, kind in layout.types.items()},
         may_have_summaries=True,
     )
 

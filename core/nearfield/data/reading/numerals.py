@@ -12,7 +12,7 @@ import numpy as np
 
 from nearfield.arrays import Floats, Rows
 from nearfield.data import pl
-from nearfield.data.cells import MISSING_CLASS
+from nearfield.data.cells import MISSING_CLASS, Cells, TextCells
 from nearfield.data.table import Doubt
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
@@ -59,7 +59,6 @@ _NUMBER = {
 }
 _GROUPING = {".": "[, '’]", ",": "[. '’]"}
 _MATCHERS = {mark: re.compile(pattern).match for mark, pattern in _NUMBER.items()}
-_UNIT_MATCHER, _FLAG_MATCHER, _NEGATIVE_MATCHER = map(re.compile, (_UNIT, _FLAG, _NEGATIVE))
 
 UNIT_SIGN = "[%$€£¥₹₩\uff05￥]"
 _UNIT_WORD = r" ?(?:[°℃℉]|[^\W\d_])[^\s\d]{0,7}"  # kg, °C, km/h
@@ -69,6 +68,14 @@ DRESSED = rf"{UNIT_SIGN}|[<>≤≥]|^[0-9]+:[0-9.]+$|[0-9:](?: [a-z]+| ?[*†]+|
 EITHER_NUMBER = f"{_NUMBER['.']}|{_NUMBER[',']}"
 
 
+def sample_of(cells: Cells, count: int) -> list[str]:
+    """Return filled cells from all along a column."""
+    rows = np.linspace(0, len(cells) - 1, min(count, len(cells))).astype(np.int64)
+    if (found := cells.take(rows).texts(0, count)).has_nulls():
+        return sample_of(TextCells(cells.texts(0, len(cells)).drop_nulls()), count)
+    return [cell.strip() for cell in found.to_list() if not is_missing(cell)]
+
+
 def marks_of(cell: str) -> list[str]:
     """Return the decimal marks under which a cell is a number: none, one or both."""
     if bare := [mark for mark in MARKS if _MATCHERS[mark](cell)]:
@@ -76,8 +83,7 @@ def marks_of(cell: str) -> list[str]:
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     if (scaled := re.match(_MAGNITUDE, text)) and (scaled[2] not in _ALSO_UNITS or has_unit(text)):
         text = scaled[1]
-    text = _FLAG_MATCHER.sub("", text)
-    text = _UNIT_MATCHER.sub(r"\1", _NEGATIVE_MATCHER.sub(r"-\1\2", text))
+    text = re.sub(_UNIT, r"\1", re.sub(_NEGATIVE, r"-\1\2", re.sub(_FLAG, "", text)))
     return [mark for mark in MARKS if _MATCHERS[mark](text)]
 
 
@@ -87,14 +93,18 @@ def without_bound(cell: str) -> str:
 
 
 def has_unit(number: str) -> bool:
-    return bool(_UNIT_MATCHER.search(number.strip(" ()")))
+    return bool(re.search(_UNIT, number.strip(" ()")))
 
 
-def shared_unit(cells: Iterable[str]) -> str | None:
+def shared_unit(cells: Sequence[str]) -> str | None:
     """Return the word that follows the number in every cell, as in 5 kg and 7.5kg."""
-    found = [None if _is_scaled(cell) else _MEASURE.fullmatch(cell.strip()) for cell in cells]
-    units = {match[2].strip() if match and marks_of(match[1]) else None for match in found}
-    return units.pop() if len(units) == 1 else None
+    unit = _unit_word(cells[0]) if cells else None
+    return unit if unit and all(_unit_word(cell) == unit for cell in cells) else None
+
+
+def _unit_word(cell: str) -> str | None:
+    match = None if _is_scaled(cell) else _MEASURE.fullmatch(cell)
+    return match[2].strip() if match and marks_of(match[1]) else None
 
 
 def _is_scaled(cell: str) -> bool:
@@ -102,12 +112,12 @@ def _is_scaled(cell: str) -> bool:
 
 
 def has_flag(number: str) -> bool:
-    return bool(_FLAG_MATCHER.search(number.strip())) and not _is_scaled(number)
+    return bool(re.search(_FLAG, number.strip())) and not _is_scaled(number)
 
 
 def is_missing(cell: str) -> bool:
     text = cell.strip().lower()
-    return text in MISSING_NUMBER or (text[:1] == ":" and _FLAG_MATCHER.sub("", text) == ":")
+    return text in MISSING_NUMBER or (text[:1] == ":" and re.sub(_FLAG, "", text) == ":")
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
@@ -123,8 +133,10 @@ class Parsed:
     strays: Rows  # cells that are neither a finite number nor a word for "missing"
 
 
-def parse_numbers(texts: pl.Series, decimal: str) -> Parsed:
-    """Read a whole column with one decimal mark."""
+def parse_numbers(texts: pl.Series, decimal: str, unit: str | None = None) -> Parsed:
+    """Read a whole column with one decimal mark, and without the unit that its cells share."""
+    if unit:
+        texts = texts.str.strip_chars().str.strip_suffix(unit).str.strip_chars()
     numbers = np.empty(len(texts))
     strays = [np.empty(0, np.int64)]
     for start in range(0, len(texts), _SLICE):
@@ -149,10 +161,8 @@ def parse_numbers(texts: pl.Series, decimal: str) -> Parsed:
 def _without_magnitudes(texts: pl.Series) -> tuple[pl.Series, Floats]:
     """Split 5 bn into 5 and its factor."""
     words = texts.str.extract(_MAGNITUDE, 2)
-    if not (
-        texts.filter(words.is_not_null()).str.contains(_UNIT)
-        | ~words.drop_nulls().is_in(_ALSO_UNITS)
-    ).any():
+    is_plain = texts.str.contains(_UNIT) | ~words.is_in(_ALSO_UNITS)
+    if not (words.is_not_null() & is_plain).any():
         return texts, np.ones(len(texts))
     factors = words.replace_strict(MAGNITUDES, default=1.0).to_numpy()
     return texts.str.replace(_MAGNITUDE, "${1}"), factors

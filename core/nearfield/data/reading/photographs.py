@@ -1,8 +1,8 @@
 """Opening a photograph as a table."""
 
 import re
-import stat
 import warnings
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -13,7 +13,7 @@ from nearfield.data.limits import MOST_ROWS
 from nearfield.data.photograph import Bytes, Photo, PixelFeatures, PixelGrid
 from nearfield.data.reading.grid import refusing
 from nearfield.data.table import Column, Source, Table
-from nearfield.files import real_path, unreadable
+from nearfield.files import opened
 from nearfield.messages import InputError, Message
 
 if TYPE_CHECKING:
@@ -35,26 +35,15 @@ def is_photo_file(path: Path) -> bool:
     """Go by the file's ending, or else by its first bytes."""
     if path.suffix.lower() in PHOTO_ENDINGS:
         return True
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return bool(_SIGNATURE.match(file.read(12)))
-    except (OSError, ValueError):
-        return False
+    with suppress(InputError), opened(path) as file:
+        return bool(_SIGNATURE.match(file.read(12)))
+    return False
 
 
 def read_photo(path: Path) -> Table:
-    try:
-        status = real_path(path).stat()
-        if not stat.S_ISREG(status.st_mode):
-            raise InputError("{name} is not a file. Choose a file.", name=path.name)
-        file = path.open("rb")
-    except OSError as error:
-        raise unreadable(path, error) from error
-    with file:
-        grid = decoded(file, path.name)
-    return photo_table(grid, source=Source(path.resolve(), path.name, status.st_size))
+    with opened(path) as file:
+        source = Source(path.resolve(), path.name, path.stat().st_size)
+        return photo_table(decoded(file, path.name), source=source)
 
 
 def photo_table(
@@ -94,9 +83,8 @@ def decoded(file: IO[bytes], name: str | Message) -> PixelGrid:
             raise _too_large(name) from error
         check_pixels(name, *image.size)
         notes = image.getexif()
-        for tag in {*notes} - {
-            _ORIENTATION
-        }:  # turning writes them again, and fails on a faulty one
+        # Turning writes the tags again, and fails on a faulty one.
+        for tag in {*notes} - {_ORIENTATION}:
             del notes[tag]
         ImageOps.exif_transpose(image, in_place=True)
         profile = image.info.get("icc_profile")

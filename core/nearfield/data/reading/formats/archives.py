@@ -1,15 +1,12 @@
-"""Checks on a zipped file, made before a library unpacks it."""
+"""Packed files: taking a table out of one, and measuring a workbook before a library loads it."""
 
 import bz2
 import gzip
-import io
 import lzma
 import posixpath
 import re
-import tempfile
 import zipfile
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import IO, Any, BinaryIO, TypeAlias
@@ -17,7 +14,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from nearfield.data.limits import MOST_CELLS, check_size
-from nearfield.data.reading.grid import damaged, refusing
+from nearfield.data.reading.grid import damaged, refusing, start_of
 from nearfield.data.table import Source
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
@@ -25,6 +22,17 @@ from nearfield.parallel import checkpoint
 Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # its first and last row and column
 
 MOST_UNPACKED = 2 * 10**9  # bytes: room for the largest table as float64
+
+ENDINGS = (".zip", ".gz", ".bz2", ".xz")
+ZIP = b"PK\x03\x04"
+
+_STREAMS: dict[bytes, Callable[[BinaryIO], Any]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
+    b"\xfd7zXZ\x00": lzma.open,
+}
+_OWN_FORMAT = ("[Content_Types].xml", "mimetype", "xl/", "scene.json")  # the parts of a document
+_ABOUT = re.compile(r"(readme|metadata|codebook)([-_. ].*)?|licen[cs]e|index")
 
 # A sheet's XML packs about 10 to 1, and 100 to 1 where its cells repeat.
 _MOST_RATIO = 150
@@ -65,16 +73,16 @@ class SheetLayout:
     hidden_columns: list[range] = field(default_factory=list)
 
 
-def check_workbook(archive: zipfile.ZipFile, packed: int) -> dict[str, SheetLayout]:
+def check_workbook(archive: zipfile.ZipFile, source: Source) -> dict[str, SheetLayout]:
     """Refuse a workbook that would take far more memory than its cells need.
 
     Return each sheet's layout, by its name.
     """
-    check_unpacked_size(unpacked_size(archive), unpacked_limit(packed))
+    check_unpacked_size(unpacked_size(archive), unpacked_limit(source.size))
     # Every part is read, which also proves that it is no longer than it claims.
-    parts = {name: _check_excel(_chunks(archive, name)) for name in archive.namelist()}
+    parts = {name: _check_excel(_chunks(archive.open(name), source)) for name in archive.namelist()}
     if "content.xml" in parts:
-        return _check_open_document(_chunks(archive, "content.xml"))
+        return _check_open_document(_chunks(archive.open("content.xml"), source))
     if not {_BOOK, _LINKS} <= parts.keys():
         return {}
     links = ElementTree.fromstring(archive.read(_LINKS))
@@ -87,11 +95,13 @@ def check_workbook(archive: zipfile.ZipFile, packed: int) -> dict[str, SheetLayo
     }
 
 
-def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    with archive.open(name) as member:
-        while chunk := member.read(_CHUNK):
-            checkpoint()
-            yield chunk
+def _chunks(stream: IO[bytes], source: Source) -> Iterator[bytes]:
+    while True:
+        checkpoint()
+        with refusing(damaged(source)):
+            if not (chunk := stream.read(_CHUNK)):
+                return
+        yield chunk
 
 
 def _check_rectangle(rows: int, columns: int, filled: int) -> None:
@@ -168,27 +178,10 @@ def _check_open_document(chunks: Iterator[bytes]) -> dict[str, SheetLayout]:
     return layouts
 
 
-# One table inside a .zip, .gz, .bz2 or .xz file.
-
-
-ENDINGS = (".zip", ".gz", ".bz2", ".xz")
-ZIP = b"PK\x03\x04"
-
-_STREAMS: dict[bytes, Callable[[BinaryIO], Any]] = {
-    b"\x1f\x8b\x08": gzip.open,
-    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
-    b"\xfd7zXZ\x00": lzma.open,
-}
-_OWN_FORMAT = ("[Content_Types].xml", "mimetype", "xl/", "scene.json")  # the parts of a document
-_ABOUT = re.compile(r"(readme|metadata|codebook)([-_. ].*)?|licen[cs]e|index")
-_LONGEST_MARK = max(map(len, _STREAMS))
-_UNPACKED_CHUNK = 2**22
-
-
-def is_packed(file: BinaryIO, start: bytes) -> bool:
+def is_packed(file: BinaryIO) -> bool:
     """Workbooks and NumPy archives are zip files too, but they are formats of their own."""
-    if not start.startswith(ZIP):
-        return start.startswith(tuple(_STREAMS))
+    if not start_of(file).startswith(ZIP):
+        return start_of(file).startswith(tuple(_STREAMS))
     try:
         names = zipfile.ZipFile(file).namelist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
@@ -196,52 +189,33 @@ def is_packed(file: BinaryIO, start: bytes) -> bool:
     return not any(name.startswith(_OWN_FORMAT) or name.endswith(".npy") for name in names)
 
 
-@contextmanager
-def unpacked(
-    file: BinaryIO, start: bytes, source: Source, endings: Collection[str], chosen: str | int | None
-) -> Iterator[tuple[BinaryIO, str, tuple[str, ...]]]:
-    """Yield a temporary copy of the table, its name, and the names of all that could be read.
-
-    `endings` are those of tables. Unless a member is `chosen`, the largest is taken.
-    """
-    file.seek(0)
-    names: tuple[str, ...] = ()
-    with tempfile.TemporaryFile() as copy, ExitStack() as stack:
-        with refusing(damaged(source)):
-            if start.startswith(ZIP):
-                archive = stack.enter_context(zipfile.ZipFile(file))
-                names = _tables(archive, source, endings)
-                member = archive.getinfo(str(chosen) if chosen in names else names[0])
-                if member.flag_bits & 1:
-                    raise InputError("{name} has a password. Unpack it first.", name=source.name)
-                check_unpacked_size(member.file_size, unpacked_limit(source.size))
-                stream, name = archive.open(member), member.filename
-            else:
-                opener = next(one for mark, one in _STREAMS.items() if start.startswith(mark))
-                stream, name = opener(file), PurePosixPath(source.name).stem
-        _copy(stack.enter_context(stream), copy, source)
-        copy.seek(0)
-        if is_packed(copy, copy.read(_LONGEST_MARK)):
-            raise InputError("{name} holds another packed file. Unpack it first.", name=source.name)
-        copy.seek(0, io.SEEK_END)
-        yield copy, name, names
-
-
-def _tables(archive: zipfile.ZipFile, source: Source, endings: Collection[str]) -> tuple[str, ...]:
-    """Pass over folders and hidden files. Whatever only describes a table comes last."""
-    paths = {one: PurePosixPath(one.filename.lower()) for one in archive.infolist()}
+def members(file: BinaryIO, source: Source, endings: Collection[str]) -> list[str]:
+    """Name what a packed file holds with these endings: the largest first, and a codebook last."""
+    if not start_of(file).startswith(ZIP):
+        return [PurePosixPath(source.name).stem]
+    paths = {one: PurePosixPath(one.filename.lower()) for one in zipfile.ZipFile(file).infolist()}
     files = [one for one, path in paths.items() if one.file_size and path.name[:1] != "."]
     if not (tables := [one for one in files if paths[one].suffix in endings] or files):
         raise InputError("{name} is empty. Choose a table that has data.", name=source.name)
     tables.sort(key=lambda one: (bool(_ABOUT.fullmatch(paths[one].stem)), -one.file_size))
-    return tuple(one.filename for one in tables)
+    return [one.filename for one in tables]
 
 
-def _copy(stream: IO[bytes], copy: BinaryIO, source: Source) -> None:
-    while True:
-        checkpoint()
-        with refusing(damaged(source)):
-            if not (chunk := stream.read(_UNPACKED_CHUNK)):
-                return
-        check_unpacked_size(copy.tell() + len(chunk), unpacked_limit(source.size))
+def unpack(file: BinaryIO, source: Source, member: str, copy: BinaryIO) -> int:
+    """Copy a member out, and return its size."""
+    size, limit = 0, unpacked_limit(source.size)
+    with refusing(damaged(source)):
+        if (start := start_of(file)).startswith(ZIP):
+            entry = (archive := zipfile.ZipFile(file)).getinfo(member)
+            if entry.flag_bits & 1:
+                raise InputError("{name} has a password. Unpack it first.", name=source.name)
+            check_unpacked_size(entry.file_size, limit)
+            stream = archive.open(entry)
+        else:
+            stream = next(one for mark, one in _STREAMS.items() if start.startswith(mark))(file)
+    for chunk in _chunks(stream, source):
+        check_unpacked_size(size := size + len(chunk), limit)
         copy.write(chunk)
+    if is_packed(copy):
+        raise InputError("{name} holds another packed file. Unpack it first.", name=source.name)
+    return size

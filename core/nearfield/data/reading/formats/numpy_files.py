@@ -13,13 +13,8 @@ from nearfield.data.cells import Cells, TextCells
 from nearfield.data.column import Column, Role
 from nearfield.data.headings import UNNAMED
 from nearfield.data.limits import check_size
-from nearfield.data.reading.formats.archives import (
-    MOST_UNPACKED,
-    check_unpacked_size,
-    unpacked_size,
-)
-from nearfield.data.reading.formats.workbook import sheet_named
-from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
+from nearfield.data.reading.formats.archives import check_unpacked_size, unpacked_size
+from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing, sheet_named
 from nearfield.data.table import Source
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint, map_items
@@ -31,8 +26,7 @@ _LABELS = ("y", "Y", "target", "labels", "label")
 def read_npy(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
     with refusing(damaged(source)):
         array = _load(file, source.size)
-        names = array.dtype.names
-        return CellGrid(_columns(array), names, source, decimal=".")
+        return CellGrid(_columns(array), array.dtype.names, source, decimal=".")
 
 
 def read_npz(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
@@ -47,7 +41,11 @@ def read_npz(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
         def load(name: str) -> NDArray[Any]:
             return _load(archive.open(members[name]), members[name].file_size)
 
-        main, source = _main_array(shapes, source, choices.sheet)
+        if not (arrays := tuple(name for name, shape in shapes.items() if shape)):
+            raise InputError(NO_ROWS)
+        main = max(arrays, key=lambda name: (len(shapes[name]) == 2, name in _FEATURES))
+        main = main if choices.sheet is None else sheet_named(arrays, choices.sheet)
+        source = replace(source, sheet=main, sheets=arrays)
         rows = shapes[main][0]
         beside = [name for name in shapes if name != main and shapes[name] in ((rows,), (rows, 1))]
         beside = [name for name in beside if name != "feature_names"]
@@ -68,18 +66,6 @@ def read_npz(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
         source = source.noting(Message("Arrays left out: {names}", names=", ".join(unread)[:80]))
     names = [name or UNNAMED.format(number=at + 1) for at, name in enumerate([*names, *beside])]
     return CellGrid(columns, names, source, declared, decimal=".")
-
-
-def _main_array(
-    shapes: dict[str, tuple[int, ...]], source: Source, chosen: str | int | None
-) -> tuple[str, Source]:
-    source = replace(source, sheets=tuple(name for name, shape in shapes.items() if shape))
-    if not source.sheets:
-        raise InputError(NO_ROWS)
-    if chosen is None:
-        chosen = max(source.sheets, key=lambda name: (len(shapes[name]) == 2, name in _FEATURES))
-    name = sheet_named(source, chosen)
-    return name, replace(source, sheet=name)
 
 
 def _header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[Any]]:
@@ -105,8 +91,9 @@ def _load(file: IO[bytes], size: int) -> NDArray[Any]:
             kind=str(dtype)[:80],
         )
     check_size(shape[0], len(dtype.names) if dtype.names else math.prod(shape[1:]))
-    if math.prod(shape) * dtype.itemsize > min(size, MOST_UNPACKED):
+    if math.prod(shape) * dtype.itemsize > size:
         raise ValueError("the header promises more than the file holds")
+    check_unpacked_size(math.prod(shape) * dtype.itemsize)
     file.seek(0)
     return np.lib.format.read_array(file, allow_pickle=False)
 

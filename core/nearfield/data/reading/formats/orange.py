@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from nearfield.data.cells import DeclaredType, Kind
 from nearfield.data.column import SINGLE_ROLES, Role
+
+Declarations: TypeAlias = tuple[Mapping[int, Role], Mapping[int, DeclaredType]]
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("c", "continuous"), "number"),
@@ -19,12 +21,6 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(("w", "weight"), "weight"),
 }
 _PREFIX = re.compile(r"([cmi]?)([CDST]?)(?<=.)#(\S.*)")
-
-
-@dataclass(frozen=True)
-class Declarations:
-    roles: Mapping[int, Role] = field(default_factory=dict)
-    types: Mapping[int, DeclaredType] = field(default_factory=dict)
 
 
 def declarations_below(names: Sequence[str], below: Sequence[Sequence[str]]) -> Declarations | None:
@@ -47,7 +43,7 @@ def without_prefixes(names: list[str]) -> tuple[list[str], Declarations]:
     parts = [m.groups() if (m := _PREFIX.fullmatch(name)) else ("", "", name) for name in names]
     flags, types, bare = zip(*parts, strict=True)
     if not any(flags) and sum(map(bool, types)) < 2:
-        return names, Declarations()
+        return names, ({}, {})
     declared = _declarations([one.lower().split() for one in types], [one.split() for one in flags])
     return list(bare), declared
 
@@ -60,13 +56,8 @@ def _declarations(types: Sequence[list[str]], flags: Sequence[list[str]]) -> Dec
     """Of several classes, the first is the label, and likewise of weights."""
     roles = {at: _ROLES[word] for at, words in enumerate(flags) for word in words if word in _ROLES}
     later = [at for one in SINGLE_ROLES for at in [at for at in roles if roles[at] == one][1:]]
-    return Declarations(
-        roles | dict.fromkeys(later, "ignored"),
-        {at: _type(words) for at, words in enumerate(types) if words},
-    )
-
-
-def _type(words: list[str]) -> DeclaredType:
-    if len(words) > 1:
-        return DeclaredType("category", tuple(words))
-    return DeclaredType(_KINDS[words[0]])
+    return roles | dict.fromkeys(later, "ignored"), {
+        at: DeclaredType("category", tuple(words)) if words[1:] else DeclaredType(_KINDS[words[0]])
+        for at, words in enumerate(types)
+        if words
+    }

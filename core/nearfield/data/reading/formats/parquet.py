@@ -1,4 +1,11 @@
-"""Parquet."""
+"""Parquet, and checks on its pages that are made before polars unpacks them.
+
+polars sets aside whatever memory a page's header asks for, and a request that cannot be met ends
+the process. With polars 2.2.0 and no such check, one damaged byte in a page's count of values
+aborts with "memory allocation of 2305843009213693944 bytes failed", and unsaved work is lost.
+"""
+
+from __future__ import annotations
 
 import io
 import json
@@ -8,25 +15,26 @@ from operator import attrgetter
 from typing import Any, BinaryIO
 
 from nearfield.data import pl
-from nearfield.data.cells import Cells, DeclaredType
 from nearfield.data.column import Role
 from nearfield.data.limits import MOST_CELLS, check_size
 from nearfield.data.reading.formats.archives import check_unpacked_size
-from nearfield.data.reading.grid import SPLIT_SHARE, CellGrid, Choices, damaged, refusing
+from nearfield.data.reading.grid import (
+    SPLIT_SHARE,
+    CellGrid,
+    Choices,
+    damaged,
+    refusing,
+    typed_grid,
+)
 from nearfield.data.table import Source
-from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments
-from nearfield.messages import InputError
+from nearfield.data.typed_values import moments, typed_cells
 from nearfield.parallel import checkpoint
 
-# Checks on a Parquet file's pages, made before polars unpacks them.
-#
-# polars sets aside whatever memory a page's header asks for, and a request that cannot be met ends
-# the process. With polars 2.2.0 and no such check, one damaged byte in a page's count of values
-# aborts with "memory allocation of 2305843009213693944 bytes failed", and unsaved work is lost.
-#
+_BATCH_CELLS = 2_000_000
+# The frequencies of pandas' periods, as numpy spells them. Period 0 starts with 1970.
+_PERIODS = {"Y": "Y", "A": "Y", "Q": "3M", "M": "M", "D": "D", "h": "h", "min": "m", "s": "s"}
+
 # The headers are Thrift structures in the compact encoding, with numbered fields.
-
-
 _TRUE, _FALSE, _BYTE, _DOUBLE, _BINARY, _LIST, _STRUCTURE = 1, 2, 3, 7, 8, 9, 12
 _INTEGERS = (4, 5, 6)
 
@@ -44,7 +52,47 @@ _CODECS = {
 }
 
 
-def check_pages(file: BinaryIO) -> None:
+def read_parquet(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
+    with refusing(damaged(source)):
+        _check_pages(file)
+        # An open file, since polars would take a path for a pattern or an address.
+        scan = pl.scan_parquet(file)
+        names, rows = scan.collect_schema().names(), scan.select(pl.len()).collect().item()
+        check_size(rows, len(names))
+        pandas = json.loads(pl.read_parquet_metadata(file).get("pandas", "{}"))
+        described = {one["field_name"]: one for one in pandas.get("columns", ())}
+        columns, step = [], max(1, _BATCH_CELLS // max(rows, 1))
+        for start in range(0, len(names), step):
+            checkpoint(SPLIT_SHARE * start / len(names))
+            for series in scan.select(pl.nth(range(len(names))[start : start + step])).collect():
+                if len(series) != rows:
+                    raise ValueError("a column has another length than the table")
+                series = _as_in_pandas(series, described.get(series.name, {}), file)
+                columns.append(typed_cells(series))
+    index = pandas.get("index_columns", ())
+    roles: dict[int, Role] = {
+        at: "id"
+        for at, name in enumerate(names)
+        if (name in index or name.startswith("__index_level_")) and columns[at][1].kind != "date"
+    }
+    return typed_grid(columns, names, source, roles)
+
+
+def _as_in_pandas(series: pl.Series, described: dict[str, Any], file: BinaryIO) -> pl.Series:
+    """Restore the periods and the order of categories, which only pandas' own notes tell."""
+    if isinstance(series.dtype, pl.Extension):
+        series = series.ext.storage()
+    if period := re.fullmatch(r"period\[(\w+).*\]", described.get("numpy_type", "")):
+        if period[1] == "W":
+            return moments(series * 7, "1969-12-22", "D")
+        return moments(series, "1970", _PERIODS[period[1]]) if period[1] in _PERIODS else series
+    if (described.get("metadata") or {}).get("ordered") and series.dtype == pl.Categorical:
+        levels = [*_dictionary_of(file, series.name), *series.drop_nulls().unique().cast(str)]
+        return series.cast(str).cast(pl.Enum([*dict.fromkeys(levels)]))
+    return series
+
+
+def _check_pages(file: BinaryIO) -> None:
     """Raise ValueError for sizes that cannot be right, and refuse a file that unpacks too far."""
     unpacked = 0
     for chunk in _chunks(file):
@@ -54,7 +102,7 @@ def check_pages(file: BinaryIO) -> None:
     file.seek(0)
 
 
-def dictionary_of(file: BinaryIO, name: str) -> Iterator[str]:
+def _dictionary_of(file: BinaryIO, name: str) -> Iterator[str]:
     """Yield a text column's values in the order of its first dictionary, which polars drops."""
     import cramjam
 
@@ -132,57 +180,3 @@ def _unsigned(file: BinaryIO) -> int:
 def _signed(file: BinaryIO) -> int:
     value = _unsigned(file)
     return (value >> 1) ^ -(value & 1)
-
-
-# Parquet.
-
-
-_BATCH_CELLS = 2_000_000
-# The frequencies of pandas' periods, as numpy spells them. Period 0 starts with 1970.
-_PERIODS = {"Y": "Y", "A": "Y", "Q": "3M", "M": "M", "D": "D", "h": "h", "min": "m", "s": "s"}
-
-
-def read_parquet(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
-    with refusing(damaged(source)):
-        check_pages(file)
-        # An open file, since polars would take a path for a pattern or an address.
-        scan = pl.scan_parquet(file)
-        schema = scan.collect_schema()
-        rows = scan.select(pl.len()).collect().item()
-        check_size(rows, len(schema))
-        pandas = json.loads(pl.read_parquet_metadata(file).get("pandas", "{}"))
-        described = {one["field_name"]: one for one in pandas.get("columns", ())}
-        columns: list[Cells] = []
-        types: list[DeclaredType] = []
-        step = max(1, _BATCH_CELLS // max(rows, 1))
-        for start in range(0, len(schema), step):
-            checkpoint(SPLIT_SHARE * start / len(schema))
-            batch = scan.select(pl.nth(range(start, min(start + step, len(schema))))).collect()
-            for series in batch:
-                series = _as_in_pandas(series, described.get(series.name, {}), file)
-                columns.append(cells_of(series))
-                types.append(declared_type(series.dtype))
-        if any(len(cells) != rows for cells in columns):
-            raise InputError(damaged(source))
-    index = [at for at, name in enumerate(schema) if name in pandas.get("index_columns", ())]
-    index += [at for at, name in enumerate(schema) if name.startswith("__index_level_")]
-    roles: dict[int, Role] = {at: "id" for at in index if types[at].kind != "date"}
-    strings = [at for at, dtype in enumerate(schema.dtypes()) if dtype == pl.String]
-    textual = [
-        at for at in strings if len(strings) < len(schema) and has_plain_numbers(columns[at])
-    ]
-    return CellGrid(columns, schema.names(), source, roles, dict(enumerate(types)), ".", textual)
-
-
-def _as_in_pandas(series: "pl.Series", described: dict[str, Any], file: BinaryIO) -> "pl.Series":
-    """Restore the periods and the order of categories, which only pandas' own notes tell."""
-    if isinstance(series.dtype, pl.Extension):
-        series = series.ext.storage()
-    if period := re.fullmatch(r"period\[(\w+).*\]", described.get("numpy_type", "")):
-        if period[1] == "W":
-            return moments(series * 7, "1969-12-22", "D")
-        return moments(series, "1970", _PERIODS[period[1]]) if period[1] in _PERIODS else series
-    if (described.get("metadata") or {}).get("ordered") and series.dtype == pl.Categorical:
-        levels = [*dictionary_of(file, series.name), *series.drop_nulls().unique().cast(str)]
-        return series.cast(str).cast(pl.Enum([*dict.fromkeys(levels)]))
-    return series

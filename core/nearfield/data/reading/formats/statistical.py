@@ -12,14 +12,13 @@ from typing import Any, BinaryIO
 
 from nearfield.data import pl
 from nearfield.data.cells import Cells, DeclaredType, Kind, NumberCells, TextCells
-from nearfield.data.column import Role
 from nearfield.data.kinds import FEW_LEVELS
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
 from nearfield.data.reading.formats.text import as_text, as_utf8
-from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing
+from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing, typed_grid
 from nearfield.data.reading.isolated import parse_in_isolation
 from nearfield.data.table import Source
-from nearfield.data.typed_values import cells_of, declared_type, has_plain_numbers, moments, widened
+from nearfield.data.typed_values import moments, typed_cells, widened
 
 # By display format: the moment that counts as 0, and what is counted, as numpy spells it.
 _CALENDARS = {
@@ -59,12 +58,9 @@ def _read(source: Source, choices: Choices, path: Path) -> CellGrid:
             with as_text(stored, source, choices.encoding) as (text, source):
                 as_utf8(text.read(), 1)
             frame, about = read(row_limit=len(frame), encoding=source.encoding)
-        columns, types = zip(*(_typed(series, about) for series in frame), strict=True)
+        columns = [_typed(series, about) for series in frame]
         weight = _weight_column(path, about) if is_spss else None
-    roles: dict[int, Role] = {} if weight is None else {weight: "weight"}
-    strings = [at for at, name in enumerate(frame.columns) if _storage(name, about) == "string"]
-    textual = [at for at in strings if len(strings) < width and has_plain_numbers(columns[at])]
-    return CellGrid(columns, frame.columns, source, roles, dict(enumerate(types)), ".", textual)
+    return typed_grid(columns, frame.columns, source, {} if weight is None else {weight: "weight"})
 
 
 def _all_text(frame: pl.DataFrame, about: Any) -> str:
@@ -81,7 +77,7 @@ def _weight_column(path: Path, about: Any) -> int | None:
         header = file.read(_WEIGHT_AT + 4)
     place, start = int.from_bytes(header[_WEIGHT_AT:], "little" if header[_LAYOUT_AT] else "big"), 1
     for at, name in enumerate(about.column_names):
-        if start == place and _storage(name, about) == "double":
+        if start == place and about.readstat_variable_types[name] == "double":
             return at
         size = about.variable_storage_width[name]
         pieces, rest = divmod(size - 1, 252) if size > 256 else (0, size - 1)  # of a long string
@@ -89,17 +85,13 @@ def _weight_column(path: Path, about: Any) -> int | None:
     return None
 
 
-def _storage(name: str, about: Any) -> str:
-    return str(about.readstat_variable_types[name])
-
-
 def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
     """Codes give way to their labels. An amount that labels only its ends stays an amount."""
     name = series.name
     series = _as_displayed(series, about.original_variable_types[name] or "")
     if series.dtype.is_temporal():
-        return cells_of(series), declared_type(series.dtype)
-    if _storage(name, about) == "float":
+        return typed_cells(series)
+    if about.readstat_variable_types[name] == "float":
         series = widened(series.cast(pl.Float32))
     values = series.drop_nulls().unique()
     missing = {
@@ -113,12 +105,12 @@ def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
     few = set(values) if len(values) <= max(FEW_LEVELS, len(labels)) else set()
     is_whole = series.dtype.is_numeric() and bool((values % 1 == 0).all())
     if not few or not (few <= labels.keys() or (measure == "nominal" and is_whole)):
-        cells = cells_of(series)
+        cells, declared = typed_cells(series)
         if isinstance(cells, NumberCells):
             cells = NumberCells(cells.values, is_whole or bool(missing))
             cells = TextCells(cells.texts(0, len(cells))) if missing else cells
             return cells, DeclaredType(missing=codes_missing)
-        return cells, replace(declared_type(series.dtype), missing=codes_missing)
+        return cells, replace(declared, missing=codes_missing)
     unused = {code for code in labels if isinstance(code, str) != is_whole and code not in missing}
     codes = sorted(few | unused, key=lambda code: (isinstance(code, str), code))
     names = {code: labels.get(code) or _spelled(code) for code in codes}

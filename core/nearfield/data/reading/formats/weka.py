@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import BinaryIO, TextIO
 
 from nearfield.data.cells import DeclaredType, Kind, TextCells
@@ -26,17 +25,6 @@ _SPECIAL = re.compile(r"""[{}'"%?]|[^\0-\x7f]""")
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _NO_ROW = re.compile(r"^[ \t\r]*(?:%.*)?\n", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class _Attribute:
-    name: str
-    declared: DeclaredType
-
-    @property
-    def omitted(self) -> str | None:
-        """The value of a cell that a sparse row leaves out."""
-        return "0" if self.declared.kind == "number" else next(iter(self.declared.levels), None)
 
 
 class _Lines:
@@ -66,7 +54,8 @@ def read_arff(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
         try:
             if not (attributes := list(_attributes(lines))):
                 raise InputError(damaged(source))
-            *columns, weights = columns_of(_rows(lines, attributes), len(attributes) + 1, count)
+            names, types = zip(*attributes, strict=True)
+            *columns, weights = columns_of(_rows(lines, types), len(types) + 1, count)
         except InputError:
             raise
         except (ValueError, LookupError) as error:
@@ -74,16 +63,16 @@ def read_arff(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
                 "Line {line} is not valid ARFF, or does not fit the attributes. Correct it.",
                 line=lines.number,
             ) from error
-    names = [one.name for one in attributes]
-    roles = _declared_class(attributes)
+    # By Weka's convention a last, nominal attribute is the class, unless a name says otherwise.
+    has_class = types[-1].levels and not any(says_only(name, "target") for name in names[:-1])
+    roles: dict[int, Role] = {len(names) - 1: "label"} if has_class else {}
     if weights.null_count() < len(weights):
         roles[len(names)] = "weight"
-        names, columns = [*names, "weight"], [*columns, weights.fill_null("1")]
-    types = {at: one.declared for at, one in enumerate(attributes)}
-    return CellGrid([TextCells(texts) for texts in columns], names, source, roles, types, ".")
+        names, columns = (*names, "weight"), [*columns, weights.fill_null("1")]
+    return CellGrid([*map(TextCells, columns)], names, source, roles, dict(enumerate(types)), ".")
 
 
-def _attributes(lines: _Lines) -> Iterator[_Attribute]:
+def _attributes(lines: _Lines) -> Iterator[tuple[str, DeclaredType]]:
     """Read the header, passing over the attributes within a relational one."""
     depth = 0
     for keyword, *rest in lines:
@@ -91,7 +80,7 @@ def _attributes(lines: _Lines) -> Iterator[_Attribute]:
             return
         if keyword == "@attribute":
             if not depth:
-                yield _Attribute(_unquoted(rest[0]), _type(rest[1:]))
+                yield _unquoted(rest[0]), _type(rest[1:])
             depth += rest[1].lower() == "relational"
         elif keyword == "@end":
             depth -= 1
@@ -105,14 +94,11 @@ def _type(tokens: list[str]) -> DeclaredType:
     return DeclaredType(_KINDS[tokens[0].lower()])
 
 
-def _rows(lines: _Lines, attributes: Sequence[_Attribute]) -> Iterator[list[str | None]]:
+def _rows(lines: _Lines, types: Sequence[DeclaredType]) -> Iterator[list[str | None]]:
     """Yield each row's cells, and last its weight if it has one."""
-    omitted = [one.omitted for one in attributes]
-    levels = [
-        (at, {None, *one.declared.levels})
-        for at, one in enumerate(attributes)
-        if one.declared.levels
-    ]
+    # A sparse row leaves out each cell that is 0, or the first level.
+    omitted = ["0" if one.kind == "number" else next(iter(one.levels), None) for one in types]
+    levels = [(at, {None, *one.levels}) for at, one in enumerate(types) if one.levels]
     for tokens in lines:
         weight = None
         if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]:
@@ -123,7 +109,7 @@ def _rows(lines: _Lines, attributes: Sequence[_Attribute]) -> Iterator[list[str 
                 row[int(index)] = _value(token)
         else:
             row = list(map(_value, tokens))
-        if len(row) != len(attributes) or any(row[at] not in known for at, known in levels):
+        if len(row) != len(types) or any(row[at] not in known for at, known in levels):
             raise ValueError("the row does not fit")
         yield [*row, weight]
 
@@ -151,11 +137,3 @@ def _count_rows(text: TextIO) -> int:
         rows += block.count("\n") - len(_NO_ROW.findall(block)) + (not block.endswith("\n"))
         check_size(rows, width)
     return rows
-
-
-def _declared_class(attributes: Sequence[_Attribute]) -> dict[int, Role]:
-    """By Weka's convention a last, nominal attribute is the class, unless a name says otherwise."""
-    *others, last = attributes
-    if any(says_only(one.name, "target") for one in others) or not last.declared.levels:
-        return {}
-    return {len(others): "label"}

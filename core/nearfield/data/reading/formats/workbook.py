@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from nearfield.data import pl
 from nearfield.data.cells import SHEET_NUMBER, DeclaredType, Storage, TextCells
-from nearfield.data.column import Role
 from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.archives import Merge, SheetLayout, check_workbook
@@ -26,6 +25,7 @@ from nearfield.data.reading.grid import (
     damaged,
     only_one_read,
     refusing,
+    sheet_named,
 )
 from nearfield.data.reading.header import TOP_ROWS, find_layout
 from nearfield.data.reading.margins import trimmed_grid
@@ -68,7 +68,7 @@ def read_workbook(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
         layouts: dict[str, SheetLayout] = {}
         if zipfile.is_zipfile(file):
             with zipfile.ZipFile(file) as archive:
-                layouts = check_workbook(archive, source.size)
+                layouts = check_workbook(archive, source)
         file.seek(0)
         try:
             book = python_calamine.CalamineWorkbook.from_filelike(file)
@@ -80,10 +80,8 @@ def read_workbook(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
             listed = [one for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
             source = replace(source, sheets=tuple(one.name for one in listed))
             shown = [one.name for one in listed if one.visible == SheetVisibleEnum.Visible]
-            is_guessed, names = choices.sheet is None, shown or source.sheets
-            sheet = _choose_sheet(
-                map(load, names if choices.sheet is None else [sheet_named(source, choices.sheet)])
-            )
+            chosen = [] if choices.sheet is None else [sheet_named(source.sheets, choices.sheet)]
+            sheet = _choose_sheet(map(load, chosen or shown or source.sheets))
             source = replace(source, sheet=sheet.name)
 
             def read(one: CalamineSheet) -> CellGrid:
@@ -94,12 +92,11 @@ def read_workbook(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
             alike = (one for one in others if _has_header(one, grid.headings))
             if choices.stack:
                 return _stacked({sheet.name: grid} | {one.name: read(one) for one in alike})
-            notes: list[Message | Doubt] = []
-            if is_guessed and len(source.sheets) > 1:
-                note = only_one_read(sheet.name, source.sheets)
-                offer = Doubt(note, Message("Stack the sheets with this header"), "stack", True)
-                notes.append(offer if next(alike, None) else note)
-            return replace(grid, source=grid.source.noting(*notes))
+            if chosen or len(source.sheets) == 1:
+                return grid
+            note = only_one_read(sheet.name, source.sheets)
+            offer = Doubt(note, Message("Stack the sheets with this header"), "stack", True)
+            return replace(grid, source=grid.source.noting(offer if next(alike, None) else note))
 
 
 def _has_header(sheet: CalamineSheet, headings: Sequence[str] | None) -> bool:
@@ -142,21 +139,6 @@ def _choose_sheet(sheets: Iterator[CalamineSheet]) -> CalamineSheet:
     if best is None:
         raise InputError(NO_ROWS)
     return best
-
-
-def sheet_named(source: Source, chosen: str | int) -> str:
-    """Return the sheet that a name or a number from 0 stands for."""
-    if chosen in source.sheets:
-        return str(chosen)
-    if isinstance(chosen, int) and 0 <= chosen < len(source.sheets):
-        return source.sheets[chosen]
-    if alike := [name for name in source.sheets if plain_name(name) == plain_name(str(chosen))]:
-        return alike[0]
-    raise InputError(
-        "There is no sheet {name!r}. Choose from: {choices}.",
-        name=chosen,
-        choices=", ".join(source.sheets),
-    )
 
 
 def _looks_like_table(sheet: CalamineSheet) -> bool:
@@ -230,29 +212,19 @@ def _read_sheet(
             yield [cell or None for cell in _texts(row)]
 
     columns = columns_of(body(), len(top[0]), sheet.height)
-    stored = dict(enumerate(map(_stored_as, zip(*patterns, strict=True))))
-    types = stored | dict(layout.declared.types)
     left = (sheet.end or (0, 0))[1] + 1 - len(top[0])
-    hidden = [at for at in types if any(left + at in span for span in found.hidden_columns)]
-    types |= {at: replace(types[at], hidden=True) for at in hidden}
-    roles: dict[int, Role] = {**layout.declared.roles, **dict.fromkeys(hidden, "ignored")}
-    declared = replace(layout.declared, types=types, roles=roles)
+    types = dict(enumerate(map(_stored_as, zip(*patterns, strict=True)))) | {**layout.types}
+    for at, declared in types.items():
+        types[at] = replace(declared, hidden=any(left + at in one for one in found.hidden_columns))
     source = replace(source, skipped_lines=skipped + layout.top)
-    if names := [(layout.headings or ())[at] for at in hidden if at < len(layout.headings or ())]:
-        names_shown = ", ".join(names)[:200]
-        source = source.noting(Message("Hidden columns are not used: {names}", names=names_shown))
-    first = skipped + layout.body
-    last = first + len(columns[0])
-    if unseen := [
-        row
-        for span in found.hidden_rows
-        for row in range(max(span.start, first), min(span.stop, last))
-    ]:
+    first, last = skipped + layout.body, skipped + layout.body + len(columns[0])
+    spans = (range(max(one.start, first), min(one.stop, last)) for one in found.hidden_rows)
+    if unseen := [*itertools.chain(*spans)]:
         note = Message(
             "Hidden rows are read too: {n}, first row {row}", n=len(unseen), row=unseen[0] + 1
         )
         source = source.noting(note)
-    grid = trimmed_grid([*map(TextCells, columns)], replace(layout, declared=declared), source)
+    grid = trimmed_grid([*map(TextCells, columns)], replace(layout, types=types), source)
     return replace(grid, decimal="." if has_fractions else None)
 
 
