@@ -161,6 +161,12 @@ def _counts_rows(numbers: Floats) -> bool:
     return len(numbers) > 4 and bool((np.diff(numbers[:5]) == 1).all() and numbers[0] in (0, 1))
 
 
+def _sum_and_count(numbers: Floats) -> tuple[float, int]:
+    if np.isnan(total := numbers.sum()):
+        total = (numbers := numbers[~np.isnan(numbers)]).sum()
+    return total, len(numbers)
+
+
 class _Report:
     """The columns of numbers, and the rows that are still taken for data."""
 
@@ -168,9 +174,7 @@ class _Report:
         self._table, self._measured = table, measured
         self._numbers = [one.numbers for one in measured if one.numbers is not None]
         self.is_data = np.ones(len(measured[0]), bool)
-        known = [one[~np.isnan(one)] if np.isnan(one.sum()) else one for one in self._numbers]
-        self._totals = np.array([one.sum() for one in known])
-        self._counts = np.array([*map(len, known)])
+        self._totals, self._counts = np.array([*map(_sum_and_count, self._numbers)]).T
 
     def _at(self, rows: Sequence[int] | Mask) -> Floats:
         return np.column_stack([one[rows] for one in self._numbers])

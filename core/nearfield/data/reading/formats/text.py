@@ -10,7 +10,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import IO, Any, AnyStr, BinaryIO, TextIO
 
@@ -254,14 +254,22 @@ def split_blocks(body: Iterable[Block], width: int, length: int) -> tuple[list[T
     frames, uneven, done = [_frame(b"", ",", width)], Uneven(), 0
     for block in body:
         checkpoint(SPLIT_SHARE * min(1, (done := done + len(block.data)) / length))
-        frame = None
-        if np.count_nonzero(block.unquoted(block.separator)) == block.rows * (width - 1):
-            with suppress(pl.exceptions.PolarsError):  # a long row and a short one may make up
-                frame = _frame(block.data, block.separator, width)
-        if frame is None:
+        if (frame := _split_even(block, width)) is None:
             frame = _split_uneven(block, width, sum(map(len, frames)), uneven)
         frames.append(frame)
     return [*map(TextCells, pl.concat(frames, rechunk=False))], uneven
+
+
+def _split_even(block: Block, width: int) -> pl.DataFrame | None:
+    """Return None unless all rows fit. polars refuses a long row, and pads a short one."""
+    try:
+        frame = _frame(block.data, block.separator, width)
+    except pl.exceptions.PolarsError:
+        return None
+    if not frame.to_series(-1).has_nulls():
+        return frame
+    separators = np.count_nonzero(block.unquoted(block.separator))
+    return frame if separators == block.rows * (width - 1) else None
 
 
 def _split_uneven(block: Block, width: int, first_row: int, uneven: Uneven) -> pl.DataFrame:
