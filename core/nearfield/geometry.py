@@ -1,4 +1,8 @@
-"""The geometry of drawing by hand: shapes to drag out, and which points a gesture touches."""
+"""The geometry of drawing by hand: shapes to drag out, and which points a gesture touches.
+
+`pixel` is the width and height of a pixel in the data's units. Angles and roundness are measured
+in pixels, so a ring looks round and a turned group keeps its look however the axes are scaled.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,12 +13,6 @@ from nearfield.arrays import Floats, Rows
 from nearfield.data.samples import Points
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
-
-# The geometry of drawing by hand: shapes to drag out, and ways to change a group of points.
-#
-# `pixel` is the width and height of a pixel in the data's units. Angles and roundness are measured
-# in pixels, so a ring looks round and a turned group keeps its look however the axes are scaled.
-
 
 MOST_DRAWN = 10_000
 JITTER = 3  # pixels, as a deviation
@@ -83,9 +81,6 @@ def _seen(xy: Floats, origin: Floats, pixel: Floats) -> Points:
 
 def _placed(points: Points, origin: Floats, pixel: Floats) -> Floats:
     return np.add(origin, np.column_stack([points.real, points.imag]) * pixel)
-
-
-# Which points a gesture touches. `pixel` is the width and height of one, in the points' units.
 
 
 def along_path(xy: Floats, path: Floats, radius: float, pixel: Floats) -> Rows:

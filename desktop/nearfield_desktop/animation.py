@@ -10,7 +10,7 @@ from PIL import Image
 from nearfield.files import replacing
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
-from nearfield_desktop.figures import Figure, as_image
+from nearfield_desktop.figures import Figure
 from nearfield_desktop.playback import Track
 
 FRAME_MS = 50
@@ -73,5 +73,5 @@ def _frame(figure: Figure, position: float) -> Image.Image:
 
 
 def as_pillow_image(figure: Figure) -> Image.Image:
-    image = as_image(figure.surface, figure.draw)
+    image = figure.image()
     return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")

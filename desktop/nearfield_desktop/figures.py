@@ -2,28 +2,19 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetricsF,
-    QImage,
-    QPageSize,
-    QPainter,
-    QPdfWriter,
-    QPen,
-)
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter, QPen
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from nearfield.analysis.result import Memo, Result
-from nearfield.arrays import Floats
 from nearfield.files import replacing
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
@@ -32,7 +23,6 @@ from nearfield_desktop.modes import MODES, SEPARATOR, compared_outcome, compared
 from nearfield_desktop.modes.knn.probe import VoteCard
 from nearfield_desktop.playback import Track
 from nearfield_desktop.render import axes, frame, marks
-from nearfield_desktop.render.frame import with_filled_faint
 from nearfield_desktop.render.legend import Legend
 from nearfield_desktop.render.picture import Picture, Snapshot
 from nearfield_desktop.render.viewport import Surface
@@ -87,33 +77,30 @@ class Figure:
         width = (whole.width - GAP * (count - 1)) / count
         below = LEGEND_HEIGHT * self.options.legend + CAPTION_HEIGHT * count * self.options.caption
         surface = Surface(width, max(whole.height - below, 1), whole.ratio)
-        for index, (result, pane, memo) in enumerate(
-            zip(self.results, self.panes, self._memos, strict=False)
-        ):
+        halves = zip(self.results, self.panes, self._memos, strict=False)
+        for index, (result, pane, memo) in enumerate(halves):
             snapshot = frame.look_at(result, pane, self.position, surface, self.options.theme, memo)
-            picture = with_filled_faint(snapshot, MODES[pane.mode].drawing.picture(snapshot))
+            picture = frame.with_filled_faint(snapshot, MODES[pane.mode].drawing.picture(snapshot))
             if self.options.is_thumbnail:
                 wordless = [mark for mark in picture.over if not isinstance(mark, VoteCard)]
                 picture = replace(picture, over=wordless)
-            with _restored(painter):
+            with marks.restored(painter):
                 painter.translate(round(index * (width + GAP) * whole.ratio) / whole.ratio, 0)
                 _paint_canvas(painter, snapshot, picture, is_vector)
                 if not self.options.is_thumbnail:
                     self._paint_words(painter, snapshot, picture)
 
+    def image(self) -> QImage:
+        return as_image(self.surface, self.draw)
+
     def _paint_words(self, painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
         surface = snapshot.viewport.surface
-        axes.paint_axes(painter, snapshot.viewport, snapshot.projection, snapshot.theme)
-        if picture.note:
-            axes.paint_note(painter, snapshot.viewport, picture.note, snapshot.theme)
+        axes.paint_text(painter, snapshot.viewport, snapshot, picture)
         room = QRectF(GAP, surface.height, surface.width - 2 * GAP, LEGEND_HEIGHT)
-        font = painter.font()
-        font.setBold(False)
-        font.setPixelSize(TEXT_PIXELS if len(self.results) == 1 else TEXT_PIXELS - 2)
-        painter.setFont(font)
+        marks.set_type(painter, TEXT_PIXELS if len(self.results) == 1 else TEXT_PIXELS - 2)
         painter.setPen(QColor(snapshot.theme.text))
         if self.options.legend:
-            Legend.of(picture.legend or (), room, font).paint(painter, snapshot.theme)
+            Legend.of(picture.legend or (), room, painter.font()).paint(painter, snapshot.theme)
             room.translate(0, LEGEND_HEIGHT)
         if self.options.caption:
             room.setHeight(CAPTION_HEIGHT * len(self.results))
@@ -130,21 +117,10 @@ class Figure:
         return f"{compared}\n{line}" if picture.caption else compared
 
 
-@contextmanager
-def _restored(painter: QPainter) -> Iterator[None]:
-    painter.save()
-    try:
-        yield
-    finally:
-        painter.restore()
-
-
 def _paint_canvas(painter: QPainter, snapshot: Snapshot, picture: Picture, is_vector: bool) -> None:
-    viewport, as_shapes = (
-        snapshot.viewport,
-        is_vector and len(snapshot.projection.xy) <= MOST_VECTOR_POINTS,
-    )
-    with _restored(painter):
+    viewport = snapshot.viewport
+    as_shapes = is_vector and len(snapshot.projection.xy) <= MOST_VECTOR_POINTS
+    with marks.restored(painter):
         painter.setClipRect(viewport.surface.rect)
         frame.paint(painter, snapshot, picture, _paint_shapes if as_shapes else frame.paint_points)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -156,34 +132,30 @@ def _paint_canvas(painter: QPainter, snapshot: Snapshot, picture: Picture, is_ve
 def _paint_shapes(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
     """Draw each point as a path of its own."""
     points, theme, count = picture.points, snapshot.theme, len(snapshot.projection.xy)
-    radius, paper = marks.radius_for(count), QColor(theme.surface)
+    radius, ground = marks.radius_for(count), QColor(theme.surface)
     inks = [QColor(colour) for colour in (*picture.palette, theme.neutral)]
-    room = snapshot.viewport.surface.rect.adjusted(-10, -10, 10, 10)
-    places: Floats = snapshot.viewport.to_pixels(snapshot.projection.xy)
-    for row, (x, y) in enumerate(places.tolist()):
-        if room.contains(x, y):
+    room, rim = snapshot.viewport.surface.rect.adjusted(-10, -10, 10, 10), marks.rim_for(radius)
+    for row, place in enumerate(marks.points_at(snapshot.projection.xy, snapshot.viewport)):
+        if room.contains(place):
             hollow = points.hollow is not None and bool(points.hollow[row])
-            path = marks.outline(
-                0 if points.shapes is None else int(points.shapes[row]), radius, hollow
-            )
+            shape = 0 if points.shapes is None else int(points.shapes[row])
+            path = marks.outline(shape, radius, hollow).translated(place)
             ink = inks[-1 if points.colours is None else int(points.colours[row])]
             ink = ink if points.inks is None else QColor.fromRgb(int(points.inks[row]))
             painter.setOpacity(1 if points.strength is None else int(points.strength[row]) / 255)
-            marks.draw_marker(
-                painter, path.translated(x, y), ink, paper, marks.rim_for(radius), hollow
-            )
+            marks.draw_marker(painter, path, ink, ground, rim, hollow)
     painter.setOpacity(1)
 
 
 def _paint_fitted(painter: QPainter, room: QRectF, text: str) -> None:
     """Shrink the type until the whole text fits."""
-    flags, font = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, painter.font()
-    while (
-        font.pixelSize() > 8
-        and QFontMetricsF(font).boundingRect(room, flags, text).height() > room.height()
-    ):
-        font.setPixelSize(font.pixelSize() - 1)
-    painter.setFont(font)
+    flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+    for pixels in range(painter.font().pixelSize(), 7, -1):
+        if (
+            marks.set_type(painter, pixels).boundingRect(room, flags, text).height()
+            <= room.height()
+        ):
+            break
     painter.drawText(room, flags, text)
 
 
@@ -229,32 +201,27 @@ def _pdf(buffer: QBuffer, surface: Surface, draw: Draw) -> None:
         draw(painter, True)
 
 
-@dataclass(frozen=True)
-class FigureFormat:
-    title: Message
-    encode: Callable[[QBuffer, Surface, Draw], None]
-
-
-FIGURE_FORMATS = {
-    ".png": FigureFormat(Message("PNG image"), _png),
-    ".svg": FigureFormat(Message("SVG drawing"), _svg),
-    ".pdf": FigureFormat(Message("PDF"), _pdf),
+ENCODERS = {".png": _png, ".svg": _svg, ".pdf": _pdf}
+FIGURE_KINDS = {
+    Message("PNG image"): [".png"],
+    Message("SVG drawing"): [".svg"],
+    Message("PDF"): [".pdf"],
 }
-FIGURE_KINDS = {kind.title: [ending] for ending, kind in FIGURE_FORMATS.items()}
 
 
-def write_drawing(path: Path, surface: Surface, draw: Draw) -> None:
+def write_drawing(path: Path, surface: Surface, draw: Draw, *other_endings: str) -> None:
     """Qt draws into memory and Python writes the file, since Qt would not say if that failed."""
+    if (encode := ENCODERS.get(path.suffix.lower())) is None:
+        choices = ", ".join([*ENCODERS, *other_endings])
+        raise InputError("End the name with one of: {choices}.", choices=choices)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    FIGURE_FORMATS[path.suffix.lower()].encode(buffer, surface, draw)
+    encode(buffer, surface, draw)
     with replacing(path, checkpoint) as temporary:
         temporary.write_bytes(buffer.data().data())
 
 
 def write_chart(chart: QWidget, path: Path) -> None:
-    if path.suffix.lower() not in FIGURE_FORMATS:
-        raise InputError("End the name with one of: {choices}.", choices=", ".join(FIGURE_FORMATS))
     write_drawing(path, _surface(chart), partial(_draw, chart))
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QLocale, QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from nearfield.charts.sketch import SERIES, series_colour
+from nearfield.charts.sketch import ON_PAPER, SERIES, series_colour
 from nearfield_desktop.text import FALLBACK_FONTS
 from nearfield_resources import FOLDER
 
@@ -52,16 +52,10 @@ class Theme:
 
 
 LIGHT = Theme(
-    surface="#ffffff",
+    **ON_PAPER,
     raised="#ffffff",
     desk="#f4f5f7",
-    hover="#eceef2",
-    line="#dde1e7",
-    text="#1b2130",
-    muted="#626c7e",
-    faint="#aab1bd",
     neutral="#8d96a5",
-    accent="#2563eb",
     accent_wash="#e2ebfe",
     on_accent="#ffffff",
     problem_wash="#fdecd8",

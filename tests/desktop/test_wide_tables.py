@@ -181,16 +181,16 @@ def test_a_drawn_digit_is_voted_on_and_is_one_step_to_undo(user):
     assert not pad.isVisible()
     user.run(view.SWITCH_MODE[1])
     first, *rest = (QPoint(round(x) + 30, round(y) + 15) for x, y in DIGITS["3"][0])
-    user.qtbot.mousePress(pad.paper, LEFT, pos=first)
+    user.qtbot.mousePress(pad.area, LEFT, pos=first)
     for place in rest:
-        user.qtbot.mouseMove(pad.paper, place)
-    user.qtbot.mouseRelease(pad.paper, LEFT, pos=rest[-1])
+        user.qtbot.mouseMove(pad.area, place)
+    user.qtbot.mouseRelease(pad.area, LEFT, pos=rest[-1])
     user.wait()
     (card,) = marks(user, VoteCard)
     assert str(card.sentences[0]).startswith("“3” wins") and len(card.tiles) == 1 + 5
     user.run(edit.UNDO)
     assert user.workspace.pane.mode == "knn" and user.workspace.pane.knn.pin is None
-    assert pad.paper.strokes == []
+    assert pad.area.strokes == []
 
 
 def test_the_user_can_give_the_images_shape_or_switch_them_off(user, tmp_path):
@@ -211,9 +211,9 @@ def test_both_halves_of_a_comparison_have_the_same_map(user):
     assert (left.pane.mode, right.pane.mode) == ("knn", "kmeans")
     assert right.projection.is_map and np.array_equal(left.projection.xy, right.projection.xy)
     (pad,) = user.window.canvases[0].findChildren(Pad)
-    assert pad.isVisible() and not pad.paper.isVisible()
+    assert pad.isVisible() and not pad.area.isVisible()
     user.qtbot.mouseClick(pad.fold, LEFT)
-    assert pad.paper.isVisible() and pad.rect().contains(pad.paper.geometry())
+    assert pad.area.isVisible() and pad.rect().contains(pad.area.geometry())
 
 
 def test_the_summary_of_another_mode_opens_at_its_top(user):

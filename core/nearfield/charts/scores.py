@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,6 @@ from nearfield.arrays import Floats, Rows
 from nearfield.charts.groups import Series
 from nearfield.charts.numbers import PLAIN, Notation, Ruler
 from nearfield.charts.sketch import (
-    NORMAL,
     SMALL,
     TICK_ROOM,
     Bitmap,
@@ -81,16 +80,21 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A score against a setting, with a dot on the best. A spot's choice is its setting."""
+    """A score against a setting, with a dot on the best. A spot's choice is its setting.
+
+    A score that is NaN leaves a gap.
+    """
 
     title: Text
     setting: Text
     values: Floats  # of the setting, in rising order
     scores: Floats
-    best: float
+    best: float | None
     now: float  # the value in use
     notation: Notation = PLAIN
     training_scores: Floats | None = None
+    bar: float | None = None  # what a score out of 1 must reach
+    height: float = PLOT_HEIGHT
 
     def draw(self, sketch: Sketch) -> float:
         ends = np.append(self.values, self.now)
@@ -98,21 +102,28 @@ class Curve:
         across = Ruler(low, high if high > low else low + 1, whole=not (ends % 1).any())
         curves = [each for each in (self.training_scores, self.scores) if each is not None]
         # A wild fit can have an R² of −1000, which would flatten the rest of the curve.
-        best = float(self.scores.max())
+        known = np.flatnonzero(np.isfinite(self.scores))
+        best = max(self.scores[known], default=0)
         floor = min(0, best - 0.5 * max(1, -best))
-        up = Ruler.around(np.maximum(curves, floor), self.notation)
-        plot = numbered_plot(sketch, across, up, self.setting, self.title)
+        up = Ruler(0, 1) if self.bar else Ruler.around(np.maximum(curves, floor), self.notation)
+        plot = numbered_plot(sketch, across, up, self.setting, self.title, self.height)
         now, shares = across.share(self.now), [*map(across.share, self.values)]
         sketch.add(Stroke([plot.at(now, 0), plot.at(now, 1)], "faint", 1.5))
-        for scores in curves:
-            points = [plot.at(x, up.share(y)) for x, y in zip(shares, scores, strict=True)]
-            held_out = scores is self.scores
-            sketch.add(
-                Stroke(points, "accent" if held_out else "muted", 1 + held_out, not held_out)
-            )
-        sketch.dot(*points[int(np.searchsorted(self.values, self.best))], 4.5, "accent")
+        if self.bar:
+            sketch.add(Stroke([plot.at(0, self.bar), plot.at(1, self.bar)], "muted", dashed=True))
+        for scores, run in product(curves, np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)):
+            points = [plot.at(shares[at], up.share(scores[at])) for at in run]
+            if scores is not self.scores:
+                sketch.add(Stroke(points, "muted", dashed=True))
+            elif len(points) == 1:
+                sketch.dot(*points[0], 2, "accent")
+            elif points:
+                sketch.add(Stroke(points, "accent", 2))
+        for at in known[self.values[known] == self.best]:
+            sketch.dot(*plot.at(shares[at], up.share(self.scores[at])), 4.5, "accent")
         edges = [plot.at(x, 0)[0] for x in (0, *np.convolve(shares, (0.5, 0.5))[1:-1], 1)]
-        for at, (value, score) in enumerate(zip(self.values.tolist(), self.scores, strict=True)):
+        for at in known:
+            value, score = self.values[at].item(), self.scores[at]
             name = Message("{name} = {value}", name=self.setting, value=PLAIN(value))
             tip = sketch.say(Message("{name}: {value}", name=name, value=self.notation(score)))
             width = edges[at + 1] - edges[at]
@@ -193,66 +204,15 @@ class CrossTable:
         return (EXAMPLE + 2, 0) if is_beside else (0, EXAMPLE + 2)
 
 
-def numbered_plot(sketch: Sketch, across: Ruler, up: Ruler, below: Text, above: Text) -> Plot:
+def numbered_plot(
+    sketch: Sketch, across: Ruler, up: Ruler, below: Text, above: Text, height: float = PLOT_HEIGHT
+) -> Plot:
     """Return a plot with numbers and a name on both axes."""
-    left = max(text_width(text) for _, text in up.ticks(PLOT_HEIGHT / 28)) + 8
-    plot = Plot(sketch, left, 26, sketch.width - left - 8, PLOT_HEIGHT)
+    left = max(text_width(text) for _, text in up.ticks(height / 28)) + 8
+    plot = Plot(sketch, left, 26, sketch.width - left - 8, height)
     plot.number_across(across)
     plot.number_up(up)
     sketch.write(0, 8, above, ink="text", room=sketch.width)
     middle, bottom = plot.at(0.5, 0)
     sketch.write(middle, bottom + 28, below, "middle", "text", room=plot.width)
     return plot
-
-
-# One score of a sweep over k, which may still be filling in.
-
-
-TOP, HEIGHT, LEAST_LEFT = 42, 122, 34
-
-
-@dataclass(frozen=True)
-class SweepChart:
-    """A spot's choice is its k. A score that is NaN leaves a gap."""
-
-    title: Text
-    hint: Text  # how to read it
-    scores: dict[int, float]  # by k
-    reach: int  # the largest k on the axis
-    now: int
-    advised: int | None
-    bar: float | None = None  # what a score out of 1 must reach
-
-    def draw(self, sketch: Sketch) -> float:
-        known = {k: score for k, score in self.scores.items() if np.isfinite(score)}
-        across = Ruler(0.5, self.reach + 0.5, whole=True)
-        up = Ruler(0, 1) if self.bar else Ruler.around(np.array([*known.values()]))
-        left = max(LEAST_LEFT, *(text_width(text) + 8 for _, text in up.ticks(HEIGHT / 28)))
-        plot = Plot(sketch, left, TOP, sketch.width - left - 22, HEIGHT)
-        sketch.write(0, 8, self.title, ink="text", size=NORMAL, room=sketch.width)
-        sketch.write(0, 25, self.hint, room=sketch.width)
-        sketch.write(sketch.width - 4, TOP + HEIGHT + 10, "k", "end", "text")
-        plot.number_across(across)
-        plot.number_up(up)
-        if self.bar:
-            sketch.add(Stroke([plot.at(0, self.bar), plot.at(1, self.bar)], "muted", dashed=True))
-        if self.now <= self.reach:
-            now = across.share(self.now)
-            sketch.add(Stroke([plot.at(now, 0), plot.at(now, 1)], "faint", 1.5))
-        points = {k: plot.at(across.share(k), up.share(score)) for k, score in known.items()}
-        for run in _unbroken([*points]):
-            sketch.add(Stroke([points[k] for k in run], "accent", 1.5))
-        pitch = plot.width / self.reach
-        for k, (x, y) in points.items():
-            if k == self.advised:
-                sketch.dot(x, y, 8, "accent", 0.25)
-            sketch.dot(x, y, 4 if k == self.advised else min(2.5, pitch / 3), "accent")
-            name = Message("k = {k}", k=k)
-            tip = sketch.say(Message("{name}: {value}", name=name, value=PLAIN(known[k])))
-            sketch.spots.append(Spot(x - pitch / 2, TOP, pitch, HEIGHT, tip, k))
-        return TOP + HEIGHT + TICK_ROOM
-
-
-def _unbroken(ks: Sequence[int]) -> list[Sequence[int]]:
-    breaks = [at for at in range(1, len(ks)) if ks[at] > ks[at - 1] + 1]
-    return [ks[start:stop] for start, stop in pairwise([0, *breaks, len(ks)]) if stop > start + 1]

@@ -20,6 +20,17 @@ Pigment: TypeAlias = int | Literal["text", "muted", "faint", "line", "hover", "a
 Anchor: TypeAlias = Literal["start", "middle", "end"]
 
 SMALL, NORMAL = 11, 13  # sizes of type
+TICK_ROOM, SIDE_ROOM = 20, 56  # for numbers below a plot, and beside one
+
+# Okabe and Ito's colours for colour-blind readers come first, then some of Paul Tol's.
+SERIES = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
+    *("#332288", "#999933", "#882255", "#44aa99"),
+)
+ON_PAPER = {
+    **{"text": "#1b2130", "muted": "#626c7e", "faint": "#aab1bd", "line": "#dde1e7"},
+    **{"hover": "#eceef2", "surface": "#ffffff", "accent": "#2563eb"},
+}
 
 
 @dataclass(frozen=True)
@@ -153,22 +164,6 @@ def _ems(letter: str) -> float:
     return 0.72 if letter.isupper() else 0.62
 
 
-# The colours of clusters and classes on a light ground.
-
-
-# Okabe and Ito's colours for colour-blind readers come first, then some of Paul Tol's.
-SERIES = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
-    *("#332288", "#999933", "#882255", "#44aa99"),
-)
-
-
-ON_PAPER = {
-    **{"text": "#1b2130", "muted": "#626c7e", "faint": "#aab1bd", "line": "#dde1e7"},
-    **{"hover": "#eceef2", "surface": "#ffffff", "accent": "#2563eb"},
-}
-
-
 def series_colour(index: int, first: Sequence[str] = SERIES) -> str:
     """After the `first`, hues a golden angle apart in three lightnesses keep any run distinct."""
     if index < len(first):
@@ -181,13 +176,6 @@ def legible_on(colour: str) -> str:
     """Return white or near black, whichever is easier to read on "#rrggbb"."""
     red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
     return "#1b2130" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.3 else "#ffffff"
-
-
-# The two layouts that charts share: lanes along one axis, and a plot with two.
-
-
-TICK_ROOM = 20  # below a plot, for its numbers
-SIDE_ROOM = 56  # beside one
 
 
 @dataclass(frozen=True)

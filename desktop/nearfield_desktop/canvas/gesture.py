@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QPointF, Signal
 from PySide6.QtGui import QPainter
 
+from nearfield import geometry
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Rows
@@ -100,6 +101,10 @@ class Stage:
         """Return those of the points on screen that the data have: a frame may lag behind."""
         rows = rows[self.space.ids[rows] < len(dataset.alive)]
         return rows[dataset.alive[self.space.ids[rows]]]
+
+    def nearest(self, xy: Floats, at: QPointF, reach: float) -> int | None:
+        """Return the place nearest to the mouse, if one is within `reach` pixels."""
+        return geometry.nearest(xy, self.viewport.to_place(at), reach, self.viewport.pixel)
 
     @property
     def has_grid(self) -> bool:

@@ -1,4 +1,4 @@
-"""Panning, and picking points up: one at a time, or with the lasso."""
+"""Panning, and picking points up: one at a time, or with the lasso, to move, scale and turn."""
 
 import math
 from functools import cached_property, partial
@@ -20,6 +20,13 @@ from nearfield_desktop.render.marks import Ink, Line
 GRIP = 6  # pixels
 CROWD = 5000  # among more points than this, a drag always pans: there is no gap to take hold of
 
+Handle: TypeAlias = tuple[
+    int, int
+]  # its side of a selection's box, across and down, each -1, 0 or 1
+TURN: Handle = (0, 0)
+MARGIN, STALK = 10, 20  # pixels from the points to the box, and from there to the turning handle
+GRID_TURN = math.radians(15)
+
 
 class Pan(Gesture):
     def __init__(self, stage: Stage, at: QPointF) -> None:
@@ -32,10 +39,8 @@ class Pan(Gesture):
 
 def point_at(stage: Stage, at: QPointF) -> int | None:
     """Return the point under the mouse, where single points can be picked up."""
-    xy, viewport = stage.projection.xy, stage.viewport
-    if len(xy) > CROWD or not stage.projection.editable:
-        return None
-    return geometry.nearest(xy, viewport.to_place(at), GRIP, viewport.pixel)
+    xy = stage.projection.xy
+    return stage.nearest(xy, at, GRIP) if len(xy) <= CROWD and stage.projection.editable else None
 
 
 class DragPoints(Edit):
@@ -107,16 +112,6 @@ class Lasso(Gesture):
         Line(np.array(self._outline), ink, fill=0.08).draw(painter, self.stage.viewport)
 
 
-# The box around a selection, with the handles that scale and turn it.
-
-
-Handle: TypeAlias = tuple[int, int]  # its side of the box, across and down, each -1, 0 or 1
-
-TURN: Handle = (0, 0)
-MARGIN, STALK = 10, 20  # pixels from the points to the box, and from there to the turning handle
-GRID_TURN = math.radians(15)
-
-
 def selection_box(stage: Stage) -> QRectF | None:
     """Return the box by which the selected points can be dragged."""
     if stage.frame.selected is None or not stage.projection.editable:
@@ -132,11 +127,9 @@ def handles(stage: Stage) -> dict[Handle, QPointF]:
     is_wide, is_tall = box.width() > 2 * MARGIN + 1, box.height() > 2 * MARGIN + 1
     if not (is_wide or is_tall):
         return {}
+    sides = product((-1, 0, 1) if is_wide else (0,), (-1, 0, 1) if is_tall else (0,))
     found = {
-        (across, down): box.center() + QPointF(across * box.width(), down * box.height()) / 2
-        for across, down in product(
-            (-1, 0, 1) if is_wide else (0,), (-1, 0, 1) if is_tall else (0,)
-        )
+        (x, y): box.center() + QPointF(x * box.width(), y * box.height()) / 2 for x, y in sides
     }
     has_room_above = box.top() > STALK + GRIP
     found[TURN].setY(box.top() - STALK if has_room_above else box.bottom() + STALK)

@@ -13,7 +13,7 @@ from nearfield_desktop.render.marks import round_pen
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import button, column, row
+from nearfield_desktop.widgets.layout import button, column, link, row
 
 PIN = "knn.pin"
 SIDE, PEN = 132, 9  # pixels
@@ -94,17 +94,15 @@ class Pad(QFrame):
         self._pin: Pin | None = None  # what the strokes came to
         self._is_in_gesture = False
         self._is_open: bool | None = None  # once the user has chosen
-        self.paper = DrawingArea()
-        self.fold, self.clear = button(text=tr("Pad"), kind="quiet"), button(kind="link")
+        self.area = DrawingArea()
+        self.fold, self.clear = button(text=tr("Pad"), kind="quiet"), link(tr("Clear"), self._clear)
         self.fold.setToolTip(as_tooltip(tr("Show or hide the drawing pad")))
-        self.clear.setText(tr("Clear"))
         heading = row(self.fold, None, self.clear)
-        self.setLayout(column(heading, self.paper, spacing=0, margins=(6, 2, 6, 6)))
+        self.setLayout(column(heading, self.area, spacing=0, margins=(6, 2, 6, 6)))
         self.fold.clicked.connect(self._fold)
-        self.clear.clicked.connect(self._clear)
-        self.paper.pressed.connect(self._begin)
-        self.paper.drawn.connect(self._read)
-        self.paper.released.connect(self._end)
+        self.area.pressed.connect(self._begin)
+        self.area.drawn.connect(self._read)
+        self.area.released.connect(self._end)
         self._lane.busy_changed.connect(self._end)
         self._live.frame_changed.connect(self._show)
         canvas.installEventFilter(self)
@@ -127,18 +125,18 @@ class Pad(QFrame):
         pane, canvas = self._live.pane, self.parentWidget()
         self.setVisible(self._imagery is not None)
         if self.isHidden() or not (self._is_in_gesture or (pane and pane.knn.pin == self._pin)):
-            self.paper.clear()  # the probe has gone elsewhere, or was undone
+            self.area.clear()  # the probe has gone elsewhere, or was undone
             self._end()
-        self.clear.setVisible(bool(self.paper.strokes))
+        self.clear.setVisible(bool(self.area.strokes))
         assert canvas is not None
-        self.paper.setVisible(canvas.width() >= ROOMY if self._is_open is None else self._is_open)
+        self.area.setVisible(canvas.width() >= ROOMY if self._is_open is None else self._is_open)
         self.adjustSize()
         frame = self._live.frame
         left, bottom = IN_CORNER if frame and frame.snapshot.projection.is_map else BESIDE_AXES
         self.move(left, canvas.height() - self.height() - bottom)
 
     def _fold(self) -> None:
-        self._is_open = self.paper.isHidden()
+        self._is_open = self.area.isHidden()
         self._show()
 
     def _begin(self) -> None:
@@ -148,22 +146,22 @@ class Pad(QFrame):
             self._workspace.begin_gesture()
 
     def _read(self) -> None:
-        strokes = [np.array([at.toTuple() for at in stroke]) for stroke in self.paper.strokes]
+        strokes = [np.array([at.toTuple() for at in stroke]) for stroke in self.area.strokes]
         if imagery := self._imagery:
             self._lane.submit(lambda: imagery.pin(strokes), self._ask, interrupt=False)
 
     def _ask(self, pin: Pin) -> None:
-        if self.paper.strokes:
+        if self.area.strokes:
             self._pin = pin
             self._workspace.change(Message("Draw on the pad"), PIN, pin)
 
     def _end(self) -> None:
         """A stroke is one undo step, which ends once its last reading has come back."""
-        if self._is_in_gesture and not (self.paper.is_held or self._lane.busy):
+        if self._is_in_gesture and not (self.area.is_held or self._lane.busy):
             self._is_in_gesture = False
             self._workspace.end_gesture(self._workspace.from_the_start())
 
     def _clear(self) -> None:
         self._workspace.activate(self._workspace.panes.index(self._live))
-        self.paper.clear()
+        self.area.clear()
         self._workspace.change(Message("Remove the pin"), PIN, None)

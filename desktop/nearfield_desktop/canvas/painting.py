@@ -1,6 +1,8 @@
 """The tools that add, erase and relabel points."""
 
 import secrets
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt, QTimer
@@ -98,44 +100,42 @@ class Spray(Painting):
 class BrushOver(Edit):
     """Acts on every point that the brush passes over, however far the worker lags behind."""
 
-    def __init__(self, stage: Stage, at: QPointF) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        at: QPointF,
+        edited: Callable[[Dataset, Rows], Dataset],
+        apply: Callable[[Dataset], None],
+    ) -> None:
         super().__init__(stage, at)
+        self._edited, self._apply = edited, apply
         self._path = [stage.viewport.to_place(at)]
         self._reached = 0  # the place in the path up to which it has acted
         self.drag(at)
 
     def drag(self, to: QPointF) -> None:
-        stage, size, code = self.stage, self.stage.toolbox.size, self.stage.toolbox.code
+        stage, size = self.stage, self.stage.toolbox.size
         self._path.append(stage.viewport.to_place(to))
         last = len(self._path) - 1
 
         def work(dataset: Dataset) -> Dataset:
             path = np.array(self._path[self._reached : last + 1])
             rows = geometry.along_path(stage.projection.xy, path, size, stage.viewport.pixel)
-            return self.edited(dataset, stage.space.ids[stage.still_in(dataset, rows)], code)
+            return self._edited(dataset, stage.space.ids[stage.still_in(dataset, rows)])
 
         def done(dataset: Dataset) -> None:
             self._reached = last
-            self.apply(dataset)
+            self._apply(dataset)
 
         stage.workspace.edits.put(work, done, self)
-
-    def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
-        raise NotImplementedError
-
-    def apply(self, dataset: Dataset) -> None:
-        raise NotImplementedError
 
 
 class Erase(BrushOver):
     def __init__(self, stage: Stage, at: QPointF) -> None:
         self._has_erased, self._can_paint = False, stage.projection.editable is not None
-        super().__init__(stage, at)
+        super().__init__(stage, at, edits.erase, self._erase)
 
-    def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
-        return edits.erase(dataset, ids)
-
-    def apply(self, dataset: Dataset) -> None:
+    def _erase(self, dataset: Dataset) -> None:
         self._has_erased |= dataset is not self.stage.dataset
         self.stage.workspace.edit_points(Message("Erase"), dataset)
 
@@ -151,16 +151,10 @@ class Erase(BrushOver):
             workspace.apply(Message("Erase"), prepared_anew(workspace.scene), AT_END)
 
 
-class Relabel(BrushOver):
-    def __init__(self, stage: Stage, at: QPointF) -> None:
-        stage.workspace.show_classes(True)
-        super().__init__(stage, at)
-
-    def edited(self, dataset: Dataset, ids: Rows, code: int) -> Dataset:
-        return edits.relabel(dataset, ids, code)
-
-    def apply(self, dataset: Dataset) -> None:
-        self.stage.workspace.edit_classes(Message("Relabel"), dataset)
+def relabel(stage: Stage, at: QPointF) -> BrushOver:
+    stage.workspace.show_classes(True)
+    apply = partial(stage.workspace.edit_classes, Message("Relabel"))
+    return BrushOver(stage, at, partial(edits.relabel, code=stage.toolbox.code), apply)
 
 
 def paint_rim(painter: QPainter, stage: Stage, mouse: QPointF | None) -> None:

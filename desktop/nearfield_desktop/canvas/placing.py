@@ -25,8 +25,8 @@ def _on_screen(stage: Stage) -> Floats:
 def centre_at(stage: Stage, at: QPointF) -> int | None:
     if stage.frame.picture.centres is None:
         return None
-    xy, viewport = stage.projection.to_canvas(_on_screen(stage)), stage.viewport
-    return geometry.nearest(xy, viewport.to_place(at), GRIP * viewport.surface.zoom, viewport.pixel)
+    xy = stage.projection.to_canvas(_on_screen(stage))
+    return stage.nearest(xy, at, GRIP * stage.viewport.surface.zoom)
 
 
 class _CentreEdit(Edit):
@@ -113,10 +113,9 @@ def unpin(workspace: Workspace) -> None:
 
 
 def grips_pin(stage: Stage, at: QPointF) -> bool:
-    probe, viewport = stage.workspace.drawing.probe, stage.viewport
-    if probe is None or (xy := probe.pinned_place(stage.frame.snapshot)) is None:
-        return False
-    return geometry.nearest(xy[None], viewport.to_place(at), PROBE_GRIP, viewport.pixel) is not None
+    probe = stage.workspace.drawing.probe
+    xy = probe.pinned_place(stage.frame.snapshot) if probe else None
+    return xy is not None and stage.nearest(xy[None], at, PROBE_GRIP) is not None
 
 
 class DragPin(Edit):

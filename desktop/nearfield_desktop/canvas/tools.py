@@ -146,7 +146,7 @@ TOOLS = {
         Message("Drag to give points the chosen class"),
         "format-color-fill",
         "R",
-        painting.Relabel,
+        painting.relabel,
         options=("size", "class"),
         unusable=_needs_a_table,
         paint=painting.paint_rim,

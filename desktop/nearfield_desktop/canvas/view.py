@@ -52,10 +52,8 @@ class Canvas(QWidget):
         frame, pane, surface = self.live.frame, self.live.pane, self.live.surface
         if frame is None or pane is None or surface is None:
             return None
-        current = self.live.current_frame is not None
-        return viewport_for(
-            pane if current else frame.snapshot.pane, frame.snapshot.projection, surface
-        )
+        pane = pane if self.live.current_frame else frame.snapshot.pane
+        return viewport_for(pane, frame.snapshot.projection, surface)
 
     @property
     def stage(self) -> Stage | None:
@@ -72,9 +70,8 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _measure(self) -> None:
-        self.live.surface = Surface(
-            self.width(), self.height(), self.devicePixelRatioF(), appearance().zoom
-        )
+        ratio, zoom = self.devicePixelRatioF(), appearance().zoom
+        self.live.surface = Surface(self.width(), self.height(), ratio, zoom)
         self.live.redraw()
 
     def _on_scene(self) -> None:
@@ -102,17 +99,13 @@ class Canvas(QWidget):
             painter.drawRect(QRectF(self.rect()).adjusted(*[width / 2] * 2, *[-width / 2] * 2))
 
     def _paint_frame(self, painter: QPainter, frame: Frame, viewport: Viewport) -> None:
-        snapshot, note, hint = frame.snapshot, frame.picture.note, frame.snapshot.result.hint
+        snapshot = frame.snapshot
         if viewport == snapshot.viewport:
             painter.drawImage(QPointF(), frame.image)
         else:
             painter.drawImage(viewport.rect_of(snapshot.viewport.bounds), frame.image)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        axes.paint_axes(painter, viewport, snapshot.projection, snapshot.theme)
-        if note:
-            axes.paint_note(painter, viewport, note, snapshot.theme)
-        if hint and not len(snapshot.projection.xy):
-            axes.paint_hint(painter, viewport, hint, snapshot.theme)
+        axes.paint_text(painter, viewport, snapshot, frame.picture)
 
     def _paint_tool(self, painter: QPainter) -> None:
         if stage := self.stage:

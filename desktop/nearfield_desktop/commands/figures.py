@@ -9,29 +9,28 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
-from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QMenu, QSpinBox, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QSpinBox, QWidget
 
 from nearfield.analysis.run import scored_result
 from nearfield.export.tables import check_not_source
 from nearfield.messages import InputError, Message
 from nearfield.scene.scene import Scene
-from nearfield_desktop import figures
 from nearfield_desktop.commands.command import Command, Shell
 from nearfield_desktop.commands.export import links_instead
 from nearfield_desktop.dialogs.dialog import Dialog, FileKinds, ask_to_write
 from nearfield_desktop.figures import (
-    FIGURE_FORMATS,
+    CHART_KINDS,
     FIGURE_KINDS,
     Figure,
     FigureOptions,
-    as_image,
+    chart_image,
     write_chart,
     write_drawing,
 )
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import DARK, LIGHT, appearance, use_font
-from nearfield_desktop.widgets.layout import label, row
+from nearfield_desktop.widgets.layout import label, pop_up, row
 from nearfield_desktop.workers import Lane
 
 PREVIEW_WIDTH, PREVIEW_HEIGHT = 560, 315
@@ -97,13 +96,10 @@ class FigureDialog(Dialog):
 
     def _redraw(self) -> None:
         options, preview = self.options, self._preview
-        scale = (
-            min(PREVIEW_WIDTH / options.width, PREVIEW_HEIGHT / options.height)
-            * self.devicePixelRatioF()
-        )
-        small = replace(
-            options, width=round(options.width * scale), height=round(options.height * scale)
-        )
+        fitting = min(PREVIEW_WIDTH / options.width, PREVIEW_HEIGHT / options.height)
+        scale = fitting * self.devicePixelRatioF()
+        width, height = round(options.width * scale), round(options.height * scale)
+        small = replace(options, width=width, height=height)
         self._lane.submit(lambda: preview(small), self._show, self.complain, interrupt=False)
 
     def _show(self, image: QImage) -> None:
@@ -118,12 +114,8 @@ def write_figure(figure: Figure, path: Path) -> None:
         from nearfield_desktop.animation import write_animation  # it imports Pillow
 
         write_animation(figure, path)
-    elif path.suffix.lower() in FIGURE_FORMATS:
-        write_drawing(path, figure.surface, figure.draw)
     else:
-        raise InputError(
-            "End the name with one of: {choices}.", choices=", ".join([*FIGURE_FORMATS, ".gif"])
-        )
+        write_drawing(path, figure.surface, figure.draw, ".gif")
 
 
 def write_without_a_window(scene: Scene, path: Path) -> None:
@@ -157,7 +149,7 @@ def copy_figure(window: Shell) -> None:
 
     figure, options = _figure_as_shown(window), replace(STILL, theme=appearance().theme)
     window.workspace.tasks.start(
-        Message("Drawing the figure…"), lambda: _image(figure(options)), done
+        Message("Drawing the figure…"), lambda: figure(options).image(), done
     )
 
 
@@ -183,7 +175,7 @@ def _ask(
 
     usual = replace(usual, theme=appearance().theme)
     FigureDialog(
-        window, title, usual, largest, lambda options: _image(figure(options)), ask_where, others
+        window, title, usual, largest, lambda options: figure(options).image(), ask_where, others
     ).open()
 
 
@@ -193,10 +185,6 @@ def _figure_as_shown(window: Shell) -> Callable[[FigureOptions], Figure]:
     panes, position = workspace.scene.panes, workspace.playback.position
     awaited = [cache(workspace.awaited_result(at, scored_result)) for at in range(len(panes))]
     return lambda options: Figure([result() for result in awaited], panes, options, position)
-
-
-def _image(figure: Figure) -> QImage:
-    return as_image(figure.surface, figure.draw)
 
 
 def export_chart(window: Shell, chart: QWidget) -> None:
@@ -226,12 +214,9 @@ def _is_in_sight(chart: QWidget) -> bool:
 
 def _charts_on_show(window: Shell) -> list[Command]:
     return [
-        Command(
-            Message("{name}…", name=chart.accessibleName()),
-            partial(export_chart, chart=chart),
-        )
+        Command(Message("{name}…", name=chart.accessibleName()), partial(export_chart, chart=chart))
         for chart in window.findChildren(QWidget)
-        if isinstance(chart, figures.CHART_KINDS) and _is_in_sight(chart)
+        if isinstance(chart, CHART_KINDS) and _is_in_sight(chart)
     ]
 
 
@@ -239,19 +224,16 @@ def offer_chart_menu(window: Shell, at: QPoint) -> None:
     """Offer to export or copy the chart at this place on the screen, if there is one."""
     under = window.childAt(window.mapFromGlobal(at))
     near = (under, under.parentWidget()) if under else ()
-    if chart := next((each for each in near if isinstance(each, figures.CHART_KINDS)), None):
-        menu, clipboard = QMenu(chart), QGuiApplication.clipboard()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(tr("Export the chart…"), lambda: export_chart(window, chart))
-        menu.addAction(tr("Copy the chart"), lambda: clipboard.setImage(figures.chart_image(chart)))
-        menu.popup(at)
+    if chart := next((each for each in near if isinstance(each, CHART_KINDS)), None):
+        acts = {
+            tr("Export the chart…"): lambda: export_chart(window, chart),
+            tr("Copy the chart"): lambda: QGuiApplication.clipboard().setImage(chart_image(chart)),
+        }
+        pop_up(chart, at, acts)
 
 
 FIGURE = Command(Message("Figure or animation…"), export_figure, ("Ctrl+Shift+F",))
 ANIMATION = Command(
-    Message("Animation…"),
-    export_animation,
-    ("Ctrl+Shift+G",),
-    blocked=_has_no_steps,
+    Message("Animation…"), export_animation, ("Ctrl+Shift+G",), blocked=_has_no_steps
 )
 COPY_FIGURE = Command(Message("Copy the figure"), copy_figure, ("Ctrl+Shift+C",))

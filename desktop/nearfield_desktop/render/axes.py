@@ -12,13 +12,11 @@ from nearfield.analysis.rows import given_names, point_names
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats
 from nearfield.charts.numbers import Notation, Ruler, round_step
-from nearfield.messages import Message
 from nearfield.scene.typed import FEW_ROWS
-from nearfield_desktop.render.marks import Ink, Segments, points_at
+from nearfield_desktop.render.marks import Ink, Segments, points_at, set_type
 from nearfield_desktop.render.picture import Picture, Snapshot
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.text import shown, tr
-from nearfield_desktop.theme import Theme
 
 INSET, EDGE, PITCH = 7, 4, 56  # from the sides; from the top and the foot; between numbers
 FARTHEST = 200  # along a log axis: the values beyond would overflow
@@ -56,14 +54,25 @@ def _log_ticks(low: float, high: float, knee: float, most: float) -> list[Tick]:
     return [(math.asinh(value / knee), text) for value, text in found]
 
 
-def paint_axes(painter: QPainter, viewport: Viewport, projection: Projection, theme: Theme) -> None:
-    """Write the axes just inside the canvas's edges, so that the picture has all the room."""
+def paint_text(painter: QPainter, viewport: Viewport, snapshot: Snapshot, picture: Picture) -> None:
+    """Write the axes just inside the canvas's edges, so that the picture has all the room.
+
+    The small print goes into the top right corner, and a hint into the middle of an empty canvas.
+    """
+    surface, projection, theme = viewport.surface, snapshot.projection, snapshot.theme
+    wrap = Qt.TextFlag.TextWordWrap
     painter.setPen(QColor(theme.muted))
-    metrics = _use_font(painter, 11 * viewport.surface.zoom)
-    for box, text in axis_numbers(viewport, projection, metrics):
+    for box, text in axis_numbers(viewport, projection, set_type(painter, 11 * surface.zoom)):
         painter.drawText(box, _WHOLE_LINE, text)
+    if picture.note:
+        room = surface.rect.adjusted(surface.width * 0.42, INSET - 2, -INSET - 2, 0)
+        painter.drawText(room, Qt.AlignmentFlag.AlignRight | wrap, tr(picture.note))
+    if (hint := snapshot.result.hint) and not len(projection.xy):
+        set_type(painter, 15 * surface.zoom)
+        room = surface.rect.adjusted(40, 0, -40, 0)
+        painter.drawText(room, Qt.AlignmentFlag.AlignCenter | wrap, tr(hint))
     painter.setPen(QColor(theme.text))
-    metrics = _use_font(painter, 11 * viewport.surface.zoom, QFont.Weight.Medium)
+    metrics = set_type(painter, 11 * surface.zoom, QFont.Weight.Medium)
     for box, text in axis_titles(viewport, projection, metrics):
         painter.drawText(box, _WHOLE_LINE, text)
 
@@ -111,35 +120,12 @@ def _box(metrics: QFontMetricsF, text: str) -> QRectF:
     return QRectF(0, 0, metrics.horizontalAdvance(text), metrics.height())
 
 
-def paint_note(painter: QPainter, viewport: Viewport, note: Message, theme: Theme) -> None:
-    surface = viewport.surface
-    _use_font(painter, 11 * surface.zoom)
-    painter.setPen(QColor(theme.muted))
-    room = surface.rect.adjusted(surface.width * 0.42, INSET - 2, -INSET - 2, 0)
-    painter.drawText(room, Qt.AlignmentFlag.AlignRight | Qt.TextFlag.TextWordWrap, tr(note))
-
-
-def paint_hint(painter: QPainter, viewport: Viewport, hint: Message, theme: Theme) -> None:
-    """Write a hint in the middle of an empty canvas."""
-    _use_font(painter, 15 * viewport.surface.zoom)
-    painter.setPen(QColor(theme.muted))
-    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    painter.drawText(viewport.surface.rect.adjusted(40, 0, -40, 0), flags, tr(hint))
-
-
-def _use_font(
-    painter: QPainter, pixels: float, weight: QFont.Weight = QFont.Weight.Normal
-) -> QFontMetricsF:
-    font = painter.font()
-    font.setPixelSize(round(pixels))
-    font.setWeight(weight)
-    painter.setFont(font)
-    return QFontMetricsF(font)
-
-
 def grid_steps(viewport: Viewport) -> list[float]:
     """Return the distance between the grid's lines along each axis."""
-    return [_step(pixel) for pixel in viewport.pixel.tolist()]
+    return [
+        1.0 if CLOSEST_WHOLE <= 1 / pixel <= FARTHEST_WHOLE else round_step(USUAL_GAP * pixel)
+        for pixel in viewport.pixel.tolist()
+    ]
 
 
 def on_grid(xy: Floats, viewport: Viewport) -> Floats:
@@ -161,9 +147,8 @@ def paint_grid(painter: QPainter, snapshot: Snapshot) -> None:
         for lines, opacity in ((numbers, 0.09), (numbers[numbers % 5 == 0], 0.12)):
             starts, ends = np.repeat(limits[:, None], len(lines), axis=1)
             starts[:, axis] = ends[:, axis] = lines * step
-            Segments(starts, ends, Ink(snapshot.theme.text, 1, opacity)).draw(
-                painter, snapshot.viewport
-            )
+            ink = Ink(snapshot.theme.text, 1, opacity)
+            Segments(starts, ends, ink).draw(painter, snapshot.viewport)
 
 
 def paint_names(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
@@ -171,9 +156,8 @@ def paint_names(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None
     space, view, xy = snapshot.result.space, snapshot.pane.view, snapshot.projection.xy
     if not (view.names and 0 < len(xy) <= FEW_ROWS):
         return
-    viewport, zoom, font = snapshot.viewport, snapshot.viewport.surface.zoom, painter.font()
-    font.setPixelSize(round(12 * zoom))
-    metrics, points, path = QFontMetricsF(font), points_at(xy, viewport), QPainterPath()
+    viewport, zoom = snapshot.viewport, snapshot.viewport.surface.zoom
+    metrics, points, path = set_type(painter, 12 * zoom), points_at(xy, viewport), QPainterPath()
     taken = [_around(point, POINT * zoom) for point in points]
     if picture.centres is not None and len(picture.centres):
         centres = points_at(snapshot.projection.to_canvas(picture.centres), viewport)
@@ -188,13 +172,9 @@ def paint_names(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None
         free = (box for box in choices if not any(map(box.intersects, taken)))
         box = next((box for box in free if viewport.surface.rect.contains(box)), choices[0])
         taken.append(box)
-        path.addText(box.bottomLeft() - QPointF(0, 2), font, name)
+        path.addText(box.bottomLeft() - QPointF(0, 2), painter.font(), name)
     painter.strokePath(path, Ink(snapshot.theme.surface, 3, 0.7).pen(viewport))
     painter.fillPath(path, QColor(snapshot.theme.text))
-
-
-def _step(pixel: float) -> float:
-    return 1.0 if CLOSEST_WHOLE <= 1 / pixel <= FARTHEST_WHOLE else round_step(USUAL_GAP * pixel)
 
 
 def _around(point: QPointF, radius: float) -> QRectF:

@@ -1,6 +1,6 @@
 """From a result to a finished image. All of this runs on a worker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,7 +12,13 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
-from nearfield.analysis.views.projection import Projection, RowMap, misplaced_share, on_map
+from nearfield.analysis.views.projection import (
+    CanvasPlane,
+    Projection,
+    RowMap,
+    misplaced_share,
+    on_map,
+)
 from nearfield.arrays import Floats, Mask, Rows
 from nearfield.messages import Message
 from nearfield.scene.scene import BLANK_RANGES
@@ -20,7 +26,7 @@ from nearfield.scene.settings import Bounds, Pane
 from nearfield_desktop.playback import Track
 from nearfield_desktop.render import axes, marks, raster
 from nearfield_desktop.render.marks import Ink, Rings
-from nearfield_desktop.render.picture import Picture, Snapshot
+from nearfield_desktop.render.picture import Picture, Snapshot, small_print
 from nearfield_desktop.render.viewport import Surface, Viewport, with_margin
 from nearfield_desktop.theme import Theme
 
@@ -31,29 +37,36 @@ UNSELECTED_STRENGTH = 70
 MOST_MISPLACED = 0.05  # of the points; a slice that is wrong for more gets no regions
 
 
-def with_filled_faint(snapshot: Snapshot, picture: Picture) -> Picture:
-    """Draw the points with a filled gap faintly, since their place is partly a guess."""
-    filled = snapshot.result.space.filled
-    if len(filled) != len(snapshot.projection.xy) or not filled.any():
-        return picture
-    strength = snapshot.memo.call(_strength, filled, picture.points.strength)
-    note = Message("Faint points have a filled gap")
-    if picture.note:
-        note = Message("{first} · {second}", first=picture.note, second=note)
-    return replace(picture, points=replace(picture.points, strength=strength), note=note)
-
-
-def _strength(filled: Mask, strength: NDArray[np.uint8] | None) -> NDArray[np.uint8]:
-    most = np.where(filled, FILLED_STRENGTH, 255).astype(np.uint8)
-    return most if strength is None else np.minimum(most, strength)
-
-
 @dataclass(frozen=True, eq=False)
 class Frame:
     snapshot: Snapshot
     picture: Picture
     image: QImage  # everything but the axes and other text, which the canvas keeps live
     selected: Bounds | None  # the box around the selected points
+
+
+@dataclass(frozen=True)
+class ProbeRules:
+    pin_at: Callable[[Snapshot, Floats], object]  # the setting that pins it at a place, or None
+    pinned_place: Callable[[Snapshot], Floats | None] = lambda snapshot: None  # to drag it by
+    blocked: Callable[[Snapshot], Message | None] = lambda snapshot: None
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """How a mode's results are shown on the canvas and the timeline."""
+
+    picture: Callable[[Snapshot], Picture]  # runs on a worker
+    track: Callable[[Result], Track]
+    summary: Callable[[Result], Message | None]  # the line under a pane that is being compared
+    plays: Callable[[Pane], bool] = lambda pane: False  # whether its runs have steps to play
+    tools: tuple[str, ...] = ()  # those that only some modes have, as keys of TOOLS
+    # The tool that a picture calls for, told whether the user has chosen one yet.
+    wanted_tool: Callable[[Snapshot, bool], str | None] = lambda snapshot, has_chosen: None
+    probe: ProbeRules | None = None
+    # Whether the picture depends on where the mouse is.
+    follows_pointer: Callable[[Pane], bool] = lambda pane: False
+    colours_classes: bool = False  # whether its points already have their classes' colours
 
 
 def look_at(
@@ -94,9 +107,8 @@ def render(
     snapshot: Snapshot, compose: Callable[[Snapshot], Picture], selection: Rows | None = None
 ) -> Frame:
     picture = with_filled_faint(snapshot, compose(snapshot))
-    selected = snapshot.memo.call(
-        _Selected.find, snapshot.result.space, snapshot.projection, selection
-    )
+    space, projection = snapshot.result.space, snapshot.projection
+    selected = snapshot.memo.call(_Selected.find, space, projection, selection)
     if selected:
         over = [*rings_around(snapshot, selected.rows, snapshot.theme.accent), *picture.over]
         points = replace(picture.points, strength=selected.strength)
@@ -109,6 +121,21 @@ def render(
     return Frame(snapshot, picture, image, selected.box if selected else None)
 
 
+def with_filled_faint(snapshot: Snapshot, picture: Picture) -> Picture:
+    """Draw the points with a filled gap faintly, since their place is partly a guess."""
+    filled = snapshot.result.space.filled
+    if len(filled) != len(snapshot.projection.xy) or not filled.any():
+        return picture
+    strength = snapshot.memo.call(_strength, filled, picture.points.strength)
+    note = small_print(picture.note, Message("Faint points have a filled gap"))
+    return replace(picture, points=replace(picture.points, strength=strength), note=note)
+
+
+def _strength(filled: Mask, strength: NDArray[np.uint8] | None) -> NDArray[np.uint8]:
+    most = np.where(filled, FILLED_STRENGTH, 255).astype(np.uint8)
+    return most if strength is None else np.minimum(most, strength)
+
+
 def paint(
     painter: QPainter,
     snapshot: Snapshot,
@@ -119,12 +146,16 @@ def paint(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _paint_regions(painter, snapshot, picture)
     axes.paint_grid(painter, snapshot)
-    for mark in picture.under:
-        mark.draw(painter, snapshot.viewport)
+    _paint_marks(painter, snapshot, picture.under)
     points(painter, snapshot, picture)
-    for mark in picture.over:
-        mark.draw(painter, snapshot.viewport)
+    _paint_marks(painter, snapshot, picture.over)
     axes.paint_names(painter, snapshot, picture)
+
+
+def _paint_marks(painter: QPainter, snapshot: Snapshot, layer: Sequence[marks.Mark]) -> None:
+    for mark in layer:
+        with marks.restored(painter):
+            mark.draw(painter, snapshot.viewport)
 
 
 def _paint_regions(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
@@ -143,15 +174,8 @@ def paint_points(painter: QPainter, snapshot: Snapshot, picture: Picture) -> Non
         return
     places = snapshot.memo.call(raster.uncovered_points, xy, snapshot.viewport)
     style = (points.colours, points.shapes, points.hollow, points.strength, points.inks)
-    pixels = snapshot.memo.call(
-        raster.point_pixels,
-        places,
-        len(xy),
-        *style,
-        picture.palette,
-        snapshot.theme,
-        surface,
-    )
+    colours = picture.palette, snapshot.theme
+    pixels = snapshot.memo.call(raster.point_pixels, places, len(xy), *style, *colours, surface)
     painter.drawImage(QPointF(), raster.as_image(pixels, surface))
 
 
@@ -177,57 +201,25 @@ class _Selected:
         return cls(np.flatnonzero(chosen), strength, Bounds.around(projection.xy[chosen]))
 
 
-@dataclass(frozen=True)
-class ProbeRules:
-    pin_at: Callable[[Snapshot, Floats], object]  # the setting that pins it at a place, or None
-    pinned_place: Callable[[Snapshot], Floats | None] = lambda snapshot: (
-        None
-    )  # by which it is dragged
-    blocked: Callable[[Snapshot], Message | None] = lambda snapshot: None
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """How a mode's results are shown on the canvas and the timeline."""
-
-    picture: Callable[[Snapshot], Picture]  # runs on a worker
-    track: Callable[[Result], Track]
-    summary: Callable[[Result], Message | None]  # the line under a pane that is being compared
-    plays: Callable[[Pane], bool] = lambda pane: False  # whether its runs have steps to play
-    tools: tuple[str, ...] = ()  # those that only some modes have, as keys of TOOLS
-    # The tool that a picture calls for, told whether the user has chosen one yet.
-    wanted_tool: Callable[[Snapshot, bool], str | None] = lambda snapshot, has_chosen: None
-    probe: ProbeRules | None = None
-    # Whether the picture depends on where the mouse is.
-    follows_pointer: Callable[[Pane], bool] = lambda pane: False
-    colours_classes: bool = False  # whether its points already have their classes' colours
-
-
 def regions_wanted(
-    snapshot: Snapshot, classify: Callable[[Floats], NDArray[Any]], model: object
-) -> tuple[bool, Message | None]:
-    """Say whether to draw regions, with the small print. `classify` depends on `model` alone."""
+    snapshot: Snapshot, classify: Callable[..., NDArray[Any]], *arguments: object
+) -> tuple[CanvasPlane | None, Message | None]:
+    """Return the plane to draw regions on, if any, and small print. `classify` takes rows first."""
     view, plane, space = snapshot.pane.view, snapshot.projection.plane, snapshot.result.space
     if not view.regions or plane is None:
-        return False, None
+        return None, None
     if not snapshot.projection.is_slice:
-        return True, None
-    known: list[float] = snapshot.memo.call(_none_yet, space, plane, model)
-    if not known:
-        known.append(misplaced_share(space.X, plane, classify))
-    (share,), width = known, space.X.shape[1]
+        return plane, None
+    share = snapshot.memo.call(misplaced_share, space.X, plane, classify, *arguments)
+    width = space.X.shape[1]
     if share <= MOST_MISPLACED:
-        return True, Message("The regions are a slice through {n} dimensions", n=width)
+        return plane, Message("The regions are a slice through {n} dimensions", n=width)
     if view.any_slice:
-        return True, Message(
+        return plane, Message(
             "The regions are a slice through {n} dimensions, wrong for {share:.0%} of the points",
             n=width,
             share=share,
         )
-    return False, Message(
+    return None, Message(
         "Regions are hidden, as they would be wrong for {share:.0%} of the points", share=share
     )
-
-
-def _none_yet(*key: object) -> list[float]:
-    return []

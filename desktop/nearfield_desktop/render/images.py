@@ -22,6 +22,7 @@ from nearfield_desktop.render.viewport import Viewport
 SMALL = QSize(200, 160)
 RARE = 0.005  # as a share of the picture
 CRISP_FROM = 3  # enlarged this many times, pixels show as squares
+KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 
 
 def tile_html(grey: NDArray[np.uint8], side: int) -> str:
@@ -41,9 +42,7 @@ class Tile:
         height, width = large.shape
         image = QImage(large.data, width, height, width, QImage.Format.Format_Grayscale8).copy()
         room = QSizeF(side - 2 * rim, side - 2 * rim)
-        box = QRectF(
-            QPointF(), QSizeF(image.size()).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
-        )
+        box = QRectF(QPointF(), QSizeF(width, height).scaled(room, KEEP_SHAPE))
         box.moveCenter(middle)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -62,14 +61,11 @@ class Tiles:
     greys: Greys
     colours: Sequence[str]
 
-    @property
-    def side(self) -> float:
-        return max(20.0, min(44.0, 150 / max(len(self.colours), 1) ** 0.5))
-
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
+        side = max(20.0, min(44.0, 150 / max(len(self.colours), 1) ** 0.5))
         places = points_at(self.xy, viewport)
         for place, grey, colour in zip(places, self.greys, self.colours, strict=False):
-            Tile(grey, colour).draw(painter, place, self.side * viewport.surface.zoom)
+            Tile(grey, colour).draw(painter, place, side * viewport.surface.zoom)
 
 
 def is_pale(colour: QColor) -> bool:
@@ -118,7 +114,7 @@ def _widened(labels: PixelLabels, cluster: int) -> PixelLabels:
 
 def where_html(made: Recolouring, cluster: int, memo: Memo) -> str:
     """Return a paragraph with a small picture of where a cluster is."""
-    size = QSize(*made.photo.grid.size).scaled(SMALL, Qt.AspectRatioMode.KeepAspectRatio)
+    size = QSize(*made.photo.grid.size).scaled(SMALL, KEEP_SHAPE)
     file = QBuffer()
     recoloured(made, size.expandedTo(QSize(1, 1)), cluster, memo).save(file, "PNG")  # type: ignore[call-overload]
     return f'<p><img src="data:image/png;base64,{file.data().toBase64().toStdString()}"></p>'
@@ -132,11 +128,7 @@ def _step(photo: Photo, size: QSize) -> int:
 def _scaled(rgba: Bytes, size: QSize) -> QImage:
     pixels, (height, width) = np.ascontiguousarray(rgba), rgba.shape[:2]
     image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
-    modes = Qt.TransformationMode
-    mode = (
-        modes.FastTransformation
-        if size.width() >= CRISP_FROM * width
-        else modes.SmoothTransformation
-    )
+    modes, is_crisp = Qt.TransformationMode, size.width() >= CRISP_FROM * width
+    mode = modes.FastTransformation if is_crisp else modes.SmoothTransformation
     own = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)  # a copy
     return own.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, mode)

@@ -2,7 +2,8 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QFontMetricsF,
     QIcon,
     QImage,
@@ -30,7 +32,28 @@ PHASES = 4  # as in the kernel: a marker is placed to a quarter of a pixel
 
 
 class Mark(Protocol):
+    """It may leave the painter in any state."""
+
     def draw(self, painter: QPainter, viewport: Viewport) -> None: ...
+
+
+@contextmanager
+def restored(painter: QPainter) -> Iterator[None]:
+    painter.save()
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
+def set_type(
+    painter: QPainter, pixels: float, weight: QFont.Weight = QFont.Weight.Normal
+) -> QFontMetricsF:
+    font = painter.font()
+    font.setPixelSize(round(pixels))
+    font.setWeight(weight)
+    painter.setFont(font)
+    return QFontMetricsF(font)
 
 
 def translucent(colour: str, opacity: float) -> QColor:
@@ -99,23 +122,18 @@ class Tag:
     theme: Theme
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
-        font, zoom = painter.font(), viewport.surface.zoom
-        font.setPixelSize(round(11 * zoom))
+        zoom = viewport.surface.zoom
+        width = set_type(painter, 11 * zoom).horizontalAdvance(self.text)
         start, end, other = viewport.to_pixels(np.array(self.corners))
-        box = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(self.text) + 6 * zoom, 15 * zoom)
+        size = np.array([width + 6 * zoom, 15 * zoom])
         place, way = (start + end) / 2, (end - start)[::-1] * (1, -1)
         way *= np.copysign(1 / max(float(np.hypot(*way)), 1e-9), way @ (place - other))
-        box.moveCenter(
-            QPointF(*(place + way * (np.array([box.width(), box.height()]) / 2 + 4 * zoom)))
-        )
-        painter.save()
-        painter.setFont(font)
+        box = QRectF(*(place + way * (size / 2 + 4 * zoom) - size / 2), *size)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(translucent(self.theme.surface, 0.9))
         painter.drawRoundedRect(box, 4, 4)
         painter.setPen(QColor(self.theme.text))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
-        painter.restore()
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,11 +193,6 @@ SHAPES = (
 )
 
 
-def glyph(shape: int) -> str:
-    """Return a class's marker as a character, for headers."""
-    return "●■▲◆▼★+▶"[shape % len(SHAPES)]
-
-
 def outline(shape: int, radius: float, hollow: bool = False) -> QPainterPath:
     """Return a class's marker around the origin. An unlabelled point's is a circle."""
     radius *= 0.85 if hollow else 1  # half of its stroke lies outside
@@ -193,23 +206,21 @@ def outline(shape: int, radius: float, hollow: bool = False) -> QPainterPath:
 
 
 def draw_marker(
-    painter: QPainter, path: QPainterPath, ink: QColor, paper: QColor, rim: float, hollow: bool
+    painter: QPainter, path: QPainterPath, ink: QColor, ground: QColor, rim: float, hollow: bool
 ) -> None:
-    """Draw a marker with a rim of paper around it, which sets it off from its neighbours."""
+    """Draw a marker with a rim of the ground around it, which sets it off from its neighbours."""
     join = Qt.PenJoinStyle.RoundJoin
     if rim:
-        painter.strokePath(path, QPen(paper, 2 * rim, j=join))
-    painter.fillPath(path, paper if hollow else ink)
+        painter.strokePath(path, QPen(ground, 2 * rim, j=join))
+    painter.fillPath(path, ground if hollow else ink)
     if hollow:
         painter.strokePath(path, QPen(ink, path.boundingRect().width() / 4.5, j=join))
 
 
 def radius_for(count: int) -> float:
     """Return a marker's radius in logical pixels: the more points, the smaller."""
-    return (
-        round(4 * float(np.interp(math.log10(count + 1), (2, 2.8, 3.7, 5), (4.5, 3.5, 2.2, 0.8))))
-        / 4
-    )
+    radius = np.interp(math.log10(count + 1), (2, 2.8, 3.7, 5), (4.5, 3.5, 2.2, 0.8))
+    return round(4 * float(radius)) / 4
 
 
 def rim_for(radius: float) -> float:
@@ -234,9 +245,8 @@ def sprites(radius: float, rim: float) -> NDArray[np.uint16]:
             draw_marker(painter, path, QColor("white"), QColor("black"), rim, hollow)
         ink_and_whole = np.frombuffer(image.constBits(), np.uint8).reshape(fine, fine, 4)[..., 2:]
         for y, x in np.ndindex(PHASES, PHASES):
-            shifted = ink_and_whole[PHASES - 1 - y :, PHASES - 1 - x :][
-                : PHASES * side, : PHASES * side
-            ]
+            top, left = PHASES - 1 - y, PHASES - 1 - x
+            shifted = ink_and_whole[top : top + PHASES * side, left : left + PHASES * side]
             mean = shifted.reshape(side, PHASES, side, PHASES, 2).mean(axis=(1, 3))
             covers[index, y, x] = np.round(mean * (256 / 255))
     return covers

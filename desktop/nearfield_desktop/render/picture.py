@@ -84,6 +84,11 @@ class Picture:
     detail: object = None  # for the mode's own panels, so that they match the screen
 
 
+def small_print(*notes: Message | None) -> Message | None:
+    given = [note for note in notes if note]
+    return Message.joined(given, " · ") if len(given) > 1 else next(iter(given), None)
+
+
 def class_palette(dataset: Dataset, theme: Theme) -> tuple[str, ...]:
     return tuple(
         dataset.colours.get(code) or theme.colour(code) for code in range(len(dataset.classes))
@@ -94,7 +99,6 @@ def by_class(snapshot: Snapshot) -> Picture:
     """Return the points alone, in their classes' colours and shapes."""
     space = snapshot.result.space
     palette = snapshot.memo.call(class_palette, space.dataset, snapshot.theme)
-
     legend = snapshot.memo.call(class_legend, space, palette)
     return Picture(Points(space.codes, space.codes), palette, legend=legend)
 

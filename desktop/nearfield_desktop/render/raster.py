@@ -16,7 +16,7 @@ from nearfield_desktop.theme import Theme
 
 Pixels = NDArray[np.uint32]
 
-TINT = 0.12  # of a region's colour, over the paper
+TINT = 0.12  # of a region's colour, over the ground
 SHADED_TINTS = (0.02, 0.24)  # for a tied vote and a unanimous one
 
 
@@ -36,27 +36,24 @@ def _pixels(colours: tuple[str, ...]) -> Pixels:
     return np.array([_pixel(colour) for colour in colours], np.uint32)
 
 
-def _in_bands(height: int, draw: Callable[[int, int], None]) -> None:
-    edges = np.linspace(0, height, min(2 * core_count(), 8) + 1).astype(int).tolist()
-    map_items(lambda band: draw(*band), list(pairwise(edges)))
+def _in_bands(kernel: Callable[..., None], pixels: Pixels, *arguments: object) -> Pixels:
+    edges = np.linspace(0, len(pixels), min(2 * core_count(), 8) + 1).astype(int).tolist()
+    map_items(lambda band: kernel(pixels, *band, *arguments), list(pairwise(edges)))
+    return pixels
 
 
 def region_pixels(
     labels: Labels, margins: NDArray[np.uint8] | None, palette: tuple[str, ...], theme: Theme
 ) -> Pixels:
     shares = np.array((TINT, TINT) if margins is None else SHADED_TINTS)[:, None]
-    inks, paper = (
+    inks, ground = (
         _pixels(each).view(np.uint8).reshape(-1, 1, 4) for each in (palette, (theme.surface,))
     )
-    tints = np.round(inks * shares + paper * (1 - shares)).astype(np.uint8).view(np.uint32)
+    tints = np.round(inks * shares + ground * (1 - shares)).astype(np.uint8).view(np.uint32)
     tints, border = tints.reshape(-1, 2), _pixel(theme.neutral)
     shading = np.empty((0, 0), np.uint8) if margins is None else margins
     pixels = np.empty(labels.shape, np.uint32)
-    _in_bands(
-        len(labels),
-        lambda a, b: kernels.drawing.tint(pixels, a, b, labels, shading, tints, border),
-    )
-    return pixels
+    return _in_bands(kernels.drawing.tint, pixels, labels, shading, tints, border)
 
 
 def _sprites(count: int, surface: Surface) -> NDArray[np.uint16]:
@@ -102,10 +99,6 @@ def point_pixels(
     kinds = none if shapes is None else shapes.take(rows).clip(0) % len(marks.SHAPES)
     if hollow is not None:
         kinds = kinds + hollow.take(rows) * np.int32(len(marks.SHAPES))
-    sprites, paper = _sprites(count, surface), _pixel(theme.surface)
+    sprites, ground = _sprites(count, surface), _pixel(theme.surface)
     pixels = np.zeros(surface.device_size[::-1], np.uint32)
-    _in_bands(
-        len(pixels),
-        lambda a, b: kernels.drawing.stamp(pixels, a, b, places, inks, kinds, sprites, paper),
-    )
-    return pixels
+    return _in_bands(kernels.drawing.stamp, pixels, places, inks, kinds, sprites, ground)

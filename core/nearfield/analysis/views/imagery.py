@@ -14,9 +14,6 @@ from nearfield.data.row_images import Greys, RowImages, find_images
 from nearfield.metrics import Metric
 from nearfield.scene.settings import Pin, View
 
-# Turning pen strokes into a row of pixels, sized and centred as a table's own images are.
-
-
 _FINE_SIDE = 112  # strokes are drawn about this large, and then averaged down
 _PEN_WIDTHS = (0.11, 0.14, 0.17)  # as shares of the drawing's longer side
 # How far a drawing goes from its own proportions to the data's usual ones. Some collections
@@ -104,9 +101,6 @@ def _measured(ink: Floats) -> tuple[Floats, Floats, Floats]:
     return sizes, middles, masses
 
 
-# Seeing a space's rows and centres as images, and an image that was drawn as a place in it.
-
-
 @dataclass(frozen=True, eq=False)
 class Imagery:
     space: Space
@@ -124,8 +118,7 @@ class Imagery:
 
     def pin(self, strokes: Sequence[Floats]) -> Pin:
         """Return the probe's place for a drawing."""
-        pixels = self._framing.row(strokes)[self.pixel_of]
-        return Pin(tuple(pixels.tolist()))
+        return Pin(tuple(self._framing.row(strokes)[self.pixel_of].tolist()))
 
     @cached_property
     def _usual(self) -> Floats:

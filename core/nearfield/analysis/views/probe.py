@@ -1,4 +1,4 @@
-"""The probe: one place or one row, and the vote that is held there."""
+"""The probe: one place or one row, the vote that is held there, and a metric's ball around it."""
 
 from dataclasses import dataclass
 
@@ -16,34 +16,10 @@ from nearfield.scene.columns import ON_THE_GLOBE
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pin
 
-# The shape of a metric: all places at distance 1 from the origin.
-
-
-EIGHTH = 33  # places on an eighth of the outline
-
-
-def unit_ball(metric: Metric) -> Floats | None:
-    """Return the ball's outline in two columns, anticlockwise and ending where it starts.
-
-    Cosine and negative p have none: what is near under them reaches to infinity.
-    """
-    if metric.name == "cosine" or metric.p < 0:
-        return None
-    p, along = metric.p, np.linspace(0, 1, EIGHTH)
-    # From the axis to the diagonal. Below p = 1, even steps in y would cut across the star's point.
-    y = along ** max(1, 1 / p) * 0.5 ** (1 / p)
-    x = np.ones(EIGHTH) if np.isinf(p) else (1 - y**p) ** (1 / p)
-    quarter = np.concatenate([x + 1j * y, (y + 1j * x)[-2:0:-1]])
-    outline = np.append(np.outer([1, 1j, -1, -1j], quarter), 1)
-    return np.column_stack([outline.real, outline.imag])
-
-
-# The probe: one place or one row, and the vote that is held there.
-
-
 ON_A_POINT, NEAR_A_POINT = 4, 40  # pixels
 CROWD = 5000  # among more points than this, nearly every place would be on one
 ABOVE_THE_LINE = 1.0  # the height of a probe where there is one feature
+EIGHTH = 33  # places on an eighth of the unit ball
 ARC = 64  # places on each curve of an outline
 
 
@@ -99,6 +75,22 @@ def probe(model: KNeighborsClassifier, space: Space, examples: Examples, pin: Pi
         return None
     query, prepared = space.X[row], (space.plain or space).X[row]
     return Probe(query, row, left_out, explain(model, query, left_out), prepared)
+
+
+def unit_ball(metric: Metric) -> Floats | None:
+    """Return the ball's outline in two columns, anticlockwise and ending where it starts.
+
+    Cosine and negative p have none: what is near under them reaches to infinity.
+    """
+    if metric.name == "cosine" or metric.p < 0:
+        return None
+    p, along = metric.p, np.linspace(0, 1, EIGHTH)
+    # From the axis to the diagonal. Below p = 1, even steps in y would cut across the star's point.
+    y = along ** max(1, 1 / p) * 0.5 ** (1 / p)
+    x = np.ones(EIGHTH) if np.isinf(p) else (1 - y**p) ** (1 / p)
+    quarter = np.concatenate([x + 1j * y, (y + 1j * x)[-2:0:-1]])
+    outline = np.append(np.outer([1, 1j, -1, -1j], quarter), 1)
+    return np.column_stack([outline.real, outline.imag])
 
 
 def ball_outline(metric: Metric, centre: Floats, radius: float, far: float) -> Floats | None:

@@ -21,6 +21,14 @@ from nearfield.scene.settings import Bounds, View
 
 # On a larger map a sample of the rows stands for all, so that placing a centre fits in a frame.
 LANDMARK_CELLS, LEAST_LANDMARKS = 1_000_000, 1000
+CHECKED_ROWS = 300  # to see how far the regions on a slice can be believed
+MAP_SEED = 0
+# The principal plane shows little where it has less than this share of the variance.
+LITTLE_VARIANCE, FEWEST_ROWS_OFFERED = 0.5, 50
+
+# The last few finished maps, by a digest of their rows, so that a figure, the other half of a
+# comparison and a return from other axes need not wait for one again.
+_finished: deque[tuple[bytes, Floats]] = deque(maxlen=3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,34 +168,19 @@ def _along_a_line(space: Space) -> Projection:
     )
 
 
-# How far the regions on a slice through many features can be believed.
-
-
-CHECKED_ROWS = 300
-
-
 def misplaced_share(
-    X: Floats, plane: CanvasPlane, classify: Callable[[Floats], NDArray[Any]]
+    X: Floats, plane: CanvasPlane, classify: Callable[..., NDArray[Any]], *arguments: object
 ) -> float:
     """Return the share of rows that are drawn on the region of another answer than their own."""
     rows = X[np.random.default_rng(0).choice(len(X), min(len(X), CHECKED_ROWS), replace=False)]
-    return float(np.mean(classify(rows) != classify(plane.to_model(plane.to_canvas(rows)))))
-
-
-# The map as a view of a space. It depends on the features alone, or on their learned places.
-
-
-SEED = 0
-# The principal plane shows little where it has less than this share of the variance.
-LITTLE_VARIANCE, FEWEST_ROWS_OFFERED = 0.5, 50
-
-# The last few finished maps, by a digest of their rows, so that a figure, the other half of a
-# comparison and a return from other axes need not wait for one again.
-_finished: deque[tuple[bytes, Floats]] = deque(maxlen=3)
+    on_plane = plane.to_model(plane.to_canvas(rows))
+    return float(np.mean(classify(rows, *arguments) != classify(on_plane, *arguments)))
 
 
 @dataclass(frozen=True, eq=False)
 class RowMap:
+    """A map of a space. It depends on the features alone, never on a label or a model."""
+
     ids: Rows
     xy: Floats
     progress: float  # 1 once it has settled
@@ -222,7 +215,7 @@ def unfolding(space: Space) -> Iterator[RowMap]:
     if (xy := dict(_finished.copy()).get(digest)) is not None and len(xy) == len(space.ids):
         yield RowMap(space.ids, xy, 1.0)
         return
-    for step in map_steps(space.X, random_state=SEED):
+    for step in map_steps(space.X, random_state=MAP_SEED):
         if step.progress == 1:
             _finished.append((digest, step.xy))
         yield RowMap(space.ids, step.xy, step.progress)

@@ -5,20 +5,29 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, qGray
+from PySide6.QtGui import QColor, QFont, QPainter
 
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Mask
+from nearfield.charts.sketch import legible_on
 from nearfield.cluster.problem import Step
 from nearfield.scene.columns import ON_THE_GLOBE
-from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments, points_at, radius_for
+from nearfield_desktop.render.marks import (
+    Ink,
+    Line,
+    Mark,
+    Rings,
+    Segments,
+    points_at,
+    radius_for,
+    set_type,
+)
 from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.theme import Theme
 
 SMALLEST_NUMBERED = 7.0  # the radius below which a number is only a smudge
 ASIDE = 0.7  # the size of a disc that stands beside its ring
-PALE = 150  # of 255: white does not read on a lighter grey
 _MIDDLE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 INSET = 38  # pixels from the edge, to stay clear of the axes' numbers
 ARROWHEAD = np.array([4 + 6j, 13, 4 - 6j])  # pixels from the disc's rim, pointing right
@@ -42,18 +51,15 @@ class Centres:
     few: Floats | None = None  # points not to be hidden: each centre is a ring, with its disc aside
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
-        radius, font = centre_radius(len(self.colours)) * viewport.surface.zoom, painter.font()
-        ring, radius = radius, radius * (1 if self.few is None else ASIDE)
-        has_numbers = radius >= SMALLEST_NUMBERED * viewport.surface.zoom
-        font.setPixelSize(round(0.6 * radius + 4 * viewport.surface.zoom))
-        font.setWeight(QFont.Weight.DemiBold)
+        zoom = viewport.surface.zoom
+        ring = centre_radius(len(self.colours)) * zoom
+        radius = ring if self.few is None else ASIDE * ring
+        set_type(painter, 0.6 * radius + 4 * zoom, QFont.Weight.DemiBold)
         numbers = self.numbers or range(len(self.colours))
-        painter.save()
-        painter.setFont(font)
         for point, number in zip(points_at(self.xy, viewport), numbers, strict=False):
-            colour = QColor(self.colours[number])
+            colour = self.colours[number]
             if self.few is not None:
-                painter.setPen(Ink(self.colours[number], 2.5).pen(viewport))
+                painter.setPen(Ink(colour, 2.5).pen(viewport))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(point, ring, ring)
                 point = _clear_of(viewport.to_pixels(self.few), point, ring)
@@ -69,10 +75,9 @@ class Centres:
                     painter.drawRoundedRect(box, reach - 0.65 * radius, reach - 0.65 * radius)
                 else:
                     painter.drawEllipse(box)
-            if has_numbers:
-                painter.setPen(QColor("black" if qGray(colour.rgb()) > PALE else "white"))
+            if radius >= SMALLEST_NUMBERED * zoom:
+                painter.setPen(QColor(legible_on(colour)))
                 painter.drawText(box, _MIDDLE, str(number))
-        painter.restore()
 
 
 def _clear_of(pixels: Floats, centre: QPointF, reach: float) -> QPointF:
@@ -112,7 +117,7 @@ def _fanned(angles: Floats, gap: float) -> Floats:
     return fanned
 
 
-def beside(snapshot: Snapshot, places: Floats, others: Floats) -> Floats:
+def unwrapped(snapshot: Snapshot, places: Floats, others: Floats) -> Floats:
     """Return each place on the canvas, moved by a turn of the globe if that nears the other."""
     projection, names = snapshot.projection, snapshot.result.space.names
     is_globe = snapshot.result.pane.kmeans.metric == ON_THE_GLOBE and projection.plane
@@ -124,9 +129,9 @@ def beside(snapshot: Snapshot, places: Floats, others: Floats) -> Floats:
 
 def short_ways(snapshot: Snapshot, starts: Floats, ends: Floats, ink: Ink) -> Segments:
     """Return lines. One that crosses the date line leaves at one edge and enters at the other."""
-    near = beside(snapshot, ends, starts)
+    near = unwrapped(snapshot, ends, starts)
     cross = (near != ends).any(axis=1)
-    entries = beside(snapshot, starts[cross], ends[cross])
+    entries = unwrapped(snapshot, starts[cross], ends[cross])
     return Segments(np.vstack([starts, entries]), np.vstack([near, ends[cross]]), ink)
 
 
@@ -154,18 +159,16 @@ def trails(
         path = np.vstack([past.leaps_from[number] if jumped else past.stops[number], xy[number]])
         if is_bold:  # a start is often on a point, which must keep its own colour
             marks.append(Rings(path[:1], radius, Ink(colour, 1.4)))
-            path = _outside_ring(
-                snapshot, path, radius * snapshot.viewport.surface.zoom * snapshot.viewport.pixel
-            )
+            path = _outside_ring(snapshot, path, radius)
         ink = Ink(colour, 1.8 if is_bold else 1, dashed=jumped)
         marks.append(short_ways(snapshot, path[:-1], path[1:], ink))
     return marks
 
 
-def _outside_ring(snapshot: Snapshot, path: Floats, radii: Floats) -> Floats:
+def _outside_ring(snapshot: Snapshot, path: Floats, radius: float) -> Floats:
     """Return a path from where it first leaves a ring around its start."""
-    ways = beside(snapshot, path, np.broadcast_to(path[0], path.shape)) - path[0]
-    reach = np.hypot(*(ways / radii).T)
+    ways = unwrapped(snapshot, path, np.broadcast_to(path[0], path.shape)) - path[0]
+    reach = np.hypot(*(ways / snapshot.viewport.pixel).T) / radius / snapshot.viewport.surface.zoom
     if reach.max() <= 1:
         return path[:0]
     out = int(np.argmax(reach > 1))

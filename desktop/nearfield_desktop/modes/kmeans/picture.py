@@ -15,17 +15,16 @@ from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.kmeans import centre_regions
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import Step
-from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.scene.settings import BY_HAND
 from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.modes.kmeans.marks import (
     Centres,
-    beside,
     centre_radius,
     short_ways,
     signposts,
     trails,
+    unwrapped,
 )
 from nearfield_desktop.modes.kmeans.overlays import (
     bubbles,
@@ -45,6 +44,7 @@ from nearfield_desktop.render.picture import (
     Regions,
     Snapshot,
     class_legend,
+    small_print,
 )
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.theme import Theme
@@ -83,18 +83,20 @@ def picture(snapshot: Snapshot) -> Picture:
     ends = steps[max(index - 1, 0)].centres, step.centres
     centres, shown = _gliding(*ends, glide), _shown(snapshot, result, index, step)
     before, after = snapshot.memo.call(_places, snapshot.projection, *ends)
-    xy = _gliding(beside(snapshot, before, after), after, glide)
+    xy = _gliding(unwrapped(snapshot, before, after), after, glide)
     shaded = snapshot.memo.call(shading, result.space, result.pane.kmeans, step)
-    has_regions, small_print = _has_regions(snapshot, shown, steps[-1].centres)
-    plane = snapshot.projection.plane if has_regions else None
+    regions, regions_note = None, None
+    if shown.labels is not None:
+        # A slice is judged by the last centres, so that its regions do not flicker as it plays.
+        last, metric = steps[-1].centres, result.metric
+        plane, regions_note = regions_wanted(snapshot, nearest_centres, last, metric)
+        regions = plane and snapshot.memo.call(_regions, centres, metric, plane, snapshot.viewport)
     colours = shown.labels if shaded.colours is None else shaded.colours
     weights = bubbles(snapshot, shown.labels, palette)
     drawn = Picture(
         replace(points, colours=colours, strength=shaded.strength),
         palette if shaded.colours is None else (*palette, snapshot.theme.text),
-        snapshot.memo.call(_regions, centres, result.metric, plane, snapshot.viewport)
-        if plane
-        else None,
+        regions,
         under=[
             *(contours(snapshot, result, centres, steps[-1], palette) if view.contours else ()),
             *([weights] if weights else ()),
@@ -109,7 +111,7 @@ def picture(snapshot: Snapshot) -> Picture:
         legend=grey.legend,
         title=step.title,
         caption=step.caption,
-        note=_note(shaded.note or (weights.note if weights else None), small_print),
+        note=small_print(shaded.note or (weights.note if weights else None), regions_note),
         centres=centres,
         detail=shown,
     )
@@ -195,21 +197,8 @@ def _none_yet(space: Space, metric: Metric) -> deque[tuple[Floats, Labels, Float
     return deque(maxlen=3)
 
 
-def _has_regions(snapshot: Snapshot, shown: Shown, last: Floats) -> tuple[bool, Message | None]:
-    """Judge a slice by the run's last centres, so that its regions do not flicker as it plays."""
-    if shown.labels is None:
-        return False, None
-    return regions_wanted(snapshot, lambda X: nearest_centres(X, last, shown.result.metric), last)
-
-
 def _regions(centres: Floats, metric: Metric, plane: CanvasPlane, viewport: Viewport) -> Regions:
     return Regions(centre_regions(centres, metric, *plane.grid(*viewport.grid())))
-
-
-def _note(first: Message | None, second: Message | None) -> Message | None:
-    if first and second:
-        return Message("{first} · {second}", first=first, second=second)
-    return first or second
 
 
 def _centres(

@@ -133,11 +133,10 @@ def _points(codes: Labels, predicted: Labels) -> Points:
 
 
 def _with_regions(snapshot: Snapshot, model: KNeighborsClassifier, drawn: Picture) -> Picture:
-    has_regions, note = regions_wanted(snapshot, model.predict, model)
-    if not has_regions:
+    plane, note = regions_wanted(snapshot, model.predict)
+    if plane is None:
         return replace(drawn, note=note)
-    plane, shading = snapshot.projection.plane, snapshot.pane.view.shading
-    assert plane  # only a plane has regions
+    shading = snapshot.pane.view.shading
     regions, exact = snapshot.memo.call(_regions, model, plane, snapshot.viewport, shading)
     if not exact:
         width = snapshot.result.space.X.shape[1]

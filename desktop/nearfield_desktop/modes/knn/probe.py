@@ -5,25 +5,33 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.views.probe import Probe, ball_outline
 from nearfield.arrays import Floats, Rows
-from nearfield.messages import Message
+from nearfield.messages import Message, shortened
 from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.render.frame import MOST_RINGS, rings_around
 from nearfield_desktop.render.images import Tile
-from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments, outline, translucent
+from nearfield_desktop.render.marks import (
+    Ink,
+    Line,
+    Mark,
+    Rings,
+    Segments,
+    outline,
+    set_type,
+    translucent,
+)
 from nearfield_desktop.render.picture import LegendEntry, Picture, Snapshot, class_entry
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import Theme
 
-# The card beside the probe: the vote as bars, and the verdict in words.
-
-
-# In pixels, before the window's zoom.
+MOST_BARS = 6
+LONGEST_NAME = 24  # characters, within a sentence
+# Of the card, in pixels before the window's zoom.
 WIDTH, PADDING, LINE = 190, 9, 18  # the width is inside the padding
 TOP, LEFT, RIGHT = 28, 48, 10  # clear of the small print and the axis
 CLEARANCE = 24  # between the card and a neighbour
@@ -42,7 +50,7 @@ class Bar:
 
 @dataclass(frozen=True, eq=False)
 class VoteCard:
-    """It sits in the top right corner, or in the first other one that hides fewer neighbours."""
+    """The vote as bars, and the verdict, in the first corner that hides the fewest neighbours."""
 
     about: Floats | None  # the places of the probe and its neighbours. None keeps it top right
     bars: Sequence[Bar]
@@ -51,19 +59,15 @@ class VoteCard:
     tiles: Sequence[Tile] = ()  # the probe's image, and then those of its nearest neighbours
 
     def draw(self, painter: QPainter, viewport: Viewport) -> None:
-        zoom, font = viewport.surface.zoom, painter.font()
-        font.setPixelSize(12)
-        metrics, text = QFontMetricsF(font), "\n".join(map(tr, self.sentences))
+        zoom = viewport.surface.zoom
+        metrics, text = set_type(painter, 12), "\n".join(map(tr, self.sentences))
         lines = max(2, -(-(len(self.tiles) - 1) // ACROSS))
         above = lines * CELL + 5 if self.tiles else 0
         words = QRectF(0, above + LINE * len(self.bars) + 5, WIDTH, 1000)
         words.setHeight(metrics.boundingRect(words, Qt.TextFlag.TextWordWrap, text).height())
         card = QRectF(0, 0, WIDTH, words.bottom()).adjusted(-PADDING, -PADDING, PADDING, PADDING)
-        corner = self._corner(card, viewport)
-        painter.save()
-        painter.setFont(font)
         painter.scale(zoom, zoom)
-        painter.translate(corner + QPointF(PADDING, PADDING))
+        painter.translate(self._corner(card, viewport) + QPointF(PADDING, PADDING))
         painter.setPen(QColor(self.theme.line))
         painter.setBrush(translucent(self.theme.raised, 0.95))
         painter.drawRoundedRect(card, 8, 8)
@@ -76,7 +80,6 @@ class VoteCard:
             name = metrics.elidedText(bar.of.name, Qt.TextElideMode.ElideRight, names + 1)
             self._draw_bar(painter, bar, name, MARKER + names + 8)
             painter.translate(0, LINE)
-        painter.restore()
 
     def _corner(self, card: QRectF, viewport: Viewport) -> QPointF:
         surface, size = viewport.surface, np.array([card.width(), card.height()])
@@ -110,13 +113,6 @@ class VoteCard:
             painter.setBrush(fill)
             length = share * (WIDTH - FIGURE - start)
             painter.drawRoundedRect(QRectF(start, LINE / 2 - 4, length, 8), 3, 3)
-
-
-# The probe on the canvas: its neighbours, the ball through the last of them, and their vote.
-
-
-MOST_BARS = 6
-LONGEST_NAME = 24  # characters, within a sentence
 
 
 def with_probe(snapshot: Snapshot, result: KnnResult, probed: Probe, drawn: Picture) -> Picture:
@@ -170,11 +166,8 @@ def crosshair(snapshot: Snapshot, probed: Probe, colour: str) -> list[Mark]:
 
 def _ball(snapshot: Snapshot, result: KnnResult, probed: Probe, radius: float) -> Floats | None:
     """With more than two features no outline on the canvas would part near from far."""
-    projection, bounds, metric = (
-        snapshot.projection,
-        snapshot.viewport.bounds,
-        result.model.search_.metric,
-    )
+    projection, bounds = snapshot.projection, snapshot.viewport.bounds
+    metric = result.model.search_.metric
     if projection.is_slice or projection.plane is None or not np.isfinite(radius):
         return None
     if projection.is_line:
@@ -218,8 +211,7 @@ def _tiles(
 
 
 def _name(result: KnnResult, code: int) -> str:
-    name = " ".join(result.space.dataset.classes[code].split())
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+    return shortened(" ".join(result.space.dataset.classes[code].split()), LONGEST_NAME)
 
 
 def _verdict(result: KnnResult, probed: Probe) -> Message:

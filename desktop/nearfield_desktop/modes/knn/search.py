@@ -16,7 +16,7 @@ from nearfield.neighbors.tree import TreeSearch
 from nearfield_desktop.modes.knn.probe import crosshair, with_neighbours, with_probe
 from nearfield_desktop.playback import step_at
 from nearfield_desktop.render.marks import Ink, Line, Mark
-from nearfield_desktop.render.picture import Picture, Snapshot
+from nearfield_desktop.render.picture import Picture, Snapshot, small_print
 from nearfield_desktop.theme import Theme
 
 DEEPEST_DRAWN = 7  # 128 nodes; more would be a grey mesh
@@ -37,10 +37,8 @@ def with_tree(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
         return drawn
     shape = snapshot.memo.call(tree_shape, search)
     if shape.radii is None:
-        return replace(
-            drawn,
-            under=snapshot.memo.call(_cuts, shape, snapshot.projection, snapshot.theme),
-        )
+        cuts = snapshot.memo.call(_cuts, shape, snapshot.projection, snapshot.theme)
+        return replace(drawn, under=cuts)
     level = min(RESTING_LEVEL, int(shape.depth.max()))
     if trace := result.trace:
         node = trace.steps[step_at(snapshot.position, len(trace.steps))[0]].node
@@ -79,20 +77,18 @@ def with_search(
         drawn = with_probe(snapshot, result, probed, drawn)
     else:
         drawn = with_neighbours(snapshot, result, probed, step.rows, step.bound, drawn)
-        drawn = replace(
-            drawn, over=[*drawn.over, *crosshair(snapshot, probed, snapshot.theme.surface)]
-        )
+        cross = crosshair(snapshot, probed, snapshot.theme.surface)
+        drawn = replace(drawn, over=[*drawn.over, *cross])
     count = Message(
         "Distances: {n:,}, against {all:,} by brute force", n=step.computed, all=trace.candidates
     )
+    level = None
     if trace.shape and trace.shape.radii is not None and step.node is not None:
         depth = trace.shape.depth + 1
         level = Message("Level {n} of {count}", n=depth[step.node], count=depth.max())
-        count = Message("{first} · {second}", first=level, second=count)
-    if snapshot.projection.is_slice and drawn.note:
-        count = Message("{first} · {second}", first=drawn.note, second=count)
+    note = small_print(drawn.note if snapshot.projection.is_slice else None, level, count)
     is_cut = step.action is Action.FINISHED and not trace.complete
-    return replace(drawn, title=step.title, caption=CUT if is_cut else step.caption, note=count)
+    return replace(drawn, title=step.title, caption=CUT if is_cut else step.caption, note=note)
 
 
 def _can_outline(snapshot: Snapshot, result: KnnResult) -> bool:
@@ -127,9 +123,8 @@ def _nodes_so_far(
         kept = {Action.SCANNED} if now.action is Action.FINISHED else set()
     past = (step for step in trace.steps[:index] if step.action in kept)
     steps = [step for step in (*past, now) if step.node is not None][-MOST_STEPS_DRAWN:]
-    outlines = _outlines(
-        snapshot, result, trace.shape, np.array([step.node for step in steps], int)
-    )
+    nodes = np.array([step.node for step in steps], int)
+    outlines = _outlines(snapshot, result, trace.shape, nodes)
     marks: list[Mark] = []
     for step, outline in zip(steps, outlines, strict=True):
         colour = theme.muted if step.action is Action.PRUNED else theme.accent
