@@ -16,7 +16,7 @@ from nearfield_desktop import text
 from nearfield_desktop.commands import run, view
 from nearfield_desktop.commands.lessons import GALLERY, open_lesson
 from nearfield_desktop.panels.canvases import LegendBar
-from nearfield_desktop.panels.chart_card import AgainstK, ChartCard
+from nearfield_desktop.panels.notes_panel import AgainstK, ChartCard
 from nearfield_desktop.render.marks import Line, Rings, Tag
 from nearfield_desktop.text import TRANSLATIONS
 from nearfield_desktop.widgets.layout import Caption

@@ -10,9 +10,9 @@ from nearfield.export.kinds import write_export
 from nearfield_desktop.commands import file, run, view
 from nearfield_desktop.commands.export import current_export
 from nearfield_desktop.commands.run import CentresDialog
-from nearfield_desktop.modes.controls import ColumnChoice
 from nearfield_desktop.modes.knn.probe import VoteCard
 from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.controls import Picker
 from tests.core.summary.test_report import Page
 from tests.core.summary.test_working import BOOK, POINTS, TISSUES
 from tests.desktop.sheet import Sheet
@@ -182,7 +182,7 @@ def test_names_are_drawn_beside_few_points_only(user):
 def test_the_working_of_knn_is_that_of_the_unlabelled_point_or_the_probe(user):
     user.run(view.SWITCH_MODE[1])
     paste(user, TISSUES)
-    assert not any(choice.isVisible() for choice in user.window.findChildren(ColumnChoice))
+    assert not any(choice.isVisible() for choice in user.window.findChildren(Picker))
     user.workspace.change(run.WORKING.title, "knn.k", 3)
     user.run(run.WORKING)
     assert "The neighbours of Q (3, 7)" in working(user) and "1 + 1 = 2" in working(user)

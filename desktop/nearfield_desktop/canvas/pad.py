@@ -90,7 +90,7 @@ class Pad(QFrame):
         self.setCursor(Qt.CursorShape.ArrowCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self._live, self._workspace = canvas.live, workspace
-        self._lane = workspace.panel_lane(Message("Computing…"))
+        self._lane = workspace.panel_lane()
         self._pin: Pin | None = None  # what the strokes came to
         self._is_in_gesture = False
         self._is_open: bool | None = None  # once the user has chosen

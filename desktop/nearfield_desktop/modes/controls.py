@@ -1,6 +1,6 @@
 """The rows of controls that the modes have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QLayout, QToolButton, QWidget
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.run import final_result
 from nearfield.analysis.supervised import Supervised
-from nearfield.analysis.views.probe import unit_ball
+from nearfield.analysis.views.probe import ball_outline, unit_ball
 from nearfield.arrays import Floats
 from nearfield.messages import InputError, Message
 from nearfield.metrics import METRICS, Metric
@@ -32,17 +32,45 @@ from nearfield_desktop.theme import appearance, set_icon
 from nearfield_desktop.widgets.controls import (
     Check,
     Choice,
-    DropDown,
     Number,
     Setting,
     Slider,
+    change_of,
     in_use,
 )
-from nearfield_desktop.widgets.layout import ElidedLabel, button, column, label, panel, row
+from nearfield_desktop.widgets.layout import (
+    ElidedLabel,
+    button,
+    column,
+    follow,
+    label,
+    link,
+    panel,
+    row,
+)
 
-SIDE = 28
-FAR = 9.0  # well off the picture, which reaches a little past 1
+PANEL_MARGINS = (15, 10, 15, 10)
+P_STOPS = (
+    *(-20, -10, -5, -3, -2, -1.5, -1, -0.7, -0.5, -0.3),
+    *(tenths / 10 for tenths in range(1, 31)),
+    *(3.5, 4, 5, 6, 8, 10, 15, 20, 50, 100),
+)
+INFINITY = ("inf", "infinity", "∞")
+SIDE, FAR = 28, 9.0  # of the unit ball's picture in pixels; well off it, as it reaches just past 1
 WEDGE = np.array([[-0.9, -0.9], [FAR, 0.3 * FAR], [0.3 * FAR, FAR]])
+
+K, WEIGHTING, TARGET = Message("Neighbours, k"), Message("Weights"), Message("Target")
+_TUNE_TIP = Message(
+    "Learn a distance under which like answers lie together, and choose k and the weights. "
+    "A setting that you change stays as you set it."
+)
+_WIDTH_TIP = Message(
+    "How far the weights reach, as a distance after scaling. Enter 0 to suit the data."
+)
+_FIXED = {"k": Message("k"), "metric": Message("Distance"), "weights": WEIGHTING}
+_MOST_NAMED = 3
+
+Conflict: TypeAlias = Callable[[Pane, str], Message | None]
 
 
 class BallPicture(QWidget):
@@ -75,30 +103,15 @@ def _shape(metric: Metric) -> tuple[Floats, Message]:
         return outline, Message("The unit ball: every place on it is equally far from its middle.")
     if metric.p > 0:
         return WEDGE, Message("Only the angle from the origin counts, so what is near is a wedge.")
-    # A ball under -p, turned inside out along each axis, is the ball under p.
-    outline = unit_ball(Metric.named("minkowski", -metric.p))
-    assert outline is not None
-    outline = outline[outline.all(axis=1)]
-    cross = (0.4 * np.abs(outline).min(axis=1).max() / outline).clip(-FAR, FAR)
-    return (
-        cross[np.argsort(np.arctan2(1 / outline[:, 1], 1 / outline[:, 0]))],
-        Message("One close column is enough to be near, so the ball is a cross without end."),
+    cross = ball_outline(metric, np.zeros(2), 0.4 * 2 ** (1 / metric.p), FAR)
+    assert cross is not None
+    return cross, Message(
+        "One close column is enough to be near, so the ball is a cross without end."
     )
 
 
-# The rows of controls that the modes have in common.
-
-
-PANEL_MARGINS = (15, 10, 15, 10)
-P_STOPS = (
-    *(-20, -10, -5, -3, -2, -1.5, -1, -0.7, -0.5, -0.3),
-    *(tenths / 10 for tenths in range(1, 31)),
-    *(3.5, 4, 5, 6, 8, 10, 15, 20, 50, 100),
-)
-
-INFINITY = ("inf", "infinity", "∞")
-
-Conflict: TypeAlias = Callable[[Pane, str], Message | None]
+def titles(kinds: Mapping[str, Any]) -> dict[str, Message]:
+    return {name: kind.title for name, kind in kinds.items()}
 
 
 def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidget) -> QLayout:
@@ -106,9 +119,8 @@ def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidge
     number.setProperty("kind", "strong")
     number.setMaximumWidth(60)
     slider = Slider(workspace, k, range(1, slider_reaches + 1))
-    return column(
-        row(label(tr(k.title), "strong"), None, number, *beside, spacing=14), slider, spacing=6
-    )
+    top = row(label(tr(k.title), "strong"), None, number, *beside, spacing=14)
+    return column(top, slider, spacing=6)
 
 
 def more_button() -> QToolButton:
@@ -117,22 +129,20 @@ def more_button() -> QToolButton:
     more.setAccessibleName(more.text())
     more.setCheckable(True)
     more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    more.toggled.connect(
-        lambda on: set_icon(more, "chevron-down" if on else "chevron-right", "muted")
-    )
-    set_icon(more, "chevron-right", "muted")
+    icons = "chevron-right", "chevron-down"
+    follow(lambda *_: set_icon(more, icons[more.isChecked()], "muted"), more.toggled)
     return more
 
 
-def metric_rows(
+def metric_row(
     workspace: Workspace, section: str, conflict: Conflict = lambda pane, metric: None
-) -> list[tuple[Message, QWidget | QLayout]]:
-    """Return the form rows for the metric and p of a pane's `section`, such as "knn".
+) -> tuple[Message, QWidget]:
+    """Return the form's row for the metric and p of a pane's `section`, such as "knn".
 
     `conflict` says why a pane cannot have a metric. It is also asked about each value of p.
     """
     metric = Setting(f"{section}.metric", Message("Distance"))
-    return [(metric.title, _MetricField(workspace, section, metric, conflict))]
+    return metric.title, _MetricField(workspace, section, metric, conflict)
 
 
 class _Power(Number):
@@ -150,8 +160,7 @@ class _Power(Number):
     def fixup(self, text: str) -> str:
         """Qt calls this with a finished entry that is no number."""
         if text.lower() in INFINITY:
-            title = Message("Change “{setting}”", setting=self._metric.title)
-            self._workspace.change(title, self._metric.path, "chebyshev")
+            self._workspace.change(change_of(self._metric.title), self._metric.path, "chebyshev")
             return self.textFromValue(self.value())
         return text
 
@@ -165,9 +174,7 @@ class _MetricField(QWidget):
         super().__init__()
         self._workspace, self._section, self._conflict = workspace, section, conflict
         p = Setting(f"{section}.p", Message("Power p"), refusal=self._refusal)
-        choice = Choice(
-            workspace, metric, {name: kind.title for name, kind in METRICS.items()}, self._why_not
-        )
+        choice = Choice(workspace, metric, titles(METRICS), self._why_not)
         number = _Power(workspace, p, metric)
         number.setMaximumWidth(54)
         self._ball = BallPicture()
@@ -175,12 +182,9 @@ class _MetricField(QWidget):
         self._warning = label(tr("Negative p is not a true distance."), "small", wrap=True)
         self._warning.setToolTip(as_tooltip(tr("One equal coordinate is enough to make it 0.")))
         self.setFocusProxy(choice)
-        self.setLayout(
-            column(row(choice, self._ball, spacing=5), self._power, self._warning, spacing=5)
-        )
-        for signal in (workspace.changed, workspace.result_changed):
-            signal.connect(self._show)
-        self._show()
+        top = row(choice, self._ball, spacing=5)
+        self.setLayout(column(top, self._power, self._warning, spacing=5))
+        follow(self._show, workspace.changed, workspace.result_changed)
 
     def _why_not(self, pane: Pane, name: str) -> Message | None:
         if name == ON_THE_GLOBE and not is_on_the_globe(pane, self._workspace.scene.dataset):
@@ -244,42 +248,22 @@ def k_and_distance(settings: KMeansSettings | NeighbourSettings) -> list[Message
     return [Message("k = {k}", k=settings.k), distance]
 
 
-# The controls that KNN and regression share: the switch for tuning, and what it chooses.
-
-
-K, WEIGHTING, TARGET = Message("Neighbours, k"), Message("Weights"), Message("Target")
-_TUNE_TIP = Message(
-    "Learn a distance under which like answers lie together, and choose k and the weights. "
-    "A setting that you change stays as you set it."
-)
-_WIDTH_TIP = Message(
-    "How far the weights reach, as a distance after scaling. Enter 0 to suit the data."
-)
-_FIXED = {"k": Message("k"), "metric": Message("Distance"), "weights": WEIGHTING}
-_MOST_NAMED = 3
-
-
 class TuningSwitch(QWidget):
     """The switch, and under it what has come of tuning. With few features there is neither."""
 
     def __init__(self, workspace: Workspace, section: str, parent: QWidget) -> None:
         super().__init__(parent)  # or showing it would open a window
         self._workspace, self._section = workspace, section
-        switch = Check(
-            workspace, Setting(f"{section}.tune", Message("Tune automatically"), _TUNE_TIP)
-        )
-        self._reset, self._outcome = button(text=tr("Reset"), kind="link"), ElidedLabel("small")
-        self._reset.setAccessibleName(tr("Tune every setting"))
-        self._reset.setToolTip(as_tooltip(self._reset.accessibleName()))
-        self._reset.clicked.connect(
-            lambda: workspace.change(Message("Tune every setting"), f"{section}.fixed", ())
-        )
+        tune = Setting(f"{section}.tune", Message("Tune automatically"), _TUNE_TIP)
+        switch, self._outcome = Check(workspace, tune), ElidedLabel("small")
+        reset = Message("Tune every setting")
+        free = partial(workspace.change, reset, f"{section}.fixed", ())
+        self._reset = link(tr("Reset"), free, tr(reset))
+        self._reset.setAccessibleName(tr(reset))
         self._outcome.setAccessibleName(tr("What tuning found"))
         switch.setMinimumHeight(self._reset.sizeHint().height())
         self.setLayout(column(row(switch, None, self._reset), self._outcome, spacing=2))
-        for signal in (workspace.changed, workspace.result_changed, workspace.work_changed):
-            signal.connect(self._show)
-        self._show()
+        follow(self._show, workspace.changed, workspace.result_changed, workspace.work_changed)
 
     def _show(self) -> None:
         result, settings = self._workspace.result, setting(self._workspace.pane, self._section)
@@ -310,8 +294,7 @@ class WeightsField(QWidget):
     def __init__(self, workspace: Workspace, section: str) -> None:
         super().__init__()
         self._workspace, self._section = workspace, section
-        titles = {name: kind.title for name, kind in WEIGHTS.items()}
-        choice = Choice(workspace, Setting(f"{section}.weights", WEIGHTING), titles)
+        choice = Choice(workspace, Setting(f"{section}.weights", WEIGHTING), titles(WEIGHTS))
         width = Number(workspace, Setting(f"{section}.width", Message("Width"), _WIDTH_TIP), 6)
         width.setSpecialValueText(tr("Auto"))
         width.setMaximumWidth(70)
@@ -319,9 +302,7 @@ class WeightsField(QWidget):
         self._width = panel(row(label(tr("Width"), "muted"), width, self._suited, None))
         self.setFocusProxy(choice)
         self.setLayout(column(choice, self._width, spacing=5))
-        for signal in (workspace.changed, workspace.result_changed):
-            signal.connect(self._show)
-        self._show()
+        follow(self._show, workspace.changed, workspace.result_changed)
 
     def _show(self) -> None:
         settings, result = setting(self._workspace.pane, self._section), self._workspace.result
@@ -332,28 +313,8 @@ class WeightsField(QWidget):
         self._suited.setText(f"{used:g}" if used and not settings.width else "")
 
 
-class ColumnChoice(DropDown):
-    """A choice among the table's columns."""
-
-    def __init__(self, title: Message, choose: Callable[[int | None], None]) -> None:
-        super().__init__()
-        self.setAccessibleName(tr(title))
-        self._names: dict[int | None, str] = {}
-        self.activated.connect(lambda index: choose(list(self._names)[index]))
-
-    def offer(self, names: dict[int | None, str], chosen: int | None) -> None:
-        if names != self._names:
-            self._names = names
-            self.clear()
-            self.addItems(list(names.values()))
-        self.setCurrentIndex(list(names).index(chosen) if chosen in names else -1)
-
-
-# The small result of a mode that predicts: its score, and what to hold that against.
-
-
 class ScorePanel(QWidget):
-    """Under the hand the last score stays, as none is computed. While one is awaited it fades."""
+    """The small result of a mode that predicts. While a score is awaited, the last one fades."""
 
     def __init__(
         self,

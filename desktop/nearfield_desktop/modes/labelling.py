@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.labelling import Labelling
@@ -14,7 +13,7 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.columns import with_ignored, with_target
 from nearfield.scene.settings import Asking
 from nearfield.summary.labelling import accuracy_lines
-from nearfield_desktop.modes.controls import PANEL_MARGINS, ColumnChoice
+from nearfield_desktop.modes.controls import PANEL_MARGINS
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.playback import Track
 from nearfield_desktop.render.frame import MOST_RINGS, Drawing
@@ -22,8 +21,8 @@ from nearfield_desktop.render.marks import Ink, Rings
 from nearfield_desktop.render.picture import Picture, Points, Snapshot, by_class
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.controls import DropDown
-from nearfield_desktop.widgets.layout import column, form, label, link, panel, row
+from nearfield_desktop.widgets.controls import Picker, change_of
+from nearfield_desktop.widgets.layout import column, follow, form, label, link, panel, row
 
 PREDICTED_STRENGTH = 130
 CHECKS = 30  # at a time: if all are right, at least 88% of the labels are
@@ -77,21 +76,17 @@ class Progress(QWidget):
         self._title, self._total = label(kind="muted"), label(kind="muted")
         self._count, self._effect = label(kind="figure"), label(kind="muted", wrap=True)
         self._effect.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
-        self._asking = DropDown()
-        self._asking.setAccessibleName(tr(ASK_ABOUT))
-        self._column = ColumnChoice(LABELS_IN, self._label_in)
-        for choice in (self._asking, self._column):
-            choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so the keys go on answering
-        self._asking.addItems([tr(title) for title in ASKING.values()])
-        self._asking.activated.connect(lambda at: _ask_about(workspace, [*ASKING][at]))
+        self._asking = Picker(ASK_ABOUT, ASKING, "useful")
+        self._column = Picker(LABELS_IN, {}, None)
+        self._column.picked.connect(lambda: self._label_in(self._column.value))
+        self._asking.picked.connect(lambda: _ask_about(workspace, self._asking.value))
         counts = row(self._count, column(None, self._total, 4, spacing=0), None)
         top = column(self._title, counts, self._effect, spacing=2, margins=PANEL_MARGINS)
         asking = column(
             form((ASK_ABOUT, self._asking), (LABELS_IN, self._column)), margins=PANEL_MARGINS
         )
         self.setLayout(column(top, panel(kind="rule"), asking, spacing=0))
-        workspace.result_changed.connect(self._show)
-        self._show()
+        follow(self._show, workspace.result_changed)
 
     def _label_in(self, at: int | None) -> None:
         """For a new column the old labels are left out, since they would give the answers away."""
@@ -101,7 +96,7 @@ class Progress(QWidget):
                 scene = with_target(scene, at, workspace.active)
             elif (old := scene.dataset.table.label) is not None:
                 scene = with_ignored(scene, [old])
-            workspace.apply(Message("Change “{setting}”", setting=LABELS_IN), scene, None)
+            workspace.apply(change_of(LABELS_IN), scene, None)
         except InputError as refusal:
             workspace.complain(refusal.message)
             self._show()
@@ -148,8 +143,7 @@ class Trust(QWidget):
         back = link(tr("Back to plain KNN"), plain)
         self.setLayout(column(self._predicted, None, row(back, None), margins=PANEL_MARGINS))
         self._predicted.hide()
-        workspace.result_changed.connect(self._show)
-        self._show()
+        follow(self._show, workspace.result_changed)
 
     def _show(self) -> None:
         if not (isinstance(result := self._workspace.result, Labelling) and result.finished):

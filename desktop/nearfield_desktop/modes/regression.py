@@ -1,7 +1,6 @@
 """Regression mode: its settings, and its curve or its predictions against the truth."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -27,14 +26,14 @@ from nearfield_desktop.modes.controls import (
     PANEL_MARGINS,
     TARGET,
     WEIGHTING,
-    ColumnChoice,
     K,
     ScorePanel,
     TuningSwitch,
     WeightsField,
     k_and_distance,
     k_row,
-    metric_rows,
+    metric_row,
+    titles,
 )
 from nearfield_desktop.modes.folds import SHOW_FOLDS, Fold, fold_at, folds_track
 from nearfield_desktop.modes.mode import Mode
@@ -45,8 +44,16 @@ from nearfield_desktop.render.picture import Picture, Points, Snapshot
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting, Slider
-from nearfield_desktop.widgets.layout import column, form, panel, row
+from nearfield_desktop.widgets.controls import (
+    Check,
+    Choice,
+    Number,
+    Picker,
+    Setting,
+    Slider,
+    change_of,
+)
+from nearfield_desktop.widgets.layout import column, follow, form, panel, row
 
 FEATURE = Setting("regression.feature", Message("Predict from"))
 METHOD = Setting("regression.method", Message("Method"))
@@ -86,16 +93,15 @@ class RegressionControls(QWidget):
         self._feature = _columns(workspace, FEATURE)
         span = Number(workspace, SPAN, decimals=3)
         span.setMaximumWidth(54)
-        kernels = {name: kernel.title for name, kernel in KERNELS.items()}
         self._form = form(
             (TARGET, self._target),
             (FEATURE.title, self._feature),
             (METHOD.title, Choice(workspace, METHOD, METHODS)),
             (WEIGHTING, WeightsField(workspace, "regression")),
-            *metric_rows(workspace, "regression"),
+            metric_row(workspace, "regression"),
             (SPAN.title, row(Slider(workspace, SPAN, SPAN_STOPS), span)),
             (DEGREE.title, Choice(workspace, DEGREE, DEGREES)),
-            (KERNEL.title, Choice(workspace, KERNEL, kernels)),
+            (KERNEL.title, Choice(workspace, KERNEL, titles(KERNELS))),
             (ROBUST.title, Number(workspace, ROBUST)),
         )
         self._form.insertRow(3, TuningSwitch(workspace, "regression", self))
@@ -103,8 +109,7 @@ class RegressionControls(QWidget):
         folds = Check(workspace, replace(SHOW_FOLDS, path="regression.show_folds"))
         self._for_a_curve = panel(column(Check(workspace, STRAIGHT_LINE), folds))
         self.setLayout(column(self._form, self._for_a_curve, margins=PANEL_MARGINS))
-        workspace.changed.connect(self._show)
-        self._show()
+        follow(self._show, workspace.changed)
 
     def _show(self) -> None:
         dataset, pane = self._workspace.scene.dataset, self._workspace.pane
@@ -128,9 +133,10 @@ class RegressionControls(QWidget):
         self._feature.offer(options, chosen if chosen in options else None)
 
 
-def _columns(workspace: Workspace, described: Setting) -> ColumnChoice:
-    title = Message("Change “{setting}”", setting=described.title)
-    return ColumnChoice(described.title, partial(workspace.change, title, described.path))
+def _columns(workspace: Workspace, described: Setting) -> Picker:
+    made, title = Picker(described.title, {}, None), change_of(described.title)
+    made.picked.connect(lambda: workspace.change(title, described.path, made.value))
+    return made
 
 
 def main_settings(pane: Pane) -> list[Message]:

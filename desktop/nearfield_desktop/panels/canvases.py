@@ -1,4 +1,4 @@
-"""The canvas, or two of them when comparing."""
+"""The canvas, or two of them when comparing, each with its legend and its tooltips."""
 
 import html
 import math
@@ -17,7 +17,7 @@ from nearfield.analysis.rows import step_of
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.data.table import Column
 from nearfield.listing import LabelledRows
-from nearfield.messages import Message, shortened
+from nearfield.messages import shortened
 from nearfield_desktop.canvas.moving import GRIP
 from nearfield_desktop.canvas.pad import Pad
 from nearfield_desktop.canvas.tools import TOOLS
@@ -32,23 +32,24 @@ from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import FONT_PIXELS, appearance
-from nearfield_desktop.widgets.layout import Caption, column, panel, row
+from nearfield_desktop.widgets.layout import Caption, column, follow, panel, row
 from nearfield_desktop.widgets.number_table import LONGEST_CELL, cell_text
 from nearfield_desktop.workers import Lane
-
-# Showing the row of the point that the mouse rests on.
-
 
 REST_MS = 120
 MOST_LINES = 14
 MOST_TELLING = 50  # of more features than this, the first few say nothing about a row
 LONGEST_PROSE, PROSE_WIDTH = 300, 50  # characters
 IMAGE_SIDE = 64
+LEGEND_HEIGHT, SMALL = 26, 12  # pixels; the second of type
+MOST_LISTED = 250  # in the menu of the legend's entries that there is no room for
 
 _ENDS = (QEvent.Type.Leave, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.Hide)
 
 
 class Hover(QObject):
+    """Shows the row of the point that the mouse rests on."""
+
     def __init__(self, canvas: Canvas, lane: Lane) -> None:
         super().__init__(canvas)
         self._canvas, self._lane, self._memo = canvas, lane, Memo()
@@ -139,15 +140,8 @@ def _wrapped(text: str) -> str:
     return textwrap.fill(shortened(text, LONGEST_PROSE), PROSE_WIDTH)
 
 
-# The legend at the foot of a canvas. A click on an entry selects its points.
-
-
-HEIGHT, TEXT_PIXELS = 26, 12
-MOST_LISTED = 250  # in the menu of the entries that there is no room for
-
-
 class LegendBar(QWidget):
-    """It has a line of its own, so that it covers no point and no stroke lands on it."""
+    """A click on an entry selects its points. On a line of its own, it covers none of them."""
 
     def __init__(self, workspace: Workspace, live: LivePane) -> None:
         super().__init__(mouseTracking=True, accessibleName=tr("Legend"))
@@ -155,13 +149,12 @@ class LegendBar(QWidget):
         self._entries: Sequence[LegendEntry] = ()
         live.frame_changed.connect(self._follow)
         workspace.selection_changed.connect(self.update)
-        appearance().changed.connect(self._restyle)
-        self._restyle()
+        follow(self._restyle, appearance().changed)
 
     @property
     def legend(self) -> Legend:
         font = self.font()
-        font.setPixelSize(round(TEXT_PIXELS * appearance().zoom))
+        font.setPixelSize(round(SMALL * appearance().zoom))
         return Legend.of(self._entries, QRectF(self.rect()).adjusted(2, 0, -2, -1), font)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -210,30 +203,21 @@ class LegendBar(QWidget):
             self.update()
 
     def _restyle(self) -> None:
-        self.setFixedHeight(round(HEIGHT * appearance().zoom))
+        self.setFixedHeight(round(LEGEND_HEIGHT * appearance().zoom))
         self.update()
-
-
-# The canvas, or two of them when comparing.
-
-
-SMALL = 12  # pixels of type
 
 
 class Canvases(QWidget):
     def __init__(self, workspace: Workspace, each: Sequence[Canvas]) -> None:
         super().__init__()
-        self._workspace = workspace
-        self.each = each
-        for canvas in self.each:
-            Hover(canvas, workspace.panel_lane(Message("Computing…")))
+        self._workspace, self.each = workspace, each
+        for canvas in each:
+            Hover(canvas, workspace.panel_lane())
             Pad(canvas, workspace)
         self._halves = [_Half(workspace, canvas) for canvas in self.each]
         self.setLayout(row(*self._halves))
         self.setMinimumSize(280, 240)
-        for signal in (workspace.changed, *(live.result_changed for live in workspace.panes)):
-            signal.connect(self._show)
-        self._show()
+        follow(self._show, workspace.changed, *(live.result_changed for live in workspace.panes))
 
     def _show(self) -> None:
         comparing = len(self._workspace.scene.panes) > 1

@@ -3,14 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QMenu,
-    QSizePolicy,
-    QStackedWidget,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from nearfield_desktop.commands import edit, file, lessons, view
 from nearfield_desktop.commands.command import ActionOf, Menu

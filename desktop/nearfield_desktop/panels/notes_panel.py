@@ -1,5 +1,6 @@
 """The column beside the canvas: the scene's notes, over a chart or the working."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
 
@@ -7,21 +8,35 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
-from nearfield.messages import InputError
+from nearfield.messages import InputError, Message
+from nearfield.scene.changes import with_value
 from nearfield.scene.lessons import Experiment, blocks
+from nearfield.summary.content import Change, Section
+from nearfield.summary.run import against_k
 from nearfield_desktop.commands import lessons
 from nearfield_desktop.commands.command import ActionOf
-from nearfield_desktop.commands.lessons import NotesDialog
+from nearfield_desktop.commands.lessons import CHART, CHART_TITLES
 from nearfield_desktop.panels import side_panel
-from nearfield_desktop.panels.chart_card import ChartCard
 from nearfield_desktop.state.document import TRIAL
-from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import tr
-from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.layout import button, column, label, link, panel, row, scrolling
+from nearfield_desktop.state.workspace import COMPUTING, Workspace
+from nearfield_desktop.text import shown, tr
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.layout import (
+    button,
+    column,
+    icon_button,
+    label,
+    link,
+    panel,
+    row,
+    scrolling,
+)
+from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
+from nearfield_desktop.widgets.sketch_view import SketchView
 
 PARAGRAPH_GAP, ANY_HEIGHT = 8, 2**24 - 1
 MOST_BLOCKS, MOST_ABREAST = 200, 4
+CURVE_HEIGHT = 140
 PLOTS_SHARE, GAPS = 0.55, 42  # of the window's width, beside notes; all margins, in pixels
 # Widths of the column, in pixels before the window's zoom.
 LEAST, NOTES_ALONE, CHART_ALONE, WIDEST = 230, 290, 310, 400
@@ -35,23 +50,20 @@ class NotesPanel(QFrame):
         self.buttons: dict[QPushButton, Experiment] = {}
         self._rows: list[QBoxLayout] = []
         self._area = scrolling(QWidget())
-        edit, close = button(text=tr("Edit the notes")), button(text=tr("Hide the notes"))
-        self._close = close
-        for each, icon in ((edit, "pencil-outline"), (close, "close")):
-            set_icon(each, icon, "muted")
-            each.setToolTip(each.text())
-        edit.clicked.connect(lambda: NotesDialog(self.window(), workspace).open())
-        close.clicked.connect(lambda: workspace.display.toggle("notes"))
+        toggle = partial(workspace.display.toggle, "notes")
+        edit = icon_button(
+            tr("Edit the notes"), "pencil-outline", action(lessons.EDIT_NOTES).trigger
+        )
+        self._close = icon_button(tr("Hide the notes"), "close", toggle)
         turns = (button(action(each)) for each in (lessons.PREVIOUS, lessons.NEXT))
         name = label(tr("Notes"), "small")
         self._settings = link(tr("Settings"), lambda: workspace.display.toggle("side_panel"))
-        self.offer = link(tr("Notes"), lambda: workspace.display.toggle("notes"))  # while hidden
+        self.offer = link(tr("Notes"), toggle)  # while hidden
         left = row(name, self._settings, spacing=12)
-        top = row(left, None, *turns, edit, close, spacing=0, margins=(12, 0, 2, 0))
+        top = row(left, None, *turns, edit, self._close, spacing=0, margins=(12, 0, 2, 0))
         self.setLayout(column(top, self._area, spacing=0, margins=(1, 4, 1, 4)))
-        workspace.changed.connect(self._show)
-        appearance().changed.connect(self._show)
-        workspace.display.changed.connect(self._show)
+        for signal in (workspace.changed, workspace.display.changed, appearance().changed):
+            signal.connect(self._show)
         self.hide()
 
     def _show(self) -> None:
@@ -103,6 +115,80 @@ class NotesPanel(QFrame):
             workspace.playback.follow(workspace.from_the_start())
             workspace.apply(TRIAL, scene, workspace.from_the_start())
         self._show()
+
+
+class ChartCard(QFrame):
+    """It stays in sight while presenting. A chart is built when wanted: pyqtgraph loads slowly."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("kind", "card")
+        self.setAccessibleName(tr(CHART.title))
+        self._workspace, self._pages = workspace, dict[str, QWidget]()
+        self._title = label(kind="strong")
+        close = icon_button(tr("Hide the chart"), "close", self._close)
+        self._body = column(margins=(12, 0, 12, 4))
+        top = row(self._title, None, close, margins=(12, 0, 2, 0))
+        self.setLayout(column(top, self._body, None, spacing=0, margins=(1, 2, 1, 2)))
+        self.hide()
+
+    def show_chart(self, name: str | None) -> None:
+        self.setVisible(name is not None)
+        if name:
+            self._title.setText(tr(CHART_TITLES[name]))
+            if name not in self._pages:
+                self._pages[name] = _page(self._workspace, name)
+                self._body.addWidget(self._pages[name])
+        for each, page in self._pages.items():
+            page.setVisible(each == name)
+
+    def _close(self) -> None:
+        scene = self._workspace.scene
+        panes = tuple(with_value(pane, "view.chart", None) for pane in scene.panes)
+        self._workspace.apply(CHART.title, replace(scene, panes=panes), None)
+
+
+def _page(workspace: Workspace, name: str) -> QWidget:
+    if name == "k":
+        return AgainstK(workspace)
+    from nearfield_desktop.modes.kmeans.charts import ObjectivePanel, StartsPanel
+
+    return StartsPanel(workspace) if name == "starts" else ObjectivePanel(workspace, CURVE_HEIGHT)
+
+
+class AgainstK(OnDemand[Section]):
+    """The Summary's own chart of the score against k. A click on it chooses that k."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, COMPUTING)
+        self._chart, self._note = SketchView(clickable=True), label(kind="small", wrap=True)
+        self._chart.chosen.connect(self._choose)
+        self.setLayout(column(self._chart, self._note, spacing=0))
+        workspace.document.loaded.connect(lambda: self._put(None, COMPUTING))
+
+    def request(self) -> Request[Section] | Message:
+        result = self.workspace.live.finished_result
+        if result is None or result.hint:
+            return (result and result.hint) or WAITING
+        return Request((result.space, result.pane), lambda: [against_k(result)])
+
+    def draw(self, value: Section) -> None:
+        is_explained = value.charts and self.workspace.scene.notes  # a lesson has its own words
+        self._put(value, "" if is_explained else value.note)
+
+    def draw_nothing(self, reason: Message) -> None:
+        if reason not in (WAITING, COMPUTING):  # else the last chart stays, and nothing flickers
+            self._put(None, reason)
+
+    def _put(self, section: Section | None, note: str | Message) -> None:
+        self._chart.show_chart(section.charts[0] if section and section.charts else None)
+        self._note.setText(shown(note))
+        self._note.setVisible(bool(note))
+
+    def _choose(self, choice: object) -> None:
+        change = self.value and self.value.choose and self.value.choose(choice)
+        if isinstance(change, Change):
+            self.workspace.change(Message("Choose k"), change.path, change.value)
 
 
 class WithNotes(QWidget):

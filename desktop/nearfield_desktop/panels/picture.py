@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
@@ -22,24 +23,25 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.rows import Group, step_of
 from nearfield.analysis.views.recolouring import Recolouring
+from nearfield.charts.sketch import legible_on
 from nearfield.data.photograph import COLOUR_SPACES, Photo, PixelFeatures, hex_colours
 from nearfield.data.reading.photographs import photo_table
 from nearfield.data.table import Table
 from nearfield.messages import Message
 from nearfield.scene.photos import with_pixel_table
+from nearfield_desktop.modes.controls import titles
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.render import images
-from nearfield_desktop.render.images import is_pale
-from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.controls import DropDown
-from nearfield_desktop.widgets.layout import ElidedLabel, column, label, row, slider
+from nearfield_desktop.widgets.controls import Picker
+from nearfield_desktop.widgets.layout import ElidedLabel, column, follow, label, row, slider
 
-# Pictures of one shape, side by side or one over another, each under its title.
-
-
-GAP, CHECK = 12, 8
+GAP, CHECK, PALETTE_HEIGHT = 12, 8, 52
+POSITION_WEIGHTS = (0, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10)
+ELIDE = Qt.TextElideMode.ElideRight
+_INVITATION = Message("Point at a colour to see where it is. Click to select it.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,8 @@ class Plate:
 
 
 class Plates(QWidget):
+    """Pictures of one shape, side by side or one over another, each under its title."""
+
     resized = Signal()
     pressed = Signal(int)  # a plate's index
 
@@ -87,19 +91,15 @@ class Plates(QWidget):
         self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for at, box in enumerate(self.boxes(self._shape, len(self.plates)) if self.plates else ()):
+        for at, box in enumerate(self._boxes):
             if box.contains(event.position()):
                 self.pressed.emit(at)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.plates:
-            return
-        theme = appearance().theme
+        theme, line = appearance().theme, self._title_height
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            for plate, box in zip(
-                self.plates, self.boxes(self._shape, len(self.plates)), strict=True
-            ):
+            for plate, box in zip(self.plates, self._boxes, strict=True):
                 painter.setPen(QColor(theme.accent if plate.is_active else theme.muted))
                 if plate.is_active:
                     painter.drawRect(box.adjusted(-3, -3, 2, 2))
@@ -107,15 +107,15 @@ class Plates(QWidget):
                     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                     painter.drawText(box, flags | Qt.TextFlag.TextDontClip, tr(plate.title))
                     continue
-                above = QRectF(
-                    box.x(), box.y() - self._title_height, box.width(), self._title_height
-                )
-                title = self.fontMetrics().elidedText(
-                    tr(plate.title), Qt.TextElideMode.ElideRight, round(box.width())
-                )
+                above = QRectF(box.x(), box.y() - line, box.width(), line)
+                title = self.fontMetrics().elidedText(tr(plate.title), ELIDE, round(box.width()))
                 painter.drawText(above, Qt.AlignmentFlag.AlignVCenter, title)
                 painter.fillRect(box, _checks())
                 painter.drawImage(box, plate.image)
+
+    @property
+    def _boxes(self) -> list[QRectF]:
+        return self.boxes(self._shape, len(self.plates)) if self.plates else []
 
     @property
     def _title_height(self) -> int:
@@ -129,12 +129,6 @@ def _checks() -> QBrush:
     for at in range(2):
         tile.setPixelColor(at, at, QColor(theme.line))
     return QBrush(tile.scaled(2 * CHECK, 2 * CHECK))
-
-
-# A palette from dark to light, with each colour's share of the picture.
-
-
-HEIGHT = 52
 
 
 @dataclass(frozen=True)
@@ -154,12 +148,14 @@ class Swatch:
 
 
 class Swatches(QWidget):
+    """A palette from dark to light, with each colour's share of the picture."""
+
     pointed = Signal()  # the mouse is over another colour, or none
     chosen = Signal(int)  # a cluster
 
     def __init__(self) -> None:
         super().__init__(mouseTracking=True, accessibleName=tr("Palette"))
-        self.setFixedHeight(HEIGHT)
+        self.setFixedHeight(PALETTE_HEIGHT)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.swatches: Sequence[Swatch] = ()
         self._lit: int | None = None
@@ -190,16 +186,15 @@ class Swatches(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for swatch, box in zip(self.swatches, self.boxes(), strict=True):
                 gap, is_lit = min(2.0, box.height() / 16), swatch.cluster == self._lit
-                painter.setPen(
-                    QPen(QColor(theme.text if is_lit else theme.line), 2 if is_lit else gap / 2)
-                )
-                painter.setBrush(colour := QColor(swatch.colour))
+                rim, width = (theme.text, 2) if is_lit else (theme.line, gap / 2)
+                painter.setPen(QPen(QColor(rim), width))
+                painter.setBrush(QColor(swatch.colour))
                 painter.drawRoundedRect(box.adjusted(gap, gap, -gap, -gap), 2 * gap, 2 * gap)
                 if box.height() < self.height():
                     continue  # figures would hide such small colours, and most would be 0% or 1%
                 texts = (f"{swatch.share:.{digits}%}" for digits in (1, 0))
                 room, measure = box.width() - 4 * gap, self.fontMetrics().horizontalAdvance
-                painter.setPen(QColor("black" if is_pale(colour) else "white"))
+                painter.setPen(QColor(legible_on(swatch.colour)))
                 text = next((text for text in texts if measure(text) <= room), "")
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
@@ -220,44 +215,33 @@ class Swatches(QWidget):
             self.pointed.emit()
 
 
-# What k-means knows of a pixel: its colour in one of two spaces, and perhaps its position.
-
-
-POSITION_WEIGHTS = (0, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10)
-
-
 class PixelOptions(QWidget):
+    """What k-means knows of a pixel: its colour in one of two spaces, and perhaps its position."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._space, self._weight = workspace, DropDown(), label()
-        self._space.setAccessibleName(tr("Colours"))
-        self._space.setToolTip(
-            as_tooltip(tr("Distances in CIELAB are nearer to what the eye sees."))
-        )
-        for name, space in COLOUR_SPACES.items():
-            self._space.addItem(tr(space.title), name)
+        self._workspace, self._weight = workspace, label()
+        self._space = Picker(Message("Colours"), titles(COLOUR_SPACES), None)
         self._position = slider(tr("Weight of position"), 0, len(POSITION_WEIGHTS) - 1)
-        self._position.setToolTip(
-            as_tooltip(tr("The more that position counts, the more each cluster is one patch."))
-        )
+        tip = tr("Distances in CIELAB are nearer to what the eye sees.")
+        self._space.setToolTip(as_tooltip(tip))
+        tip = tr("The more that position counts, the more each cluster is one patch.")
+        self._position.setToolTip(as_tooltip(tip))
         self._position.setMinimumWidth(50)
         self._position.setPageStep(1)
         self._position.setTracking(False)  # one drag is one undo step
         self._position.sliderMoved.connect(lambda at: self._show_weight(POSITION_WEIGHTS[at]))
         self._position.valueChanged.connect(self._choose)
         self._space.activated.connect(self._choose)
-        colours, position = (
-            label(w.accessibleName(), "muted") for w in (self._space, self._position)
-        )
+        colours, position = label(tr("Colours"), "muted"), label(tr("Weight of position"), "muted")
         self.setLayout(row(colours, self._space, 14, position, self._position, self._weight))
-        workspace.changed.connect(self._show)
-        self._show()
+        follow(self._show, workspace.changed)
 
     def _show(self) -> None:
         photo = self._workspace.scene.dataset.photo
         if photo and not self._position.isSliderDown():
             weight = photo.features.position
-            self._space.setCurrentIndex(self._space.findData(photo.features.colours))
+            self._space.offer(titles(COLOUR_SPACES), photo.features.colours)
             with QSignalBlocker(self._position):
                 self._position.setValue(sum(stop <= weight for stop in POSITION_WEIGHTS) - 1)
             self._show_weight(weight)
@@ -270,9 +254,7 @@ class PixelOptions(QWidget):
         source = workspace.scene.dataset.table.source
         assert source.photo is not None
         grid = source.photo.grid
-        features = PixelFeatures(
-            self._space.currentData(), POSITION_WEIGHTS[self._position.value()]
-        )
+        features = PixelFeatures(self._space.value, POSITION_WEIGHTS[self._position.value()])
 
         def show(table: Table) -> None:
             photo = workspace.scene.dataset.photo
@@ -280,15 +262,8 @@ class PixelOptions(QWidget):
                 workspace.select(None)
                 workspace.apply(title, with_pixel_table(workspace.scene, table), AT_END)
 
-        workspace.tasks.start(
-            title, lambda: photo_table(grid, features, source), show, slot="pixels"
-        )
-
-
-# The original beside each pane's recolouring at the playhead, over the active one's palette.
-
-
-_INVITATION = Message("Point at a colour to see where it is. Click to select it.")
+        read = partial(photo_table, grid, features, source)
+        workspace.tasks.start(title, read, show, slot="pixels")
 
 
 class PictureView(QFrame):
@@ -296,14 +271,13 @@ class PictureView(QFrame):
         super().__init__()
         self.setAccessibleName(tr("Picture"))
         self.setProperty("kind", "card")
-        self._workspace, self._lane = workspace, workspace.panel_lane(Message("Computing…"))
+        self._workspace, self._lane = workspace, workspace.panel_lane()
         self.plates, self.swatches, self._words = Plates(), Swatches(), ElidedLabel("small")
         self._asked: tuple[object, ...] = ()
         self._memos: list[Memo] = []  # one a pane, for the worker alone
         options = row(PixelOptions(workspace), None, export)
-        layout = column(
-            options, self.plates, self.swatches, self._words, spacing=6, margins=(12, 8, 12, 8)
-        )
+        parts = options, self.plates, self.swatches, self._words
+        layout = column(*parts, spacing=6, margins=(12, 8, 12, 8))
         layout.setStretchFactor(self.plates, 1)
         self.setLayout(layout)
         self.swatches.chosen.connect(lambda code: workspace.select_group(Group("cluster", code)))
@@ -348,9 +322,7 @@ class PictureView(QFrame):
         self._asked = asked
 
         def draw() -> tuple[list[Plate], list[Swatch]]:
-            made = [
-                _at_step(result, index, memo) for result, memo in zip(results, memos, strict=False)
-            ]
+            made = [*map(partial(_at_step, index), results, memos)]
             plates = [memos[0].call(_original, photo, size)]
             for at, (each, memo) in enumerate(zip(made, memos, strict=False)):
                 plates.append(_recoloured(each, size, lit if at == active else None, memo))
@@ -372,10 +344,10 @@ def _is_to_come(result: Result | None) -> bool:
     return result is None or not (result.hint or step_of(result, 0))
 
 
-def _at_step(result: Result | None, index: int, memo: Memo) -> Recolouring | Message:
+def _at_step(index: int, result: Result | None, memo: Memo) -> Recolouring | Message:
     """Return the recolouring, or say why there is none."""
     if result is None or (step := step_of(result, index)) is None:
-        return (result and result.hint) or Message("Computing…")
+        return (result and result.hint) or COMPUTING
     return memo.call(Recolouring.of, result, step)
 
 

@@ -21,9 +21,8 @@ from nearfield_desktop.commands import data
 from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.theme import set_icon
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import button, column, label, link, panel, row
+from nearfield_desktop.widgets.layout import button, column, icon_button, label, link, panel, row
 
 LOOKING = Message("Looking through the columns…")
 MOST_NOTES = 2  # of the reader's, on opening; the view has them all
@@ -214,12 +213,9 @@ def _offer(picker: Picker, options: Mapping[Any, str], value: object) -> None:
 
 
 def _chip(text: str, edit: Callable[[], object], remove: Callable[[], object]) -> QWidget:
-    words, cross = link(text, edit), button(kind="quiet")
+    words, cross = link(text, edit), icon_button(tr("Remove {name}", name=text), "close", remove)
     words.setProperty("kind", "sentence")
-    cross.setAccessibleName(tr("Remove {name}", name=text))
-    set_icon(cross, "close", "muted")
     cross.setIconSize(cross.iconSize() * 0.75)
-    cross.clicked.connect(lambda: remove())
     return panel(row(words, cross, spacing=0, margins=(9, 0, 2, 0)), "chip")
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QPushButton, QStackedLayout, QWidget
 
 from nearfield.messages import Message
@@ -13,7 +13,15 @@ from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import Deferred, column, panel, scrolling
+from nearfield_desktop.widgets.layout import (
+    Deferred,
+    column,
+    follow,
+    panel,
+    push_button,
+    retitle,
+    scrolling,
+)
 
 WIDTH = 300
 
@@ -30,17 +38,14 @@ class SidePanel(QFrame):
         self._stack.addWidget(panel())  # blank, while a page is being built
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._build)
-        workspace.changed.connect(self._show)
-        appearance().changed.connect(self._show)
         workspace.display.changed.connect(lambda: self.setVisible(workspace.display.shows_settings))
         self._build()
-        self._show()
+        follow(self._show, workspace.changed, appearance().changed)
 
     def _show(self) -> None:
         self.setMinimumWidth(round(WIDTH * appearance().zoom))
         for each in self._buttons:
-            each.setText(title := tr(self._next_step()[0]))
-            each.setAccessibleName(title)
+            retitle(each, tr(self._next_step()[0]))
         if page := self._pages.get(self._workspace.pane.mode):
             self._stack.setCurrentWidget(page)
         else:
@@ -69,9 +74,7 @@ class SidePanel(QFrame):
         result = Deferred(partial(mode.result, self._workspace))
         layout = column(mode.controls(self._workspace), panel(kind="rule"), result, spacing=0)
         layout.setStretchFactor(result, 1)
-        settings, export = scrolling(panel(layout)), QPushButton()
-        export.setProperty("kind", "primary")
-        export.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        export.clicked.connect(lambda: self._action(self._next_step()[1]).trigger())
+        export = push_button("", lambda: self._action(self._next_step()[1]).trigger(), "primary")
+        settings = scrolling(panel(layout))
         self._buttons.append(export)
         return panel(column(settings, column(export, margins=(15, 4, 15, 12)), spacing=0))

@@ -8,8 +8,17 @@ from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.render.frame import Frame
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import as_menu_text, tr
-from nearfield_desktop.theme import set_icon
-from nearfield_desktop.widgets.layout import ElidedLabel, button, label, panel, restyle, row
+from nearfield_desktop.widgets.layout import (
+    ElidedLabel,
+    button,
+    follow,
+    icon_button,
+    label,
+    link,
+    panel,
+    restyle,
+    row,
+)
 
 PROGRESS_MS = 250  # work that ends sooner is never announced
 NOTICE_MS = 7000
@@ -25,8 +34,7 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedWidth(120)
-        self.cancel = button(text=tr("Cancel"), kind="link")
-        self.cancel.clicked.connect(workspace.cancel_work)
+        self.cancel = link(tr("Cancel"), workspace.cancel_work)
         self._work = panel(row(self._doing, self._bar, self.cancel))
         self._work.hide()
         line = panel(row(self._counts, 24, self._work, None, self._hint, margins=(12, 0, 12, 0)))
@@ -35,15 +43,9 @@ class StatusBar(QStatusBar):
         self._clock = QTimer(self, interval=PROGRESS_MS)
         self._clock.timeout.connect(self._show_work)
         workspace.work_changed.connect(self._watch)
-        for signal in (
-            workspace.result_changed,
-            workspace.selection_changed,
-            workspace.display.changed,
-            toolbox.changed,
-        ):
-            signal.connect(self._show)
         workspace.frame_changed.connect(self._show_hint)
-        self._show()
+        counted = workspace.result_changed, workspace.selection_changed
+        follow(self._show, *counted, workspace.display.changed, toolbox.changed)
 
     def _watch(self) -> None:
         if self._workspace.work_under_way is None:
@@ -103,16 +105,11 @@ class NoticeBar(QFrame):
         parent.installEventFilter(self)
         self._text, self._offer = label(wrap=True), button(kind="link")
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = button(text=tr("Close"), kind="quiet")
-        set_icon(close, "close", "muted")
+        close = icon_button(tr("Close"), "close", self.dismiss)
         self.setLayout(row(self._text, self._offer, close, spacing=12, margins=(12, 0, 2, 0)))
         self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
-        for signal in (
-            close.clicked,
-            self._fade.timeout,
-            workspace.document.loaded,
-            workspace.document.history.indexChanged,
-        ):
+        document = workspace.document
+        for signal in (self._fade.timeout, document.loaded, document.history.indexChanged):
             signal.connect(self.dismiss)
         self._offer.clicked.connect(self._accept)
         workspace.noticed.connect(self._show)

@@ -21,6 +21,7 @@ from nearfield_desktop.widgets.layout import (
     ElidedLabel,
     button,
     column,
+    follow,
     link,
     panel,
     restyle,
@@ -53,8 +54,7 @@ class Timeline(QFrame):
         self.setLayout(column(top, self.scrubber, spacing=8, margins=(10, 6, 12, 4)))
         workspace.changed.connect(self._arrange)
         workspace.frame_changed.connect(self._show_caption)
-        workspace.playback.changed.connect(self._show_state)
-        self._show_state()
+        follow(self._show_state, workspace.playback.changed)
 
     def _arrange(self) -> None:
         """With nothing to play, the caption stands alone. No result changes the canvas's size."""

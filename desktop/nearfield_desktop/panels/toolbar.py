@@ -22,15 +22,16 @@ from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import edit, run
 from nearfield_desktop.commands.command import ActionOf
 from nearfield_desktop.dialogs.classes import MOST_LISTED
+from nearfield_desktop.modes.controls import titles
 from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.controls import Check, DropDown, Setting
-from nearfield_desktop.widgets.layout import button, column, form, link, panel, row, slider
+from nearfield_desktop.widgets.controls import Check, Picker, Setting
+from nearfield_desktop.widgets.layout import button, column, follow, form, link, panel, row, slider
 
 MOST_CHIPS, LONGEST_NAME = 4, 10  # further classes are in the menu after the chips
-Style = Qt.ToolButtonStyle
+BOTH, TEXT_ONLY = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonTextOnly
 
 
 def while_enabled(action: QAction, kind: str) -> QToolButton:
@@ -54,11 +55,8 @@ class ToolBar(QWidget):
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._fitted: tuple[object, ...] = ()
-        for signal in (
-            workspace.changed,
-            toolbox.changed,
-            *(a.enabledChanged for a in map(action, edit.TAKE_TOOL)),
-        ):
+        enabled = (tool.defaultAction().enabledChanged for tool in self._tools)
+        for signal in (workspace.changed, toolbox.changed, *enabled):
             signal.connect(self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -73,11 +71,7 @@ class ToolBar(QWidget):
         if self._fitted == (now := (self.width(), self._chips.sizeHint().width(), hidden)):
             return
         self._fitted = now
-        for style in (
-            Style.ToolButtonTextBesideIcon,
-            Style.ToolButtonTextOnly,
-            Style.ToolButtonIconOnly,
-        ):
+        for style in (BOTH, TEXT_ONLY, Qt.ToolButtonStyle.ToolButtonIconOnly):
             for tool in self._tools:
                 tool.setToolButtonStyle(style)
             self._row.invalidate()
@@ -97,9 +91,7 @@ class ClassChips(QWidget):
         for at, chip in enumerate(self._chips):
             chip.setCheckable(True)
             chip.setIconSize(QSize(14, 14))
-            chip.setToolButtonStyle(
-                Style.ToolButtonTextBesideIcon if at else Style.ToolButtonTextOnly
-            )
+            chip.setToolButtonStyle(BOTH if at else TEXT_ONLY)
             chip.clicked.connect(lambda _, at=at: self._choose(self._codes[at]))
         more, self._menu = button(text=tr("More classes"), kind="chip"), QMenu(self)
         set_icon(more, "plus")
@@ -109,12 +101,8 @@ class ClassChips(QWidget):
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._menu.aboutToShow.connect(self._list_the_rest)
         self.setLayout(row(*self._chips, more, spacing=4))
-        for signal in (
-            workspace.changed,
-            toolbox.changed,
-            appearance().changed,
-            action(edit.CLEAR).enabledChanged,
-        ):
+        can_paint = action(edit.CLEAR).enabledChanged
+        for signal in (workspace.changed, toolbox.changed, appearance().changed, can_paint):
             signal.connect(self._show)
 
     def _choose(self, code: int) -> None:
@@ -160,9 +148,9 @@ class ToolOptions(QWidget):
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
         super().__init__()
-        self._toolbox, stencils = toolbox, DropDown()
-        stencils.addItems([tr(each.title) for each in STENCILS.values()])
-        stencils.activated.connect(lambda index: toolbox.adjust("stencil", list(STENCILS)[index]))
+        self._toolbox = toolbox
+        stencils = Picker(Message("Shape"), titles(STENCILS), toolbox.stencil)
+        stencils.picked.connect(lambda: toolbox.adjust("stencil", stencils.value))
         count = QSpinBox(minimum=1, maximum=MOST_DRAWN, value=toolbox.count)
         count.valueChanged.connect(partial(toolbox.adjust, "count"))
         self._noise = self._slider("noise", 0, 100)
@@ -186,8 +174,7 @@ class ToolOptions(QWidget):
         }
         self.setLayout(row(None, *self._others.values(), self._opener))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        toolbox.changed.connect(self._show)
-        self._show()
+        follow(self._show, toolbox.changed)
 
     def _slider(self, option: str, low: int, high: int) -> QSlider:
         made = slider("", low, high)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QLabel, QWidget
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.result import Result
@@ -21,16 +21,19 @@ from nearfield.summary.working.steps import exercise, working
 from nearfield_desktop.commands import export, run
 from nearfield_desktop.commands.command import ActionOf
 from nearfield_desktop.playback import AT_END, Cue
-from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import shown, tr, translated
-from nearfield_desktop.theme import appearance, set_icon
+from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import (
     button,
     column,
+    icon_button,
     label,
     line_edit,
     link,
     panel,
+    push_button,
+    retitle,
     row,
     scrolling,
 )
@@ -40,7 +43,6 @@ from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 FIELD_WIDTH = 90
 UNBROKEN = 36  # characters; a longer sum wraps
 TINT = 0.2
-WORKING_OUT = Message("Computing…")
 WORKING, PRACTICE = Message("The working"), Message("Practice")
 PRINT_QUESTIONS = Message("Export a question sheet…")
 PRINT_KEY = Message("Export an answer key…")
@@ -56,13 +58,10 @@ class WorkingPanel(OnDemand[WorkedStep]):
     """It is made from the frame on screen, so the two agree."""
 
     def __init__(self, workspace: Workspace, action: ActionOf) -> None:
-        super().__init__(workspace, WORKING_OUT)
+        super().__init__(workspace, COMPUTING)
         self.setAccessibleName(tr("The working"))
         self._practice, self._steps = Practice(workspace), scrolling(QWidget())
-        close = button(text=tr("Hide the working"))
-        set_icon(close, "close", "muted")
-        close.setToolTip(close.text())
-        close.clicked.connect(action(run.WORKING).trigger)
+        close = icon_button(tr("Hide the working"), "close", action(run.WORKING).trigger)
         self._tabs = [button(text=tr(title), kind="tab") for title in (WORKING, PRACTICE)]
         for is_practice, tab in enumerate(self._tabs):
             tab.setCheckable(True)
@@ -88,7 +87,7 @@ class WorkingPanel(OnDemand[WorkedStep]):
         result, detail = frame.snapshot.result, frame.picture.detail
         index = math.ceil(frame.snapshot.position)
         if type(result) is Result and not result.finished:
-            return WORKING_OUT
+            return COMPUTING
         probed = detail if isinstance(detail, Probe) else None
         colours = result.space.dataset.colours if isinstance(result, KnnResult) else {}
         return Request(
@@ -100,7 +99,7 @@ class WorkingPanel(OnDemand[WorkedStep]):
         self._put(*parts)
 
     def draw_nothing(self, reason: Message) -> None:
-        if reason is not WORKING_OUT:  # else the last step stays for a moment, and nothing flickers
+        if reason is not COMPUTING:  # else the last step stays for a moment, and nothing flickers
             self._put(label(tr(reason), "muted", wrap=True))
 
     def _put(self, *parts: QWidget | int) -> None:
@@ -123,13 +122,10 @@ class WorkingPanel(OnDemand[WorkedStep]):
         self.offer.setVisible(is_example and not pane.view.working and is_in_view)
         for widget in (self._tabs[1], self._offer_practice):
             widget.setVisible(is_kmeans)
-        for tab, page, is_on in zip(
-            self._tabs, (self._steps, self._practice), (False, True), strict=True
-        ):
-            tab.setChecked(pane.is_practice == is_on)
-            page.setVisible(pane.is_practice == is_on)
-        self._print.setText(tr(PRINT_QUESTIONS if pane.is_practice else PRINT_KEY))
-        self._print.setAccessibleName(self._print.text())
+        for is_practice, page in enumerate((self._steps, self._practice)):
+            self._tabs[is_practice].setChecked(pane.is_practice == is_practice)
+            page.setVisible(pane.is_practice == is_practice)
+        retitle(self._print, tr(PRINT_QUESTIONS if pane.is_practice else PRINT_KEY))
         self._print.setVisible(is_example)
 
 
@@ -137,15 +133,13 @@ class Practice(OnDemand[list[Question]]):
     """It asks for each step in turn, and keeps the timeline short of the one that it asks for."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, WORKING_OUT)
+        super().__init__(workspace, COMPUTING)
         self._subject_now: object = None  # the data and settings that are being practised
         self._answered = 0
         self._form: tuple[Question, list[_Answer]] | None = None
         self._area, self._verdict = scrolling(QWidget()), label(kind="small", wrap=True)
         self._verdict.setAccessibleName(tr("Verdict"))
-        check = QPushButton(tr("Check"))
-        check.setAccessibleName(check.text())
-        check.clicked.connect(self._check)
+        check = push_button(tr("Check"), self._check)
         buttons = row(check, link(tr("Show me"), self._go_on), self._verdict, spacing=12)
         buttons.setStretchFactor(self._verdict, 1)
         self._buttons = panel(column(buttons, margins=(12, 6, 12, 2)))
@@ -291,7 +285,7 @@ def _as_html(grid: Grid, colours: Mapping[int, str]) -> str:
     return f'<table width="100%" style="border-collapse:collapse">{rows}</table>'
 
 
-def _tint(ink: str, paper: str) -> str:
+def _tint(ink: str, ground: str) -> str:
     """Qt paints a cell's background twice under its text, so it cannot be translucent."""
-    pairs = zip(bytes.fromhex(ink[1:]), bytes.fromhex(paper[1:]), strict=True)
+    pairs = zip(bytes.fromhex(ink[1:]), bytes.fromhex(ground[1:]), strict=True)
     return "#" + bytes(round(TINT * top + (1 - TINT) * under) for top, under in pairs).hex()

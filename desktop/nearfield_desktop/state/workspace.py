@@ -32,6 +32,7 @@ FIRST_ASSIGNMENT = 1  # its step, in a run from given centres
 # the brush instead of waiting for it to stop.
 HEAD_START = 0.25
 PANELS_MS = 120
+COMPUTING = Message("Computing…")
 RUN_CANCELLED = Message("The run was cancelled.")
 
 
@@ -70,7 +71,7 @@ class Workspace(QObject):
         self.selection: Rows | None = None  # ids
         self.selected_group: Group | None = None  # the cluster or class that the selection is
         self.copied: tuple[str, Table] | None = None  # text put on the clipboard, and its rows
-        self._selecting = self.panel_lane(Message("Computing…"))
+        self._selecting = self.panel_lane()
         self.edits = EditQueue(self.document, Lane(self), self.complain)
         self.shows_classes = False  # in place of the mode's own colours
         self.problems = 0  # how many the user has been told of
@@ -130,18 +131,17 @@ class Workspace(QObject):
     @property
     def work_under_way(self) -> tuple[Message, Lane] | None:
         """What the user is most likely to be waiting for."""
-        computing = Message("Computing…")
         lanes = [
             *((task.title, task.lane) for task in reversed(self.tasks.running)),
             (Message("Editing…"), self.edits.lane),
-            *((computing, live.computing) for live in self.panes),
+            *((COMPUTING, live.computing) for live in self.panes),
             *((Message("Making the map…"), live.map.lane) for live in self.panes),
             *((title, lane) for lane, title in self._panel_lanes.items()),
-            *((computing, live.rendering) for live in self.panes),
+            *((COMPUTING, live.rendering) for live in self.panes),
         ]
         return next(((title, lane) for title, lane in lanes if lane.busy), None)
 
-    def panel_lane(self, title: Message) -> Lane:
+    def panel_lane(self, title: Message = COMPUTING) -> Lane:
         """Return a lane for a panel's own work, which the status bar shows and can cancel."""
         lane = Lane(self)
         self._panel_lanes[lane] = title

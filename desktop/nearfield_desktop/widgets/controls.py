@@ -38,6 +38,11 @@ class Setting:
     shown: Callable[[Pane], Any] | None = None  # what its control shows, if not the value at `path`
 
 
+def change_of(title: Message) -> Message:
+    """Return the name of the undo step that changes a setting."""
+    return Message("Change “{setting}”", setting=title)
+
+
 def in_use(workspace: Workspace, path: str) -> Any:
     """Return a setting's value, or what tuning has chosen in its place."""
     pane, result, (section, _, name) = workspace.pane, workspace.result, path.partition(".")
@@ -76,8 +81,7 @@ class _Link:
         if reason := self.refusal(value):
             self.workspace.complain(reason)
             return
-        title = Message("Change “{setting}”", setting=self.setting.title)
-        self.workspace.change(title, self.setting.path, value)
+        self.workspace.change(change_of(self.setting.title), self.setting.path, value)
 
 
 class DropDown(QComboBox):
@@ -121,20 +125,21 @@ class Picker(DropDown):
     def __init__(self, title: Message, options: Mapping[Any, str | Message], value: object) -> None:
         super().__init__()
         self.title = title
-        self._values: list[Any] = []
+        self._offered: dict[Any, str | Message] = {}
         self.setAccessibleName(tr(title))
         self.offer(options, value)
         self.activated.connect(self.picked)
 
     @property
     def value(self) -> Any:
-        return self._values[self.currentIndex()]
+        return [*self._offered][self.currentIndex()]
 
     def offer(self, options: Mapping[Any, str | Message], value: object) -> None:
-        self._values = list(options)
-        self.clear()
-        self.addItems([shown(title) for title in options.values()])
-        self.setCurrentIndex(self._values.index(value))
+        if [*options.items()] != [*self._offered.items()]:
+            self._offered = dict(options)
+            self.clear()
+            self.addItems([shown(title) for title in options.values()])
+        self.setCurrentIndex([*options].index(value) if value in options else -1)
 
 
 class Choice(DropDown):

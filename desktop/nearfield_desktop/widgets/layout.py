@@ -1,8 +1,9 @@
 """Short ways to make the plain widgets, in the style sheet's kinds."""
 
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
-from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -13,6 +14,7 @@ from PySide6.QtGui import (
     QTextLayout,
 )
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QFormLayout,
     QFrame,
@@ -21,6 +23,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QMenu,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -31,11 +34,13 @@ from PySide6.QtWidgets import (
 
 from nearfield.messages import Message
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
-from nearfield_desktop.theme import appearance
+from nearfield_desktop.theme import appearance, set_icon
 
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 Margins = tuple[int, int, int, int]
+Button = TypeVar("Button", bound=QAbstractButton)
 NO_MARGINS = (0, 0, 0, 0)
+PITCH, BASELINE = 1.3, 1.0  # of a caption, in sizes of type, whichever font a character comes from
 
 
 def label(text: str = "", kind: str | None = None, *, wrap: bool = False) -> QLabel:
@@ -89,14 +94,40 @@ class _TextButton(QToolButton):
         return self.sizeHint()
 
 
-def link(text: str, act: Callable[[], object]) -> QToolButton:
-    made = _TextButton()
-    made.setText(as_menu_text(text))
-    made.setAccessibleName(text)
+def link(text: str, act: Callable[[], object], tip: str = "") -> QToolButton:
+    return _acting(_TextButton(), text, act, "link", tip)
+
+
+def push_button(text: str, act: Callable[[], object], kind: str | None = None) -> QPushButton:
+    return _acting(QPushButton(), text, act, kind)
+
+
+def icon_button(name: str, icon: str, act: Callable[[], object], ink: str = "muted") -> QToolButton:
+    set_icon(made := button(), icon, ink)
+    return _acting(made, name, act, "quiet", name)
+
+
+def _acting(
+    made: Button, text: str, act: Callable[[], object], kind: str | None, tip: str = ""
+) -> Button:
+    retitle(made, text)
+    made.setToolTip(as_tooltip(tip))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.setProperty("kind", "link")
+    made.setProperty("kind", kind)
     made.clicked.connect(lambda: act())
     return made
+
+
+def retitle(made: QAbstractButton, text: str) -> None:
+    made.setText(as_menu_text(text))
+    made.setAccessibleName(text)
+
+
+def follow(show: Callable[[], object], *signals: SignalInstance) -> None:
+    """Call `show` now, and whenever one of the signals is emitted."""
+    for signal in signals:
+        signal.connect(show)
+    show()
 
 
 def row(*items: Item, spacing: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
@@ -185,10 +216,9 @@ def _filled(
     return layout
 
 
-# A widget that is built when it is first seen, so that the window appears sooner.
-
-
 class Deferred(QWidget):
+    """A widget that is built when it is first seen, so that the window appears sooner."""
+
     def __init__(self, build: Callable[[], QWidget]) -> None:
         super().__init__()
         self._build, self._layout = build, column()
@@ -203,14 +233,11 @@ class Deferred(QWidget):
             self._layout.addWidget(self._build())
 
 
-# A title and a sentence in a fixed number of lines, so that no text moves the canvas.
-
-
-PITCH, BASELINE = 1.3, 1.0  # in sizes of type, whichever font a language's characters come from
-
-
 class Caption(QWidget):
-    """What does not fit is in its tooltip."""
+    """A title and a sentence in a fixed height, so that no text moves the canvas.
+
+    What does not fit is in its tooltip.
+    """
 
     def __init__(
         self, lines: int, pixels: int, *, centred: bool = False, ink: str = "text"

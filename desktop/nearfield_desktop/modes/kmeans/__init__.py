@@ -108,15 +108,14 @@ def main_settings(pane: Pane) -> list[Message]:
 
 
 def _result(workspace: Workspace) -> QWidget:
-    from nearfield_desktop.modes.kmeans.result_panel import KMeansResultPanel
+    from nearfield_desktop.modes.kmeans.charts import KMeansResultPanel
 
     return KMeansResultPanel(workspace)
 
 
 def _wanted_tool(snapshot: Snapshot, has_chosen: bool) -> str | None:
-    return (
-        "centres" if awaits_centres(snapshot.pane.kmeans) and len(snapshot.projection.xy) else None
-    )
+    is_waiting = awaits_centres(snapshot.pane.kmeans) and len(snapshot.projection.xy)
+    return "centres" if is_waiting else None
 
 
 MODE = Mode(

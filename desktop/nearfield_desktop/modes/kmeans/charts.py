@@ -1,4 +1,4 @@
-"""The live charts of k-means: the objective by round, and the histogram of a hundred starts."""
+"""The live charts of k-means: the sizes and the objective at each step, and a hundred starts."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -6,24 +6,30 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
-from nearfield.analysis.kmeans import objective_name
+from nearfield.analysis.kmeans import cluster_names, objective_name
+from nearfield.analysis.rows import Group
 from nearfield.analysis.starts import BINS, COMPARED, Starts, one_try, try_starts
-from nearfield.charts.numbers import Ruler, figure
+from nearfield.analysis.views.recolouring import cluster_colours
+from nearfield.charts.groups import Series
+from nearfield.charts.numbers import PERCENT, Notation, Ruler, figure
+from nearfield.charts.scores import Bars
 from nearfield.cluster.problem import Step
 from nearfield.messages import Message
 from nearfield.scene.changes import with_value
+from nearfield_desktop.modes.controls import PANEL_MARGINS, turn_into_classes
 from nearfield_desktop.modes.kmeans.picture import Shown, shown_in
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.chart import Chart
-from nearfield_desktop.widgets.layout import ElidedLabel, column, label, row
+from nearfield_desktop.widgets.layout import ElidedLabel, column, label, link, row
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
+from nearfield_desktop.widgets.sketch_view import SketchView
 
 REST_MS = 100  # while steps fly past, the canvas has the first call on the GUI thread
-HISTOGRAM_HEIGHT = 150
+CHART_HEIGHT, HISTOGRAM_HEIGHT, LEAST_BARS = 82, 150, 44
 TALLIES = (  # in the order of COMPARED
     Message("Random points: {n} of {tried} reach the best"),
     Message("k-means++: {n} of {tried} reach the best"),
@@ -101,15 +107,84 @@ class ObjectivePanel(StepPanel):
         # A line wider than a pixel is slow to draw through hundreds of points.
         pen = chart.pen(theme.accent, 2) if len(points) < 100 else theme.accent
         self._plain.setData(points[is_past & (places <= divide)], pen=pen)
-        self._refined.setData(
-            points[is_past & (places >= divide)], pen=chart.pen(theme.colour(1), 2)
-        )
+        refined = points[is_past & (places >= divide)]
+        self._refined.setData(refined, pen=chart.pen(theme.colour(1), 2))
         dot = {"symbol": "o", "symbolSize": 7, "symbolPen": None, "symbolBrush": theme.accent}
         self._dot.setData(points[is_past][-1:], pen=None, **dot)
         rounds = Ruler(0, points[:, 0].max(initial=1), whole=True)
         in_batches = any(step.kind == "batch" for _, step in known)
         chart.getPlotItem().setVisible(len(points) > 0)
         chart.number(rounds, Ruler.around(points[:, 1]), tr("Batch") if in_batches else tr("Round"))
+
+
+class KMeansResultPanel(StepPanel):
+    """It fits the room that the settings leave by shrinking the bars."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._sizes, self._passing = SketchView(clickable=True), ElidedLabel("small")
+        self._sizes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self._sizes.chosen.connect(lambda number: workspace.select_group(Group("cluster", number)))
+        self._passing.setAccessibleName(tr("Step of the sizes"))
+        self._objective = ObjectivePanel(workspace, CHART_HEIGHT)
+        self._saved = label(kind="small")
+        self._starts = link(tr("Try 100 starts"), self._try_starts)
+        self._to_classes = link(
+            tr("Turn into classes for KNN"),
+            lambda: turn_into_classes(workspace),
+            tr("Label each point with its cluster. Any known classes stay as a column."),
+        )
+        layout = column(
+            *(self._passing, self._sizes, self._objective, self._saved),
+            *(row(self._starts, None, self._to_classes, spacing=0), None),
+            spacing=2,
+            margins=(*PANEL_MARGINS[:3], 0),
+        )
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+
+    def show_step(self, shown: Shown | None) -> None:
+        workspace, zoom = self.workspace, appearance().zoom
+        has_timeline = workspace.display.view in ("points", "picture")
+        for each in (self._starts, self._to_classes):
+            each.setEnabled(shown is not None and not workspace.pane.is_practice)
+            each.setVisible(workspace.scene.dataset.photo is None)
+        is_passing = shown is not None and shown.step.kind != "done" and not has_timeline
+        self._passing.setText(tr("Still changing: {step}", step=shown.step.title) if shown else "")
+        self._passing.setVisible(is_passing)
+        # Beside the elbow, the curve by round would be taken for it.
+        has_chart = has_timeline and workspace.pane.view.chart != "k"
+        self._objective.chart.setVisible(has_chart)
+        steps = shown.result.steps if shown else ()
+        self._saved.setVisible(is_elkan := any(step.saved is not None for step in steps))
+        lines = (self.fontMetrics().height() + 6) * (2 + is_passing + is_elkan)
+        taken = lines + PANEL_MARGINS[1] + CHART_HEIGHT * zoom * has_chart
+        self.setMinimumHeight(round(taken + LEAST_BARS * zoom))
+        if shown is None:
+            self._sizes.show_chart(None)
+            return
+        saved = [step.saved for step in steps[: shown.index + 1] if step.saved is not None]
+        self._saved.setText(tr("Distances saved this round: {share:.0%}", share=[0, *saved][-1]))
+        self._show_sizes(shown, max((self.height() - taken) / zoom, LEAST_BARS))
+
+    def _show_sizes(self, shown: Shown, room: float) -> None:
+        assert self.workspace.frame is not None
+        names = cluster_names(self.workspace.frame.snapshot.pane)
+        sizes = [0] * len(names) if shown.sizes is None else shown.sizes.tolist()[: len(names)]
+        series = [Series(name, name, number) for number, name in enumerate(names[: len(sizes)])]
+        title = Message("Sizes of the groups")
+        scale, notation = Ruler(0, max(*sizes, 1), whole=True), Notation(0)
+        if shown.result.space.sample_weight is not None and any(sizes):
+            sizes = np.divide(sizes, sum(sizes)).tolist()
+            scale, notation = Ruler(0, max(sizes), PERCENT), PERCENT
+        chart = Bars(title, series, sizes, scale, notation, tallest=room, has_axis=False)
+        self._sizes.colours = cluster_colours(shown.result, shown.step)
+        self._sizes.show_chart(chart)
+
+    def _try_starts(self) -> None:
+        self.workspace.change(Message("Try 100 starts"), "view.chart", "starts")
+        self.workspace.display.show("points")
 
 
 class Histogram(Chart):

@@ -1,5 +1,6 @@
 """The settings of k-means."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -18,16 +19,18 @@ from nearfield_desktop.modes.controls import (
     PANEL_MARGINS,
     k_row,
     metric_of,
-    metric_rows,
+    metric_row,
     more_button,
+    titles,
 )
 from nearfield_desktop.modes.kmeans.picture import shown_in
 from nearfield_desktop.state.workspace import Notice, Workspace
-from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
 from nearfield_desktop.widgets.layout import (
     ElidedLabel,
     column,
+    follow,
     form,
     label,
     link,
@@ -120,14 +123,9 @@ class KMeansControls(QWidget):
         self._offer = SurvivorsOffer(self, workspace)
         self._centre = label(kind="small", wrap=True)
         self._centre.setAccessibleName(tr("Centre in use"))
-        suggest = link(tr("Suggest"), self._suggest)
-        suggest.setToolTip(as_tooltip(tr("Try each k, and recommend one")))
+        suggest = link(tr("Suggest"), self._suggest, tr("Try each k, and recommend one"))
         again = link(tr(START_AGAIN), lambda: start_again(workspace))
-        more, folded, lines = (
-            more_button(),
-            _more(workspace),
-            AlgorithmLines(workspace),
-        )
+        more, folded, lines = more_button(), _more(workspace), AlgorithmLines(workspace)
         more.toggled.connect(lines.setHidden)  # they take turns, so that the panel need not scroll
         more.toggled.connect(folded.setVisible)
         settings = column(
@@ -143,8 +141,7 @@ class KMeansControls(QWidget):
         # Or it is drawn squashed for a moment, until the panel around it has grown.
         whole.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(whole)
-        workspace.changed.connect(self._show)
-        self._show()
+        follow(self._show, workspace.changed)
         folded.hide()
 
     def _show(self) -> None:
@@ -169,7 +166,7 @@ def _choices(workspace: Workspace) -> QLayout:
     algorithm = Choice(
         workspace,
         ALGORITHM,
-        {name: algorithm.title for name, algorithm in ALGORITHMS.items()},
+        titles(ALGORITHMS),
         lambda pane, name: _conflict(replace(pane.kmeans, algorithm=name)),
         unlisted=ALGORITHM_VARIANTS,
     )
@@ -180,37 +177,31 @@ def _choices(workspace: Workspace) -> QLayout:
         lambda pane, name: GOES_ON if name == CONTINUED else None,
         unlisted=[*START_VARIANTS, CONTINUED],
     )
-    return form(
-        (ALGORITHM.title, algorithm),
-        (START.title, start),
-        *metric_rows(
-            workspace, "kmeans", lambda pane, name: _conflict(replace(pane.kmeans, metric=name))
-        ),
+    metric = metric_row(
+        workspace, "kmeans", lambda pane, name: _conflict(replace(pane.kmeans, metric=name))
     )
+    return form((ALGORITHM.title, algorithm), (START.title, start), metric)
 
 
 def _more(workspace: Workspace) -> QWidget:
     variants = [
-        *(
-            _variant(workspace, ALGORITHM.path, ALGORITHMS[name].title, (usual, name))
-            for name, usual in ALGORITHM_VARIANTS.items()
-        ),
-        *(
-            _variant(workspace, START.path, START_TITLES[name], (usual, name))
-            for name, usual in START_VARIANTS.items()
-        ),
+        *_variants(workspace, ALGORITHM.path, titles(ALGORITHMS), ALGORITHM_VARIANTS),
+        *_variants(workspace, START.path, START_TITLES, START_VARIANTS),
     ]
     return panel(column(Check(workspace, REFINE), *variants, _limits(workspace), spacing=5))
 
 
-def _variant(workspace: Workspace, path: str, title: Message, values: tuple[str, str]) -> Check:
-    def show() -> None:
+def _variants(
+    workspace: Workspace, path: str, names: Mapping[str, Message], variants: Mapping[str, str]
+) -> Iterator[Check]:
+    def show(check: Check, values: tuple[str, str]) -> None:
         check.setHidden(setting(workspace.pane, path) not in values)
 
-    check = Check(workspace, Setting(path, title), values)
-    workspace.changed.connect(show)
-    QTimer.singleShot(0, check, show)  # once it has a parent, or it would open as a window
-    return check
+    for name, usual in variants.items():
+        check = Check(workspace, Setting(path, names[name]), (usual, name))
+        workspace.changed.connect(update := partial(show, check, (usual, name)))
+        QTimer.singleShot(0, check, update)  # once it has a parent, or it would open as a window
+        yield check
 
 
 def _limits(workspace: Workspace) -> QWidget:
@@ -262,11 +253,9 @@ class AlgorithmLines(QWidget):
 
 def _round_lines(settings: KMeansSettings) -> tuple[Message, Message, Message]:
     assign = Message("Give each point to its nearest")
-    repeat = (
-        Message("Repeat, then refine")
-        if settings.refine
-        else Message("Repeat until nothing changes")
-    )
+    repeat = Message("Repeat until nothing changes")
+    if settings.refine:
+        repeat = Message("Repeat, then refine")
     if settings.algorithm == "minibatch":
         move = Message("Move each toward its batch points")
         return Message("Give a random batch to its nearest"), move, Message("Repeat for each batch")
@@ -302,17 +291,12 @@ class SurvivorsOffer(QObject):
                     workspace.notify(replace(notice, step=at))
 
     def _notice(self, centres: Floats, k: int) -> Notice:
-        if len(centres) == k:
-            return Notice(
-                Message("No centre was driven out. Raise k to see if there are more groups.")
-            )
-        message = Message(
-            "Centres that survived the competition: {n} of {k}.",
-            n=len(centres),
-            k=k,
-        )
+        if (n := len(centres)) == k:
+            said = Message("No centre was driven out. Raise k to see if there are more groups.")
+            return Notice(said)
+        message = Message("Centres that survived the competition: {n} of {k}.", n=n, k=k)
         accept = partial(self._accept, self._workspace.active, centres)
-        return Notice(message, offer=(Message("Use k = {k}", k=len(centres)), accept))
+        return Notice(message, offer=(Message("Use k = {k}", k=n), accept))
 
     def _accept(self, index: int, centres: Floats) -> None:
         """Go on from the survivors: a new competition among fewer could end elsewhere."""

@@ -90,7 +90,8 @@ def picture(snapshot: Snapshot) -> Picture:
         # A slice is judged by the last centres, so that its regions do not flicker as it plays.
         last, metric = steps[-1].centres, result.metric
         plane, regions_note = regions_wanted(snapshot, nearest_centres, last, metric)
-        regions = plane and snapshot.memo.call(_regions, centres, metric, plane, snapshot.viewport)
+        if plane:
+            regions = snapshot.memo.call(_regions, centres, metric, plane, snapshot.viewport)
     colours = shown.labels if shaded.colours is None else shaded.colours
     weights = bubbles(snapshot, shown.labels, palette)
     drawn = Picture(

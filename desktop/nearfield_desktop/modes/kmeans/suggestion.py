@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSpinBox
+import numpy as np
+from PySide6.QtWidgets import QGridLayout, QSpinBox
 
 from nearfield.analysis.space import prepare
-from nearfield.charts.scores import SweepChart
+from nearfield.charts.scores import Curve
 from nearfield.cluster.stability import STABLE
 from nearfield.cluster.suggest import RESAMPLED_KS, Suggestion, sweep
 from nearfield.messages import InputError, Message
@@ -13,13 +14,21 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.theme import set_icon
-from nearfield_desktop.widgets.layout import button, column, label, panel, row
+from nearfield_desktop.widgets.layout import (
+    column,
+    icon_button,
+    label,
+    panel,
+    push_button,
+    retitle,
+    row,
+)
 from nearfield_desktop.widgets.on_demand import OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 USUAL_REACH, FARTHEST_REACH = 30, 200
-TRYING = Message("Trying each k…")
+PLOT_HEIGHT = 104
+K, TRYING = Message("k"), Message("Trying each k…")
 SCORES = {
     "silhouette": (
         Message("Silhouette at each k"),
@@ -50,33 +59,27 @@ class ChoosingK(OnDemand[Suggestion]):
         self._reason, self._sample = label(wrap=True), label(kind="small")
         self._reason.setAccessibleName(tr("Recommendation"))
         self._reason.setMinimumHeight(40)  # so that the charts stay put when the advice arrives
-        self._accept, shut = QPushButton(), button(text=tr("Close"))
-        self._accept.setProperty("kind", "primary")
+        self._accept = push_button("", self._take_advice, "primary")
         self._accept.setMinimumWidth(120)
-        shut.setAccessibleName(tr("Close the suggestion"))
-        set_icon(shut, "close", "muted")
+        shut = icon_button(tr("Close the suggestion"), "close", self._close)
         self._charts = {name: SketchView(clickable=True) for name in SCORES}
         grid = QGridLayout()
         grid.setHorizontalSpacing(24)
-        for at, chart in enumerate(self._charts.values()):
-            grid.addWidget(chart, *divmod(at, 2))
+        for at, (name, chart) in enumerate(self._charts.items()):
+            hint = label(tr(SCORES[name][1]), "small", wrap=True)
+            grid.addLayout(column(chart, hint, None, spacing=0), *divmod(at, 2))
             chart.chosen.connect(self._use)
         title, reach = label(tr("Choosing k"), "strong"), label(tr("Try k up to"), "muted")
         advice = row(self._reason, self._accept, spacing=24)
         advice.setStretch(0, 1)
         top = row(title, self._sample, None, reach, self._reach, shut)
         self.setLayout(column(panel(column(top, advice, 4, grid, margins=(14, 8, 12, 12)), "card")))
-        shut.clicked.connect(self._close)
-        self._accept.clicked.connect(self._take_advice)
         self._reach.valueChanged.connect(self.follow)
         workspace.changed.connect(self.redraw)
 
     def request(self) -> Request[Suggestion] | Message:
-        dataset, pane, reach = (
-            self.workspace.scene.dataset,
-            self.workspace.pane,
-            self._reach.value(),
-        )
+        dataset, pane = self.workspace.scene.dataset, self.workspace.pane
+        reach = self._reach.value()
         key = dataset, pane.features, pane.kmeans.metric, pane.kmeans.p, pane.kmeans.seed, reach
         if self.workspace.document.in_gesture and key != self._asked:
             return Message("Waiting for the edit to end…")
@@ -89,8 +92,7 @@ class ChoosingK(OnDemand[Suggestion]):
         self._reason.setText(tr(found.reason))
         self._sample.setText(tr("On a sample of {n:,} rows", n=found.rows) * found.sampled)
         self._accept.setVisible(found.advised is not None)
-        self._accept.setText(tr("Use k = {k}", k=found.advised))
-        self._accept.setAccessibleName(self._accept.text())
+        retitle(self._accept, tr("Use k = {k}", k=found.advised))
         now, reach = self.workspace.pane.kmeans.k, self._reach.value()
         for name, chart in self._charts.items():
             scores = dict(zip(found.ks, getattr(found, name), strict=True))
@@ -98,10 +100,13 @@ class ChoosingK(OnDemand[Suggestion]):
             if name == "stability":  # which is measured for fewer ks
                 tested = (k for k, score in scores.items() if score >= 0)
                 last, bar = max([min(reach, RESAMPLED_KS + 1), *tested]), STABLE
-            chart.show_chart(SweepChart(*SCORES[name], scores, last, now, found.advised, bar))
+            ks, title = np.arange(1.0, last + 1), SCORES[name][0]
+            values = np.array([scores.get(k, np.nan) for k in ks.tolist()])
+            curve = Curve(title, K, ks, values, found.advised, now, bar=bar, height=PLOT_HEIGHT)
+            chart.show_chart(curve)
 
-    def _use(self, k: int) -> None:
-        self.workspace.change(Message("Choose k"), "kmeans.k", k)
+    def _use(self, k: float) -> None:
+        self.workspace.change(Message("Choose k"), "kmeans.k", int(k))
 
     def _take_advice(self) -> None:
         """Make way for the summary of the groups that it leads to."""

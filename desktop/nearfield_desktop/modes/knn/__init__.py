@@ -17,7 +17,7 @@ from nearfield_desktop.render.frame import Drawing, ProbeRules
 from nearfield_desktop.render.picture import Snapshot
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.widgets.controls import Check, Setting
-from nearfield_desktop.widgets.layout import panel, row
+from nearfield_desktop.widgets.layout import follow, panel, row
 
 
 def _searching(pane: Pane) -> Message | None:
@@ -62,8 +62,7 @@ def _score_panel(workspace: Workspace) -> ScorePanel:
         is_learned = workspace.result is not None and workspace.result.space.embedding is not None
         learning.setVisible(is_learned or workspace.pane.knn.show_learning)
 
-    workspace.result_changed.connect(offer)
-    offer()
+    follow(offer, workspace.result_changed)
     return ScorePanel(workspace, name, accuracy_headline, shown)
 
 

@@ -1,8 +1,9 @@
 """The settings of KNN."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.messages import InputError, Message
@@ -16,22 +17,31 @@ from nearfield_desktop.modes.controls import (
     PANEL_MARGINS,
     TARGET,
     WEIGHTING,
-    ColumnChoice,
     K,
     TuningSwitch,
     WeightsField,
     k_row,
     metric_of,
-    metric_rows,
+    metric_row,
     more_button,
+    titles,
     turn_into_classes,
 )
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.display import VIEWS
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
-from nearfield_desktop.widgets.layout import column, form, label, link, panel, row
+from nearfield_desktop.widgets.controls import Check, Choice, Number, Picker, Setting, change_of
+from nearfield_desktop.widgets.layout import (
+    column,
+    follow,
+    form,
+    label,
+    link,
+    panel,
+    push_button,
+    row,
+)
 
 
 def _has_no_tree(pane: Pane) -> Message | None:
@@ -82,16 +92,16 @@ class KnnControls(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        searches = {name: kind.title for name, kind in SEARCHES.items()}
         leaf_size = Number(workspace, LEAF_SIZE)
         leaf_size.setMaximumWidth(50)
-        self._target = ColumnChoice(TARGET, self._predict)
+        self._target = Picker(TARGET, {}, None)
+        self._target.picked.connect(self._predict)
         self._balanced = Check(workspace, BALANCED)
         self._form = form(
             (TARGET, self._target),
             (WEIGHTING, WeightsField(workspace, "knn")),
-            *metric_rows(workspace, "knn", _metric_conflict),
-            (SEARCH.title, Choice(workspace, SEARCH, searches, _search_conflict)),
+            metric_row(workspace, "knn", _metric_conflict),
+            (SEARCH.title, Choice(workspace, SEARCH, titles(SEARCHES), _search_conflict)),
             (FOLDS.title, Choice(workspace, FOLDS, SCHEMES)),
         )
         switch, k = TuningSwitch(workspace, "knn", self), k_row(workspace, Setting("knn.k", K), 50)
@@ -102,27 +112,14 @@ class KnnControls(QWidget):
         self._searching = panel(
             row(Check(workspace, SHOW_SEARCH), None, label(tr(LEAF_SIZE.title), "muted"), leaf_size)
         )
-        self._offer = QPushButton(tr("Use the clusters as classes"))
-        self._offer.setAccessibleName(self._offer.text())
-        self._offer.setProperty("kind", "offer")
-        self._offer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._offer.clicked.connect(lambda: turn_into_classes(workspace))
-        self._ask = link(
-            tr("Or label a few rows yourself"), lambda: workspace.display.show("label")
-        )
-        self.setLayout(
-            column(
-                self._offer,
-                row(self._ask, None),
-                self._form,
-                self._searching,
-                row(Check(workspace, SHADING), None, Check(workspace, MISTAKES)),
-                margins=PANEL_MARGINS,
-            )
-        )
-        for signal in (workspace.changed, workspace.result_changed):
-            signal.connect(self._show)
-        self._show()
+        use_clusters = partial(turn_into_classes, workspace)
+        self._offer = push_button(tr("Use the clusters as classes"), use_clusters, "offer")
+        ask = partial(workspace.display.show, "label")
+        self._ask = link(tr("Or label a few rows yourself"), ask)
+        looks = row(Check(workspace, SHADING), None, Check(workspace, MISTAKES))
+        parts = self._offer, row(self._ask, None), self._form, self._searching, looks
+        self.setLayout(column(*parts, margins=PANEL_MARGINS))
+        follow(self._show, workspace.changed, workspace.result_changed)
 
     def _show(self) -> None:
         """Painted points have no column to choose, and even classes need no balancing."""
@@ -143,9 +140,8 @@ class KnnControls(QWidget):
         for at in FOLDED_ROWS:
             self._form.setRowVisible(at, is_open)
 
-    def _predict(self, target: int | None) -> None:
-        assert target is not None
-        workspace, title = self._workspace, Message("Change “{setting}”", setting=TARGET)
+    def _predict(self) -> None:
+        workspace, title, target = self._workspace, change_of(TARGET), self._target.value
         try:
             workspace.apply(title, with_target(workspace.scene, target, workspace.active), AT_END)
         except InputError as refusal:
