@@ -337,7 +337,8 @@ def _amounts(table: Table, features: Sequence[int]) -> Candidates:
 
     def evidence(at: int) -> tuple[bool, ...]:
         column, words = table.columns[at], words_of(table.names[at])
-        is_amount = profile(column).kind == "number" and not says(column.name, "coordinate")
+        is_position = says(column.name, "coordinate", "year")  # in space or in time
+        is_amount = profile(column).kind == "number" and not is_position
         return (
             says(column.name, "response") or (at == table.label and _hint(column.name) == _PLAIN),
             says(column.name, "amount"),
