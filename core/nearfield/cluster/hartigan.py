@@ -22,11 +22,11 @@ LIGHTEST = 1e-9  # of the largest weight: with less, a running weight could roun
 PASSES = 100
 LEAST_PASS_GAIN = 1e-5  # of the objective
 PATIENCE = 8.0  # a swap is given up once it trails by this many times its last pass's gain
-MOST_OFFERED = 32  # centres among which a guided swap looks for the least missed
+MOST_OFFERED = 16  # centres among which a guided swap looks for the least missed
 
 # The search ends after this many swaps in a row, and so many more for each cluster, fail to gain
 # `TELLING_GAIN` of an average cluster's cost.
-FAILURES, FAILURES_PER_CLUSTER, TELLING_GAIN = 12, 3, 1e-3
+FAILURES, FAILURES_PER_CLUSTER, TELLING_GAIN = 12, 3, 6e-3
 # Where swaps are cheap it goes on, for so many operations for each of the k² ways to move a centre
 # to a cluster, up to `CHEAP_WORK`. A distance counts as columns + 4, and a swap as `SWAP_WORK`.
 PAIR_WORK, CHEAP_WORK, SWAP_WORK = 1e6, 1e9, 3e5
