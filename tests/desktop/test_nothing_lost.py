@@ -1,6 +1,7 @@
 """No edit is lost or misplaced, and nothing is given away unasked."""
 
 import os
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -141,6 +142,9 @@ def test_a_text_edit_counts_against_the_undo_limit(user, people):
 
 @pytest.mark.parametrize("tool_edit", [False, True])
 def test_a_scene_holds_nothing_of_an_erased_row(user, people, tmp_path, tool_edit):
+    ways = ["Bus;Hovercraft", *np.resize(["Bus;Car", "Car;Bus", "Car", "Tram;Car", "Bus"], 149)]
+    (frame := pd.read_csv(people)).insert(1, "ways", ways)
+    frame.to_csv(people, index=False)
     user.open(people)
     if tool_edit:  # which keeps the preparation that the row had a part in
         user.workspace.edit_points(Message("Erase"), erase(user.dataset, np.array([0])))
@@ -152,7 +156,7 @@ def test_a_scene_holds_nothing_of_an_erased_row(user, people, tmp_path, tool_edi
     with zipfile.ZipFile(path) as archive:
         held = b"".join(map(archive.read, archive.namelist()))
     assert b"SECRET1" in held
-    assert [word for word in (b"SECRET0", b"Hiddenham", b"Unique") if word in held] == []
+    assert not re.findall(b"SECRET0|Hiddenham|Unique|Hovercraft", held)
     clusters = [
         [*by_row(each, "cluster").values()] for each in (load_scene(path), user.workspace.scene)
     ]
@@ -161,6 +165,7 @@ def test_a_scene_holds_nothing_of_an_erased_row(user, people, tmp_path, tool_edi
 
 @pytest.mark.parametrize("mode", ["kmeans", "knn", "regression"])
 def test_a_report_quotes_rows_only_when_asked(people, tmp_path, mode):
+    people.write_text(people.read_text() + "x,Ayr,SECRET ask Ann,50000,3,a\n")
     command = [str(people), "--mode", mode, "--export", str(page := tmp_path / "report.html")]
     assert main(command) == 0
     assert "SECRET" not in page.read_text("utf-8")

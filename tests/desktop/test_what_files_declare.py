@@ -94,7 +94,15 @@ def test_the_largest_member_of_a_zip_opens_and_the_others_are_on_offer(tmp_path,
     assert len(exported(path)) == 12
     assert "“licenses_by_state.txt” is read, and not notes.csv" in capsys.readouterr().out
     assert len(exported(path, "--sheet", "notes.csv")) == 3
+    assert [len(read_table(path, sheet=name)) for name in (1, "Notes.CSV")] == [3, 3]
     assert main([str(path), "--sheet", "none", "--export", str(tmp_path / "out.csv")]) == 2
+
+
+def test_a_doubt_about_the_reading_is_printed_once(tmp_path, capsys):
+    (path := tmp_path / "f.csv").write_text("a;b\n850;3\n1.050;4\n700;9\n")
+    exported(path)
+    said = capsys.readouterr().out
+    assert (said.count("taken for a thousands mark"), said.count("--decimal point")) == (1, 1)
 
 
 def test_sheets_with_one_header_can_be_stacked(tmp_path, capsys):

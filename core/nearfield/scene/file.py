@@ -4,6 +4,7 @@ A photograph's table follows from its pixels, so they are stored in place of its
 """
 
 import io
+import itertools
 import json
 import zipfile
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ import numpy as np
 
 from nearfield.data.cells import ClassCells
 from nearfield.data.column import Column
-from nearfield.data.kinds import profile
+from nearfield.data.kinds import item_flags, profile
 from nearfield.data.photograph import PixelFeatures
 from nearfield.data.reading.formats.archives import check_unpacked_size, unpacked_size
 from nearfield.data.reading.grid import refusing
@@ -256,6 +257,8 @@ def _without_lost_values(column: Column, whole: Column) -> tuple[Column, set[str
     found = column.classes()
     present = {found.names[code] for code in np.unique(found.codes) if code >= 0}
     lost, cells = {*whole.classes().names} - present, column.cells
+    if (like := profile(whole)).kind == "list":
+        lost |= {*itertools.compress(like.levels, ~item_flags(column, like).any(axis=0))}
     if isinstance(cells, ClassCells):
         names = tuple(name for name in cells.names if name not in lost)
         cells = ClassCells(names, cells.recoded(names))

@@ -315,7 +315,10 @@ def _export(options: argparse.Namespace) -> list[Message]:
         written.append(_written(replace(export, as_rule=True), options.rule, RULE_KINDS))
     if options.export:
         written.append(Message.joined([_written(export, options.export), *applied]))
-    assumed = assumptions(scene.dataset.table, export.result().space if is_fitted else None)
+    table, questions = scene.dataset.table, " ".join(map(str, asked.values()))
+    notes = tuple(note for note in table.source.assumptions if str(note) not in questions)
+    table = replace(table, source=replace(table.source, assumptions=notes))
+    assumed = assumptions(table, export.result().space if is_fitted else None)
     outcome = outcome_lines(export.result()) if is_fitted else []
     said = [*([] if scene_file else assumed), *coverage(scene.dataset)]
     return [*said, *asked.values(), *outcome, *sizes, *written]
