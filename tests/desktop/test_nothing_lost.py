@@ -82,6 +82,21 @@ def test_names_and_colours_follow_their_rows_through_edits(user, people):
     assert len(user.dataset) == 149
 
 
+def test_named_groups_that_run_into_each_other_outlast_typing(user, tmp_path):
+    numbers = np.random.default_rng(0).integers(20, 70, (300, 5))
+    pd.DataFrame(numbers, columns=list("abcde")).to_csv(tmp_path / "in.csv", index=False)
+    user.open(tmp_path / "in.csv")
+    user.enter("Clusters, k", 5)
+    give_names(user.workspace, dict(enumerate("VWXYZ")))
+    before, sheet = by_row(user.workspace.scene, "cluster_name"), Sheet(user)
+    for row in range(3):
+        sheet.click(row, "a")
+        sheet.type(f"{numbers[row, 0] + 3}\n")
+    after = by_row(user.workspace.scene, "cluster_name")
+    assert sum(after[row] != before[row] for row in before) <= 3
+    assert by_row(user.workspace.scene, "a")[0] == str(numbers[0, 0] + 3)  # whole, like the rest
+
+
 @pytest.mark.parametrize(
     ("table", "text", "rows"),
     [

@@ -18,6 +18,17 @@ from nearfield.data import pl
 
 LARGEST_WHOLE = 2**53  # float64 holds every whole number up to here
 
+# "None", "nil" and "-" are not here: among words they are often a class, as in none, mild, severe.
+MISSING_CLASS = frozenset(
+    {"", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "\\n", "--", "---"}
+)
+_PADDING = " \t\r\n\0\xa0\u200b\u3000"
+_DIGITS = re.compile(r"([0-9]+)")
+_CODE = re.compile(r"[A-Z]{2,4}")
+_ANSWERS = {"yes", "y", "ja", "si", "sí", "oui", "ok"}
+_REGIONS = {"EMEA", "APAC", "LATAM"}
+_SEARCHED, _MOST_CODES = 100_000, 300  # rows, and different values among them
+
 
 def gathered(values: NDArray[Any], rows: Rows | Labels, blank: float) -> NDArray[Any]:
     """Return `values[rows]`, with `blank` where the row is -1."""
@@ -156,26 +167,8 @@ class DeclaredType:
 UNDECLARED = DeclaredType()
 
 
-# "None", "nil" and "-" are not here: among words they are often a class, as in none, mild, severe.
-MISSING_CLASS = frozenset(
-    {"", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "null", "\\n", "--", "---"}
-)
-_PADDING = " \t\r\n\0\xa0\u200b\u3000"
-_DIGITS = re.compile(r"([0-9]+)")
-_CODE = re.compile(r"[A-Z]{2,4}")
-_ANSWERS = {"yes", "y", "ja", "si", "sí", "oui", "ok"}
-_REGIONS = {"EMEA", "APAC", "LATAM"}
-_SEARCHED, _MOST_CODES = 100_000, 300  # rows, and different values among them
-
-
-@dataclass(frozen=True, eq=False)
-class Classes:
-    names: tuple[str, ...]  # in natural order
-    codes: Labels  # each row's place in `names`, or -1 where it is missing
-
-
-def classes_of(cells: Cells, numbers: Floats | None, declared: DeclaredType) -> Classes:
-    """Group cells. Spaces around a file's text do not count, and neither does 1 against 1.0.
+def classes_of(cells: Cells, numbers: Floats | None, declared: DeclaredType) -> ClassCells:
+    """Group cells in natural order. Spaces around a file's text do not count, and 1 is 1.0.
 
     A declared level is a class even if it is spelled like a missing value.
     """
@@ -194,7 +187,7 @@ def classes_of(cells: Cells, numbers: Floats | None, declared: DeclaredType) -> 
             names[code] = spelling.setdefault(value, names[code])
     numeric = [spelling[value] for value in sorted(spelling)]
     ordered = (*numeric, *natural_order(set(names) - {"", *numeric}))
-    return Classes(ordered, ClassCells(tuple(names), found.codes).recoded(ordered))
+    return ClassCells(ordered, ClassCells(tuple(names), found.codes).recoded(ordered))
 
 
 def levels_like_missing(cells: TextCells) -> tuple[str, ...]:

@@ -19,7 +19,6 @@ from nearfield.data.cells import (
     UNDECLARED,
     Cells,
     ClassCells,
-    Classes,
     DeclaredType,
     NumberCells,
     TextCells,
@@ -49,7 +48,7 @@ class Column:
     decimal: str = "."  # the decimal mark in the cells' text
     heading: str | None = None  # the file's own spelling, where `name` had to differ from it
     declared: DeclaredType = UNDECLARED
-    _classes: dict[Cells, Classes] = field(default_factory=dict, repr=False)
+    _classes: dict[Cells, ClassCells] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of_numbers(cls, name: str, values: ArrayLike, role: Role = "feature") -> Column:
@@ -91,7 +90,7 @@ class Column:
         """Return a cell as the source had it."""
         return self.cells.text_at(row)
 
-    def classes(self) -> Classes:
+    def classes(self) -> ClassCells:
         """Return the column's distinct values. Columns that differ in role or name share them."""
         if self.cells not in self._classes:
             self._classes[self.cells] = classes_of(self.cells, self.numbers, self.declared)
@@ -124,12 +123,13 @@ class Column:
         numbers = self._numbers_with(rows, values)
         if isinstance(self.cells, NumberCells) and numbers is not None:
             return self._holding(replace(self.cells, values=numbers), numbers)
-        return self._holding(self._text_with(rows, NumberCells(values)), numbers)
+        is_whole = numbers is not None and not (np.floor(numbers) < numbers).any()
+        return self._holding(self._text_with(rows, NumberCells(values, is_whole)), numbers)
 
     def with_texts(self, rows: Rows, new: ClassCells) -> Column:
         """Rewrite these cells. A column of numbers becomes text if one of them is no number."""
         cells = self._cells_with(rows, new)
-        numbers = [_number_in(name) for name in new.names]
+        numbers = [number_in(name) for name in new.names]
         values = gathered(np.array(numbers, np.float64), new.codes, np.nan)
         if np.isnan(values[new.codes >= 0]).any():
             return self._holding(cells, None)
@@ -159,8 +159,9 @@ class Column:
         return replace(self, cells=cells, numbers=numbers, _classes={})
 
 
-def _number_in(name: str) -> float:
-    return float(name.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(name) else np.nan
+def number_in(name: str) -> float | None:
+    """Read plain digits, with either decimal mark."""
+    return float(name.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(name) else None
 
 
 def check_numeric(column: Column) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.arrays import Floats, Mask
-from nearfield.data.cells import ClassCells, TextCells, classes_of
-from nearfield.data.column import Column
+from nearfield.data.cells import TextCells, classes_of
+from nearfield.data.column import Column, number_in
 from nearfield.data.dates import CALENDAR_NUMBERS
 from nearfield.data.headings import plain_name
 from nearfield.data.kinds import item_flags, missing_rows, moments, profile
@@ -114,7 +114,7 @@ def _as_levels(column: Column, levels: Sequence[str]) -> Column:
     """Spell each value as the one level that it can mean: Y for yes, M for Male, 1.0 for 01."""
     declared = replace(column.declared, kind=None, levels=tuple(levels))
     found = classes_of(column.cells, None, declared)
-    meanings: list[Callable[[str], object]] = [str, _letters, _number, _answer]
+    meanings: list[Callable[[str], object]] = [str, _letters, number_in, _answer]
     if len(levels) == 2 and all(len(name) == 1 for name in found.names):
         meanings.append(lambda name: name[:1].casefold())
     spelled: dict[str, str] = {}
@@ -128,10 +128,6 @@ def _as_levels(column: Column, levels: Sequence[str]) -> Column:
 
 def _letters(name: str) -> str:
     return plain_name(name).removesuffix(".")
-
-
-def _number(name: str) -> float | None:
-    return float(name.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", name) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,7 +225,7 @@ def _unit(sample: list[str]) -> str | None:
 def _compared_levels(new: Column, fitted: Column) -> Comparison:
     old, found = fitted.classes(), new.classes()
     sizes = np.bincount(old.codes + 1)[1:]
-    is_unseen = (found.codes >= 0) & (ClassCells(found.names, found.codes).recoded(old.names) < 0)
+    is_unseen = (found.codes >= 0) & (found.recoded(old.names) < 0)
     if new.numbers is not None and fitted.numbers is not None:  # 501 is the code 00501
         is_unseen &= ~np.isin(new.numbers, fitted.numbers)
     is_unseen &= np.count_nonzero(sizes == 1) <= OPEN_ENDED * sizes.sum() or len(sizes) < 20

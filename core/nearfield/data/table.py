@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield.arrays import Floats, Rows
-from nearfield.data.cells import Cells, ClassCells, Classes
+from nearfield.data.cells import Cells, ClassCells
 from nearfield.data.column import ROLES, Column, Role
 from nearfield.data.kinds import profile
 from nearfield.data.limits import check_size
@@ -21,7 +21,7 @@ from nearfield.files import Stamp, digest_of, stamp_of
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_chunks, map_items
 
-__all__ = ["ROLES", "Classes", "Column", "Role", "Source", "Table", "free_names", "side_by_side"]
+__all__ = ["ROLES", "Column", "Role", "Source", "Table", "free_names", "side_by_side"]
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,13 @@ import numpy as np
 
 from nearfield.arrays import Floats, Rows, check_range
 from nearfield.data import pl
+from nearfield.data.cells import ClassCells
 from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.delimited import guess_separator, split_lines
 from nearfield.data.reading.grid import NO_ROWS
 from nearfield.data.reading.numerals import evident_mark, is_missing, marks_of, parse_numbers
-from nearfield.data.table import Classes, Column, Table, has_levels
+from nearfield.data.table import Column, Table, has_levels
 from nearfield.messages import InputError
 from nearfield.scene import edits
 from nearfield.scene.dataset import UNLABELLED, Dataset
@@ -262,7 +263,7 @@ def with_copies(dataset: Dataset, rows: Table) -> Dataset:
     return dataset
 
 
-def _with_copied_classes(dataset: Dataset, ids: Rows, classes: Classes) -> Dataset:
+def _with_copied_classes(dataset: Dataset, ids: Rows, classes: ClassCells) -> Dataset:
     """Type each class into the first row that has it, and let the others follow."""
     _, firsts, like = np.unique(classes.codes, return_index=True, return_inverse=True)
     rows, names = np.sort(firsts), (*classes.names, "")

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from nearfield.analysis.kmeans import KMeansResult
 from nearfield.messages import InputError, Message
 from nearfield.scene import typed
 from nearfield.scene.changes import continued, with_columns_anew, with_value
@@ -99,8 +100,14 @@ class CellEntry(QObject):
 
 
 def _ready_for(dataset: Dataset, pane: Pane, live: LivePane) -> Pane:
-    """Unlike a stroke, typing keeps the start: the run is worked again from the same centres."""
-    if pane.settings.has_given_start and pane.features.basis is None and live.result:
+    """Unlike a stroke, typing keeps the start: the run is worked again from the same centres.
+
+    That may end in other groups, so clusters that have names go on from where they are.
+    """
+    result = live.finished_result
+    if pane.named_rows and isinstance(result, KMeansResult) and result.model:
+        pane = continued(pane, result.space.basis, result.model.cluster_centers_)
+    elif pane.settings.has_given_start and pane.features.basis is None and live.result:
         pane = continued(pane, live.result.space.basis, None)  # the centres are in its units
     if pane.features.ranges and not pane.settings.has_target and len(dataset) <= typed.FEW_ROWS:
         return _framing(pane, dataset)
