@@ -132,7 +132,7 @@ def kmeans_model(settings: KMeansSettings) -> KMeans:
         algorithm=settings.algorithm,
         metric=settings.metric,
         p=settings.p if settings.metric == "minkowski" else 2,
-        refine=settings.refine,
+        refine=settings.is_refined,
         n_init=1 if given else settings.restarts,
         max_iter=settings.max_rounds,
         tol=settings.least_gain,

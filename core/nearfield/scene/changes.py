@@ -99,14 +99,16 @@ def with_centres_by_hand(pane: Pane, centres: Centres, k: int) -> Pane:
 def continued(pane: Pane, basis: Basis, centres: Floats | None) -> Pane:
     """Write what is on screen into the pane, so that an edit of the points goes on from there.
 
-    Centres that were placed by hand remain the start.
+    Centres that were placed by hand remain the start. Refining may regroup the rows, which
+    clusters that have names are spared.
     """
     if pane.settings.has_target:
         return pane  # its features are not the other modes', so neither is its basis
     pane = with_value(pane, "features.basis", basis)
     if centres is None or len(centres) != pane.kmeans.k or pane.kmeans.start == BY_HAND:
         return pane
-    return replace(pane, kmeans=replace(pane.kmeans, centres=as_centres(centres), run=None))
+    kmeans = replace(pane.kmeans, centres=as_centres(centres), run=None)
+    return replace(pane, kmeans=replace(kmeans, holds_groups=bool(pane.named_rows)))
 
 
 def is_continued(settings: KMeansSettings) -> bool:

@@ -134,6 +134,7 @@ class KMeansSettings(ModeSettings):
     metric: MetricName = "euclidean"
     p: Power = 3.0
     refine: bool = True
+    holds_groups: bool = False  # a run that goes on from an edit is then not refined
     seed: Annotated[int, Between(0, LARGEST_SEED)] = 0
     restarts: Annotated[int, Between(1, 100)] = 1
     max_rounds: Annotated[int, Between(1, 10_000)] = 300
@@ -148,6 +149,11 @@ class KMeansSettings(ModeSettings):
     @property
     def has_given_start(self) -> bool:
         return self.centres is not None
+
+    @property
+    def is_refined(self) -> bool:
+        is_held = self.holds_groups and self.has_given_start and self.start != BY_HAND
+        return self.refine and not is_held
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,7 @@ def _measure(result: Result) -> object:
 
 def main_settings(pane: Pane) -> list[Message]:
     settings = pane.kmeans
-    start, refined = START_TITLES[start_shown(pane)], [REFINE.title] * settings.refine
+    start, refined = START_TITLES[start_shown(pane)], [REFINE.title] * settings.is_refined
     return [*k_and_distance(settings), ALGORITHMS[settings.algorithm].title, start, *refined]
 
 
