@@ -22,6 +22,7 @@ from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.cluster.problem import Step
 from nearfield.data import pl
 from nearfield.data.cells import ClassCells, NumberCells
+from nearfield.data.kinds import moments, profile
 from nearfield.data.table import Column, Table
 from nearfield.export.results import NewRows, labelled_table
 from nearfield.messages import InputError, Message
@@ -30,10 +31,21 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS, NAME, Entry, entry_of, name_column
 
-# Sorting rows by a column, and finding those that hold some text.
+DISPUTED = Subset(Message("Disputed labels"), np.zeros(0, np.int64))  # found anew in each result
+FEW_COLUMNS = 5  # beside more, a result at the end would be out of sight
 
-
-_DATE = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})"
+_PROBABILITY = "probability_"
+_TITLES = {
+    NAME: Message("Name"),
+    "label": Message("Class"),
+    "cluster": Message("Cluster"),
+    "predicted": Message("Predicted"),
+    "predicted_low": Message("From"),
+    "predicted_high": Message("To"),
+    "confidence": Message("Confidence"),
+    "final_label": Message("Final label"),
+    "label_source": Message("Source"),
+}
 _NUMERAL = re.compile(r"[-+.,eE\d]+")
 _DIGITS = 20  # to which runs of digits are padded, so that C2 comes before C10
 
@@ -42,6 +54,8 @@ def sort_keys(column: Column) -> Floats:
     """Return numbers that put a column's cells in order, with NaN for the blank ones."""
     if column.numbers is not None:
         return column.numbers
+    if (found := profile(column)).kind == "date":
+        return moments(column, found)
     texts = column.cells.texts(0, len(column))
     distinct = texts.drop_nulls().unique()
     if 2 * len(distinct) > len(texts):
@@ -66,39 +80,12 @@ def containing(columns: Sequence[Column], text: str, rows: int) -> Mask:
 
 
 def _ranks(texts: pl.Series) -> pl.Series:
-    keys = _year_first(texts.str.strip_chars().str.to_lowercase())
+    keys = texts.str.strip_chars().str.to_lowercase()
     keys = keys.str.replace_all("([0-9]+)", "0" * _DIGITS + "${1}")
     checkpoint()
     keys = keys.str.replace_all(f"0*([0-9]{{{_DIGITS}}})", "${1}").replace("", None)
     checkpoint()
     return keys.rank("dense").cast(float)
-
-
-def _year_first(texts: pl.Series) -> pl.Series:
-    """Turn dates like 31/12/2020 around. The day comes first unless some date shows otherwise."""
-    if not texts.head(100).str.contains(_DATE).any():
-        return texts
-    is_month_first = (texts.str.extract(_DATE, 2).cast(int) > 12).any()
-    return texts.str.replace(_DATE, "${3}-${1}-${2}" if is_month_first else "${3}-${2}-${1}")
-
-
-# The table that an export would write, to look through: at any step, narrowed and sorted.
-
-
-DISPUTED = Subset(Message("Disputed labels"), np.zeros(0, np.int64))  # found anew in each result
-FEW_COLUMNS = 5  # beside more, a result at the end would be out of sight
-
-_TITLES = {
-    NAME: Message("Name"),
-    "label": Message("Class"),
-    "cluster": Message("Cluster"),
-    "predicted": Message("Predicted"),
-    "predicted_low": Message("From"),
-    "predicted_high": Message("To"),
-    "confidence": Message("Confidence"),
-    "final_label": Message("Final label"),
-    "label_source": Message("Source"),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,10 +97,11 @@ class Field:
     entry: Entry | None = None  # None for a result, which cannot be typed over
     kind: Literal["cluster", "class"] | None = None  # where the cells name groups,
     codes: Labels | None = None  # and each row's group, or -1
+    is_share: bool = False  # of a vote
 
     @property
     def is_probability(self) -> bool:
-        return self.entry is None and self.column.name.startswith("probability_")
+        return self.is_share and self.column.name.startswith(_PROBABILITY)
 
     @property
     def key(self) -> object:
@@ -133,11 +121,9 @@ class LabelledRows:
     def of(cls, result: Result, pane: Pane, step: Step | None) -> Self:
         dataset = result.space.dataset
         own, added = _own_fields(dataset), _result_fields(result, pane, step)
-        names = [field for field in own if field.entry == "name"]
-        classes = [field for field in own if field.entry == "class"]
-        others = [field for field in own if isinstance(field.entry, int)]
-        first, last = (others, added) if len(others) <= FEW_COLUMNS else (added, others)
-        fields = (*names, *first, *classes, *last)
+        numbered = [field.entry for field in own if isinstance(field.entry, int)]
+        order = (None, _answer(result)) if len(numbered) > FEW_COLUMNS else (*numbered, None)
+        fields = _ordered([*own, *added], ["name", *order, "class"])
         return cls(result, dataset, fields, cluster_colours(result, step))
 
     @classmethod
@@ -153,12 +139,7 @@ class LabelledRows:
     def known(cls, result: Supervised, leading: Sequence[int]) -> Self:
         """Return the rows without results: their answers first, and then these columns."""
         dataset = result.space.dataset
-        answers = result.examples.column
-        first = ["class" if answers in (None, dataset.table.label) else answers, *leading]
-        fields = sorted(
-            _own_fields(dataset), key=lambda field: [*first, field.entry].index(field.entry)
-        )
-        return cls(result, dataset, tuple(fields), {})
+        return cls(result, dataset, _ordered(_own_fields(dataset), [_answer(result), *leading]), {})
 
     @cached_property
     def queries(self) -> Queries | None:
@@ -250,6 +231,16 @@ class Listing:
         return by_id[self.ids]
 
 
+def _ordered(fields: Sequence[Field], first: Sequence[Entry | None]) -> tuple[Field, ...]:
+    """Put the fields with these entries first. The others keep their order."""
+    return tuple(sorted(fields, key=lambda field: [*first, field.entry].index(field.entry)))
+
+
+def _answer(result: Result) -> Entry:
+    column = result.examples.column if isinstance(result, Supervised) else None
+    return "class" if column is None or column == result.space.dataset.table.label else column
+
+
 def _own_fields(dataset: Dataset) -> list[Field]:
     table, flat, codes = dataset.table, dataset.flattened, dataset.codes[dataset.ids]
     fields = [
@@ -290,4 +281,6 @@ def _result_field(column: Column, dataset: Dataset) -> Field:
     title, cells = _TITLES.get(column.name, column.name), column.cells
     if isinstance(cells, ClassCells) and cells.names == dataset.classes:
         return Field(title, column, None, "class", cells.codes)
-    return Field(title, column)
+    if column.name.startswith(_PROBABILITY):
+        title = Message("Probability of “{name}”", name=column.name.removeprefix(_PROBABILITY))
+    return Field(title, column, is_share=column.name.startswith((_PROBABILITY, "confidence")))

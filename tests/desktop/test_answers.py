@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from pptx import Presentation
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
 
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import export, view
@@ -64,6 +64,7 @@ def test_another_files_rows_are_sorted_explained_and_exported(analyst, customers
     sheet = Sheet(analyst)
     sheet.grid.horizontalHeader().sectionClicked.emit(3)
     analyst.wait()
+    assert sheet.column("Probability of “left”")[0].endswith("%")
     sheet.click(0)
     assert f"“left”: age = {sheet.column('age')[0]} (+" in analyst.control("Main reasons").text()
     assert Sheet(analyst, "Nearest rows").column("churn")[:3] == ["left"] * 3
@@ -87,6 +88,27 @@ def test_a_section_is_copied_and_the_report_takes_a_title(analyst):
     analyst.qtbot.keyClicks(editor, "Who leaves")
     analyst.qtbot.keyClick(editor, Qt.Key.Key_Return)
     assert analyst.summary().title == "Who leaves"
+
+
+def test_every_segment_is_in_sight_in_their_table(user, customers, tmp_path):
+    names = {name: f"Total yearly {name} spending" for name in ("a", "age", "b", "c")}
+    customers.rename(columns=names).to_csv(tmp_path / "long.csv", index=False)
+    user.window.resize(1280, 720)
+    user.open(tmp_path / "long.csv")
+    user.summary()
+    table = user.control("The groups side by side", QTableView)
+    user.until(lambda: table.width() > 800)
+    assert table.horizontalHeader().length() <= table.viewport().width()
+
+
+def test_an_estimate_stands_beside_its_range_and_the_true_answer(user, customers, tmp_path):
+    cars = customers.drop(columns="churn").assign(d=customers.a * 2 % 7, e=customers.b % 5)
+    cars.assign(price=cars.age * 3 + cars.c).to_csv(tmp_path / "cars.csv", index=False)
+    user.open(tmp_path / "cars.csv")
+    user.run(view.SWITCH_MODE[2])
+    titles = [str(field.title) for field in Sheet(user).grid.rows.fields]
+    assert titles[titles.index("Predicted") :][:4] == ["Predicted", "From", "To", "price"]
+    assert len(export_listed(user, tmp_path / "out.csv")) == 500
 
 
 def test_the_command_line_writes_titled_slides(customers, tmp_path):

@@ -122,7 +122,8 @@ class Queries:
         def reason(row: int, at: int, effect: float) -> Reason:
             size: str | Message = ("+" if effect > 0 else "") + PLAIN(effect)
             if isinstance(self.result, KnnResult):
-                size = Message("{n} points", n=f"{100 * effect:+.0f}".replace("-", "−"))
+                n = f"{100 * effect:+.0f}".replace("-", "−")
+                size = Message("{n} point", n=n) if n[1:] == "1" else Message("{n} points", n=n)
             name, value = fitted.names[columns[at]], cell_in_words(cells[at], row)
             words = Message("{name} = {value} ({effect})", name=name, value=value, effect=size)
             return Reason(columns[at], words)

@@ -18,9 +18,6 @@ from nearfield.data.table import Column, Table, free_names
 from nearfield.data.typed_values import as_stored
 from nearfield.parallel import checkpoint, map_items
 
-# Which cells a format with types may hold as numbers, without changing what they mean.
-
-
 # Written the shortest way, and with no more digits than a spreadsheet keeps.
 _CANONICAL = r"^(0|-?[1-9][0-9]{0,14}|-?(0|[1-9][0-9]{0,6})\.[0-9]{0,7}[1-9])$"
 _NOT_PADDED = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[+-][0-9]+)?$"
@@ -53,9 +50,6 @@ def bare_numbers(column: Column) -> Floats:
     for row in np.flatnonzero(np.abs(numbers) >= 1e15).tolist():
         is_number[row] &= repr(float(numbers[row])).removesuffix(".0") == texts[row]
     return np.where(is_number, numbers, np.nan)
-
-
-# Writing Parquet and NumPy archives, for use from code.
 
 
 def write_parquet(table: Table, file: BinaryIO, verbatim: bool) -> int:

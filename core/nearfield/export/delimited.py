@@ -24,15 +24,11 @@ def write_csv(table: Table, file: BinaryIO, verbatim: bool) -> int:
     """Use the source's separator. Spaces cannot set off a blank cell, so they give way."""
     source = table.source
     if source.format is None or source.separator is None or source.separator == SPACES:
-        return write_delimited(table, file, ";" if source.decimal == "," else ",", verbatim)
-    return write_delimited(table, file, source.separator, verbatim)
+        return write_delimited(table, file, verbatim, ";" if source.decimal == "," else ",")
+    return write_delimited(table, file, verbatim, source.separator)
 
 
-def write_tsv(table: Table, file: BinaryIO, verbatim: bool) -> int:
-    return write_delimited(table, file, "\t", verbatim)
-
-
-def write_delimited(table: Table, file: BinaryIO, separator: str, verbatim: bool) -> int:
+def write_delimited(table: Table, file: BinaryIO, verbatim: bool, separator: str = "\t") -> int:
     """Write UTF-8 with one header row, and return how many cells gained an apostrophe."""
     header = [pl.Series([name or None], dtype=pl.String) for name in headings_of(table)]
     if not all(map(_is_ascii, header)) or not all(map_items(_has_only_ascii, table.columns)):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from nearfield.arrays import Floats
+from nearfield.export.workbook import close_book
 from nearfield.messages import InputError
 from nearfield.pipeline.formula import Formula, total
 
@@ -261,10 +262,7 @@ def write_workbook(rule: Rule, path: Path) -> None:
     notes.set_column(0, 0, 110, book.add_format({"text_wrap": True}))
     for at, note in enumerate(rule.notes):
         notes.write_string(at, 0, note)
-    try:
-        book.close()
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise error.args[0] from None  # the OSError that it wraps
+    close_book(book)
 
 
 def _letters(column: int) -> str:

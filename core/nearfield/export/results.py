@@ -1,6 +1,6 @@
 """A result as a table: the same rows, or another table's, with the model's columns added."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -13,13 +13,10 @@ from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.regression import RegressionResult
 from nearfield.analysis.result import Result
-from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Supervised
 from nearfield.analysis.views.recolouring import cluster_colours
 from nearfield.arrays import Floats, Mask
-from nearfield.cluster.kmeans import KMeans
 from nearfield.cluster.nearest import nearest_distances
-from nearfield.cluster.profiles import profiles
 from nearfield.cluster.silhouette import silhouette_values
 from nearfield.data.cells import ClassCells
 from nearfield.data.limits import check_size
@@ -62,6 +59,9 @@ class _Rows:
     def numbers(self, name: str, values: Floats) -> Column:
         return Column.of_numbers(name, self.spread(values, np.nan), "ignored")
 
+    def texts(self, name: str, texts: Sequence[str], codes: NDArray[Any]) -> Column:
+        return Column.of_classes(name, texts, self.spread(codes, UNLABELLED), "ignored")
+
 
 def _clusters(
     result: KMeansResult, pane: Pane, rows: _Rows, extras: Collection[str]
@@ -72,20 +72,16 @@ def _clusters(
     clusters = rows.spread(labels, -1)
     columns = [Column.of_numbers("cluster", np.ma.masked_less(clusters, 0), "ignored")]
     if any(pane.cluster_names):
-        columns.append(Column.of_classes("cluster_name", cluster_names(pane), clusters, "ignored"))
+        columns.append(rows.texts("cluster_name", cluster_names(pane), labels))
     if "distance" in extras:
         distances = nearest_distances(rows.X, model.cluster_centers_, labels, result.metric)
         columns.append(rows.numbers("distance", distances))
     if "silhouette" in extras:
-        columns.append(rows.numbers("silhouette", _silhouettes(rows.X, labels, result)))
+        values = np.full(len(labels), np.nan)  # with one cluster, there is no next one
+        if labels.min() < labels.max():
+            values = silhouette_values(rows.X, labels, result.metric)
+        columns.append(rows.numbers("silhouette", values))
     return columns
-
-
-def _silhouettes(X: Floats, labels: NDArray[Any], result: KMeansResult) -> Floats:
-    """With one cluster there is no next one, so the cells stay blank."""
-    if labels.min() == labels.max():
-        return np.full(len(X), np.nan)
-    return silhouette_values(X, labels, result.metric)
 
 
 def _votes(result: KnnResult, pane: Pane, rows: _Rows, extras: Collection[str]) -> list[Column]:
@@ -96,10 +92,7 @@ def _votes(result: KnnResult, pane: Pane, rows: _Rows, extras: Collection[str]) 
     else:
         check_votes(result)
         predicted, confidence = result.predicted, result.confidence
-    columns = [
-        Column.of_classes("predicted", classes, rows.spread(predicted, UNLABELLED), "ignored"),
-        rows.numbers("confidence", confidence),
-    ]
+    columns = [rows.texts("predicted", classes, predicted), rows.numbers("confidence", confidence)]
     wanted = model.classes_.tolist() if "probabilities" in extras else [rarer_class(result)]
     if wanted != [None]:
         check_size(len(rows.X), len(model.classes_))
@@ -111,18 +104,16 @@ def _votes(result: KnnResult, pane: Pane, rows: _Rows, extras: Collection[str]) 
 
 def _explanations(rows: _Rows, extras: Collection[str]) -> list[Column]:
     assert rows.queries
-    every, result, texts = np.arange(len(rows.X)), rows.queries.result, dict[str, list[str]]()
+    every, result, columns = np.arange(len(rows.X)), rows.queries.result, []
     if "reasons" in extras:
-        found = rows.queries.reasons(every)
-        texts["reasons"] = ["; ".join(str(reason.words) for reason in own) for own in found]
+        texts = ["; ".join(str(each.words) for each in own) for own in rows.queries.reasons(every)]
+        columns.append(rows.texts("reasons", texts, every))
     if "neighbours" in extras:
         nearest, _ = rows.queries.neighbours(every, LISTED_NEIGHBOURS)
         named = {row: _with_answer(result, row) for row in np.unique(nearest).tolist()}
-        texts["nearest_rows"] = ["; ".join(map(named.__getitem__, own)) for own in nearest.tolist()]
-    return [
-        Column.of_classes(name, cells, rows.spread(every, -1), "ignored")
-        for name, cells in texts.items()
-    ]
+        texts = ["; ".join(named[row] for row in own) for own in nearest.tolist()]
+        columns.append(rows.texts("nearest_rows", texts, every))
+    return columns
 
 
 def _with_answer(result: Supervised, row: int) -> str:
@@ -193,7 +184,10 @@ def labelled_table(result: Result, pane: Pane, extras: Collection[str] = ()) -> 
     """Return the data with a finished result's columns. `extras` are keys of `EXTRAS`."""
     check_model(result)
     space = result.space
-    rows = _with_aside(space, space.aside) if space.aside else _Rows(space.X, False, space.spread)
+    rows = _Rows(space.X, False, space.spread)
+    if aside := space.aside:
+        both = replace(space, ids=np.append(space.ids, aside.ids))
+        rows = _Rows(np.vstack([space.X, aside.X]), True, both.spread)
     if isinstance(result, Supervised):
         rows = replace(rows, queries=Queries.own(result))
     columns = RESULT_COLUMNS[pane.mode](result, pane, rows, extras)
@@ -210,11 +204,6 @@ def labelled_original_rows(result: Result, pane: Pane, extras: Collection[str] =
     places = places_of_original_rows(dataset)
     added = labelled_table(result, pane, extras).columns[len(dataset.flattened.columns) :]
     return original.take(places >= 0).with_columns(one.take(places[places >= 0]) for one in added)
-
-
-def _with_aside(space: Space, aside: Space) -> _Rows:
-    both = replace(space, ids=np.append(space.ids, aside.ids))
-    return _Rows(np.vstack([space.X, aside.X]), True, both.spread)
 
 
 def left_out_remarks(count: int) -> list[Message]:
@@ -309,41 +298,22 @@ def _sizes(result: Result, pane: Pane, predicted: Column) -> list[Message]:
     ]
 
 
-# Tables with a row for each cluster, in the data's own units.
-
-
 def centres_table(result: Result, pane: Pane) -> Table:
-    centres = result.space.recipe.inverse_transform(_model(result).cluster_centers_)
-    return _by_cluster(result, pane, {"{}": centres})
-
-
-def profiles_table(result: Result, pane: Pane) -> Table:
-    """Each feature's mean, and how many standard deviations that is from the mean of all rows."""
-    found = profiles(result.space.raw, _model(result).labels_, pane.kmeans.k)
-    return _by_cluster(result, pane, {"{}_mean": found.means, "{}_difference": found.differences})
-
-
-def _model(result: Result) -> KMeans:
+    """Return a row for each cluster, with its centre in the data's own units."""
     check_model(result)
     assert isinstance(result, KMeansResult) and result.model is not None
-    return result.model
-
-
-def _by_cluster(result: Result, pane: Pane, figures: Mapping[str, Floats]) -> Table:
-    """`figures` holds arrays of clusters by features, under the pattern of their columns' names."""
+    space, labels = result.space, result.model.labels_
     pane, numbers = result.named(pane), np.arange(pane.kmeans.k)
-    sizes = np.bincount(_model(result).labels_, minlength=len(numbers))
     columns = [Column.of_numbers("cluster", numbers, "id")]
     if any(pane.cluster_names):
         columns.append(Column.of_classes("cluster_name", cluster_names(pane), numbers, "ignored"))
     if colours := cluster_colours(result):
         columns.append(Column.of_classes("colour", [*colours.values()], numbers, "ignored"))
-    columns.append(Column.of_numbers("rows", sizes, "ignored"))
-    if colours or result.space.sample_weight is not None:
-        totals = result.space.totals(_model(result).labels_, len(numbers))
+    columns.append(Column.of_numbers("rows", np.bincount(labels, None, len(numbers)), "ignored"))
+    if colours or space.sample_weight is not None:
+        totals = space.totals(labels, len(numbers))
         columns.append(Column.of_numbers("share", totals / totals.sum(), "ignored"))
-    return Table(columns, result.space.dataset.table.source).with_columns(
-        Column.of_numbers(pattern.format(name), values[:, at])
-        for pattern, values in figures.items()
-        for at, name in enumerate(result.space.names)
+    centres = space.recipe.inverse_transform(result.model.cluster_centers_)
+    return Table(columns, space.dataset.table.source).with_columns(
+        map(Column.of_numbers, space.names, centres.T)
     )

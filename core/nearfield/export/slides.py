@@ -19,7 +19,6 @@ from nearfield.charts.sketch import (
     ON_PAPER,
     Area,
     Bitmap,
-    Drawable,
     Patch,
     Pigment,
     Shape,
@@ -39,8 +38,9 @@ from nearfield.summary.differences import first_of
 
 WIDTH, HEIGHT, MARGIN = 960, 540, 44  # in points
 ROOM, BOTTOM = WIDTH - 2 * MARGIN, HEIGHT - 24
-TITLE_SIZE, NOTE_SIZE, CELL_SIZE = 26, 13, 12
-ZOOM = 1.15  # points to a chart's pixel
+TITLE_SIZE, NOTE_SIZE = 26, 14
+# Sizes of type, and points to a chart's pixel: the first that fits on one slide, or the last.
+CELL_SIZES, ZOOMS = (20, 16, 14, 12), (2, 1.5, 1.15)
 TABLE_COLUMNS = 7  # beside the first
 CHART_SLIDES, TABLE_SLIDES = 2, 5  # of one section
 LONGEST_CELL = 120
@@ -61,8 +61,7 @@ def write_slides(summary: Summary, path: Path, wording: Wording) -> None:
     elif summary.cards:
         deck.add(Section(summary.cards_title, summary.cards_note, grid=summary.cards_grid))
     for section in summary.sections:
-        if not section.is_detail:
-            deck.add(section)
+        deck.add(section)
     with replacing(path, checkpoint) as temporary:
         deck.file.save(str(temporary))
 
@@ -85,18 +84,10 @@ class _Deck:
     def add(self, section: Section) -> None:
         note = self._say(section.note)
         top = 88 + _height(note, ROOM, NOTE_SIZE) + 10
-        pages = [*self._chart_pages(section.charts, BOTTOM - top)][:CHART_SLIDES]
-        for sketches in pages:
-            shapes, y = self._page(section), top
-            for sketch in sketches:
-                zoom, before = min(ZOOM, (BOTTOM - top) / sketch.height), len(shapes)
-                for shape in sketch.shapes:
-                    self._draw(shapes, shape, y, zoom)
-                shapes.add_group_shape([*shapes][before:])
-                y += sketch.height * zoom
+        self._charts(section, top)
         for piece in section.grid.pieces(TABLE_COLUMNS) if section.grid else ():
             self._tables(section, piece, top)
-        if not (pages or section.grid):
+        if not (section.charts or section.grid):
             self._page(section)
 
     def _say(self, cell: Cell) -> str:
@@ -151,21 +142,13 @@ class _Deck:
             [shortened(self._say(cell), LONGEST_CELL) for cell in row]
             for row in (grid.headings, *grid.rows)
         ]
-        needs = [
-            max(
-                80, text_width(heading, CELL_SIZE) / 2, *(text_width(it, CELL_SIZE) for it in cells)
-            )
-            for heading, *cells in zip(*texts, strict=True)
-        ]
-        widths = [ROOM * min(need, 400) / sum(min(it, 400) for it in needs) for need in needs]
-        heights = [
-            9
-            + max(
-                _height(text or " ", w - 8, CELL_SIZE) for text, w in zip(row, widths, strict=True)
-            )
-            for row in texts
-        ]
         worded = grid.worded_columns
+        for size in CELL_SIZES:
+            needs = [_column_width(column, size) for column in zip(*texts, strict=True)]
+            widths = [ROOM * need / sum(needs) for need in needs]
+            heights = [_row_height(row, widths, size) for row in texts]
+            if sum(needs) <= ROOM and sum(heights) <= BOTTOM - top:
+                break
         pages = [*_pages(heights[1:], BOTTOM - top - heights[0])][:TABLE_SLIDES]
         if pages and (shown := pages[-1][-1] + 1) < len(grid.rows):
             cut = self._say(first_of(shown, len(grid.rows)))
@@ -180,19 +163,27 @@ class _Deck:
                 row.height = Pt(heights[line + 1])
                 for at, (cell, text) in enumerate(zip(row.cells, texts[line + 1], strict=True)):
                     align = PP_ALIGN.LEFT if at in worded else PP_ALIGN.RIGHT
-                    self._write(cell.text_frame, text, CELL_SIZE, bold=not place, align=align)
+                    self._write(cell.text_frame, text, size, bold=not place, align=align)
                     cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-                    cell.margin_left, cell.margin_right = (
-                        Pt(20 if at and at in worded else 5),
-                        Pt(5),
-                    )
+                    cell.margin_left = Pt(20 if at and at in worded else 5)
+                    cell.margin_right = Pt(5)
                     cell.fill.solid()
                     cell.fill.fore_color.rgb = self._colour("hover" if place % 2 else "surface")
 
-    def _chart_pages(self, charts: Sequence[Drawable], room: float) -> Iterator[list[Sketch]]:
-        sketches = [Sketch.of(chart, ROOM / ZOOM, self._translate) for chart in charts]
-        for page in _pages([each.height * ZOOM for each in sketches], room):
-            yield [sketches[at] for at in page]
+    def _charts(self, section: Section, top: float) -> None:
+        room = BOTTOM - top
+        for zoom in ZOOMS:
+            sketches = [Sketch.of(each, ROOM / zoom, self._translate) for each in section.charts]
+            if sum(heights := [each.height * zoom for each in sketches]) <= room:
+                break
+        for page in [*_pages(heights, room)][:CHART_SLIDES]:
+            shapes, y = self._page(section), top
+            for at in page:
+                before, fitting = len(shapes), min(zoom, room / sketches[at].height)
+                for shape in sketches[at].shapes:
+                    self._draw(shapes, shape, y, fitting)
+                shapes.add_group_shape([*shapes][before:])
+                y += heights[at]
 
     def _draw(self, shapes: Any, shape: Shape, top: float, zoom: float) -> None:
         def box(x: float, y: float, width: float, height: float) -> list[Pt]:
@@ -206,9 +197,8 @@ class _Deck:
             return
         if isinstance(shape, Bitmap):
             picture, side = io.BytesIO(), round(4 * shape.side)
-            Image.fromarray(shape.grey).resize((side, side), Image.Resampling.NEAREST).save(
-                picture, "PNG"
-            )
+            enlarged = Image.fromarray(shape.grey).resize((side, side), Image.Resampling.NEAREST)
+            enlarged.save(picture, "PNG")
             shapes.add_picture(picture, *box(shape.x, shape.y, shape.side, shape.side))
             return
         if isinstance(shape, Patch):
@@ -239,6 +229,17 @@ def _height(text: str, width: float, size: float) -> float:
     """Guess how tall wrapped text is."""
     lines = (math.ceil(text_width(line, round(size)) / width) for line in text.split("\n"))
     return 1.25 * size * sum(lines)
+
+
+def _column_width(texts: Sequence[str], size: int) -> float:
+    """A heading may take two lines."""
+    heading, *cells = (text_width(text, size) for text in texts)
+    return min(max(7 * size, heading / 2, *cells), 400)
+
+
+def _row_height(texts: Sequence[str], widths: Sequence[float], size: int) -> float:
+    pairs = zip(texts, widths, strict=True)
+    return 0.75 * size + max(_height(text or " ", width - 8, size) for text, width in pairs)
 
 
 def _pages(heights: Sequence[float], room: float) -> Iterator[list[int]]:

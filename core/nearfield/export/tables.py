@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from nearfield.data.table import Table
 from nearfield.export.arrays import write_npz, write_parquet
-from nearfield.export.delimited import write_csv, write_delimited, write_tsv
+from nearfield.export.delimited import write_csv, write_delimited
 from nearfield.export.workbook import SheetWriter, write_workbook
 from nearfield.files import replacing
 from nearfield.messages import InputError, Message
@@ -32,7 +32,7 @@ class TableFormat:
 
 TABLE_FORMATS = {
     ".csv": TableFormat(Message("CSV"), write_csv),
-    ".tsv": TableFormat(Message("Tab-separated text"), write_tsv),
+    ".tsv": TableFormat(Message("Tab-separated text"), write_delimited),
     ".xlsx": TableFormat(Message("Excel workbook"), write_workbook, has_sheets=True),
     ".parquet": TableFormat(Message("Parquet"), write_parquet),
     ".npz": TableFormat(Message("NumPy archive"), write_npz),
@@ -77,5 +77,5 @@ def check_not_source(table: Table, path: Path) -> None:
 def table_as_text(table: Table, *, verbatim: bool = False) -> tuple[str, Written]:
     """Return a table as a spreadsheet takes it from the clipboard."""
     buffer = io.BytesIO()
-    escaped = write_delimited(table, buffer, "\t", verbatim)
+    escaped = write_delimited(table, buffer, verbatim)
     return buffer.getvalue().decode("utf-8-sig"), Written(len(table), escaped)

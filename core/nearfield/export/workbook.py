@@ -1,4 +1,4 @@
-"""Writing an Excel workbook."""
+"""Writing an Excel workbook: a table on its first sheet, and a summary on the second."""
 
 import datetime
 import io
@@ -17,12 +17,28 @@ from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 from nearfield.summary.content import Cell, Grid, Quantity, Summary, cell_text
 
-# A column's cells as the values that a workbook holds.
-
-
 Moment: TypeAlias = datetime.date | datetime.time | datetime.timedelta
 SheetValue: TypeAlias = str | float | bool | Moment | None
+SheetWriter: TypeAlias = Callable[[Any], None]  # adds to an XlsxWriter workbook
+Style: TypeAlias = Literal["title", "heading", "note", "columns", "cells"]
+_Line: TypeAlias = tuple[Style, Sequence[Cell], set[int]]  # with the columns set to the left
 
+MOST_ROWS = 1_048_575  # under the header
+LONGEST_TEXT = 32_767
+FIRST_WIDTH, OTHER_WIDTH = 44, 18  # of columns, in characters
+_FORMATS: dict[type, str] = {
+    datetime.date: "yyyy-mm-dd",
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+    datetime.time: "hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
+_STYLES: dict[Style, dict[str, object]] = {
+    "title": {"bold": True, "font_size": 16},
+    "heading": {"bold": True, "font_size": 13},
+    "note": {"font_color": "#626c7e"},
+    "columns": {"bold": True, "bottom": 1, "text_wrap": True},
+    "cells": {},
+}
 _TRUTHS = {"true": True, "false": False}
 _CLOCK = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]{3}0*)?"  # a workbook counts to the millisecond
 _DAY = r"(19|[2-9][0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}"  # and from 1900
@@ -65,21 +81,6 @@ class SheetColumn:
                 except ValueError:
                     break
         return _TRUTHS.get(text.lower(), text)
-
-
-# Writing an Excel workbook.
-
-
-MOST_ROWS = 1_048_575  # under the header
-LONGEST_TEXT = 32_767
-_FORMATS: dict[type, str] = {
-    datetime.date: "yyyy-mm-dd",
-    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
-    datetime.time: "hh:mm:ss",
-    datetime.timedelta: "[h]:mm:ss",
-}
-
-SheetWriter = Callable[[Any], None]  # adds to an XlsxWriter workbook
 
 
 class _Exact(float):
@@ -160,26 +161,17 @@ def write_workbook(
                 write(row, cells)
         if more_sheets:
             more_sheets(book)
-        try:
-            book.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None  # the OSError that it wraps
+        close_book(book)
     return 0
 
 
-# A summary as a sheet of a workbook: its words, and its charts' figures as numbers.
+def close_book(book: Any) -> None:
+    from xlsxwriter.exceptions import FileCreateError
 
-
-FIRST_WIDTH, OTHER_WIDTH = 44, 18  # of columns, in characters
-
-Style = Literal["title", "heading", "note", "columns", "cells"]
-_STYLES: dict[Style, dict[str, object]] = {
-    "title": {"bold": True, "font_size": 16},
-    "heading": {"bold": True, "font_size": 13},
-    "note": {"font_color": "#626c7e"},
-    "columns": {"bold": True, "bottom": 1, "text_wrap": True},
-    "cells": {},
-}
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None  # the OSError that it wraps
 
 
 def add_summary_sheet(book: Any, summary: Summary, translate: Callable[[str], str] = str) -> None:
@@ -193,20 +185,15 @@ def add_summary_sheet(book: Any, summary: Summary, translate: Callable[[str], st
     formats: dict[tuple[Style, str, bool], object] = {}
     for row, (style, cells, worded) in enumerate(_lines(summary, translate)):
         for at, cell in enumerate(cells):
-            is_number = isinstance(cell, Quantity) and math.isfinite(cell.value)
             key = style, _number_format(cell), at in worded
             if key not in formats:
                 looks = {"num_format": key[1], "align": "left" if at in worded else "right"}
                 formats[key] = book.add_format(_STYLES[style] | looks)
-            if is_number and isinstance(cell, Quantity):
+            if isinstance(cell, Quantity) and math.isfinite(cell.value):
                 sheet.write_number(row, at, cell.value, formats[key])
             else:
-                sheet.write_string(
-                    row, at, cell_text(cell, translate).replace("\n", "; "), formats[key]
-                )
-
-
-_Line = tuple[Style, Sequence[Cell], set[int]]  # the last are the columns that are set to the left
+                text = cell_text(cell, translate).replace("\n", "; ")
+                sheet.write_string(row, at, text, formats[key])
 
 
 def _lines(summary: Summary, translate: Callable[[str], str]) -> Iterator[_Line]:

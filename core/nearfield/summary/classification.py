@@ -71,7 +71,7 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
         after.append(
             images.mean_images(result, present, imagery)
             if imagery
-            else class_differences(found, present)
+            else class_differences(name, found, present)
         )
     after.append(method(result, _settings(result)))
     summary = Summary(title, lead, (), [*before, *after], dataset.colours)
@@ -83,13 +83,8 @@ def against_k(result: KnnResult) -> Section:
     title, measure = Message("Accuracy against k"), Message("Accuracy")
     if result.settings.balanced:
         title, measure = Message("Balanced accuracy against k"), Message("Balanced accuracy")
-    return predictions.against_setting(
-        title,
-        (Message("k"), measure),
-        result,
-        Change("knn.k", result.settings.k),
-        ACCURACY,
-    )
+    now = Change("knn.k", result.settings.k)
+    return predictions.against_setting(title, (Message("k"), measure), result, now, ACCURACY)
 
 
 def _caveats(score: Accuracy) -> list[Message]:
@@ -118,7 +113,7 @@ def _baselines(result: KnnResult, score: Accuracy) -> Section:
         "The share of rows that are predicted correctly. Balanced accuracy is the same score "
         "with every class counting alike."
     )
-    return predictions.against_baseline(result, note, scores, ACCURACY, 1)
+    return predictions.against_baseline(result, note, scores, ACCURACY)
 
 
 def _confusion(

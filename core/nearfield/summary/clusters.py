@@ -5,20 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nearfield.analysis.kmeans import (
-    START_TITLES,
-    KMeansResult,
-    centre_in_use,
-    objective_name,
-    start_shown,
-)
+from nearfield.analysis.kmeans import START_TITLES, KMeansResult, objective_name, start_shown
 from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
 from nearfield.arrays import Labels, Rows
 from nearfield.charts.groups import MOST_LYING, Series
-from nearfield.charts.numbers import PERCENT, Notation
-from nearfield.charts.sketch import Text
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.data.kinds import profile
@@ -28,14 +20,12 @@ from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import variable_of
 from nearfield.scene.settings import Pane
-from nearfield.summary.content import Card, Cell, Fact, Grid, Quantity, Section, Summary
+from nearfield.summary.content import Card, Cell, Fact, Grid, Section, Summary
 from nearfield.summary.differences import (
     FEW_VALUES,
-    MOST_CHARTS,
     Contrast,
     contrasts,
     differences,
-    first_of,
     fitted_variables,
     row_cells,
 )
@@ -94,11 +84,7 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
         described = _described(found, series, sizes)
         before = before + described if found.is_about_text else described + before
         findings = concentration(found.contrasts, series, sizes)
-    after = [
-        *known_classes(result, series),
-        *([] if imagery else [_typical(result, found, series)]),
-        *([] if found.is_about_text else [_centres(result, series)]),
-    ]
+    after = known_classes(result, series) + ([] if imagery else [_typical(result, found, series)])
     weight = None if table.weight is None else table.names[table.weight]
     settings = kmeans_settings(result)
     lead = Message.joined([*findings, Message("Testing the groups…")])
@@ -208,38 +194,9 @@ def _unlike(space: Space, ids: Rows) -> list[int]:
     return [*map(int, ids[np.sort(firsts)])]
 
 
-def _centres(result: KMeansResult, series: Sequence[Series]) -> Section:
-    assert result.model is not None
-    space = result.space
-    centres = space.recipe.inverse_transform(result.model.cluster_centers_)[:, :MOST_CHARTS]
-    sample = space.recipe.inverse_transform(space.X[:: 1 + len(space.X) // 500])
-    treatments = [*map(space.recipe.treatment_of, range(centres.shape[1]))]
-    notations = [
-        PERCENT if treatment.kind in ("categories", "flag") else Notation.suiting(values)
-        for treatment, values in zip(treatments, sample.T, strict=False)
-    ]
-    notes = [centre_in_use(result.pane.kmeans.algorithm, result.metric)]
-    if any(each.knee or each.limits for each in treatments):
-        notes.append(
-            Message("Skewed columns were compressed first, so theirs is not the plain mean.")
-        )
-    if result.has_directions:
-        notes.append(Message("Each centre is a direction, shown at its points' mean length."))
-    if len(space.names) > MOST_CHARTS:
-        notes.append(first_of(MOST_CHARTS, len(space.names)))
-    rows: list[list[Cell]] = [
-        [each.name, *map(Quantity, centre, notations)]
-        for each, centre in zip(series, centres.tolist(), strict=True)
-    ]
-    headings: list[Text] = [Message("Group"), *space.names[:MOST_CHARTS]]
-    grid = Grid(headings, rows, [each.ink for each in series])
-    return Section(Message("Centres"), Message.joined(notes), grid=grid, is_detail=True)
-
-
 def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
     assert result.model is not None
     settings = result.pane.kmeans
-    start = START_TITLES[start_shown(result.pane)]
     optional: list[tuple[Message, Cell, bool]] = [
         (Message("Run"), str(result.run + 1), bool(result.restarts)),
         (Message("Least gain"), f"{settings.least_gain:g}", settings.least_gain > 0),
@@ -248,7 +205,7 @@ def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
     return [
         (Message("Clusters, k"), str(settings.k)),
         (Message("Algorithm"), ALGORITHMS[settings.algorithm].title),
-        (Message("Start"), start),
+        (Message("Start"), START_TITLES[start_shown(result.pane)]),
         (Message("Distance"), distance_name(settings.metric, settings.p)),
         (Message("Refinement"), yes_or_no(settings.refine)),
         (Message("Seed"), str(settings.seed)),

@@ -8,7 +8,7 @@ from nearfield.analysis.rows import Subset
 from nearfield.arrays import Rows
 from nearfield.charts.images import Portrait
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation
-from nearfield.charts.scores import CrossTable
+from nearfield.charts.scores import Bars, CrossTable
 from nearfield.charts.sketch import Drawable, Pigment, Text, worded
 from nearfield.messages import Message
 
@@ -59,6 +59,11 @@ class Grid:
         lines = zip(table.rows, table.counts.tolist(), strict=True)
         rows = [[row.name, *map(Quantity.count, counts)] for row, counts in lines]
         return cls([table.names[0], *(column.name for column in table.columns)], rows)
+
+    @classmethod
+    def of_bars(cls, bars: Bars, *headings: Text) -> "Grid":
+        pairs = zip(bars.series, bars.values, strict=True)
+        return cls(headings, [[each.name, Quantity(value, bars.notation)] for each, value in pairs])
 
     @property
     def worded_columns(self) -> set[int]:
@@ -139,7 +144,6 @@ class Section:
     figures: Grid | None = None  # what the charts show, for a spreadsheet
     note_without_charts: Text = ""  # where `note` speaks of them
     narrow: bool = False  # whether half the width is enough
-    is_detail: bool = False  # for those who ask: the page leaves it out
     quotes_rows: bool = False  # then a report has it only on request
     # What choosing a spot of a chart asks for: rows to list, or a change.
     choose: Callable[[Any], Subset | Change] | None = None
@@ -198,16 +202,11 @@ class Summary:
     @property
     def cards_grid(self) -> Grid:
         """The cards as a table, where there is no place for cards."""
-        rows: list[list[Cell]] = [
-            [
-                *(card.name, Quantity.count(card.number), Quantity.count(card.size)),
-                *(
-                    Quantity.share(card.share),
-                    Message.joined([*map(Fact.in_words, card.facts)], "\n"),
-                ),
-            ]
-            for card in self.cards
-        ]
+        rows: list[list[Cell]] = []
+        for card in self.cards:
+            counts = map(Quantity.count, (card.number, card.size))
+            facts = Message.joined([*map(Fact.in_words, card.facts)], "\n")
+            rows.append([card.name, *counts, Quantity.share(card.share), facts])
         headings = Message("Name"), Message("Group"), Message("Rows"), Message("Share")
         return Grid([*headings, Message("What sets it apart")], rows)
 

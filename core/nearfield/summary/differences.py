@@ -241,18 +241,28 @@ def differences(
     return _charted(title, found, [_chart(each, series) for each in found[:MOST_CHARTS]], note)
 
 
-def class_differences(found: Sequence[Contrast], series: Sequence[Series]) -> Section:
+def class_differences(target: Text, found: Sequence[Contrast], series: Sequence[Series]) -> Section:
     """Chart the columns of classes. A value shows how its rows divide among the classes."""
-    shown = found[:MOST_CHARTS]
+    shown = sorted(found, key=_class_strength, reverse=True)[:MOST_CHARTS]
     charts = [
-        _rates(each.name, each.levels, series) if each.levels else _chart(each, series)
+        _rates(each.name, each.levels, target, series) if each.levels else _chart(each, series)
         for each in shown
     ]
-    finding = next((_rate(each.name, each.levels, series) for each in shown if each.levels), "")
+    rates = (_rate(each.name, each.levels, series) for each in shown[:FIRST_CHARTS] if each.levels)
+    _, finding = max(rates, key=lambda pair: pair[0], default=(0, ""))
     section = _charted(Message("How the classes differ"), found, charts, finding)
     headings = [Message("Column"), *(each.name for each in series)]
     figures = [row for each in shown for row in _class_figures(each)]
     return replace(section, figures=Grid(headings, figures))
+
+
+def _class_strength(contrast: Contrast) -> float:
+    """Ranks miss a rate that falls and rises again along a scale. Its steps' tau does not."""
+    if not (levels := contrast.levels) or not contrast.amounts:
+        return contrast.strength
+    (shown, shares), overall = _class_shares(levels), levels.sizes / levels.sizes.sum()
+    between = levels.whole[shown] @ np.square(shares - overall).sum(axis=1)
+    return max(contrast.strength, float(between / (1 - overall @ overall)))
 
 
 def _charted(
@@ -283,6 +293,11 @@ def _charted(
 
 def first_of(shown: int, count: int) -> Message:
     return Message("These are the first {n:,} of {count:,}.", n=shown, count=count)
+
+
+def sampled(note: Message, used: int, rows: int) -> Message:
+    said = Message("This is from a sample of {n:,} rows.", n=used)
+    return note if used == rows else Message.joined([note, said])
 
 
 def row_cells(
@@ -344,7 +359,7 @@ def _class_shares(levels: Levels) -> tuple[list[int], Floats]:
     return shown, counts / counts.sum(axis=1, keepdims=True)
 
 
-def _rates(column: str, levels: Levels, classes: Sequence[Series]) -> Shares:
+def _rates(column: str, levels: Levels, target: Text, classes: Sequence[Series]) -> Shares:
     """Of two classes the rarer is charted, and of many the largest."""
     shown, shares = _class_shares(levels)
     by_size = np.argsort(-levels.sizes, kind="stable").tolist()
@@ -352,18 +367,19 @@ def _rates(column: str, levels: Levels, classes: Sequence[Series]) -> Shares:
     counts = np.rint(levels.whole * levels.sizes.sum()).astype(int).tolist()
     tags = [Message("{name} ({n:,})", name=levels.names[at], n=counts[at]) for at in shown]
     values = [Series(tag, levels.names[at], "faint") for tag, at in zip(tags, shown, strict=True)]
-    names, inks = [classes[at].name for at in charted], [classes[at].ink for at in charted]
+    names = [_level_name(str(target), classes[at].name) for at in charted]
+    inks = [classes[at].ink for at in charted]
     return Shares(column, "", values, names, shares[:, charted], inks)
 
 
-def _rate(column: str, levels: Levels, classes: Sequence[Series]) -> Message:
-    """Word the rate that stands out most surely: of the rarer class, or of any among many."""
+def _rate(column: str, levels: Levels, classes: Sequence[Series]) -> tuple[float, Message]:
+    """Find the rate that stands out most surely, of the rarer class if there are two."""
     shown, shares = _class_shares(levels)
     excess = (shares - levels.sizes / levels.sizes.sum()) * np.sqrt(levels.whole[shown])[:, None]
     if len(classes) == 2:
         excess[:, levels.sizes.argmax()] = -np.inf
     value, at = divmod(int(excess.argmax()), len(classes))
-    return Message(
+    return float(excess.max()), Message(
         "Of the rows with {value}, {share} are “{name}”.",
         value=with_level(column, levels.names[shown[value]]),
         share=percent(shares[value, at]),

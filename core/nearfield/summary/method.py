@@ -13,9 +13,7 @@ from nearfield.metrics import METRICS
 from nearfield.pipeline.encoders import codes_text
 from nearfield.summary.content import Cell, Grid, Section
 
-# What was assumed about a table, in words: for the window and the command line alike.
-
-
+MOST_LISTED = 60  # columns of one role, in a summary
 _BY_ROLE: dict[Role, Message] = {
     "feature": Message("Features"),
     "label": Message("Label"),
@@ -37,6 +35,11 @@ _SCALINGS = {
     "none": Message("The features are not scaled."),
     "standard": Message("The features are standardised."),
     "range": Message("The features are scaled from 0 to 1."),
+}
+SCALING_TITLES = {
+    "none": Message("not scaled"),
+    "standard": Message("standardised"),
+    "range": Message("scaled from 0 to 1"),
 }
 
 
@@ -79,10 +82,6 @@ def reading_notes(source: Source) -> list[Message]:
     return [Message("{note}.", note=note) for note in source.assumptions]
 
 
-def separator_name(separator: str) -> str | Message:
-    return SEPARATORS.get(separator, separator)
-
-
 def _dialect(source: Source) -> list[Message]:
     said = []
     if source.photo:
@@ -93,7 +92,8 @@ def _dialect(source: Source) -> list[Message]:
     if source.encoding:
         said.append(Message("Encoding: {name}.", name=source.encoding.upper()))
     if source.separator:
-        said.append(Message("Separator: {name}.", name=separator_name(source.separator)))
+        name = SEPARATORS.get(source.separator, source.separator)
+        said.append(Message("Separator: {name}.", name=name))
     if source.sheet and (len(source.sheets) < 2 or "sheet" in dict(source.overrides)):  # else noted
         said.append(Message("Sheet: {name}.", name=source.sheet))
     if source.decimal == ",":
@@ -120,12 +120,6 @@ def _roles(table: Table, space: Space | None, most: int) -> list[Message]:
     ]
 
 
-# What was assumed and prepared, and the settings that repeat a result.
-
-
-MOST_LISTED = 60
-
-
 def method(result: Result, settings: Sequence[tuple[Message, Cell]]) -> Section:
     space = result.space
     dataset = space.dataset
@@ -150,38 +144,14 @@ def yes_or_no(value: bool) -> Message:
     return Message("Yes") if value else Message("No")
 
 
-# A few words on how a space was prepared, which are always in sight.
-
-
-SCALING_TITLES = {
-    "none": Message("not scaled"),
-    "standard": Message("standardised"),
-    "range": Message("scaled from 0 to 1"),
-}
-
-
 def preparation_title(space: Space) -> Message:
+    """Say in a few words what may set one pane's preparation apart from another's."""
     scaling = space.recipe.scaling
-    if space.settings.automatic:
-        return Message("Preparation: automatic ({what})", what=_foremost(space))
-    if scaling.kind != "none":
-        return Message("Preparation: {what}", what=SCALING_TITLES[scaling.kind])
-    what = Message("as is") if scaling.fill is None else Message("gaps filled")
-    return Message("Preparation: {what}", what=what)
-
-
-def _foremost(space: Space) -> Message:
-    """Name the step that the user would least expect."""
-    kinds = [treatment.kind for treatment in space.recipe.treatments]
+    what = SCALING_TITLES[scaling.kind]
     if n := len(space.aside.ids) if space.aside else 0:
-        return Message("{n:,} rows set aside", n=n) if n > 1 else Message("1 row set aside")
-    if n := kinds.count("unused"):
-        return Message("{n:,} columns left out", n=n) if n > 1 else Message("1 column left out")
-    if n := kinds.count("log"):
-        many = Message("{n:,} columns on a log scale", n=n)
-        return many if n > 1 else Message("1 column on a log scale")
-    if n := int(space.filled.sum()):
-        return Message("{n:,} rows filled in", n=n) if n > 1 else Message("1 row filled in")
-    if space.recipe.is_location:
-        return Message("places on the globe")
-    return SCALING_TITLES[space.recipe.scaling.kind]
+        what = Message("{n:,} rows set aside", n=n) if n > 1 else Message("1 row set aside")
+    elif scaling.kind == "none" and not space.settings.automatic:
+        what = Message("as is") if scaling.fill is None else Message("gaps filled")
+    if space.settings.automatic:
+        return Message("Preparation: automatic ({what})", what=what)
+    return Message("Preparation: {what}", what=what)

@@ -22,21 +22,18 @@ SCORE_FIGURES = 3  # of a score's lines; the rest say what it was measured on
 
 
 def against_baseline(
-    result: Supervised,
-    note: Message,
-    scores: Sequence[tuple[Message, float]],
-    notation: Notation,
-    top: float,
+    result: Supervised, note: Message, scores: Sequence[tuple[Message, float]], notation: Notation
 ) -> Section:
     """Chart the model's score, which comes first, beside others."""
     title, values = Message("Against a plain guess"), [value for _, value in scores]
     series = [
         Series(name, name, "faint" if at else "accent") for at, (name, _) in enumerate(scores)
     ]
+    top = 1 if notation.percent else max(values)
     chart = Bars(title, series, values, Ruler(0, top or 1, notation), notation)
-    rows: list[list[Cell]] = [[name, Quantity(value, notation)] for name, value in scores]
     note = Message.joined([note, *score_lines(result)[SCORE_FIGURES:]])
-    return Section(title, note, [chart], figures=Grid(["", Message("Value")], rows), narrow=True)
+    grid = Grid.of_bars(chart, "", Message("Value"))
+    return Section(title, note, [chart], figures=grid, narrow=True)
 
 
 def columns_that_matter(weights: dict[str, float], found: Sequence[Contrast]) -> Section:
@@ -58,10 +55,7 @@ def columns_that_matter(weights: dict[str, float], found: Sequence[Contrast]) ->
         note = Message.joined([note, first_of(MOST_BARS, len(weights))])
     series = [Series(name, name, "accent") for name in names]
     chart = Bars(title, series, values, Ruler(0, max(values) or 1, PERCENT), PERCENT)
-    rows: list[list[Cell]] = [
-        [name, Quantity.share(value)] for name, value in zip(names, values, strict=True)
-    ]
-    grid = Grid([Message("Column"), Message("Share")], rows)
+    grid = Grid.of_bars(chart, Message("Column"), Message("Share"))
     return Section(title, note, [chart], figures=grid, narrow=True)
 
 
@@ -88,7 +82,6 @@ def against_setting(
     if curve.training_scores is not None:
         notes.append(Message("The dashed line scores the rows that the model has seen."))
     points = curve.values, curve.scores, curve.best, used, notation, curve.training_scores
-
     pairs = zip(curve.values.tolist(), curve.scores.tolist(), strict=True)
     rows = [[Quantity(value), Quantity(scored, notation)] for value, scored in pairs]
 

@@ -18,7 +18,7 @@ from nearfield.regression.local_regression import KERNELS
 from nearfield.scene.settings import Pane
 from nearfield.summary import predictions
 from nearfield.summary.content import Cell, Change, Headline, Quantity, Section, Summary
-from nearfield.summary.differences import Contrast, contrasts, fitted_variables
+from nearfield.summary.differences import Contrast, contrasts, fitted_variables, sampled
 from nearfield.summary.method import method
 
 DEGREES = (Message("Constant"), Message("Line"), Message("Parabola"))
@@ -61,9 +61,7 @@ def summarise_estimates(result: RegressionResult, pane: Pane, memo: Memo) -> Ite
     errors = [(Message("This model"), score.rmse), (Message("The mean"), score.baseline_rmse)]
     note = Message("The typical error (RMSE), in the units of “{name}”. Less is better.", name=name)
     before = [
-        predictions.against_baseline(
-            result, note, errors, PLAIN, max(value for _, value in errors)
-        ),
+        predictions.against_baseline(result, note, errors, PLAIN),
         predictions.columns_that_matter(result.importances, found),
         _errors(result, rows, predicted),
     ]
@@ -87,11 +85,9 @@ def _errors(result: RegressionResult, rows: Rows, predicted: Floats) -> Section:
     note = Message("Each row was predicted without its own answer.")
     if len(xy) > MOST_DOTS:
         xy = np.random.default_rng(0).choice(xy, MOST_DOTS, replace=False)
-        note = Message.joined([note, Message("This is from a sample of {n:,} rows.", n=MOST_DOTS)])
     names = Message("Actual {name}", name=name), Message("Predicted {name}", name=name)
-    return Section(
-        title, note, [ErrorPlot(title, names, xy, Notation.suiting(xy[:, 0]))], narrow=True
-    )
+    chart = ErrorPlot(title, names, xy, Notation.suiting(xy[:, 0]))
+    return Section(title, sampled(note, len(xy), len(rows)), [chart], narrow=True)
 
 
 def against_setting(result: RegressionResult) -> Section:

@@ -16,8 +16,8 @@ from nearfield.cluster.agreement import Agreement, agreement
 from nearfield.cluster.silhouette import Silhouettes, silhouettes
 from nearfield.cluster.stability import STABLE, Trust, trust
 from nearfield.messages import Message
-from nearfield.summary.content import Cell, Grid, Quantity, Section
-from nearfield.summary.differences import LEAST_GAP, with_level
+from nearfield.summary.content import Cell, Grid, Section
+from nearfield.summary.differences import LEAST_GAP, sampled, with_level
 
 SILHOUETTE_BARS = 400  # more than the chart has pixels
 MOST_CLASSES = 30  # that a cross table has room for
@@ -115,19 +115,18 @@ def _silhouettes(result: KMeansResult) -> Silhouettes:
 
 
 def _stability(tested: Trust, series: Sequence[Series], rows: int) -> Section:
-    name, notation = Message("Found again"), Notation(2)
+    name = Message("Found again")
     note = Message(
         "How much of each group is found again in resampled rows. "
         "From {bar:g} up, a group is stable.",
         bar=STABLE,
     )
-    overlaps = tested.overlaps.tolist()
-    cells = [[each.name, Quantity(at, notation)] for each, at in zip(series, overlaps, strict=True)]
+    bars = Bars(name, series, tested.overlaps.tolist(), Ruler(0, 1), Notation(2), STABLE)
     return Section(
         Message("Do the groups come back?"),
-        _sampled(note, tested.rows, rows),
-        [Bars(name, series, overlaps, Ruler(0, 1), notation, STABLE)],
-        figures=Grid([Message("Group"), name], cells),
+        sampled(note, tested.rows, rows),
+        [bars],
+        figures=Grid.of_bars(bars, Message("Group"), name),
         narrow=len(series) <= 16,
     )
 
@@ -154,13 +153,7 @@ def _silhouette(
         note = Message.joined([note, why])
     return Section(
         Message("Are the groups separate?"),
-        _sampled(note, len(labels), len(result.space.ids)),
+        sampled(note, len(labels), len(result.space.ids)),
         [SilhouettePlot([series[number] for number in numbers], values, found.mean)],
         narrow=len(series) <= 16,
     )
-
-
-def _sampled(note: Message, used: int, rows: int) -> Message:
-    if used == rows:
-        return note
-    return Message.joined([note, Message("This is from a sample of {n:,} rows.", n=used)])

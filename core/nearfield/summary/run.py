@@ -26,17 +26,15 @@ from nearfield.summary.labelling import summarise_labelling
 from nearfield.summary.method import method
 from nearfield.summary.regression import summarise_estimates
 
-# The summary of a photograph's clusters: its palette.
+LEAST_REACH, PAST_K, FARTHEST_REACH = 10, 3, 60  # of the ks that the elbow shows
 
 
 def summarise_palette(result: Result, pane: Pane, memo: Memo) -> Iterator[Summary]:
     """Colours run into each other, so whether they form stable groups is not asked."""
     check_group_count(pane.kmeans.k)
     made, colours = Recolouring.of(result), cluster_colours(result)
-    order, names = (
-        (-made.shares).argsort(kind="stable").tolist(),
-        dict(enumerate(pane.cluster_names)),
-    )
+    order = (-made.shares).argsort(kind="stable").tolist()
+    names = dict(enumerate(pane.cluster_names))
     series = [Series(str(at), names.get(at) or colours[at], at) for at in order]
     shares, title = made.shares[order].tolist(), Message("Shares of the picture")
     bars = Bars(title, series, shares, Ruler(0, max(shares), PERCENT), PERCENT)
@@ -57,12 +55,8 @@ def summarise_palette(result: Result, pane: Pane, memo: Memo) -> Iterator[Summar
         likeness=made.likeness,
     )
     heading = Message("A picture in {k:,} colours", k=len(order))
-    yield Summary(
-        heading if order[1:] else Message("A picture in one colour"), lead, (), sections, colours
-    )
-
-
-# The one way from a result to its summary.
+    heading = heading if order[1:] else Message("A picture in one colour")
+    yield Summary(heading, lead, (), sections, colours)
 
 
 SUMMARIES: dict[ModeName, Callable[[Any, Pane, Memo], Iterator[Summary]]] = {
@@ -88,10 +82,10 @@ def summarise(result: Result, pane: Pane, memo: Memo) -> Iterator[Summary]:
 def _introduced(summary: Summary, title: str, covered: list[Message]) -> Summary:
     """A headline that gives way to a title opens the lead, and the rows covered end it."""
     headline = [Message("{note}.", note=summary.title)] if title else []
+    if not (title or covered):
+        return summary
     lead = Message.joined([*headline, Message("{name}", name=summary.lead), *covered])
-    return (
-        replace(summary, title=title or summary.title, lead=lead) if title or covered else summary
-    )
+    return replace(summary, title=title or summary.title, lead=lead)
 
 
 def final_summary(result: Result, pane: Pane) -> Summary:
@@ -99,13 +93,6 @@ def final_summary(result: Result, pane: Pane) -> Summary:
     if getattr(result, "score", True) is None:
         result = scored_result(result.space.dataset, pane)
     return deque(summarise(result, pane, Memo()), maxlen=1).pop()
-
-
-# The charts that can stand beside the points.
-
-
-LEAST_REACH, PAST_K = 10, 3  # of the ks that the elbow shows
-FARTHEST_REACH = 60
 
 
 def against_k(result: Result) -> Section:

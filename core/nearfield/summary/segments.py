@@ -28,10 +28,10 @@ FALSE_ALARMS = 0.05  # the chance that any mark of a table is wrong, by Bonferro
 def segment_table(
     found: Sequence[Contrast], fitted: Sequence[int], series: Sequence[Series], sizes: Rows
 ) -> Section:
-    """The columns that were `fitted` come first, and those that only describe are never cut."""
+    """The columns that were `fitted` come first, and cannot crowd out those that only describe."""
     used = [each for each in found if each.column in fitted]
     describing = [each for each in found if each.column not in fitted]
-    shown = [*used[: MOST_CHARTS // 2], *describing[: MOST_CHARTS // 2]]
+    shown = [*used[: MOST_CHARTS // 2], *describing[:MOST_CHARTS]]
     lines = [line for each in shown for line in _lines(each)]
     tests = len(series) * sum(z is not None for _, _, z in lines)
     bar = NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / max(tests, 1))
@@ -76,9 +76,8 @@ def concentration(
         group=series[least].name,
         total=str(_total(total[least], total)),
     )
-    return [brings] * bool(total[top] / total.sum() >= 1.5 * shares[top]) + [loses] * bool(
-        total[least] < 0
-    )
+    is_notable = total[top] / total.sum() >= 1.5 * shares[top]
+    return [brings] * bool(is_notable) + [loses] * bool(total[least] < 0)
 
 
 def _lines(contrast: Contrast) -> Iterator[tuple[Message, list[Quantity], Floats | None]]:

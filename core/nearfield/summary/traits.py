@@ -23,6 +23,18 @@ MOST, NEARLY_ALL = 0.6, 0.75  # of a group, to be named after a value, or after 
 DISTINCT = 0.4  # between two groups, for one trait to tell them apart
 CANDIDATES, MOST_TRAITS = 60, 3  # the columns that are weighed for one group, and those kept
 
+# For the words of a free-text column.
+SAMPLE_ROWS = 20_000
+LONGEST_TEXT = 2_000  # characters that are read of one cell
+MOST_WORDS = 8
+LEAST_STEM = 4  # letters; "car" is no stem of "card"
+LEAST_EVIDENCE = 3.3  # standard errors; chance then gives about one word in two thousand
+LEAST_LIFT = 1.5  # times as common as in the other groups
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, which are cut into pairs
+_WORD = re.compile(rf"[^\W\d_{_UNSPACED}]{{2,}}(?:['’][^\W\d_]+)?")
+_PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
+
 
 @dataclass(frozen=True)
 class Trait:
@@ -205,21 +217,6 @@ def _by_level(column: str, levels: Levels, group: int) -> Trait:
 
 def _short(level: Text) -> Text:
     return shortened(level) if isinstance(level, str) else level
-
-
-# The words of a free-text column that each group uses more than the others.
-
-
-SAMPLE_ROWS = 20_000
-LONGEST_TEXT = 2_000  # characters that are read of one cell
-MOST_WORDS = 8
-LEAST_STEM = 4  # letters; "car" is no stem of "card"
-LEAST_EVIDENCE = 3.3  # standard errors; chance then gives about one word in two thousand
-LEAST_LIFT = 1.5  # times as common as in the other groups
-
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, which are cut into pairs
-_WORD = re.compile(rf"[^\W\d_{_UNSPACED}]{{2,}}(?:['’][^\W\d_]+)?")
-_PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
 
 
 def distinctive_words(column: Column, ids: Rows, groups: Labels, count: int) -> list[list[Fact]]:

@@ -1,9 +1,10 @@
 """Exporting tables, reports and code from the window."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLocale, QUrl
@@ -31,7 +32,6 @@ from nearfield.export.results import (
     centres_table,
     labelled_original_rows,
     labelled_table,
-    profiles_table,
 )
 from nearfield.export.tables import TABLE_FORMATS, table_as_text
 from nearfield.listing import Listing
@@ -116,21 +116,13 @@ def _table_export(window: Shell) -> Export:
     )
 
 
-def export_data(window: Shell) -> None:
-    export = replace(_table_export(window), data_alone=True)
-    ask_to_export(window, Message("Export data"), export, TABLE_FORMATS, "-data")
+def export_table(title: Message, suffix: str, window: Shell, **changes: Any) -> None:
+    ask_to_export(window, title, replace(_table_export(window), **changes), TABLE_FORMATS, suffix)
 
 
-def export_results(window: Shell) -> None:
-    export = _table_export(window)
-    ask_to_export(window, Message("Export with results"), export, TABLE_FORMATS, "-labelled")
-
-
-def export_clusters(
-    window: Shell, title: Message, make: Callable[[Result, Pane], Table], suffix: str
-) -> None:
-    export = replace(_table_export(window), instead=make)
-    ask_to_export(window, title, export, TABLE_FORMATS, suffix)
+def export_original_rows(window: Shell) -> None:
+    rows = partial(labelled_original_rows, extras=frozenset(window.export_options))
+    export_table(Message("Export with results"), "-rows", window, instead=rows)
 
 
 def export_report(window: Shell, endings: Sequence[str] = ()) -> None:
@@ -206,10 +198,8 @@ def label_another_file(window: Shell) -> None:
 
 def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
     """Export the rows that the Table lists, in its order."""
-    other, title = (
-        within.table if isinstance(within, OtherFile) else None,
-        Message("Export these rows"),
-    )
+    other = within.table if isinstance(within, OtherFile) else None
+    title = Message("Export these rows")
 
     def ask(window: Shell) -> None:
         export = _table_export(window)
@@ -227,7 +217,7 @@ def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
         )
 
     rows = Command(Message("The {n:,} listed rows, in this order", n=len(listing.rows)), ask)
-    ExportDialog(window, title, [rows], (*EXTRA.values(), VERBATIM)).open()
+    ExportDialog(window, title, [rows], TABLE_OPTIONS).open()
 
 
 def ask_to_export(
@@ -268,6 +258,7 @@ def _option(name: str, title: Message, blocked: Reason = lambda window: None) ->
 
 EXTRA = {name: _option(name, extra.title, only_in(*extra.modes)) for name, extra in EXTRAS.items()}
 VERBATIM = _option(VERBATIM_KEY, Message("Keep formula-like text verbatim"))
+TABLE_OPTIONS = (*EXTRA.values(), VERBATIM)
 QUOTE_ROWS = _option(QUOTE_ROWS_KEY, Message("Quote real rows in a report"))
 COPY_RESULTS = Command(
     Message("Copy with results"), partial(copy_rows, data_alone=False), ("Ctrl+C",)
@@ -275,37 +266,36 @@ COPY_RESULTS = Command(
 COPY_DATA = Command(Message("Copy data"), partial(copy_rows, data_alone=True))
 CENTRES = Command(
     Message("The centres"),
-    lambda window: export_clusters(window, Message("Export centres"), centres_table, "-centres"),
+    partial(export_table, Message("Export centres"), "-centres", instead=centres_table),
     blocked=only_in("kmeans"),
 )
 ORIGINAL_ROWS = Command(
     Message("The file's own rows, each with the result of its group"),
-    lambda window: export_clusters(
-        window, Message("Export with results"), labelled_original_rows, "-rows"
-    ),
+    export_original_rows,
     blocked=lambda window: (
         None
         if window.workspace.scene.dataset.shaped.original
         else Message("The rows are the file's own.")
     ),
 )
-PROFILES = Command(
-    Message("Each cluster’s profile"),
-    lambda window: export_clusters(window, Message("Export profiles"), profiles_table, "-profiles"),
-    blocked=only_in("kmeans"),
+RESULTS = Command(
+    Message("The rows, with their results"),
+    partial(export_table, Message("Export with results"), "-labelled"),
+    ("Ctrl+E",),
 )
-RESULTS = Command(Message("The rows, with their results"), export_results, ("Ctrl+E",))
-DATA = Command(Message("The data alone"), export_data, ("Ctrl+Shift+E",))
+DATA = Command(
+    Message("The data alone"),
+    partial(export_table, Message("Export data"), "-data", data_alone=True),
+    ("Ctrl+Shift+E",),
+)
 REPORT = Command(Message("Export a report…"), export_report, ("Ctrl+Shift+R",))
 SCRIPT = Command(Message("Code or rule…"), export_script)
 LABEL_ANOTHER = Command(Message("Label another file…"), label_another_file)
 
 
 def _choose_table(window: Shell) -> None:
-    tables, options = (RESULTS, ORIGINAL_ROWS, DATA, CENTRES, PROFILES), (*EXTRA.values(), VERBATIM)
-    ExportDialog(
-        window, Message("Export a table"), tables, options, (COPY_RESULTS, COPY_DATA)
-    ).open()
+    tables, copies = (RESULTS, ORIGINAL_ROWS, DATA, CENTRES), (COPY_RESULTS, COPY_DATA)
+    ExportDialog(window, Message("Export a table"), tables, TABLE_OPTIONS, copies).open()
 
 
 def _choose_report(window: Shell) -> None:

@@ -14,8 +14,8 @@ from nearfield.messages import Message
 from nearfield.summary.content import Card, Summary
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, shown, tr
-from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.layout import ElidedLabel, button, column, label, link, row
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.layout import ElidedLabel, column, icon_button, label, link, row
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 LEAST_WIDTH, GAP = 215, 12
@@ -149,12 +149,7 @@ class EditableName(QWidget):
         self.setLayout(column(self.label, self._editor))
 
     def pencil(self, purpose: str) -> QWidget:
-        made = button(text=purpose, kind="quiet")
-        made.setAccessibleName(purpose)
-        made.setToolTip(as_tooltip(purpose))
-        set_icon(made, "pencil-outline", "faint")
-        made.clicked.connect(self._edit)
-        return made
+        return icon_button(purpose, "pencil-outline", self._edit, "faint")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._edit()

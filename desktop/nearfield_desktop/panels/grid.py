@@ -23,24 +23,34 @@ from PySide6.QtWidgets import (
 )
 
 from nearfield.arrays import Mask
+from nearfield.charts.numbers import Notation
 from nearfield.listing import Field, LabelledRows, Listing, Query
 from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.text import as_tooltip, shown, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.number_table import LONGEST_CELL, ROOT, Index, cell_text
 
-# A listing as Qt's model. Only the cells in view are ever formatted.
-
-
 Role = Qt.ItemDataRole
-LONGEST_TIP = 1000
+Keys = Qt.KeyboardModifier
+Key, Standard = Qt.Key, QKeySequence.StandardKey
+Hint = QAbstractItemDelegate.EndEditHint
 
+LONGEST_TIP = 1000
+NARROWEST, WIDEST, ROOM = 84, 300, 14
+PADDING, ICON, ICON_GAP = 11, 15, 6  # as the style has them, which measures the cells
+SHORT_ROW = 10  # columns
+MOST_MEASURED = 40  # columns; measuring thousands would take seconds
+ROWS_MEASURED = 30
+_ELIDED, _DECORATION = Qt.TextElideMode.ElideRight, Qt.ItemDataRole.DecorationRole
+_UP_AND_DOWN = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown)
+_ENTER = (Key.Key_Return, Key.Key_Enter)
+_SHARE = Notation(1, percent=True)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class RowModel(QAbstractTableModel):
-    """The first column has each row's number. Spare rows at the end take new points."""
+    """A listing. The first column has each row's number, and spare rows take new points."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -129,6 +139,8 @@ class RowModel(QAbstractTableModel):
 
     def _cell(self, field: Field, row: int, role: int) -> object:
         if role == Role.DisplayRole:
+            if field.is_share and field.column.numbers is not None:
+                return _SHARE(field.column.numbers[row])
             return cell_text(field.column, row)
         if role == Role.EditRole:
             text = field.column.text_at(row)
@@ -150,23 +162,6 @@ def class_swatch(source: LabelledRows, code: int) -> QIcon:
     if any(field.kind == "cluster" for field in source.fields):
         return swatch(theme.neutral, code)
     return swatch(source.dataset.colours.get(code) or theme.colour(code), code)
-
-
-# The grid of rows: choosing them, and the keys of a spreadsheet.
-
-
-Keys = Qt.KeyboardModifier
-Key, Standard = Qt.Key, QKeySequence.StandardKey
-Hint = QAbstractItemDelegate.EndEditHint
-
-NARROWEST, WIDEST, ROOM = 84, 300, 14
-PADDING, ICON, ICON_GAP = 11, 15, 6  # as the style has them, which measures the cells
-SHORT_ROW = 10  # columns
-MOST_MEASURED = 40  # columns; measuring thousands would take seconds
-ROWS_MEASURED = 30
-_ELIDED, _DECORATION = Qt.TextElideMode.ElideRight, Qt.ItemDataRole.DecorationRole
-_UP_AND_DOWN = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown)
-_ENTER = (Key.Key_Return, Key.Key_Enter)
 
 
 class RowGrid(QTableView):

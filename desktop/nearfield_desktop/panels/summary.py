@@ -1,6 +1,7 @@
 """The page that scrolls: a headline, the cards and the sections."""
 
-from collections.abc import Callable, Iterable, Sequence
+import textwrap
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QModelIndex, Qt, QTimer
@@ -12,22 +13,22 @@ from nearfield.analysis.rows import Subset
 from nearfield.charts.sketch import Drawable
 from nearfield.export.report import clipboard_table
 from nearfield.messages import Message
-from nearfield.summary.content import Cell, Change, Grid, Section, Summary, cell_text
+from nearfield.summary.content import Change, Grid, Section, Summary, cell_text
 from nearfield.summary.run import summarise
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.panels.cards import CardDeck, EditableName
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.workspace import Notice, Workspace
-from nearfield_desktop.text import as_tooltip, shown, tr, translated
-from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.layout import button, column, label, link, panel, row, scrolling
+from nearfield_desktop.text import shown, tr, translated
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.layout import column, icon_button, label, link, panel, row, scrolling
 from nearfield_desktop.widgets.number_table import NumberRows, NumberTable
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 
 MORE_CHARTS = 20  # at a click
-INDENT = "\N{EM SPACE}"
+HEADING_LETTERS, LEAST_LETTERS = 90, 11  # in one line of all headings, and of each
 MOST_ROWS = 18  # of a table, in sight at once
 SHARPNESS = 3  # device pixels to a logical one, in a copied picture
 GAP = 12
@@ -42,10 +43,8 @@ class SectionCard(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._workspace, self._section, self._colours = workspace, section, summary.colours
         self._further, self._charts = section.further, column(spacing=4)
-        title, note = (
-            label(tr(section.title), "strong"),
-            label(shown(section.note), "small", wrap=True),
-        )
+        title = label(tr(section.title), "strong")
+        note = label(shown(section.note), "small", wrap=True)
         note.setAccessibleName(tr("About “{name}”", name=section.title))
         heading = row(title, None)
         layout = column(heading, note, 6, self._charts, spacing=2, margins=(14, 12, 14, 10))
@@ -55,13 +54,11 @@ class SectionCard(QFrame):
         if offer := section.offer:
             heading.addWidget(link(tr(offer[0]), lambda: self._do(offer[1])))
         if grid := section.grid or section.figures:
-            heading.addWidget(
-                self._copier(tr("Copy as a table"), "table-large", lambda: copy_table(grid))
-            )
+            table = self._copier(tr("Copy as a table"), "table-large", lambda: copy_table(grid))
+            heading.addWidget(table)
         if section.charts:
-            heading.addWidget(
-                self._copier(tr("Copy as a picture"), "image-outline", self._copy_picture)
-            )
+            picture = self._copier(tr("Copy as a picture"), "image-outline", self._copy_picture)
+            heading.addWidget(picture)
         if self._further:
             self._more = link(tr("Show more columns"), self._add_more)
             layout.addLayout(row(self._more, None))
@@ -69,11 +66,8 @@ class SectionCard(QFrame):
         self.setLayout(layout)
 
     def _copier(self, purpose: str, icon: str, copy: Callable[[], None]) -> QWidget:
-        made = button(text=purpose, kind="quiet")
+        made = icon_button(purpose, icon, copy, "faint")
         made.setAccessibleName(tr("{name}: {value}", name=purpose, value=self._section.title))
-        made.setToolTip(as_tooltip(purpose))
-        set_icon(made, icon, "faint")
-        made.clicked.connect(copy)
         made.clicked.connect(lambda: self._workspace.notify(Notice(Message("Copied."))))
         return made
 
@@ -82,10 +76,9 @@ class SectionCard(QFrame):
         image = QImage(self.size() * SHARPNESS, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(SHARPNESS)
         image.fill(appearance().theme.surface)
+        parts = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
         with QPainter(image) as painter:
-            for part in self.findChildren(
-                QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
-            ):
+            for part in parts:
                 if part.isVisible() and not isinstance(part, QAbstractButton):
                     part.render(painter, part.pos(), renderFlags=QWidget.RenderFlag.DrawChildren)
         QGuiApplication.clipboard().setImage(image)
@@ -145,19 +138,17 @@ class _GridTable(NumberTable):
             event.ignore()
 
     def _fill(self) -> None:
-        grid, worded = self._grid, self._grid.worded_columns
-
-        def text(cells: Sequence[Cell], at: int) -> str:
-            """Words stand clear of a number on their left."""
-            return INDENT * (at > 0 and at in worded) + cell_text(cells[at], translated)
-
+        """Headings wrap, so that long names leave room for every group."""
+        grid = self._grid
+        letters = max(HEADING_LETTERS // len(grid.headings), LEAST_LETTERS)
+        wrapper = textwrap.TextWrapper(letters, break_long_words=False)
         self.show_cells(
             NumberRows(
-                [text(grid.headings, at) for at in range(len(grid.headings))],
+                [wrapper.fill(shown(each)) for each in grid.headings],
                 len(grid.rows),
-                lambda line, at: text(grid.rows[line], at),
+                lambda line, at: cell_text(grid.rows[line][at], translated),
                 [colour_of(ink, self._summary.colours) for ink in grid.inks],
-                words=worded,
+                words=grid.worded_columns,
             )
         )
         self.fit_rows(min(len(grid.rows), MOST_ROWS))
@@ -209,14 +200,8 @@ class SummaryView(OnDemand[Summary]):
             self._to_top()
         if result is None or result.hint:
             return (result and result.hint) or WAITING
-        inputs = (
-            result,
-            pane.named_rows,
-            pane.view.image_width,
-            pane.view.title,
-            pane.view.top,
-            pane.is_practice,
-        )
+        view = pane.view
+        inputs = result, pane.named_rows, pane.is_practice, view.image_width, view.title, view.top
         return Request(inputs, lambda: summarise(result, pane, memo))
 
     def draw(self, value: Summary) -> None:
@@ -270,7 +255,9 @@ class SummaryView(OnDemand[Summary]):
                 for each in sections
             ]
             self._sections.update(zip(sections, cards, strict=True))
-            self._lines.addLayout(_shared_evenly(cards))
+            self._lines.addLayout(line := row(spacing=GAP))
+            for card in cards:
+                line.addWidget(card, 1)
         for card in self._sections.values():
             card.show()  # at once, or the page would shrink for a moment and lose its place
         for card in old.values():
@@ -296,10 +283,3 @@ class SummaryView(OnDemand[Summary]):
 
 def _finished(step: Message) -> Message:
     return Message("This is the finished result. The timeline stands at “{step}”.", step=step)
-
-
-def _shared_evenly(cards: Iterable[QWidget]) -> QBoxLayout:
-    line = row(spacing=GAP)
-    for card in cards:
-        line.addWidget(card, 1)
-    return line

@@ -13,6 +13,7 @@ from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import Labelling, with_predictions_accepted
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.rows import Group, OtherFile, Scope, Subset
+from nearfield.analysis.supervised import Supervised
 from nearfield.arrays import Rows
 from nearfield.cluster.problem import Step
 from nearfield.listing import DISPUTED, LabelledRows, Listing, Query
@@ -72,12 +73,10 @@ class ScopePicker(DropDown):
             is_listed = isinstance(current, Subset) and current.ids is ids
             scopes += [Subset(Message("Selected rows"), ids)] * (not is_listed)
         scopes += [DISPUTED] * (workspace.pane.settings.needs_classes and current is not DISPUTED)
-        groups = [Group("cluster", code) for code in range(len(self._clusters()))]
+        groups = [Group("cluster", code) for code in range(len(self._names("cluster")))]
         if dataset.table.label is not None or dataset.codes.max(initial=UNLABELLED) != UNLABELLED:
-            groups += [
-                Group("class", code)
-                for code in range(UNLABELLED, len(dataset.classes))[:MOST_LISTED]
-            ]
+            codes = range(UNLABELLED, len(dataset.classes))[:MOST_LISTED]
+            groups += [Group("class", code) for code in codes]
         scopes += groups
         if isinstance(current, Group) and current not in groups:
             if workspace.live.finished_result and not self._exists(current):
@@ -90,18 +89,14 @@ class ScopePicker(DropDown):
             self.addItem(*self._described(scope, source))
         self.setCurrentIndex(scopes.index(current))
 
-    def _clusters(self) -> tuple[str, ...]:
-        result = self._workspace.result
-        is_clustered = isinstance(result, KMeansResult)
-        return cluster_names(result.named(self._workspace.pane)) if result and is_clustered else ()
+    def _names(self, kind: str) -> tuple[str, ...]:
+        result, pane = self._workspace.result, self._workspace.pane
+        if kind == "class":
+            return self._workspace.scene.dataset.classes
+        return cluster_names(result.named(pane)) if isinstance(result, KMeansResult) else ()
 
     def _exists(self, group: Group) -> bool:
-        return group.code < len(self._names(group))
-
-    def _names(self, group: Group) -> tuple[str, ...]:
-        return (
-            self._clusters() if group.kind == "cluster" else self._workspace.scene.dataset.classes
-        )
+        return group.code < len(self._names(group.kind))
 
     def _described(self, scope: Scope, source: LabelledRows) -> tuple[QIcon, str]:
         if not isinstance(scope, Group):
@@ -109,7 +104,7 @@ class ScopePicker(DropDown):
         theme, code = appearance().theme, scope.code
         if code == UNLABELLED:
             return swatch(theme.neutral), tr("Unlabelled")
-        name = shortened(self._names(scope)[code] if self._exists(scope) else str(code), 60)
+        name = shortened(self._names(scope.kind)[code] if self._exists(scope) else str(code), 60)
         if scope.kind == "cluster":
             icon = swatch(source.colours.get(code) or theme.colour(code))
             return icon, tr("Cluster {name}", name=name) if name == str(code) else name
@@ -148,13 +143,8 @@ class TableView(OnDemand[Page]):
         self.mid_run = MidRunLine(workspace.playback, _passing)
         self._centres = button(action(run.TYPE_CENTRES), kind="link")
         self._accept = link(tr("Accept the prediction"), self._accept_predictions)
-        links = row(
-            self._accept,
-            self._export,
-            self._centres,
-            button(action(data.FILTER), kind="link"),
-            spacing=14,
-        )
+        filtering = button(action(data.FILTER), kind="link")
+        links = row(self._accept, self._export, self._centres, filtering, spacing=14)
         top = row(self.scope, self.search, 4, self.count, None, links)
         card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
         # Whatever comes and goes is below the rows, so that they stay put under the mouse.
@@ -221,7 +211,8 @@ class TableView(OnDemand[Page]):
         said = [*new.misfits, *new.remarks, *new.sizes] if (new := listing.source.new) else []
         self._remarks.setText(tr(Message.joined(said)))
         self._remarks.setVisible(bool(said))
-        self._export.setVisible(value.query != Query())
+        is_predicted = isinstance(listing.source.result, Supervised)
+        self._export.setVisible(is_predicted or value.query != Query())
         total, listed = len(listing.source.dataset), len(listing.rows)
         self.count.setText(
             tr("{n:,} of {total:,} rows", n=listed, total=total) if listed < total else ""
@@ -275,13 +266,11 @@ class TableView(OnDemand[Page]):
             return
         if name not in dataset.table.names or dataset.photo or not isinstance(window, Shell):
             return
-        titles = (
-            tr("Filter by {name}…", name=shortened(name)),
-            tr("One row for each {name}", name=shortened(name)),
-        )
-        acts = {titles[0]: partial(data.ask_for_filter, window, name)}
+        short = shortened(name)
+        acts = {tr("Filter by {name}…", name=short): partial(data.ask_for_filter, window, name)}
         if dataset.shaped.original is None:
-            acts[titles[1]] = partial(data.one_row_per, self.workspace, name)
+            group = partial(data.one_row_per, self.workspace, name)
+            acts[tr("One row for each {name}", name=short)] = group
         pop_up(self, header.mapToGlobal(place), acts)
 
     def _sort(self, section: int) -> None:
@@ -303,11 +292,8 @@ class TableView(OnDemand[Page]):
 
     def _follow_display(self) -> None:
         """Rows that another view asks for are listed whole, and in that view's order."""
-        if (
-            self._page
-            and self._page.query.within != self.workspace.display.rows
-            and not self.isVisible()
-        ):
+        is_another = self._page and self._page.query.within != self.workspace.display.rows
+        if is_another and not self.isVisible():
             self._start_over()
         self.follow()
 
@@ -337,10 +323,8 @@ class TableView(OnDemand[Page]):
 
     def _select(self) -> None:
         if self._page:
-            ids, alive = (
-                self._page.listing.ids[self.grid.marked],
-                self.workspace.scene.dataset.alive,
-            )
+            ids = self._page.listing.ids[self.grid.marked]
+            alive = self.workspace.scene.dataset.alive
             if not self._lists_others:
                 ids = ids[ids < len(alive)]  # the grid may lag behind an undo
                 ids = ids[alive[ids]]

@@ -1,6 +1,7 @@
 """A quiet table of results. Only the cells in view are ever formatted."""
 
 import math
+import textwrap
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
@@ -23,6 +24,8 @@ _DISPLAY, _DECORATION = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.DecorationR
 _ALIGNMENT, _TOOLTIP = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTipRole
 _NAME = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _NUMBER = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LONGEST_CELL = 40
+_GAP = "\N{EM SPACE}"
 _WIDEST = 420
 _MOST_MEASURED = 120  # columns; measuring thousands would take seconds
 
@@ -38,6 +41,11 @@ class NumberRows:
     shapes: Sequence[int] = ()
     words: Container[int] = (0,)  # the columns that hold text, which is set to the left
 
+    def apart(self, text: str, column: int) -> str:
+        """Text that is set to the left would touch a number that is set to the right."""
+        follows_number = column > 0 and column in self.words and column - 1 not in self.words
+        return textwrap.indent(text, _GAP) if follows_number else text
+
 
 class _NumberModel(QAbstractTableModel):
     cells = NumberRows()
@@ -50,7 +58,7 @@ class _NumberModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _DISPLAY) -> object:
         if role == _DISPLAY:
-            return self.cells.text(index.row(), index.column())
+            return self.cells.apart(self.cells.text(index.row(), index.column()), index.column())
         if role == _ALIGNMENT:
             return _NAME if index.column() in self.cells.words else _NUMBER
         if role == _DECORATION and index.column() == 0 and index.row() < len(self.cells.colours):
@@ -63,7 +71,7 @@ class _NumberModel(QAbstractTableModel):
             return None
         if role in (_DISPLAY, _TOOLTIP):
             header = self.cells.headers[section]
-            return header if role == _DISPLAY else as_tooltip(header)
+            return self.cells.apart(header, section) if role == _DISPLAY else as_tooltip(header)
         alignment = _NAME if section in self.cells.words else _NUMBER
         return alignment if role == _ALIGNMENT else None
 
@@ -80,7 +88,7 @@ class NumberTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         self.horizontalHeader().setMinimumSectionSize(48)
-        self.horizontalHeader().setResizeContentsPrecision(20)
+        self.horizontalHeader().setResizeContentsPrecision(50)
         self._model = _NumberModel(self)
         self.setModel(self._model)
 
@@ -123,13 +131,6 @@ class NumberTable(QTableView):
             self.setColumnWidth(at, min(need, _WIDEST) + spare)
 
 
-# A table's own cells, for a grid.
-
-
-LONGEST_CELL = 40
-_GAP = "\N{EM SPACE}"
-
-
 def cell_text(column: Column, row: int) -> str:
     """Return a cell as the file had it. A number that was worked out here is rounded."""
     cells = column.cells
@@ -144,14 +145,9 @@ def cell_text(column: Column, row: int) -> str:
 def table_cells(columns: Sequence[Column], rows: Rows | range) -> NumberRows:
     """Show these rows, each after its number in the table."""
 
-    words = {0, *(at for at, column in enumerate(columns, 1) if column.numbers is None)}
-
-    def apart(text: str, at: int) -> str:
-        """Text that is set to the left would touch a number that is set to the right."""
-        return _GAP + text if at in words and at - 1 not in words else text
-
     def text(row: int, at: int) -> str:
-        return apart(cell_text(columns[at - 1], rows[row]), at) if at else f"{rows[row] + 1:,}"
+        return cell_text(columns[at - 1], rows[row]) if at else f"{rows[row] + 1:,}"
 
-    names = (apart(shortened(column.name), at) for at, column in enumerate(columns, 1))
+    words = {0, *(at for at, column in enumerate(columns, 1) if column.numbers is None)}
+    names = (shortened(column.name) for column in columns)
     return NumberRows([tr("Row"), *names], len(rows), text, words=words)

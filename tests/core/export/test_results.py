@@ -5,7 +5,7 @@ from sklearn.metrics import silhouette_samples
 from nearfield import InputError
 from nearfield.analysis.run import final_result
 from nearfield.data.reading import read_text
-from nearfield.export.results import EXTRAS, NewRows, centres_table, labelled_table, profiles_table
+from nearfield.export.results import EXTRAS, NewRows, centres_table, labelled_table
 from nearfield.scene.changes import with_setting
 from nearfield.scene.scene import Scene
 
@@ -51,18 +51,13 @@ def test_probabilities_leave_a_labelled_row_out():
     np.testing.assert_allclose(numbers(table, "probability_q"), 1 - expected)
 
 
-def test_centres_and_profiles_are_in_original_units_with_names():
+def test_centres_are_in_original_units_with_names():
     result, pane = run(cluster_names=("one", ""))
     assert result.space.recipe.scaling.kind == "standard"
-    centres, profiles = centres_table(result, pane), profiles_table(result, pane)
+    centres = centres_table(result, pane)
     assert centres.names == ("cluster", "cluster_name", "rows", "a", "b")
     assert texts(centres, "cluster_name") == ["one", "1"]
     assert sorted(numbers(centres, "b")) == pytest.approx([200, 900])
-    assert numbers(profiles, "b_mean") == pytest.approx(numbers(centres, "b"))
-    deviation = np.std([100, 300, 200, 900, 800, 1000])
-    assert sorted(numbers(profiles, "b_difference")) == pytest.approx(
-        np.array([-350, 350]) / deviation
-    )
 
 
 def labelled_other(*arguments):

@@ -20,7 +20,7 @@ def test_every_section_has_a_slide_and_nothing_leaves_it(mode, tmp_path):
     write_slides(summary, tmp_path / "r.pptx", Wording("shop.csv"))
     deck = Presentation(tmp_path / "r.pptx")
     titles = {slide.shapes.title.text for slide in deck.slides}
-    assert {str(each.title) for each in summary.sections if not each.is_detail} <= titles
+    assert {str(each.title) for each in summary.sections} <= titles
     assert len(deck.slides) <= 16
     for shape in (each for slide in deck.slides for each in shapes_of(slide)):
         assert 0 <= shape.left <= shape.left + shape.width <= deck.slide_width

@@ -136,9 +136,10 @@ def test_the_groups_are_told_in_the_tables_own_values_with_columns_left_out_of_t
     assert [each.tag for each in charts["spend"].series] == [each.name for each in summary.cards]
     others = section(summary, "What else they differ in").charts
     assert {(each.title, type(each)) for each in others} == {("town", Shares), ("plan", Shares)}
-    centre = section(summary, "Centres").grid.rows[labels[0]]
-    assert centre[2].value == pytest.approx(dataset.numbers(2)[:100].mean())
-    assert "," not in str(centre[2])  # a year
+    table = {str(row[0]): row[2:] for row in section(summary, "The groups side by side").grid.rows}
+    born = table["born, mean"][labels[0]]
+    assert born.value == pytest.approx(dataset.numbers(2)[:100].mean())
+    assert "," not in str(born)  # a year
     mean = silhouette_score(result.space.X, labels)
     assert f"{mean:.3f}" in str(section(summary, "Are the groups separate?").note)
     crossed = section(summary, "Clusters against classes")

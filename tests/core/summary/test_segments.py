@@ -73,6 +73,17 @@ def test_classes_are_told_by_their_share_of_each_value():
     assert found.charts[0].shares.ravel() == pytest.approx([1 / 6, 1 / 6, 5 / 6])
 
 
+def test_a_rate_that_falls_and_rises_along_a_scale_comes_first():
+    rng = np.random.default_rng(0)
+    products, active = np.repeat([1, 2, 3], [1500, 1350, 150]), rng.integers(2, size=3000)
+    left = rng.random(3000) < np.array([0.22, 0.03, 0.75])[products - 1] + 0.12 * active
+    columns = [Column.of_numbers("active", active), Column.of_numbers("products", products)]
+    table = Table([*columns, Column.of_classes("left", "01", left)])
+    found = section(summary_of(Dataset.of(table), "knn")[1], "How the classes differ")
+    assert str(found.note).startswith("Of the rows with products = 3,")
+    assert found.charts[0].title == "products"
+
+
 def test_a_date_is_told_by_its_years_and_a_list_by_its_items():
     def cells(name, texts):
         names, codes = np.unique(texts, return_inverse=True)
