@@ -49,8 +49,7 @@ def _times(matrix: Floats, colours: Floats) -> Floats:
 def _lab_from_rgb(rgb: Bytes) -> Floats:
     xyz = _times(_TO_XYZ, _LIGHT[rgb])
     compressed = np.where(xyz > _KNEE**3, np.cbrt(xyz), xyz / (3 * _KNEE**2) + 4 / 29)
-    lab: Floats = _times(_TO_LAB, compressed) - _BLACK
-    return lab
+    return np.asarray(_times(_TO_LAB, compressed) - _BLACK)
 
 
 def _rgb_from_lab(lab: Floats) -> Floats:

@@ -106,59 +106,50 @@ def _along(classes: Labels, rng: np.random.Generator) -> Floats:
 
 def _blobs(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     centres = np.array([22 + 40j, 50 + 17j, 77 + 41j]) + rng.uniform(-3, 3, 6).view(np.complex128)
-    points: Points = centres[classes] + 14 * scatter
-    return points
+    return np.asarray(centres[classes] + 14 * scatter)
 
 
 def _unequal_blobs(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     centres, widths = np.array([35 + 30j, 77 + 41j, 80 + 19j]), np.array([27, 9, 6])
-    points: Points = centres[classes] + widths[classes] * scatter
-    return points
+    return np.asarray(centres[classes] + widths[classes] * scatter)
 
 
 def _stretched_blobs(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     lying = rng.normal(0, 13, len(classes)) + 6 * scatter
-    points: Points = _MIDDLE + 21 * (classes - 1) + lying * np.exp(0.7j)
-    return points
+    return np.asarray(_MIDDLE + 21 * (classes - 1) + lying * np.exp(0.7j))
 
 
 def _moons(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     upper = 27 * (np.exp(1j * np.pi * _along(classes, rng)) - (0.5 + 0.25j))
-    points: Points = _MIDDLE + np.where(classes, -upper, upper) + 9 * scatter
-    return points
+    return np.asarray(_MIDDLE + np.where(classes, -upper, upper) + 9 * scatter)
 
 
 def _rings(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     ring = np.where(classes, 10, 24) * np.exp(2j * np.pi * _along(classes, rng))
-    points: Points = _MIDDLE + ring + 7 * scatter
-    return points
+    return np.asarray(_MIDDLE + ring + 7 * scatter)
 
 
 def _spirals(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     outward = np.sqrt(0.01 + 0.99 * _along(classes, rng))  # the root evens out the spacing
     arm = 28 * outward * np.exp(1j * np.pi * (3 * outward + classes))
-    points: Points = _MIDDLE + arm + 4 * scatter
-    return points
+    return np.asarray(_MIDDLE + arm + 4 * scatter)
 
 
 def _xor(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     x, y = rng.uniform(1, 44, len(classes)), rng.uniform(1, 26, len(classes))
     corner = (x + 1j * np.where(classes, -y, y)) * np.where(_along(classes, rng) < 0.5, 1, -1)
-    points: Points = _MIDDLE + corner + 10 * scatter
-    return points
+    return np.asarray(_MIDDLE + corner + 10 * scatter)
 
 
 def _uniform(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     box = rng.uniform(4, 96, len(classes)) + 1j * rng.uniform(4, 56, len(classes))
-    points: Points = box + 6 * scatter
-    return points
+    return np.asarray(box + 6 * scatter)
 
 
 def _wave(classes: Labels, scatter: Points, rng: np.random.Generator) -> Points:
     along = _along(classes, rng)
     y = 23 + 14 * along + 13 * np.sin(3.5 * np.pi * along) + 12 * scatter.imag
-    points: Points = 3 + 94 * along + 1j * y
-    return points
+    return np.asarray(3 + 94 * along + 1j * y)
 
 
 GENERATORS = {

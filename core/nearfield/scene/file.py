@@ -4,7 +4,6 @@ A photograph's table follows from its pixels, so they are stored in place of its
 """
 
 import io
-import itertools
 import json
 import zipfile
 from dataclasses import dataclass, replace
@@ -21,7 +20,7 @@ from nearfield.data.reading.formats.archives import check_unpacked_size, unpacke
 from nearfield.data.reading.grid import refusing
 from nearfield.data.reading.photographs import decoded, photo_table
 from nearfield.data.table import Table
-from nearfield.files import real_path, replacing, unreadable
+from nearfield.files import opened, replacing
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
 from nearfield.pipeline.shaping import Shaping
@@ -134,11 +133,7 @@ def _checksums(archive: zipfile.ZipFile) -> dict[str, int]:
 
 def load_scene(path: Path) -> Scene:
     damaged = Message("{name} is damaged, or is not a scene. Open an earlier copy.", name=path.name)
-    try:
-        file = real_path(path).open("rb")
-    except OSError as error:
-        raise unreadable(path, error) from error
-    with file, refusing(damaged), zipfile.ZipFile(file) as archive:
+    with opened(path) as file, refusing(damaged), zipfile.ZipFile(file) as archive:
         check_unpacked_size(
             unpacked_size(archive), max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size)
         )
@@ -258,7 +253,7 @@ def _without_lost_values(column: Column, whole: Column) -> tuple[Column, set[str
     present = {found.names[code] for code in np.unique(found.codes) if code >= 0}
     lost, cells = {*whole.classes().names} - present, column.cells
     if (like := profile(whole)).kind == "list":
-        lost |= {*itertools.compress(like.levels, ~item_flags(column, like).any(axis=0))}
+        lost |= {like.levels[at] for at in np.flatnonzero(~item_flags(column, like).any(axis=0))}
     if isinstance(cells, ClassCells):
         names = tuple(name for name in cells.names if name not in lost)
         cells = ClassCells(names, cells.recoded(names))

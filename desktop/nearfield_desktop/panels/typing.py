@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.space import Space
 from nearfield.messages import InputError, Message
 from nearfield.scene import typed
 from nearfield.scene.changes import continued, with_columns_anew, with_value
@@ -104,14 +105,20 @@ def _ready_for(dataset: Dataset, pane: Pane, live: LivePane) -> Pane:
 
     That may end in other groups, so clusters that have names go on from where they are.
     """
-    result = live.finished_result
-    if pane.named_rows and isinstance(result, KMeansResult) and result.model:
+    result = live.finished_result if pane.named_rows else None
+    if isinstance(result, KMeansResult) and result.model and _outlasts(result.space, dataset):
         pane = continued(pane, result.space.basis, result.model.cluster_centers_)
     elif pane.settings.has_given_start and pane.features.basis is None and live.result:
         pane = continued(pane, live.result.space.basis, None)  # the centres are in its units
     if pane.features.ranges and not pane.settings.has_target and len(dataset) <= typed.FEW_ROWS:
         return _framing(pane, dataset)
     return pane
+
+
+def _outlasts(space: Space, dataset: Dataset) -> bool:
+    """Whether a preparation still suits. Typed words may be new to a list or a text."""
+    has_words = any(one.kind in ("list", "text") for one in space.recipe.treatments)
+    return dataset.table is space.dataset.table or not has_words
 
 
 def _framing(pane: Pane, dataset: Dataset) -> Pane:

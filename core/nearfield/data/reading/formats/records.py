@@ -16,7 +16,7 @@ from nearfield.parallel import checkpoint
 
 LARGEST_JSON = 500 * 10**6  # bytes; it is held whole, as Python's objects
 
-_GAP = re.compile(r"[\s,\ufeff]*")
+_VALUE = re.compile(r"[^\s,\ufeff]")
 _NO_RECORDS = Message(
     "This JSON is not a list of records, each with a value for every column. Save it as CSV."
 )
@@ -55,8 +55,7 @@ def _records(text: str) -> Iterator[object]:
 
 
 def _skip(text: str, at: int) -> int:
-    gap = _GAP.match(text, at)
-    return gap.end() if gap else at
+    return found.start() if (found := _VALUE.search(text, at)) else len(text)
 
 
 def _unwrapped(value: Any) -> list[Any]:
