@@ -180,6 +180,7 @@ def test_a_scene_holds_nothing_of_an_erased_row(user, people, tmp_path, tool_edi
 
 @pytest.mark.parametrize("mode", ["kmeans", "knn", "regression"])
 def test_a_report_quotes_rows_only_when_asked(people, tmp_path, mode):
+    people.write_text(people.read_text() + "x,Ayr,SECRET: ask Ann,50000,3,a\n")
     command = [str(people), "--mode", mode, "--export", str(page := tmp_path / "report.html")]
     assert main(command) == 0
     assert "SECRET" not in page.read_text("utf-8")

@@ -207,7 +207,7 @@ def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
         (Message("Algorithm"), ALGORITHMS[settings.algorithm].title),
         (Message("Start"), START_TITLES[start_shown(result.pane)]),
         (Message("Distance"), distance_name(settings.metric, settings.p)),
-        (Message("Refinement"), yes_or_no(settings.refine)),
+        (Message("Refinement"), yes_or_no(settings.is_refined)),
         (Message("Seed"), str(settings.seed)),
         (Message("Restarts"), str(settings.restarts)),
         (Message("Round limit"), str(settings.max_rounds)),

@@ -1,6 +1,7 @@
 """What was assumed and prepared, and the settings that repeat a result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -123,13 +124,20 @@ def _roles(table: Table, space: Space | None, most: int) -> list[Message]:
 def method(result: Result, settings: Sequence[tuple[Message, Cell]]) -> Section:
     space = result.space
     dataset = space.dataset
-    lines = assumptions(dataset.table, space, MOST_LISTED)
+    lines = assumptions(_without_quoted_cells(dataset.table), space, MOST_LISTED)
     if space.left_out:
         lines.append(Message("Rows that lack a value and have no result: {n:,}.", n=space.left_out))
     if dataset.edited or len(dataset.unfiltered) != len(dataset.table):
         lines.append(Message("The rows were edited by hand. The saved scene repeats this result."))
     grid = Grid([Message("Setting"), Message("Value")], settings)
     return Section(Message("How this was made"), Message.joined(lines, "\n"), grid=grid)
+
+
+def _without_quoted_cells(table: Table) -> Table:
+    """A word among numbers may be a remark about a person, so a report only counts such cells."""
+    inner = (dict(one.arguments).get("note", one) for one in table.source.assumptions)
+    notes = tuple(one for one in inner if isinstance(one, Message))
+    return Table(table.columns, replace(table.source, assumptions=notes))
 
 
 def distance_name(metric: str, p: float) -> Message:

@@ -217,7 +217,8 @@ class TableView(OnDemand[Page]):
         self.count.setText(
             tr("{n:,} of {total:,} rows", n=listed, total=total) if listed < total else ""
         )
-        self._centres.setVisible(total <= FEW_ROWS and "centres" in self.workspace.drawing.tools)
+        has_centres = "centres" in self.workspace.drawing.tools
+        self._centres.setVisible(has_centres and total <= FEW_ROWS and not new)
         self.mid_run.show_step(value.step)
         if is_another_list:
             self.grid.scrollToTop()
