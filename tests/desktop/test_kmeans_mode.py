@@ -268,7 +268,7 @@ def test_the_panel_says_when_its_sizes_are_passing_ones(user):
     user.click_chart("Sizes of the groups", 2)
     assert len(user.workspace.selection) == sizes.chart.values[2]
     user.workspace.display.show("table")  # which has no timeline to say so
-    assert user.control("Step of the sizes").text().startswith("Still changing")
+    assert user.control("Go to the end").isEnabled()
 
 
 @pytest.mark.parametrize("settings", [{"k": 50}, {"algorithm": "elkan", "restarts": 3, "k": 9}])

@@ -80,8 +80,6 @@ def test_the_regions_of_a_slice_show_where_they_fit_the_points_or_when_asked_for
 
 
 def test_the_timeline_steps_through_the_search(user):
-    load(user, noisy_moons())
-    user.click("More")
     for search in ("kd_tree", "ball_tree"):
         check_search(user, search)
 
@@ -89,6 +87,7 @@ def test_the_timeline_steps_through_the_search(user):
 def check_search(user, search):
     load(user, noisy_moons(), search=search, leaf_size=8, pin=Pin((40.0, 30.0)))
     assert not user.workspace.playback.track.paces
+    user.click("More")
     user.control("Show the search").click()
     user.wait()
     result, last = user.workspace.result, user.frame.picture

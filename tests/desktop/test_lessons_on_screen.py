@@ -267,7 +267,7 @@ def test_regression_steps_through_its_folds_too(user):
         picture = user.frame.picture
         held, curve = picture.points.hollow, picture.over[-1].starts
         peer = KNeighborsRegressor(result.settings.k).fit(X[~held], y[~held])
-        assert f"R²: {peer.score(X[held], y[held]):.3f}." in str(picture.caption)
+        assert f"R² is {peer.score(X[held], y[held]):.3f} " in str(picture.caption)
         assert curve[:, 1] == pytest.approx(peer.predict(result.in_model_units(curve[:, 0])))
 
 
@@ -275,3 +275,12 @@ def test_no_cluster_number_stands_beside_a_digit(user):
     watch(user, "digits")
     cards = user.summary().cards
     assert [card.name + card.badge for card in cards] == list("ABCDEFGHIJ")
+
+
+def test_what_one_scene_unfolded_is_folded_in_the_next(user):
+    user.window.resize(SCREEN)
+    user.click("Suggest")
+    watch(user, "kd-tree")
+    assert user.control("More").isChecked() and not user.workspace.display.aid
+    watch(user, "vote")
+    assert not user.control("More").isChecked()

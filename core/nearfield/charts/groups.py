@@ -19,7 +19,6 @@ from nearfield.charts.sketch import (
     Sketch,
     Stroke,
     Text,
-    text_width,
 )
 from nearfield.messages import Message
 
@@ -49,9 +48,8 @@ class Spreads:
 
     def draw(self, sketch: Sketch) -> float:
         scale = Ruler.around(self.marks, self.notation, self._knee())
-        scale = replace(
-            scale, whole=not np.any(self.marks[:, ::2] % 1 > 0) and scale.high - scale.low > 2
-        )
+        is_whole = not np.any(self.marks[:, ::2] % 1 > 0) and scale.high - scale.low > 2
+        scale = replace(scale, whole=is_whole)
         remarks = [self.remark, Message("log scale") if scale.knee else ""]
         (lanes,), height = _panels(sketch, self.title, remarks, self.series, scale, [""])
         for lane, (low, mean, high) in enumerate(self.marks.tolist()):
@@ -116,9 +114,7 @@ class SilhouettePlot:
 
     def draw(self, sketch: Sketch) -> float:
         count, bars = len(self.values), sum(map(len, self.values))
-        room = min(
-            max(text_width(sketch.say(each.tag)) for each in self.series), 0.4 * sketch.width
-        )
+        room = min(sketch.widest(each.tag for each in self.series), 0.4 * sketch.width)
         plot = Plot(sketch, room + 10, 4, sketch.width - room - 20, min(max(170, 12 * count), 600))
         scale = Ruler(min(0, *(each.min() for each in self.values)), 1)
         plot.number_across(scale)
@@ -147,7 +143,7 @@ def _panels(
     """Write the title on top. Return numbered lanes for each heading, and the height."""
     count, tags, upright = len(series), [each.tag for each in series], len(series) > MOST_LYING
     head = 16 if any(headings) else 0
-    tag_room = min(max(text_width(sketch.say(tag)) for tag in tags), 0.36 * sketch.width)
+    tag_room = min(sketch.widest(tags), 0.36 * sketch.width)
     left = SIDE_ROOM if upright else max(tag_room + 14, 0.12 * sketch.width)
     tall = UPRIGHT_HEIGHT * (0.55 if head else 1) if upright else PITCH * count
     panels, room, band = [], sketch.width - left - 8, head + tall + TICK_ROOM + 4
@@ -156,17 +152,15 @@ def _panels(
             plot = Plot(sketch, left, at * band + TITLE_ROOM + head, room, tall)
         else:
             each = room / max(len(headings), 2 if head else 1)
-            plot = Plot(
-                sketch, left + at * each, TITLE_ROOM + head, each - (46 if head else 0), tall
-            )
+            wide = each - (46 if head else 0)
+            plot = Plot(sketch, left + at * each, TITLE_ROOM + head, wide, tall)
         panels.append(lanes := Lanes(plot, scale, count, upright))
         lanes.number()
         if upright or not at:
             lanes.name(tags, tag_room)
         if heading:
-            sketch.write(
-                plot.left, plot.top - 10, heading, ink="text", room=plot.width + 38 * (not upright)
-            )
+            reach = plot.width + 38 * (not upright)
+            sketch.write(plot.left, plot.top - 10, heading, ink="text", room=reach)
     said = ", ".join(sketch.say(remark) for remark in remarks if remark)
     sketch.write(0, 10, title, ink="text", size=NORMAL, room=sketch.width * (0.6 if said else 1))
     if said:

@@ -47,8 +47,7 @@ class Bars:
 
     def draw(self, sketch: Sketch) -> float:
         count, tags = len(self.series), [each.tag for each in self.series]
-        longest = max(text_width(sketch.say(tag)) for tag in tags)
-        room = min(longest, 0.42 * sketch.width)
+        room = min(longest := sketch.widest(tags), 0.42 * sketch.width)
         below = TICK_ROOM if self.has_axis or count * LEAST_PITCH > self.tallest - 6 else 4
         texts, tall = [*map(self.notation, self.values)], self.tallest - below - 2
         are_above = longest > room and count * TWO_LINES <= tall  # each name, over its bar
@@ -145,10 +144,8 @@ class ErrorPlot:
         plot = numbered_plot(sketch, scale, scale, *self.names)
         sketch.add(Stroke([plot.at(0, 0), plot.at(1, 1)], "muted", dashed=True))
         opacity = 0.7 if len(self.xy) < 200 else 0.35
-        for actual, predicted in self.xy.tolist():
-            sketch.dot(
-                *plot.at(scale.share(actual), scale.share(predicted)), 2.2, "accent", opacity
-            )
+        for place in self.xy.tolist():
+            sketch.dot(*plot.at(*map(scale.share, place)), 2.2, "accent", opacity)
         return plot.top + plot.height + 2 * TICK_ROOM
 
 
@@ -164,8 +161,8 @@ class CrossTable:
     examples: Mapping[tuple[int, int], NDArray[np.uint8]] = field(default_factory=dict)  # images
 
     def draw(self, sketch: Sketch) -> float:
-        names = [sketch.say(each) for each in (self.names[0], *(row.tag for row in self.rows))]
-        left = min(max(map(text_width, names)) + 24, 0.3 * sketch.width)
+        names = self.names[0], *(row.tag for row in self.rows)
+        left = min(sketch.widest(names) + 24, 0.3 * sketch.width)
         wide = min((sketch.width - left) / len(self.columns), 110)
         top, tall = 38, 32 if len(self.rows) < 6 else 22 if len(self.rows) < 20 else 16
         across, down = self._room_for_examples(wide)

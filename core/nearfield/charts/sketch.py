@@ -3,7 +3,7 @@
 import colorsys
 import math
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
@@ -112,6 +112,9 @@ class Sketch:
 
     def say(self, text: Text) -> str:
         return worded(text, self.translate)
+
+    def widest(self, texts: Iterable[Text]) -> float:
+        return max(text_width(self.say(text)) for text in texts)
 
     def add(self, *shapes: Shape) -> None:
         self.shapes += shapes
@@ -229,7 +232,7 @@ class Lanes:
     def name(self, names: Sequence[Text], room: float = 30) -> None:
         """Write the lanes' names, or as many as there is room for."""
         sketch, plot = self.plot.sketch, self.plot
-        needed = min(max(text_width(sketch.say(name)) for name in names), room) + 3
+        needed = min(sketch.widest(names), room) + 3
         for lane in range(0, self.count, math.ceil((needed if self.upright else 11) / self.pitch)):
             x, y = self.at(lane, self.scale.low)
             if self.upright:

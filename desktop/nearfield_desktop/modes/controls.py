@@ -123,14 +123,15 @@ def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidge
     return column(top, slider, spacing=6)
 
 
-def more_button() -> QToolButton:
-    """Return the toggle of settings that are folded away."""
+def more_button(workspace: Workspace) -> QToolButton:
+    """Return the toggle of settings that are folded away, as they are when a scene opens."""
     more = button(text=tr("More"), kind="quiet")
     more.setAccessibleName(more.text())
     more.setCheckable(True)
     more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     icons = "chevron-right", "chevron-down"
     follow(lambda *_: set_icon(more, icons[more.isChecked()], "muted"), more.toggled)
+    workspace.document.loaded.connect(partial(more.setChecked, False))
     return more
 
 
@@ -215,11 +216,8 @@ def turn_into_classes(workspace: Workspace) -> None:
     """Make the clusters of k-means the classes, and go to KNN, as one undo step."""
     before, index, pane = workspace.scene, workspace.active, workspace.pane
     title, clustering = Message("Turn clusters into classes"), with_setting(pane, "mode", "kmeans")
-    awaited = (
-        workspace.awaited_result()
-        if pane == clustering
-        else partial(final_result, before.dataset, clustering)
-    )
+    anew = partial(final_result, before.dataset, clustering)
+    awaited = workspace.awaited_result() if pane == clustering else anew
 
     def work() -> Dataset:
         result = awaited()

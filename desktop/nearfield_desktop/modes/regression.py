@@ -189,7 +189,7 @@ def _with_fold(
         caption = Message("R² in all the folds together: {score}.", score=shown_r2(score.r_squared))
     else:
         caption = Message(
-            "The hollow points are held out, and predicted from the others. R²: {score}.",
+            "R² is {score} on the hollow points, which are held out.",
             score=shown_r2(score.by_fold[fold.number]),
         )
     return replace(plain, points=fold.points, title=fold.title, caption=caption)
@@ -271,13 +271,12 @@ def _with_influence(snapshot: Snapshot, plain: Picture, x: float, local: Influen
     theme, bounds, counts = snapshot.theme, snapshot.viewport.bounds, local.weights > 0
     colour = plain.palette[0]
     strength = np.where(counts, 90 + 165 * local.weights, WEIGHTLESS).astype(np.uint8)
-    left, right = x - local.radius, x + local.radius
-    band = [(left, bounds.bottom), (right, bounds.bottom), (right, bounds.top), (left, bounds.top)]
+    band = snapshot.viewport.band((x - local.radius, x + local.radius))
     return replace(
         plain,
         points=replace(plain.points, colours=counts.astype(np.int32) - 1, strength=strength),
         under=[
-            Line(np.array(band), Ink(colour, opacity=0), fill=0.08),
+            Line(band, Ink(colour, opacity=0), fill=0.08),
             Line(np.array([(x, bounds.bottom), (x, bounds.top)]), Ink(colour, 1, 0.7)),
         ],
         over=[

@@ -60,8 +60,8 @@ class NotesPanel(QFrame):
         self._settings = link(tr("Settings"), lambda: workspace.display.toggle("side_panel"))
         self.offer = link(tr("Notes"), toggle)  # while hidden
         left = row(name, self._settings, spacing=12)
-        top = row(left, None, *turns, edit, self._close, spacing=0, margins=(12, 0, 2, 0))
-        self.setLayout(column(top, self._area, spacing=0, margins=(1, 4, 1, 4)))
+        self._top = row(left, None, *turns, edit, self._close, spacing=0, margins=(12, 0, 2, 0))
+        self.setLayout(column(self._top, self._area, spacing=0, margins=(1, 4, 1, 4)))
         for signal in (workspace.changed, workspace.display.changed, appearance().changed):
             signal.connect(self._show)
         self.hide()
@@ -91,7 +91,7 @@ class NotesPanel(QFrame):
             each.setDirection(ways.TopToBottom if tallest is None else ways.LeftToRight)
         # Measured beside a scroll bar, which would otherwise wrap a line and so keep itself there.
         room = width - 2 - self._area.verticalScrollBar().sizeHint().width()
-        wanted = (content.heightForWidth(room) if content else 0) + self._close.sizeHint().height()
+        wanted = (content.heightForWidth(room) if content else 0) + self._top.sizeHint().height()
         self.setMaximumHeight(ANY_HEIGHT if tallest is None else min(wanted + 12, tallest))
 
     def _block(self, block: str | Experiment) -> QWidget:

@@ -1,6 +1,7 @@
 """The mapping between the canvas's units and its pixels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,9 +46,8 @@ class Viewport:
         # A pixel must stay wide enough for float64 to tell it from the next.
         half_width = max(across, abs(x) * 1e-14, 1e-150) * surface.width / 2
         half_height = max(down, abs(y) * 1e-14, 1e-150) * surface.height / 2
-        return cls(
-            Bounds(x - half_width, x + half_width, y - half_height, y + half_height), surface
-        )
+        bounds = Bounds(x - half_width, x + half_width, y - half_height, y + half_height)
+        return cls(bounds, surface)
 
     @property
     def pixel(self) -> Floats:
@@ -73,6 +73,13 @@ class Viewport:
         corners = np.array([[bounds.left, bounds.top], [bounds.right, bounds.bottom]])
         top_left, bottom_right = self.to_pixels(corners).tolist()
         return QRectF(QPointF(*top_left), QPointF(*bottom_right))
+
+    def band(self, ends: Sequence[float] | None = None) -> Floats:
+        """Return the corners of an upright strip, by default as wide as the canvas."""
+        left, right = (self.bounds.left, self.bounds.right) if ends is None else ends
+        height = self.bounds.top - self.bounds.bottom
+        low, high = self.bounds.bottom - height, self.bounds.top + height
+        return np.array([(left, low), (right, low), (right, high), (left, high)])
 
     def grid(self) -> tuple[Floats, Floats]:
         """Return the middle of each device pixel: columns from the left, lines from the top."""

@@ -361,6 +361,8 @@ class Workspace(QObject):
 
     def _start_over(self) -> None:
         self.active, self.origin = 0, None
+        if self.display.aid:
+            self.display.toggle("aid")
         self.show_classes(False)
         for live in self.panes:
             live.clear()

@@ -59,10 +59,8 @@ def questions(result: KMeansResult) -> list[Question]:
 
 
 def _assignment(result: KMeansResult, step: Step, writing: Writing) -> tuple[Message, list[Blank]]:
-    distances, labels = (
-        result.metric.pairwise(result.space.X, step.centres),
-        clusters_at(result, step),
-    )
+    distances = result.metric.pairwise(result.space.X, step.centres)
+    labels = clusters_at(result, step)
     assert labels is not None
 
     def fault(row: int, answer: str) -> Message | None:
@@ -105,15 +103,11 @@ def _move(result: KMeansResult, step: Step, writing: Writing) -> tuple[Message, 
         for number in range(len(step.centres))
         for column, name in enumerate(space.names)
     ]
-    members = (
-        Message(
-            "Centre {n}: {points}",
-            n=number,
-            points=", ".join(map(writing.point, np.flatnonzero(labels == number).tolist())),
-        )
-        for number in range(len(step.centres))
-    )
-    return Message.joined([result.metric.kind.move, *members], "\n"), blanks
+    lines = [result.metric.kind.move]
+    for number in range(len(step.centres)):
+        points = ", ".join(map(writing.point, np.flatnonzero(labels == number).tolist()))
+        lines.append(Message("Centre {n}: {points}", n=number, points=points))
+    return Message.joined(lines, "\n"), blanks
 
 
 def _typed_fraction(text: str) -> float:

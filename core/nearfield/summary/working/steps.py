@@ -62,12 +62,10 @@ def answer_key(result: Result) -> list[Section]:
         if result.pinned and result.pinned.row not in [each.row for each in asked]:
             asked.insert(0, result.pinned)
         return [section for each in asked for section in knn.voting(result, each, writing)]
-    steps = result.steps if isinstance(result, KMeansResult) else ()
-    return [
-        _of_step(result, index, writing)
-        for index, step in enumerate(steps)
-        if isinstance(result, KMeansResult) and step.kind not in _UNWORKED
-    ]
+    if not isinstance(result, KMeansResult):
+        return []
+    worked = (at for at, step in enumerate(result.steps) if step.kind not in _UNWORKED)
+    return [_of_step(result, at, writing) for at in worked]
 
 
 def is_small(result: Result) -> bool:

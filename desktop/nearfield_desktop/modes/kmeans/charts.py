@@ -113,7 +113,7 @@ class ObjectivePanel(StepPanel):
         self._dot.setData(points[is_past][-1:], pen=None, **dot)
         rounds = Ruler(0, points[:, 0].max(initial=1), whole=True)
         in_batches = any(step.kind == "batch" for _, step in known)
-        chart.getPlotItem().setVisible(len(points) > 0)
+        chart.getPlotItem().setVisible(len(points) > 1)
         chart.number(rounds, Ruler.around(points[:, 1]), tr("Batch") if in_batches else tr("Round"))
 
 
@@ -122,10 +122,9 @@ class KMeansResultPanel(StepPanel):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._sizes, self._passing = SketchView(clickable=True), ElidedLabel("small")
+        self._sizes = SketchView(clickable=True)
         self._sizes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self._sizes.chosen.connect(lambda number: workspace.select_group(Group("cluster", number)))
-        self._passing.setAccessibleName(tr("Step of the sizes"))
         self._objective = ObjectivePanel(workspace, CHART_HEIGHT)
         self._saved = label(kind="small")
         self._starts = link(tr("Try 100 starts"), self._try_starts)
@@ -134,12 +133,9 @@ class KMeansResultPanel(StepPanel):
             lambda: turn_into_classes(workspace),
             tr("Label each point with its cluster. Any known classes stay as a column."),
         )
-        layout = column(
-            *(self._passing, self._sizes, self._objective, self._saved),
-            *(row(self._starts, None, self._to_classes, spacing=0), None),
-            spacing=2,
-            margins=(*PANEL_MARGINS[:3], 0),
-        )
+        links = row(self._starts, None, self._to_classes, spacing=0)
+        parts = self._sizes, self._objective, self._saved, links
+        layout = column(*parts, None, spacing=2, margins=(*PANEL_MARGINS[:3], 0))
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
@@ -150,15 +146,12 @@ class KMeansResultPanel(StepPanel):
         for each in (self._starts, self._to_classes):
             each.setEnabled(shown is not None and not workspace.pane.is_practice)
             each.setVisible(workspace.scene.dataset.photo is None)
-        is_passing = shown is not None and shown.step.kind != "done" and not has_timeline
-        self._passing.setText(tr("Still changing: {step}", step=shown.step.title) if shown else "")
-        self._passing.setVisible(is_passing)
         # Beside the elbow, the curve by round would be taken for it.
         has_chart = has_timeline and workspace.pane.view.chart != "k"
         self._objective.chart.setVisible(has_chart)
         steps = shown.result.steps if shown else ()
         self._saved.setVisible(is_elkan := any(step.saved is not None for step in steps))
-        lines = (self.fontMetrics().height() + 6) * (2 + is_passing + is_elkan)
+        lines = (self.fontMetrics().height() + 6) * (2 + is_elkan)
         taken = lines + PANEL_MARGINS[1] + CHART_HEIGHT * zoom * has_chart
         self.setMinimumHeight(round(taken + LEAST_BARS * zoom))
         if shown is None:

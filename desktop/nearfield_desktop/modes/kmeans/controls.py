@@ -125,7 +125,7 @@ class KMeansControls(QWidget):
         self._centre.setAccessibleName(tr("Centre in use"))
         suggest = link(tr("Suggest"), self._suggest, tr("Try each k, and recommend one"))
         again = link(tr(START_AGAIN), lambda: start_again(workspace))
-        more, folded, lines = more_button(), _more(workspace), AlgorithmLines(workspace)
+        more, folded, lines = more_button(workspace), _more(workspace), AlgorithmLines(workspace)
         more.toggled.connect(lines.setHidden)  # they take turns, so that the panel need not scroll
         more.toggled.connect(folded.setVisible)
         settings = column(

@@ -82,7 +82,9 @@ def contours(
     """Outline equal distances from each centre, as far as it is the nearest: so borders arise."""
     metric, projection = result.metric, snapshot.projection
     is_flat = len(result.space.names) == 2 and projection.plane is not None
-    if not is_flat or metric.name == "cosine" or len(centres) > MOST_CONTOURED:
+    if not (snapshot.pane.view.contours and is_flat):
+        return []
+    if metric.name == "cosine" or len(centres) > MOST_CONTOURED:
         return []
     gap = snapshot.memo.call(_contour_gap, result.space.X, last.centres, metric)
     marks: list[Mark] = []
@@ -131,12 +133,8 @@ def with_triangle(
     places = np.array([*step.centres[[proof.own, proof.rival]], proof.corner])
     (own, rival, corner), point = projection.to_canvas(places), projection.xy[row]
     theme, ink = snapshot.theme, Ink(snapshot.theme.text, 1.6)
-    box = snapshot.viewport.bounds
-    veil = np.array(
-        [[box.left, box.left, box.right, box.right], [box.bottom, box.top, box.top, box.bottom]]
-    ).T
     sides: list[Mark] = [
-        Line(veil, Ink(theme.surface, 0, 0), fill=0.7),
+        Line(snapshot.viewport.band(), Ink(theme.surface, 0, 0), fill=0.7),
         Line(np.array([own, point, corner, rival]), ink),
         Segments(point[None], rival[None], replace(ink, dashed=True)),
     ]
@@ -181,9 +179,8 @@ def shading(space: Space, settings: KMeansSettings, step: Step) -> Shading:
         note = Message("Faint: skipped, as their bounds prove that they stay")
         return Shading(_two_tones(count, step.skipped, FAINT, SOLID), note)
     if count > OVERLAY_ROWS and (step.kind == "batch" or step.saved is not None):
-        return Shading(
-            note=Message("Batches and skipped points show up to {n:,} rows", n=OVERLAY_ROWS)
-        )
+        note = Message("Batches and skipped points show up to {n:,} rows", n=OVERLAY_ROWS)
+        return Shading(note=note)
     return Shading()
 
 

@@ -11,13 +11,14 @@ from nearfield.analysis.rows import Group, step_of
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import CanvasPlane, Projection
 from nearfield.analysis.views.recolouring import cluster_colours
-from nearfield.arrays import Floats, Labels, Rows
+from nearfield.arrays import Floats, Labels
 from nearfield.cluster.kmeans import centre_regions
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import Step
 from nearfield.metrics import Metric
 from nearfield.scene.settings import BY_HAND
 from nearfield.scene.typed import FEW_ROWS
+from nearfield_desktop.modes.kmeans import overlays
 from nearfield_desktop.modes.kmeans.marks import (
     Centres,
     centre_radius,
@@ -25,13 +26,6 @@ from nearfield_desktop.modes.kmeans.marks import (
     signposts,
     trails,
     unwrapped,
-)
-from nearfield_desktop.modes.kmeans.overlays import (
-    bubbles,
-    contours,
-    raised,
-    shading,
-    with_triangle,
 )
 from nearfield_desktop.playback import step_at
 from nearfield_desktop.render.frame import MOST_RINGS, Frame, regions_wanted, rings_around
@@ -60,8 +54,8 @@ class Shown:
     result: KMeansResult
     index: int
     step: Step
-    labels: Labels | None  # None before the first assignment
-    sizes: Floats | None  # in rows, or in their weights
+    labels: Labels | None = None  # None before the first assignment
+    sizes: Floats | None = None  # in rows, or in their weights
 
 
 def picture(snapshot: Snapshot) -> Picture:
@@ -81,10 +75,12 @@ def picture(snapshot: Snapshot) -> Picture:
     index, glide = step_at(snapshot.position, len(steps))
     step, view = steps[index], snapshot.pane.view
     ends = steps[max(index - 1, 0)].centres, step.centres
-    centres, shown = _gliding(*ends, glide), _shown(snapshot, result, index, step)
+    centres, shown = _gliding(*ends, glide), Shown(result, index, step)
+    if step.assigned_to is not None:
+        shown = Shown(result, index, step, *_assignment(snapshot, result, step.assigned_to))
     before, after = snapshot.memo.call(_places, snapshot.projection, *ends)
     xy = _gliding(unwrapped(snapshot, before, after), after, glide)
-    shaded = snapshot.memo.call(shading, result.space, result.pane.kmeans, step)
+    shaded = snapshot.memo.call(overlays.shading, result.space, result.pane.kmeans, step)
     regions, regions_note = None, None
     if shown.labels is not None:
         # A slice is judged by the last centres, so that its regions do not flicker as it plays.
@@ -93,19 +89,19 @@ def picture(snapshot: Snapshot) -> Picture:
         if plane:
             regions = snapshot.memo.call(_regions, centres, metric, plane, snapshot.viewport)
     colours = shown.labels if shaded.colours is None else shaded.colours
-    weights = bubbles(snapshot, shown.labels, palette)
+    weights = overlays.bubbles(snapshot, shown.labels, palette)
     drawn = Picture(
         replace(points, colours=colours, strength=shaded.strength),
         palette if shaded.colours is None else (*palette, snapshot.theme.text),
         regions,
         under=[
-            *(contours(snapshot, result, centres, steps[-1], palette) if view.contours else ()),
+            *overlays.contours(snapshot, result, centres, steps[-1], palette),
             *([weights] if weights else ()),
             *(_membership(snapshot, shown.labels, xy, palette) if view.membership else ()),
         ],
         over=[
             *_changed(snapshot, shown),
-            *raised(snapshot, step.batch, shown.labels, palette),
+            *overlays.raised(snapshot, step.batch, shown.labels, palette),
             *(trails(snapshot, steps, index, xy, palette) if view.trails else ()),
             *_centres(snapshot, result, step, centres, xy, palette),
         ],
@@ -116,7 +112,7 @@ def picture(snapshot: Snapshot) -> Picture:
         centres=centres,
         detail=shown,
     )
-    return with_triangle(snapshot, result, steps[: index + 1], drawn)
+    return overlays.with_triangle(snapshot, result, steps[: index + 1], drawn)
 
 
 def shown_in(frame: Frame | None) -> Shown | None:
@@ -177,12 +173,6 @@ def _gliding(before: Floats, after: Floats, share: float) -> Floats:
     return np.add(before, share * (after - before))
 
 
-def _shown(snapshot: Snapshot, result: KMeansResult, index: int, step: Step) -> Shown:
-    if step.assigned_to is None:
-        return Shown(result, index, step, None, None)
-    return Shown(result, index, step, *_assignment(snapshot, result, step.assigned_to))
-
-
 def _assignment(snapshot: Snapshot, result: KMeansResult, centres: Floats) -> tuple[Labels, Floats]:
     """Return labels and sizes. A few are kept: a step is compared with the one before."""
     recent = snapshot.memo.call(_none_yet, result.space, result.metric)
@@ -233,12 +223,8 @@ def _changed(snapshot: Snapshot, shown: Shown) -> list[Rings]:
     if earlier is None or shown.labels is None or not 0 < (shown.step.changed or 0) <= MOST_RINGS:
         return []
     before, _ = _assignment(snapshot, shown.result, earlier)
-    rows = snapshot.memo.call(_differing, before, shown.labels)
-    return rings_around(snapshot, rows, snapshot.theme.text)
-
-
-def _differing(before: Labels, after: Labels) -> Rows:
-    return np.flatnonzero(before != after)
+    switched = snapshot.memo.call(np.not_equal, before, shown.labels)
+    return rings_around(snapshot, snapshot.memo.call(np.flatnonzero, switched), snapshot.theme.text)
 
 
 def _membership(

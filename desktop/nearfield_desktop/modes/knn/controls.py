@@ -106,7 +106,7 @@ class KnnControls(QWidget):
         )
         switch, k = TuningSwitch(workspace, "knn", self), k_row(workspace, Setting("knn.k", K), 50)
         self._form.insertRow(1, column(switch, k))
-        self._more = more_button()
+        self._more = more_button(workspace)
         self._more.toggled.connect(self._show)
         self._form.insertRow(MORE_ROW, row(self._more, self._balanced, None))
         self._searching = panel(

@@ -83,9 +83,8 @@ class VoteCard:
 
     def _corner(self, card: QRectF, viewport: Viewport) -> QPointF:
         surface, size = viewport.surface, np.array([card.width(), card.height()])
-        right, bottom = (
-            np.array([surface.width, surface.height]) / surface.zoom - size - (RIGHT, TOP)
-        )
+        room = np.array([surface.width, surface.height]) / surface.zoom
+        right, bottom = room - size - (RIGHT, TOP)
         if self.about is None:
             return QPointF(right, TOP)
         corners = np.array([(right, TOP), (LEFT, TOP), (right, bottom), (LEFT, bottom)])
@@ -122,10 +121,9 @@ def with_probe(snapshot: Snapshot, result: KnnResult, probed: Probe, drawn: Pict
     bars = _bars(result, probed, drawn.palette)
     tiles = _tiles(snapshot, result, probed, drawn.palette)
     is_drawn = bool(tiles) and probed.row is None  # then the pad has the left side
-    about = np.vstack(
-        [probed.place(snapshot.projection), snapshot.projection.xy[result.training[vote.rows]]]
-    )
-    card = VoteCard(None if is_drawn else about, bars, (verdict, *remarks), snapshot.theme, tiles)
+    places = probed.place(snapshot.projection), snapshot.projection.xy[result.training[vote.rows]]
+    about = None if is_drawn else np.vstack(places)
+    card = VoteCard(about, bars, (verdict, *remarks), snapshot.theme, tiles)
     colour = drawn.palette[codes[vote.winner]]
     # Beside the working, it would say the same and hide some of the few points.
     is_worked = snapshot.pane.view.working and len(result.space.ids) <= FEW_ROWS and not tiles
@@ -171,10 +169,8 @@ def _ball(snapshot: Snapshot, result: KnnResult, probed: Probe, radius: float) -
     if projection.is_slice or projection.plane is None or not np.isfinite(radius):
         return None
     if projection.is_line:
-        left, right = projection.to_canvas(probed.query + np.array([[-radius], [radius]]))[:, 0]
-        low, high = 2 * bounds.bottom - bounds.top, 2 * bounds.top - bounds.bottom
-        band = np.array([(left, low), (right, low), (right, high), (left, high)])
-        return None if metric.name == "cosine" else band
+        ends = projection.to_canvas(probed.query + np.array([[-radius], [radius]]))[:, 0]
+        return None if metric.name == "cosine" else snapshot.viewport.band(ends.tolist())
     corners = np.array([(bounds.left, bounds.bottom), (bounds.right, bounds.top)])
     far = 2 * float(np.abs(projection.plane.to_model(corners) - probed.query).max())
     outline = ball_outline(metric, probed.query, radius, far)
