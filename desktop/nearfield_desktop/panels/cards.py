@@ -13,7 +13,7 @@ from nearfield.charts.sketch import Drawable, legible_on
 from nearfield.messages import Message
 from nearfield.summary.content import Card, Summary
 from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.text import as_tooltip, shown, tr
+from nearfield_desktop.text import shown, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import ElidedLabel, column, icon_button, label, link, row
 from nearfield_desktop.widgets.sketch_view import SketchView
@@ -49,10 +49,8 @@ class CardDeck(QWidget):
         self._grid.setSpacing(GAP)
         self._note = ElidedLabel("small")
         self._all = link(tr("Show all groups"), self._show_all)
-        self._keep = link(tr("Keep these names"), self._keep_names)
-        self._keep.setToolTip(
-            as_tooltip(tr("An exported table has only names that you gave or kept."))
-        )
+        tip = tr("An exported table has only names that you gave or kept.")
+        self._keep = link(tr("Keep these names"), self._keep_names, tip)
         below = row(self._all, self._note, None, self._keep, spacing=14, margins=(4, 0, 4, 0))
         self.setLayout(column(self._grid, below, spacing=3))
 
