@@ -15,6 +15,7 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Pt
 
+from nearfield.charts.images import Exhibit, ImageGrid, Portrait, enlarged
 from nearfield.charts.sketch import (
     ON_PAPER,
     Area,
@@ -31,7 +32,7 @@ from nearfield.charts.sketch import (
 )
 from nearfield.export.report import Wording
 from nearfield.files import replacing
-from nearfield.messages import shortened
+from nearfield.messages import Message, shortened
 from nearfield.parallel import checkpoint
 from nearfield.summary.content import Cell, Grid, Section, Summary, cell_text
 from nearfield.summary.differences import first_of
@@ -40,7 +41,7 @@ WIDTH, HEIGHT, MARGIN = 960, 540, 44  # in points
 ROOM, BOTTOM = WIDTH - 2 * MARGIN, HEIGHT - 24
 TITLE_SIZE, NOTE_SIZE = 26, 14
 # Sizes of type, and points to a chart's pixel: the first that fits on one slide, or the last.
-CELL_SIZES, ZOOMS = (20, 16, 14, 12), (2, 1.5, 1.15)
+CELL_SIZES, ZOOMS = (20, 16, 14, 12), (1.7, 1.4, 1.15)
 TABLE_COLUMNS = 7  # beside the first
 CHART_SLIDES, TABLE_SLIDES = 2, 5  # of one section
 LONGEST_CELL = 120
@@ -55,9 +56,14 @@ _ANCHORS = {
 
 def write_slides(summary: Summary, path: Path, wording: Wording) -> None:
     deck = _Deck(summary, wording)
-    if summary.cards and summary.cards[0].portrait:
-        portraits = [card.portrait for card in summary.cards if card.portrait]
-        deck.add(Section(summary.cards_title, summary.cards_note, portraits))
+    centres = [
+        Exhibit(card.portrait.greys[0], card.number, [card.name, card.size_in_words])
+        for card in summary.cards
+        if isinstance(card.portrait, Portrait)
+    ]
+    if centres:
+        note = Message("Each image is a group's centre.")
+        deck.add(Section(summary.cards_title, note, [ImageGrid(summary.cards_title, centres)]))
     elif summary.cards:
         deck.add(Section(summary.cards_title, summary.cards_note, grid=summary.cards_grid))
     for section in summary.sections:
@@ -190,15 +196,16 @@ class _Deck:
             return [*map(Pt, (MARGIN + x * zoom, top + y * zoom, width * zoom, height * zoom))]
 
         if isinstance(shape, Words):
-            (before, align), width = _ANCHORS[shape.anchor], text_width(shape.text, shape.size) + 12
-            place = shape.x - before * width, shape.y - shape.size, width, 1.3 * shape.size
+            before, align = _ANCHORS[shape.anchor]
+            width = 1.15 * text_width(shape.text, shape.size) + 8  # the reader's font may be wider
+            left = max(shape.x - before * width, (1 - MARGIN) / zoom)  # it stays on the slide
+            right = min(shape.x + (1 - before) * width, (ROOM + MARGIN - 1) / zoom)
+            place = left, shape.y - shape.size, right - left, 1.3 * shape.size
             frame = shapes.add_textbox(*box(*place)).text_frame
             self._write(frame, shape.text, shape.size * zoom, shape.ink, align=align)
             return
         if isinstance(shape, Bitmap):
-            picture, side = io.BytesIO(), round(4 * shape.side)
-            enlarged = Image.fromarray(shape.grey).resize((side, side), Image.Resampling.NEAREST)
-            enlarged.save(picture, "PNG")
+            Image.fromarray(enlarged(shape.grey)).save(picture := io.BytesIO(), "PNG")
             shapes.add_picture(picture, *box(shape.x, shape.y, shape.side, shape.side))
             return
         if isinstance(shape, Patch):

@@ -11,6 +11,7 @@ from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import imagery_of
 from nearfield.arrays import Labels, Rows
 from nearfield.charts.groups import MOST_LYING, Series
+from nearfield.charts.numbers import Notation
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.data.kinds import profile
@@ -196,7 +197,7 @@ def _unlike(space: Space, ids: Rows) -> list[int]:
 
 def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
     assert result.model is not None
-    settings = result.pane.kmeans
+    settings, objective = result.pane.kmeans, Notation(digits=6)(result.model.inertia_)
     optional: list[tuple[Message, Cell, bool]] = [
         (Message("Run"), str(result.run + 1), bool(result.restarts)),
         (Message("Least gain"), f"{settings.least_gain:g}", settings.least_gain > 0),
@@ -212,5 +213,5 @@ def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
         (Message("Restarts"), str(settings.restarts)),
         (Message("Round limit"), str(settings.max_rounds)),
         *((name, value) for name, value, matters in optional if matters),
-        (objective_name(settings.algorithm, result.metric), f"{result.model.inertia_:,.6g}"),
+        (objective_name(settings.algorithm, result.metric), objective),
     ]

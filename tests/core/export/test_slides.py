@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 from pptx import Presentation
 
+from nearfield.charts.images import Portrait
 from nearfield.export.report import Wording, clipboard_table
 from nearfield.export.slides import write_slides
-from nearfield.summary.content import Grid, Quantity
+from nearfield.summary.content import Card, Grid, Quantity, Summary
 from tests.core.summary.summaries import customers, summary_of
 
 HOSTILE = '=1+1 <b>&"\x07'
@@ -36,6 +38,15 @@ def test_the_groups_are_in_a_real_table_with_the_users_text(tmp_path):
     rows = [[cell.text for cell in row.cells] for row in table.rows]
     assert rows[1] == ["Rows", "200", "100", "100"]
     assert {"=1+1 <b>, mean", "town: Hull"} <= {row[0] for row in rows}
+
+
+def test_the_centres_of_images_share_one_slide_with_their_names(tmp_path):
+    grey = Portrait("", np.zeros((3, 8, 8), np.uint8), 0)
+    cards = [Card(at, f"Digit {at}", False, 5, 0.05, (), np.arange(2), grey) for at in range(20)]
+    write_slides(Summary("Digits", "", cards), tmp_path / "r.pptx", Wording())
+    _, slide = Presentation(tmp_path / "r.pptx").slides
+    words = {shape.text for shape in shapes_of(slide) if shape.has_text_frame}
+    assert {card.name for card in cards} <= words
 
 
 def test_a_copied_table_has_numbers_as_numbers_and_text_as_text():
