@@ -34,7 +34,8 @@ def test_every_lesson_calls_only_listed_kernels():
 def test_every_mode_calls_only_listed_kernels(mode, metric):
     painted = Scene.of(GENERATORS["moons"].make(300, 0.3, 1), mode)
     for scene in (painted, table_scene(SAMPLES["wine"].load(), mode)):
-        compute_and_draw(scene.with_pane(0, with_setting(scene.panes[0], f"{mode}.metric", metric)))
+        pane = scene.panes[0]
+        compute_and_draw(scene.with_pane(0, with_setting(pane, f"{pane.algorithm}.metric", metric)))
 
 
 def test_quitting_early_leaves_the_rest_for_the_next_launch(qtbot, tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from nearfield.analysis.format_2 import Format2KMeans
 from nearfield.analysis.numbering import Numbering, landmarks, names_by_number
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space
@@ -126,7 +127,7 @@ def cluster_names(pane: Pane) -> tuple[str, ...]:
 def kmeans_model(settings: KMeansSettings) -> KMeans:
     """Return the estimator that these settings describe."""
     given = settings.centres is not None
-    return KMeans(
+    return (Format2KMeans if settings.format_2 else KMeans)(
         settings.k,
         init=np.array(settings.centres) if given else settings.start,
         algorithm=settings.algorithm,
@@ -175,7 +176,7 @@ def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Re
 def _restored(pane: Pane, space: Space, saved: SavedModel) -> KMeansResult:
     centres = saved.centres
     assert centres is not None
-    model = _model_of_centres(pane.kmeans, centres).fit(centres)
+    model = model_of_centres(pane.kmeans, centres).fit(centres)
     model.cluster_centers_, model.n_iter_ = centres, saved.rounds
     model.labels_ = model.predict(space.X)
     model.inertia_ = -model.score(space.X, sample_weight=space.sample_weight)
@@ -205,12 +206,11 @@ def _ended_by_competition(shown: KMeansResult) -> KMeansResult:
     return replace(ended, steps=(*earlier, done))
 
 
-def _model_of_centres(settings: KMeansSettings, centres: Floats) -> KMeans:
+def model_of_centres(settings: KMeansSettings, centres: Floats) -> KMeans:
     """Return an estimator that, fitted on the centres themselves, measures as the settings say."""
     algorithm = "medoids" if settings.algorithm == "medoids" else "auto"
-    return kmeans_model(
-        replace(settings, centres=as_centres(centres), algorithm=algorithm, refine=False)
-    )
+    plain = replace(settings, algorithm=algorithm, refine=False, format_2=False)
+    return kmeans_model(replace(plain, centres=as_centres(centres)))
 
 
 def _run(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[KMeansResult]:

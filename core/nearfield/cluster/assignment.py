@@ -409,5 +409,8 @@ class HamerlyWithMeans(RunningMeans, Hamerly):
             self._refresh()
         elif count:
             anchors = self._moments.anchors
-            self._add(anchors, tally(self.problem, rows, self._labels.take(rows), anchors, former))
+            self._add(anchors, self._transfer(rows, former, anchors))
         return count
+
+    def _transfer(self, rows: Rows, former: Labels, anchors: Floats) -> Floats:
+        return tally(self.problem, rows, self._labels.take(rows), anchors, former)

@@ -12,6 +12,7 @@ from nearfield import kernels
 from nearfield.arrays import AnyFloats, Floats, Labels, as_floats, as_matrix, as_rows, as_weights
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
 from nearfield.cluster.assignment import Elkan
+from nearfield.cluster.lloyd import fastest_route
 from nearfield.cluster.nearest import nearest_centres, own_rdists
 from nearfield.cluster.problem import (
     STOPS,
@@ -24,7 +25,7 @@ from nearfield.cluster.problem import (
     finish,
     objective,
 )
-from nearfield.cluster.refinement import refine
+from nearfield.cluster.refinement import hartigan_search, refine
 from nearfield.cluster.seeding import STARTS, seed
 from nearfield.estimator import Transformer, checked_count, seed_entropy
 from nearfield.messages import InputError, Message
@@ -281,13 +282,19 @@ class KMeans(Transformer):
     def _run(self, run: Run, given: Floats | None) -> Steps[tuple[Outcome, Step]]:
         """Make one run, and return its outcome with the step that ends it."""
         centres = yield from seed(run, str(self.init) if given is None else given)
-        plain = yield from ALGORITHMS[self.algorithm].steps(run, centres)
+        plain = yield from self._plain(run, centres)
         outcome, caption = plain, STOPS[plain.stop]
         if self.refine:
             yield _ending(run, "plain", Message("Plain k-means ends"), caption, plain)
-            outcome = yield from refine(run, plain, given)
+            outcome = yield from self._refine(run, plain, given)
             caption = _refined_caption(plain, outcome)
         return outcome, _ending(run, "done", Message("Done"), caption, outcome)
+
+    def _plain(self, run: Run, centres: Floats) -> Steps[Outcome]:
+        return ALGORITHMS[self.algorithm].steps(run, centres)
+
+    def _refine(self, run: Run, plain: Outcome, given: Floats | None) -> Steps[Outcome]:
+        return refine(run, plain, given, hartigan_search, fastest_route(run.aside()))
 
     def _problem(self, X: AnyFloats, sample_weight: ArrayLike | None) -> Problem:
         metric, k = Metric.named(self.metric, self.p), checked_count("n_clusters", self.n_clusters)

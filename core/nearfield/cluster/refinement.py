@@ -1,22 +1,24 @@
 """Escaping local optima: a search proposes centres, and only what is better on all rows is kept."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.cluster import medoids
+from nearfield.cluster import hartigan, medoids
 from nearfield.cluster.assignment import Route
-from nearfield.cluster.hartigan import Points, search
-from nearfield.cluster.lloyd import fastest_route, lloyd
+from nearfield.cluster.lloyd import lloyd
 from nearfield.cluster.medoids import swap_changes
 from nearfield.cluster.nearest import TiledRows, scan_all, scan_cost
 from nearfield.cluster.problem import Outcome, Problem, Run, Step, Steps, finish
 from nearfield.cluster.seeding import greedy_candidates
 from nearfield.messages import Message
 from nearfield.metrics import EUCLIDEAN, Metric
+
+Search: TypeAlias = Callable[[Run, Outcome], Iterator[Floats]]  # for the least sum of squares
 
 LEAST_GAIN = 1e-9  # a smaller share of the objective may be rounding
 
@@ -35,16 +37,18 @@ TRIAL_ROUNDS, SETTLING_ROUNDS = 2, 20
 STEEPEST = 8  # a higher power would see only the farthest row, and could not rank the swaps
 
 
-def refine(run: Run, plain: Outcome, given: Floats | None) -> Steps[Outcome]:
+def refine(
+    run: Run, plain: Outcome, given: Floats | None, search: Search, route: Route
+) -> Steps[Outcome]:
     """Return a better outcome than `plain`, or `plain` itself.
 
     `given` are the starting centres, if the caller chose them and so cares for their numbers.
     """
     if run.problem.k == 1 or plain.objective == 0:
         return plain
-    route, metric = fastest_route(run.aside()), run.problem.metric
+    metric = run.problem.metric
     shown, least, latest = plain.centres, plain.objective, None
-    for proposal in _proposals(run, plain):
+    for proposal in _proposals(run, plain, search):
         latest = proposal[match_numbers(metric, proposal, shown, given)]
         route.assign(latest)
         run.absorb(route.run)
@@ -67,22 +71,33 @@ def refine(run: Run, plain: Outcome, given: Floats | None) -> Steps[Outcome]:
 
 def hartigan_search(run: Run, plain: Outcome) -> Iterator[Floats]:
     """Yield ever better centres, as judged on all the rows or a weighted sample of them."""
-    problem, k, size = run.problem, run.problem.k, _sample_size(run.problem)
-    if (work := size * k * (problem.X.shape[1] + 4)) > DEAREST_PASS:
+    problem, size = run.problem, _sample_size(run.problem)
+    if _pass_work(problem) > DEAREST_PASS or (sample := search_rows(run, plain)) is None:
         return
-    if size == len(problem.X):
-        rows, weights, noise = np.arange(size), problem.weights, LEAST_GAIN
-    else:
-        rdists, noise = problem.own_rdists(plain.centres, plain.labels), NOISE * k / size
-        is_dear = work > DEAR_PASS and plain.stop == "stable"
-        if is_dear and _largest_excess(problem, plain.labels, rdists) < noise:
-            return
-        rows, weights = _sample(run, plain.labels, rdists, size)
+    rows, weights = sample
+    noise = NOISE * problem.k / size if size < len(problem.X) else LEAST_GAIN
     # Sorted by cluster, so that a swap disturbs few tiles.
     order = np.argsort(plain.labels[rows].astype(np.int16), kind="stable")
     X, weights = problem.X.take(rows[order], axis=0), None if weights is None else weights[order]
-    for centres in search(run, Points(X, weights), problem.metric.embed(plain.centres), noise):
+    start = problem.metric.embed(plain.centres)
+    for centres in hartigan.search(run, hartigan.Points(X, weights), start, noise):
         yield problem.metric.restore(centres)
+
+
+def search_rows(run: Run, plain: Outcome) -> tuple[Rows, Floats | None] | None:
+    """Return the rows to search on and their weights, or None if a search would not pay."""
+    problem, size = run.problem, _sample_size(run.problem)
+    if size == len(problem.X):
+        return np.arange(size), problem.weights
+    rdists = problem.own_rdists(plain.centres, plain.labels)
+    is_dear = _pass_work(problem) > DEAR_PASS and plain.stop == "stable"
+    if is_dear and _largest_excess(problem, plain.labels, rdists) < NOISE * problem.k / size:
+        return None
+    return _sample(run, plain.labels, rdists, size)
+
+
+def _pass_work(problem: Problem) -> float:
+    return float(_sample_size(problem) * problem.k * (problem.X.shape[1] + 4))
 
 
 def _largest_excess(problem: Problem, labels: Labels, rdists: Floats) -> float:
@@ -119,7 +134,7 @@ def _sample(run: Run, labels: Labels, rdists: Floats, size: int) -> tuple[Rows, 
     return rows, counts / (total * chances[rows])
 
 
-def swap_search(run: Run, plain: Outcome) -> Iterator[Floats]:
+def swap_search(run: Run, plain: Outcome, search: Search) -> Iterator[Floats]:
     """Yield ever better centres, as judged on a sample of the rows."""
     problem = run.problem
     _, sample = run.sample(max(SWAP_SAMPLE_ROWS, 20 * problem.k))
@@ -127,7 +142,7 @@ def swap_search(run: Run, plain: Outcome) -> Iterator[Floats]:
     route = Route(aside)
     best = finish(lloyd(route, plain.centres, SETTLING_ROUNDS))
     # The far quicker search for means finds the same groups wherever they are clear.
-    for centres in deque(hartigan_search(run, plain), maxlen=1):
+    for centres in deque(search(run, plain), maxlen=1):
         if (outcome := finish(lloyd(route, centres, SETTLING_ROUNDS))).objective < best.objective:
             best = outcome
             yield best.centres
@@ -197,15 +212,15 @@ def _nearest(pairs: list[tuple[Floats, Floats]]) -> Labels:
     return labels
 
 
-def _proposals(run: Run, plain: Outcome) -> Iterator[Floats]:
+def _proposals(run: Run, plain: Outcome, search: Search) -> Iterator[Floats]:
     problem = run.problem
     if problem.medoids:
         rows = medoids.nearest_rows(problem, plain.centres)
         aside = run.aside(run.sample(medoids.sample_size(problem), including=rows)[1])
         proposals = medoids.search(aside, plain.centres)
     else:
-        aside = run.aside()
-        proposals = (hartigan_search if problem.metric.is_euclidean else swap_search)(aside, plain)
+        aside, squares = run.aside(), problem.metric.is_euclidean
+        proposals = search(aside, plain) if squares else swap_search(aside, plain, search)
     for proposal in proposals:
         run.absorb(aside)
         yield proposal

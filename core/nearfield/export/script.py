@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 import nearfield
-from nearfield.analysis.kmeans import KMeansResult
+from nearfield.analysis.format_2 import Format2KMeans
+from nearfield.analysis.kmeans import KMeansResult, model_of_centres
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import SEED, Labelling
 from nearfield.analysis.regression import RegressionResult
@@ -184,12 +185,17 @@ def _aside(space: Space) -> list[int]:
 def _kmeans(result: KMeansResult) -> Lines:
     model, settings = result.model, result.pane.kmeans
     assert model is not None
+    if result.is_restored or isinstance(model, Format2KMeans):  # today's fit would end elsewhere
+        return [
+            "# The centres of the result on screen.",
+            array("init", model.cluster_centers_),
+            constructed("model", model_of_centres(settings, model.cluster_centers_)),
+            "model.fit(init).cluster_centers_ = init",
+            "labels = model.predict(X)",
+        ]
     lines = [constructed("model", model)]
     if isinstance(model.init, np.ndarray):
         lines[:0] = ["# The centres that the run started from.", array("init", model.init)]
-    if result.is_restored:
-        lines[0] = "# The centres of the result on screen."
-        return [*lines, "model.fit(init).cluster_centers_ = init", "labels = model.predict(X)"]
     rows = "X" if result.space.sample_weight is None else "X, sample_weight=sample_weight"
     if settings.run is None or model.n_init == 1:
         lines += [f"model.fit({rows})"]

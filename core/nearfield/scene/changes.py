@@ -93,6 +93,7 @@ def with_ranges(pane: Pane, ranges: Bounds) -> Pane:
 def with_centres_by_hand(pane: Pane, centres: Centres, k: int) -> Pane:
     """Start from these centres, unrefined, so that the user sees where their start leads."""
     kmeans = replace(pane.kmeans, k=k, start=BY_HAND, centres=centres, refine=False, run=None)
+    kmeans = replace(kmeans, format_2=False)
     return replace(pane, kmeans=kmeans, cluster_names=pane.cluster_names * (k == pane.kmeans.k))
 
 
@@ -107,7 +108,7 @@ def continued(pane: Pane, basis: Basis, centres: Floats | None) -> Pane:
     pane = with_value(pane, "features.basis", basis)
     if centres is None or len(centres) != pane.kmeans.k or pane.kmeans.start == BY_HAND:
         return pane
-    kmeans = replace(pane.kmeans, centres=as_centres(centres), run=None)
+    kmeans = replace(pane.kmeans, centres=as_centres(centres), run=None, format_2=False)
     return replace(pane, kmeans=replace(kmeans, holds_groups=bool(pane.named_rows)))
 
 
@@ -143,7 +144,8 @@ def _started_afresh(pane: Pane) -> Pane:
 
 def _other_clusters(pane: Pane) -> Pane:
     """Run from the named start. Names and a chosen restart belong to the clusters before."""
-    return replace(with_value(restarted(pane), "kmeans.run", None), cluster_names=())
+    kmeans = replace(restarted(pane).kmeans, run=None, format_2=False)
+    return replace(pane, kmeans=kmeans, cluster_names=())
 
 
 def _by_todays_rules(pane: Pane) -> Pane:

@@ -29,6 +29,7 @@ def migrate(contents: dict[str, Any], version: int, table: Table) -> None:
         for pane in contents["panes"]:
             _keep_target(pane, table, version)
             pane.setdefault("features", {})["format_2"] = True
+            pane.setdefault("kmeans", {})["format_2"] = True
             (pane["features"].get("basis") or {}).get("recipe", {}).pop("weights", None)
             earlier = pane.get("earlier", {})
             pane |= {"earlier": earlier.get("clusters", []), "named_rows": earlier.get("named", [])}

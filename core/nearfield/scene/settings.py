@@ -145,6 +145,8 @@ class KMeansSettings(ModeSettings):
     centres: Centres | None = None
     run: Index | None = None  # the restart to show and export, where that is not the best
     until_survivors: bool = False  # whether the run ends where a competition does
+    # In a scene from format 2 or before, until a change calls for other clusters.
+    format_2: bool = False
 
     @property
     def has_given_start(self) -> bool:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from nearfield.kernels.kmeans import assign as assign
     from nearfield.kernels.kmeans import cells as cells
     from nearfield.kernels.kmeans import centres as centres
+    from nearfield.kernels.kmeans import format_2 as format_2
     from nearfield.kernels.kmeans import hartigan as hartigan
     from nearfield.kernels.kmeans import lattice as lattice
     from nearfield.kernels.kmeans import minkowski as minkowski

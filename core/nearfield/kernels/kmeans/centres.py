@@ -5,7 +5,7 @@ import math
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.tiles import fetch_rows
-from nearfield.kernels.vectors import LANES64, load, signed, splat, store, total, unsigned
+from nearfield.kernels.vectors import LANES64, lane, load, signed, splat, store, unsigned
 
 
 @inline
@@ -25,7 +25,8 @@ def _add_row(X: Floats, row: int, weight: float, anchors: Floats, j: int, out: F
             offsets = load(X, row * columns + column) - load(anchors, j * columns + column)
             store(out, at, load(out, at) + splat(weight) * offsets)
             squares += offsets * offsets
-        square = total(squares)
+        for part in range(LANES64):  # in this order, on which scenes of format 2 depend
+            square += lane(squares, part)
     i, own = unsigned(row), unsigned(j)
     for column in range(unsigned(whole), unsigned(columns)):
         offset = X[i, column] - anchors[own, column]
