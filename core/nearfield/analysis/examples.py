@@ -12,6 +12,7 @@ from nearfield.analysis.independence import (
     FEWEST_TO_TEST,
     NearestPairs,
     Subjects,
+    answers_run_on,
     first_duplicates,
     possible_subjects,
     stretches,
@@ -29,7 +30,7 @@ from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield.scene.model import SavedModel
 from nearfield.scene.settings import TUNED, NeighbourSettings
-from nearfield.tuning.choice import Task, Tuning, Vote, best_vote, tune, typical_distance
+from nearfield.tuning.choice import Task, Tuning, best_vote, tune, typical_distance
 
 Settings = TypeVar("Settings", bound=NeighbourSettings)
 
@@ -55,6 +56,10 @@ class Examples:
     @property
     def are_classes(self) -> bool:
         return self.y.dtype.kind == "i"
+
+    @property
+    def name(self) -> str:
+        return "label" if self.column is None else self.space.dataset.table.names[self.column]
 
     def in_table(self, rows: Rows) -> Rows:
         """Return where rows of the space stand in the flattened table."""
@@ -139,15 +144,13 @@ class Split:
     def saved(self) -> tuple[Tuning, Folds] | None:
         """The scene's own tuning with the folds that it kept to, if it is of these very rows."""
         model, space = self._saved, self.examples.space
-        if (
-            not (model and model.tuning)
-            or model.folds is None
-            or len(model.folds) != len(self.rows)
-        ):
+        if not (model and model.tuning and model.folds is not None):
             return None
         is_its_space = not model.recipes or model.recipes[-1][1] is space.recipe
         dealt = Folds(model.folds, int(model.folds.max()) + 1)
-        return (model.tuning, dealt) if is_its_space else None
+        return (
+            (model.tuning, dealt) if is_its_space and len(model.folds) == len(self.rows) else None
+        )
 
     @cached_property
     def rows(self) -> Rows:
@@ -175,9 +178,13 @@ class Split:
 
     @cached_property
     def time(self) -> str | None:
-        """The column that shows such a file to be a log."""
-        table, rows = self.examples.space.dataset.flattened, self.examples.in_table(self.rows)
-        return time_in_order(table, rows) if self.is_in_order else None
+        """The column that shows the file to be a log."""
+        examples, space = self.examples, self.examples.space
+        if self.subjects or not (self._grouped and (examples.tunes or space.settings.automatic)):
+            return None
+        if self.is_in_order or answers_run_on(examples.y[self.rows]):
+            return time_in_order(space.dataset.flattened, examples.in_table(self.rows))
+        return None
 
     @cached_property
     def folds(self) -> Folds:
@@ -187,6 +194,12 @@ class Split:
         if self.examples.tunes:  # every known row's prediction is its held-out one
             return dealt if len(dealt) <= MOST_LEARNED else self._dealt(MANY_FOLDS)
         return dealt if dealt.leaves_one_out else dealt.testing_at_most(MOST_SCORED, FOLD_SEED + 1)
+
+    @cached_property
+    def tested(self) -> tuple[Rows, Rows]:
+        """The rows of the space that are scored, ascending, and the fold that holds each out."""
+        tested = np.sort(self.folds.tested)
+        return self.rows[tested], self.folds.fold_of_row[tested]
 
     @cached_property
     def stretches(self) -> Folds:
@@ -214,37 +227,22 @@ class Split:
         X = None if refits else rows_of(space.X, rows)
         return CrossValidator(self.folds, self.examples.y[rows], prepare, X)
 
-    def remarks(self) -> list[Message]:
+    def remark(self) -> Message | None:
         """Say where the folds are not simply those that were asked for."""
-        said = []
-        if self.subjects and self.subjects.is_stem:
-            text = Message(
-                "Rows whose “{name}” starts alike are held out together.", name=self.subjects.name
+        if self.subjects:
+            name = self.subjects.name
+            if self.subjects.is_stem:
+                return Message("Rows whose “{name}” starts alike are held out together.", name=name)
+            return Message("Each “{name}” is predicted without any of its own rows.", name=name)
+        if time := self.time:
+            return Message(
+                "The rows follow “{name}”, so whole stretches of time are held out.", name=time
             )
-            said.append(text)
-        elif self.subjects:
-            said.append(
-                Message(
-                    "Each “{name}” is predicted without any of its own rows.",
-                    name=self.subjects.name,
-                )
+        if self._cv == "loo" and len(self.folds) < len(self.rows):
+            return Message(
+                "A distance is learned for each fold, so there are only {n}.", n=MANY_FOLDS
             )
-        elif self.time:
-            said.append(
-                Message(
-                    "The rows follow “{name}”, so whole stretches of time are held out.",
-                    name=self.time,
-                )
-            )
-        if (
-            self._cv == "loo"
-            and len(self.folds) == MANY_FOLDS < len(self.rows)
-            and self.examples.tunes
-        ):
-            said.append(
-                Message("A distance is learned for each fold, so there are only {n}.", n=MANY_FOLDS)
-            )
-        return said
+        return None
 
     def _dealt(self, cv: int | str) -> Folds:
         if self.subjects:
@@ -310,10 +308,8 @@ def final_distance(split: Split, settings: NeighbourSettings, memo: Memo) -> Dis
 
 
 def _tuned(split: Split) -> Distance:
-    space = split.examples.space
-    if split.saved:
-        return _under(space, split.saved[0])
-    return _under(space, tune(split.task, learns=split.examples.learns))
+    tuning = split.saved[0] if split.saved else tune(split.task, learns=split.examples.learns)
+    return _under(split.examples.space, tuning)
 
 
 def _under(space: Space, tuning: Tuning) -> Distance:
@@ -326,19 +322,18 @@ def _around(split: Split, distance: Distance, p: float, *decided: Any) -> Distan
     return replace(distance, tuning=Tuning(learning, vote))
 
 
-def chosen(settings: Settings, vote: Vote) -> Settings:
-    """Return the settings with tuning's choice for each one that the user has not fixed."""
-    choice = {name: getattr(vote, name) for name in TUNED if name not in settings.fixed}
-    keeps_width = settings.width and "weights" in settings.fixed
-    return replace(settings, **choice, width=settings.width if keeps_width else vote.width)
+def settings_under(distance: Distance, settings: Settings, rows: int) -> Settings:
+    """Return the settings to fit with: tuning's choice for each that the user has not fixed.
 
-
-def provisional(settings: Settings, examples: Examples, distance: Distance) -> Settings:
-    """Return the settings to fit with. A k that tuning is about to replace is never too large."""
-    settings = chosen(settings, distance.tuning.vote) if distance.tuning else settings
+    A k that tuning is about to replace is never too large for the rows.
+    """
+    if distance.tuning:
+        vote, keeps_width = distance.tuning.vote, settings.width and "weights" in settings.fixed
+        choice = {name: getattr(vote, name) for name in TUNED if name not in settings.fixed}
+        settings = replace(settings, **choice, width=settings.width if keeps_width else vote.width)
     if distance.is_final or "k" in settings.fixed:
         return settings
-    return replace(settings, k=min(settings.k, len(examples.training) - 1))
+    return replace(settings, k=min(settings.k, rows - 1))
 
 
 def search_options(settings: NeighbourSettings) -> dict[str, Any]:

@@ -5,8 +5,10 @@ A shuffled score counts such a row as predicted, which says nothing about a new 
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data import pl
@@ -28,6 +30,7 @@ _LAST_PART = r"[\W_]+[^\W_]+$|\B[a-zA-Z]$"  # of an id such as P07_1 or P07a
 FEWEST_TO_TEST, MOST_QUERIES, MOST_CELLS = 100, 1000, 4_000_000
 NEARBY = 1 / 200  # of the file
 DEPENDENT = 0.15  # the share of rows, beyond chance, whose nearest neighbour gives them away
+RUNNING_ON, FEWEST_TO_RUN_ON = 0.5, 30  # an autocorrelation, and the rows that can show it
 FEWEST_TIMES, IN_ORDER = 5, 0.98  # of the steps from one row's time to the next
 
 
@@ -174,6 +177,21 @@ class NearestPairs:
         reach = max(1, round(NEARBY * self.count))
         found, by_chance = (np.ptp(each, axis=0) <= reach for each in (self.rows, self.shuffled))
         return bool(found.mean() - by_chance.mean() > DEPENDENT)
+
+
+def answers_run_on(y: NDArray[Any]) -> bool:
+    """Whether copying the answer of the row before would do far better than chance.
+
+    The time alone then gives a row away, however unlike its neighbour the other columns are.
+    """
+    if len(y) < FEWEST_TO_RUN_ON or not np.ptp(y):
+        return False
+    if y.dtype.kind == "i":
+        steps, by_chance = np.mean(y[1:] != y[:-1]), 1 - np.sum((np.bincount(y) / len(y)) ** 2)
+    else:
+        y = y / np.ptp(y)
+        steps, by_chance = np.mean(np.diff(y) ** 2), 2 * y.var()
+    return bool(1 - steps / by_chance > RUNNING_ON)
 
 
 def time_in_order(table: Table, rows: Rows) -> str | None:

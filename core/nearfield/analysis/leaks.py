@@ -11,17 +11,10 @@ from nearfield.arrays import Floats, Rows
 from nearfield.data.kinds import missing_rows
 from nearfield.data.table import Table
 from nearfield.messages import Message, listed
-from nearfield.neighbors.classifier import KNeighborsClassifier
-from nearfield.neighbors.regressor import KNeighborsRegressor
-from nearfield.tuning.choice import Task, Tuning
 
 FEWEST_ROWS, SAMPLE = 30, 2000
 FILLED_SHARE, BY_CHANCE = 0.5, 1e-6  # of its one class; and how unlikely that must be
 MOST_PARTS, ROUNDING = 12, 0.005  # of a sum; and what may be left of the target's deviation
-
-# These are shares of a plain guess's error that remain.
-WORTH_A_LOOK, PERFECT_CLASSES, PERFECT_AMOUNTS, FAR_WORSE = 0.15, 0.04, 0.015, 0.25
-MOST_TRIED, MOST_TOGETHER = 6, 3
 
 
 @dataclass(frozen=True)
@@ -102,23 +95,3 @@ def _adding_up_to(y: Floats, columns: Floats) -> list[int]:
             if np.sqrt(np.mean((y - signs @ columns[taken]) ** 2)) <= tolerance:
                 return [at for at, sign in zip(taken, signs, strict=True) if sign]
     return []
-
-
-def nearly_perfect_sources(task: Task, tuning: Tuning, ranked: Sequence[int]) -> list[int]:
-    """Return the sources that each make a nearly perfect score, or else a few that do together.
-
-    `ranked` lists the sources that matter most, and only those are tried.
-    """
-    sample, limit = task.sample(SAMPLE), PERFECT_CLASSES if task.are_classes else PERFECT_AMOUNTS
-    model = KNeighborsClassifier() if task.are_classes else KNeighborsRegressor()
-
-    def suffice(sources: Sequence[int]) -> bool:
-        alone = sample.without(np.setdiff1d(task.sources, sources))
-        return alone.error_share(alone.validator(tuning.learning).predict(model)) <= limit
-
-    if len(sample.y) < FEWEST_ROWS:
-        return []
-    if singles := [source for source in ranked[:MOST_TRIED] if suffice([source])]:
-        return singles
-    most = min(MOST_TOGETHER, len(np.unique(task.sources)) // 2)
-    return next(([*ranked[:n]] for n in range(2, most + 1) if suffice(ranked[:n])), [])

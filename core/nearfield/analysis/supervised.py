@@ -1,31 +1,31 @@
 """What the results of KNN and regression share, and how they are put into words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, Self, TypeVar
+from typing import Any
 
 import numpy as np
 
-from nearfield.analysis.examples import MOST_SCORED, Examples, Split, chosen, rows_of
-from nearfield.analysis.leaks import FAR_WORSE, WORTH_A_LOOK, nearly_perfect_sources
-from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.examples import MOST_SCORED, Examples, Split, rows_of
+from nearfield.analysis.findings import Findings
+from nearfield.analysis.result import Result
+from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Floats, Rows
 from nearfield.data.column import Column
 from nearfield.data.headings import plain_name
 from nearfield.data.table import Table
-from nearfield.messages import InputError, Message, listed
+from nearfield.messages import Message, listed
 from nearfield.metrics import METRICS
-from nearfield.neighbors.validation import CrossValidator, Model
+from nearfield.neighbors.validation import CrossValidator
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_ignored
 from nearfield.scene.doubts import Answer, Doubt, option
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import NeighbourSettings
-from nearfield.tuning.choice import Task, Tuning, tune
+from nearfield.tuning.choice import Tuning
 from nearfield.tuning.embedding import Embedding
-from nearfield.tuning.importance import importances
 
 EVERY_K_UP_TO = 50
 MOST_NAMED, MATTERS, LEAST = 5, 0.05, 0.005  # an importance over the greatest, and by itself
@@ -37,7 +37,8 @@ class Score:
 
     rows: Rows  # of the space, ascending: one for all its duplicates; untuned, a sample of many
     folds: Rows  # the one that held each of them out
-    by_fold: Floats  # each fold's accuracy or R²
+    value: float  # the accuracy, or R²
+    by_fold: Floats  # each fold's
     predicted: Any  # for each of `rows`
     margin: float | None  # with a sample, the half-width of the score's 95% interval
 
@@ -45,17 +46,9 @@ class Score:
         """Return the score, and then what to compare it with."""
         raise NotImplementedError
 
-
-Scored = TypeVar("Scored", bound=Score)
-
-
-@dataclass(frozen=True, eq=False)
-class Findings:
-    """What is learned about a tuned score by trying it without some columns, or in other folds."""
-
-    importances: dict[str, float] = field(default_factory=dict)
-    suspects: tuple[int, ...] = ()  # the table's columns that alone make a nearly perfect score
-    other_scores: tuple[Message, ...] = ()
+    def sampling(self) -> Message:
+        """Word the margin."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +89,12 @@ class Supervised(Result):
 
     split: Split
     model: Any
+    predicted: Any  # for each row of the space. Once finished, never from a row's own answer.
     settings: NeighbourSettings  # those in use: tuning's choices, and an automatic width
     tuning: Tuning | None = None  # once it is final
     score: Score | Message | None = None  # or why there is none; it comes after `finished`
-    findings: Findings = Findings()  # they come after the score
+    replay: Replay | None = None  # if the learning is to be shown; it comes after the score
+    findings: Findings = field(default_factory=Findings)  # they come after the score
     fold_predictors: dict[int, Predictor] = field(default_factory=dict)  # made when asked for
 
     @property
@@ -133,8 +128,7 @@ class Supervised(Result):
 
     @property
     def target_name(self) -> str:
-        column = self.examples.column
-        return "label" if column is None else self.space.dataset.table.names[column]
+        return self.examples.name
 
     @property
     def validator(self) -> CrossValidator:
@@ -147,6 +141,11 @@ class Supervised(Result):
         What tuning learns has seen every answer, so leaving a row out would not be enough.
         """
         return self.is_tuned and self.settings.k <= self.split.folds.fewest_training_rows
+
+    @property
+    def plots_predictions(self) -> bool:
+        """Whether there is no picture until the known rows have been predicted."""
+        return False
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -184,14 +183,16 @@ class Supervised(Result):
             use = Answer(Message("Use it anyway"), partial(trusting, own), _options("--use", own))
             key = f"gives the answer away: {', '.join(own)}"
             found.append(Doubt(key, leak.remark, (Answer(Message("That is right")), use)))
-        if suspects := self.findings.suspects:
-            own = [names[at] for at in suspects]
+        if own := [*self.findings.suspects]:
             question = Message(
                 "{names} alone: a nearly perfect score. Is that known before “{target}” is?",
                 names=listed(own),
                 target=self.target_name,
             )
-            leave = partial(with_ignored, columns=[*suspects]), _options("--ignore", own)
+            leave = (
+                partial(with_ignored, columns=[*map(names.index, own)]),
+                _options("--ignore", own),
+            )
             answers = Answer(Message("Yes, keep it")), Answer(Message("No, leave it out"), *leave)
             question = Message.joined([question, self.findings.other_scores[0]])
             found.append(Doubt(f"known beforehand: {', '.join(own)}", question, answers))
@@ -216,27 +217,17 @@ class Supervised(Result):
         ks = found.ks.astype(float)
         return ValidationCurve(ks, found.scores, found.best_k, found.training_scores, found.rmse)
 
-    def examined(self, memo: Memo) -> Iterator[Self]:
-        """Yield this scored result again with its findings, if it is tuned."""
-        if self.tuning and isinstance(self.score, Score):
-            yield replace(self, findings=memo.call(_findings, Remembered(self)))
-
-    def model_for(self, settings: Any) -> Model | None:
-        """Return the neighbour model that these settings describe, if they describe one."""
-        raise NotImplementedError
-
-    def other_score(self, task: Task, predicted: Any, how: Message) -> Message:
-        """Word the score of predictions that were made in another way."""
+    def scored(self) -> Score:
+        """Cross-validate the model. This is work for a worker."""
         raise NotImplementedError
 
     def choices(self) -> Message:
         """Word the settings that tuning chooses."""
         settings = self.settings
-        is_learned = self.space.embedding and settings.metric == "euclidean"
         return Message(
             "k = {k}, distance: {metric}, weights: {weights}",
             k=settings.k,
-            metric=Message("Learned") if is_learned else METRICS[settings.metric].title,
+            metric=distance_title(settings.metric, self.space.embedding is not None),
             weights=WEIGHTS[settings.weights].title,
         )
 
@@ -255,60 +246,13 @@ class Supervised(Result):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, eq=False)
-class Remembered:
-    """A result as an argument for a `Memo`: equal to any other with the same model and folds."""
-
-    result: Any
-
-    def __eq__(self, other: Any) -> bool:
-        return bool(
-            self.result.model is other.result.model and self.result.split is other.result.split
-        )
-
-    __hash__ = None  # type: ignore[assignment]
-
-
-def score_or_reason(score: Callable[[Any], Scored], of: Remembered) -> Scored | Message:
-    try:
-        return score(of.result)
-    except InputError as refusal:
-        return refusal.message
-
-
-def _findings(of: Remembered) -> Findings:
-    result: Supervised = of.result
-    assert result.tuning and isinstance(result.score, Score)
-    task, columns, names = result.split.task, result.space.columns, result.space.dataset.table.names
-    ranked = importances(task, result.tuning.learning)
-    found = Findings({names[columns[source]]: value for source, value in ranked.items()})
-    error = task.error_share(result.score.predicted)
-    sources = (
-        nearly_perfect_sources(task, result.tuning, [*ranked]) if error <= WORTH_A_LOOK else []
-    )
-    trusted = result.settings.trusted
-    suspects = tuple(columns[at] for at in sources if names[columns[at]] not in trusted)
-    if suspects and len(sources) < result.space.recipe.used_count:
-        how = Message("without {names}", names=listed([names[at] for at in suspects]))
-        rest = task.without([columns.index(at) for at in suspects])
-        if (other := _afresh(result, rest, how)) and other[0] >= FAR_WORSE:
-            found = replace(found, suspects=suspects, other_scores=(other[1],))
-    if result.split.is_in_order and not result.split.time and len(result.split.stretches) > 1:
-        how = Message("in unbroken stretches of the file")
-        if other := _afresh(result, replace(task, folds=result.split.stretches), how):
-            found = replace(found, other_scores=(*found.other_scores, other[1]))
-    return found
-
-
-def _afresh(result: Supervised, task: Task, how: Message) -> tuple[float, Message] | None:
-    """Tune and score another task. Return its share of a plain guess's error, and its words."""
-    tuning = tune(task, learns=result.examples.learns)
-    settings = chosen(replace(result.settings, fixed=()), tuning.vote)
-    if (model := result.model_for(settings)) is None:
-        return None
-    task = replace(task, folds=task.folds.testing_at_most(MOST_SCORED, 0))
-    predicted = task.validator(tuning.learning).predict(model)
-    return task.error_share(predicted), result.other_score(task, predicted, how)
+def distance_title(metric: str, is_learned: bool) -> Message:
+    """Name a metric, which under a learned distance is measured between the learned places."""
+    if not is_learned:
+        return METRICS[metric].title
+    if metric == "euclidean":
+        return Message("Learned")
+    return Message("Learned, {metric}", metric=METRICS[metric].title)
 
 
 def _options(flag: str, names: list[str]) -> str:
@@ -328,27 +272,31 @@ def outcome_lines(result: Result) -> list[Message]:
     """Return what was predicted, how, and how well. A mode without a target has none of this."""
     if not isinstance(result, Supervised):
         return []
-    target = Message("Target: {name}.", name=result.target_name)
-    return [target, *tuning_lines(result), *score_lines(result)]
-
-
-def tuning_lines(result: Supervised) -> list[Message]:
-    if not result.tuning:
-        return []
-    lines = [Message("Tuned: {choices}.", choices=result.choices())]
-    if result.examples.learns and not result.tuning.learning:
-        lines.append(Message("Learning a distance did not help, so the plain one is used."))
+    lines = [Message("Target: {name}.", name=result.target_name)]
+    if result.tuning:
+        lines.append(Message("Tuned: {choices}.", choices=result.choices()))
+        if result.examples.learns and not result.tuning.learning:
+            lines.append(Message("Learning a distance did not help, so the plain one is used."))
     if names := result.weightiest:
         lines.append(Message("Columns that matter most: {names}.", names=", ".join(names)))
-    return lines
+    return lines + score_lines(result)
 
 
 def score_lines(result: Supervised) -> list[Message]:
-    """Return the score, what to compare it with, and what it was measured on."""
-    score, leaks = result.score, [leak.remark for leak in result.examples.leaks]
-    if not isinstance(score, Score):
-        return [*filter(None, [score]), *leaks, *result.target_notes()]
-    lines = [*score.lines(), *result.findings.other_scores, *leaks, *result.split.remarks()]
-    if count := result.duplicates:
-        lines.append(Message("Rows that are copies of another, and count once: {n:,}.", n=count))
-    return [*lines, *result.target_notes()]
+    """Return the score and what to compare it with, or why there is none; and the remarks."""
+    score = result.score
+    lines = score.lines() if isinstance(score, Score) else [score] if score else []
+    return lines + score_remarks(result)
+
+
+def score_remarks(result: Supervised) -> list[Message]:
+    """Return the scores that were taken in other ways, and say what all were measured on."""
+    lines = [*result.findings.other_scores, *(leak.remark for leak in result.examples.leaks)]
+    if isinstance(result.score, Score):
+        if result.score.margin is not None:
+            lines.append(result.score.sampling())
+        if remark := result.split.remark():
+            lines.append(remark)
+        if n := result.duplicates:
+            lines.append(Message("Rows that are copies of another, and count once: {n:,}.", n=n))
+    return lines + result.target_notes()

@@ -9,12 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from nearfield.arrays import Floats, Labels, as_matrix, as_weights
 from nearfield.kernels.neighbors.types import CUSTOM, VoteRules
-from nearfield.messages import InputError, Message
+from nearfield.messages import InputError
 from nearfield.neighbors.model import NeighbourModel
 from nearfield.neighbors.targets import as_columns, number_classes
 from nearfield.neighbors.vote import Votes, Weighting, Weights, vote
-
-TIES = {"nearest": Message("The nearest class"), "lowest": Message("The first class")}
 
 
 class KNeighborsClassifier(NeighbourModel):
@@ -152,7 +150,7 @@ class KNeighborsClassifier(NeighbourModel):
         return np.asarray(sizes.max() / sizes[labels[0]])
 
     def _ties_to_lowest(self) -> bool:
-        if not isinstance(self.ties, str) or self.ties not in TIES:
+        if self.ties not in ("nearest", "lowest"):
             raise InputError("Unknown ties {name!r}. Use 'nearest' or 'lowest'.", name=self.ties)
         return self.ties == "lowest"
 

@@ -3,16 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
-from nearfield.data.table import Table
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
-from nearfield.pipeline.scaling import Preparation
-from nearfield.pipeline.transformer import TablePreparation
 
 Outcome = TypeVar("Outcome")
 
@@ -79,20 +76,6 @@ class Folds:
             checkpoint(fold.number / self.count)
             outcomes.append(task(fold, *prepare(fold)))
         return outcomes
-
-
-def refitting(X: Any, preparation: Preparation | TablePreparation | None) -> Preparing:
-    """Prepare each fold of `X` by a copy of `preparation`, fitted on its training rows."""
-
-    def prepare(fold: Fold) -> tuple[Floats, Floats]:
-        take: Callable[[Rows], Any] = X.take if isinstance(X, Table) else X.__getitem__
-        train, test = take(fold.train), take(fold.test)
-        if preparation is None:
-            return train, test
-        fitted = type(preparation)(**preparation.get_params()).fit(train)
-        return np.asarray(fitted.transform(train)), np.asarray(fitted.transform(test))
-
-    return prepare
 
 
 def folds(

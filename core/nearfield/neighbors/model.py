@@ -146,18 +146,6 @@ class NeighbourModel(Estimator):
         Q = None if X is None else self._checked_query(X)
         return Q, self.n_samples_fit_ if Q is None else len(Q)
 
-    def _map_weighted(self, task: Callable[[Rows, Rows, Floats], None], Q: Floats | None) -> None:
-        """Run `task(query numbers, their neighbours' rows, those rows' weights)` by chunks."""
-        weighting = self.checked_weighting()
-        self.search_.map(
-            lambda which, found: task(
-                which, found.rows, weighting.of_rows(found.rows, found.distances)
-            ),
-            Q,
-            self.checked_k(),
-            self.n_jobs,
-        )
-
     @overload
     def kneighbors(
         self,

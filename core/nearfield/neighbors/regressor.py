@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nearfield.arrays import Floats, Rows, as_matrix, as_weights
-from nearfield.messages import InputError
+from nearfield.arrays import Floats, Rows, as_matrix
 from nearfield.neighbors.model import NeighbourModel
+from nearfield.neighbors.search import Neighbours
 from nearfield.neighbors.targets import as_targets, r_squared_of
 
 
@@ -59,20 +59,17 @@ class KNeighborsRegressor(NeighbourModel):
     def predict(self, X: ArrayLike | None) -> Floats:
         """Return the weighted mean of each query's neighbours' targets."""
         Q, count = self._queries(X)
-        means = np.empty((count, self.targets_.shape[1]))
+        means, weighting = np.empty((count, self.targets_.shape[1])), self.checked_weighting()
 
-        def average(which: Rows, rows: Rows, weights: Floats) -> None:
-            means[which] = running_means(self.targets_, rows, weights)[:, -1]
+        def average(which: Rows, found: Neighbours) -> None:
+            weights = weighting.of(found.distances)
+            means[which] = running_means(self.targets_, found.rows, weights)[:, -1]
 
-        self._map_weighted(average, Q)
+        self.search_.map(average, Q, self.checked_k(), self.n_jobs)
         return means[:, 0] if self._is_flat else means
 
     def score(
         self, X: ArrayLike | None, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> float:
         """Return R², averaged over the target columns."""
-        predicted = self.predict(X)
-        truth, shares = as_targets(y, len(predicted)), as_weights(sample_weight, len(predicted))
-        if truth.size != predicted.size:
-            raise InputError("y must have the same columns as it had in fit.")
-        return r_squared_of(predicted.reshape(truth.shape), truth, shares)
+        return r_squared_of(self.predict(X), y, sample_weight)

@@ -1,15 +1,12 @@
 """Checking what is to be predicted, and scoring predictions of it."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nearfield.arrays import Floats, Labels, Rows, as_floats, check_range
+from nearfield.arrays import Floats, Labels, as_floats, as_weights, check_range
 from nearfield.messages import InputError
-
-MOST_CLASSES = 4096  # in a confusion matrix
 
 
 def as_columns(y: ArrayLike | None, count: int) -> NDArray[Any]:
@@ -74,9 +71,13 @@ def unit_of(targets: Floats) -> Floats:
     return np.asarray(np.ldexp(1.0, np.frexp(np.ptp(targets, axis=0))[1]))
 
 
-def r_squared_of(predicted: Floats, targets: Floats, shares: Floats) -> float:
+def r_squared_of(predicted: Floats, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+    """Return R² of predictions of `y`, averaged over its columns."""
+    targets, shares = as_targets(y, len(predicted)), as_weights(sample_weight, len(predicted))
+    if targets.size != predicted.size:
+        raise InputError("y must have the same columns as it had in fit.")
     unit = unit_of(targets)
-    errors = np.average(((predicted - targets) / unit) ** 2, 0, shares)
+    errors = np.average(((predicted.reshape(targets.shape) - targets) / unit) ** 2, 0, shares)
     return float(r_squared(errors, targets / unit, shares))
 
 
@@ -90,42 +91,3 @@ def r_squared(errors: Floats, targets: Floats, shares: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         scores = np.where(variance > 0, 1 - errors / variance, errors == 0)
     return np.asarray(scores.mean(axis=-1))
-
-
-@dataclass(frozen=True, eq=False)
-class Confusion:
-    classes: NDArray[Any]  # sorted: all that occur or are predicted
-    counts: Rows  # [actual, predicted]
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.counts.trace() / self.counts.sum())
-
-    @property
-    def precision(self) -> Floats:
-        """The share of each class's predictions that were right; NaN if it was never predicted."""
-        return self._right_among(self.counts.sum(axis=0))
-
-    @property
-    def recall(self) -> Floats:
-        """The share of each class's rows that were found; NaN if it has none."""
-        return self._right_among(self.counts.sum(axis=1))
-
-    def _right_among(self, totals: Rows) -> Floats:
-        return np.asarray(self.counts.diagonal() / np.where(totals > 0, totals, np.nan))
-
-
-def confusion(actual: ArrayLike, predicted: ArrayLike) -> Confusion:
-    """Count the rows for each pair of an actual and a predicted class."""
-    actual, predicted = np.asarray(actual), np.asarray(predicted)
-    if actual.ndim != 1 or actual.shape != predicted.shape or not len(actual):
-        raise InputError("Give one actual and one predicted class for each row.")
-    classes, numbers = number_classes(np.concatenate([actual, predicted]))
-    if (size := len(classes)) > MOST_CLASSES:
-        raise InputError(
-            "A confusion matrix holds at most {most} classes, not {count}. Choose another label.",
-            most=MOST_CLASSES,
-            count=size,
-        )
-    cells = numbers[: len(actual)] * size + numbers[len(actual) :]
-    return Confusion(classes, np.bincount(cells, minlength=size * size).reshape(size, size))

@@ -14,7 +14,7 @@ from nearfield.estimator import checked_count
 from nearfield.kernels.neighbors.types import CUSTOM
 from nearfield.messages import InputError
 from nearfield.neighbors.classifier import KNeighborsClassifier
-from nearfield.neighbors.folds import Fold, Folds, Preparing, folds, refitting
+from nearfield.neighbors.folds import Fold, Folds, Preparing, folds
 from nearfield.neighbors.regressor import KNeighborsRegressor, running_means
 from nearfield.neighbors.search import Neighbours
 from nearfield.neighbors.targets import (
@@ -31,6 +31,7 @@ from nearfield.pipeline.transformer import TablePreparation
 from nearfield.pipeline.variable import columns_of
 
 Model = KNeighborsClassifier | KNeighborsRegressor
+AnyPreparation = Preparation | TablePreparation | None
 Fitted = TypeVar("Fitted", bound=Model)
 Outcome = TypeVar("Outcome")
 
@@ -75,13 +76,24 @@ class CrossValidator:
             )
         if self.X is not None and self.folds.leaves_one_out:
             rows = np.arange(len(self.X))
-            return [task(fitted_for(model, self.X, self.y, len(rows)), None, rows)]
-        check_refits(self.folds)
+            return [task(_fitted_for(model, self.X, self.y, len(rows)), None, rows)]
+        if len(self.folds) > MOST_REFITS:
+            raise InputError(
+                "Scaling and filling are fitted anew for each fold, and {count} folds are too many "
+                "(the most is {most}). Use 5 or 10 folds.",
+                count=len(self.folds),
+                most=MOST_REFITS,
+            )
 
         def on_fold(fold: Fold, X: Floats, Q: Floats) -> Outcome:
-            return task(fitted_for(model, X, self.y[fold.train], len(Q)), Q, fold.test)
+            return task(_fitted_for(model, X, self.y[fold.train], len(Q)), Q, fold.test)
 
         return self.folds.map(on_fold, self.prepare)
+
+    @property
+    def actual(self) -> NDArray[Any]:
+        """The answer of each row that is tested."""
+        return self.y[np.sort(self.folds.tested)]
 
     def in_row_order(self, by_fold: Iterable[NDArray[Any]]) -> NDArray[Any]:
         """Join what `map` found for each fold's rows, in the order of the rows."""
@@ -116,17 +128,7 @@ class CrossValidator:
         return Validation(ks, scores, training, rmse)
 
 
-def check_refits(split: Folds) -> None:
-    if len(split) > MOST_REFITS:
-        raise InputError(
-            "Scaling and filling are fitted anew for each fold, and {count} folds are too many "
-            "(the most is {most}). Use 5 or 10 folds.",
-            count=len(split),
-            most=MOST_REFITS,
-        )
-
-
-def fitted_for(model: Fitted, X: Floats, y: NDArray[Any], queries: int) -> Fitted:
+def _fitted_for(model: Fitted, X: Floats, y: NDArray[Any], queries: int) -> Fitted:
     """Return a copy of `model` that is fitted to answer this many queries."""
     fresh = type(model)(**model.get_params())
     if queries < _FEW_QUERIES and fresh.algorithm == "auto":
@@ -141,7 +143,7 @@ def cross_validate_k(
     y: ArrayLike,
     ks: Iterable[int],
     cv: int | str = 5,
-    preparation: Preparation | TablePreparation | None = None,
+    preparation: AnyPreparation = None,
     random_state: int | None = None,
 ) -> Validation:
     """Score a neighbour model at each k, from one search for each fold.
@@ -170,7 +172,7 @@ def cross_validate_k(
         raise InputError("ks must list at least one k, such as range(1, 16).")
     every = np.arange(len(validator.y))
     rows, _ = validator.prepare(Fold(every, every[:1], 0))
-    return validator.against_k(fitted_for(model, rows, validator.y, len(rows)), rows, tried)
+    return validator.against_k(_fitted_for(model, rows, validator.y, len(rows)), rows, tried)
 
 
 def cross_predict(
@@ -178,7 +180,7 @@ def cross_predict(
     X: ArrayLike,
     y: ArrayLike,
     cv: int | str = 5,
-    preparation: Preparation | TablePreparation | None = None,
+    preparation: AnyPreparation = None,
     random_state: int | None = None,
 ) -> NDArray[Any]:
     """Return each row's prediction without its fold. The parameters are `cross_validate_k`'s."""
@@ -188,32 +190,42 @@ def cross_predict(
 
 
 def _validator(
-    model: Model,
-    X: Any,
-    y: ArrayLike,
-    cv: int | str,
-    preparation: Preparation | TablePreparation | None,
-    random_state: int | None,
+    model: Model, X: Any, y: Any, cv: int | str, preparation: AnyPreparation, seed: int | None
 ) -> tuple[CrossValidator, NDArray[Any] | None]:
     """Check a caller's data. Return its folds, and for a classifier the classes."""
     if not isinstance(model, Model):
         raise InputError("The model must be a KNeighborsClassifier or a KNeighborsRegressor.")
+    X = checked_rows(X, preparation)
+    if isinstance(model, KNeighborsRegressor):
+        return dealt(X, as_targets(y, len(X)), cv, preparation, seed), None
+    classes, labels = number_classes(only_column(as_columns(y, len(X))))
+    return dealt(X, labels, cv, preparation, seed), classes
+
+
+def checked_rows(X: Any, preparation: AnyPreparation) -> Floats | Table:
+    """Return a caller's rows in the form that `preparation` takes."""
     if isinstance(preparation, TablePreparation):
-        X = Table(columns_of(X, features_only=True).values())
-    else:
-        X = as_matrix(X, allow_missing=getattr(preparation, "fill", None) is not None)
+        return Table(columns_of(X, features_only=True).values())
+    return as_matrix(X, allow_missing=getattr(preparation, "fill", None) is not None)
+
+
+def dealt(
+    X: Any, y: NDArray[Any], cv: int | str, preparation: AnyPreparation, seed: int | None
+) -> CrossValidator:
+    """Deal rows into folds, each prepared by a copy of `preparation` fitted without it."""
     if isinstance(preparation, Preparation) and preparation.scale == "none":
         preparation = preparation if np.isnan(X).any() else None  # it would change nothing
-    targets: NDArray[Any] = as_columns(y, len(X))
-    classes = labels = None
-    if isinstance(model, KNeighborsRegressor):
-        targets = as_targets(y, len(X))
-    else:
-        classes, labels = number_classes(only_column(targets))
-        targets = labels
-    split = folds(len(X), cv, labels, random_state)
-    unchanged = X if preparation is None else None
-    return CrossValidator(split, targets, refitting(X, preparation), unchanged), classes
+
+    def prepare(fold: Fold) -> tuple[Floats, Floats]:
+        take: Callable[[Rows], Any] = X.take if isinstance(X, Table) else X.__getitem__
+        train, test = take(fold.train), take(fold.test)
+        if preparation is None:
+            return train, test
+        fitted = type(preparation)(**preparation.get_params()).fit(train)
+        return np.asarray(fitted.transform(train)), np.asarray(fitted.transform(test))
+
+    split = folds(len(X), cv, y if y.dtype.kind == "i" else None, seed)
+    return CrossValidator(split, y, prepare, X if preparation is None else None)
 
 
 def _totals_by_k(

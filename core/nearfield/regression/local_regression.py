@@ -11,18 +11,34 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Rows, as_floats, as_matrix, as_weights
+from nearfield.arrays import Floats, Rows, as_floats, as_matrix
 from nearfield.estimator import Estimator
 from nearfield.kernels import codes
 from nearfield.messages import InputError, Message
 from nearfield.metrics import EUCLIDEAN
-from nearfield.neighbors.folds import Fold, Folds, Preparing, folds, refitting
-from nearfield.neighbors.targets import r_squared, r_squared_of, unit_of
+from nearfield.neighbors.folds import Fold
+from nearfield.neighbors.targets import r_squared_of
+from nearfield.neighbors.validation import CrossValidator, checked_rows, dealt
 from nearfield.parallel import checkpoint, map_chunks
 from nearfield.pipeline.scaling import Preparation
 from nearfield.regression.polynomial import Polynomial, as_target, terms_of
 
-# The two routes to a place's local polynomial: row by row, and by blocks of one sorted feature.
+# An outlier keeps this trace of weight, so that a place with only outliers near it has a fit.
+_LEAST_ROBUSTNESS = 1e-100
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """How a row's weight falls with its distance."""
+
+    title: Message
+    shape: int
+
+
+KERNELS = {
+    "tricube": Kernel(Message("Tricube"), codes.TRICUBE),
+    "gaussian": Kernel(Message("Gaussian"), codes.GAUSSIAN),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,27 +138,6 @@ class SortedSmoother(Smoother):
         return blocks
 
 
-# Locally weighted regression (Cleveland, 1979).
-
-
-# An outlier keeps this trace of weight, so that a place with only outliers near it has a fit.
-_LEAST_ROBUSTNESS = 1e-100
-
-
-@dataclass(frozen=True)
-class Kernel:
-    """How a row's weight falls with its distance."""
-
-    title: Message
-    shape: int
-
-
-KERNELS = {
-    "tricube": Kernel(Message("Tricube"), codes.TRICUBE),
-    "gaussian": Kernel(Message("Gaussian"), codes.GAUSSIAN),
-}
-
-
 @dataclass(frozen=True, eq=False)
 class LocalFit:
     """What lies behind the prediction at one place."""
@@ -232,9 +227,7 @@ class LocalRegression(Estimator):
         self, X: ArrayLike | None, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> float:
         """Return R² of the predictions for `X`."""
-        predicted = self.predict(X)
-        truth, shares = as_target(y, len(predicted)), as_weights(sample_weight, len(predicted))
-        return r_squared_of(predicted[:, None], truth[:, None], shares)
+        return r_squared_of(self.predict(X), y, sample_weight)
 
     def _check_parameters(self) -> None:
         if not isinstance(self.span, Real) or not 0 < float(self.span) <= 1:
@@ -269,9 +262,6 @@ def _made_robust(smoother: Smoother, passes: int) -> Smoother:
     return smoother
 
 
-# Choosing local regression's span by cross-validation.
-
-
 @dataclass(frozen=True, eq=False)
 class SpanScores:
     """For each span, how well all rows were predicted from the other folds."""
@@ -299,39 +289,29 @@ def cross_validate_span(
 
     `cv` is a number of folds or "loo". Neither `model` nor `preparation` is changed.
     """
-    rows, spans = as_matrix(X, allow_missing=preparation is not None), tuple(spans)
-    target = as_target(y, len(rows))
+    rows, spans = checked_rows(X, preparation), tuple(spans)
     if not spans:
         raise InputError("There is no span to try. Give at least one.")
-    split = folds(len(rows), cv, None, random_state)
-    return score_spans(model, target, spans, split, refitting(rows, preparation))
+    validator = dealt(rows, as_target(y, len(rows)), cv, preparation, random_state)
+    return score_spans(model, validator, spans)
 
 
 def score_spans(
-    model: LocalRegression,
-    target: Floats,
-    spans: tuple[float, ...],
-    split: Folds,
-    prepare: Preparing,
+    model: LocalRegression, validator: CrossValidator, spans: tuple[float, ...]
 ) -> SpanScores:
-    truth = target[split.tested]
-    (unit,), predicted = (
-        unit_of(truth[:, None]),
-        predict_at_spans(model, target, spans, split, prepare),
-    )
-    errors = np.mean(((predicted - truth) / unit) ** 2, axis=1)
-    scores = r_squared(errors[:, None], truth[:, None] / unit, np.ones(len(truth)))
-    return SpanScores(spans, scores, unit * np.sqrt(errors))
+    actual, predicted = validator.actual, predict_at_spans(model, validator, spans)
+    scores = np.array([r_squared_of(each, actual) for each in predicted])
+    return SpanScores(spans, scores, np.hypot.reduce(predicted - actual, 1) / len(actual) ** 0.5)
 
 
 def predict_at_spans(
-    model: LocalRegression, target: Floats, spans: Sequence[float], split: Folds, prepare: Preparing
+    model: LocalRegression, validator: CrossValidator, spans: Sequence[float]
 ) -> Floats:
     """Return [spans, tested rows] predictions, each made without the row's fold."""
     trial = copy.copy(model)
 
     def predict(fold: Fold, X: Floats, Q: Floats) -> Floats:
-        y = target[fold.train]
-        return np.array([trial.set_params(span=span).fit(X, y).predict(Q) for span in spans])
+        y = validator.y[fold.train]
+        return np.column_stack([trial.set_params(span=span).fit(X, y).predict(Q) for span in spans])
 
-    return np.hstack(split.map(predict, prepare))
+    return validator.in_row_order(validator.folds.map(predict, validator.prepare)).T

@@ -50,8 +50,11 @@ def summarise_classes(result: KnnResult, pane: Pane, memo: Memo) -> Iterator[Sum
     found = memo.call(_contrasts, result)
     name, share = result.target_name, ACCURACY(score.value)
     title = Message("“{name}” is predicted correctly for {share} of rows", name=name, share=share)
-    if found_of_rare := result.rare_class_found:
-        title = Message("{title}. {found}", title=title, found=found_of_rare)
+    if rare := score.rare:
+        words = {"name": name, "share": share, "found": rare.recall, "rare": rare.name}
+        title = Message(
+            "Predicting “{name}” is {share} right, and finds {found:.0%} of “{rare}”", **words
+        )
     baseline = Message(
         "Always guessing the commonest class gives {share}.", share=ACCURACY(score.baseline)
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nearfield.analysis.space import Space
-from nearfield.analysis.supervised import Supervised, score_lines
+from nearfield.analysis.supervised import Supervised, score_remarks
 from nearfield.arrays import Rows
 from nearfield.charts.groups import Series
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation, Ruler
@@ -18,7 +18,6 @@ from nearfield.summary.differences import Contrast, first_of, row_cells
 from nearfield.summary.method import distance_name, yes_or_no
 
 MOST_BARS, MOST_MISSES = 10, 10
-SCORE_FIGURES = 3  # of a score's lines; the rest say what it was measured on
 
 
 def against_baseline(
@@ -31,7 +30,7 @@ def against_baseline(
     ]
     top = 1 if notation.percent else max(values)
     chart = Bars(title, series, values, Ruler(0, top or 1, notation), notation)
-    note = Message.joined([note, *score_lines(result)[SCORE_FIGURES:]])
+    note = Message.joined([note, *score_remarks(result)])
     grid = Grid.of_bars(chart, "", Message("Value"))
     return Section(title, note, [chart], figures=grid, narrow=True)
 

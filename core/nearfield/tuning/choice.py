@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Rows
+from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.folds import Fold, Folds
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.targets import r_squared_of, unit_of
-from nearfield.neighbors.validation import CrossValidator
+from nearfield.neighbors.validation import CrossValidator, Model
 from nearfield.neighbors.vote import WEIGHTS, Weighting
 from nearfield.parallel import map_chunks
 from nearfield.tuning.learning import Learning, learn
@@ -41,6 +42,11 @@ class Vote:
     width: float
     loss: float
 
+    def model(self, are_classes: bool) -> Model:
+        kind = KNeighborsClassifier if are_classes else KNeighborsRegressor
+        weights = WEIGHTS[self.weights].parameter(self.width)
+        return kind(self.k, weights=weights, metric=self.metric)
+
 
 @dataclass(frozen=True, eq=False)
 class Task:
@@ -56,26 +62,38 @@ class Task:
     def are_classes(self) -> bool:
         return self.y.dtype.kind == "i"
 
+    @property
+    def actual(self) -> NDArray[Any]:
+        """The answer of each row that is tested."""
+        return self.y[np.sort(self.folds.tested)]
+
+    def take(self, rows: Rows, folds: Folds) -> "Task":
+        return Task(self.X[rows], self.inputs[rows], self.sources, self.y[rows], folds)
+
+    def sampled_rows(self, most: int) -> Rows:
+        order = np.random.default_rng(0).permutation(len(self.y))
+        return order[: min(most, max(MOST_QUERIES, MOST_CELLS // self.X.shape[1]))]
+
     def sample(self, most: int = MOST_ROWS) -> "Task":
         """Return few enough rows to try many votes on. Only some of them are tested."""
-        order = np.random.default_rng(0).permutation(len(self.y))
-        rows = order[: min(most, max(MOST_QUERIES, MOST_CELLS // self.X.shape[1]))]
+        rows = self.sampled_rows(most)
         folds = Folds(self.folds.fold_of_row[rows], len(self.folds))
-        X, inputs, y = self.X[rows], self.inputs[rows], self.y[rows]
-        return Task(X, inputs, self.sources, y, folds.testing_at_most(MOST_QUERIES, 0))
+        return self.take(rows, folds.testing_at_most(MOST_QUERIES, 0))
 
     def without(self, sources: Sequence[int] | Rows) -> "Task":
         """Return the same rows, all alike in these sources."""
         is_kept = ~np.isin(self.sources, sources)
         return replace(self, X=self.X * is_kept, inputs=np.where(is_kept, self.inputs, 0.0))
 
+    def score(self, predicted: NDArray[Any]) -> float:
+        """Return the accuracy or the R² of the tested rows' predictions."""
+        y = self.actual
+        return float(np.mean(predicted == y)) if self.are_classes else r_squared_of(predicted, y)
+
     def error_share(self, predicted: NDArray[Any]) -> float:
         """Return the error of the tested rows' predictions, over that of a plain guess."""
-        y = self.y[np.sort(self.folds.tested)]
-        if not self.are_classes:
-            return 1 - r_squared_of(predicted[:, None], y[:, None], np.ones(len(y)))
-        guessed_wrongly = len(y) - np.bincount(y).max()
-        return float(np.sum(predicted != y) / guessed_wrongly) if guessed_wrongly else 1.0
+        guessed = np.bincount(self.actual).max() / len(predicted) if self.are_classes else 0
+        return float((1 - self.score(predicted)) / (1 - guessed)) if guessed < 1 else 1.0
 
     def validator(self, learning: Learning | None) -> CrossValidator:
         """Return the folds, each under the distance that was learned without it."""
@@ -105,6 +123,25 @@ def tune(task: Task, *, learns: bool = True) -> Tuning:
     learned = Tuning(learning, best_vote(sample, learning))
     margin = min(0.5, CLEARLY / np.sqrt(len(sample.y)))
     return plain if plain.vote.loss <= (1 - margin) * learned.vote.loss else learned
+
+
+def tuned_predictions(task: Task, *, learns: bool) -> NDArray[Any]:
+    """Tune on the folds, and return the tested rows' held-out predictions."""
+    tuning = tune(task, learns=learns)
+    return task.validator(tuning.learning).predict(tuning.vote.model(task.are_classes))
+
+
+def nested_predictions(task: Task, *, learns: bool) -> NDArray[Any]:
+    """Predict each of at least three folds by a tuning that has only the others to choose on."""
+
+    def predict(fold: Fold) -> NDArray[Any]:
+        names, others = np.unique(task.folds.fold_of_row[fold.train], return_inverse=True)
+        tuning = tune(task.take(fold.train, Folds(others, len(names))), learns=learns)
+        X = tuning.learning.embedding.transform(task.inputs) if tuning.learning else task.X
+        model = tuning.vote.model(task.are_classes).fit(X[fold.train], task.y[fold.train])
+        return model.predict(X[fold.test])
+
+    return task.validator(None).in_row_order(map(predict, task.folds))
 
 
 def best_vote(

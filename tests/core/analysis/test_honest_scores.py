@@ -1,5 +1,7 @@
 """Scores that hold on new rows, and explanations that are true."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +15,7 @@ from nearfield.export.results import labelled_table
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_target
 from nearfield.scene.opening import table_scene
+from nearfield.tuning.choice import nested_predictions
 
 
 @pytest.fixture
@@ -103,6 +106,35 @@ def test_a_log_is_scored_on_stretches_of_time(rng):
     result = scored(opened(frame, "regression"))
     assert result.score.r_squared < 0.3 and "The rows follow “when”" in said(result)
     assert (np.diff(result.score.folds) >= 0).all()
+
+
+@pytest.mark.parametrize(
+    ("mode", "tune"), [("regression", True), ("regression", False), ("knn", True)]
+)
+def test_a_log_whose_time_alone_gives_the_answer_away_is_scored_on_stretches(rng, mode, tune):
+    walk = rng.normal(size=300).cumsum()
+    y = walk.round(2) if mode == "regression" else np.where(walk > np.median(walk), "high", "low")
+    frame = noise(rng, columns="abcdef").assign(when=pd.date_range("2024-03-01", periods=300), y=y)
+    result = scored(opened(frame, mode, tune=tune))
+    assert not result.split.is_in_order and "The rows follow “when”" in said(result)
+    assert not scored(opened(frame.assign(y=rng.permutation(y)), mode, tune=tune)).split.time
+
+
+def test_a_short_log_is_also_scored_with_each_stretch_left_out_of_tuning(rng):
+    frame = walks(rng).assign(when=pd.date_range("2024-03-01", periods=500, freq="h"))
+    result = scored(opened(frame, "regression"))
+    task, last = result.split.task, result.split.folds.fold_of_row == 4
+    nested = nested_predictions(task, learns=True)
+    assert f"left out of tuning: {task.score(nested):z.2f}" in said(result)
+    other_answers = replace(task, y=np.where(last, -task.y, task.y))
+    assert (nested_predictions(other_answers, learns=True)[last] == nested[last]).all()
+
+
+def test_a_class_of_one_row_is_not_the_rare_class_that_is_reported(rng):
+    frame = noise(rng).assign(y=["lone"] + ["rare"] * 29 + ["usual"] * 270)
+    assert "of the 29 rows of “rare”" in said(scored(opened(frame)))
+    frame["y"] = ["lone"] + ["p"] * 139 + ["q"] * 160
+    assert "It finds" not in said(scored(opened(frame)))
 
 
 def test_without_a_time_the_stretches_stand_beside_the_headline(rng):

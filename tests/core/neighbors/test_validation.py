@@ -12,8 +12,8 @@ from nearfield import (
     Preparation,
     cross_validate_k,
 )
+from nearfield.neighbors.confusion import confusion
 from nearfield.neighbors.folds import folds
-from nearfield.neighbors.targets import confusion
 from nearfield.neighbors.validation import MOST_REFITS, cross_predict
 from tests.core.neighbors.slow_neighbours import column
 

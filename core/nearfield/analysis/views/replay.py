@@ -1,15 +1,17 @@
 """The learning of a distance, done again in order to be watched."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearfield.analysis.examples import Split
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import Projection
-from nearfield.arrays import Floats
+from nearfield.arrays import Floats, Rows
 from nearfield.messages import Message
-from nearfield.neighbors.classifier import KNeighborsClassifier
+from nearfield.neighbors.validation import Model
 from nearfield.tuning.learning import Learning, stages_from_the_best
 
 MOST_ROWS = 3000  # that each stage is scored on
@@ -17,23 +19,38 @@ MOST_ROWS = 3000  # that each stage is scored on
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """The distance at each check of its learning, with the held-out accuracy that it had then."""
+    """The distance at each check of its learning, with the held-out score that it had then."""
 
     stages: tuple[Learning, ...]
-    accuracies: tuple[float, ...]
+    scores: tuple[float, ...]  # accuracies, or values of R²
+    rows: Rows  # of the space, on which they were taken
+    predicted: NDArray[Any]  # [stages, rows]
     is_sample: bool
     _places: dict[int, Floats] = field(default_factory=dict)  # of the two stages last on show
 
+    @property
+    def accuracies(self) -> tuple[float, ...]:
+        return self.scores
+
     @classmethod
-    def of(cls, split: Split, model: KNeighborsClassifier) -> "Replay":
-        task = split.task
+    def of(cls, split: Split, model: Model) -> "Replay":
+        task, rows = split.task, split.rows
         stages = tuple(stages_from_the_best(task.inputs, task.sources, task.y, task.folds))[::-1]
-        scored = task if len(task.y) <= MOST_ROWS else task.sample(MOST_ROWS)
-        truth = scored.y[np.sort(scored.folds.tested)]
-        k = min(model.n_neighbors, scored.folds.fewest_training_rows)
-        voter = KNeighborsClassifier(**model.get_params()).set_params(n_neighbors=k)
-        right = (scored.validator(stage).predict(voter) == truth for stage in stages)
-        return cls(stages, tuple(float(each.mean()) for each in right), scored is not task)
+        if is_sample := len(rows) > MOST_ROWS:
+            task, rows = task.sample(MOST_ROWS), rows[task.sampled_rows(MOST_ROWS)]
+        k = min(model.n_neighbors, task.folds.fewest_training_rows)
+        voter = type(model)(**model.get_params()).set_params(n_neighbors=k)
+        predicted = np.array([task.validator(stage).predict(voter) for stage in stages])
+        return cls(stages, tuple(map(task.score, predicted)), rows, predicted, is_sample)
+
+    def risen(self, final: Projection, position: float) -> Projection:
+        """Return the scored rows at the heights of their predictions at a position."""
+        before, share = divmod(position, 1)
+        if position >= len(self.stages) - 1:
+            return final
+        xy, (start, end) = final.xy.copy(), self.predicted[int(before) :][:2]
+        xy[self.rows, 1] = start + share * (end - start)
+        return replace(final, xy=xy, frame=final.extent)
 
     def moved(self, space: Space, final: Projection, position: float) -> Projection:
         """Return the rows as they lay at a position among the stages, in the final one's frame."""
