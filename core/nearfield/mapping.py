@@ -65,8 +65,7 @@ def _narrowed(X: Floats) -> Floats:
     count, width = X.shape
     if width <= 2 * _COMPONENTS or count * count * width < _MOST_WORK:
         return X
-    mean = X.mean(axis=0)
-    return X @ leading_subspace(X, lambda rows: rows - mean, _COMPONENTS)
+    return X @ leading_subspace(X, X.mean(axis=0), _COMPONENTS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -290,3 +290,17 @@ def test_groups_that_differ_only_in_level_offer_to_compare_shapes(user, tmp_path
 def test_bad_shaping_is_refused_and_writes_nothing(lines, tmp_path, capsys, options, words):
     code, said = run(capsys, lines, *options, "--export", tmp_path / "out.csv")
     assert code == 2 and words in said and not (tmp_path / "out.csv").exists()
+
+
+def test_a_last_column_that_cannot_be_predicted_is_asked_about(tmp_path, capsys):
+    rng, out = np.random.default_rng(0), tmp_path / "out.csv"
+    pay, age, parks = rng.normal(size=400), rng.normal(size=400), rng.integers(2, size=400)
+    cells = {"left": np.where(pay > 0, "no", "yes"), "pay": pay, "age": age}
+    noise = frame_file(tmp_path / "noise.csv", **cells, parks=parks)
+    said = run(capsys, noise, "--mode", "knn", "--export", out)[1]
+    assert "hardly better than by a plain guess" in said and "add --target left" in said
+    said = run(capsys, noise, "--mode", "knn", "--target", "parks", "--export", out)[1]
+    assert "Target: parks" in said and "Which column" not in said
+    telling = frame_file(tmp_path / "telling.csv", **cells, parks=(age > 0) * 1)
+    said = run(capsys, telling, "--mode", "knn", "--export", out)[1]
+    assert "Target: parks" in said and "Which column" not in said

@@ -9,6 +9,7 @@ import pytest
 from nearfield import KMeans
 from nearfield.analysis.run import final_result
 from nearfield.cluster.stability import SEPARATIONS
+from nearfield.data.table import Column, Table
 from nearfield.export.kinds import Export, write_export
 from nearfield.scene import edits
 from nearfield.scene.changes import with_setting
@@ -127,4 +128,6 @@ def test_weights_are_refused_where_they_would_do_nothing(tmp_path, capsys):
 
 
 def test_a_new_weight_takes_the_old_ones_place():
-    assert with_role(["weight", "feature", "id"], [1, 2], "weight") == ("ignored", "weight", "id")
+    roles = ("weight", "feature", "id")
+    scene = Scene.of(Table(Column.of_numbers(role, [1, 2], role) for role in roles))
+    assert with_role(scene, [1, 2], "weight").dataset.table.roles == ("ignored", "weight", "id")

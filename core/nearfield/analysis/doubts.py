@@ -9,6 +9,7 @@ import numpy as np
 from nearfield.analysis.kmeans import KMeansResult, far_rows_remark
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import differ_only_by_level
+from nearfield.analysis.supervised import Score, Supervised
 from nearfield.data.headings import mentions, says, words_of
 from nearfield.data.kinds import FEW_LEVELS, GLANCE, profile, whole_numbers
 from nearfield.data.roles import repeating_ids, target_candidates
@@ -16,7 +17,7 @@ from nearfield.data.table import Column, Table
 from nearfield.files import stamp_of
 from nearfield.messages import Message, listed, shortened
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import with_choice, with_target, with_weight
+from nearfield.scene.columns import CLASSES_CHOSEN, with_choice, with_role, with_target
 from nearfield.scene.doubts import Answer, Doubt, option, reading_option
 from nearfield.scene.opening import is_opened_table, read_again
 from nearfield.scene.scene import Scene
@@ -25,6 +26,7 @@ from nearfield.scene.shaping import with_one_row_per
 MOST_DOUBTS = 3
 CHANGED = "read anew"  # how the key starts of the doubt about a file that has changed
 MOST_CANDIDATES = 4  # the others are among the columns' roles
+HOPELESS = 0.9  # of a plain guess's error; a guessed target that leaves more may be the wrong one
 _WEIGHTS = {"weight", "weights", "wt", "wgt", "pweight", "权重"}
 _OF_A_SAMPLE = {"survey", "sample", "sampling", "case", "design", "final"}
 
@@ -43,15 +45,20 @@ def open_doubts(
     if not is_opened_table(dataset):
         return []
     found = [*_readings(table, read, path)] if read else []
-    if settings.needs_classes or (settings.has_target and pane.regression.target is None):
-        is_needed = pane.mode != "label" and not pane.label.answers  # these make their own column
-        found += memo.call(_target, table, index, settings.has_target) * is_needed
-    elif not settings.has_target and dataset.shaped.original is None:
+    if settings.needs_classes or settings.has_target:
+        is_labelling = pane.mode == "label" or pane.label.answers  # that makes its own column
+        if not (is_labelling or (settings.has_target and pane.regression.target is not None)):
+            found += memo.call(_target, table, index, settings.has_target, _is_hopeless(result))
+    elif dataset.shaped.original is None:
         found += memo.call(_rows_and_weights, table)
-    if pane.features.automatic and not (settings.needs_classes or settings.has_target):
+    is_prepared = pane.mode == "kmeans" and pane.features.automatic
+    if is_prepared:
         found += memo.call(_codes, table, tuple(at for at, _ in pane.features.choices))
-    if result is not None:
-        found += [*result.doubts, *_far_rows(result, index), *_levels(result, index)]
+    found += result.doubts if result else ()
+    if isinstance(result, KMeansResult) and result.model:
+        found += _far_rows(result, index)
+        if is_prepared and differ_only_by_level(result.space, result.model.labels_):
+            found.append(_levels(index))
     return [doubt for doubt in found if doubt.key not in pane.settled][:MOST_DOUBTS]
 
 
@@ -89,15 +96,26 @@ def target_answers(table: Table, index: int, is_amount: bool) -> tuple[Answer, .
     )
 
 
-def _target(table: Table, index: int, is_amount: bool) -> list[Doubt]:
-    found = target_candidates(table, amounts=is_amount)
-    if found.is_evident or len(found.columns) <= is_amount:
+def _is_hopeless(result: Result | None) -> bool:
+    if not (isinstance(result, Supervised) and result.tuning and isinstance(result.score, Score)):
+        return False
+    is_named = mentions(result.target_name, "target", "outcome", "response", "amount")
+    return not is_named and result.split.task.error_share(result.score.predicted) > HOPELESS
+
+
+def _target(table: Table, index: int, is_amount: bool, is_hopeless: bool) -> list[Doubt]:
+    """A column that only stands last is taken without asking, unless it cannot be predicted."""
+    found, said = target_candidates(table, amounts=is_amount), []
+    is_taken = is_amount or found.is_evident
+    if (found.is_evident and not is_hopeless) or len(found.columns) <= is_taken:
         return []
-    question = Message("Which column is to be predicted?")
-    if is_amount:
-        taken = Message("It is taken to be “{name}”.", name=table.names[found.columns[0]])
-        question = Message.joined([question, taken])
-    return [Doubt("target", question, target_answers(table, index, is_amount))]
+    if is_taken:
+        said.append(Message("It is taken to be “{name}”.", name=table.names[found.columns[0]]))
+    if is_hopeless:
+        said.append(Message("That is predicted hardly better than by a plain guess."))
+    question = Message.joined([Message("Which column is to be predicted?"), *said])
+    key = "target amount" if is_amount else CLASSES_CHOSEN
+    return [Doubt(key, question, target_answers(table, index, is_amount))]
 
 
 def _rows_and_weights(table: Table) -> list[Doubt]:
@@ -106,11 +124,8 @@ def _rows_and_weights(table: Table) -> list[Doubt]:
         question = Message(
             "Each “{name}” has several rows, which may land in different clusters.", name=name
         )
-        per = Answer(
-            Message("One row for each {name}", name=shortened(name)),
-            partial(with_one_row_per, per=name),
-            option("--per", name),
-        )
+        title = Message("One row for each {name}", name=shortened(name))
+        per = Answer(title, partial(with_one_row_per, per=name), option("--per", name))
         found.append(Doubt("per", question, (Answer(Message("Keep the rows")), per)))
     weights = [at for at, column in enumerate(table.columns) if _may_weigh_rows(column)]
     for at in weights[:1] * (table.weight is None):
@@ -118,9 +133,8 @@ def _rows_and_weights(table: Table) -> list[Doubt]:
         question = Message(
             "Does “{name}” say how much each row counts? It is taken for an amount.", name=name
         )
-        weigh = Answer(
-            Message("It is the weight"), partial(with_weight, column=at), option("--weight", name)
-        )
+        change = partial(with_role, columns=[at], role="weight")
+        weigh = Answer(Message("It is the weight"), change, option("--weight", name))
         found.append(Doubt("weight", question, (Answer(Message("It is an amount")), weigh)))
     return found
 
@@ -161,30 +175,25 @@ def _may_be_code(column: Column) -> bool:
     return 2 < len(np.unique(wholes[:GLANCE])) <= min(FEW_LEVELS, len(wholes) / 5)
 
 
+def _with_feature_setting(scene: Scene, index: int, name: str, value: object) -> Scene:
+    return scene.with_pane(index, with_setting(scene.panes[index], f"features.{name}", value))
+
+
 def with_far_rows_aside(scene: Scene, index: int, far: tuple[int, ...]) -> Scene:
     aside = tuple(sorted({*scene.panes[index].features.aside, *far}))
-    return scene.with_pane(index, with_setting(scene.panes[index], "features.aside", aside))
+    return _with_feature_setting(scene, index, "aside", aside)
 
 
-def _far_rows(result: Result, index: int) -> list[Doubt]:
-    if not (isinstance(result, KMeansResult) and result.far):
-        return []
-    change = partial(with_far_rows_aside, index=index, far=result.far)
+def _far_rows(result: KMeansResult, index: int) -> list[Doubt]:
+    count, change = len(result.far), partial(with_far_rows_aside, index=index, far=result.far)
     answers = Answer(Message("Keep them")), Answer(Message("Set aside"), change, "--set-aside")
-    return [Doubt(f"far: {len(result.far)}", far_rows_remark(len(result.far)), answers)]
+    return [Doubt(f"far: {count}", far_rows_remark(count), answers)] if count else []
 
 
-def _levels(result: Result, index: int) -> list[Doubt]:
-    if not (isinstance(result, KMeansResult) and result.model and result.pane.features.automatic):
-        return []
-    if not differ_only_by_level(result.space, result.model.labels_):
-        return []
-
-    def change(scene: Scene) -> Scene:
-        return scene.with_pane(index, with_setting(scene.panes[index], "features.shapes", True))
-
+def _levels(index: int) -> Doubt:
     question = Message(
         "The clusters are merely low, middle and high in every column. Is that what you want?"
     )
+    change = partial(_with_feature_setting, index=index, name="shapes", value=True)
     shapes = Answer(Message("Compare shapes"), change, "--shapes")
-    return [Doubt("shapes", question, (Answer(Message("Keep the levels")), shapes))]
+    return Doubt("shapes", question, (Answer(Message("Keep the levels")), shapes))

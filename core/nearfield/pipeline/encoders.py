@@ -1,6 +1,5 @@
 """One encoder for each kind of column: the numbers that it makes, their scale, and why."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -12,16 +11,13 @@ from nearfield.data import kinds
 from nearfield.data.column import Column
 from nearfield.data.dates import PERIODS, Part, date_part
 from nearfield.data.kinds import Profile
-from nearfield.data.ordinals import in_order
 from nearfield.messages import InputError, Message, listed
 from nearfield.pipeline.formula import Formula, date_parts
 from nearfield.pipeline.scaling import Spread, is_skewed, median_of, sample_of, without_wild
 from nearfield.pipeline.text import TextEmbedding
-from nearfield.pipeline.variable import PLAIN, Variable, spelling
+from nearfield.pipeline.variable import CYCLES, PLAIN, Variable
+from nearfield.pipeline.variable import Choice as Choice
 
-Choice: TypeAlias = Literal[
-    "number", "log", "ordered", "categories", "cycle", "date", "list", "text"
-]
 Kind: TypeAlias = Literal[Choice, "degrees", "flag", "unused"]
 Reason: TypeAlias = Literal["", "chosen", "blank", "constant", "diverse", "pooled", "describes"]
 
@@ -31,7 +27,7 @@ CLIP = 3.0  # deviations; for k-means, whose squares would give a few far rows a
 FLAG_STEP = 2**0.5  # as far apart as two levels that have a column each
 LEAST_COVERED = 0.1  # of the rows, by the levels that get a column; else they are names
 FREQUENT = 3  # rows of a level
-CYCLES = (7, 12, 24, 31, 60, 360, 366)  # the periods that a column of numbers may have
+HARMONICS = 3  # of a day, for prediction: one wave cannot follow two rush hours
 # Fewer singular vectors keep the broad topics, which is what k-means is to find.
 TEXT_DIMENSIONS, TEXT_DIMENSIONS_TO_CLUSTER = 100, 32
 
@@ -50,6 +46,7 @@ class Treatment:
     period: float = 0.0  # of a cycle
     written: str = ""  # a date's format, or what stands between a list's items
     parts: tuple[Part, ...] = ()  # of a date
+    harmonics: int = 1  # of a date's time of day
     embedding: TextEmbedding | None = None
 
     @property
@@ -201,8 +198,7 @@ class Ordered(Number):
     title = Message("Ordered")
 
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
-        levels = tuple(_level_counts(variable))
-        return replace(start, levels=order_of(variable) or levels)
+        return replace(start, levels=variable.order() or tuple(variable.level_counts()))
 
     def encode(self, fitted: Treatment, variable: Variable) -> Floats:
         return variable.places_among(fitted.levels, np.nan) + 1
@@ -211,8 +207,8 @@ class Ordered(Number):
         return [value.unless(-1) + 1]
 
     def describe(self, fitted: Treatment) -> list[Message]:
-        low, high = (fitted.levels or (BLANK,))[0], (fitted.levels or (BLANK,))[-1]
-        return [Message("It rises from “{low}” to “{high}”.", low=low, high=high)]
+        levels = fitted.levels or (BLANK,)
+        return [Message("It rises from “{low}” to “{high}”.", low=levels[0], high=levels[-1])]
 
 
 class Categories(Encoder):
@@ -223,7 +219,7 @@ class Categories(Encoder):
     other = -1.0  # the entry of such a level
 
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
-        counts, is_chosen = _level_counts(variable), start.reason == "chosen"
+        counts, is_chosen = variable.level_counts(), start.reason == "chosen"
         levels, known = tuple(counts), counts.total()
         blank = (BLANK,) * (known < len(variable.values))
         if len(levels + blank) < 2:
@@ -320,7 +316,8 @@ class Date(Number):
     title = Message("Date")
 
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
-        return replace(start, written=variable.profile.date_format, parts=variable.profile.parts)
+        found, harmonics = variable.profile, 1 if allowance.clustering else HARMONICS
+        return replace(start, written=found.date_format, parts=found.parts, harmonics=harmonics)
 
     def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
         figures = np.tile([[0.0], [1.0], [0.0]], len(fitted.names))
@@ -330,20 +327,27 @@ class Date(Number):
         return Scaled(fitted, *figures)
 
     def names(self, fitted: Treatment) -> tuple[str, ...]:
-        endings = ([""] if p == "trend" else [f" ({p} sin)", f" ({p} cos)"] for p in fitted.parts)
+        endings = (
+            [f" ({part} {wave}{f' {n}' * (n > 1)})" for wave in ("sin", "cos")] if n else [""]
+            for part, n in self._waves(fitted)
+        )
         return tuple(fitted.name + ending for each in endings for ending in each)
+
+    def _waves(self, fitted: Treatment) -> list[tuple[Part, int]]:
+        """Return each part with how often it goes round in its period. The trend never does."""
+        turns = {"trend": [0], "hour": [*range(1, fitted.harmonics + 1)]}
+        return [(part, n) for part in fitted.parts for n in turns.get(part, [1])]
 
     def profile(self, fitted: Treatment) -> Profile:
         return Profile("date", date_format=fitted.written)
 
     def expand(self, fitted: Treatment, entries: Floats, which: slice = ALL) -> Floats:
-        parts = ((date_part(entries, part), PERIODS.get(part)) for part in fitted.parts)
-        return np.vstack([_on_circle(x, period) if period else x for x, period in parts])[which]
+        x, waves = {part: date_part(entries, part) for part in fitted.parts}, self._waves(fitted)
+        return np.vstack([_on_circle(x[p], PERIODS[p] / n) if n else x[p] for p, n in waves])[which]
 
     def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
-        found = date_parts(value)
-        parts = ((found[part], PERIODS.get(part)) for part in fitted.parts)
-        return [each for x, period in parts for each in (x.on_circle(period) if period else [x])]
+        x, waves = date_parts(value), self._waves(fitted)
+        return [one for p, n in waves for one in (x[p].on_circle(PERIODS[p] / n) if n else [x[p]])]
 
     def describe(self, fitted: Treatment) -> list[Message]:
         parts = Message.joined([_PART_TITLES[part] for part in fitted.parts], ", ")
@@ -368,7 +372,7 @@ class List(Encoder):
         return Profile("list", levels=fitted.levels, separator=fitted.written)
 
     def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
-        return _by_row(self._by_level(fitted, variable).astype(np.int8), variable)
+        return variable.by_row(self._by_level(fitted, variable).astype(np.int8))
 
     def formulas(self, fitted: Treatment, value: Formula) -> list[Formula]:
         mark, padding = fitted.written, " []{}\"'"
@@ -404,8 +408,7 @@ class Text(Encoder):
     def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
         assert fitted.embedding is not None
         variable = variable.with_levels_in_use()
-        by_level = fitted.embedding.transform(variable.levels or ())
-        return _by_row(by_level.astype(np.float32), variable)
+        return variable.by_row(fitted.embedding.transform(variable.levels or ()).astype(np.float32))
 
     def describe(self, fitted: Treatment) -> list[Message]:
         return [Message("Rows are near if they share words or parts of words.")]
@@ -438,29 +441,6 @@ _BY_REASON: dict[Reason, Message] = {
     "diverse": Message("Nearly every row has a value of its own."),
     "describes": Message("It only describes the result."),
 }
-
-
-def choices_for(variable: Variable) -> tuple[Choice, ...]:
-    """Return what a column can be treated as. The first is what it is taken for."""
-    if variable.kind in ("date", "list", "text"):
-        return ("date",) if variable.kind == "date" else (variable.kind, "categories")
-    if variable.levels is not None:
-        either: tuple[Choice, ...] = ("ordered", "categories")
-        return (*(either if order_of(variable) else either[::-1]), "text")
-    offered: list[Choice] = ["number", "log", "ordered", "categories"]
-    if not ((variable.values < 0) | (variable.values > CYCLES[-1])).any():
-        offered.append("cycle")
-    if variable.profile.date_format in PERIODS:
-        offered.insert(0, "cycle")
-    elif variable.profile.kind == "category":
-        offered.insert(0, "categories")
-    return tuple(dict.fromkeys(offered))
-
-
-def order_of(variable: Variable) -> tuple[str, ...] | None:
-    """Return the levels that the rows have, rising, if they have a known order."""
-    levels = tuple(_level_counts(variable))
-    return levels if variable.is_ordered and len(levels) > 2 else in_order(levels)
 
 
 def item_flags(variable: Variable) -> list[Variable]:
@@ -503,23 +483,3 @@ def _standardising(values: Floats) -> tuple[float, float, float]:
 def _on_circle(values: Floats, period: float) -> Floats:
     angles = values * (2 * np.pi / period)
     return np.array([np.sin(angles), np.cos(angles)])
-
-
-def _by_row(by_level: NDArray[Any], variable: Variable) -> NDArray[Any]:
-    """A blank row is all 0."""
-    codes = np.nan_to_num(variable.values, nan=-1).astype(np.intp)
-    found: NDArray[Any] = np.pad(by_level, ((0, 1), (0, 0)))[codes]
-    return found
-
-
-def _level_counts(variable: Variable) -> Counter[str]:
-    """Count the rows of each level that has any, under its commonest spelling."""
-    variable = variable.as_levels()
-    levels = variable.levels or ()
-    codes = variable.values[~np.isnan(variable.values)].astype(np.intp)
-    sizes = np.bincount(codes, minlength=len(levels))
-    commonest = {spelling(levels[at]): levels[at] for at in np.argsort(sizes, stable=True).tolist()}
-    counts: Counter[str] = Counter()
-    for at in np.flatnonzero(sizes).tolist():
-        counts[commonest[spelling(levels[at])]] += int(sizes[at])
-    return counts

@@ -11,15 +11,7 @@ from nearfield.data.kinds import missing_codes
 from nearfield.data.limits import MOST_COLUMNS
 from nearfield.messages import Message
 from nearfield.parallel import map_items
-from nearfield.pipeline.encoders import (
-    BLANK,
-    CLIP,
-    Allowance,
-    Choice,
-    Reason,
-    Treatment,
-    choices_for,
-)
+from nearfield.pipeline.encoders import BLANK, CLIP, Allowance, Treatment
 from nearfield.pipeline.recipe import Recipe, Shapes, as_it_is, unscaled
 from nearfield.pipeline.scaling import (
     Preparation,
@@ -30,7 +22,7 @@ from nearfield.pipeline.scaling import (
     without_wild,
 )
 from nearfield.pipeline.units import have_alike_spreads, share_a_range, share_a_unit
-from nearfield.pipeline.variable import Variable, gaps, location_among
+from nearfield.pipeline.variable import Choice, Variable, gaps, location_among
 
 AUTOMATIC = "prepare"  # the preset in which each column gets what it needs, and gaps are filled
 # A column with a larger share of blanks is left out. Filling would invent most of its numbers;
@@ -103,19 +95,15 @@ def fit_recipe(variables: Variables, options: Options) -> Recipe:
 
     treatments = map_items(treated, range(len(variables)))
     if not any(each.names for each in treatments):  # then blanks and dates are better than nothing
-        treatments = [
-            _by_kind(variable, options, allowance) if each.reason in _FOR_WANT else each
-            for each, variable in zip(treatments, variables, strict=True)
-        ]
+        for at, each in enumerate(treatments):
+            if each.reason in ("blank", "describes"):
+                treatments[at] = _by_kind(variables[at], options, allowance)
     recipe = unscaled(treatments)
     if not recipe.names or not len(variables[0].values):
         return recipe
     if options.shapes:
         recipe = replace(recipe, shapes=Shapes.fit(treatments, variables))
     return preset.scale(recipe, variables, options)
-
-
-_FOR_WANT: tuple[Reason, ...] = ("blank", "describes")
 
 
 def _allowance(variables: Variables, options: Options) -> Allowance:
@@ -147,7 +135,7 @@ def _allowance(variables: Variables, options: Options) -> Allowance:
 
 def _by_kind(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
     """Whether numbers are a flag or go on a log scale depends on the other columns too."""
-    offered, choice = choices_for(variable), options.choices.get(variable.name)
+    offered, choice = variable.choices(), options.choices.get(variable.name)
     kind = choice if choice in offered else offered[0]
     codes: tuple[float, ...] = ()
     if kind in ("number", "log", "cycle") and choice != "number":

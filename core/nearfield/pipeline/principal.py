@@ -1,15 +1,15 @@
 """Principal components: the plane that shows the most of the data's variance."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from nearfield.arrays import Floats
-from nearfield.parallel import map_chunks
+from nearfield.parallel import checkpoint, map_chunks
 from nearfield.pipeline.scaling import Spread
 
-# The plane through feature space that the canvas shows.
+_NARROW = 256  # up to this width the whole covariance matrix is cheaper than a subspace
+_SUBSPACE, _ROUNDS, _SAMPLED_CELLS = 32, 8, 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +45,6 @@ class Plane:
         return X if self.is_whole_space else (X - self.origin) @ self.axes.T
 
 
-# Principal components: the plane that shows the most of the data's variance.
-
-
-# Up to this width the whole covariance matrix is cheaper than searching for a subspace.
-_NARROW = 256
-_SUBSPACE = 32
-_ROUNDS = 8
-_SAMPLED_CELLS = 8_000_000
-
-
 @dataclass(frozen=True, eq=False)
 class PrincipalPlane:
     plane: Plane
@@ -72,14 +62,11 @@ def principal_plane(X: Floats) -> PrincipalPlane:
         origin = np.zeros(width) if spread is None else spread.mean
         return PrincipalPlane(Plane(origin, np.eye(2, width)), (0.0, 0.0))
     unit = float(spread.deviation.max())
-
-    def centred(rows: Floats) -> Floats:
-        return (rows - spread.mean) / unit
-
-    basis = leading_subspace(X, centred, _SUBSPACE) if width > _NARROW else None
+    basis = leading_subspace(X, spread.mean, _SUBSPACE) if width > _NARROW else None
 
     def scatter(start: int, stop: int) -> Floats:
-        rows = centred(X[start:stop]) if basis is None else centred(X[start:stop]) @ basis
+        rows = (X[start:stop] - spread.mean) / unit
+        rows = rows if basis is None else rows @ basis
         return rows.T @ rows
 
     # One thread, as the matrix product brings its own.
@@ -95,17 +82,26 @@ def principal_plane(X: Floats) -> PrincipalPlane:
     return PrincipalPlane(Plane(spread.mean, axes), (first, second))
 
 
-def leading_subspace(X: Floats, centred: Callable[[Floats], Floats], size: int) -> Floats:
+def leading_subspace(X: Floats, mean: Floats, size: int) -> Floats:
     """Return orthonormal columns that span the largest components, by subspace iteration."""
     random, width = np.random.default_rng(0), X.shape[1]
     count = min(len(X), _SAMPLED_CELLS // width)
-    sample = centred(X[np.sort(random.choice(len(X), count, replace=False))])
-
-    def stretched(basis: Floats) -> Floats:
-        parts = map_chunks(lambda a, b: sample[a:b].T @ (sample[a:b] @ basis), count, width, 1)
-        return sum(parts[1:], parts[0])
-
+    sample = X[np.sort(random.choice(len(X), count, replace=False))] - mean
+    sample /= np.abs(sample).max() or 1.0
     basis = random.standard_normal((width, size))
     for _ in range(_ROUNDS):
-        basis = np.asarray(np.linalg.qr(stretched(basis)).Q, np.float64)
+        checkpoint()
+        basis = left_singular_vectors(sample.T @ left_singular_vectors(sample @ basis))
     return basis
+
+
+def left_singular_vectors(tall: Floats) -> Floats:
+    """Return them from the largest down to a millionth of it, by the Gram matrix.
+
+    LAPACK's QR and SVD start their threads for each column, and so take 17 times as long when
+    the cores are busy.
+    """
+    squares, vectors = np.linalg.eigh(tall.T @ tall)
+    kept = np.flatnonzero(squares > 1e-12 * squares.max(initial=0))[::-1]
+    found: Floats = tall @ (vectors[:, kept] / np.sqrt(squares[kept]))
+    return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,7 @@ from nearfield.parallel import map_chunks, map_items
 
 ScaleKind: TypeAlias = Literal["none", "standard", "range"]
 
+SCALES = ("auto", *get_args(ScaleKind))
 # Past this ratio of deviations a few columns drown the rest. It scales wine and penguins, and
 # leaves alone iris, digits and map coordinates, which standardising would harm.
 UNEVEN = 15.0
@@ -131,20 +132,6 @@ def automatic_scale(spread: Spread) -> ScaleKind:
     return "standard" if uneven else "none"
 
 
-SCALES: dict[str, Callable[[Spread], ScaleKind]] = {
-    "auto": automatic_scale,
-    "none": lambda _: "none",
-    "standard": lambda _: "standard",
-    "range": lambda _: "range",
-}
-
-_OFFSET_AND_UNIT: dict[ScaleKind, Callable[[Spread], tuple[Floats, Floats]]] = {
-    "none": lambda spread: (np.zeros_like(spread.mean), np.ones_like(spread.mean)),
-    "standard": lambda spread: (spread.mean, spread.deviation),
-    "range": lambda spread: (spread.lowest, spread.highest - spread.lowest),
-}
-
-
 class Preparation(Transformer):
     """Scale each column, and optionally fill its missing values.
 
@@ -180,8 +167,12 @@ class Preparation(Transformer):
             raise InputError("Unknown fill {name!r}. Use None or 'median'.", name=self.fill)
         matrix = as_matrix(X, allow_missing=True)
         spread = Spread.of(matrix)
-        kind = SCALES[self.scale](spread)
-        offset, unit = _OFFSET_AND_UNIT[kind](spread)
+        kind = automatic_scale(spread) if self.scale == "auto" else cast(ScaleKind, self.scale)
+        offset, unit = {
+            "none": (np.zeros_like(spread.mean), np.ones_like(spread.mean)),
+            "standard": (spread.mean, spread.deviation),
+            "range": (spread.lowest, spread.highest - spread.lowest),
+        }[kind]
         fill = np.array(map_items(median_of, list(matrix.T))) if self.fill else None
         self.scaling_ = Scaling(kind, offset, np.where(unit > 0, unit, 1.0), fill)
         self._remember_columns(X, matrix)

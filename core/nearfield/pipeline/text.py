@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from nearfield import kernels
 from nearfield.arrays import Floats, Rows
 from nearfield.parallel import checkpoint, map_chunks
+from nearfield.pipeline.principal import left_singular_vectors
 
 MOST_NGRAMS = 8_192
 SAMPLE_TEXTS = 10_000
@@ -52,13 +53,12 @@ class TextEmbedding:
         values /= np.sqrt(np.bincount(counts.rows, values * values))[counts.rows]
         matrix = _Sparse(counts.rows, counts.columns, values)
         size = min(dimensions + _OVERSAMPLING, len(texts), len(ngrams))
-        basis = random.standard_normal((len(texts), size))
+        vectors = matrix.transposed.times(random.standard_normal((len(texts), size)), len(ngrams))
         for _ in range(_POWER_ITERATIONS):
             checkpoint()
-            product = matrix.times(matrix.transposed.times(basis, len(ngrams)), len(texts))
-            basis = np.asarray(np.linalg.qr(product).Q, np.float64)
-        vectors, singular, _ = np.linalg.svd(matrix.transposed.times(basis, len(ngrams)), False)
-        vectors = vectors[:, singular > 1e-6 * singular.max(initial=0)][:, :dimensions]
+            basis = left_singular_vectors(matrix.times(vectors, len(texts)))
+            vectors = matrix.transposed.times(basis, len(ngrams))
+        vectors = left_singular_vectors(vectors)[:, :dimensions]
         return cls(ngrams, (vectors * idf[:, None]).astype(np.float32))
 
     def transform(self, texts: Sequence[str]) -> Floats:

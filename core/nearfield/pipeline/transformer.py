@@ -8,10 +8,9 @@ import numpy as np
 from nearfield.arrays import Floats, Mask
 from nearfield.estimator import Transformer
 from nearfield.messages import InputError
-from nearfield.pipeline.encoders import Choice, choices_for
 from nearfield.pipeline.fitting import Options, fit_recipe
 from nearfield.pipeline.recipe import Recipe
-from nearfield.pipeline.variable import Variable, columns_of, has_names, location_among
+from nearfield.pipeline.variable import Choice, Variable, columns_of, has_names, location_among
 
 
 class TablePreparation(Transformer):
@@ -116,7 +115,7 @@ class TablePreparation(Transformer):
 
     def _check_treatments(self, variables: Mapping[str, Variable]) -> None:
         for name, choice in (self.treatments or {}).items():
-            offered = choices_for(variables[name]) if name in variables else get_args(Choice)
+            offered = variables[name].choices() if name in variables else get_args(Choice)
             if name not in variables or choice not in offered:
                 raise InputError(
                     "Cannot treat {name!r} as {choice!r}. Name a feature and one of: {choices}.",

@@ -1,25 +1,33 @@
 """A source column as the pipeline sees it: numbers, or the codes of named levels."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Mask, Rows, as_matrix
 from nearfield.data import kinds, pl
 from nearfield.data.cells import UNDECLARED, Cells, DeclaredType, TextCells
 from nearfield.data.column import Column
-from nearfield.data.dates import CALENDAR_NUMBERS
+from nearfield.data.dates import CALENDAR_NUMBERS, PERIODS
 from nearfield.data.headings import words_of
 from nearfield.data.kinds import Profile
+from nearfield.data.ordinals import in_order
 from nearfield.data.table import Table
 from nearfield.messages import InputError
 
+Choice: TypeAlias = Literal[
+    "number", "log", "ordered", "categories", "cycle", "date", "list", "text"
+]
+
+CYCLES = (7, 12, 24, 31, 60, 360, 366)  # the periods that a column of numbers may have
 PLAIN = Profile("number")  # takes a column for the numbers or the classes that its cells are
 _LATITUDE = frozenset({"lat", "latitude", "latitud", "breitengrad", "纬度"})
 _LONGITUDE = frozenset({"lon", "long", "lng", "longitude", "longitud", "经度"})
@@ -68,15 +76,24 @@ class Variable:
         """Whether a blank means that nothing was ticked."""
         return self.profile.is_tick or self.kind == "list"
 
+    @property
+    def codes(self) -> Rows:
+        """Each row's place in `levels`, or -1 where it is blank."""
+        return np.nan_to_num(self.values, nan=-1).astype(np.intp)
+
+    def by_row(self, by_level: NDArray[Any]) -> NDArray[Any]:
+        """Return each row's line of a table by level. A blank row's is all 0."""
+        found: NDArray[Any] = np.pad(by_level, ((0, 1), (0, 0)))[self.codes]
+        return found
+
     def take(self, rows: Rows | Mask | slice) -> "Variable":
         return replace(self, values=self.values[rows])
 
     def with_levels_in_use(self) -> "Variable":
         if self.levels is None:
             return self
-        codes = np.nan_to_num(self.values, nan=-1).astype(np.intp)
-        is_used = np.bincount(codes + 1, minlength=len(self.levels) + 1)[1:] > 0
-        places = np.append(np.cumsum(is_used) - 1, np.nan)[codes]
+        is_used = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:] > 0
+        places = np.append(np.cumsum(is_used) - 1, np.nan)[self.codes]
         return replace(self, values=places, levels=tuple(compress(self.levels, is_used.tolist())))
 
     def as_levels(self) -> "Variable":
@@ -94,8 +111,39 @@ class Variable:
         places = {spelling(level): at for at, level in enumerate(levels)}
         exact = {level: at for at, level in enumerate(levels)}
         found = [exact.get(name, places.get(spelling(name), other)) for name in named.levels or ()]
-        codes = np.nan_to_num(named.values, nan=-1).astype(np.intp)
-        return np.array([*found, np.nan], float)[codes]
+        return np.array([*found, np.nan], float)[named.codes]
+
+    def level_counts(self) -> Counter[str]:
+        """Count the rows of each level that has any, under its commonest spelling."""
+        named = self.as_levels()
+        levels = named.levels or ()
+        sizes = np.bincount(named.codes + 1, minlength=len(levels) + 1)[1:]
+        commonest = {spelling(levels[at]): levels[at] for at in np.argsort(sizes, stable=True)}
+        counts: Counter[str] = Counter()
+        for at in np.flatnonzero(sizes).tolist():
+            counts[commonest[spelling(levels[at])]] += int(sizes[at])
+        return counts
+
+    def order(self) -> tuple[str, ...] | None:
+        """Return the levels that the rows have, rising, if they have a known order."""
+        levels = tuple(self.level_counts())
+        return levels if self.is_ordered and len(levels) > 2 else in_order(levels)
+
+    def choices(self) -> tuple[Choice, ...]:
+        """Return what the column can be treated as. The first is what it is taken for."""
+        if self.kind in ("date", "list", "text"):
+            return ("date",) if self.kind == "date" else (self.kind, "categories")
+        if self.levels is not None:
+            either: tuple[Choice, ...] = ("ordered", "categories")
+            return (*(either if self.order() else either[::-1]), "text")
+        offered: list[Choice] = ["number", "log", "ordered", "categories"]
+        if not ((self.values < 0) | (self.values > CYCLES[-1])).any():
+            offered.append("cycle")
+        if self.profile.date_format in PERIODS:
+            offered.insert(0, "cycle")
+        elif self.profile.kind == "category":
+            offered.insert(0, "categories")
+        return tuple(dict.fromkeys(offered))
 
 
 # Parsing takes seconds at a million rows, and an edit of one column leaves the others' cells.
@@ -131,8 +179,12 @@ def _is_date(profile: Profile) -> bool:
 
 def location_among(variables: Sequence[Variable]) -> tuple[int, int] | None:
     """Return the first columns that are latitude and longitude, by name and by range."""
-    latitude = _first(variables, _LATITUDE, -90, 90)
-    longitude = None if latitude is None else _first(variables, _LONGITUDE, -180, 360)
+
+    def first(words: frozenset[str], low: float, high: float) -> int | None:
+        named = (at for at, one in enumerate(variables) if _is_named(one.name, words))
+        return next((at for at in named if _lies_within(variables[at], low, high)), None)
+
+    latitude, longitude = first(_LATITUDE, -90, 90), first(_LONGITUDE, -180, 360)
     if latitude is None or longitude is None or latitude == longitude:
         return None
     return latitude, longitude
@@ -146,15 +198,9 @@ def _is_named(name: str, words: frozenset[str]) -> bool:
     return not words.isdisjoint(words_of(name)) or any(w in name for w in words if not w.isascii())
 
 
-def _first(
-    variables: Sequence[Variable], words: frozenset[str], low: float, high: float
-) -> int | None:
-    for at, variable in enumerate(variables):
-        if _is_named(variable.name, words) and variable.levels is None:
-            values = variable.values
-            if len(values) and low <= np.fmin.reduce(values) and np.fmax.reduce(values) <= high:
-                return at
-    return None
+def _lies_within(variable: Variable, low: float, high: float) -> bool:
+    known = variable.values[~np.isnan(variable.values)]
+    return variable.levels is None and len(known) > 0 and low <= known.min() <= known.max() <= high
 
 
 def has_names(X: object) -> bool:

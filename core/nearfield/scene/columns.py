@@ -8,7 +8,7 @@ from nearfield.data.kinds import FEW_LEVELS
 from nearfield.data.roles import guess_roles
 from nearfield.data.table import Role, Table, has_levels
 from nearfield.messages import InputError
-from nearfield.pipeline.encoders import Choice, choices_for
+from nearfield.pipeline.variable import Choice
 from nearfield.scene.changes import (
     setting,
     with_columns_anew,
@@ -18,58 +18,30 @@ from nearfield.scene.changes import (
     with_value,
 )
 from nearfield.scene.dataset import Dataset
+from nearfield.scene.doubts import settled
 from nearfield.scene.edits import assign_roles
 from nearfield.scene.preparing import (
-    chosen_columns,
     feature_sources,
-    fitted_recipe,
     location_columns,
-    source_columns,
-    usable_rows,
+    on_the_globe,
+    treatments_of,
     variable_of,
 )
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import AUTOMATIC, LabelSettings, Pane
 
 ON_THE_GLOBE = "haversine"
-
-
-def with_role(roles: Sequence[Role], columns: Sequence[int], role: Role) -> tuple[Role, ...]:
-    """Give some columns a role. A new label or weight takes the old one's place."""
-    is_single = role in SINGLE_ROLES
-    changed: list[Role] = ["ignored" if is_single and old == role else old for old in roles]
-    for column in columns[:1] if is_single else columns:
-        changed[column] = role
-    return tuple(changed)
-
-
-def check_roles(table: Table, roles: Sequence[Role]) -> None:
-    """Refuse, before any long work, roles that would make too many classes, or weigh by text."""
-    for column, role in zip(table.columns, roles, strict=True):
-        if role == "weight":
-            check_numeric(column)
-        has_classes = role == "label" or (role == "feature" and has_levels(column))
-        if role != column.role and has_classes and (count := distinct_count(column)) > MOST_CLASSES:
-            raise InputError(
-                "“{name}” has {count:,} different values, and the limit for that role is "
-                "{limit:,}. Choose another role.",
-                name=column.name,
-                count=count,
-                limit=MOST_CLASSES,
-            )
+CLASSES_CHOSEN = "target"  # among a pane's settled doubts, once the user has named the label
 
 
 def is_on_the_globe(pane: Pane, dataset: Dataset) -> bool:
     """Whether the pane's features are latitude and longitude, and are prepared as such."""
-    columns = chosen_columns(dataset, pane.features)
-    is_pair = pane.features.automatic and len(columns) == 2
-    return is_pair and location_columns(dataset, columns) is not None
+    return on_the_globe(dataset, pane.features) is not None
 
 
 def with_suited_metric(pane: Pane, dataset: Dataset) -> Pane:
     """Measure on the globe where the features are latitude and longitude, and nowhere else."""
-    on_globe = is_on_the_globe(pane, dataset)
-    fixed = pane.knn.fixed
+    on_globe, fixed = is_on_the_globe(pane, dataset), pane.knn.fixed
     for path in ("kmeans.metric", "knn.metric"):
         if on_globe != (setting(pane, path) == ON_THE_GLOBE):
             pane = with_setting(pane, path, ON_THE_GLOBE if on_globe else "euclidean")
@@ -129,30 +101,24 @@ def _fitting(pane: Pane, dataset: Dataset, only: tuple[int, ...] | None) -> Pane
 
 def with_choice(scene: Scene, columns: Sequence[int], choice: Choice | None) -> Scene:
     """Use these columns in this way, as far as each allows it. None leaves it to their values."""
-    columns = [at for at in columns if at < len(scene.dataset.table.columns)]  # not a new label
-    able = [at for at in columns if choice in (None, *choices_for(variable_of(scene.dataset, at)))]
-    if columns and not able:
-        name, offered = (
-            scene.dataset.table.names[columns[0]],
-            choices_for(variable_of(scene.dataset, columns[0])),
-        )
+    dataset, table = scene.dataset, scene.dataset.table  # which lacks a new label
+    offered = {at: variable_of(dataset, at).choices() for at in columns if at < len(table.names)}
+    able = [at for at, choices in offered.items() if choice in (None, *choices)]
+    if offered and not able:
+        at, choices = next(iter(offered.items()))
         raise InputError(
-            "“{name}” can be taken as: {choices}.", name=name, choices=", ".join(offered)
+            "“{name}” can be taken as: {choices}.", name=table.names[at], choices=", ".join(choices)
         )
-    roles = scene.dataset.by_id.roles
-    idle = [at for at in able if choice and roles[at] in ("ignored", "id")]
-    return _with_choices(
-        with_roles(scene, with_role(roles, idle, "feature")), dict.fromkeys(able, choice)
-    )
+    idle = [at for at in able if choice and table.roles[at] in ("ignored", "id")]
+    return _with_choices(with_role(scene, idle, "feature"), dict.fromkeys(able, choice))
 
 
 def _with_choices(scene: Scene, new: Mapping[int, Choice | None]) -> Scene:
     """Only the automatic preparation heeds them."""
 
     def chosen(pane: Pane) -> Pane:
-        pairs = tuple(
-            sorted(pair for pair in (dict(pane.features.choices) | dict(new)).items() if pair[1])
-        )
+        choices = {**dict(pane.features.choices), **new}
+        pairs = tuple(sorted(pair for pair in choices.items() if pair[1]))
         pane = with_preparation(pane, scene.dataset, AUTOMATIC) if any(new.values()) else pane
         return with_setting(pane, "features.choices", pairs)
 
@@ -161,34 +127,26 @@ def _with_choices(scene: Scene, new: Mapping[int, Choice | None]) -> Scene:
 
 def with_use(scene: Scene, columns: Sequence[int], pane: int = 0) -> Scene:
     """Fit these columns, even those that the automatic preparation would pass over."""
-    scene = with_roles(scene, with_role(scene.dataset.by_id.roles, columns, "feature"))
+    scene = with_role(scene, columns, "feature")
     dataset, own = scene.dataset, scene.panes[pane]
-    scene = scene.with_pane(pane, own := widened(own, dataset) if own.features.only else own)
-    features = source_columns(dataset, own.features)
-    clustering = own.mode == "kmeans"
-    _, variables = usable_rows(dataset, features, own.features, clustering)
-    recipe = fitted_recipe(dataset, variables, own.features, clustering)
-    found = zip(features, variables, recipe.treatments, strict=True)
-    return _with_choices(
-        scene,
-        {
-            at: choices_for(one)[0]
-            for at, one, how in found
-            if at in columns and how.kind == "unused"
-        },
-    )
+    own = widened(own, dataset) if own.features.only else own
+    found = {at: how for at, how in treatments_of(dataset, own) if at in columns}
+    unused = [at for at, how in found.items() if how.kind == "unused"]
+    choices = {at: variable_of(dataset, at).choices()[0] for at in unused}
+    return _with_choices(scene.with_pane(pane, own), choices)
 
 
-def with_ids(scene: Scene, columns: Sequence[int]) -> Scene:
-    return with_roles(scene, with_role(scene.dataset.by_id.roles, columns, "id"))
+def with_role(scene: Scene, columns: Sequence[int], role: Role) -> Scene:
+    """Give some columns a role. A new label or weight takes the old one's place."""
+    is_single, before = role in SINGLE_ROLES, scene.dataset.by_id.roles
+    roles: list[Role] = ["ignored" if is_single and old == role else old for old in before]
+    for column in columns[:1] if is_single else columns:
+        roles[column] = role
+    return with_roles(scene, roles)
 
 
 def with_ignored(scene: Scene, columns: Sequence[int]) -> Scene:
-    return with_roles(scene, with_role(scene.dataset.by_id.roles, columns, "ignored"))
-
-
-def with_weight(scene: Scene, column: int) -> Scene:
-    return with_roles(scene, with_role(scene.dataset.by_id.roles, [column], "weight"))
+    return with_role(scene, columns, "ignored")
 
 
 def with_target(scene: Scene, target: int, pane: int = 0) -> Scene:
@@ -203,9 +161,9 @@ def with_target(scene: Scene, target: int, pane: int = 0) -> Scene:
         roles = guess_roles(table.columns, stated | {target: "label"})
         roles[target] = "feature" if is_amount else "label"
         scene = with_roles(scene, roles)
-    if not is_amount:
-        return scene
-    return scene.with_pane(pane, with_setting(scene.panes[pane], "regression.target", target))
+    if is_amount:
+        return scene.with_pane(pane, with_setting(scene.panes[pane], "regression.target", target))
+    return settled(scene, CLASSES_CHOSEN)
 
 
 def _check_target(table: Table, target: int, is_amount: bool) -> None:
@@ -228,7 +186,7 @@ def with_roles(scene: Scene, roles: Sequence[Role]) -> Scene:
     table = scene.dataset.by_id
     if tuple(roles) == table.roles:
         return scene
-    check_roles(table, roles)
+    _check_roles(table, roles)
     dataset = assign_roles(scene.dataset, roles)
 
     def suited(pane: Pane) -> Pane:
@@ -240,3 +198,19 @@ def with_roles(scene: Scene, roles: Sequence[Role]) -> Scene:
         return with_value(pane, "regression.target", target) if is_kept else pane
 
     return replace(scene, dataset=dataset, panes=tuple(map(suited, scene.panes)))
+
+
+def _check_roles(table: Table, roles: Sequence[Role]) -> None:
+    """Refuse, before any long work, roles that would make too many classes, or weigh by text."""
+    for column, role in zip(table.columns, roles, strict=True):
+        if role == "weight":
+            check_numeric(column)
+        has_classes = role == "label" or (role == "feature" and has_levels(column))
+        if role != column.role and has_classes and (count := distinct_count(column)) > MOST_CLASSES:
+            raise InputError(
+                "“{name}” has {count:,} different values, and the limit for that role is "
+                "{limit:,}. Choose another role.",
+                name=column.name,
+                count=count,
+                limit=MOST_CLASSES,
+            )

@@ -1,7 +1,7 @@
 """What turns one scene into another. Undo holds these, not whole datasets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Rows
 from nearfield.data.table import Table
-from nearfield.scene.dataset import Dataset, Shaped
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 
@@ -44,13 +44,10 @@ class _Patch:
 
 @dataclass(frozen=True, eq=False)
 class _DatasetPatch:
-    table: Table
+    rest: Dataset  # without the arrays that are patched
     alive: _Patch
     codes: _Patch
-    classes: tuple[str, ...]
-    colours: Mapping[int, str]
     edited: Mapping[int, _Patch]
-    shaped: Shaped
     own_bytes: int  # of the columns, and the filters' outcome, that only this dataset holds
 
     @classmethod
@@ -64,23 +61,21 @@ class _DatasetPatch:
         shared = {column.cells for column in source.table.columns}
         own = sum(column.nbytes for column in target.table.columns if column.cells not in shared)
         own += target.shaped.hidden.nbytes * (target.shaped is not source.shaped)
-        return cls(
-            target.table, alive, codes, target.classes, target.colours, edited, target.shaped, own
-        )
+        rest = replace(target, alive=alive.tail, codes=codes.tail, edited={})
+        return cls(rest, alive, codes, edited, own)
 
     def applied_to(self, source: Dataset) -> Dataset:
         edited = {
-            column: patch.applied_to(_base(source, self.table, column))
+            column: patch.applied_to(_base(source, self.rest.table, column))
             for column, patch in self.edited.items()
         }
         alive, codes = self.alive.applied_to(source.alive), self.codes.applied_to(source.codes)
-        return Dataset(self.table, alive, codes, self.classes, self.colours, edited, self.shaped)
+        return replace(self.rest, alive=alive, codes=codes, edited=edited)
 
     @property
     def nbytes(self) -> int:
-        return self.own_bytes + sum(
-            patch.nbytes for patch in (self.alive, self.codes, *self.edited.values())
-        )
+        patches = (self.alive, self.codes, *self.edited.values())
+        return self.own_bytes + sum(patch.nbytes for patch in patches)
 
 
 def _base(source: Dataset, table: Table, column: int) -> Floats:

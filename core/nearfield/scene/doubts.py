@@ -25,9 +25,12 @@ class Doubt:
     answers: tuple[Answer, ...]
 
     def answered(self, scene: Scene, answer: Answer) -> Scene:
-        scene = answer.change(scene) if answer.change else scene
-        panes = (replace(pane, settled=(*pane.settled, self.key)) for pane in scene.panes)
-        return replace(scene, panes=tuple(panes))
+        return settled(answer.change(scene) if answer.change else scene, self.key)
+
+
+def settled(scene: Scene, key: str) -> Scene:
+    panes = (replace(one, settled=tuple(sorted({*one.settled, key}))) for one in scene.panes)
+    return replace(scene, panes=tuple(panes))
 
 
 def option(flag: str, value: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from nearfield.arrays import Rows
 from nearfield.data.cells import NumberCells
 from nearfield.data.kinds import Profile, profile
+from nearfield.pipeline.encoders import Treatment
 from nearfield.pipeline.fitting import Options, fit_recipe
 from nearfield.pipeline.recipe import Recipe
 from nearfield.pipeline.scaling import Preparation, Scaling
@@ -44,12 +45,8 @@ def source_variables(
     held = held_recipe(dataset, columns, settings, clustering)
     for at, each in enumerate(held.treatments if held else ()):
         # Other rows, or a later release, could make a date of what was none, or read it otherwise.
-        like, own = each.encoder.profile(each), found[at].profile
-        if (
-            each.names
-            and "date" in (each.kind, found[at].kind)
-            and own.date_format != like.date_format
-        ):
+        like, is_date = each.encoder.profile(each), "date" in (each.kind, found[at].kind)
+        if each.names and is_date and found[at].profile.date_format != like.date_format:
             found[at] = variable_of(dataset, columns[at], like)
     return tuple(found)
 
@@ -75,12 +72,15 @@ def location_columns(dataset: Dataset, columns: Sequence[int]) -> tuple[int, int
     return (numeric[found[0]], numeric[found[1]]) if found else None
 
 
-def source_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ...]:
-    """Return the columns to prepare, in the model's order: latitude comes before longitude."""
+def on_the_globe(dataset: Dataset, settings: FeatureSettings) -> tuple[int, int] | None:
+    """Return latitude and longitude, if they are all the features and are prepared as a place."""
     columns = chosen_columns(dataset, settings)
-    if settings.automatic and len(columns) == 2:
-        return location_columns(dataset, columns) or columns
-    return columns
+    return location_columns(dataset, columns) if settings.automatic and len(columns) == 2 else None
+
+
+def source_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ...]:
+    """Return the columns to prepare, in the model's order."""
+    return on_the_globe(dataset, settings) or chosen_columns(dataset, settings)
 
 
 def held_recipe(
@@ -114,15 +114,20 @@ def fitted_recipe(
     return recipe
 
 
-def feature_sources(dataset: Dataset, pane: Pane) -> list[tuple[int, str]]:
-    """Return each model column's table column and name. A text column can make several."""
+def treatments_of(dataset: Dataset, pane: Pane) -> list[tuple[int, Treatment]]:
+    """Return each feature's place in the table, and what is done to it."""
     settings, clustering = pane.features, pane.mode == "kmeans"
     columns = source_columns(dataset, settings)
     _, variables = usable_rows(dataset, columns, settings, clustering)
     recipe = held_recipe(dataset, columns, settings, clustering)
     recipe = recipe or fitted_recipe(dataset, variables, settings, clustering)
     treatments = recipe.named([variable.name for variable in variables]).treatments
-    return [(at, name) for at, each in zip(columns, treatments, strict=True) for name in each.names]
+    return list(zip(columns, treatments, strict=True))
+
+
+def feature_sources(dataset: Dataset, pane: Pane) -> list[tuple[int, str]]:
+    """Return each model column's table column and name. A text column can make several."""
+    return [(at, name) for at, each in treatments_of(dataset, pane) for name in each.names]
 
 
 def _by_ranges(ranges: Bounds, settings: FeatureSettings) -> Scaling:

@@ -8,8 +8,8 @@ cell, as a one-column CSV file would. Where text stands for numbers, their float
 import ast
 import io
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,21 +20,42 @@ from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.delimited import is_separator
 from nearfield.data.reading.grid import Choices, refusing
 from nearfield.data.reading.numerals import MARKS
-from nearfield.data.table import Column, Source, Table
+from nearfield.data.table import Column, Role, Source, Table
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
-from nearfield.scene.schema import decode, encode
+from nearfield.scene.schema import OneOf, decode, encode
+from nearfield.scene.settings import Index
 
-Value = TypeVar("Value")
-
-_SOURCE_TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(("name", "decimal"), (str,)),
-    **dict.fromkeys(("format", "encoding", "separator", "sheet"), (str, type(None))),
-    **dict.fromkeys(("size", "skipped_lines"), (int,)),
-    "header": (bool,),
-}
 _TEXT_HEADER = b'"text"\n'
 _ROWS_AT_ONCE = 200_000  # no other thread runs while their text is added
+
+
+@dataclass(frozen=True)
+class _StoredSource:
+    name: str
+    size: Index
+    format: str | None
+    encoding: str | None
+    separator: str | None
+    decimal: Annotated[str, OneOf(MARKS)]
+    sheet: str | None
+    header: bool
+    skipped_lines: Index
+    digest: str = ""
+
+
+@dataclass(frozen=True)
+class _StoredColumn:
+    name: str
+    role: Role
+    decimal: Annotated[str, OneOf(MARKS)]
+    heading: str | None
+    kind: Literal["numbers", "classes", "text"]
+    declared: DeclaredType = UNDECLARED
+    whole: bool = False  # of numbers
+    names: tuple[str, ...] = ()  # of classes
+    bytes: Index = 0  # of text
+    numeric: bool = False  # whether numbers follow the classes or the text
 
 
 def pack_table(table: Table) -> tuple[dict[str, Any], list[memoryview]]:
@@ -43,24 +64,15 @@ def pack_table(table: Table) -> tuple[dict[str, Any], list[memoryview]]:
     The source keeps its name, dialect and digest, but not its folder, other sheets or assumptions.
     """
     parts: list[memoryview] = []
-    description = {
-        "rows": len(table),
-        "source": _pack_source(table.source),
-        "columns": [_pack_column(column, parts) for column in table.columns],
-    }
-    return description, parts
-
-
-def _pack_source(source: Source) -> dict[str, Any]:
-    entry = {name: getattr(source, name) for name in _SOURCE_TYPES}
-    return entry | {"overrides": dict(source.overrides), "digest": source.digest_as_read()}
+    source = {field.name: getattr(table.source, field.name) for field in fields(_StoredSource)}
+    source |= {"overrides": dict(table.source.overrides), "digest": table.source.digest_as_read()}
+    columns = [_pack_column(column, parts) for column in table.columns]
+    return {"rows": len(table), "source": source, "columns": columns}, parts
 
 
 def _pack_column(column: Column, parts: list[memoryview]) -> dict[str, Any]:
     checkpoint()
-    entry: dict[str, Any] = {
-        key: getattr(column, key) for key in ("name", "role", "decimal", "heading")
-    }
+    entry = {key: getattr(column, key) for key in ("name", "role", "decimal", "heading")}
     if column.declared != UNDECLARED:
         entry["declared"] = encode(column.declared)
     cells = column.cells
@@ -91,7 +103,7 @@ def _lines_of(cells: "pl.DataFrame") -> memoryview:
 def unpack_table(description: Mapping[str, Any], data: bytes) -> Table:
     """Rebuild a packed table. Anything amiss is refused before memory is set aside for it."""
     with refusing(Message("The table in this scene is damaged. Open an earlier copy.")):
-        rows, entries = _typed(description["rows"], int), _typed(description["columns"], list)
+        rows, entries = decode(Index, description["rows"]), description["columns"]
         check_size(rows, len(entries))
         stream = io.BytesIO(data)
         columns = [_unpack_column(entry, rows, stream) for entry in entries]
@@ -101,21 +113,12 @@ def unpack_table(description: Mapping[str, Any], data: bytes) -> Table:
 
 
 def _unpack_source(entry: Mapping[str, Any]) -> Source:
-    _require(all(type(entry[name]) in types for name, types in _SOURCE_TYPES.items()))
-    source = Source(**{name: entry[name] for name in _SOURCE_TYPES})
-    _require(source.decimal in MARKS and is_separator(source.separator or ","))
-    overrides = tuple(_typed(entry.get("overrides", {}), dict).items())
-    _require(
-        all(name in vars(Choices()) and type(one) in (str, int, bool) for name, one in overrides)
-    )
-    return replace(source, overrides=overrides, digest=_text(entry.get("digest", "")))
-
-
-def _unpack_declared(entry: Mapping[str, Any]) -> DeclaredType:
-    if not isinstance(storage := entry.get("storage") or {}, dict):
-        storage = _spelled_storage(ast.parse(storage, mode="eval").body)
-    declared: DeclaredType = decode(DeclaredType, {**entry, "storage": storage})
-    return declared
+    plain = dict(entry)
+    overrides = dict(plain.pop("overrides", {}))
+    source = Source(**vars(decode(_StoredSource, plain)), overrides=tuple(overrides.items()))
+    _require(is_separator(source.separator or ",") and overrides.keys() <= vars(Choices()).keys())
+    _require({*map(type, overrides.values())} <= {str, int, bool})
+    return source
 
 
 def _spelled_storage(node: Any) -> dict[str, Any]:
@@ -137,52 +140,32 @@ def _spelled_storage(node: Any) -> dict[str, Any]:
     return storage
 
 
-def _unpack_column(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Column:
+def _unpack_column(entry: dict[str, Any], rows: int, stream: io.BytesIO) -> Column:
     checkpoint()
-    cells = _UNPACKERS[entry["kind"]](entry, rows, stream)
-    numbers = cells.values if isinstance(cells, NumberCells) else None
-    if numbers is None and _typed(entry["numeric"], bool):
-        numbers = _array(stream, "<f8", rows)
-    heading = None if entry["heading"] is None else _text(entry["heading"])
-    _require(len(cells) == rows and entry["decimal"] in MARKS)
-    declared = _unpack_declared(entry.get("declared", {}))
-    name = _text(entry["name"])
-    return Column(name, entry["role"], cells, numbers, entry["decimal"], heading, declared)
-
-
-def _unpack_numbers(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Cells:
-    return NumberCells(_array(stream, "<f8", rows), _typed(entry["whole"], bool))
-
-
-def _unpack_classes(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Cells:
-    names, codes = tuple(map(_text, _typed(entry["names"], list))), _array(stream, "<i4", rows)
-    _require(bool(((codes >= -1) & (codes < len(names))).all()))
-    return ClassCells(names, codes)
-
-
-def _unpack_text(entry: Mapping[str, Any], rows: int, stream: io.BytesIO) -> Cells:
-    lines = _TEXT_HEADER + stream.read(_typed(entry["bytes"], int))
-    return TextCells(pl.read_csv(lines, infer_schema=False, n_rows=rows + 1).to_series())
-
-
-_UNPACKERS = {"numbers": _unpack_numbers, "classes": _unpack_classes, "text": _unpack_text}
+    declared = entry.get("declared", {})
+    if isinstance(spelled := declared.get("storage", {}), str | None):
+        storage = _spelled_storage(ast.parse(spelled, mode="eval").body) if spelled else {}
+        entry = entry | {"declared": declared | {"storage": storage}}
+    own: _StoredColumn = decode(_StoredColumn, entry)
+    cells: Cells
+    if own.kind == "numbers":
+        cells = NumberCells(_array(stream, "<f8", rows), own.whole)
+    elif own.kind == "classes":
+        cells = ClassCells(own.names, codes := _array(stream, "<i4", rows))
+        _require(bool(((codes >= -1) & (codes < len(own.names))).all()))
+    else:
+        lines = _TEXT_HEADER + stream.read(own.bytes)
+        cells = TextCells(pl.read_csv(lines, infer_schema=False, n_rows=rows + 1).to_series())
+        _require(len(cells) == rows)
+    numbers = _array(stream, "<f8", rows) if own.numeric else None
+    numbers = cells.values if isinstance(cells, NumberCells) else numbers
+    return Column(own.name, own.role, cells, numbers, own.decimal, own.heading, own.declared)
 
 
 def _array(stream: io.BytesIO, kind: str, count: int) -> NDArray[Any]:
     dtype = np.dtype(kind)
     stored = np.frombuffer(stream.read(count * dtype.itemsize), dtype, count)
     return stored.astype(dtype.newbyteorder("="))
-
-
-def _text(value: object) -> str:
-    """JSON can spell half of a surrogate pair, which could never be written out again."""
-    return _typed(value, str).encode().decode()
-
-
-def _typed(value: object, kind: type[Value]) -> Value:
-    if not isinstance(value, kind):
-        raise TypeError(kind)
-    return value
 
 
 def _require(condition: bool) -> None:

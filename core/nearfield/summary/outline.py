@@ -46,13 +46,11 @@ class Outline:
             ends = (known[numbers.argmin()], known[numbers.argmax()])
             low, high = (_written(column, row, found.kind == "date") for row in ends)
             span = Message("{low} to {high}", low=low, high=high)
-            return cls(
-                missing, _histogram(numbers), Message("{name}", name=low) if low == high else span
-            )
+            span = Message("{name}", name=low) if low == high else span
+            return cls(missing, _histogram(numbers), span)
         if found.kind in ("id", "text") or distinct_count(column) > MOST_CLASSES:
-            return cls(
-                missing, rows[:0], Message("{n:,} different", n=distinct_count(column.take(rows)))
-            )
+            count = distinct_count(column.take(rows))
+            return cls(missing, rows[:0], Message("{n:,} different", n=count))
         classes = column.classes()
         sizes = np.bincount(classes.codes[rows] + 1, minlength=len(classes.names) + 1)[1:]
         order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
@@ -103,13 +101,9 @@ class Survey:
         def outlined(column: Column) -> tuple[Cells, Outline]:
             return column.cells, known.get(column.cells) or Outline.of(column, dataset.ids)
 
-        shared = (
-            one for one in original.columns if profile(one).kind in ("category", "ordered", "date")
-        )
-        keys = [
-            *(original.names[at] for at in repeating_ids(original)),
-            *(one.name for one in shared),
-        ]
+        kinds = ("category", "ordered", "date")
+        keys = [original.names[at] for at in repeating_ids(original)]
+        keys += [one.name for one in original.columns if profile(one).kind in kinds]
         targets = {each: target_candidates(table, amounts=each).columns for each in (False, True)}
         rows = coverage(dataset)[-1:] or [Message("{n:,} rows.", n=len(dataset))]
         name = [Message("{name}:", name=table.source.name)] * bool(table.source.name)
@@ -124,22 +118,17 @@ class Survey:
         for at, column in enumerate(self.dataset.by_id.columns):
             outline, treatment = self.outlines[column.cells], treatments.get(at)
             is_left_out = treatment.kind == "unused" if treatment else is_current
-            kind = _KINDS.get(
-                profile(column).kind, _KINDS["text" if column.numbers is None else "number"]
-            )
+            plainly = _KINDS["text" if column.numbers is None else "number"]
+            kind = _KINDS.get(profile(column).kind, plainly)
             why, values = [], [outline.values]
             values += [Message("{n:,} missing", n=outline.missing)] * bool(outline.missing)
             if treatment and space:
-                filled, is_scaled = (
-                    outline.missing * space.settings.automatic,
-                    space.recipe.scaling.kind != "none",
-                )
-                why = reasons(treatment, filled, is_scaled=is_scaled)
+                scaling = space.recipe.scaling
+                filled = 0 if scaling.fill is None else outline.missing
+                why = reasons(treatment, filled, is_scaled=scaling.kind != "none")
                 kind = kind if is_left_out else KIND_TITLES[treatment.kind]
-                if treatment.missing_codes:
-                    values.append(
-                        Message("{codes} is read as missing.", codes=codes_text(treatment))
-                    )
+                if codes := codes_text(treatment):
+                    values.append(Message("{codes} is read as missing.", codes=codes))
                 elif is_left_out and treatment.reason != "describes":
                     values += why[:1]
             role = TARGET if at == target else ROLES.get(column.role)

@@ -10,7 +10,7 @@ from nearfield.kernels.neighbors.types import DIMENSIONS, GAP, RAMP, SQUASHED, E
 from nearfield.parallel import map_chunks
 
 MOST_RAMPS, ALL_RAMPS = 8, 1024  # for one column, and for the whole table
-MOST_PARTS = 8  # numbers of one source that get ramps, as a date's do
+MOST_PARTS = 11  # numbers of one source that get ramps, as a date's do
 COMMONEST_VALUE = 0.01  # the most that one value counts for among the quantiles, as a share
 FEWEST_ROWS = 3  # of a category's level, or of a column's gaps
 RAMPS_HEIGHT, SQUASHED_HEIGHT, FLAG_HEIGHT = 2.0, 0.7, 1.5

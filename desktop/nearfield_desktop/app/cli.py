@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from typing import NoReturn, get_args
 
 from nearfield.analysis.doubts import open_doubts, target_answers, with_far_rows_aside
 from nearfield.analysis.kmeans import KMeansResult
@@ -24,18 +24,12 @@ from nearfield.export.kinds import RULE_KINDS, Export, write_export
 from nearfield.export.results import EXTRAS, NewRows, labelled_original_rows
 from nearfield.export.tables import TABLE_FORMATS
 from nearfield.messages import InputError, Message
-from nearfield.pipeline.encoders import Choice
 from nearfield.pipeline.filters import Filter, column_named
+from nearfield.pipeline.variable import Choice
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import as_is, with_choice, with_ignored, with_target, with_weight
+from nearfield.scene.columns import as_is, with_choice, with_ignored, with_role, with_target
 from nearfield.scene.doubts import DECIMAL_MARKS, reading_option
-from nearfield.scene.opening import (
-    is_scene_file,
-    open_scene,
-    read_again,
-    source_file,
-    table_scene,
-)
+from nearfield.scene.opening import is_scene_file, open_scene, read_again, source_file, table_scene
 from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
 from nearfield.scene.shaping import coverage, with_one_row_per, with_shaping
@@ -53,77 +47,48 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"nearfield: {message}\n")
 
 
-def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+def _parser() -> _Parser:
     parser = _Parser(prog="nearfield", description="Watch k-means and k-nearest neighbours run.")
-    parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a table, a photograph or a scene"
-    )
-    parser.add_argument("--mode", choices=[*ANALYSES, "none"], help="none exports the data alone")
-    parser.add_argument("-k", type=int, metavar="N", help="the number of clusters or neighbours")
-    parser.add_argument("--target", metavar="COLUMN", help="the label, or the number to predict")
-    parser.add_argument("--weight", metavar="COLUMN", help="how many times each row counts")
-    parser.add_argument(
-        "--ignore", action="append", default=[], metavar="A,B", help="leave these columns out"
-    )
-    parser.add_argument(
-        "--use", action="append", default=[], metavar="COLUMN", help="though it gives the answer"
-    )
-    parser.add_argument(
-        "--take", action="append", default=[], metavar="COLUMN=KIND", help="as in region=categories"
-    )
-    parser.add_argument(
-        "--where", action="append", default=[], metavar="FILTER", help='as in "Region = South"'
-    )
-    parser.add_argument("--per", metavar="COLUMN", help="make one row for each of its values")
-    parser.add_argument(
-        "--original-rows", action="store_true", help="with --per, export the rows that were grouped"
-    )
-    parser.add_argument(
-        "--read-again",
-        action="store_true",
-        help="replay a scene on its table, which lies beside it",
-    )
-    parser.add_argument("--shapes", action="store_true", help="take out each row's level")
-    parser.add_argument("--set-aside", action="store_true", help="fit k-means without far rows")
-    parser.add_argument(
-        "--as-is", action="store_true", help="take the numbers as they are: no preparing, no tuning"
-    )
-    parser.add_argument(
-        "--apply", type=Path, metavar="NEW_FILE", help="label this file's rows, and export those"
-    )
-    parser.add_argument(
-        "--force", action="store_true", help="label NEW_FILE even if it is unlike the fitted rows"
-    )
-    parser.add_argument("--encoding", metavar="NAME", help="of a text file, such as cp1252")
-    parser.add_argument("--sheet", metavar="NAME", help="the sheet, or the member of a zip file")
-    parser.add_argument(
-        "--stack", action="store_true", default=None, help="add the sheets with the same header"
-    )
-    parser.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
-    parser.add_argument(
-        "--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names"
-    )
-    parser.add_argument(
-        "--all-rows", action="store_true", default=None, help="keep rows of totals and of units"
-    )
-    parser.add_argument(
-        "--export", type=Path, metavar="PATH", help="write PATH and exit, with no window"
-    )
-    parser.add_argument(
-        "--rule", type=Path, metavar="PATH", help="write the clusters as .sql or .xlsx, and exit"
-    )
-    parser.add_argument(
-        "--add", action="append", default=[], choices=EXTRAS, help="export this column as well"
-    )
-    parser.add_argument(
-        "--verbatim", action="store_true", help="put no apostrophe before text like a formula"
-    )
-    parser.add_argument(
-        "--quote-rows", action="store_true", help="show real rows in a report, with their ids"
-    )
-    parser.add_argument("--title", help="the title of a report or of slides")
-    options = parser.parse_args(arguments)
+    add = parser.add_argument
+    flag, many = partial(add, action="store_true"), partial(add, action="append", default=[])
+    path = partial(add, type=Path, metavar="PATH")
+    path("file", nargs="?", metavar="FILE", help="a table, a photograph or a scene")
+    add("--mode", choices=[*ANALYSES, "none"], help="none exports the data alone")
+    add("-k", type=int, metavar="N", help="the number of clusters or neighbours")
+    add("--target", metavar="COLUMN", help="the label, or the number to predict")
+    add("--weight", metavar="COLUMN", help="how many times each row counts")
+    many("--ignore", metavar="A,B", help="leave these columns out")
+    many("--use", metavar="COLUMN", help="though it gives the answer")
+    many("--take", metavar="COLUMN=KIND", help="as in region=categories")
+    many("--where", metavar="FILTER", help='as in "Region = South"')
+    add("--per", metavar="COLUMN", help="make one row for each of its values")
+    flag("--original-rows", help="with --per, export the rows that were grouped")
+    flag("--read-again", help="replay a scene on its table, which lies beside it")
+    flag("--shapes", help="take out each row's level")
+    flag("--set-aside", help="fit k-means without far rows")
+    flag("--as-is", help="take the numbers as they are: no preparing, no tuning")
+    path("--apply", metavar="NEW_FILE", help="label this file's rows, and export those")
+    flag("--force", help="label NEW_FILE even if it is unlike the fitted rows")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1252")
+    add("--sheet", metavar="NAME", help="the sheet, or the member of a zip file")
+    flag("--stack", default=None, help="add the sheets with the same header")
+    add("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds names")
+    flag("--all-rows", default=None, help="keep rows of totals and of units")
+    path("--export", help="write PATH and exit, with no window")
+    path("--rule", help="write the clusters as .sql or .xlsx, and exit")
+    many("--add", choices=EXTRAS, help="export this column as well")
+    flag("--verbatim", help="put no apostrophe before text like a formula")
+    flag("--quote-rows", help="show real rows in a report, with their ids")
+    add("--title", help="the title of a report or of slides")
+    return parser
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    options = (parser := _parser()).parse_args(arguments)
     options.decimal = DECIMAL_MARKS.get(options.decimal)
+    options.reading = {key: one for key in _READING if (one := getattr(options, key)) is not None}
+    options.reading_flag = reading_option(next(iter(options.reading), ""))  # to name in a refusal
     if options.k is not None and not 1 <= options.k <= LARGEST_K:
         parser.error(f"k must be from 1 to {LARGEST_K:,}.")
     for name in ("export", "rule", *_OF_THE_TABLE, *_READING):
@@ -144,15 +109,9 @@ def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--rule and --export need a file each.")
     if options.apply and options.mode == "none":
         parser.error("--apply needs a result to apply. Choose a mode.")
-    if _choices(options) and is_scene_file(options.file) and not options.apply:
-        parser.error(
-            f"{reading_option(next(iter(_choices(options))))} is for tables, and FILE is a scene."
-        )
+    if options.reading and options.file and is_scene_file(options.file) and not options.apply:
+        parser.error(f"{options.reading_flag} is for tables, and FILE is a scene.")
     return options
-
-
-def _choices(options: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in _READING if (value := getattr(options, name)) is not None}
 
 
 def _with_options(options: argparse.Namespace, scene: Scene) -> Scene:
@@ -176,14 +135,10 @@ def _with_options(options: argparse.Namespace, scene: Scene) -> Scene:
 
 def _open(options: argparse.Namespace) -> Scene:
     """Return FILE with every option applied."""
-    if _choices(options) and is_photo_file(options.file):
-        raise InputError(
-            "{option}: {reason}",
-            option=reading_option(next(iter(_choices(options)))),
-            reason=ONLY_FOR_TABLES,
-        )
-    if _choices(options) and not is_scene_file(options.file):
-        scene = table_scene(read_table(options.file, **_choices(options)))
+    if options.reading and is_photo_file(options.file):
+        raise InputError("{option}: {reason}", option=options.reading_flag, reason=ONLY_FOR_TABLES)
+    if options.reading and not is_scene_file(options.file):
+        scene = table_scene(read_table(options.file, **options.reading))
     else:
         scene = open_scene(options.file)
     if options.read_again:
@@ -216,45 +171,36 @@ def _shaped(options: argparse.Namespace, scene: Scene) -> Scene:
     filters: dict[object, Filter] = {}
     for new in (Filter.parse(text, names) for text in options.where):
         key = new.column if new.operator == "=" else new
-        filters[key] = (
-            replace(new, values=(*filters[key].values, *new.values)) if key in filters else new
-        )
+        earlier = filters[key].values if key in filters and new.operator == "=" else ()
+        filters[key] = replace(new, values=(*earlier, *new.values))
     if filters:
         scene = with_shaping(scene, replace(shaping, filters=(*shaping.filters, *filters.values())))
     return with_names_carried(before, scene)
 
 
 def _with_columns(options: argparse.Namespace, scene: Scene) -> Scene:
-    table = scene.dataset.by_id
-    names = [one for text in options.ignore for one in _names_in(text, table)]
-    scene = with_ignored(scene, ignored := [column_named(table.names, name) for name in names])
-    if used := [table.names[column_named(table.names, name)] for name in options.use]:
+    table, settings = scene.dataset.by_id, scene.panes[0].settings
+    place = partial(column_named, table.names)
+    ignored = [place(name) for text in options.ignore for name in _names_in(text, table)]
+    target = None if options.target is None else place(options.target)
+    scene = with_ignored(scene, ignored)
+    if used := [table.names[place(name)] for name in options.use]:
         scene = trusting(used, scene)
     for name, _, choice in (text.rpartition("=") for text in options.take):
         if choice not in CHOICES:
             raise InputError(
                 "Write --take COLUMN=KIND, with one of: {choices}.", choices=", ".join(CHOICES)
             )
-        scene = with_choice(scene, [column_named(table.names, name.strip())], choice)
-    if options.weight is not None:
-        scene = with_weight(scene, _weight_column(options, scene, ignored))
-    if options.target is None:
-        return scene
-    if (target := column_named(table.names, options.target)) in ignored:
+        scene = with_choice(scene, [place(name.strip())], choice)
+    if (weight := options.weight) is not None:
+        if settings.has_target or settings.needs_classes:
+            raise InputError("--weight is for k-means. KNN and regression count each row once.")
+        if place(weight) in (*ignored, target):
+            raise InputError("“{name}” cannot be the weight and have another role.", name=weight)
+        scene = with_role(scene, [place(weight)], "weight")
+    if target in ignored:
         raise InputError("“{name}” cannot be both the target and ignored.", name=options.target)
-    return with_target(scene, target)
-
-
-def _weight_column(options: argparse.Namespace, scene: Scene, ignored: list[int]) -> int:
-    table, settings = scene.dataset.by_id, scene.panes[0].settings
-    if settings.has_target or settings.needs_classes:
-        raise InputError("--weight is for k-means. KNN and regression count each row once.")
-    target = None if options.target is None else column_named(table.names, options.target)
-    if (weight := column_named(table.names, options.weight)) in (*ignored, target):
-        raise InputError(
-            "“{name}” cannot be the weight and have another role.", name=options.weight
-        )
-    return weight
+    return scene if target is None else with_target(scene, target)
 
 
 def _names_in(text: str, table: Table) -> list[str]:
@@ -265,7 +211,7 @@ def _names_in(text: str, table: Table) -> list[str]:
 
 def _other_table(options: argparse.Namespace) -> Table:
     """The choices hold for both files, but a sheet is FILE's unless that is a scene."""
-    choices = _choices(options)
+    choices = dict(options.reading)
     if not is_scene_file(options.file):
         choices.pop("sheet", None)
     return read_table(options.apply, **choices)
@@ -286,13 +232,8 @@ def _export(options: argparse.Namespace) -> list[Message]:
         if export.data_alone or export.pane.mode not in EXTRAS[name].modes:
             modes = " or ".join(EXTRAS[name].modes)
             raise InputError("--add {name} needs --mode {mode}.", name=name, mode=modes)
-    export = replace(
-        export,
-        extras=options.add,
-        verbatim=options.verbatim,
-        quotes_rows=options.quote_rows,
-        draw=_draw,
-    )
+    export = replace(export, extras=options.add, verbatim=options.verbatim)
+    export = replace(export, quotes_rows=options.quote_rows, draw=_draw)
     if options.original_rows:
         export = replace(export, instead=partial(labelled_original_rows, extras=export.extras))
     applied: list[Message] = []
@@ -340,7 +281,8 @@ def _doubts(options: argparse.Namespace, scene: Scene, result: Result | None) ->
         if options.mode != "none" or doubt.key.startswith("read"):
             lines[doubt.key] = Message.joined([doubt.question, *ways])
     is_guessed = options.target is None and not is_scene_file(options.file)
-    if is_guessed and pane.mode in ("knn", "regression") and "target" not in lines:
+    is_asked = any(key.startswith("target") for key in lines)
+    if is_guessed and pane.mode in ("knn", "regression") and not is_asked:
         rivals = ", ".join(one.option for one in target_answers(table, 0, pane.mode != "knn")[1:])
         said = Message("To predict another column, add one of: {choices}.", choices=rivals)
         lines |= {"rivals": said} if rivals else {}

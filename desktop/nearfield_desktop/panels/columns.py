@@ -8,16 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from nearfield.data.kinds import GLANCE, profile
 from nearfield.messages import Message
-from nearfield.pipeline.encoders import KIND_TITLES, choices_for
+from nearfield.pipeline.encoders import KIND_TITLES
 from nearfield.pipeline.variable import Variable
-from nearfield.scene.columns import (
-    with_choice,
-    with_ids,
-    with_ignored,
-    with_target,
-    with_use,
-    with_weight,
-)
+from nearfield.scene.columns import with_choice, with_ignored, with_role, with_target, with_use
 from nearfield.scene.shaping import with_aggregates
 from nearfield.summary.outline import DESCRIBE, ROLES, TARGET, USE, Survey
 from nearfield_desktop.commands import data
@@ -43,6 +36,7 @@ MANY_COLUMNS = 12  # more can be searched
 _CHANGE, _AUTOMATIC = Message("Change the columns"), Message("Automatic")
 _FILL = Setting("features.fill", Message("Missing values"))
 _FILLS = {None: Message("Leave out rows with gaps"), "median": Message("Fill gaps with the median")}
+_ONE_UNIT = Message("The numbers share a unit, so they are not standardised.")
 _SHAPES = Setting(
     "features.shapes",
     Message("Compare shapes"),
@@ -67,9 +61,7 @@ class ColumnsView(OnDemand[Survey]):
         self._fill.setMinimumContentsLength(20)
         self._unit = QCheckBox(tr("One unit"))
         self._unit.setAccessibleName(self._unit.text())
-        self._unit.setToolTip(
-            as_tooltip(tr("The numbers share a unit, so they are not standardised."))
-        )
+        self._unit.setToolTip(as_tooltip(tr(_ONE_UNIT)))
         preparation = row(label(tr("Preparation"), "muted"), PreparationPicker(workspace))
         left, right = (self._add, self.search, self.count), (self._shapes, self._unit, preparation)
         foot = row(*left, None, *right, self._fill, spacing=14, margins=(11, 0, 8, 0))
@@ -126,12 +118,12 @@ class ColumnsView(OnDemand[Survey]):
         self.search.setVisible(len(lines) > MANY_COLUMNS or bool(wanted))
         self._add.setVisible(survey.dataset.shaped.original is not None)
         has_gaps = any(outline.missing for outline in survey.outlines.values())
-        self._fill.setVisible(has_gaps and not pane.features.automatic)
-        is_automatic = pane.features.automatic and pane.mode == "kmeans"
+        is_automatic, is_kmeans = pane.features.automatic, pane.mode == "kmeans"
+        self._fill.setVisible(has_gaps and not is_automatic)
         kinds = {one.kind for one in space.recipe.treatments} - {"unused"} if space else set()
-        self._unit.setVisible(is_automatic and kinds == {"number"})
+        self._unit.setVisible(is_automatic and is_kmeans and kinds == {"number"})
         self._unit.setChecked(bool(space and space.recipe.scaling.kind == "none"))
-        self._shapes.setVisible(is_automatic or pane.features.shapes)
+        self._shapes.setVisible((is_automatic and is_kmeans) or pane.features.shapes)
 
     def _change(self, work: data.Change) -> None:
         if self._survey:
@@ -141,20 +133,17 @@ class ColumnsView(OnDemand[Survey]):
         """Of many columns, the target, the ids and the weight stay what they are."""
         kept = {line.column for line in self.list.lines if line.is_used is None and columns[1:]}
         columns, pane = [at for at in columns if at not in kept], self.workspace.active
-        self._change(
-            lambda scene: (
-                with_use(scene, columns, pane) if is_used else with_ignored(scene, columns)
-            )
-        )
+        change = partial(with_use, pane=pane) if is_used else with_ignored
+        self._change(lambda scene: change(scene, columns))
 
     def _offer_roles(self, columns: Sequence[int], place: QPoint) -> None:
         first, workspace = columns[0], self.workspace
         is_kmeans, shaping = workspace.pane.mode == "kmeans", workspace.scene.dataset.shaped.shaping
         target = partial(with_target, target=first, pane=workspace.active)
         changes: dict[Message, data.Change] = {ROLES["label"] if is_kmeans else TARGET: target}
-        changes[ROLES["id"]] = partial(with_ids, columns=columns)
+        changes[ROLES["id"]] = partial(with_role, columns=columns, role="id")
         if is_kmeans:
-            changes[ROLES["weight"]] = partial(with_weight, column=first)
+            changes[ROLES["weight"]] = partial(with_role, columns=columns, role="weight")
         if made := [one for at, one in enumerate(shaping.aggregates, 1) if at in columns]:
             changes[Message("Remove")] = partial(with_aggregates, removed=made)
         acts = {tr(one): partial(self._use, columns, one == USE) for one in (USE, DESCRIBE)}
@@ -166,9 +155,7 @@ class ColumnsView(OnDemand[Survey]):
         assert self._survey is not None
         whole = self._survey.dataset.by_id.columns[columns[0]]
         start = Variable.of(whole.take(self._survey.dataset.ids[:GLANCE]), profile(whole))
-        titles = {
-            one: KIND_TITLES[one] if one else _AUTOMATIC for one in (None, *choices_for(start))
-        }
+        titles = {one: KIND_TITLES[one] if one else _AUTOMATIC for one in (None, *start.choices())}
         acts = {
             tr(title): partial(self._change, partial(with_choice, columns=columns, choice=one))
             for one, title in titles.items()

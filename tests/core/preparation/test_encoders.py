@@ -47,8 +47,9 @@ def test_a_date_becomes_a_trend_and_three_circles():
     when = pd.Series(pd.date_range("2020-01-01", periods=3000, freq="7h"))
     preparation = TablePreparation().set_output(transform="pandas")
     X = preparation.fit_transform(pd.DataFrame({"when": when}))
-    assert X.shape[1] == 7 and np.corrcoef(X["when"], np.arange(3000))[0, 1] > 0.9999
+    assert X.shape[1] == 11 and np.corrcoef(X["when"], np.arange(3000))[0, 1] > 0.9999
     np.testing.assert_allclose(X["when (hour sin)"], np.sin(when.dt.hour * np.pi / 12), atol=1e-9)
+    np.testing.assert_allclose(X["when (hour cos 3)"], np.cos(when.dt.hour * np.pi / 4), atol=1e-9)
     np.testing.assert_allclose(X["when (weekday cos)"], np.cos(when.dt.day_of_week * np.pi / 3.5))
     written_otherwise = {"when": [*when.dt.strftime("%d.%m.%Y %H:%M")[:100], None]}
     new = preparation.transform(written_otherwise).to_numpy()
