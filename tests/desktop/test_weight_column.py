@@ -18,7 +18,7 @@ from nearfield.scene.opening import open_scene
 from nearfield.scene.scene import Scene
 from nearfield.summary.run import final_summary
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.modes.kmeans.picture import Bubbles
+from nearfield_desktop.modes.kmeans.overlays import Bubbles
 from nearfield_desktop.playback import AT_END
 
 

@@ -92,6 +92,8 @@ def leading_subspace(X: Floats, mean: Floats, size: int) -> Floats:
     for _ in range(_ROUNDS):
         checkpoint()
         basis = left_singular_vectors(sample.T @ left_singular_vectors(sample @ basis))
+    if basis.shape[1] < 2:  # rows on a line still need a plane
+        return np.asarray(np.linalg.qr(np.column_stack([basis, np.eye(width, 2)])).Q, np.float64)
     return basis
 
 
