@@ -6,6 +6,8 @@ import math
 import os
 import sys
 import weakref
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject
@@ -14,14 +16,18 @@ from PySide6.QtWidgets import (
     QApplication,
 )
 
+from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.run import final_result
 from nearfield.analysis.saving import with_models
-from nearfield.export.results import labelled_table
+from nearfield.export.kinds import write_export
+from nearfield.export.results import EXTRAS, NewRows, labelled_table
 from nearfield.export.tables import table_as_text
+from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import load_scene, save_scene
 from nearfield_desktop.canvas.tools import TOOLS
 from nearfield_desktop.commands import opening, view
+from nearfield_desktop.commands.export import current_export
 from nearfield_desktop.state import live_pane
 from tests.desktop.random_user import RandomUser
 
@@ -54,20 +60,19 @@ def check_names(someone, result, pane):
     dataset, ids = result.space.dataset, result.space.ids
     for number, name in enumerate(result.named(pane).cluster_names):
         then, rows = someone.named.get(name, (None, None))
-        if then is not None and (then.table, then.shaped) == (
-            dataset.table,
-            dataset.shaped,
-        ):  # else the rows are others
+        if then is not None and (then.table, then.shaped) == (dataset.table, dataset.shaped):
             someone.done["name"] += 1
             assert np.mean(result.model.labels_[np.isin(ids, rows)] == number) > 0.4
 
 
 def check_the_screen(someone):
-    workspace = someone.user.workspace
+    workspace = someone.workspace
     someone.user.wait()
     while dialog := QApplication.activeModalWidget():
         dialog.reject()
     someone.window.toolbox.take("move")
+    if workspace.pane.is_practice:  # which keeps the timeline short of the end
+        workspace.change(Message("Practice"), "view.practice", False)
     if not all(live.finished_result for live in workspace.panes if live.pane):
         workspace.resume_computing()  # it was cancelled
     someone.user.wait()
@@ -79,14 +84,15 @@ def check_the_screen(someone):
         check_names(someone, fresh, pane)
         someone.done["map"] += live.frame.snapshot.projection.is_map
         someone.done["working"] += pane.view.working
-    check_reopening(workspace, someone.folder / "checked.nearfield")
+    is_blank = isinstance(result := workspace.result, Labelling) and not result.given_count
+    if not (result.hint or is_blank or workspace.scene.dataset.photo):
+        check_reopening(workspace, someone.folder / "checked.nearfield")
+        check_exports(someone)
 
 
 def check_reopening(workspace, path):
     """A scene that is saved and opened again exports the same rows, with the same results."""
     scene, result = workspace.scene, workspace.live.finished_result
-    if result.hint or scene.dataset.photo:
-        return
     save_scene(with_models(scene, [live.finished_result for live in workspace.panes]), path)
     pane = (again := load_scene(path)).panes[workspace.active]
     before = labelled_table(result, workspace.pane)
@@ -94,10 +100,23 @@ def check_reopening(workspace, path):
     assert table_as_text(after)[0].splitlines() == table_as_text(before)[0].splitlines()
 
 
+def check_exports(someone):
+    """Any export is written or refused, and k-means labels its own rows as it did in the fit."""
+    export = replace(current_export(someone.workspace), as_rule=True, extras=EXTRAS)
+    ending = someone.random.choice([".html", ".pptx", ".pptx", ".py", ".sql", ".xlsx"])
+    with suppress(InputError):
+        write_export(export, someone.folder / f"checked{ending}")
+    result, dataset = export.result(), export.scene.dataset
+    if export.pane.mode == "kmeans" and dataset.shaped.original is None:
+        own = labelled_table(result, export.pane).columns[len(dataset.flattened.columns)]
+        new = NewRows.of(result, export.pane, dataset.flattened)
+        assert np.array_equal(new.table.columns[new.width].numbers, own.numbers, equal_nan=True)
+
+
 def weigh(someone):
     """Go back to the first scene, and count what is still held."""
     someone.named = dict.fromkeys(someone.named, (None, None))
-    someone.user.workspace.document.load(opening.first_scene(), "sample")
+    someone.workspace.document.load(opening.first_scene(), "sample")
     someone.user.wait()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
