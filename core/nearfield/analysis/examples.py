@@ -71,7 +71,9 @@ class Examples:
         space, originals = self.space, np.arange(len(self.y))
         table, rows = space.dataset.flattened, self.in_table(self.known)
         target = table.label if self.column is None else self.column
-        originals[self.known] = self.known[first_duplicates(table, rows, space.columns, target)]
+        format_2 = space.settings.format_2 and not self.tune
+        firsts = first_duplicates(table, rows, space.columns, target, format_2)
+        originals[self.known] = self.known[firsts]
         return originals
 
     @cached_property

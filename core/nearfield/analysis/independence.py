@@ -34,26 +34,35 @@ RUNNING_ON, FEWEST_TO_RUN_ON = 0.5, 30  # an autocorrelation, and the rows that 
 FEWEST_TIMES, IN_ORDER = 5, 0.98  # of the steps from one row's time to the next
 
 
-def first_duplicates(table: Table, rows: Rows, features: Sequence[int], target: int | None) -> Rows:
+def first_duplicates(
+    table: Table, rows: Rows, features: Sequence[int], target: int | None, format_2: bool = False
+) -> Rows:
     """Return for each of `rows` the place among them of the first that equals it.
 
     Ids are overlooked, since saving a table with its row numbers makes every row differ.
+    With `format_2`, decide as the release that saved that format did.
     """
     firsts, columns = np.arange(len(rows)), table.columns
     used = sorted((columns[at] for at in features), key=lambda column: column.numbers is None)
     places, groups = _repeated(used, rows, firsts, np.zeros(len(rows), np.int64))
     answer = None if target is None else columns[target]
-    if not len(places) or _repeat_by_chance(used, answer, rows, places, groups):
+    if not len(places) or _repeat_by_chance(used, answer, rows, places, groups, format_2):
         return firsts
-    others = (each for at, each in enumerate(columns) if at not in features and not _is_id(each))
-    places, groups = _repeated(others, rows, places, groups)
+    others = (each for at, each in enumerate(columns) if at not in features)
+    telling = (each for each in others if not _is_id(each, format_2))
+    places, groups = _repeated(telling, rows, places, groups)
     _, first, numbers = np.unique(groups, return_index=True, return_inverse=True)
     firsts[places] = places[first[numbers]]
     return firsts
 
 
 def _repeat_by_chance(
-    features: Sequence[Column], target: Column | None, rows: Rows, places: Rows, groups: Rows
+    features: Sequence[Column],
+    target: Column | None,
+    rows: Rows,
+    places: Rows,
+    groups: Rows,
+    format_2: bool,
 ) -> bool:
     """Judge `groups` of the rows at `places`, each of which agrees in all the features."""
     is_expected = _chance_pairs(features, rows) >= EXPECTED_SHARE * _pairs(groups)
@@ -64,13 +73,16 @@ def _repeat_by_chance(
     disagreeing = np.mean(np.unique(members, return_counts=True)[1] > 1)
     # A finely graded target that the features do not fix is a fingerprint of its row.
     agreeing = _chance_pairs([target], rows) / _pairs(np.zeros(len(rows), np.int64))
-    if agreeing < FINE_TARGET and disagreeing > (FINE_TARGET if is_expected else DISAGREEING_SHARE):
+    is_fine = agreeing < FINE_TARGET and not format_2
+    if is_fine and disagreeing > (FINE_TARGET if is_expected else DISAGREEING_SHARE):
         return agreeing * _pairs(groups) >= EXPECTED_SHARE * _pairs(alike)
     return bool(is_expected or disagreeing > DISAGREEING_SHARE)
 
 
-def _is_id(column: Column) -> bool:
-    return column.role == "id" or (column.role == "ignored" and profile(column).kind == "id")
+def _is_id(column: Column, format_2: bool) -> bool:
+    if column.role != "ignored":
+        return column.role == "id"
+    return says(column.name, "id") if format_2 else profile(column).kind == "id"
 
 
 def _repeated(

@@ -90,6 +90,7 @@ def _target(space: Space, column: int) -> Target | None:
         values = dataset.numbers(column)[space.ids]
     check_range(values, "y", allow_missing=True)
     codes = missing_codes(values) if space.settings.automatic else ()
+    codes = tuple(code for code in codes if code % 100 or not space.settings.format_2)
     values = np.where(np.isin(values, codes), np.nan, values)
     return Target(column, dataset.table.names[column], values, codes)
 
