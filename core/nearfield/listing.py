@@ -14,6 +14,7 @@ import numpy as np
 from nearfield.analysis.explanations import Queries
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.labelling import disputed_rows
+from nearfield.analysis.regression import RegressionResult
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.rows import Group, Scope, Subset, clusters_at
 from nearfield.analysis.supervised import Supervised
@@ -118,9 +119,10 @@ class LabelledRows:
     new: NewRows | None = None  # where they are another file's
 
     @classmethod
-    def of(cls, result: Result, pane: Pane, step: Step | None) -> Self:
+    def of(cls, result: Result, pane: Pane, step: Step | None, *, ranges: bool = True) -> Self:
+        """Without `ranges`, which take a search for every row, their columns are blank."""
         dataset = result.space.dataset
-        own, added = _own_fields(dataset), _result_fields(result, pane, step)
+        own, added = _own_fields(dataset), _result_fields(result, pane, step, ranges)
         numbered = [field.entry for field in own if isinstance(field.entry, int)]
         order = (None, _answer(result)) if len(numbered) > FEW_COLUMNS else (*numbered, None)
         fields = _ordered([*own, *added], ["name", *order, "class"])
@@ -261,7 +263,7 @@ def _own_fields(dataset: Dataset) -> list[Field]:
     return fields
 
 
-def _result_fields(result: Result, pane: Pane, step: Step | None) -> list[Field]:
+def _result_fields(result: Result, pane: Pane, step: Step | None, ranges: bool) -> list[Field]:
     space = result.space
     if isinstance(result, KMeansResult):
         codes = np.full(len(space.dataset), -1, np.int32)
@@ -270,6 +272,11 @@ def _result_fields(result: Result, pane: Pane, step: Step | None) -> list[Field]
                 codes = np.maximum(codes, part.spread(labels, -1))
         column = Column.of_classes("cluster", cluster_names(result.named(pane)), codes)
         return [Field(_TITLES["cluster"], column, None, "cluster", codes)]
+    if isinstance(result, RegressionResult) and result.finished and not ranges:
+        estimates = space.spread(result.predicted, np.nan)
+        blank = estimates * np.nan
+        figures = {"predicted": estimates, "predicted_low": blank, "predicted_high": blank}
+        return [_result_field(Column.of_numbers(*each), space.dataset) for each in figures.items()]
     if result.finished:
         with suppress(InputError):  # the canvas says why there is no result
             added = labelled_table(result, pane).columns[len(space.dataset.flattened.columns) :]

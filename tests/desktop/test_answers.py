@@ -7,6 +7,7 @@ from pptx import Presentation
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
 
+from nearfield.listing import Listing
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import export, view
 from nearfield_desktop.widgets.sketch_view import SketchView
@@ -101,12 +102,21 @@ def test_every_segment_is_in_sight_in_their_table(user, customers, tmp_path):
     assert table.horizontalHeader().length() <= table.viewport().width()
 
 
-def test_an_estimate_stands_beside_its_range_and_the_true_answer(user, customers, tmp_path):
+def test_an_estimate_stands_beside_its_range_and_the_true_answer(
+    user, customers, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("nearfield_desktop.panels.table.QUICK_RANGES", 100)
     cars = customers.drop(columns="churn").assign(d=customers.a * 2 % 7, e=customers.b % 5)
     cars.assign(price=cars.age * 3 + cars.c).to_csv(tmp_path / "cars.csv", index=False)
     user.open(tmp_path / "cars.csv")
     user.run(view.SWITCH_MODE[2])
-    titles = [str(field.title) for field in Sheet(user).grid.rows.fields]
+    listed, make = [], Listing.of
+    monkeypatch.setattr(Listing, "of", lambda rows, *rest: listed.append(rows) or make(rows, *rest))
+    sheet = Sheet(user)
+    early = {str(field.title): field.column for field in listed[0].fields}
+    assert (early["Predicted"].missing_count, early["From"].missing_count) == (0, 500)
+    assert all(sheet.column("From")[:5])
+    titles = [str(field.title) for field in sheet.grid.rows.fields]
     assert titles[titles.index("Predicted") :][:4] == ["Predicted", "From", "To", "price"]
     assert len(export_listed(user, tmp_path / "out.csv")) == 500
 

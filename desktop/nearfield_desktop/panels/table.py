@@ -1,5 +1,6 @@
 """The Table view: the rows with the result that the canvas shows, to look through and edit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,7 +12,8 @@ from PySide6.QtWidgets import QSizePolicy
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import Labelling, with_predictions_accepted
-from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.regression import RegressionResult
+from nearfield.analysis.result import Memo
 from nearfield.analysis.rows import Group, OtherFile, Scope, Subset
 from nearfield.analysis.supervised import Supervised
 from nearfield.arrays import Rows
@@ -19,7 +21,6 @@ from nearfield.cluster.problem import Step
 from nearfield.listing import DISPUTED, LabelledRows, Listing, Query
 from nearfield.messages import InputError, Message, shortened
 from nearfield.scene.dataset import UNLABELLED, Dataset
-from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.commands import data, edit, export, run
 from nearfield_desktop.commands.command import ActionOf, Shell
@@ -47,6 +48,7 @@ from nearfield_desktop.widgets.layout import (
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 TYPING_MS = 150  # the pause after which a search starts
+QUICK_RANGES = 10_000  # rows; more are listed before their ranges are known
 LISTING = Message("Listing the rows…")
 
 
@@ -116,6 +118,7 @@ class Page:
     listing: Listing
     query: Query
     step: Step | None
+    is_whole: bool = True  # else the ranges of its estimates are still to come
 
 
 class TableView(OnDemand[Page]):
@@ -193,11 +196,21 @@ class TableView(OnDemand[Page]):
         if result is None:
             return WAITING
         pane = replace(result.pane, named_rows=workspace.pane.named_rows)
-        return Request(
-            (result, pane, step, query),
-            lambda: [_page(result, pane, step, query, memo)],
-            subject=(result.space.dataset, query),
-        )
+        is_slow = isinstance(result, RegressionResult) and len(result.space.ids) > QUICK_RANGES
+        page = self._page
+        has_ranges = page and page.is_whole and page.listing.source.result is result
+
+        def pages() -> Iterator[Page]:
+            if isinstance(query.within, OtherFile):
+                source = memo.call(LabelledRows.of_other, result, pane, query.within.table)
+            else:
+                if is_slow and not has_ranges:
+                    first = LabelledRows.of(result, pane, step, ranges=False)
+                    yield Page(Listing.of(first, query, memo), query, step, is_whole=False)
+                source = memo.call(LabelledRows.of, result, pane, step)
+            yield Page(Listing.of(source, query, memo), query, step)
+
+        return Request((result, pane, step, query), pages, subject=(result.space.dataset, query))
 
     def draw(self, value: Page) -> None:
         if self.grid.is_typing and value.query != Query():
@@ -372,11 +385,3 @@ class TableView(OnDemand[Page]):
 
 def _passing(step: Message) -> Message:
     return Message("These are the clusters at “{step}”, before the run's end.", step=step)
-
-
-def _page(result: Result, pane: Pane, step: Step | None, query: Query, memo: Memo) -> Page:
-    if isinstance(query.within, OtherFile):
-        source = memo.call(LabelledRows.of_other, result, pane, query.within.table)
-    else:
-        source = memo.call(LabelledRows.of, result, pane, step)
-    return Page(Listing.of(source, query, memo), query, step)
