@@ -26,7 +26,7 @@ from nearfield.charts.sketch import (
 )
 from nearfield.messages import Message
 
-WIDE_PITCH, LEAST_PITCH = 24, 15  # of bars; where they would be closer, they stand upright
+WIDE_PITCH, LEAST_PITCH = 24, 12  # of bars; where they would be closer, they stand upright
 PLOT_HEIGHT = 190
 EXAMPLE = 26  # the side of an image in a cell
 TWO_LINES = 28  # the pitch of a bar with its name above it
