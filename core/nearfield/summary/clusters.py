@@ -98,11 +98,15 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
 def _described(found: _Findings, series: Sequence[Series], sizes: Rows) -> list[Section]:
     """The columns that only describe have their own charts, since the fitted tell more."""
     fitted = [each for each in found.contrasts if each.column in found.fitted]
-    sections = [segment_table(found.contrasts, found.fitted, series, sizes)]
+    others = [each for each in found.contrasts if each.column not in found.fitted]
+    others.sort(key=lambda each: each.is_rating)  # or a survey's would crowd out who answered it
+    sections = [segment_table(fitted, others, series, sizes)]
     if fitted or not found.is_about_text:
         sections.append(differences(Message("How the groups differ"), fitted, series))
-    if others := [each for each in found.contrasts if each.column not in found.fitted]:
+    if others:
         note = Message("These columns played no part in making the groups.")
+        if others[-1].is_rating and not others[0].is_rating:
+            note = Message.joined([note, Message("Ratings are last.")])
         sections.append(differences(Message("What else they differ in"), others, series, note))
     return sections
 

@@ -81,6 +81,7 @@ class Contrast:
     strength: float  # the share of the column's variation that lies between the groups
     amounts: Amounts | None = None
     levels: Levels | None = None
+    is_rating: bool = False
 
 
 def is_bare_number(level: Text) -> bool:
@@ -114,7 +115,7 @@ def contrasts(
             return _of_text(column, variable, groups, count)
         found = _of_amounts(column, variable, groups, count, column in describing)
         is_rating = found and found.amounts and column in ratings
-        return replace(found, levels=None) if found and is_rating else found
+        return replace(found, levels=None, is_rating=True) if found and is_rating else found
 
     parts = [(column, part) for column, whole in variables.items() for part in _parts(whole)]
     found = filter(None, map_items(contrast, parts))

@@ -26,12 +26,13 @@ FALSE_ALARMS = 0.05  # the chance that any mark of a table is wrong, by Bonferro
 
 
 def segment_table(
-    found: Sequence[Contrast], fitted: Sequence[int], series: Sequence[Series], sizes: Rows
+    fitted: Sequence[Contrast],
+    describing: Sequence[Contrast],
+    series: Sequence[Series],
+    sizes: Rows,
 ) -> Section:
     """The columns that were `fitted` come first, and cannot crowd out those that only describe."""
-    used = [each for each in found if each.column in fitted]
-    describing = [each for each in found if each.column not in fitted]
-    shown = [*used[: MOST_CHARTS // 2], *describing[:MOST_CHARTS]]
+    shown = [*fitted[: MOST_CHARTS // 2], *describing[:MOST_CHARTS]]
     lines = [line for each in shown for line in _lines(each)]
     tests = len(series) * sum(z is not None for _, _, z in lines)
     bar = NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / max(tests, 1))
@@ -46,8 +47,8 @@ def segment_table(
     notes = [Message("▲ and ▼ mark a group that is above or below the rest, beyond chance.")]
     if describing:
         notes.append(Message("The first columns made the groups, so they differ in those."))
-    if len(shown) < len(found):
-        notes.append(first_of(len(shown), len(found)))
+    if len(shown) < (count := len(fitted) + len(describing)):
+        notes.append(first_of(len(shown), count))
     headings = [Message("Column"), Message("All rows"), *(each.name for each in series)]
     title = Message("The groups side by side")
     return Section(title, Message.joined(notes), grid=Grid(headings, rows))

@@ -84,6 +84,19 @@ def test_a_rate_that_falls_and_rises_along_a_scale_comes_first():
     assert found.charts[0].title == "products"
 
 
+def test_a_block_of_ratings_leaves_room_for_who_gave_them():
+    rng, kind = np.random.default_rng(0), np.arange(300) % 2
+    ratings = (rng.integers(1, 4, 300) + 2 * kind for _ in range(14))
+    columns = [
+        Column.of_numbers("x", kind * 9 + rng.random(300)),
+        *(Column.of_numbers(f"q{at}", values, "ignored") for at, values in enumerate(ratings)),
+        Column.of_classes("town", ["Ayr", "Ely"], rng.integers(2, size=300), "ignored"),
+    ]
+    _, summary = summary_of(Dataset.of(Table(columns)), "kmeans", k=2)
+    assert section(summary, "What else they differ in").charts[0].title == "town"
+    assert str(section(summary, "The groups side by side").grid.rows[3][0]) == "town: Ely"
+
+
 def test_a_date_is_told_by_its_years_and_a_list_by_its_items():
     def cells(name, texts):
         names, codes = np.unique(texts, return_inverse=True)
