@@ -26,6 +26,7 @@ def test_the_panel_shows_what_was_chosen_and_keeps_what_is_picked(user, tmp_path
     tuned, found = user.workspace.result, user.control("What tuning found")
     assert user.control("Target").currentText() == "target" and "plan" in found.text()
     assert user.control("Neighbours, k").value() == tuned.settings.k != 5
+    assert user.control("Distance").currentText() == "Learned"
     user.enter("Neighbours, k", 5)
     assert user.workspace.result.model.n_neighbors == 5 and found.text() == "Set by you: k"
     assert user.workspace.result.space is tuned.space  # the weights were not learned again
@@ -62,6 +63,27 @@ def test_the_timeline_plays_the_rows_drawing_apart(user, tmp_path):
         seen.append(overlap())
     assert seen[1] < seen[0] / 1.5
     assert f"Held-out accuracy: {result.score.value:.1%}" in str(user.frame.picture.caption)
+
+
+def test_a_regression_can_be_watched_and_its_folds_shown(user, tmp_path):
+    open_in(user, tmp_path, "regression", mixed("regression"))
+    user.control("Watch it learn").click()
+    user.wait()
+    score, playback, errors = user.workspace.result.score, user.workspace.playback, []
+    for position in (0, playback.track.last):
+        playback.seek(position)
+        user.wait()
+        actual, predicted = user.frame.snapshot.projection.xy.T
+        errors.append(np.sqrt(np.mean((predicted - actual) ** 2)))
+    assert errors[0] > 1.2 * errors[1] and errors[1] == pytest.approx(score.rmse)
+    assert f"Held-out R²: {score.value:.2f}" in str(user.frame.picture.caption)
+    assert not user.control("Show the folds").isEnabled()
+    for box in ("Watch it learn", "Show the folds"):
+        user.control(box).click()
+        user.wait()
+    playback.seek(1)
+    user.wait()
+    assert (np.flatnonzero(user.frame.picture.points.hollow) == score.rows[score.folds == 1]).all()
 
 
 def test_the_target_is_one_choice_away(user, tmp_path):

@@ -158,7 +158,7 @@ class KnnResult(Supervised):
             probabilities=shares if has_few else None,
             sizes=sizes,
             confusion=confusion(actual, predicted) if len(classes) <= MOST_CONFUSED else None,
-            rare=_rare_class(names, sizes, np.bincount(actual, right)),
+            rare=_rare_class(names, sizes, actual[predicted == actual]),
         )
 
     def _score_against(self, truth: Column, predicted: Column) -> Message | None:
@@ -174,22 +174,13 @@ class KnnResult(Supervised):
         )
 
 
-def knn_model(settings: KnnSettings) -> KNeighborsClassifier:
-    """Return the estimator for these settings. Take a result's, whose width is never automatic."""
-    return KNeighborsClassifier(
-        **search_options(settings),
-        algorithm=settings.search,
-        leaf_size=settings.leaf_size,
-        balanced=settings.balanced,
-    )
-
-
 def run_knn(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
     examples, pin = memo.call(_examples, space, pane.knn.tune), pane.knn.pin
     for result in stages(KnnResult, _estimator, pane, examples, memo, quick):
-        pinned = memo.call(_pinned, Remembered(result), pin, pane.knn.show_search) if pin else None
-        trace = pinned and memo.call(trace_search, result.model, pinned.query, pinned.left_out)
-        yield replace(result, pinned=pinned, trace=trace)
+        if pin and (found := memo.call(_pinned, Remembered(result), pin, pane.knn.show_search)):
+            trace = memo.call(trace_search, result.model, found.query, found.left_out)
+            result = replace(result, pinned=found, trace=trace)
+        yield result
 
 
 def _examples(space: Space, tune: bool) -> Examples:
@@ -213,16 +204,21 @@ def _estimator(settings: KnnSettings, examples: Examples) -> KNeighborsClassifie
             k=settings.k,
             n=len(examples.training),
         )
-    return knn_model(settings)
+    return KNeighborsClassifier(
+        **search_options(settings),
+        algorithm=settings.search,
+        leaf_size=settings.leaf_size,
+        balanced=settings.balanced,
+    )
 
 
-def _rare_class(names: Sequence[str], sizes: Rows, found: Floats) -> RareClass | None:
+def _rare_class(names: Sequence[str], sizes: Rows, found: Labels) -> RareClass | None:
     """A class's only row is never found, so it tells nothing of the model."""
     code = int(np.where(sizes > 1, sizes, np.inf).argmin())
     carries_the_accuracy = 2 * sizes.max() >= sizes.sum()
     if not (carries_the_accuracy and 1 < sizes[code] <= sizes.max() / RARE):
         return None
-    return RareClass(name=names[code], size=sizes[code], recall=found[code] / sizes[code])
+    return RareClass(name=names[code], size=sizes[code], recall=np.sum(found == code) / sizes[code])
 
 
 def _among(classes: Labels, model: KNeighborsClassifier, probabilities: Floats) -> Floats:

@@ -94,14 +94,13 @@ def stages(
     yield (result := replace(_with_known_rows(result, memo, quick), finished=not quick))
     if result.score is None and (not quick or memo.holds(_score, Remembered(result))):
         yield (result := replace(result, score=memo.call(_score, Remembered(result))))
-    is_watched = getattr(asked, "show_learning", False) and not getattr(asked, "show_search", False)
-    can_replay = result.space.embedding and isinstance(result.model, NeighbourModel)
-    if is_watched and can_replay and (not quick or memo.holds(Replay.of, split, result.model)):
-        yield (result := replace(result, replay=memo.call(Replay.of, split, result.model)))
     if result.tuning and isinstance(result.score, Score):
         evidence = split, result.tuning, result.score.predicted, asked.trusted
         if not quick or memo.holds(findings, *evidence):
-            yield replace(result, findings=memo.call(findings, *evidence))
+            yield (result := replace(result, findings=memo.call(findings, *evidence)))
+    is_watched = asked.timeline == "learning" and result.can_be_watched
+    if is_watched and (not quick or memo.holds(Replay.of, split, result.model)):
+        yield replace(result, replay=memo.call(Replay.of, split, result.model))
 
 
 def _fit(

@@ -17,7 +17,7 @@ from nearfield.data.headings import plain_name
 from nearfield.data.table import Table
 from nearfield.messages import Message, listed
 from nearfield.metrics import METRICS
-from nearfield.neighbors.validation import CrossValidator
+from nearfield.neighbors.validation import CrossValidator, Model
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_ignored
@@ -93,7 +93,7 @@ class Supervised(Result):
     settings: NeighbourSettings  # those in use: tuning's choices, and an automatic width
     tuning: Tuning | None = None  # once it is final
     score: Score | Message | None = None  # or why there is none; it comes after `finished`
-    replay: Replay | None = None  # if the learning is to be shown; it comes after the score
+    replay: Replay | None = None  # if the learning is to be shown; it comes last
     findings: Findings = field(default_factory=Findings)  # they come after the score
     fold_predictors: dict[int, Predictor] = field(default_factory=dict)  # made when asked for
 
@@ -147,6 +147,10 @@ class Supervised(Result):
         """Whether there is no picture until the known rows have been predicted."""
         return False
 
+    @property
+    def can_be_watched(self) -> bool:
+        return self.space.embedding is not None and isinstance(self.model, Model)
+
     @cached_property
     def predictor(self) -> Predictor:
         """The model of all known rows."""
@@ -170,9 +174,12 @@ class Supervised(Result):
         training = self.training[self.split.folds.fold_of_row != fold]
         learning = self.tuning.learning if self.tuning else None
         unfitted = replace(self.predictor, embedding=learning.member(fold) if learning else None)
-        X = unfitted.place(self.space.inputs[training])
-        model = type(self.model)(**self.model.get_params()).fit(X, self.examples.y[training])
+        model = self.refitted(unfitted.place(self.space.inputs[training]), training)
         return replace(unfitted, model=model, training=training)
+
+    def refitted(self, X: Floats, rows: Rows) -> Any:
+        """Return a model like this one, of some rows of the space at the places `X`."""
+        return type(self.model)(**self.model.get_params()).fit(X, self.examples.y[rows])
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:

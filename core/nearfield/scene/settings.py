@@ -182,6 +182,12 @@ class NeighbourSettings:
     grouped: bool = False  # whether rows that give each other away stay in one fold
     trusted: tuple[str, ...] = ()  # columns that are used though they seem to give the answer away
     show_folds: bool = False
+    show_learning: bool = False
+
+    @property
+    def timeline(self) -> str | None:
+        """What the timeline plays, of all that is asked for."""
+        return "learning" if self.show_learning else "folds" if self.show_folds else None
 
 
 @dataclass(frozen=True)
@@ -195,7 +201,10 @@ class KnnSettings(NeighbourSettings, ModeSettings):
     folds: Literal[5, 10, "loo"] = 5
     pin: Pin | None = None
     show_search: bool = False
-    show_learning: bool = False
+
+    @property
+    def timeline(self) -> str | None:
+        return "search" if self.show_search else super().timeline
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLayout, QToolButton, QWidget
 
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
 from nearfield.analysis.run import final_result
-from nearfield.analysis.supervised import Supervised
+from nearfield.analysis.supervised import Supervised, distance_title
 from nearfield.analysis.views.probe import ball_outline, unit_ball
 from nearfield.arrays import Floats
 from nearfield.messages import InputError, Message
@@ -25,6 +25,7 @@ from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.edits import with_new_classes
 from nearfield.scene.settings import KMeansSettings, NeighbourSettings, Pane
 from nearfield.summary.content import Headline
+from nearfield_desktop.modes.tracks import switches
 from nearfield_desktop.render.marks import translucent
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
@@ -175,7 +176,7 @@ class _MetricField(QWidget):
         super().__init__()
         self._workspace, self._section, self._conflict = workspace, section, conflict
         p = Setting(f"{section}.p", Message("Power p"), refusal=self._refusal)
-        choice = Choice(workspace, metric, titles(METRICS), self._why_not)
+        self._choice = choice = Choice(workspace, metric, titles(METRICS), self._why_not)
         number = _Power(workspace, p, metric)
         number.setMaximumWidth(54)
         self._ball = BallPicture()
@@ -199,6 +200,10 @@ class _MetricField(QWidget):
 
     def _show(self) -> None:
         name, p = (in_use(self._workspace, f"{self._section}.{each}") for each in ("metric", "p"))
+        result = self._workspace.result
+        is_learned = result is not None and result.space.embedding is not None
+        for index, each in enumerate(METRICS):
+            self._choice.setItemText(index, tr(distance_title(each, is_learned)))
         self._power.setVisible(name == "minkowski")
         self._warning.setVisible(name == "minkowski" and p < 0)
         self._ball.show_metric(metric_of(name, p))
@@ -315,18 +320,20 @@ class ScorePanel(QWidget):
     """The small result of a mode that predicts. While a score is awaited, the last one fades."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        name: Message,
-        headline: Callable[[Any], Headline],
-        *below: QWidget,
+        self, workspace: Workspace, section: str, name: Message, headline: Callable[[Any], Headline]
     ) -> None:
         super().__init__()
         self._workspace, self._headline = workspace, headline
         self._figure, self._remarks = label("–", "figure"), label(kind="small", wrap=True)
         self._figure.setAccessibleName(tr(name))
-        parts = label(tr(name), "small"), self._figure, self._remarks
-        self.setLayout(column(*parts, 4, *below, None, spacing=2, margins=PANEL_MARGINS))
+        parts = (
+            label(tr(name), "small"),
+            self._figure,
+            self._remarks,
+            4,
+            switches(workspace, section),
+        )
+        self.setLayout(column(*parts, None, spacing=2, margins=PANEL_MARGINS))
         workspace.result_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -5,23 +5,21 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.regression import (
-    Error,
-    Influence,
-    RegressionResult,
-    influence,
-    regression_model,
-)
+from nearfield.analysis.regression import Error, Influence, RegressionResult, influence
 from nearfield.analysis.result import Result
+from nearfield.analysis.supervised import Score
 from nearfield.analysis.target import Target, predictor_columns, target_column
+from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Floats
 from nearfield.charts.numbers import figure, fixed
 from nearfield.messages import Message
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.regression.local_regression import KERNELS
+from nearfield.scene.changes import with_value
 from nearfield.scene.preparing import chosen_columns
 from nearfield.scene.settings import Pane
 from nearfield.summary.regression import error_headline
+from nearfield_desktop.modes import tracks
 from nearfield_desktop.modes.controls import (
     PANEL_MARGINS,
     TARGET,
@@ -35,9 +33,7 @@ from nearfield_desktop.modes.controls import (
     metric_row,
     titles,
 )
-from nearfield_desktop.modes.folds import SHOW_FOLDS, Fold, fold_at, folds_track
 from nearfield_desktop.modes.mode import Mode
-from nearfield_desktop.playback import Track
 from nearfield_desktop.render.frame import Drawing, ProbeRules
 from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments
 from nearfield_desktop.render.picture import Picture, Points, Snapshot
@@ -106,9 +102,8 @@ class RegressionControls(QWidget):
         )
         self._form.insertRow(3, TuningSwitch(workspace, "regression", self))
         self._form.insertRow(4, panel(k_row(workspace, Setting("regression.k", K), 50)))
-        folds = Check(workspace, replace(SHOW_FOLDS, path="regression.show_folds"))
-        self._for_a_curve = panel(column(Check(workspace, STRAIGHT_LINE), folds))
-        self.setLayout(column(self._form, self._for_a_curve, margins=PANEL_MARGINS))
+        self._line = Check(workspace, STRAIGHT_LINE)
+        self.setLayout(column(self._form, self._line, margins=PANEL_MARGINS))
         follow(self._show, workspace.changed)
 
     def _show(self) -> None:
@@ -116,8 +111,7 @@ class RegressionControls(QWidget):
         for method, rows in ROWS_OF.items():
             for at in rows:
                 self._form.setRowVisible(at, method == pane.regression.method)
-        has_curve = len(predictor_columns(dataset, pane)) <= 1
-        self._for_a_curve.setVisible(has_curve or pane.regression.show_folds)
+        self._line.setVisible(len(predictor_columns(dataset, pane)) <= 1)
         names, target = dataset.table.names, target_column(dataset, pane)
         columns = enumerate(dataset.table.columns)
         numeric = (at for at, each in columns if each.numbers is not None or at == target)
@@ -153,11 +147,16 @@ def picture(snapshot: Snapshot) -> Picture:
         is_awaited = len(result.space.names) > 1 and not result.hint
         return Picture(Points(), (), caption=PREDICTING if is_awaited else None)
     points = snapshot.memo.call(_points, result.target)
-    plain = Picture(points, (snapshot.theme.colour(1),), title=_title(result))
-    if len(result.space.names) > 1:
-        return _against_actual(snapshot, plain)
-    if score := _folds_on_show(result):
+    title = main_settings(with_value(result.pane, "regression", result.settings))[0]
+    plain = Picture(points, (snapshot.theme.colour(1),), title=title)
+    if result.plots_predictions:
+        plain = _against_actual(snapshot, plain)
+    if result.replay:
+        return _with_learning(snapshot, result.replay, plain)
+    if score := tracks.folds_on_show(result):
         return _with_fold(snapshot, result, score, plain)
+    if result.plots_predictions:
+        return plain
     plain = _with_curve(snapshot, result, plain)
     x = snapshot.pane.view.pinned_x
     if x is None and snapshot.pointer is not None:
@@ -167,39 +166,29 @@ def picture(snapshot: Snapshot) -> Picture:
     return _with_influence(snapshot, plain, x, snapshot.memo.call(influence, result, x))
 
 
-def track(result: Result) -> Track:
-    score = _folds_on_show(result)
-    return folds_track(score, fixed) if score else Track()
-
-
-def _folds_on_show(result: Result) -> Error | None:
-    if isinstance(result, RegressionResult) and isinstance(result.score, Error):
-        is_shown = result.pane.regression.show_folds and len(result.space.names) == 1
-        return result.score if is_shown else None
-    return None
+def _with_learning(snapshot: Snapshot, replay: Replay, plain: Picture) -> Picture:
+    """Only the rows that each stage was scored on have a prediction there."""
+    if snapshot.position < len(replay.stages) - 1:
+        strength = np.zeros(len(snapshot.projection.xy), np.uint8)
+        strength[replay.rows] = 255
+        plain = replace(plain, points=replace(plain.points, strength=strength))
+    return tracks.with_learning(snapshot, replay, plain)
 
 
 def _with_fold(
-    snapshot: Snapshot, result: RegressionResult, score: Error, plain: Picture
+    snapshot: Snapshot, result: RegressionResult, score: Score, plain: Picture
 ) -> Picture:
-    fold = fold_at(snapshot, result, score, plain.points)
-    if fitted := snapshot.memo.call(_fitted_without, result, fold):
-        plain = _with_curve(snapshot, fitted, plain)
+    fold = tracks.fold_at(snapshot, result, score, plain.points)
+    if fold.model and not result.plots_predictions:
+        plain = _with_curve(snapshot, replace(result, model=fold.model, line=None), plain)
     if fold.number is None:
-        caption = Message("R² in all the folds together: {score}.", score=shown_r2(score.r_squared))
+        caption = Message("R² in all the folds together: {score}.", score=shown_r2(score.value))
     else:
         caption = Message(
             "R² is {score} on the hollow points, which are held out.",
             score=shown_r2(score.by_fold[fold.number]),
         )
     return replace(plain, points=fold.points, title=fold.title, caption=caption)
-
-
-def _fitted_without(result: RegressionResult, fold: Fold) -> RegressionResult | None:
-    if (rows := fold.training) is None:
-        return None
-    model = regression_model(result.settings).fit(result.space.X[rows], result.target.values[rows])
-    return replace(result, model=model, line=None)
 
 
 def summary(result: Result) -> Message | None:
@@ -216,13 +205,6 @@ def shown_r2(value: float) -> str:
 
 def _points(target: Target) -> Points:
     return Points(hollow=np.isnan(target.values))
-
-
-def _title(result: RegressionResult) -> Message:
-    settings = result.settings
-    if settings.method == "knn":
-        return Message("k = {k}", k=settings.k)
-    return Message("Span {span:g}", span=settings.span)
 
 
 def _against_actual(snapshot: Snapshot, plain: Picture) -> Picture:
@@ -303,13 +285,15 @@ MODE = Mode(
     Message("Regression"),
     Drawing(
         picture,
-        track,
+        tracks.track,
         summary,
-        plays=lambda pane: pane.regression.show_folds,
+        plays=lambda pane: pane.regression.timeline is not None,
         probe=ProbeRules(lambda snapshot, place: float(place[0]), blocked=_has_no_curve),
         follows_pointer=lambda pane: True,
     ),
     RegressionControls,
-    lambda workspace: ScorePanel(workspace, Message("Cross-validated R²"), error_headline),
+    lambda workspace: ScorePanel(
+        workspace, "regression", Message("Cross-validated R²"), error_headline
+    ),
     main_settings,
 )

@@ -28,10 +28,6 @@ class Replay:
     is_sample: bool
     _places: dict[int, Floats] = field(default_factory=dict)  # of the two stages last on show
 
-    @property
-    def accuracies(self) -> tuple[float, ...]:
-        return self.scores
-
     @classmethod
     def of(cls, split: Split, model: Model) -> "Replay":
         task, rows = split.task, split.rows

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from nearfield.analysis.knn import Accuracy, KnnResult, knn_model
+from nearfield.analysis.knn import Accuracy, KnnResult
 from nearfield.analysis.result import Result
+from nearfield.analysis.supervised import Score
 from nearfield.analysis.views.probe import Probe, pin_at
 from nearfield.analysis.views.projection import CanvasPlane
-from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Labels, Rows
-from nearfield.charts.numbers import percent
 from nearfield.messages import Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.model import SEARCHES
@@ -19,11 +18,11 @@ from nearfield.neighbors.trace import SearchTrace
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pane
+from nearfield_desktop.modes import tracks
 from nearfield_desktop.modes.controls import k_and_distance
-from nearfield_desktop.modes.folds import Fold, fold_at, folds_track
 from nearfield_desktop.modes.knn.probe import with_probe
 from nearfield_desktop.modes.knn.search import with_search, with_tree
-from nearfield_desktop.playback import Track, step_at
+from nearfield_desktop.playback import Track
 from nearfield_desktop.render.frame import (
     MOST_RINGS,
     UNSELECTED_STRENGTH,
@@ -34,7 +33,6 @@ from nearfield_desktop.render.picture import Picture, Points, Regions, Snapshot,
 from nearfield_desktop.render.viewport import Viewport
 
 PACE = 1.5  # each step has a sentence to read
-MOST_NAMED = 5  # stages of the learning, on the timeline
 
 
 def search_on_show(result: Result) -> SearchTrace | None:
@@ -43,20 +41,9 @@ def search_on_show(result: Result) -> SearchTrace | None:
     return result.trace if result.trace and result.trace.shape else None
 
 
-def folds_on_show(result: Result) -> Accuracy | None:
-    if isinstance(result, KnnResult) and isinstance(result.score, Accuracy):
-        settings = result.pane.knn
-        return result.score if settings.show_folds and not settings.show_search else None
-    return None
-
-
 def track(result: Result) -> Track:
-    if isinstance(result, KnnResult) and result.replay:
-        return _learning_track(result.replay)
-    if score := folds_on_show(result):
-        return folds_track(score, percent)
     if (trace := search_on_show(result)) is None:
-        return Track()
+        return tracks.track(result)
     last = len(trace.steps) - 1
     return Track((PACE,) * (last + 1), ((0, Message("Root")), (last, Message("Found"))))
 
@@ -91,10 +78,10 @@ def picture(snapshot: Snapshot) -> Picture:
         invitation=_invitation(snapshot, result),
     )
     if result.replay:
-        drawn = _with_learning(snapshot, result.replay, drawn)
+        drawn = tracks.with_learning(snapshot, result.replay, drawn)
         if snapshot.position < len(result.replay.stages) - 1:
             return drawn  # regions and votes are those of the final distance
-    elif score := folds_on_show(result):
+    elif score := tracks.folds_on_show(result):
         return _with_fold(snapshot, result, score, drawn)
     drawn = _with_regions(snapshot, result.model, drawn)
     if view.mistakes:
@@ -173,11 +160,11 @@ def _all_faded_but(points: Points, rows: Rows) -> Points:
     return replace(points, strength=strength)
 
 
-def _with_fold(snapshot: Snapshot, result: KnnResult, score: Accuracy, drawn: Picture) -> Picture:
+def _with_fold(snapshot: Snapshot, result: KnnResult, score: Score, drawn: Picture) -> Picture:
     codes = result.space.codes
-    fold = fold_at(snapshot, result, score, snapshot.memo.call(Points, codes, codes))
-    if model := snapshot.memo.call(_voters, result, fold):
-        drawn = _with_regions(snapshot, model, drawn)
+    fold = tracks.fold_at(snapshot, result, score, snapshot.memo.call(Points, codes, codes))
+    if fold.model:
+        drawn = _with_regions(snapshot, fold.model, drawn)
     held = score.rows[fold.is_held]
     wrong = held[score.predicted[fold.is_held] != codes[held]]
     right = len(held) - len(wrong)
@@ -197,40 +184,3 @@ def _with_fold(snapshot: Snapshot, result: KnnResult, score: Accuracy, drawn: Pi
     return replace(
         drawn, points=fold.points, over=rings, title=fold.title, caption=caption, note=note
     )
-
-
-def _voters(result: KnnResult, fold: Fold) -> KNeighborsClassifier | None:
-    if fold.number is None:
-        return result.model
-    space, rows = result.space, fold.training
-    return (
-        None if rows is None else knn_model(result.settings).fit(space.X[rows], space.codes[rows])
-    )
-
-
-def _learning_track(replay: Replay) -> Track:
-    count = len(replay.stages)
-    named = np.unique(np.linspace(0, count - 1, MOST_NAMED).round()).astype(int).tolist()
-    scores = [(at, Message("{score:.0%}", score=replay.accuracies[at])) for at in named]
-    return Track((1.0,) * count, tuple(scores))
-
-
-def _with_learning(snapshot: Snapshot, replay: Replay, drawn: Picture) -> Picture:
-    """The rows draw apart as the held-out score rises."""
-    index, _ = step_at(snapshot.position, len(replay.stages))
-    if index == len(replay.stages) - 1:
-        said = Message("This distance did best on the held-out rows, and is kept.")
-    elif index:
-        said = Message("Each step draws rows towards their own class.")
-    else:
-        said = Message("At first the distance is a random mix of all the columns.")
-    score = replay.accuracies[index]
-    held_out = (
-        Message("Held-out accuracy on a sample: {score:.1%}.", score=score)
-        if replay.is_sample
-        else Message("Held-out accuracy: {score:.1%}.", score=score)
-    )
-    title = Message(
-        "Step {n} of {count}", n=replay.stages[index].steps, count=replay.stages[-1].steps
-    )
-    return replace(drawn, title=title, caption=Message.joined([said, held_out]))
