@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QToolButton,
     QWidget,
 )
+from shiboken6 import isValid
 
 from nearfield.analysis.rows import OtherFile
 from nearfield.pipeline.filters import Filter
@@ -316,7 +317,8 @@ class RandomUser:
     def click(self, widget):
         place = self.place_in(widget)
         self.user.qtbot.mouseMove(widget, place)
-        self.user.qtbot.mouseClick(widget, LEFT, pos=place)
+        if isValid(widget) and widget.isVisible():  # a result may have taken its place meanwhile
+            self.user.qtbot.mouseClick(widget, LEFT, pos=place)
 
     def use_the_listed_rows(self):
         """Choose which rows are listed, have one explained, accept predictions, or export them."""

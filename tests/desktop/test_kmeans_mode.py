@@ -202,6 +202,19 @@ def test_a_click_on_a_bar_of_100_starts_plays_and_exports_one_of_them(user):
     assert len(seeds) == 3
 
 
+def test_a_bar_plays_in_the_half_of_its_kind_though_that_has_no_result_yet(user):
+    load(user, NOISE, k=7)
+    user.click("Try 100 starts")
+    chart, workspace = user.control("Final objectives of 100 starts"), user.workspace
+    other = replace(workspace.pane, kmeans=replace(workspace.pane.kmeans, start="random"))
+    workspace.apply(
+        Message("Compare"), replace(workspace.scene, panes=(workspace.pane, other)), None
+    )
+    chart.chosen.emit(*min(chart.middles))
+    user.wait()
+    assert workspace.active == 1 and workspace.document.history.undoText() == "Show a run"
+
+
 @pytest.mark.parametrize("p", [0.5, 1, 3, np.inf])
 def test_contours_join_equal_distances_and_the_objective_stays_charted(user, p):
     user.window.resize(1280, 720)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 from nearfield.analysis.rows import Group, Subset
 from nearfield.messages import Message
+from nearfield.scene.scene import Scene
 from nearfield_desktop.commands import edit, view
 from nearfield_desktop.modes.kmeans.picture import shown_in
 from tests.desktop.sheet import Sheet
@@ -91,6 +92,13 @@ def test_other_parts_select_a_group_or_open_the_table_on_some_rows(user):
     workspace.show_rows(Subset(Message("Typical"), np.array([7, 3, 5])))
     user.wait()
     assert sheet.column("Row") == ["8", "4", "6"] and sheet.view.scope.currentText() == "Typical"
+
+
+def test_the_groups_of_one_scene_are_not_offered_in_the_next(user):
+    picker = Sheet(user).view.scope
+    assert picker.count() > 1
+    user.workspace.document.load(Scene.blank("kmeans"), "blank")
+    assert picker.count() == 0
 
 
 def test_choosing_a_row_shows_its_nearest_rows(user):

@@ -60,6 +60,7 @@ class ScopePicker(DropDown):
         self._workspace = workspace
         self._scopes: list[Scope] = []
         workspace.document.loaded.connect(lambda: self._scopes.clear())
+        workspace.document.loaded.connect(self.clear)
         self.setAccessibleName(tr("Rows to list"))
         self.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
         self.setMinimumContentsLength(14)

@@ -250,12 +250,13 @@ class StartsPanel(OnDemand[Starts]):
         """Each further click plays the bar's next start, in the half that has its kind, if any."""
         workspace, panes = self.workspace, self.workspace.scene.panes
         assert self.value is not None
+        seeds = np.flatnonzero(self.value.bins[:, kind] == bin_).tolist()
         asked = one_try(workspace.pane.kmeans, 0, 0), workspace.pane.features
         for index, pane in enumerate(panes):
             is_alike = (one_try(pane.kmeans, 0, 0), pane.features) == asked
             if is_alike and (pane.mode, pane.kmeans.start) == ("kmeans", COMPARED[kind]):
                 workspace.activate(index)
-        pane, seeds = workspace.pane, np.flatnonzero(self.value.bins[:, kind] == bin_).tolist()
+        pane = workspace.pane
         seed = next((seed for seed in seeds if seed > pane.kmeans.seed), seeds[0])
         pane = with_value(pane, "kmeans", one_try(pane.kmeans, kind, seed))
         scene, cue = workspace.scene.with_pane(workspace.active, pane), workspace.from_the_start()
