@@ -1,5 +1,7 @@
 """The Columns view: the sentence, the doubts and the list, and the same on the command line."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,9 +10,15 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 from sklearn.metrics import adjusted_rand_score
 
+from nearfield.pipeline.filters import Filter
+from nearfield.scene.edits import erase
 from nearfield.scene.file import save_scene
+from nearfield.scene.opening import open_scene
+from nearfield.scene.shaping import with_filter
+from nearfield.scene.typed import with_cells
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import data, edit, export, view
+from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.dialogs.shaping import AggregateDialog, FilterDialog
 from nearfield_desktop.panels.columns import ColumnsView
 from nearfield_desktop.widgets.column_list import NAME, ROLE, TAKEN_AS
@@ -304,3 +312,19 @@ def test_a_last_column_that_cannot_be_predicted_is_asked_about(tmp_path, capsys)
     telling = frame_file(tmp_path / "telling.csv", **cells, parks=(age > 0) * 1)
     said = run(capsys, telling, "--mode", "knn", "--export", out)[1]
     assert "Target: parks" in said and "Which column" not in said
+
+
+@pytest.mark.parametrize("name", ["amount", "region", None], ids=["number", "text", "deletion"])
+def test_reading_again_asks_before_it_undoes_edits_even_after_saving(user, lines, name):
+    scene, first = open_scene(lines), np.array([0])
+    dataset, at = scene.dataset, name and scene.dataset.table.names.index(name)
+    assert not with_filter(scene, Filter("region", "=", ("South",))).dataset.is_edited
+    edited = with_cells(dataset, [at], first, [["7"]]) if name else erase(dataset, first)
+    save_scene(replace(scene, dataset=edited), saved := lines.with_suffix(".nearfield"))
+    user.open(saved)
+    before = user.dataset
+    user.run(data.READ_AGAIN)
+    assert user.dataset is before
+    user.dialog(Question).accept()
+    user.wait()
+    assert len(user.dataset) == len(dataset) and not user.dataset.is_edited

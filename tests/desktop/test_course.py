@@ -9,7 +9,7 @@ from nearfield.scene.file import save_scene
 from nearfield.scene.lessons import lessons
 from nearfield_desktop.commands import opening, view
 from nearfield_desktop.commands.lessons import CLICK_ON, NEXT, OPEN_FOLDER, PREVIOUS, open_lesson
-from nearfield_desktop.commands.saving import UnsavedDialog
+from nearfield_desktop.dialogs.dialog import Question
 
 DOWN, UP = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp
 
@@ -90,7 +90,7 @@ def test_turning_asks_before_it_loses_work(user, week, is_built_in):
     user.drag((30, 30), (40, 40), tool="brush")
     painted = user.dataset
     user.run(NEXT)
-    user.dialog(UnsavedDialog).reject()
+    user.dialog(Question).reject()
     assert name(user) == before and user.dataset is painted
 
 

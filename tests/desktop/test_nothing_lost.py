@@ -22,7 +22,7 @@ from nearfield.scene.edits import erase
 from nearfield.scene.file import load_scene
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import edit, export, file, opening
-from nearfield_desktop.commands.saving import UnsavedDialog
+from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.panels.cards import give_names
 from tests.desktop.sheet import Sheet
 
@@ -142,8 +142,8 @@ def test_closing_asks_about_a_cell_that_is_still_being_typed(user, people):
     sheet.click(2, "age")
     sheet.type("41")
     assert not user.window.close()
-    user.until(lambda: user.window.findChild(UnsavedDialog))
-    user.dialog(UnsavedDialog).reject()
+    user.until(lambda: user.window.findChild(Question))
+    user.dialog(Question).reject()
     assert user.dataset.numbers(2)[2] == 41
 
 

@@ -10,7 +10,7 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.file import load_scene, save_scene
 from nearfield_desktop import preferences
 from nearfield_desktop.commands import edit, file, saving
-from nearfield_desktop.commands.saving import ChangedFileDialog, UnsavedDialog
+from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.panels.cards import give_names
 
 
@@ -43,12 +43,12 @@ def save_as(user, path):
 
 
 def is_asked(user):
-    return any(each.isVisible() for each in user.window.findChildren(UnsavedDialog))
+    return any(each.isVisible() for each in user.window.findChildren(Question))
 
 
 def answer(user, text):
     user.until(lambda: is_asked(user))
-    buttons = user.dialog(UnsavedDialog).findChildren(QAbstractButton)
+    buttons = user.dialog(Question).findChildren(QAbstractButton)
     next(button for button in buttons if button.text() == text).click()
     user.wait()
 
@@ -184,7 +184,7 @@ def test_saving_over_what_another_window_saved_asks_first(painter, path, choice)
     save_scene(replace(load_scene(path), notes="theirs"), path)
     preferences.visit(path.parent)  # as when the other window has since been in another folder
     painter.run(file.SAVE)
-    buttons = painter.dialog(ChangedFileDialog).findChildren(QAbstractButton)
+    buttons = painter.dialog(Question).findChildren(QAbstractButton)
     next(button for button in buttons if button.text() == choice).click()
     if choice == "Save a copy…":
         copy = path.with_stem(f"{path.stem}-copy")

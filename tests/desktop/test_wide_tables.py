@@ -195,11 +195,9 @@ def test_a_drawn_digit_is_voted_on_and_is_one_step_to_undo(user):
 
 def test_the_user_can_give_the_images_shape_or_switch_them_off(user, tmp_path):
     user.open(wide_table(tmp_path / "wide.csv"))
+    user.click("Axes")
     for choice, shapes in (("6 wide and 5 high", [(3, 5, 6)]), ("They are not images", [])):
-        user.run(data.IMAGES)
-        user.choose("Shape", choice)
-        user.dialog().buttons.accepted.emit()
-        user.wait()
+        user.choose("Rows as images", choice)
         assert [mark.greys.shape for mark in marks(user, Tiles)] == shapes
 
 

@@ -13,7 +13,7 @@ from nearfield.scene import edits, typed
 from nearfield.scene.difference import Difference
 from nearfield.scene.file import load_scene
 from nearfield_desktop.commands import edit, file, view
-from nearfield_desktop.commands.saving import UnsavedDialog
+from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.panels import table
 from nearfield_desktop.panels.summary import SummaryView
 from nearfield_desktop.state import live_pane
@@ -235,7 +235,7 @@ def test_closing_asks_about_an_edit_that_was_still_under_way(user, held):
     trigger(user, edit.DELETE)
     assert not user.window.close()
     held.set()
-    user.until(lambda: user.window.findChild(UnsavedDialog))
+    user.until(lambda: user.window.findChild(Question))
 
 
 def test_a_cancelled_edit_says_so_and_can_be_made_again(user, monkeypatch):

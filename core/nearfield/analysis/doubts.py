@@ -18,6 +18,7 @@ from nearfield.files import stamp_of
 from nearfield.messages import Message, listed, shortened
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import CLASSES_CHOSEN, with_choice, with_role, with_target
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.doubts import Answer, Doubt, option, reading_option
 from nearfield.scene.opening import is_opened_table, read_again
 from nearfield.scene.scene import Scene
@@ -25,6 +26,7 @@ from nearfield.scene.shaping import with_one_row_per
 
 MOST_DOUBTS = 3
 CHANGED = "read anew"  # how the key starts of the doubt about a file that has changed
+EDITS_LOST = Message("Reading it again undoes the cells, rows and labels that you changed here.")
 MOST_CANDIDATES = 4  # the others are among the columns' roles
 HOPELESS = 0.9  # of a plain guess's error; a guessed target that leaves more may be the wrong one
 _WEIGHTS = {"weight", "weights", "wt", "wgt", "pweight", "权重"}
@@ -44,7 +46,7 @@ def open_doubts(
     table, settings = dataset.table, pane.settings
     if not is_opened_table(dataset):
         return []
-    found = [*_readings(table, read, path)] if read else []
+    found = [*_readings(dataset, read, path)] if read else []
     if settings.needs_classes or settings.has_target:
         is_labelling = pane.mode == "label" or pane.label.answers  # that makes its own column
         if not (is_labelling or (settings.has_target and pane.regression.target is not None)):
@@ -62,19 +64,21 @@ def open_doubts(
     return [doubt for doubt in found if doubt.key not in pane.settled][:MOST_DOUBTS]
 
 
-def _readings(table: Table, read: Callable[..., Table], path: Path | None) -> Iterator[Doubt]:
+def _readings(dataset: Dataset, read: Callable[..., Table], path: Path | None) -> Iterator[Doubt]:
     """Two doubts that the same keyword settles are one."""
+    table, warning = dataset.table, [EDITS_LOST] if dataset.is_edited else []
     if path and table.source.differs_from(path):
         change = partial(read_again, read=read)
         again = Answer(Message("Use it as it is now"), change, "--read-again")
         note = Message("{name} has changed since these rows were read from it.", name=path.name)
         key = f"{CHANGED}: {stamp_of(path)}"
-        yield Doubt(key, note, (Answer(Message("Keep these rows")), again))
+        keep = Answer(Message("Keep these rows"))
+        yield Doubt(key, Message.joined([note, *warning]), (keep, again))
     for keyword, one in {each.keyword: each for each in table.source.doubts}.items():
         if keyword != "header" or table.source.header or _may_be_names(table):
             change = partial(read_again, read=read, changes={keyword: one.value})
             other = Answer(one.other, change, reading_option(keyword, one.value))
-            note = Message("{note}.", note=one.note)
+            note = Message.joined([Message("{note}.", note=one.note), *warning])
             yield Doubt(f"read: {keyword}", note, (Answer(Message("That is right")), other))
 
 

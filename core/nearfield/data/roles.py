@@ -333,6 +333,7 @@ def _amounts(table: Table, features: Sequence[int]) -> Candidates:
     numeric = [at for at in places if table.columns[at].numbers is not None]
     if len(features) <= 2:
         return Candidates(tuple(numeric), bool(numeric))
+    numeric = [at for at in numeric if profile(table.columns[at]).kind != "constant"] or numeric
     in_file_name = set(words_of(PurePath(table.source.name).stem))
 
     def evidence(at: int) -> tuple[bool, ...]:

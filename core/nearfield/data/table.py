@@ -55,6 +55,7 @@ class Source:
     photo: Photo | None = None  # whose pixels the rows are
     stamp: Stamp | None = field(default=None, compare=False)  # of the file, when it was read
     digest: str = ""  # of the file's contents, in a reopened scene
+    is_edited: bool = False  # whether rows or cells have been changed by hand since
 
     def noting(self, *assumptions: Message | Doubt) -> Self:
         notes = (one.note if isinstance(one, Doubt) else one for one in assumptions)

@@ -33,10 +33,11 @@ from nearfield.files import replacing
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.folds import folds
 from nearfield.parallel import checkpoint
-from nearfield.pipeline.encoders import KIND_TITLES, Choice, Kind, reasons
+from nearfield.pipeline.encoders import KIND_TITLES, Kind, reasons
 from nearfield.pipeline.recipe import unscaled
 from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
+from nearfield.pipeline.variable import Choice
 from nearfield.tuning.distance import FOLDS, LearnedDistance
 
 Lines = list[str]

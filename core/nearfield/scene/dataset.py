@@ -81,6 +81,11 @@ class Dataset:
         return replace(self, alive=alive, shaped=replace(self.shaped, hidden=self.ids[:0]))
 
     @property
+    def is_edited(self) -> bool:
+        """Whether rows or cells were changed by hand. Labelling a blank row is no such change."""
+        return self.by_id.source.is_edited
+
+    @property
     def photo(self) -> Photo | None:
         return self.table.source.photo
 
@@ -94,14 +99,8 @@ class Dataset:
             return self.edited[column]
         numbers = self.table.columns[column].numbers
         assert numbers is not None, "only numeric columns have numbers"
-        return self._padded(numbers)
-
-    def _padded(self, values: Floats) -> Floats:
-        """A painted row's other cells are blank."""
-        painted = len(self.alive) - len(values)
-        if not painted:
-            return values
-        return np.concatenate([values, np.full((painted, *values.shape[1:]), np.nan)])
+        painted = len(self.alive) - len(numbers)  # their other cells are blank
+        return np.append(numbers, np.full(painted, np.nan)) if painted else numbers
 
     @cached_property
     def flattened(self) -> Table:
@@ -116,9 +115,10 @@ class Dataset:
         for column, numbers in self.edited.items():
             before = table.columns[column].numbers
             assert before is not None
-            rows = np.flatnonzero(_differ(numbers, before))
+            rows = np.flatnonzero(~np.isclose(numbers, before, 0, 0, equal_nan=True))
             table = table.with_numbers(column, rows, numbers[rows]) if len(rows) else table
-        return self._with_classes(table)
+        is_edited = self.edited or painted or len(self.unfiltered) < len(self.alive)
+        return self._with_classes(as_edited(table) if is_edited else table)
 
     def _with_classes(self, table: Table) -> Table:
         if table.label is None:
@@ -132,11 +132,14 @@ class Dataset:
         rows = np.flatnonzero(self.codes != as_named_now[before])
         if not len(rows):
             return table
-        return table.with_texts(table.label, rows, self.classes, self.codes[rows])
+        is_corrected = (before[rows] != UNLABELLED).any()
+        table = table.with_texts(table.label, rows, self.classes, self.codes[rows])
+        return as_edited(table) if is_corrected else table
 
 
-def _differ(these: Floats, those: Floats) -> Mask:
-    return ~np.isclose(these, those, 0, 0, equal_nan=True)
+def as_edited(table: Table) -> Table:
+    """Note that the table no longer holds just what was read."""
+    return Table(table.columns, replace(table.source, is_edited=True))
 
 
 def _classes_of(table: Table) -> tuple[tuple[str, ...], Labels]:

@@ -13,47 +13,22 @@ from nearfield.scene.schema import encode
 
 VERSION = 3
 
-# The settings that format 1 lacks, by their paths in a pane, each with the value (as JSON) that
-# gives the old result. A new setting needs a line here unless its default is sure to do that.
-FORMAT_1: dict[str, object] = {
-    "features.choices": [],
-    "features.aside": [],
-}
-
 
 def migrate(contents: dict[str, Any], version: int, table: Table) -> None:
-    """Rewrite the `scene` object of a file in place."""
-    if version < 2:
-        _from_format_1(contents, table)
-    if version < 3:
-        for pane in contents["panes"]:
-            _keep_target(pane, table, version)
-            pane.setdefault("features", {})["format_2"] = True
-            pane.setdefault("kmeans", {})["format_2"] = True
-            (pane["features"].get("basis") or {}).get("recipe", {}).pop("weights", None)
-            earlier = pane.get("earlier", {})
-            pane |= {"earlier": earlier.get("clusters", []), "named_rows": earlier.get("named", [])}
-
-
-def _from_format_1(contents: dict[str, Any], table: Table) -> None:
-    for pane in contents["panes"]:
-        for path, value in FORMAT_1.items():
-            *holders, name = path.split(".")
-            holder = pane
-            for each in holders:
-                holder = holder.setdefault(each, {})
-            holder[name] = value
-        _scaling_to_recipe(pane["features"], table)
-    _keep_rival_rate(contents)
-
-
-def _keep_rival_rate(contents: dict[str, Any]) -> None:
-    """Format 1's RPCL, in a pane or on a button in the notes, is the classic one."""
-    for pane in contents["panes"]:
-        if pane.get("kmeans", {}).get("start") == "rpcl":
-            pane["kmeans"]["start"] = "rpcl-classic"
-    if notes := contents.get("notes"):
+    """Rewrite the `scene` object of a file in place. A setting that it lacks takes its default."""
+    if version < 2 and (notes := contents.get("notes")):  # a button may name a start
         contents["notes"] = re.sub(r'(kmeans\.start="?rpcl)\b', r"\1-classic", notes)
+    for pane in contents["panes"] if version < 3 else ():
+        features, kmeans = pane.setdefault("features", {}), pane.setdefault("kmeans", {})
+        if version < 2:
+            _scaling_to_recipe(features, table)
+            if kmeans.get("start") == "rpcl":
+                kmeans["start"] = "rpcl-classic"
+        _keep_target(pane, table, version)
+        features["format_2"] = kmeans["format_2"] = True
+        (features.get("basis") or {}).get("recipe", {}).pop("weights", None)
+        earlier = pane.get("earlier", {})
+        pane |= {"earlier": earlier.get("clusters", []), "named_rows": earlier.get("named", [])}
 
 
 def _features(features: dict[str, Any], table: Table) -> list[int]:

@@ -46,11 +46,9 @@ def open_scene(path: Path, mode: ModeName = "kmeans") -> Scene:
     """Return a saved scene as it was, a photograph, or a table with the defaults of `mode`."""
     if is_scene_file(path):
         return load_scene(path)
-    return (
-        photo_scene(read_photo(path))
-        if is_photo_file(path)
-        else table_scene(read_table(path), mode)
-    )
+    if is_photo_file(path):
+        return photo_scene(read_photo(path))
+    return table_scene(read_table(path), mode)
 
 
 def source_file(source: Source, places: Iterable[Path]) -> Path | None:
@@ -65,9 +63,8 @@ def read_again(
     scene: Scene, read: Callable[..., Table], changes: Mapping[str, object] | None = None
 ) -> Scene:
     """Read the scene's table again. `read` gets the keywords that it was read with, and these."""
-    return with_reading(
-        scene, read(**dict(scene.dataset.table.source.overrides) | dict(changes or {}))
-    )
+    keywords = {**dict(scene.dataset.table.source.overrides), **(changes or {})}
+    return with_reading(scene, read(**keywords))
 
 
 def with_reading(scene: Scene, table: Table) -> Scene:
@@ -94,10 +91,8 @@ def _with_labels_of(old: Dataset, new: Dataset) -> Dataset:
     if not len(labelled) or (new.codes != UNLABELLED).all():
         return new
     names = [one.name for one in old.by_id.columns if one.role != "label"]
-    shared = [
-        name for name in names[: 1 if old.shaped.original else None] if name in new.table.names
-    ]
-    if not shared:
+    keys = names[:1] if old.shaped.original else names
+    if not (shared := [name for name in keys if name in new.table.names]):
         return new
     was, now = (_row_hashes(table, shared) for table in (old.by_id, new.table))
     given = dict(zip(was[labelled].tolist(), old.codes[labelled].tolist(), strict=True))
@@ -107,9 +102,8 @@ def _with_labels_of(old: Dataset, new: Dataset) -> Dataset:
 
 
 def _row_hashes(table: Table, names: Sequence[str]) -> Rows:
-    cells = {
-        name: table.columns[table.names.index(name)].cells.texts(0, len(table)) for name in names
-    }
+    columns = (table.columns[table.names.index(name)] for name in names)
+    cells = {column.name: column.cells.texts(0, len(table)) for column in columns}
     return pl.DataFrame(cells).hash_rows().to_numpy()
 
 

@@ -29,9 +29,8 @@ def with_filter(scene: Scene, new: Filter | None, old: Filter | None = None) -> 
     """Add a filter, remove one, or put one in another's place."""
     shaping = scene.dataset.shaped.shaping
     filters = [new if each == old else each for each in shaping.filters]
-    return with_shaping(
-        scene, replace(shaping, filters=tuple(dict.fromkeys(filter(None, [*filters, new]))))
-    )
+    distinct = tuple(dict.fromkeys(filter(None, [*filters, new])))
+    return with_shaping(scene, replace(shaping, filters=distinct))
 
 
 def with_one_row_per(scene: Scene, per: str | None) -> Scene:
@@ -63,21 +62,17 @@ def with_dataset(scene: Scene, dataset: Dataset, keeps_ids: bool) -> Scene:
     """Fit afresh to other rows. What the panes say of a column follows its name."""
     old, new = scene.dataset.table.names, dataset.table.names
     places = {at: new.index(name) for at, name in enumerate(old) if name in new}
-    features = {at: place for at, place in places.items() if place in dataset.feature_columns}
+    features, columns = dataset.feature_columns, dataset.table.columns
+    numeric = {at for at in features if columns[at].numbers is not None}
     is_alike = (old, scene.dataset.table.roles) == (new, dataset.table.roles)
 
     def suited(before: Pane) -> Pane:
         pane = with_features_anew(before) if is_alike else with_roles_anew(before, dataset)
         choices = tuple((places[at], one) for at, one in before.features.choices if at in places)
         pane = with_value(pane, "features.choices", choices)
-        target = (
-            None if before.regression.target is None else features.get(before.regression.target)
-        )
-        if target is not None and dataset.table.columns[target].numbers is not None:
-            pane = with_value(pane, "regression.target", target)
-        if choices or any(
-            dataset.table.columns[at].numbers is None for at in dataset.feature_columns
-        ):
+        if (target := before.regression.target) is not None and places.get(target) in numeric:
+            pane = with_value(pane, "regression.target", places[target])
+        if choices or len(numeric) < len(features):
             for path in ("view.columns", "knn.pin"):  # a category may now make fewer columns
                 pane = with_value(pane, path, None)
         for path in () if keeps_ids else _NAMING_ROWS:
@@ -116,7 +111,7 @@ def _with_edits_of(dataset: Dataset, made: Table, shaping: Shaping) -> Dataset:
         _edited_alike(column, *before[name]) if name in before else column
         for name, column in zip(shaping.names, made.padded(added).columns, strict=True)
     ]
-    table = Table(columns, made.source).with_columns(edited.columns[len(before) :])
+    table = Table(columns, edited.source).with_columns(edited.columns[len(before) :])
     return with_table(dataset, table)
 
 

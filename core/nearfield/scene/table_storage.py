@@ -42,6 +42,7 @@ class _StoredSource:
     header: bool
     skipped_lines: Index
     digest: str = ""
+    is_edited: bool = False
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from nearfield.data.reading.numerals import evident_mark, is_missing, marks_of, 
 from nearfield.data.table import Column, Table, has_levels
 from nearfield.messages import InputError
 from nearfield.scene import edits
-from nearfield.scene.dataset import UNLABELLED, Dataset
+from nearfield.scene.dataset import UNLABELLED, Dataset, as_edited
 from nearfield.scene.scene import BLANK_CLASSES
 
 # Where typing goes: a column of the table, or the names or classes, which need not have one yet.
@@ -203,12 +203,15 @@ def _with_names(dataset: Dataset, ids: Rows, texts: Sequence[str]) -> Dataset:
 
 
 def _with_texts(dataset: Dataset, column: int, ids: Rows, texts: Sequence[str]) -> Dataset:
-    """Text is kept in the table itself, which grows to hold the added rows under their ids."""
-    table = dataset.table.padded(len(dataset.alive) - len(dataset.table))
     names = list(dict.fromkeys(filter(None, texts)))
     places = {name: code for code, name in enumerate(names)}
     codes = [places.get(text, -1) for text in texts]
-    return replace(dataset, table=table.with_texts(column, ids, names, codes))
+    return replace(dataset, table=_for_text(dataset).with_texts(column, ids, names, codes))
+
+
+def _for_text(dataset: Dataset) -> Table:
+    """Text is kept in the table itself, which grows to hold the added rows under their ids."""
+    return as_edited(dataset.table.padded(len(dataset.alive) - len(dataset.table)))
 
 
 # Adding copies of rows, which may come from another scene.
@@ -254,8 +257,7 @@ def with_copies(dataset: Dataset, rows: Table) -> Dataset:
         elif column.role == "id":
             dataset = _with_free_names(dataset, ids, column)
         elif dataset.table.columns[at := names.index(column.name)].numbers is None:
-            table = dataset.table.padded(len(dataset.alive) - len(dataset.table))
-            dataset = replace(dataset, table=table.with_cells(at, ids, column.cells))
+            dataset = replace(dataset, table=_for_text(dataset).with_cells(at, ids, column.cells))
         else:
             numbers = dataset.numbers(at).copy()
             numbers[ids] = column.numbers

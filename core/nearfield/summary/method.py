@@ -104,20 +104,18 @@ def _dialect(source: Source) -> list[Message]:
 
 def _roles(table: Table, space: Space | None, most: int) -> list[Message]:
     """Name the columns by the part that they play in the fit, which may not be their role."""
-    titles = [_BY_ROLE[role] for role in table.roles]
+    titles: list[Message | None] = [_BY_ROLE[role] for role in table.roles]
     if space and space.columns:
         titles = [_NOT_FITTED if title == _BY_ROLE["feature"] else title for title in titles]
-        for at in space.columns:
-            titles[at] = _BY_ROLE["feature"]
+        for at, treatment in zip(space.columns, space.recipe.treatments, strict=True):
+            titles[at] = _BY_ROLE["feature"] if treatment.names else None  # the next line says why
         if space.target is not None:
             titles[space.target] = _PREDICTED
-    names: dict[Message, list[str]] = {title: [] for title in _TITLES}
-    for name, title in zip(table.names, titles, strict=True):
-        names[title].append(name)
+    pairs = list(zip(table.names, titles, strict=True))
     return [
-        Message("{role}: {names}.", role=title, names=listed(own, most))
-        for title, own in names.items()
-        if own
+        Message("{role}: {names}.", role=title, names=listed(names, most))
+        for title in dict.fromkeys(_TITLES)
+        if (names := [name for name, own in pairs if own == title])
     ]
 
 
@@ -127,7 +125,7 @@ def method(result: Result, settings: Sequence[tuple[Message, Cell]]) -> Section:
     lines = assumptions(_without_quoted_cells(dataset.table), space, MOST_LISTED)
     if space.left_out:
         lines.append(Message("Rows that lack a value and have no result: {n:,}.", n=space.left_out))
-    if dataset.edited or len(dataset.unfiltered) != len(dataset.table):
+    if dataset.is_edited:
         lines.append(Message("The rows were edited by hand. The saved scene repeats this result."))
     grid = Grid([Message("Setting"), Message("Value")], settings)
     return Section(Message("How this was made"), Message.joined(lines, "\n"), grid=grid)

@@ -4,38 +4,34 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
-
+from nearfield.analysis.doubts import EDITS_LOST
 from nearfield.analysis.run import with_names_carried
 from nearfield.analysis.views.projection import can_be_mapped
-from nearfield.data.row_images import possible_shapes
 from nearfield.data.samples import balloons
 from nearfield.data.table import Table
 from nearfield.messages import InputError, Message
 from nearfield.pipeline.filters import Filter
 from nearfield.pipeline.shaping import Aggregate
-from nearfield.scene.columns import by_location, narrowed, widened
+from nearfield.scene.columns import by_location, is_on_the_globe, narrowed, widened
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.opening import read_again, with_reading
 from nearfield.scene.photos import ONLY_FOR_TABLES, photo_scene
-from nearfield.scene.preparing import chosen_columns, location_columns
+from nearfield.scene.preparing import location_columns
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 from nearfield.scene.shaping import with_aggregates, with_filter, with_one_row_per
 from nearfield_desktop.commands import export as exporting
 from nearfield_desktop.commands import opening
 from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, toggle
-from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read
+from nearfield_desktop.dialogs.dialog import Dialog, Question, ask_to_read
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.dialogs.shaping import AggregateDialog, FilterDialog, Outcome
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.display import TABLE_KINDS, Origin
 from nearfield_desktop.state.workspace import Notice, Workspace
-from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import form, label
 
 Change = Callable[[Scene], Scene]
+PaneChange = Callable[[Pane, Dataset], Pane]
 
 
 def rework(
@@ -84,9 +80,8 @@ def _apply(workspace: Workspace, title: Message, scene: Scene) -> None:
         if display.view != "columns":  # no other view shows the filters
             offer = Message("Columns"), partial(display.show, "columns")
             workspace.notify(Notice(Message("Rows: {n:,}.", n=len(scene.dataset)), offer=offer))
-    workspace.apply(
-        title, scene, workspace.from_the_start() if display.view == "points" else AT_END
-    )
+    cue = workspace.from_the_start() if display.view == "points" else AT_END
+    workspace.apply(title, scene, cue)
 
 
 def reshape(
@@ -127,44 +122,44 @@ def _open(window: Shell, dialog: Dialog) -> None:
     dialog.open()
 
 
-def _with_origin(window: Shell, then: Callable[[Workspace, Origin], object]) -> None:
+def _with_origin(window: Shell, then: Callable[[Shell, Origin], object]) -> None:
     """A reopened scene does not know its table's folder, so the user may have to show it."""
     workspace, source = window.workspace, window.workspace.scene.dataset.table.source
 
     def found(path: Path) -> None:
-        then(workspace, Origin.of_file(path, source.format or "text"))
+        then(window, Origin.of_file(path, source.format or "text"))
 
     if workspace.origin:
-        then(workspace, workspace.origin)
+        then(window, workspace.origin)
     else:
         every = [ending for endings in TABLE_KINDS.values() for ending in endings]
         kinds = {Message("Tables"): every, Message("All files"): [""]}
         ask_to_read(window, Message("Find {name}", name=source.name), kinds, found)
 
 
-def replay(workspace: Workspace, origin: Origin, table: Table | None = None) -> None:
+def replay(window: Shell, origin: Origin, table: Table | None = None) -> None:
     """Put the table as it now is, or as it was read otherwise, under the scene."""
+    workspace, title = window.workspace, READ_AGAIN.title
 
     def done(refusal: Message | None) -> None:
-        said = Message(
-            "{name} was read again. Cells that were edited here are as the file has them.",
-            name=origin.name,
-        )
+        said = refusal or Message("{name} was read again.", name=origin.name)
         workspace.origin = workspace.origin if refusal else origin
-        workspace.notify(Notice(refusal or said, is_problem=refusal is not None))
+        workspace.notify(Notice(said, is_problem=refusal is not None))
 
     def change(scene: Scene) -> Scene:
         return read_again(scene, origin.read) if table is None else with_reading(scene, table)
 
-    reshape(workspace, READ_AGAIN.title, change, done)
+    start = partial(reshape, workspace, title, change, done)
+    if workspace.scene.dataset.is_edited:
+        lines = EDITS_LOST, Message("Undo brings them back until you close the scene.")
+        _open(window, Question(window, title, lines, (title, start)))
+    else:
+        start()
 
 
-def _ask_how_to_read(window: Shell) -> None:
-    def ask(workspace: Workspace, origin: Origin) -> None:
-        source, then = workspace.scene.dataset.table.source, partial(replay, workspace, origin)
-        _open(window, PreviewDialog(window, workspace.tasks, origin, source, then))
-
-    _with_origin(window, ask)
+def _ask_how_to_read(window: Shell, origin: Origin) -> None:
+    source, then = window.workspace.scene.dataset.table.source, partial(replay, window, origin)
+    _open(window, PreviewDialog(window, window.workspace.tasks, origin, source, then))
 
 
 def _has_no_file(window: Shell) -> Message | None:
@@ -190,49 +185,22 @@ def _export(title: Message, ending: str, suffix: str) -> Command:
     return Command(title, ask, blocked=for_photos)
 
 
-class ImageShapeDialog(Dialog):
-    """`then` gets the width: None to guess it, and 0 where the rows are not images."""
-
-    def __init__(
-        self,
-        parent: QWidget,
-        heights: dict[int, int],
-        width: int | None,
-        then: Callable[[int | None], object],
-    ) -> None:
-        super().__init__(parent, Message("Rows as images"))
-        options = {None: Message("Automatic"), 0: Message("They are not images")}
-        for across, down in heights.items():
-            options[across] = Message("{width} wide and {height} high", width=across, height=down)
-        self._then = then
-        self.shape = Picker(Message("Shape"), options, width if width in options else None)
-        note = tr("Each feature is one grey pixel, line by line from the top left.")
-        fields = form((self.shape.title, self.shape))
-        self.lay_out(fields, label(note, "small", wrap=True), confirm=Message("OK"))
-
-    def confirm(self) -> None:
-        self._then(self.shape.value)
+def rework_pane(workspace: Workspace, title: Message, change: PaneChange) -> None:
+    at = workspace.active
+    rework(workspace, title, lambda old: old.with_pane(at, change(old.panes[at], old.dataset)))
 
 
-def _fit(title: Message, change: Callable[[Pane, Dataset], Pane], blocked: Reason) -> Command:
-    def run(window: Shell) -> None:
-        at = window.workspace.active
-        rework(
-            window.workspace,
-            title,
-            lambda scene: scene.with_pane(at, change(scene.panes[at], scene.dataset)),
-        )
-
-    return Command(title, run, blocked=blocked)
+def _fit(title: Message, change: PaneChange, blocked: Reason) -> Command:
+    return Command(title, lambda it: rework_pane(it.workspace, title, change), blocked=blocked)
 
 
 def _why_not_by_location(window: Shell) -> Message | None:
     pane, dataset = window.workspace.pane, window.workspace.scene.dataset
     if pane.settings.has_target or pane.settings.needs_classes:
         return Message("This is for k-means.")
-    if (places := location_columns(dataset, dataset.feature_columns)) is None:
+    if location_columns(dataset, dataset.feature_columns) is None:
         return Message("No two features are latitude and longitude.")
-    is_done = pane.features.automatic and {*chosen_columns(dataset, pane.features)} == {*places}
+    is_done = is_on_the_globe(pane, dataset)
     return Message("Only latitude and longitude are fitted.") if is_done else None
 
 
@@ -259,23 +227,6 @@ def _cannot_map(window: Shell) -> Message | None:
     return None
 
 
-def _cannot_be_images(window: Shell) -> Message | None:
-    if possible_shapes(window.workspace.scene.dataset.table):
-        return for_tables(window)
-    return Message("The features must be numbers, and as many as fill a rectangle.")
-
-
-def _choose_image_shape(window: Shell) -> None:
-    workspace = window.workspace
-    dialog = ImageShapeDialog(
-        window,
-        possible_shapes(workspace.scene.dataset.table),
-        workspace.pane.view.image_width,
-        lambda width: workspace.change(Message("Rows as images"), "view.image_width", width),
-    )
-    _open(window, dialog)
-
-
 PASTE = Command(
     Message("Paste cells or a picture as new data"), opening.paste_cells, ("Ctrl+Shift+V",)
 )
@@ -284,13 +235,12 @@ READ_AGAIN = Command(
 )
 HOW_IT_IS_READ = Command(
     Message("How the file is read"),
-    _ask_how_to_read,
+    partial(_with_origin, then=_ask_how_to_read),
     blocked=lambda window: None if window.workspace.origin else _has_no_file(window),
 )
 FILTER = Command(Message("Add a filter"), ask_for_filter, blocked=for_tables)
 BY_LOCATION = _fit(Message("Cluster by location"), by_location, _why_not_by_location)
 MAP = toggle(Message("Map of neighbours"), "view.map", blocked=_cannot_map)
-IMAGES = Command(Message("Rows as images…"), _choose_image_shape, blocked=_cannot_be_images)
 NARROW = _fit(Message("Fit these two columns only"), narrowed, _cannot_narrow)
 WIDEN = _fit(Message("Fit all features"), widened, _cannot_widen)
 SAMPLE = Command(

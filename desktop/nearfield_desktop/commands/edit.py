@@ -17,7 +17,7 @@ from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield_desktop.canvas.placing import is_pinned, unpin
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import opening
-from nearfield_desktop.commands.command import Command, Menu, Shell
+from nearfield_desktop.commands.command import Command, Menu, Reason, Shell
 from nearfield_desktop.commands.data import for_tables
 from nearfield_desktop.commands.export import COPY_RESULTS
 from nearfield_desktop.dialogs.classes import ClassesDialog
@@ -26,6 +26,7 @@ from nearfield_desktop.render.axes import grid_steps
 from nearfield_desktop.state.workspace import Workspace
 
 ASIDE = 16  # pixels from a point to its copy, right and down
+REDO_KEYS = ("Ctrl+Shift+Z", "Ctrl+Y")
 
 
 def _change_rows(workspace: Workspace, title: Message, dataset: Dataset) -> None:
@@ -143,10 +144,8 @@ def _add_copies(workspace: Workspace, title: Message, rows: Callable[[Dataset], 
     def edit(before: Dataset) -> tuple[Dataset, Rows]:
         if not len(copied := rows(before)):
             raise InputError("Select some points first.")  # they were deleted meanwhile
-        dataset, columns = (
-            typed.with_copies(before, copied),
-            snapshot and snapshot.projection.editable,
-        )
+        dataset = typed.with_copies(before, copied)
+        columns = snapshot and snapshot.projection.editable
         added = np.arange(len(before.alive), len(dataset.alive))
         return typed.set_apart(dataset, columns, added, step) if columns else dataset, added
 
@@ -169,26 +168,21 @@ def _cannot_redo(window: Shell) -> Message | None:
     return None if can else Message("There is nothing to redo.")
 
 
-def _nothing_selected(window: Shell) -> Message | None:
-    return Message("Select some points first.") if window.workspace.selection is None else None
-
-
 def _duplicate(window: Shell) -> None:
     duplicate(window.workspace)
     window.toolbox.take("lasso")
 
 
 def _paste(window: Shell) -> None:
-    paste_copies(
-        window.workspace, lambda: opening.paste_cells(window), lambda: window.toolbox.take("lasso")
-    )
+    select = partial(window.toolbox.take, "lasso")
+    paste_copies(window.workspace, partial(opening.paste_cells, window), select)
 
 
 def _cannot_jitter(window: Shell) -> Message | None:
     frame = window.workspace.live.current_frame
     if frame and not frame.snapshot.projection.editable:
         return Message("Points can be moved only where there are exactly two numeric features.")
-    return _nothing_selected(window)
+    return None
 
 
 def _cannot_paint(window: Shell) -> Message | None:
@@ -229,19 +223,25 @@ def _paint_with(code: int) -> Command:
     )
 
 
+def _on_selection(
+    title: Message, run: Callable[[Shell], object], *keys: str, blocked: Reason = Command.blocked
+) -> Command:
+    def reason(window: Shell) -> Message | None:
+        is_empty = window.workspace.selection is None
+        return blocked(window) or (Message("Select some points first.") if is_empty else None)
+
+    return Command(title, run, keys, blocked=reason, at_once=True)
+
+
+def _travel(window: Shell, back: bool) -> None:
+    window.workspace.edits.travel(back=back)
+
+
 UNDO = Command(
-    Message("Undo"),
-    lambda window: window.workspace.edits.travel(back=True),
-    ("Ctrl+Z",),
-    "undo",
-    blocked=_cannot_undo,
+    Message("Undo"), partial(_travel, back=True), ("Ctrl+Z",), "undo", blocked=_cannot_undo
 )
 REDO = Command(
-    Message("Redo"),
-    lambda window: window.workspace.edits.travel(back=False),
-    ("Ctrl+Shift+Z", "Ctrl+Y"),
-    "redo",
-    blocked=_cannot_redo,
+    Message("Redo"), partial(_travel, back=False), REDO_KEYS, "redo", blocked=_cannot_redo
 )
 SELECT_ALL = Command(
     Message("Select all"),
@@ -249,41 +249,19 @@ SELECT_ALL = Command(
     ("Ctrl+A",),
     at_once=True,
 )
-SELECT_NONE = Command(
-    Message("Select none"),
-    lambda window: window.workspace.select(None),
-    ("Ctrl+Shift+A",),
-    blocked=_nothing_selected,
-    at_once=True,
+SELECT_NONE = _on_selection(
+    Message("Select none"), lambda window: window.workspace.select(None), "Ctrl+Shift+A"
 )
-RELABEL = Command(
-    Message("Relabel selected"),
-    lambda window: relabel(window.workspace, window.toolbox.code),
-    ("Ctrl+L",),
-    blocked=_nothing_selected,
-    at_once=True,
+RELABEL = _on_selection(
+    Message("Relabel selected"), lambda it: relabel(it.workspace, it.toolbox.code), "Ctrl+L"
 )
-DELETE = Command(
-    Message("Delete selected"),
-    lambda window: delete(window.workspace),
-    ("Del", "Backspace"),
-    blocked=_nothing_selected,
-    at_once=True,
+DELETE = _on_selection(
+    Message("Delete selected"), lambda window: delete(window.workspace), "Del", "Backspace"
 )
 PASTE = Command(Message("Paste"), _paste, ("Ctrl+V",))
-DUPLICATE = Command(
-    Message("Duplicate"),
-    _duplicate,
-    ("Shift+D",),
-    blocked=lambda window: for_tables(window) or _nothing_selected(window),
-    at_once=True,
-)
-JITTER = Command(
-    Message("Jitter"),
-    lambda window: jitter(window.workspace),
-    ("Shift+J",),
-    blocked=_cannot_jitter,
-    at_once=True,
+DUPLICATE = _on_selection(Message("Duplicate"), _duplicate, "Shift+D", blocked=for_tables)
+JITTER = _on_selection(
+    Message("Jitter"), lambda window: jitter(window.workspace), "Shift+J", blocked=_cannot_jitter
 )
 ON_SELECTION = (RELABEL, DUPLICATE, JITTER, DELETE)
 UNPIN = Command(

@@ -6,18 +6,17 @@ from PySide6.QtCore import QDateTime
 from PySide6.QtGui import QAction
 
 from nearfield.data import samples
-from nearfield.data.samples import GENERATORS
 from nearfield.messages import Message
 from nearfield.scene.file import load_scene
 from nearfield_desktop import preferences
 from nearfield_desktop.commands import data, export, figures, lessons, opening, saving
 from nearfield_desktop.commands.command import Command, Menu, Shell, toggle, unavailable
-from nearfield_desktop.dialogs.dialog import Dialog
+from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.state import autosave
 from nearfield_desktop.state.autosave import Draft
 from nearfield_desktop.state.workspace import Notice
-from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import label
+
+_SHAPES, _TABLES = samples.GENERATORS.values(), samples.SAMPLES.values()
 
 
 def describe(draft: Draft) -> Message:
@@ -47,18 +46,15 @@ def restore(window: Shell, draft: Draft) -> None:
     opening.load(window, draft.name, lambda: load_scene(draft.path), restored)
 
 
-class DiscardDialog(Dialog):
-    def __init__(self, window: Shell) -> None:
-        super().__init__(window, Message("Discard recovered work"))
-        self._drafts = autosave.abandoned()
-        names = "\n".join(tr(describe(draft)) for draft in self._drafts)
-        question = label(tr("Discard this unsaved work for good?"))
-        self.lay_out(question, label(names, "muted"), confirm=Message("Discard"))
+def _ask_to_discard(window: Shell) -> None:
+    def discard() -> None:
+        for claim in filter(None, map(Draft.claim, drafts)):
+            claim.remove()
 
-    def confirm(self) -> None:
-        for draft in self._drafts:
-            if claim := draft.claim():
-                claim.remove()
+    drafts, title = autosave.abandoned(), Message("Discard recovered work")
+    names = Message.joined([*map(describe, drafts)], "\n")
+    lines = Message("Discard this unsaved work for good?"), names
+    Question(window, title, lines, (Message("Discard"), discard)).open()
 
 
 def _recent_files(window: Shell) -> list[Command]:
@@ -82,7 +78,7 @@ def _drafts(window: Shell) -> list[Command]:
 SAVE = Command(Message("Save"), saving.save, ("Ctrl+S",))
 SAVE_AS = Command(Message("Save as…"), saving.save_as, ("Ctrl+Shift+S",))
 FORGET_RECENT = Command(Message("Clear this list"), lambda window: preferences.forget())
-DISCARD_DRAFTS = Command(Message("Discard all…"), lambda window: DiscardDialog(window).open())
+DISCARD_DRAFTS = Command(Message("Discard all…"), _ask_to_discard)
 RECENT = Menu(Message("Open recent"), changing=_recent_files)
 RECOVER = Menu(Message("Recover"), changing=_drafts)
 
@@ -92,16 +88,10 @@ OPEN = Command(Message("Open…"), opening.ask_for_file, ("Ctrl+O",))
 SAMPLES = Menu(
     Message("Samples"),
     [
-        *(
-            Command(each.title, partial(opening.generate, generator=each))
-            for each in GENERATORS.values()
-        ),
+        *(Command(one.title, partial(opening.generate, generator=one)) for one in _SHAPES),
         Command(Message("Choose size and noise…"), opening.ask_for_sample),
         None,
-        *(
-            Command(each.title, partial(opening.open_sample, sample=each))
-            for each in samples.SAMPLES.values()
-        ),
+        *(Command(one.title, partial(opening.open_sample, sample=one)) for one in _TABLES),
         data.SAMPLE,
     ],
 )

@@ -35,7 +35,7 @@ from nearfield_desktop.render.images import grid_of
 from nearfield_desktop.state.display import TABLE_KINDS, Origin, may_be_text
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.controls import DropDown
+from nearfield_desktop.widgets.controls import Picker
 from nearfield_desktop.widgets.layout import form, slider
 from nearfield_desktop.workers import Refusal
 
@@ -49,8 +49,8 @@ class GenerateDialog(Dialog):
         self, parent: QWidget, size: int, then: Callable[[Generator, int, float, int], object]
     ) -> None:
         super().__init__(parent, Message("Generate a sample"))
-        self._then, self.shape = then, DropDown()
-        self.shape.addItems([tr(generator.title) for generator in GENERATORS.values()])
+        titles = {name: generator.title for name, generator in GENERATORS.items()}
+        self._then, self.shape = then, Picker(Message("Shape"), titles, next(iter(titles)))
         self.count = QSpinBox(minimum=1, maximum=MOST_ROWS, value=size)
         self.count.setMinimumWidth(220)
         self.noise = slider(tr("Noise"), 0, 100)
@@ -67,13 +67,10 @@ class GenerateDialog(Dialog):
 
     def confirm(self) -> None:
         settings = (self.count.value(), self.noise.value() / 100, self.seed.value())
-        self._then(self._generator(), *settings)
-
-    def _generator(self) -> Generator:
-        return list(GENERATORS.values())[self.shape.currentIndex()]
+        self._then(GENERATORS[self.shape.value], *settings)
 
     def _suggest_noise(self) -> None:
-        self.noise.setValue(round(100 * self._generator().noise))
+        self.noise.setValue(round(100 * GENERATORS[self.shape.value].noise))
 
 
 def first_scene() -> Scene:
@@ -84,10 +81,8 @@ def first_scene() -> Scene:
 
 def new_canvas(window: Shell) -> None:
     def start() -> None:
-        window.workspace.tasks.cancel("open")
-        window.workspace.document.load(
-            Scene.blank(window.workspace.pane.algorithm), Message("Untitled")
-        )
+        (workspace := window.workspace).tasks.cancel("open")
+        workspace.document.load(Scene.blank(workspace.pane.algorithm), Message("Untitled"))
         window.toolbox.take("brush")
 
     after_asking(window, start)
@@ -109,10 +104,8 @@ def load(
 
         after_asking(window, replace_scene)
 
-    title = Message("Opening {name}…", name=name)
-    window.workspace.tasks.start(
-        title, lambda: with_names_on_rows(make()), show, slot="open", refuse=refuse
-    )
+    title, tasks = Message("Opening {name}…", name=name), window.workspace.tasks
+    tasks.start(title, lambda: with_names_on_rows(make()), show, slot="open", refuse=refuse)
 
 
 def generate(
@@ -122,12 +115,8 @@ def generate(
     noise: float | None = None,
     seed: int = 0,
 ) -> None:
-    spread = generator.noise if noise is None else noise
-    load(
-        window,
-        generator.title,
-        _with_these_settings(window, lambda: generator.make(size, spread, seed)),
-    )
+    make = partial(generator.make, size, generator.noise if noise is None else noise, seed)
+    load(window, generator.title, _with_these_settings(window, make))
 
 
 def ask_for_sample(window: Shell) -> None:
@@ -165,10 +154,8 @@ def _by_the_book(pane: Pane) -> Pane:
 
 
 def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None) -> None:
-    mode, stamp = (
-        window.workspace.pane.algorithm,
-        stamp_of(path),
-    )  # before reading, to miss no change
+    stamp = stamp_of(path)  # before reading, to miss no change
+    mode = window.workspace.pane.algorithm
 
     def then() -> None:
         opened(window, path, stamp)
@@ -224,10 +211,8 @@ def _offering_preview(window: Shell, origin: Origin, then: Callable[[], object])
     def take(table: Table) -> None:
         load(window, origin.name, partial(table_scene, table, workspace.pane.mode), then)
 
-    offer = (
-        Message("Choose how to read it…"),
-        lambda: PreviewDialog(window, workspace.tasks, origin, None, take).open(),
-    )
+    preview = partial(PreviewDialog, window, workspace.tasks, origin, None, take)
+    offer = Message("Choose how to read it…"), lambda: preview().open()
     return lambda message: workspace.notify(Notice(message, is_problem=True, offer=offer))
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
-
 from nearfield.analysis.saving import with_models
 from nearfield.files import Stamp, stamp_of
 from nearfield.messages import Message
@@ -13,57 +11,13 @@ from nearfield.scene.file import ENDING, save_scene
 from nearfield.scene.opening import is_scene_file
 from nearfield_desktop import preferences
 from nearfield_desktop.commands.command import Shell
-from nearfield_desktop.dialogs.dialog import Dialog, ask_to_write
+from nearfield_desktop.dialogs.dialog import Question, ask_to_write
 from nearfield_desktop.state.workspace import Notice, Workspace
-from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import label
 from nearfield_desktop.workers import Task
 
-
-class ChangedFileDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        name: str,
-        *,
-        copy: Callable[[], object],
-        replace: Callable[[], object],
-    ) -> None:
-        super().__init__(parent, Message("The file has changed"))
-        self.setMinimumWidth(420)
-        news = tr(
-            "Another window or program has changed {name} since you last opened or saved it.",
-            name=name,
-        )
-        advice = tr("Save a copy to keep both. If you replace the file, those changes are lost.")
-        self.lay_out(
-            label(news, wrap=True),
-            label(advice, "muted", wrap=True),
-            confirm=Message("Save a copy…"),
-        )
-        self.accepted.connect(lambda: copy())
-        self.add_destructive(Message("Replace"), replace)
-
-
-class UnsavedDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        name: str | Message,
-        *,
-        save: Callable[[], object],
-        discard: Callable[[], object],
-    ) -> None:
-        super().__init__(parent, Message("Unsaved changes"))
-        self.setMinimumWidth(380)
-        question = label(tr("Save your work on {name}?", name=name), wrap=True)
-        warning = label(tr("If you discard it, it is lost."), "muted")
-        self.lay_out(question, warning, confirm=Message("Save"))
-        self.accepted.connect(lambda: save())
-        self.add_destructive(Message("Discard"), discard)
-
-
 Then = Callable[[], object]
+
+_KEEP_BOTH = Message("Save a copy to keep both. If you replace the file, those changes are lost.")
 
 
 def opened(window: Shell, path: Path, stamp: Stamp | None) -> None:
@@ -117,9 +71,14 @@ def _write(window: Shell, path: Path, then: Then) -> None:
         found = stamp_of(path)
         is_own_file = document.path is not None and found == stamp_of(document.path)
         if is_own_file and found not in (None, document.stamp):
+            news = Message(
+                "Another window or program has changed {name} since you last opened or saved it.",
+                name=path.name,
+            )
             copy = partial(save_as, window, then, f"{path.with_suffix('')}-copy")  # beside it
             replace = partial(workspace.tasks.after, _saves, start)
-            ChangedFileDialog(window, path.name, copy=copy, replace=replace).open()
+            acts = (Message("Save a copy…"), copy), (Message("Replace"), replace)
+            Question(window, Message("The file has changed"), [news, _KEEP_BOTH], *acts).open()
         else:
             start()
 
@@ -137,15 +96,13 @@ def after_asking(window: Shell, then: Then) -> None:
         if not workspace.document.has_unsaved_work:
             then()
             return
-        for earlier in window.findChildren(UnsavedDialog):
+        for earlier in window.findChildren(Question):
             earlier.reject()
-        UnsavedDialog(
-            window,
-            workspace.document.name,
-            # Ask again afterwards, as the user may edit while the file is being written.
-            save=lambda: save(window, lambda: after_asking(window, then)),
-            discard=then,
-        ).open()
+        question = Message("Save your work on {name}?", name=workspace.document.name)
+        lines = question, Message("If you discard it, it is lost.")
+        # Ask again afterwards, as the user may edit while the file is being written.
+        keep = Message("Save"), partial(save, window, partial(after_asking, window, then))
+        Question(window, Message("Unsaved changes"), lines, keep, (Message("Discard"), then)).open()
 
     _when_settled(workspace, _saves, ask)
 

@@ -9,8 +9,9 @@ from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
-from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets.layout import button, column, line_edit, panel, row, scrolling
+from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets import layout
+from nearfield_desktop.widgets.layout import button, column, icon_button, link, panel, row
 
 MOST_LISTED = 200  # a label column may have far more values than anyone would paint with
 
@@ -26,9 +27,8 @@ class ClassesDialog(Dialog):
         self._rows = column(spacing=4)
         for code in range(min(len(self._dataset.classes), MOST_LISTED)):
             self._add_row(code)
-        add = button(text=tr("Add a class"), kind="link")
-        add.clicked.connect(self.add_class)
-        scroll = scrolling(panel(column(self._rows, row(add, None), None)))
+        add = link(tr("Add a class"), self.add_class)
+        scroll = layout.scrolling(panel(column(self._rows, row(add, None), None)))
         self.lay_out(scroll, confirm=Message("OK"))
         self.resize(340, 320)
 
@@ -68,12 +68,10 @@ class ClassesDialog(Dialog):
         colour.setToolTip(as_tooltip(tr("Choose a colour")))
         colour.clicked.connect(lambda: self._ask_for_colour(code))
         self._swatches.append(colour)
-        self.names.append(line_edit(self._dataset.classes[code], tr("Name")))
-        delete = button(text=tr("Delete {name}", name=self._dataset.classes[code]))
-        delete.setAccessibleName(delete.text())
+        self.names.append(layout.line_edit(self._dataset.classes[code], tr("Name")))
+        title = tr("Delete {name}", name=self._dataset.classes[code])
+        delete = icon_button(title, "trash-can-outline", lambda: self._delete(code))
         delete.setToolTip(as_tooltip(tr("Delete this class. Its points stay, unlabelled.")))
-        set_icon(delete, "trash-can-outline", "muted")
-        delete.clicked.connect(lambda: self._delete(code))
         self._rows.addWidget(panel(row(colour, self.names[-1], delete, spacing=4)))
 
     def _ask_for_colour(self, code: int) -> None:

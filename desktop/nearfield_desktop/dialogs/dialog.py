@@ -12,6 +12,7 @@ from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.layout import Item, column, label
 
 FileKinds = Mapping[Message, Sequence[str]]  # each kind's title, and its endings with their dots
+Act = tuple[Message, Callable[[], object]]  # a button's title, and what follows a click
 
 
 class Dialog(QDialog):
@@ -33,15 +34,8 @@ class Dialog(QDialog):
         self.buttons.addButton(tr(confirm), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         if can_cancel:
             self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
-        self.setLayout(
-            column(*items, self.problem, self.buttons, spacing=12, margins=(18, 16, 18, 14))
-        )
-
-    def add_destructive(self, title: Message, then: Callable[[], object]) -> None:
-        """Add a button that closes the dialog and goes on at the cost of some work."""
-        button = self.buttons.addButton(tr(title), QDialogButtonBox.ButtonRole.DestructiveRole)
-        button.clicked.connect(self.reject)
-        button.clicked.connect(lambda: then())
+        items = (*items, self.problem, self.buttons)
+        self.setLayout(column(*items, spacing=12, margins=(18, 16, 18, 14)))
 
     def confirm(self) -> None:
         """Do what the dialog is for, or raise `InputError`."""
@@ -57,6 +51,23 @@ class Dialog(QDialog):
             self.complain(refusal.message)
         else:
             self.accept()
+
+
+class Question(Dialog):
+    """Asks before work is lost. Enter takes the `first` way on, which should lose the least."""
+
+    def __init__(
+        self, parent: QWidget, title: Message, lines: Sequence[Message], first: Act, *others: Act
+    ) -> None:
+        super().__init__(parent, title)
+        self.setMinimumWidth(420)
+        warnings = (label(tr(line), "muted", wrap=True) for line in lines[1:])
+        self.lay_out(label(tr(lines[0]), wrap=True), *warnings, confirm=first[0])
+        self.accepted.connect(lambda: first[1]())
+        for text, then in others:
+            button = self.buttons.addButton(tr(text), QDialogButtonBox.ButtonRole.DestructiveRole)
+            button.clicked.connect(self.reject)
+            button.clicked.connect(lambda _=False, then=then: then())
 
 
 def ask_to_read(
@@ -112,12 +123,7 @@ def _file_dialog(
     # Qt's own Chinese lacks these two.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
-    dialog.setNameFilters(
-        [
-            f"{tr(kind)} ({' '.join('*' + ending for ending in endings)})"
-            for kind, endings in kinds.items()
-        ]
-    )
+    dialog.setNameFilters([f"{tr(kind)} (*{' *'.join(ends)})" for kind, ends in kinds.items()])
     dialog.finished.connect(parent.activateWindow)
     dialog.accepted.connect(chosen)
     return dialog

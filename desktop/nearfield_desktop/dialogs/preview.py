@@ -1,9 +1,7 @@
 """Overriding the reader's guesses, with the effect in view."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -22,8 +20,7 @@ from nearfield_desktop.workers import Tasks
 
 Options = Mapping[Any, str | Message]
 
-MOST_SKIPPED = 200
-
+SKIPS: Options = {count: str(count) for count in range(201)}
 ENCODINGS: Options = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -49,58 +46,35 @@ ENCODINGS: Options = {
 }
 
 
-@dataclass(frozen=True)
-class _Guess:
-    title: Message
-    found: Callable[[Source], Any]
-    options: Options = field(default_factory=dict)
-    more: Callable[[Source], tuple[str, ...]] = lambda source: ()  # options that the file offers
-
-
-# By the keywords of `read_table`.
-_GUESSES = {
-    "sheet": _Guess(Message("Sheet"), attrgetter("sheet"), more=attrgetter("sheets")),
-    "stack": _Guess(
-        Message("Other sheets"), lambda source: None, {True: Message("Stack those like it")}
-    ),
-    "encoding": _Guess(Message("Encoding"), attrgetter("encoding"), ENCODINGS),
-    "separator": _Guess(
-        Message("Separator"), attrgetter("separator"), {**SEPARATORS, ":": Message("Colon")}
-    ),
-    "decimal": _Guess(
-        Message("Decimal mark"),
-        attrgetter("decimal"),
-        {".": Message("Dot"), ",": Message("Comma")},
-    ),
-    "header": _Guess(
-        Message("First row"), attrgetter("header"), {True: Message("Names"), False: Message("Data")}
-    ),
-    "skip_lines": _Guess(
-        Message("Lines to skip"),
-        attrgetter("skipped_lines"),
-        {count: str(count) for count in range(MOST_SKIPPED + 1)},
-    ),
-    "all_rows": _Guess(
-        Message("Totals and units"), lambda source: None, {True: Message("Keep as rows")}
-    ),
+# By the keywords of `read_table`: the title, the field of `Source` with the guess, and the options.
+_GUESSES: dict[str, tuple[Message, str, Options]] = {
+    "sheet": (Message("Sheet"), "sheet", {}),
+    "stack": (Message("Other sheets"), "", {True: Message("Stack those like it")}),
+    "encoding": (Message("Encoding"), "encoding", ENCODINGS),
+    "separator": (Message("Separator"), "separator", {**SEPARATORS, ":": Message("Colon")}),
+    "decimal": (Message("Decimal mark"), "decimal", {".": Message("Dot"), ",": Message("Comma")}),
+    "header": (Message("First row"), "header", {True: Message("Names"), False: Message("Data")}),
+    "skip_lines": (Message("Lines to skip"), "skipped_lines", SKIPS),
+    "all_rows": (Message("Totals and units"), "", {True: Message("Keep as rows")}),
 }
 
 
 class Override(Picker):
     """Its first option, whose value is None, leaves the choice to the reader."""
 
-    def __init__(self, guess: _Guess, value: object) -> None:
-        self._guess = guess
-        super().__init__(guess.title, self._options(Message("Guess"), (value,)), value)
+    def __init__(self, keyword: str, value: object) -> None:
+        title, self._field, self._known = _GUESSES[keyword]
+        super().__init__(title, self._options(Message("Guess"), (value,)), value)
 
     def show_guess(self, source: Source) -> None:
-        first, found = Message("Guess"), self._guess.found(source)
+        first, found = Message("Guess"), getattr(source, self._field, None)
         if self.value is None and found is not None:
-            first = Message("Guess: {what}", what=self._guess.options.get(found, found))
-        self.offer(self._options(first, (*self._guess.more(source), self.value)), self.value)
+            first = Message("Guess: {what}", what=self._known.get(found, found))
+        sheets = source.sheets if self._field == "sheet" else ()
+        self.offer(self._options(first, (*sheets, self.value)), self.value)
 
     def _options(self, first: Message, more: tuple[object, ...]) -> Options:
-        known = {None: first, **self._guess.options}
+        known = {None: first, **self._known}
         return known | {value: str(value) for value in more if value not in known}
 
 
@@ -119,7 +93,7 @@ class PreviewDialog(Dialog):
         self._tasks, self._origin, self._then = tasks, origin, then
         self._table: Table | None = None
         given = dict(source.overrides if source else ())
-        self._fields = {name: Override(guess, given.get(name)) for name, guess in _GUESSES.items()}
+        self._fields = {name: Override(name, given.get(name)) for name in _GUESSES}
         for name, each in self._fields.items():
             each.picked.connect(self._read)
             if name not in origin.overrides:
@@ -145,10 +119,8 @@ class PreviewDialog(Dialog):
         self.rows.show_cells(NumberRows())
         self.buttons.buttons()[0].setEnabled(False)
         self.effect.setText(tr("Reading…"))
-        title, read = (
-            Message("Reading {name}…", name=self._origin.name),
-            partial(self._origin.read, **overrides),
-        )
+        title = Message("Reading {name}…", name=self._origin.name)
+        read = partial(self._origin.read, **overrides)
         self._tasks.start(title, read, self._show, slot="preview", refuse=self._refuse)
 
     def _show(self, table: Table) -> None:

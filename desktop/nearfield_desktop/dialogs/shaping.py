@@ -19,6 +19,8 @@ from nearfield_desktop.widgets.layout import form, line_edit, row
 
 MOST_LISTED = 2_000  # values to tick; among more, one is typed
 MOST_SHARES = 30  # of the commonest values, since each is a column
+_HINT = Message("A value, or nothing for missing")
+_DATE_HINT = Message("2016, 2016-03 or 2016-03-31")
 Outcome = Callable[[Message | None], None]  # is told why a change was refused, or None
 
 
@@ -50,11 +52,8 @@ class FilterDialog(Dialog):
         self.levels.setSpacing(2)
         self.levels.itemSelectionChanged.connect(self._tick)
         self.value.setMinimumWidth(16 * self.fontMetrics().height())
-        self.lay_out(
-            row(self.column, self.operator, self.value),
-            self.levels,
-            confirm=Message("Keep these rows"),
-        )
+        fields = row(self.column, self.operator, self.value)
+        self.lay_out(fields, self.levels, confirm=Message("Keep these rows"))
         if layout := self.layout():  # it shrinks again when the list goes
             layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.column.picked.connect(lambda: self._show(()))
@@ -68,9 +67,8 @@ class FilterDialog(Dialog):
         has_order = column.numbers is not None or kind in ("date", "ordered")
         titles = FOR_DATES if is_dated else OPERATORS
         operators = {sign: titles[sign] for sign in titles if has_order or sign in ("=", "!=")}
-        self.operator.offer(
-            operators, self.operator.value if self.operator.value in operators else "="
-        )
+        chosen = self.operator.value
+        self.operator.offer(operators, chosen if chosen in operators else "=")
         is_listed = kind in ("category", "ordered") and self.operator.value in ("=", "!=")
         names = (*column.classes().names, *[""] * bool(column.missing_count)) if is_listed else ()
         self.levels.clear()
@@ -81,9 +79,7 @@ class FilterDialog(Dialog):
             item.setSelected(name in values)
         self._tick()
         self.levels.setVisible(bool(self.levels.count()))
-        hint = (
-            tr("2016, 2016-03 or 2016-03-31") if is_dated else tr("A value, or nothing for missing")
-        )
+        hint = tr(_DATE_HINT if is_dated else _HINT)
         self.value.setPlaceholderText(tr("Find a value") if self.levels.count() else hint)
         self.value.setText("" if self.levels.count() else "".join(values[:1]))
         self.value.setFocus()
@@ -104,18 +100,15 @@ class FilterDialog(Dialog):
 
     def _values(self) -> tuple[str, ...]:
         """With none ticked, what was typed is the value."""
-        ticked = (item for item in self._items() if item.isSelected())
+        ticked = [one.data(Qt.ItemDataRole.UserRole) for one in self._items() if one.isSelected()]
         typed = self.value.text().strip()
-        return tuple(item.data(Qt.ItemDataRole.UserRole) for item in ticked) or (typed,) * bool(
-            typed or not self.levels.count()
-        )
+        return tuple(ticked) or ((typed,) if typed or not self.levels.count() else ())
 
     def confirm(self) -> None:
         if not (values := self._values()):
             raise InputError("Tick at least one value.")
-        self._then(
-            Filter(self._columns[self.column.value].name, self.operator.value, values), self._end
-        )
+        name = self._columns[self.column.value].name
+        self._then(Filter(name, self.operator.value, values), self._end)
 
     def accept(self) -> None:
         """Wait for the outcome."""
@@ -137,15 +130,13 @@ class AggregateDialog(Dialog):
     ) -> None:
         super().__init__(parent, Message("Add a column"))
         self._table, self._then = table, then
-        amounts = (
-            one.name for one in table.columns if one.role == "feature" and one.numbers is not None
-        )
-        self.column = _picker_of(table.columns, next(amounts, None))
+        features = (one for one in table.columns if one.role == "feature")
+        amount = next((one.name for one in features if one.numbers is not None), None)
+        self.column = _picker_of(table.columns, amount)
         self.how = Picker(Message("Summed up as"), AGGREGATES, "rows")
         self.how.setMinimumContentsLength(28)
-        self.lay_out(
-            form(*((one.title, one) for one in (self.column, self.how))), confirm=Message("Add")
-        )
+        fields = form(*((one.title, one) for one in (self.column, self.how)))
+        self.lay_out(fields, confirm=Message("Add"))
         self.column.picked.connect(self._show)
         self._show()
 

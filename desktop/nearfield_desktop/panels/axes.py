@@ -1,13 +1,15 @@
 """The axes and the scaling in use, above the canvas. A click opens their choices."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nearfield.analysis.views.projection import calls_for_a_map, shows_map
+from nearfield.data.row_images import possible_shapes
 from nearfield.messages import Message, shortened
 from nearfield.pipeline.fitting import PRESETS
 from nearfield.scene.columns import with_preparation
-from nearfield.scene.scene import Scene
 from nearfield.summary.method import SCALING_TITLES
 from nearfield_desktop.commands import data, view
 from nearfield_desktop.commands.command import ActionOf
@@ -33,12 +35,8 @@ class PreparationPicker(Picker):
         self.setCurrentIndex([*self._titles].index(self._workspace.pane.features.scale))
 
     def _prepare(self) -> None:
-        at, scale = self._workspace.active, self.value
-
-        def change(scene: Scene) -> Scene:
-            return scene.with_pane(at, with_preparation(scene.panes[at], scene.dataset, scale))
-
-        data.rework(self._workspace, Message("Change the preparation"), change)
+        change = partial(with_preparation, scale=self.value)
+        data.rework_pane(self._workspace, Message("Change the preparation"), change)
 
 
 class AxesBar(QWidget):
@@ -104,19 +102,31 @@ class AxesPopup(QFrame):
         self._workspace = workspace
         titles = (Message("Horizontal"), Message("Vertical"))
         self.pickers = [Picker(title, {None: ""}, None) for title in titles]
-        links = [
-            button(action(each), kind="link") for each in (data.NARROW, data.WIDEN, data.IMAGES)
-        ]
+        links = [button(action(each), kind="link") for each in (data.NARROW, data.WIDEN)]
         links.append(ranges := button(text=tr("Names and ranges…"), kind="link"))
         for each in links:
             each.clicked.connect(self.close)
         ranges.clicked.connect(action(view.AXES).trigger)
         (preparation := PreparationPicker(workspace)).setEnabled(not workspace.scene.dataset.photo)
-        fields = form(*((picker.title, picker) for picker in (*self.pickers, preparation)))
+        pickers = (*self.pickers, preparation, *self._image_shapes())
+        fields = form(*((picker.title, picker) for picker in pickers))
         self.setLayout(column(fields, 6, *links, spacing=0, margins=(12, 12, 12, 8)))
         for axis, picker in enumerate(self.pickers):
             picker.picked.connect(lambda axis=axis: self._choose(axis))
         self._show()
+
+    def _image_shapes(self) -> list[Picker]:
+        """Offer the widths at which the features fill a rectangle, if there are any."""
+        workspace, title = self._workspace, Message("Rows as images")
+        dataset, chosen = workspace.scene.dataset, workspace.pane.view.image_width
+        if dataset.photo or not (heights := possible_shapes(dataset.table)):
+            return []
+        options = {None: Message("Automatic"), 0: Message("They are not images")}
+        for across, down in heights.items():
+            options[across] = Message("{width} wide and {height} high", width=across, height=down)
+        picker = Picker(title, options, chosen if chosen in options else None)
+        picker.picked.connect(lambda: workspace.change(title, "view.image_width", picker.value))
+        return [picker]
 
     def _show(self) -> None:
         result, pane, frame = self._workspace.result, self._workspace.pane, self._workspace.frame
