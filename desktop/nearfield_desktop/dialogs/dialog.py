@@ -37,6 +37,12 @@ class Dialog(QDialog):
         items = (*items, self.problem, self.buttons)
         self.setLayout(column(*items, spacing=12, margins=(18, 16, 18, 14)))
 
+    def add_destructive(self, title: Message, then: Callable[[], object]) -> None:
+        """Add a button that closes the dialog and goes on at the cost of some work."""
+        button = self.buttons.addButton(tr(title), QDialogButtonBox.ButtonRole.DestructiveRole)
+        button.clicked.connect(self.reject)
+        button.clicked.connect(lambda: then())
+
     def confirm(self) -> None:
         """Do what the dialog is for, or raise `InputError`."""
 
@@ -64,10 +70,8 @@ class Question(Dialog):
         warnings = (label(tr(line), "muted", wrap=True) for line in lines[1:])
         self.lay_out(label(tr(lines[0]), wrap=True), *warnings, confirm=first[0])
         self.accepted.connect(lambda: first[1]())
-        for text, then in others:
-            button = self.buttons.addButton(tr(text), QDialogButtonBox.ButtonRole.DestructiveRole)
-            button.clicked.connect(self.reject)
-            button.clicked.connect(lambda _=False, then=then: then())
+        for other in others:
+            self.add_destructive(*other)
 
 
 def ask_to_read(
