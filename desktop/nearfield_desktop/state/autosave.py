@@ -1,4 +1,7 @@
-"""Keeping a draft of unsaved work on disk, in the background."""
+"""Keeping a draft of unsaved work on disk, in the background.
+
+Each window has a folder, and a lock on it for as long as it lives.
+"""
 
 import secrets
 import shutil
@@ -18,9 +21,11 @@ from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import shown
 from nearfield_desktop.workers import Lane
 
-# Autosaved scenes on disk. Each window has a folder, and a lock on it for as long as it lives.
+DELAY_MS = 500
+# A large scene waits this many times as long as it took to write, up to the longest delay.
+REST, LONGEST_DELAY_MS = 10, 30_000
 
-
+_FAILED = Message("Autosave failed. Check that the disk has room, and save your work.")
 _SCENE, _NAME = f"scene{ENDING}", "name.txt"
 
 
@@ -89,16 +94,6 @@ def _tidied(claim: FolderLock) -> list[Draft]:
         temporary.unlink()
     title = name.read_text(encoding="utf-8", errors="replace") if name.exists() else scene.name
     return [Draft(scene, title, scene.stat().st_mtime)]
-
-
-# Keeping a draft of unsaved work on disk, in the background.
-
-
-DELAY_MS = 500
-# A large scene waits this many times as long as it took to write, up to the longest delay.
-REST, LONGEST_DELAY_MS = 10, 30_000
-
-_FAILED = Message("Autosave failed. Check that the disk has room, and save your work.")
 
 
 class Autosave(QObject):

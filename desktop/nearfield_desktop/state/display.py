@@ -34,17 +34,18 @@ def _needs_a_photo(dataset: Dataset, pane: Pane) -> Message | None:
     return None if dataset.photo else Message("This is for a photograph.")
 
 
+def _is_table(dataset: Dataset) -> bool:
+    return is_opened_table(dataset) or len(dataset.feature_columns) > 2
+
+
 def _needs_knn_on_a_table(dataset: Dataset, pane: Pane) -> Message | None:
-    is_table = is_opened_table(dataset) or len(dataset.feature_columns) > 2
-    is_offered = pane.mode == "label" or (pane.mode == "knn" and is_table)
+    is_offered = pane.mode == "label" or (pane.mode == "knn" and _is_table(dataset))
     return None if is_offered else Message("This is for KNN on an opened table.")
 
 
 def _needs_a_table(dataset: Dataset, pane: Pane) -> Message | None:
-    is_table = is_opened_table(dataset) or len(dataset.feature_columns) > 2
-    return (
-        None if is_table and not dataset.photo else Message("This is for a table that you opened.")
-    )
+    is_offered = _is_table(dataset) and not dataset.photo
+    return None if is_offered else Message("This is for a table that you opened.")
 
 
 VIEWS: dict[ViewName, ViewTab] = {
