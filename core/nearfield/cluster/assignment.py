@@ -206,9 +206,7 @@ class Route:
     def __init__(self, run: Run) -> None:
         self.run, self.problem = run, run.problem
         self._labels = np.full(len(run.problem.X), -1, np.int32)
-        self._known: tuple[Floats, Floats] | None = (
-            None  # some centres, and the reduced distances from them
-        )
+        self._known: tuple[Floats, Floats] | None = None  # centres, and the rdists from them
         self._last_move: tuple[Labels, Floats] | None = None
 
     def assign(self, centres: Floats) -> int:

@@ -44,9 +44,9 @@ class Search(ABC):
     def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         """Fill an empty shortlist for each query."""
 
-    @abstractmethod
     def cost(self, k: int) -> float:
         """Return about how many operations a query takes between two chances to cancel."""
+        return float(max(min(self.X.size / 16, CHUNK_WORK / _BATCH), 100 * k))
 
     def _visiting_order(self, Q: Floats | None, n_jobs: int | None) -> Rows:
         return np.arange(len(self.X if Q is None else Q))
@@ -117,15 +117,8 @@ def _slabs(count: int, multiple: int, length: float) -> Iterator[tuple[int, int]
         yield start, min(start + step, count)
 
 
-def _batch_cost(X: Floats, k: int) -> float:
-    return max(min(X.size / 16, CHUNK_WORK / _BATCH), 100.0 * k)
-
-
 class PlainSearch(Search):
     """Every distance, one by one."""
-
-    def cost(self, k: int) -> float:
-        return _batch_cost(self.X, k)
 
     def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         for start, stop in _slabs(len(self.X), 1, 0.2 * CHUNK_WORK / Q.size):
@@ -143,9 +136,6 @@ class BlockSearch(Search):
         blocks[:whole] = X[: len(X) - rest].reshape(whole, BLOCK, X.shape[1]).transpose(0, 2, 1)
         blocks[whole, :, :rest] = X[len(X) - rest :].T
         self._blocks = blocks.ravel()
-
-    def cost(self, k: int) -> float:
-        return _batch_cost(self.X, k)
 
     def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
         metric, measured = with_bounds(self.metric), np.empty(BLOCK)
@@ -166,9 +156,6 @@ class ScreenedSearch(Search):
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.X, self.metric)  # a tile's size depends on the processor
-
-    def cost(self, k: int) -> float:
-        return _batch_cost(self.X, k)
 
     def _narrowed(self, X: Floats, tile: int) -> NarrowRows:
         narrow = self._frame.narrow(X, tile)
