@@ -135,12 +135,14 @@ class RandomUser:
         else:
             acts = self.chances()
             self.random.choices(list(acts), acts.values())[0]()
-        self.user.qtbot.wait(self.random.choice([1, 1, 5, 20]))
+        self.user.qtbot.wait(self.random.choice([1, 1, 1, 5, 15]))
         self.done.update(name for name, is_so in self.reached().items() if is_so)
 
     def chances(self):
         """Whoever has come to a view tends to stay for a while."""
         shown, is_table = self.workspace.display.view, is_opened_table(self.user.dataset)
+        pane, is_drawn = self.workspace.pane, shown == "points"
+        is_wide = len(self.user.dataset.table.columns) >= 64  # looking for the pad takes long
         return {
             self.stroke: 3 if is_table else 7,
             self.command: 5,
@@ -150,12 +152,12 @@ class RandomUser:
             self.use_the_table: 1 + 15 * (shown == "table"),
             self.use_the_listed_rows: 12 * (shown == "table"),
             self.label_another_file: 0.3 + 1.5 * is_table,
-            self.draw_a_digit: 25 * bool(self.on_show(DrawingArea)),
+            self.draw_a_digit: 25 * bool(is_wide and is_drawn and self.on_show(DrawingArea)),
             self.label_rows: 2 * is_table + 50 * (shown == "label"),
             self.shape: 3 * is_table + 50 * (shown == "columns"),
             self.read_again: 0.7 * is_table,
             self.use_the_summary: 1 + is_table + 25 * (shown == "summary"),
-            self.study: 3 + 30 * bool(self.on_show(Practice)) + 6 * bool(self.on_show(Histogram)),
+            self.study: 3 + is_drawn * (30 * pane.is_practice + 6 * (pane.view.chart == "starts")),
             self.take_a_chip: 1,
             self.undo: 4,
             self.switch: 2,
@@ -198,9 +200,11 @@ class RandomUser:
         return [w for w in found if isinstance(w, kinds) and w.isVisible() and w.isEnabled()]
 
     def trigger(self, *commands):
-        self.window.commands.refresh()
+        action = self.window.commands.action(self.random.choice(commands))
+        if not action.isEnabled():
+            self.window.commands.refresh()
         if not QApplication.activeModalWidget():
-            self.window.commands.action(self.random.choice(commands)).trigger()
+            action.trigger()
 
     def show(self, name):
         """Go to a view, and say whether the scene has it. A view is built after its first paint."""

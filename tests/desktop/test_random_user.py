@@ -103,7 +103,7 @@ def check_reopening(workspace, path):
 def check_exports(someone):
     """Any export is written or refused, and k-means labels its own rows as it did in the fit."""
     export = replace(current_export(someone.workspace), as_rule=True, extras=EXTRAS)
-    ending = someone.random.choice([".html", ".pptx", ".pptx", ".py", ".sql", ".xlsx"])
+    ending = someone.random.choice([".html", ".html", ".pptx", ".py", ".sql", ".xlsx"])
     with suppress(InputError):
         write_export(export, someone.folder / f"checked{ending}")
     result, dataset = export.result(), export.scene.dataset
