@@ -190,9 +190,9 @@ def test_saving_takes_in_the_cell_that_is_being_typed(user, tmp_path):
 
 
 def test_the_table_shows_its_rows_while_steps_outrun_it(user, monkeypatch):
-    rows, page, turns = Sheet(user).view, table._page, threading.Semaphore(0)
+    rows, page, turns = Sheet(user).view, table.Page, threading.Semaphore(0)
     place = rows.grid.mapTo(rows, rows.grid.pos())
-    monkeypatch.setattr(table, "_page", lambda *asked: turns.acquire(timeout=30) and page(*asked))
+    monkeypatch.setattr(table, "Page", lambda *asked: turns.acquire(timeout=30) and page(*asked))
     user.workspace.playback.seek(4)
     first = user.workspace.step
     user.workspace.playback.seek(5)
