@@ -5,11 +5,13 @@ from pathlib import PurePath
 from typing import Any
 
 from nearfield.data.headings import says, says_only, words_of
+from nearfield.data.kinds import profile
 from nearfield.data.roles import guess_amount
 from nearfield.data.table import Table
 from nearfield.pipeline.recipe import as_it_is
 from nearfield.pipeline.variable import PLAIN, Variable
 from nearfield.scene.schema import encode
+from nearfield.scene.settings import AUTOMATIC
 
 VERSION = 3
 
@@ -25,6 +27,7 @@ def migrate(contents: dict[str, Any], version: int, table: Table) -> None:
             if kmeans.get("start") == "rpcl":
                 kmeans["start"] = "rpcl-classic"
         _keep_target(pane, table, version)
+        _keep_open_bands_unordered(features, table)
         features["format_2"] = kmeans["format_2"] = True
         (features.get("basis") or {}).get("recipe", {}).pop("weights", None)
         earlier = pane.get("earlier", {})
@@ -33,6 +36,17 @@ def migrate(contents: dict[str, Any], version: int, table: Table) -> None:
 
 def _features(features: dict[str, Any], table: Table) -> list[int]:
     return features.get("only") or [at for at, role in enumerate(table.roles) if role == "feature"]
+
+
+def _keep_open_bands_unordered(features: dict[str, Any], table: Table) -> None:
+    """Format 2 found no order in bands that end with one such as "60 and up"."""
+    chosen = dict(features.setdefault("choices", []))
+    for at in _features(features, table) if features.get("scale") == AUTOMATIC else ():
+        column = table.columns[at]
+        if at in chosen or column.numbers is not None or column.declared.kind == "ordinal":
+            continue
+        if any("and up" in level.casefold() for level in profile(column).levels):
+            features["choices"].append([at, "categories"])
 
 
 def _keep_target(pane: dict[str, Any], table: Table, version: int) -> None:
