@@ -196,7 +196,7 @@ def check_irrelevant(name):
 
 def check_learned(name):
     learned, plain = run(name), run(name, "Use the plain")
-    first, *_, last = learned.replay.accuracies
+    first, *_, last = learned.replay.scores
     assert last == learned.score.value > max(first, plain.score.value) + 0.1
     assert set(learned.weightiest) == {"x", "y"} and plain.replay is None
 
