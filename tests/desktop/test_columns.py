@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QComboBox, QMenu
 from sklearn.metrics import adjusted_rand_score
 
 from nearfield.pipeline.filters import Filter
@@ -116,7 +116,7 @@ def test_orders_become_customers_in_the_window_as_on_the_command_line(
     south = dialog.levels.visualItemRect(dialog.levels.item(0)).center()
     user.qtbot.mouseClick(dialog.levels.viewport(), LEFT, pos=south)
     keep(user, "")
-    assert "30, made from 240 of 480 rows" in columns(user).sentence.facts.text()
+    assert "480 rows. 240 are kept. They make 30," in columns(user).sentence.facts.text()
     user.run(export.ORIGINAL_ROWS)
     user.pick_file(tmp_path / "window.csv")
     shaping = ("--per", "customer_id", "--where", "region = South", "--original-rows")
@@ -193,6 +193,13 @@ def test_many_of_a_thousand_columns_are_changed_at_once(user, tmp_path):
     assert {name[0] for name in user.workspace.result.space.names} == {"a"}
     user.run(edit.UNDO)
     assert page.count.text() == "1,000 of 1,000 used"
+    user.window.activateWindow()
+    user.until(user.window.isActiveWindow)
+    page.list.setFocus()
+    page.list.clearSelection()
+    user.qtbot.keyClick(page.list, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    assert len(page.list.selectionModel().selectedRows()) == 500
+    assert user.workspace.selection is None
 
 
 def test_a_date_describes_and_is_one_click_from_being_used(user, lines):
@@ -328,3 +335,12 @@ def test_reading_again_asks_before_it_undoes_edits_even_after_saving(user, lines
     user.dialog(Question).accept()
     user.wait()
     assert len(user.dataset) == len(dataset) and not user.dataset.is_edited
+
+
+def test_a_new_column_of_labels_is_the_target(user, tmp_path):
+    cells = dict(zip("abc", np.random.default_rng(0).normal(size=(3, 30)), strict=True))
+    scene = open_scene(frame_file(tmp_path / "bare.csv", **cells), "knn")
+    dataset = with_cells(scene.dataset, ["class"], np.arange(4), [*"pqpq"])
+    save_scene(replace(scene, dataset=dataset), saved := tmp_path / "labelled.nearfield")
+    user.open(saved)
+    assert user.control("Target", QComboBox).currentText() == "label"

@@ -86,10 +86,8 @@ def _check_usable(points: Result) -> None:
         raise InputError("No column is a feature. Give at least one column that role.")
     if not len(space.dataset):
         raise InputError("There are no points yet. Paint some, or open a table.")
-    if (
-        getattr(points.pane.settings, "metric", None) == ON_THE_GLOBE
-        and not space.recipe.is_location
-    ):
+    metric = getattr(points.pane.settings, "metric", None)
+    if metric == ON_THE_GLOBE and not space.recipe.is_location:
         raise InputError(
             "The distance on the globe needs just two features, named latitude and longitude, "
             "and the automatic preparation. Choose another distance."
@@ -98,22 +96,18 @@ def _check_usable(points: Result) -> None:
         raise InputError("Every row lacks a value. Fill the missing values, or use fewer columns.")
 
 
-# Writing the clusters on show into a changed scene, for its next fit to be matched with.
-#
-# The result then stays a pure function of the scene, though it looks like the one before.
-
-
 def with_previous_clusters(before: Scene, results: Sequence[Result | None], after: Scene) -> Scene:
-    """Return `after`, with each pane that it changes remembering its finished result."""
+    """Return `after`, with each pane that it changes remembering its finished result.
+
+    The next result then looks like that one, and is still a pure function of the scene.
+    """
     if len(before.panes) != len(after.panes):
         return after
     old, new = before.dataset, after.dataset
-    for index, (was, pane, result) in enumerate(
-        zip(before.panes, after.panes, results, strict=False)
-    ):
+    for index, (was, result) in enumerate(zip(before.panes, results, strict=False)):
+        pane = after.panes[index]
         if _answers(result, old, was) and (new is not old or was.inputs() != pane.inputs()):
-            pane = replace(pane, earlier=result.landmarks)
-        after = after.with_pane(index, pane)
+            after = after.with_pane(index, replace(pane, earlier=result.landmarks))
     return after
 
 
@@ -138,9 +132,8 @@ def with_names_carried(before: Scene, after: Scene) -> Scene:
             continue
         with suppress(InputError):  # the columns are others, so the names mean nothing there
             X, usable, _ = result.space.prepared(new.flattened)
-            found = landmarks(
-                new.ids[usable], result.model.predict(X), was.kmeans.k, len(new.alive)
-            )
+            labels = result.model.predict(X)
+            found = landmarks(new.ids[usable], labels, was.kmeans.k, len(new.alive))
             pairs = zip(found, result.named(was).cluster_names, strict=False)
             named = (replace(cluster, name=name) for cluster, name in pairs if name and cluster.ids)
             kept = pane.named_rows[-_NAMINGS_KEPT * was.kmeans.k :]

@@ -137,7 +137,7 @@ class Space:
     def refitted(self, rows: Rows) -> "Space":
         """Return all the rows, prepared by what these alone show, as a fold needs them."""
         settings, seen = self.settings, [variable.take(rows) for variable in self.given]
-        if not settings.automatic and not (settings.ranges and settings.scale == "auto"):
+        if settings.scale == "auto" and not settings.ranges:
             settings = replace(settings, scale=self.recipe.scaling.kind)  # as it is on screen
         recipe = fitted_recipe(self.dataset, seen, settings, self.clustering)
         return replace(self, recipe=recipe, X=recipe.transform(self.given))
@@ -170,16 +170,12 @@ class Space:
         """
         used, own = np.unique(self.recipe.sources).tolist(), self.dataset.flattened
         columns = match_columns(table, own, [self.columns[at] for at in used])
-        comparisons = {
-            own.names[self.columns[at]]: compared(
-                column, own.columns[self.columns[at]], self.recipe.treatments[at].missing_codes
-            )
-            for at, column in zip(used, columns, strict=True)
-        }
-        variables = [Variable("", np.full(len(table), np.nan))] * len(self.columns)
+        comparisons, variables = {}, [Variable("", np.full(len(table), np.nan))] * len(self.columns)
         for at, column in zip(used, columns, strict=True):
-            found = self.recipe.treatments[at].read(column)
-            variables[at] = replace(found, name=self.given[at].name, profile=self.given[at].profile)
+            treatment, fitted = self.recipe.treatments[at], own.columns[self.columns[at]]
+            comparisons[fitted.name] = compared(column, fitted, treatment.missing_codes)
+            given = self.given[at]
+            variables[at] = replace(treatment.read(column), name=given.name, profile=given.profile)
         X = self.recipe.transform(variables, keep_gaps=self.embedding is not None)
         options = options_of(self.dataset, self.settings, self.clustering)
         usable = options.usable([variables[at] for at in used], len(table))
@@ -229,11 +225,9 @@ def differ_only_by_level(space: Space, labels: Labels) -> bool:
     if recipe.shapes or len(family) < LEVEL_COLUMNS:
         return False
     X, groups = space.X[rows], labels[rows]
-    members = [X[groups == group] for group in np.unique(groups)]
-    between = np.array(
-        [(each.mean(axis=0) - X.mean(axis=0)) * len(each) ** 0.5 for each in members]
-    )
+    members, middle = (X[groups == group] for group in np.unique(groups)), X.mean(axis=0)
+    between = np.array([(each.mean(axis=0) - middle) * len(each) ** 0.5 for each in members])
     step = np.isin(recipe.sources, family).astype(float)
-    factor = step * (X.mean(axis=0) + recipe.scaling.offset / recipe.scaling.unit)
+    factor = step * (middle + recipe.scaling.offset / recipe.scaling.unit)
     total = LEVEL_SHARE * np.square(between).sum()
     return any(np.square(between @ way).sum() > total * (way @ way) for way in (step, factor))

@@ -15,8 +15,7 @@ from nearfield.messages import InputError, Message, listed
 from nearfield.pipeline.formula import Formula, date_parts
 from nearfield.pipeline.scaling import Spread, is_skewed, median_of, sample_of, without_wild
 from nearfield.pipeline.text import TextEmbedding
-from nearfield.pipeline.variable import CYCLES, PLAIN, Variable
-from nearfield.pipeline.variable import Choice as Choice
+from nearfield.pipeline.variable import CYCLES, PLAIN, Choice, Variable
 
 Kind: TypeAlias = Literal[Choice, "degrees", "flag", "unused"]
 Reason: TypeAlias = Literal["", "chosen", "blank", "constant", "diverse", "pooled", "describes"]

@@ -161,12 +161,10 @@ class Recipe:
         """Return the source columns without each row's level, where shapes are compared."""
         if self.shapes is None:
             return variables
-        found, family = list(variables), [(at, self.treatments[at]) for at in self.shapes.columns]
-        columns = self.shapes.levelled(
-            [each.encoder.encode(each, found[at]) for at, each in family]
-        )
-        for (at, each), values in zip(family, columns, strict=True):
-            found[at] = Variable(each.name, values)
+        found, family = list(variables), {at: self.treatments[at] for at in self.shapes.columns}
+        columns = [each.encoder.encode(each, found[at]) for at, each in family.items()]
+        for at, values in zip(family, self.shapes.levelled(columns), strict=True):
+            found[at] = Variable(family[at].name, values)
         return found
 
     def from_own_units(self, rows: Floats) -> Floats:
@@ -174,10 +172,8 @@ class Recipe:
         if self._shaped:
             rows = rows.copy(order="K")
         for at, treatment in self._shaped:
-            values = rows[..., at]
-            rows[..., at] = treatment.log_transformed(
-                values.clip(*treatment.limits) if treatment.limits else values
-            )
+            values = rows[..., at].clip(*treatment.limits) if treatment.limits else rows[..., at]
+            rows[..., at] = treatment.log_transformed(values)
         return self.scaling.transform(rows)
 
     def inverse_transform(self, X: Floats) -> Floats:
@@ -200,15 +196,11 @@ class Recipe:
         count, width = len(variables[0].values) if variables else 0, len(self.names)
         check_size(count, width)
         pairs = zip(self.treatments, self.levelled(variables), strict=True)
-        encoded = [
-            (each, each.encoder.encode(each, variable)) for each, variable in pairs if each.names
-        ]
+        encoded = [(one, one.encoder.encode(one, source)) for one, source in pairs if one.names]
         out = np.empty((count, width))
 
         def gather(start: int, stop: int) -> None:
-            columns = np.vstack(
-                [t.encoder.expand(t, entries[start:stop]) for t, entries in encoded]
-            )
+            columns = np.vstack([one.encoder.expand(one, x[start:stop]) for one, x in encoded])
             check_range(columns, "X", allow_missing=True)
             out[start:stop] = finish(columns.T)
 

@@ -104,18 +104,15 @@ class Groups:
 
     @classmethod
     def of(cls, column: Column) -> Groups:
-        if column.cells not in _GROUPS:
-            _GROUPS[column.cells] = cls._found(column)
-        return _GROUPS[column.cells]
-
-    @classmethod
-    def _found(cls, column: Column) -> Groups:
+        if column.cells in _GROUPS:
+            return _GROUPS[column.cells]
         frame = pl.DataFrame({"key": _keys(column)}).with_row_index("row")
         first = frame.select(pl.col("row").min().over("key")).to_series().to_numpy()
         is_first = first == np.arange(len(first))
         firsts = np.flatnonzero(is_first)
         is_first[firsts[missing_rows(column.take(firsts))]] = False
-        return cls(np.where(is_first, np.cumsum(is_first) - 1, -1)[first], np.flatnonzero(is_first))
+        codes = np.where(is_first, np.cumsum(is_first) - 1, -1)[first]
+        return _GROUPS.setdefault(column.cells, cls(codes, np.flatnonzero(is_first)))
 
     @cached_property
     def sizes(self) -> Rows:
@@ -209,20 +206,16 @@ def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
     """Return how lately, how often and how much, and the categories as description."""
     every = Groups.of(table.columns[column_named(table.names, per)])
     telling = np.flatnonzero(every.sizes > 1)[:_GROUPS_SEARCHED]
-    rows = np.flatnonzero(np.isin(every.codes, telling, kind="table") | (not len(telling)))[
-        :_ROWS_SEARCHED
-    ]
+    is_searched = np.isin(every.codes, telling, kind="table") | (not len(telling))
+    rows = np.flatnonzero(is_searched)[:_ROWS_SEARCHED]
     groups = pl.Series(every.codes[rows])
     dates, orders, amounts, others = [], [], [], []
     date = next(filter(is_date, table.columns), None)
     seconds = None if date is None else moments(date.take(rows), profile(date))
     for whole in (one for one in table.columns if one.name != per):
         column, kind, name = whole.take(rows), profile(whole).kind, whole.name
-        cells = (
-            stripped(column)
-            if column.numbers is None
-            else pl.Series(column.numbers, nan_to_null=True)
-        )
+        numbers = column.numbers
+        cells = stripped(column) if numbers is None else pl.Series(numbers, nan_to_null=True)
         if kind != "constant" and _settles(groups, cells):
             others.append(Aggregate("value", name))
         elif whole is date:

@@ -97,10 +97,10 @@ def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
     dataset, photo, shaped = scene.dataset.unfiltered, scene.dataset.photo, scene.dataset.shaped
     description, cells = pack_table(dataset.table.take([]) if photo else dataset.table)
     colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
-    panes = scene.panes
     ids, features = (dataset.ids[:0], photo.features) if photo else (dataset.ids, None)
     shaping = None if shaped.shaping == Shaping() else shaped.shaping
-    contents = _Contents(len(ids), dataset.classes, colours, panes, scene.notes, features, shaping)
+    classes, notes = dataset.classes, scene.notes
+    contents = _Contents(len(ids), classes, colours, scene.panes, notes, features, shaping)
     document = {"version": VERSION, "scene": encode(contents), "table": description}
     members = {"hidden.bin": [memoryview(shaped.hidden.astype("<i8").tobytes())]} if shaping else {}
     for name, table in (("original", shaped.original), ("made", shaped.made)):
@@ -115,9 +115,7 @@ def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
     with replacing(path, checkpoint) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.comment = comment
         for name, parts in members.items():
-            pieces = [
-                part[at : at + _PIECE] for part in parts for at in range(0, len(part), _PIECE)
-            ]
+            pieces = [one[at : at + _PIECE] for one in parts for at in range(0, len(one), _PIECE)]
             with archive.open(name, "w", force_zip64=sum(map(len, parts)) > 2**30) as member:
                 for done, piece in enumerate(pieces):
                     checkpoint(done / len(pieces))
@@ -134,9 +132,8 @@ def _checksums(archive: zipfile.ZipFile) -> dict[str, int]:
 def load_scene(path: Path) -> Scene:
     damaged = Message("{name} is damaged, or is not a scene. Open an earlier copy.", name=path.name)
     with opened(path) as file, refusing(damaged), zipfile.ZipFile(file) as archive:
-        check_unpacked_size(
-            unpacked_size(archive), max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size)
-        )
+        allowed = max(_ALWAYS_ALLOWED, _MOST_SWELLING * path.stat().st_size)
+        check_unpacked_size(unpacked_size(archive), allowed)
         document = json.loads(archive.read("scene.json"))
         if document["version"] > VERSION:
             raise InputError(
@@ -195,14 +192,10 @@ def _shaped(
     """The filters are not run again, since a row that was edited since then may now fail them."""
     shaped = Shaped(shaping, np.frombuffer(archive.read("hidden.bin"), "<i8").astype(np.int64))
     if shaping.per is not None:
-        original, made = (
-            unpack_table(document[name], _read(archive, f"{name}.bin"))
-            for name in ("original", "made")
-        )
-        if len(shaping.groups(original).firsts) != len(made) or not (
-            len(made) <= len(dataset)
-            and len(shaping.names) == len(made.columns) <= len(dataset.table.columns)
-        ):
+        original = unpack_table(document["original"], _read(archive, "original.bin"))
+        made = unpack_table(document["made"], _read(archive, "made.bin"))
+        has_rows = len(shaping.groups(original).firsts) == len(made) <= len(dataset)
+        if not (has_rows and len(shaping.names) == len(made.columns) <= len(dataset.table.columns)):
             raise ValueError("inconsistent")
         shaped = replace(shaped, original=original, made=made)
     return replace(erase(dataset, shaped.hidden), shaped=shaped)
@@ -217,12 +210,10 @@ def without_erased_rows(scene: Scene) -> Scene:
     for at, column in enumerate(dataset.table.columns if len(dataset) < len(dataset.alive) else ()):
         if column.numbers is None:
             columns[at], lost[at] = _without_lost_values(columns[at], column)
-    used, had_rows = (
-        set(np.unique(codes)) for codes in (dataset.codes[dataset.ids], dataset.codes)
-    )
-    for code in sorted(had_rows - used - {UNLABELLED}, reverse=True):
+    emptied = np.setdiff1d(dataset.codes, np.append(dataset.codes[dataset.ids], UNLABELLED))
+    for code in emptied[::-1].tolist():
         if dataset.classes[code] not in BLANK_CLASSES:
-            dataset = delete_class(dataset, int(code))
+            dataset = delete_class(dataset, code)
     codes, table = dataset.codes[dataset.ids], Table(columns, flat.source)
     shaped = _compacted(scene.dataset.shaped, whole)
     alive = scene.dataset.alive[whole.ids]
@@ -265,19 +256,12 @@ def _unnamed(pane: Pane, dataset: Dataset, lost: dict[int, set[str]]) -> Pane:
     """A lost level keeps its place among the columns that the saved centres are measured in."""
     if (basis := pane.features.basis) is None or not lost:
         return pane
-    treatments = tuple(
-        replace(
-            each,
-            levels=tuple(
-                f"(erased {at})" if level in lost.get(column, ()) else level
-                for at, level in enumerate(each.levels)
-            ),
-        )
-        for each, column in zip(
-            basis.recipe.treatments, source_columns(dataset, pane.features), strict=True
-        )
-    )
-    return with_value(pane, "features.basis.recipe.treatments", treatments)
+    treatments, columns = [], source_columns(dataset, pane.features)
+    for each, column in zip(basis.recipe.treatments, columns, strict=True):
+        gone = lost.get(column, ())
+        levels = (f"(erased {at})" if one in gone else one for at, one in enumerate(each.levels))
+        treatments.append(replace(each, levels=tuple(levels)))
+    return with_value(pane, "features.basis.recipe.treatments", tuple(treatments))
 
 
 def _renumbered(pane: Pane, dataset: Dataset) -> Pane:

@@ -40,7 +40,7 @@ def source_variables(
     dataset: Dataset, columns: tuple[int, ...], settings: FeatureSettings, clustering: bool
 ) -> tuple[Variable, ...]:
     """Return the columns by id. Painted points and pixels are numbers, whatever they look like."""
-    is_plain = settings.format_2 or dataset.photo or (settings.ranges and not settings.automatic)
+    is_plain = settings.format_2 or dataset.photo or settings.drawn_within
     found = [variable_of(dataset, at, PLAIN if is_plain else None) for at in columns]
     held = held_recipe(dataset, columns, settings, clustering)
     for at, each in enumerate(held.treatments if held else ()):
@@ -107,10 +107,9 @@ def fitted_recipe(
     dataset: Dataset, variables: Sequence[Variable], settings: FeatureSettings, clustering: bool
 ) -> Recipe:
     recipe = fit_recipe(variables, options_of(dataset, settings, clustering))
-    if settings.ranges and len(recipe.names) == 2 and not settings.automatic:
-        is_by_ranges = settings.scale == "auto" or not len(variables[0].values)
-        scaling = _by_ranges(settings.ranges, settings) if is_by_ranges else recipe.scaling
-        return replace(recipe, scaling=scaling)
+    is_by_ranges = settings.scale == "auto" or not (variables and len(variables[0].values))
+    if settings.drawn_within and len(recipe.names) == 2 and is_by_ranges:
+        return replace(recipe, scaling=_by_ranges(settings.drawn_within, settings))
     return recipe
 
 

@@ -16,43 +16,13 @@ from nearfield.cluster.seeding import STARTS
 from nearfield.metrics import LARGEST_P, METRICS
 from nearfield.neighbors.model import SEARCHES
 from nearfield.neighbors.vote import WEIGHTS
-from nearfield.pipeline.encoders import Choice
 from nearfield.pipeline.fitting import AUTOMATIC as AUTOMATIC
 from nearfield.pipeline.fitting import PRESETS
 from nearfield.pipeline.principal import PrincipalPlane
 from nearfield.pipeline.recipe import Recipe
+from nearfield.pipeline.variable import Choice
 from nearfield.regression.local_regression import KERNELS
 from nearfield.scene.schema import Between, OneOf
-
-# What a pane remembers of the fit before, so that clusters keep their numbers and names.
-
-
-@dataclass(frozen=True)
-class EarlierCluster:
-    """A cluster known by a random few of its rows. Unlike a centre, they outlive a preparation."""
-
-    ids: tuple[Annotated[int, Between(0, 2**62)], ...]
-    size: Annotated[int, Between(0, 2**62)]
-    name: str = ""
-    rows: Annotated[int, Between(0, 2**62)] = 2**62  # later ids were added since
-
-    def compacted(self, kept: Rows) -> "EarlierCluster":
-        """Return this for a table that holds only the rows `kept`, and so gives them new ids."""
-        ids = tuple(self.places_among(kept).tolist())
-        size = self.size * len(ids) // max(len(self.ids), 1)
-        return EarlierCluster(ids, size, self.name, int(np.searchsorted(kept, self.rows)))
-
-    def places_among(self, ids: Rows) -> Rows:
-        """Return where its rows stand among the rising `ids`, without those that are gone."""
-        wanted = np.array(self.ids, np.int64)
-        places: Rows = np.searchsorted(ids, wanted)
-        within = places < len(ids)
-        found: Rows = places[within][ids[places[within]] == wanted[within]]
-        return found
-
-
-# A pane: one mode, its settings, and a view of the data.
-
 
 ModeName: TypeAlias = Literal["kmeans", "knn", "regression", "label"]
 Asking: TypeAlias = Literal["useful", "disputed", "random"]
@@ -64,6 +34,7 @@ BY_HAND = "hand"  # the one start that the library does not know: it is given th
 
 K: TypeAlias = Annotated[int, Between(1, LARGEST_K)]
 Index: TypeAlias = Annotated[int, Between(0, math.inf)]
+Id: TypeAlias = Annotated[int, Between(0, 2**62)]  # of a row, or a number of rows
 MetricName: TypeAlias = Annotated[str, OneOf(METRICS)]
 Power: TypeAlias = Annotated[float, Between(-LARGEST_P, LARGEST_P)]
 
@@ -111,6 +82,11 @@ class FeatureSettings:
     @property
     def automatic(self) -> bool:
         return self.scale == AUTOMATIC
+
+    @property
+    def drawn_within(self) -> Bounds | None:
+        """The ranges of a painted canvas whose points are taken for plain numbers."""
+        return None if self.automatic else self.ranges
 
 
 class ModeSettings:
@@ -241,9 +217,8 @@ class LabelSettings(ModeSettings):
 
     def compacted(self, kept: Rows) -> "LabelSettings":
         ids = np.array([each.row for each in self.answers], np.int64)
-        found = zip(
-            self.answers, np.searchsorted(kept, ids).tolist(), np.isin(ids, kept), strict=True
-        )
+        rows, are_kept = np.searchsorted(kept, ids).tolist(), np.isin(ids, kept)
+        found = zip(self.answers, rows, are_kept, strict=True)
         answers = tuple(replace(each, row=row) for each, row, is_kept in found if is_kept)
         lost = _checks(self.answers) - _checks(answers)
         return replace(self, answers=answers, checks=max(self.checks - lost, 0))
@@ -255,6 +230,30 @@ class LabelSettings(ModeSettings):
 
 def _checks(answers: tuple[LabelAnswer, ...]) -> int:
     return sum(each.asked == "random" for each in answers)
+
+
+@dataclass(frozen=True)
+class EarlierCluster:
+    """A cluster known by a random few of its rows. Unlike a centre, they outlive a preparation."""
+
+    ids: tuple[Id, ...]
+    size: Id
+    name: str = ""
+    rows: Id = 2**62  # later ids were added since
+
+    def compacted(self, kept: Rows) -> "EarlierCluster":
+        """Return this for a table that holds only the rows `kept`, and so gives them new ids."""
+        ids = tuple(self.places_among(kept).tolist())
+        size = self.size * len(ids) // max(len(self.ids), 1)
+        return EarlierCluster(ids, size, self.name, int(np.searchsorted(kept, self.rows)))
+
+    def places_among(self, ids: Rows) -> Rows:
+        """Return where its rows stand among the rising `ids`, without those that are gone."""
+        wanted = np.array(self.ids, np.int64)
+        places: Rows = np.searchsorted(ids, wanted)
+        within = places < len(ids)
+        found: Rows = places[within][ids[places[within]] == wanted[within]]
+        return found
 
 
 @dataclass(frozen=True)

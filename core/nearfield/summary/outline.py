@@ -17,7 +17,7 @@ from nearfield.messages import Message, listed
 from nearfield.parallel import map_items
 from nearfield.pipeline.encoders import KIND_TITLES, codes_text, reasons
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.shaping import coverage
+from nearfield.scene.shaping import places_of_original_rows
 from nearfield.summary.method import reading_notes
 
 BARS = 16
@@ -105,9 +105,7 @@ class Survey:
         keys = [original.names[at] for at in repeating_ids(original)]
         keys += [one.name for one in original.columns if profile(one).kind in kinds]
         targets = {each: target_candidates(table, amounts=each).columns for each in (False, True)}
-        rows = coverage(dataset)[-1:] or [Message("{n:,} rows.", n=len(dataset))]
-        name = [Message("{name}:", name=table.source.name)] * bool(table.source.name)
-        facts = Message.joined([*name, *rows, *reading_notes(table.source)])
+        facts = Message.joined([*_sizes(dataset), *reading_notes(table.source)])
         return cls(dataset, dict(map_items(outlined, table.columns)), keys, targets, facts)
 
     def lines(self, space: Space | None, target: int | None) -> list[Line]:
@@ -137,3 +135,18 @@ class Survey:
             said = Message.joined(why), outline.bars, Message.joined(values, " · ")
             lines.append(Line(at, column.name, role, is_used, kind, *said))
         return lines
+
+
+def _sizes(dataset: Dataset) -> list[Message]:
+    """Say how many rows were opened, how many the filters keep, and how many those make."""
+    original, per = dataset.shaped.original, dataset.shaped.shaping.per
+    rows, kept = len(dataset.unfiltered), len(dataset)
+    if original is not None:
+        rows, kept = len(original), int(np.count_nonzero(places_of_original_rows(dataset) >= 0))
+    name = dataset.table.source.name or Message("The table")
+    said = [Message("{name} has {n:,} rows.", name=name, n=rows)]
+    if kept < rows:
+        said.append(Message("{n:,} are kept.", n=kept))
+    if per is not None:
+        said.append(Message("They make {n:,}, one for each {name}.", n=len(dataset), name=per))
+    return said

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6 import QtGui
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
@@ -14,6 +15,7 @@ from nearfield_desktop.widgets.number_table import Index, NumberRows, NumberTabl
 NAME, ROLE, TAKEN_AS, HISTOGRAM, VALUES = range(5)
 _WIDTHS = {NAME: 13, ROLE: 11, TAKEN_AS: 9, HISTOGRAM: 8.5}  # in lines' heights
 _PADDING = 11
+_SELECT_ALL = QtGui.QKeySequence.StandardKey.SelectAll
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -73,6 +75,14 @@ class ColumnList(NumberTable):
         hits = [use for use, (_, at) in segments if at.left() <= place.x() < at.right()]
         self._act(index, hits[0] if hits and not is_right else None)
 
+    def event(self, event: QEvent) -> bool:
+        """Here Ctrl+A selects the columns, and not the table's rows as it does elsewhere."""
+        is_all = isinstance(event, QKeyEvent) and event.matches(_SELECT_ALL)
+        if is_all and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space switches between Use and Describe, and Enter offers all the choices."""
         index, is_space = self.currentIndex(), event.key() == Qt.Key.Key_Space
@@ -125,9 +135,8 @@ class _Painter(QStyledItemDelegate):
             _paint_chevron(painter, self._paint_switch(painter, cell, line.is_used), room)
         elif text := self._columns.text_at(index.row(), at):
             is_idle = at == VALUES or (at == TAKEN_AS and line.is_used is False)
-            right = _paint_text(
-                painter, room, text, theme.muted if is_idle else theme.text, at == NAME
-            )
+            ink = theme.muted if is_idle else theme.text
+            right = _paint_text(painter, room, text, ink, at == NAME)
             if at in (ROLE, TAKEN_AS):
                 _paint_chevron(painter, right, room)
         painter.restore()

@@ -127,7 +127,9 @@ class KnnControls(QWidget):
         table = dataset.table
         names = table.roles.count("id") if dataset.classes and table.label is None else 0
         self._form.setRowVisible(0, len(table.columns) - names > MOST_PLAIN)
-        self._target.offer(dict(enumerate(table.names)), table.label)
+        is_new = table.label is None and dataset.codes.max(initial=UNLABELLED) != UNLABELLED
+        columns = (*table.names, "label") if is_new else table.names  # as in `Dataset.by_id`
+        self._target.offer(dict(enumerate(columns)), len(table.names) if is_new else table.label)
         codes = result.space.codes if result and result.hint else ()
         self._offer.setVisible(len(codes) > 0 and int(np.max(codes)) == UNLABELLED)
         is_blocked = VIEWS["label"].blocked(dataset, self._workspace.pane)
