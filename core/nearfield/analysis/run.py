@@ -12,10 +12,9 @@ from nearfield.analysis.kmeans import KMeansResult, run_kmeans
 from nearfield.analysis.knn import run_knn
 from nearfield.analysis.labelling import labelling_points, run_labelling
 from nearfield.analysis.numbering import landmarks
-from nearfield.analysis.regression import run_regression
+from nearfield.analysis.regression import regression_points, run_regression
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space, prepare
-from nearfield.analysis.target import regression_points
 from nearfield.messages import InputError
 from nearfield.scene.columns import ON_THE_GLOBE
 from nearfield.scene.dataset import Dataset

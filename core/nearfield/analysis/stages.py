@@ -21,10 +21,9 @@ from nearfield.analysis.examples import (
     with_suited_width,
     without_leaks,
 )
-from nearfield.analysis.findings import findings
 from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
-from nearfield.analysis.supervised import Predictor, Score, Supervised
+from nearfield.analysis.supervised import Predictor, Score, Supervised, findings
 from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Floats
 from nearfield.messages import InputError, Message

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nearfield.analysis.regression import RegressionPoints
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
-from nearfield.analysis.target import RegressionPoints
 from nearfield.arrays import Floats, Rows
 from nearfield.data.reading import read_table
 from nearfield.data.table import Column, Role, Table

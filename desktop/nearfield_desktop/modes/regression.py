@@ -5,10 +5,17 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.regression import Error, Influence, RegressionResult, influence
+from nearfield.analysis.regression import (
+    Error,
+    Influence,
+    RegressionResult,
+    Target,
+    influence,
+    predictor_columns,
+    target_column,
+)
 from nearfield.analysis.result import Result
 from nearfield.analysis.supervised import Score
-from nearfield.analysis.target import Target, predictor_columns, target_column
 from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Floats
 from nearfield.charts.numbers import figure, fixed

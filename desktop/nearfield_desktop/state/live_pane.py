@@ -7,10 +7,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from nearfield.analysis.regression import RegressionPoints
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.run import analyse
 from nearfield.analysis.space import Space
-from nearfield.analysis.target import RegressionPoints
 from nearfield.analysis.views.projection import RowMap, map_inputs, shows_map, unfolding
 from nearfield.arrays import Floats, Rows
 from nearfield.messages import Message

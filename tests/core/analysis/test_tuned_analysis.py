@@ -9,10 +9,10 @@ import pytest
 
 from nearfield import read_table
 from nearfield.analysis import examples
+from nearfield.analysis.regression import target_column
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result, scored_result
 from nearfield.analysis.supervised import score_lines
-from nearfield.analysis.target import target_column
 from nearfield.export.results import labelled_table
 from nearfield.export.script import write_script
 from nearfield.scene.changes import with_setting
