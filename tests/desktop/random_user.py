@@ -163,7 +163,7 @@ class RandomUser:
             self.switch: 2,
             self.open: 0.7,
             self.open_a_table: 0.5 if is_table else 2,
-            self.go_somewhere: 1,
+            self.go_somewhere: 0.8,
             self.turn_the_page: 0.7,
             self.export: 1.5,
             self.name_the_clusters: 1,
@@ -338,16 +338,27 @@ class RandomUser:
             elif chance < 0.5:
                 header = table.grid.horizontalHeader()
                 header.customContextMenuRequested.emit(self.place_in(header))
-            elif table.nearest.isVisible() and chance < 0.75:
-                self.done["explain another file"] += bool(self.reached()["another file"])
-                self.control(table.nearest)
             else:
-                self.click_a_cell(table.grid)
+                self.explain_a_row()
+
+    def explain_a_row(self):
+        for table in self.on_show(TableView):
+            self.click_a_cell(table.grid)
+            self.mostly_wait()
+            if table.nearest.isVisible():
+                self.done["explain another file"] += self.reached()["another file"]
+                if self.random.random() < 0.5:
+                    self.control(table.nearest)
 
     def label_another_file(self):
         own = self.user.dataset.table.source.name
         self.wanted = self.random.choice([own, own, "newcomers.csv", None])
         self.trigger(export.LABEL_ANOTHER)
+        if dialog := QApplication.activeModalWidget():
+            self.answer(dialog)
+            self.mostly_wait()
+            if not QApplication.activeModalWidget():
+                self.explain_a_row()
 
     def label_rows(self):
         """Answer, skip or make a class, by key or by chip, or ask about other rows."""
@@ -423,16 +434,21 @@ class RandomUser:
         if (practice := self.on_show(Practice)) and chance < 0.8:
             self.done["practice"] += 1
             self.control(practice[0])
-        elif (starts := self.on_show(Histogram)) and chance < 0.8:
-            self.done["starts"] += 1
-            self.use(starts[0])
+        elif pane.view.chart == "starts" and chance < 0.6:
+            self.play_a_start()
         elif pane.mode != "kmeans":
             self.press("Show the folds", "Watch it learn")
             self.trigger(run.PLAY, run.STEP_FORWARD, run.STEP_BACK, run.TO_START)
         elif chance < 0.3:
             self.choose_among([a for a in self.window.actions() if "Contours" in a.text()])
-        elif not (chance < 0.8 and self.press("Practice")):
-            self.press("Try 100 starts")
+        elif not (chance < 0.8 and self.press("Practice")) and self.press("Try 100 starts"):
+            self.play_a_start()
+
+    def play_a_start(self):
+        self.mostly_wait()
+        for starts in self.on_show(Histogram):
+            self.done["starts"] += 1
+            self.use(starts)
 
     def take_a_chip(self):
         self.workspace.display.show("points")
@@ -453,9 +469,8 @@ class RandomUser:
     def go_somewhere(self):
         """Go to a scene that chance alone would seldom reach."""
         self.workspace.document.history.setClean()
-        place = self.random.choice(
-            ["digits", "map", "labelling", "learned", "photograph", "example", "example"]
-        )
+        small = ["photograph", "example"] * 3  # the lessons take longer
+        place = self.random.choice(["digits", "digits", "map", "labelling", "learned", *small])
         if place == "photograph":
             opening.open_file(self.window, self.folder / "flag.png")
         elif place == "example":

@@ -77,6 +77,18 @@ def test_another_files_rows_are_sorted_explained_and_exported(analyst, customers
     assert sorted(out.age) == sorted(customers.age[400:])
 
 
+def test_a_row_chosen_in_one_file_is_not_chosen_in_the_next(analyst, customers, tmp_path):
+    customers[:5].to_csv(tmp_path / "few.csv", index=False)
+    analyst.run(export.LABEL_ANOTHER)
+    analyst.pick_file(tmp_path / "next.csv")
+    (sheet := Sheet(analyst)).click(8)
+    assert sheet.view.nearest.isVisible()
+    analyst.run(view.SHOW_VIEW["points"])
+    analyst.run(export.LABEL_ANOTHER)
+    analyst.pick_file(tmp_path / "few.csv")
+    assert len(sheet.column("age")) == 5 and not sheet.view.nearest.isVisible()
+
+
 def test_a_section_is_copied_and_the_report_takes_a_title(analyst):
     analyst.summary()
     analyst.click("Copy as a table: Class by class")

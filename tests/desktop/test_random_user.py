@@ -33,7 +33,7 @@ from tests.desktop.random_user import RandomUser
 
 ACTIONS = int(os.environ.get("NEARFIELD_STRESS", 300))
 SEED = int(os.environ.get("NEARFIELD_STRESS_SEED", 0))
-CHECK_EVERY, WEIGH_EVERY = 50, min(500, ACTIONS // 2)
+CHECK_EVERY, WEIGH_EVERY = 75, min(500, ACTIONS // 2)
 HUNG_SECONDS = 300
 # A long run must have done these, and have been in every state of `RandomUser.reached`.
 SELDOM_DONE = (

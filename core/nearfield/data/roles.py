@@ -206,9 +206,10 @@ class _Tally:
     @property
     def flag(self) -> Mask | None:
         """Where a column of 0 and 1, or of true and false, is set."""
+        if (numbers := self.column.numbers) is not None and (numbers[:GLANCE] > 1).any():
+            return None  # without counting the values of a long column
         if [str(value).lower() for value in self.sizes] not in (["0.0", "1.0"], ["false", "true"]):
             return None
-        numbers = self.column.numbers
         return np.equal(self.column.classes().codes if numbers is None else numbers, 1)
 
 
@@ -334,18 +335,18 @@ def _amounts(table: Table, features: Sequence[int]) -> Candidates:
     if len(features) <= 2:
         return Candidates(tuple(numeric), bool(numeric))
     numeric = [at for at in numeric if profile(table.columns[at]).kind != "constant"] or numeric
-    in_file_name = set(words_of(PurePath(table.source.name).stem))
+    label, in_file_name = table.label, set(words_of(PurePath(table.source.name).stem))
 
     def evidence(at: int) -> tuple[bool, ...]:
         column, words = table.columns[at], words_of(table.names[at])
         is_position = says(column.name, "coordinate", "year")  # in space or in time
         is_amount = profile(column).kind == "number" and not is_position
         return (
-            says(column.name, "response") or (at == table.label and _hint(column.name) == _PLAIN),
+            says(column.name, "response") or (at == label and _hint(column.name) == _PLAIN),
             says(column.name, "amount"),
             is_amount and len(column.name) > 2 and bool(words) and in_file_name.issuperset(words),
             says_only(column.name, "amount"),  # "price" before "highest price"
-            at == table.label,
+            at == label,
             is_amount and _Tally(column).flag is None,
         )
 

@@ -96,7 +96,9 @@ class NearestPanel(OnDemand[Nearest]):
 
 
 def _around(source: LabelledRows, row_id: int) -> Nearest:
-    (place,) = source.places(np.array([row_id])).tolist()
+    if not len(places := source.places(np.array([row_id]))):
+        raise InputError("The data changed meanwhile. Please try again.")
+    place = int(places[0])
     if queries := source.queries:
         return _explained(source, queries, place)
     if source.new:

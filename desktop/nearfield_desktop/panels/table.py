@@ -218,7 +218,7 @@ class TableView(OnDemand[Page]):
             return  # the rows may have changed places, and the typing would go to another one
         before, self._page, listing = self._page, value, value.listing
         is_another_list = before is None or before.query != value.query
-        if before and before.query.within != value.query.within:
+        if before is None or before.query.within != value.query.within:
             self._chosen_others = None
         self._show_rows()
         self.scope.refill(listing.source)
