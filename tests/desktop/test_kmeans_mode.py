@@ -202,6 +202,13 @@ def test_a_click_on_a_bar_of_100_starts_plays_and_exports_one_of_them(user):
     assert len(seeds) == 3
 
 
+def test_100_starts_take_the_place_of_the_working(user):
+    user.workspace.change(Message("Working"), "view.working", True)
+    user.wait()
+    user.click("Try 100 starts")
+    assert user.control("Final objectives of 100 starts").middles
+
+
 def test_a_bar_plays_in_the_half_of_its_kind_though_that_has_no_result_yet(user):
     load(user, NOISE, k=7)
     user.click("Try 100 starts")

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -176,7 +177,9 @@ class KMeansResultPanel(StepPanel):
         self._sizes.show_chart(chart)
 
     def _try_starts(self) -> None:
-        self.workspace.change(Message("Try 100 starts"), "view.chart", "starts")
+        """The chart takes the place of the working."""
+        view = replace(self.workspace.pane.view, chart="starts", working=False)
+        self.workspace.change(Message("Try 100 starts"), "view", view)
         self.workspace.display.show("points")
 
 
