@@ -162,7 +162,7 @@ class RandomUser:
             self.undo: 4,
             self.switch: 2,
             self.open: 0.7,
-            self.open_a_table: 0.5 if is_table else 2,
+            self.open_a_table: 0.8 if is_table else 2,
             self.go_somewhere: 0.8,
             self.turn_the_page: 0.7,
             self.export: 1.5,
@@ -333,9 +333,7 @@ class RandomUser:
                 self.use(table.scope)
             elif chance < 0.35:
                 self.done["export these rows"] += self.press("Export these rows")
-            elif chance < 0.45:
-                self.done["accept"] += self.press("Accept the prediction")
-            elif chance < 0.5:
+            elif chance < 0.42:
                 header = table.grid.horizontalHeader()
                 header.customContextMenuRequested.emit(self.place_in(header))
             else:
@@ -347,8 +345,12 @@ class RandomUser:
             self.mostly_wait()
             if table.nearest.isVisible():
                 self.done["explain another file"] += self.reached()["another file"]
-                if self.random.random() < 0.5:
-                    self.control(table.nearest)
+            if (chance := self.random.random()) < 0.3:
+                self.control(table.nearest)
+            elif chance < 0.55:
+                self.done["accept"] += self.press("Accept the prediction")
+            elif chance < 0.7:
+                self.done["export these rows"] += self.press("Export these rows")
 
     def label_another_file(self):
         own = self.user.dataset.table.source.name
@@ -369,7 +371,9 @@ class RandomUser:
         self.mostly_wait()
         chance = self.random.random()
         for card in self.on_show(QuestionCard):
-            if chance < 0.2:
+            if chance < 0.08:
+                self.press("Check 30 rows")
+            elif chance < 0.22:
                 for box in self.on_show(Picker):
                     if box.accessibleName() == "Ask about":
                         self.use(box)

@@ -150,6 +150,8 @@ def check_labels(frame, fresh):
         assert np.array_equal(shown, fresh.model.predict(X))
     elif fresh.pane.mode == "knn":
         unlabelled = fresh.space.codes < 0
+        if fresh.pane.knn.show_folds:  # a fold's picture predicts only the rows that it holds out
+            shown = np.where(unlabelled, frame.snapshot.result.predicted, shown)
         assert np.array_equal(
             shown, np.where(unlabelled, fresh.model.predict(X), fresh.space.codes)
         )
@@ -179,9 +181,10 @@ def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch, request):
             print(f"After {count:,} actions: {weights[-1]}", flush=True)
     print(dict(someone.done))
     assert len(leaked_scenes(user)) <= 10  # of hundreds. Each hidden panel keeps its last one.
-    if len(weights) >= 10:  # long enough for everything to have been used by half-way
+    if ACTIONS >= 10_000:  # long enough for everything to have been used by half-way
         assert not {*SELDOM_DONE, *someone.reached()} - set(+someone.done)
         assert not EXPORTED - {path.suffix for path in tmp_path.glob("out*")}
+    if len(weights) >= 10:
         quarter = len(weights) // 4
         for name in weights[0]:
             held = [weight[name] for weight in weights]
