@@ -3,8 +3,8 @@
   <context>
     <name>nearfield</name>
     <message>
-      <source>Which column is to be predicted?</source>
-      <translation>要预测哪一列？</translation>
+      <source>Reading it again undoes the cells, rows and labels that you changed here.</source>
+      <translation>重新读取会撤销你在这里对单元格、行和标签所做的修改。</translation>
     </message>
     <message>
       <source>Codes or amounts: {names}? They are taken for amounts.</source>
@@ -19,12 +19,12 @@
       <translation>读取这些行之后，{name} 已有改动。</translation>
     </message>
     <message>
-      <source>It is taken to be “{name}”.</source>
-      <translation>目前取“{name}”。</translation>
-    </message>
-    <message>
       <source>Each “{name}” has several rows, which may land in different clusters.</source>
       <translation>每个“{name}”有多行，可能被分到不同的簇。</translation>
+    </message>
+    <message>
+      <source>One row for each {name}</source>
+      <translation>每个 {name} 一行</translation>
     </message>
     <message>
       <source>Does “{name}” say how much each row counts? It is taken for an amount.</source>
@@ -51,12 +51,20 @@
       <translation>使用最新内容</translation>
     </message>
     <message>
-      <source>{note}.</source>
-      <translation>{note}。</translation>
+      <source>Keep these rows</source>
+      <translation>保留这些行</translation>
     </message>
     <message>
-      <source>One row for each {name}</source>
-      <translation>每个 {name} 一行</translation>
+      <source>It is taken to be “{name}”.</source>
+      <translation>目前取“{name}”。</translation>
+    </message>
+    <message>
+      <source>That is predicted hardly better than by a plain guess.</source>
+      <translation>对它的预测几乎不比简单猜测更准。</translation>
+    </message>
+    <message>
+      <source>Which column is to be predicted?</source>
+      <translation>要预测哪一列？</translation>
     </message>
     <message>
       <source>It is the weight</source>
@@ -87,8 +95,8 @@
       <translation>保留高低</translation>
     </message>
     <message>
-      <source>Keep these rows</source>
-      <translation>保留这些行</translation>
+      <source>{note}.</source>
+      <translation>{note}。</translation>
     </message>
     <message>
       <source>Keep the rows</source>
@@ -99,24 +107,24 @@
       <translation>没错</translation>
     </message>
     <message>
-      <source>Rows whose “{name}” starts alike are held out together.</source>
-      <translation>“{name}”开头相同的行会一起留出。</translation>
-    </message>
-    <message>
-      <source>There are too few different rows to cross-validate. Add more.</source>
-      <translation>不同的行太少，无法交叉验证。请添加更多行。</translation>
-    </message>
-    <message>
-      <source>A distance is learned for each fold, so there are only {n}.</source>
-      <translation>每一折都要学习一次距离，因此只分 {n} 折。</translation>
-    </message>
-    <message>
       <source>Each “{name}” is predicted without any of its own rows.</source>
       <translation>预测每个“{name}”时，都不使用它自己的任何一行。</translation>
     </message>
     <message>
       <source>The rows follow “{name}”, so whole stretches of time are held out.</source>
       <translation>各行按“{name}”排列，因此按整段时间留出。</translation>
+    </message>
+    <message>
+      <source>A distance is learned for each fold, so there are only {n}.</source>
+      <translation>每一折都要学习一次距离，因此只分 {n} 折。</translation>
+    </message>
+    <message>
+      <source>There are too few different rows to cross-validate. Add more.</source>
+      <translation>不同的行太少，无法交叉验证。请添加更多行。</translation>
+    </message>
+    <message>
+      <source>Rows whose “{name}” starts alike are held out together.</source>
+      <translation>“{name}”开头相同的行会一起留出。</translation>
     </message>
     <message>
       <source>What moves the probability of “{name}”</source>
@@ -137,6 +145,10 @@
     <message>
       <source>{name} = {value} ({effect})</source>
       <translation>{name} = {value}（{effect}）</translation>
+    </message>
+    <message>
+      <source>{n} point</source>
+      <translation>{n} 个百分点</translation>
     </message>
     <message>
       <source>{n} points</source>
@@ -183,14 +195,6 @@
       <translation>基于 {n:,} 行样本评分，误差在 ±{margin:.1%} 以内。</translation>
     </message>
     <message>
-      <source>It finds {share:.0%} of the {n:,} rows of “{name}”.</source>
-      <translation>“{name}”的 {n:,} 行中找出了 {share:.0%}。</translation>
-    </message>
-    <message>
-      <source>Cross-validated accuracy {how}: {value:.1%}</source>
-      <translation>交叉验证准确率（{how}）：{value:.1%}</translation>
-    </message>
-    <message>
       <source>Accuracy on the {n:,} rows that have “{name}”: {value:.1%}</source>
       <translation>在有“{name}”的 {n:,} 行上的准确率：{value:.1%}</translation>
     </message>
@@ -219,6 +223,10 @@
       <translation>平衡准确率：{value:.1%}</translation>
     </message>
     <message>
+      <source>It finds {share:.0%} of the {n:,} rows of “{name}”.</source>
+      <translation>“{name}”的 {n:,} 行中找出了 {share:.0%}。</translation>
+    </message>
+    <message>
       <source>No row has a label yet. Answer a question first.</source>
       <translation>还没有任何行有标签。请先回答一个问题。</translation>
     </message>
@@ -239,16 +247,20 @@
       <translation>基于 {n:,} 行样本评分，误差在 ±{margin:.3f} 以内。</translation>
     </message>
     <message>
-      <source>Cross-validated R² {how}: {value:z.2f}</source>
-      <translation>交叉验证 R²（{how}）：{value:z.2f}</translation>
-    </message>
-    <message>
       <source>Span {span:g}</source>
       <translation>跨度 {span:g}</translation>
     </message>
     <message>
       <source>R² on the {n:,} rows that have “{name}”: {value:z.2f}</source>
       <translation>在有“{name}”的 {n:,} 行上的 R²：{value:z.2f}</translation>
+    </message>
+    <message>
+      <source>Regression needs a column of numbers to predict. Choose one as the target.</source>
+      <translation>回归需要一个待预测的数值列。请选择一列作为目标。</translation>
+    </message>
+    <message>
+      <source>Actual {name}</source>
+      <translation>{name} 的实际值</translation>
     </message>
     <message>
       <source>Regression needs at least two points with a value of “{name}”. Add more.</source>
@@ -271,8 +283,16 @@
       <translation>总是猜平均值：{value}</translation>
     </message>
     <message>
+      <source>Nothing is left to predict “{name}” from. Make another column a feature.</source>
+      <translation>没有可用于预测“{name}”的特征。请将另一列设为特征。</translation>
+    </message>
+    <message>
       <source>Read as missing: {names}.</source>
       <translation>视为缺失：{names}。</translation>
+    </message>
+    <message>
+      <source>Predicted {name}</source>
+      <translation>{name} 的预测值</translation>
     </message>
     <message>
       <source>“{line}” is no centre. Give a point's name, or a number for each of these: {names}.</source>
@@ -311,44 +331,60 @@
       <translation>每一行都有缺失值。请填补缺失值，或少用几列。</translation>
     </message>
     <message>
-      <source>Target: {name}.</source>
-      <translation>目标：{name}。</translation>
+      <source>Cross-validated R² {how}: {value:z.2f}</source>
+      <translation>交叉验证 R²（{how}）：{value:z.2f}</translation>
+    </message>
+    <message>
+      <source>Learned, {metric}</source>
+      <translation>已学习，{metric}</translation>
     </message>
     <message>
       <source>k = {k}, distance: {metric}, weights: {weights}</source>
       <translation>k = {k}，距离：{metric}，权重：{weights}</translation>
     </message>
     <message>
-      <source>without {names}</source>
-      <translation>不含 {names}</translation>
+      <source>if each stretch is also left out of tuning</source>
+      <translation>各时段也不参与调优</translation>
     </message>
     <message>
       <source>in unbroken stretches of the file</source>
       <translation>按文件中的连续段</translation>
     </message>
     <message>
-      <source>Tuned: {choices}.</source>
-      <translation>调优结果：{choices}。</translation>
+      <source>Cross-validated accuracy {how}: {value:.1%}</source>
+      <translation>交叉验证准确率（{how}）：{value:.1%}</translation>
+    </message>
+    <message>
+      <source>Learned</source>
+      <translation>已学习</translation>
+    </message>
+    <message>
+      <source>Target: {name}.</source>
+      <translation>目标：{name}。</translation>
     </message>
     <message>
       <source>{names} alone: a nearly perfect score. Is that known before “{target}” is?</source>
       <translation>仅凭 {names} 就几乎全对。在得知“{target}”之前能知道它吗？</translation>
     </message>
     <message>
-      <source>Learning a distance did not help, so the plain one is used.</source>
-      <translation>学习距离没有帮助，因此使用普通距离。</translation>
+      <source>Tuned: {choices}.</source>
+      <translation>调优结果：{choices}。</translation>
     </message>
     <message>
       <source>Columns that matter most: {names}.</source>
       <translation>最重要的列：{names}。</translation>
     </message>
     <message>
-      <source>Rows that are copies of another, and count once: {n:,}.</source>
-      <translation>与其他行完全相同、只计一次的行：{n:,}。</translation>
-    </message>
-    <message>
       <source>Use it anyway</source>
       <translation>仍然使用</translation>
+    </message>
+    <message>
+      <source>Learning a distance did not help, so the plain one is used.</source>
+      <translation>学习距离没有帮助，因此使用普通距离。</translation>
+    </message>
+    <message>
+      <source>Rows that are copies of another, and count once: {n:,}.</source>
+      <translation>与其他行完全相同、只计一次的行：{n:,}。</translation>
     </message>
     <message>
       <source>Yes, keep it</source>
@@ -359,24 +395,8 @@
       <translation>不能，排除</translation>
     </message>
     <message>
-      <source>Learned</source>
-      <translation>已学习</translation>
-    </message>
-    <message>
-      <source>Regression needs a column of numbers to predict. Choose one as the target.</source>
-      <translation>回归需要一个待预测的数值列。请选择一列作为目标。</translation>
-    </message>
-    <message>
-      <source>Actual {name}</source>
-      <translation>{name} 的实际值</translation>
-    </message>
-    <message>
-      <source>Nothing is left to predict “{name}” from. Make another column a feature.</source>
-      <translation>没有可用于预测“{name}”的特征。请将另一列设为特征。</translation>
-    </message>
-    <message>
-      <source>Predicted {name}</source>
-      <translation>{name} 的预测值</translation>
+      <source>without {names}</source>
+      <translation>不含 {names}</translation>
     </message>
     <message>
       <source>PC{number} ({share:.0%} of the variance)</source>
@@ -460,7 +480,7 @@
     </message>
     <message>
       <source>{name}: mean {mean}, middle half from {low} to {high}</source>
-      <translation type="unfinished" />
+      <translation>{name}：均值 {mean}，居中一半从 {low} 到 {high}</translation>
     </message>
     <message>
       <source>{name}: {value}</source>
@@ -1604,15 +1624,15 @@
     </message>
     <message>
       <source>A rule cannot read “{name}”, which holds cells such as {cell}. Give that column plain numbers, or let it only describe.</source>
-      <translation type="unfinished" />
+      <translation>规则无法读取“{name}”，其中有 {cell} 这样的单元格。请把该列改为纯数字，或让它仅用于描述。</translation>
     </message>
     <message>
       <source>A row gets no cluster if “{name}” holds a cell such as {cell}.</source>
-      <translation type="unfinished" />
+      <translation>若某行的“{name}”是 {cell} 这样的单元格，该行不会分到任何簇。</translation>
     </message>
     <message>
       <source>Keep “{name}” as text, or as whole numbers.</source>
-      <translation type="unfinished" />
+      <translation>请把“{name}”保留为文本或整数。</translation>
     </message>
     <message>
       <source>A rule cannot be written for this distance. Choose another.</source>
@@ -1620,7 +1640,7 @@
     </message>
     <message>
       <source>It does not group rows. Give it one row for each {name}, made as follows.</source>
-      <translation type="unfinished" />
+      <translation>规则不会汇总各行。每个 {name} 应占一行，各列算法如下。</translation>
     </message>
     <message>
       <source>{name}: {how} ({of}).</source>
@@ -1641,6 +1661,10 @@
     <message>
       <source>A script would lose the labels of the rows that lack a value. Fill the missing values.</source>
       <translation>脚本会丢失含缺失值的行的标签。请填补缺失值。</translation>
+    </message>
+    <message>
+      <source>Each image is a group's centre.</source>
+      <translation>每幅图像是一个组的中心。</translation>
     </message>
     <message>
       <source>CSV</source>
@@ -1803,6 +1827,10 @@
       <translation>来源</translation>
     </message>
     <message>
+      <source>Probability of “{name}”</source>
+      <translation>“{name}”的概率</translation>
+    </message>
+    <message>
       <source>Neighbours say</source>
       <translation>近邻的判断</translation>
     </message>
@@ -1911,14 +1939,6 @@
       <translation>不支持 p = {p!r}。请使用 0.1 到 100、−100 到 −0.1 或无穷大。</translation>
     </message>
     <message>
-      <source>The nearest class</source>
-      <translation>最近的类别</translation>
-    </message>
-    <message>
-      <source>The first class</source>
-      <translation>排在最前的类别</translation>
-    </message>
-    <message>
       <source>This needs one target column, but y had several. Fit on one.</source>
       <translation>此操作需要单个目标列，但 y 有多列。请只用一列拟合。</translation>
     </message>
@@ -1929,6 +1949,14 @@
     <message>
       <source>Unknown ties {name!r}. Use 'nearest' or 'lowest'.</source>
       <translation>未知的 ties 取值 {name!r}。请使用 'nearest' 或 'lowest'。</translation>
+    </message>
+    <message>
+      <source>Give one actual and one predicted class for each row.</source>
+      <translation>请为每行提供一个真实类别和一个预测类别。</translation>
+    </message>
+    <message>
+      <source>A confusion matrix holds at most {most} classes, not {count}. Choose another label.</source>
+      <translation>混淆矩阵最多容纳 {most} 个类别，而此处有 {count} 个。请选择其他标签。</translation>
     </message>
     <message>
       <source>There is no training row {row!r} to leave out.</source>
@@ -1991,10 +2019,6 @@
       <translation>{name} 须为至少含一个坐标的列表。</translation>
     </message>
     <message>
-      <source>y must have the same columns as it had in fit.</source>
-      <translation>y 的列须与 fit 时相同。</translation>
-    </message>
-    <message>
       <source>k = {k} is too large: with a row left out, the rows that remain are {rows}. Lower k or add rows.</source>
       <translation>k = {k} 过大：留出一行后只剩 {rows} 行。请减小 k 或添加行。</translation>
     </message>
@@ -2015,12 +2039,8 @@
       <translation>未知的标签类型：y 含有连续值、无穷大或缺失值。请用文本或整数表示类别，或改用回归。</translation>
     </message>
     <message>
-      <source>Give one actual and one predicted class for each row.</source>
-      <translation>请为每行提供一个真实类别和一个预测类别。</translation>
-    </message>
-    <message>
-      <source>A confusion matrix holds at most {most} classes, not {count}. Choose another label.</source>
-      <translation>混淆矩阵最多容纳 {most} 个类别，而此处有 {count} 个。请选择其他标签。</translation>
+      <source>y must have the same columns as it had in fit.</source>
+      <translation>y 的列须与 fit 时相同。</translation>
     </message>
     <message>
       <source>The rows of y differ in length. Give each the same targets.</source>
@@ -2059,10 +2079,6 @@
       <translation>这是叶结点，逐一计算其中 {n} 个点的距离。</translation>
     </message>
     <message>
-      <source>Scaling and filling are fitted anew for each fold, and {count} folds are too many (the most is {most}). Use 5 or 10 folds.</source>
-      <translation>每一折都要重新拟合缩放和填补，{count} 折过多（最多 {most} 折）。请使用 5 折或 10 折。</translation>
-    </message>
-    <message>
       <source>ks must list at least one k, such as range(1, 16).</source>
       <translation>ks 须至少包含一个 k，例如 range(1, 16)。</translation>
     </message>
@@ -2073,6 +2089,10 @@
     <message>
       <source>k = {k} is too large: the training rows in the smallest fold are {rows}. Lower k, or use more folds.</source>
       <translation>k = {k} 过大：各折中最小的训练集只有 {rows} 行。请减小 k 或增加折数。</translation>
+    </message>
+    <message>
+      <source>Scaling and filling are fitted anew for each fold, and {count} folds are too many (the most is {most}). Use 5 or 10 folds.</source>
+      <translation>每一折都要重新拟合缩放和填补，{count} 折过多（最多 {most} 折）。请使用 5 折或 10 折。</translation>
     </message>
     <message>
       <source>Uniform</source>
@@ -2579,8 +2599,8 @@
       <translation>模型对这些行最有把握，却预测错了。</translation>
     </message>
     <message>
-      <source>{title}. {found}</source>
-      <translation>{title}。{found}</translation>
+      <source>Predicting “{name}” is {share} right, and finds {found:.0%} of “{rare}”</source>
+      <translation>预测“{name}”的准确率为 {share}，找出了 {found:.0%} 的“{rare}”</translation>
     </message>
     <message>
       <source>Accuracy against k</source>
@@ -2707,14 +2727,6 @@
       <translation>离各中心最近的行。</translation>
     </message>
     <message>
-      <source>Group</source>
-      <translation>组</translation>
-    </message>
-    <message>
-      <source>Centres</source>
-      <translation>聚类中心</translation>
-    </message>
-    <message>
       <source>Testing the groups…</source>
       <translation>正在检验各组…</translation>
     </message>
@@ -2723,12 +2735,8 @@
       <translation>空组（{number}）</translation>
     </message>
     <message>
-      <source>Skewed columns were compressed first, so theirs is not the plain mean.</source>
-      <translation>偏态的列已先作压缩，因此其中心不是普通的均值。</translation>
-    </message>
-    <message>
-      <source>Each centre is a direction, shown at its points' mean length.</source>
-      <translation>每个中心是一个方向，按簇内各点的平均模长显示。</translation>
+      <source>Group</source>
+      <translation>组</translation>
     </message>
     <message>
       <source>Run</source>
@@ -2779,6 +2787,10 @@
       <translation>各组的其他差异</translation>
     </message>
     <message>
+      <source>Ratings are last.</source>
+      <translation>评分列排在最后。</translation>
+    </message>
+    <message>
       <source>Words</source>
       <translation>词语</translation>
     </message>
@@ -2827,16 +2839,12 @@
       <translation>主要特征</translation>
     </message>
     <message>
-      <source>Each image is a group's centre.</source>
-      <translation>每幅图像是一个组的中心。</translation>
-    </message>
-    <message>
       <source>These are the first {n:,} of {count:,}.</source>
       <translation>此处是 {count:,} 项中的前 {n:,} 项。</translation>
     </message>
     <message>
-      <source>Of the rows with {value}, {share} are “{name}”.</source>
-      <translation>在 {value} 的行中，{share} 为“{name}”。</translation>
+      <source>This is from a sample of {n:,} rows.</source>
+      <translation>此结果来自 {n:,} 行的样本。</translation>
     </message>
     <message>
       <source>How the classes differ</source>
@@ -2853,6 +2861,10 @@
     <message>
       <source>{name} ({n:,})</source>
       <translation>{name}（{n:,}）</translation>
+    </message>
+    <message>
+      <source>Of the rows with {value}, {share} are “{name}”.</source>
+      <translation>在 {value} 的行中，{share} 为“{name}”。</translation>
     </message>
     <message>
       <source>No column varies.</source>
@@ -3055,10 +3067,6 @@
       <translation>特征已归一化到 0 至 1。</translation>
     </message>
     <message>
-      <source>p = {p:g}</source>
-      <translation>p = {p:g}</translation>
-    </message>
-    <message>
       <source>not scaled</source>
       <translation>未缩放</translation>
     </message>
@@ -3069,6 +3077,10 @@
     <message>
       <source>scaled from 0 to 1</source>
       <translation>已归一化到 0 至 1</translation>
+    </message>
+    <message>
+      <source>p = {p:g}</source>
+      <translation>p = {p:g}</translation>
     </message>
     <message>
       <source>Preparation: {what}</source>
@@ -3093,22 +3105,6 @@
     <message>
       <source>Preparation: automatic ({what})</source>
       <translation>预处理：自动（{what}）</translation>
-    </message>
-    <message>
-      <source>as is</source>
-      <translation>保持原样</translation>
-    </message>
-    <message>
-      <source>gaps filled</source>
-      <translation>已填补缺失值</translation>
-    </message>
-    <message>
-      <source>{n:,} columns on a log scale</source>
-      <translation>{n:,} 列取对数尺度</translation>
-    </message>
-    <message>
-      <source>places on the globe</source>
-      <translation>地球上的位置</translation>
     </message>
     <message>
       <source>The features are places on the globe.</source>
@@ -3163,24 +3159,12 @@
       <translation>搁置 1 行</translation>
     </message>
     <message>
-      <source>{n:,} columns left out</source>
-      <translation>略去 {n:,} 列</translation>
+      <source>as is</source>
+      <translation>保持原样</translation>
     </message>
     <message>
-      <source>1 column left out</source>
-      <translation>略去 1 列</translation>
-    </message>
-    <message>
-      <source>1 column on a log scale</source>
-      <translation>1 列取对数尺度</translation>
-    </message>
-    <message>
-      <source>{n:,} rows filled in</source>
-      <translation>填补 {n:,} 行</translation>
-    </message>
-    <message>
-      <source>1 row filled in</source>
-      <translation>填补 1 行</translation>
+      <source>gaps filled</source>
+      <translation>已填补缺失值</translation>
     </message>
     <message>
       <source>Use</source>
@@ -3195,20 +3179,28 @@
       <translation>权重</translation>
     </message>
     <message>
+      <source>The table</source>
+      <translation>此表</translation>
+    </message>
+    <message>
+      <source>{name} has {n:,} rows.</source>
+      <translation>{name} 有 {n:,} 行。</translation>
+    </message>
+    <message>
       <source>{low} to {high}</source>
       <translation>{low} 至 {high}</translation>
     </message>
     <message>
+      <source>{n:,} are kept.</source>
+      <translation>保留 {n:,} 行。</translation>
+    </message>
+    <message>
+      <source>They make {n:,}, one for each {name}.</source>
+      <translation>每个 {name} 合为一行，共 {n:,} 行。</translation>
+    </message>
+    <message>
       <source>{n:,} different</source>
       <translation>{n:,} 个不同值</translation>
-    </message>
-    <message>
-      <source>{n:,} rows.</source>
-      <translation>{n:,} 行。</translation>
-    </message>
-    <message>
-      <source>{name}:</source>
-      <translation>{name}：</translation>
     </message>
     <message>
       <source>No values</source>
@@ -3347,16 +3339,16 @@
       <translation>稳健迭代次数</translation>
     </message>
     <message>
-      <source>This is from a sample of {n:,} rows.</source>
-      <translation>此结果来自 {n:,} 行的样本。</translation>
-    </message>
-    <message>
       <source>Clusters against classes</source>
       <translation>簇与类别对照</translation>
     </message>
     <message>
       <source>Their agreement is {index}: 1 means the same groups, and 0 no more than chance.</source>
       <translation>两者的一致程度为 {index}：1 表示分组相同，0 表示与随机无异。</translation>
+    </message>
+    <message>
+      <source>Found again</source>
+      <translation>再现程度</translation>
     </message>
     <message>
       <source>How much of each group is found again in resampled rows. From {bar:g} up, a group is stable.</source>
@@ -3369,10 +3361,6 @@
     <message>
       <source>“{value}” ranges from {least} of “{low}” to {most} of “{high}”.</source>
       <translation>“{value}”的占比从“{low}”的 {least} 到“{high}”的 {most} 不等。</translation>
-    </message>
-    <message>
-      <source>Found again</source>
-      <translation>再现程度</translation>
     </message>
     <message>
       <source>Do the groups come back?</source>
@@ -3423,6 +3411,10 @@
       <translation>蓝</translation>
     </message>
     <message>
+      <source>A picture in one colour</source>
+      <translation>只有一种颜色的图片</translation>
+    </message>
+    <message>
       <source>The result stays hidden during practice.</source>
       <translation>练习期间不显示结果。</translation>
     </message>
@@ -3445,10 +3437,6 @@
     <message>
       <source>Palette</source>
       <translation>调色板</translation>
-    </message>
-    <message>
-      <source>A picture in one colour</source>
-      <translation>只有一种颜色的图片</translation>
     </message>
     <message>
       <source>The groups side by side</source>
@@ -3709,10 +3697,6 @@
       <translation>还不对。它的各点的取值是：{values}。</translation>
     </message>
     <message>
-      <source>Centre {n}: {points}</source>
-      <translation>中心 {n}：{points}</translation>
-    </message>
-    <message>
       <source>centre {n} at {place}</source>
       <translation>中心 {n} 位于 {place}</translation>
     </message>
@@ -3731,6 +3715,10 @@
     <message>
       <source>Centre {n}, {name}</source>
       <translation>中心 {n} 的 {name}</translation>
+    </message>
+    <message>
+      <source>Centre {n}: {points}</source>
+      <translation>中心 {n}：{points}</translation>
     </message>
     <message>
       <source>Each point's cluster</source>
@@ -3829,20 +3817,20 @@
       <translation>“{name}”不能既是目标又被忽略。</translation>
     </message>
     <message>
-      <source>--weight is for k-means. KNN and regression count each row once.</source>
-      <translation>--weight 仅用于 k-means。KNN 和回归中每行只计一次。</translation>
-    </message>
-    <message>
-      <source>“{name}” cannot be the weight and have another role.</source>
-      <translation>“{name}”不能既是权重又有其他角色。</translation>
-    </message>
-    <message>
       <source>To predict another column, add one of: {choices}.</source>
       <translation>要预测其他列，请加上以下之一：{choices}。</translation>
     </message>
     <message>
       <source>Write --take COLUMN=KIND, with one of: {choices}.</source>
       <translation>请写成 --take 列名=类型，类型可选：{choices}。</translation>
+    </message>
+    <message>
+      <source>--weight is for k-means. KNN and regression count each row once.</source>
+      <translation>--weight 仅用于 k-means。KNN 和回归中每行只计一次。</translation>
+    </message>
+    <message>
+      <source>“{name}” cannot be the weight and have another role.</source>
+      <translation>“{name}”不能既是权重又有其他角色。</translation>
     </message>
     <message>
       <source>--add {name} needs --mode {mode}.</source>
@@ -3993,6 +3981,10 @@
       <translation>圈出一些点，然后单击一个类别，或移动、缩放、旋转其外框</translation>
     </message>
     <message>
+      <source>Centres</source>
+      <translation>聚类中心</translation>
+    </message>
+    <message>
       <source>Click to place a centre, drag to move it, right-click to remove it</source>
       <translation>单击放置中心，拖动以移动，右键单击以移除</translation>
     </message>
@@ -4017,10 +4009,6 @@
       <translation>仅用于“{mode}”模式。</translation>
     </message>
     <message>
-      <source>The features must be numbers, and as many as fill a rectangle.</source>
-      <translation>特征必须是数值，且个数恰好能排成一个矩形。</translation>
-    </message>
-    <message>
       <source>Paste cells or a picture as new data</source>
       <translation>将单元格或图片粘贴为新数据</translation>
     </message>
@@ -4041,10 +4029,6 @@
       <translation>按位置聚类</translation>
     </message>
     <message>
-      <source>Rows as images…</source>
-      <translation>将行显示为图像…</translation>
-    </message>
-    <message>
       <source>Fit these two columns only</source>
       <translation>仅拟合这两列</translation>
     </message>
@@ -4061,20 +4045,12 @@
       <translation>更改每行代表什么</translation>
     </message>
     <message>
-      <source>{name} was read again. Cells that were edited here are as the file has them.</source>
-      <translation>已重新读取 {name}。在此编辑过的单元格已恢复为文件中的内容。</translation>
-    </message>
-    <message>
       <source>This is for a table that you opened.</source>
       <translation>仅用于打开的表格。</translation>
     </message>
     <message>
       <source>This is for a photograph.</source>
       <translation>此功能用于照片。</translation>
-    </message>
-    <message>
-      <source>Each feature is one grey pixel, line by line from the top left.</source>
-      <translation>每个特征是一个灰度像素，从左上角开始逐行排列。</translation>
     </message>
     <message>
       <source>This is for k-means.</source>
@@ -4133,16 +4109,12 @@
       <translation>查找 {name}</translation>
     </message>
     <message>
-      <source>Rows as images</source>
-      <translation>将行显示为图像</translation>
+      <source>{name} was read again.</source>
+      <translation>已重新读取 {name}。</translation>
     </message>
     <message>
-      <source>They are not images</source>
-      <translation>它们不是图像</translation>
-    </message>
-    <message>
-      <source>{width} wide and {height} high</source>
-      <translation>宽 {width}，高 {height}</translation>
+      <source>Undo brings them back until you close the scene.</source>
+      <translation>关闭场景之前，可用“撤销”恢复这些修改。</translation>
     </message>
     <message>
       <source>Recoloured, at full size…</source>
@@ -4167,10 +4139,6 @@
     <message>
       <source>Columns</source>
       <translation>列</translation>
-    </message>
-    <message>
-      <source>OK</source>
-      <translation>确定</translation>
     </message>
     <message>
       <source>Undo</source>
@@ -4229,16 +4197,16 @@
       <translation>没有可重做的操作。</translation>
     </message>
     <message>
-      <source>Select some points first.</source>
-      <translation>请先选择一些点。</translation>
-    </message>
-    <message>
       <source>Points can be moved only where there are exactly two numeric features.</source>
       <translation>只有恰好有两个数值特征时才能移动点。</translation>
     </message>
     <message>
       <source>Delete</source>
       <translation>删除</translation>
+    </message>
+    <message>
+      <source>Select some points first.</source>
+      <translation>请先选择一些点。</translation>
     </message>
     <message>
       <source>There are not so many classes. Add one first.</source>
@@ -4265,6 +4233,10 @@
       <translation>绘制所用类别</translation>
     </message>
     <message>
+      <source>Export these rows</source>
+      <translation>导出这些行</translation>
+    </message>
+    <message>
       <source>Keep formula-like text verbatim</source>
       <translation>原样保留形似公式的文本</translation>
     </message>
@@ -4287,10 +4259,6 @@
     <message>
       <source>The file's own rows, each with the result of its group</source>
       <translation>文件原有的行，各带所属分组的结果</translation>
-    </message>
-    <message>
-      <source>Each cluster’s profile</source>
-      <translation>各簇画像</translation>
     </message>
     <message>
       <source>The rows, with their results</source>
@@ -4321,10 +4289,6 @@
       <translation>报告或幻灯片…</translation>
     </message>
     <message>
-      <source>Export data</source>
-      <translation>导出数据</translation>
-    </message>
-    <message>
       <source>Export with results</source>
       <translation>导出数据和结果</translation>
     </message>
@@ -4345,16 +4309,20 @@
       <translation>标注另一个文件</translation>
     </message>
     <message>
-      <source>Export these rows</source>
-      <translation>导出这些行</translation>
-    </message>
-    <message>
       <source>The {n:,} listed rows, in this order</source>
       <translation>列出的 {n:,} 行，按当前顺序</translation>
     </message>
     <message>
       <source>Exporting {name}…</source>
       <translation>正在导出 {name}…</translation>
+    </message>
+    <message>
+      <source>Export centres</source>
+      <translation>导出聚类中心</translation>
+    </message>
+    <message>
+      <source>Export data</source>
+      <translation>导出数据</translation>
     </message>
     <message>
       <source>The clipboard takes up to {limit:,} cells. Export this table to a file.</source>
@@ -4367,14 +4335,6 @@
     <message>
       <source>Labelling {name}…</source>
       <translation>正在标注 {name}…</translation>
-    </message>
-    <message>
-      <source>Export centres</source>
-      <translation>导出聚类中心</translation>
-    </message>
-    <message>
-      <source>Export profiles</source>
-      <translation>导出簇画像</translation>
     </message>
     <message>
       <source>Export…</source>
@@ -4533,16 +4493,16 @@
       <translation>Nearfield 在保存 {work} 之前意外退出。可在“文件 &gt; 恢复”中找回。</translation>
     </message>
     <message>
-      <source>Restore</source>
-      <translation>恢复</translation>
-    </message>
-    <message>
       <source>Discard recovered work</source>
       <translation>丢弃待恢复的内容</translation>
     </message>
     <message>
       <source>Discard this unsaved work for good?</source>
       <translation>要永久丢弃这些未保存的内容吗？</translation>
+    </message>
+    <message>
+      <source>Restore</source>
+      <translation>恢复</translation>
     </message>
     <message>
       <source>{name} – {folder}</source>
@@ -4717,6 +4677,10 @@
       <translation>打开</translation>
     </message>
     <message>
+      <source>OK</source>
+      <translation>确定</translation>
+    </message>
+    <message>
       <source>{name} holds no scenes.</source>
       <translation>{name} 中没有场景。</translation>
     </message>
@@ -4829,10 +4793,6 @@
       <translation>从这些中心开始</translation>
     </message>
     <message>
-      <source>Another window or program has changed {name} since you last opened or saved it.</source>
-      <translation>自您上次打开或保存以来，{name} 已被另一个窗口或程序更改。</translation>
-    </message>
-    <message>
       <source>Save a copy to keep both. If you replace the file, those changes are lost.</source>
       <translation>保存副本可同时保留两者。若替换该文件，那些更改将丢失。</translation>
     </message>
@@ -4845,8 +4805,28 @@
       <translation>正在保存 {name}…</translation>
     </message>
     <message>
-      <source>The file has changed</source>
-      <translation>文件已被更改</translation>
+      <source>Save your work on {name}?</source>
+      <translation>要保存在 {name} 上所做的工作吗？</translation>
+    </message>
+    <message>
+      <source>Another window or program has changed {name} since you last opened or saved it.</source>
+      <translation>自您上次打开或保存以来，{name} 已被另一个窗口或程序更改。</translation>
+    </message>
+    <message>
+      <source>If you discard it, it is lost.</source>
+      <translation>放弃后将无法找回。</translation>
+    </message>
+    <message>
+      <source>Saved {name}.</source>
+      <translation>已保存 {name}。</translation>
+    </message>
+    <message>
+      <source>The window will close when the work under way is done.</source>
+      <translation>当前任务完成后，窗口将关闭。</translation>
+    </message>
+    <message>
+      <source>Save a copy…</source>
+      <translation>保存副本…</translation>
     </message>
     <message>
       <source>Replace</source>
@@ -4857,24 +4837,8 @@
       <translation>未保存的更改</translation>
     </message>
     <message>
-      <source>Save your work on {name}?</source>
-      <translation>要保存在 {name} 上所做的工作吗？</translation>
-    </message>
-    <message>
-      <source>If you discard it, it is lost.</source>
-      <translation>放弃后将无法找回。</translation>
-    </message>
-    <message>
-      <source>Save a copy…</source>
-      <translation>保存副本…</translation>
-    </message>
-    <message>
-      <source>Saved {name}.</source>
-      <translation>已保存 {name}。</translation>
-    </message>
-    <message>
-      <source>The window will close when the work under way is done.</source>
-      <translation>当前任务完成后，窗口将关闭。</translation>
+      <source>The file has changed</source>
+      <translation>文件已被更改</translation>
     </message>
     <message>
       <source>Regions</source>
@@ -5009,6 +4973,10 @@
       <translation>浅色</translation>
     </message>
     <message>
+      <source>Delete {name}</source>
+      <translation>删除 {name}</translation>
+    </message>
+    <message>
       <source>Classes</source>
       <translation>类别</translation>
     </message>
@@ -5019,10 +4987,6 @@
     <message>
       <source>Choose a colour</source>
       <translation>选择颜色</translation>
-    </message>
-    <message>
-      <source>Delete {name}</source>
-      <translation>删除 {name}</translation>
     </message>
     <message>
       <source>Delete this class. Its points stay, unlabelled.</source>
@@ -5149,6 +5113,10 @@
       <translation>合计与单位</translation>
     </message>
     <message>
+      <source>Reading {name}…</source>
+      <translation>正在读取 {name}…</translation>
+    </message>
+    <message>
       <source>Stack those like it</source>
       <translation>合并同类工作表</translation>
     </message>
@@ -5189,12 +5157,16 @@
       <translation>正在读取…</translation>
     </message>
     <message>
-      <source>Reading {name}…</source>
-      <translation>正在读取 {name}…</translation>
-    </message>
-    <message>
       <source>This kind of table has no such choice.</source>
       <translation>此类表格没有这个选项。</translation>
+    </message>
+    <message>
+      <source>A value, or nothing for missing</source>
+      <translation>输入一个值，留空表示缺失</translation>
+    </message>
+    <message>
+      <source>2016, 2016-03 or 2016-03-31</source>
+      <translation>2016、2016-03 或 2016-03-31</translation>
     </message>
     <message>
       <source>Keep only some rows</source>
@@ -5207,14 +5179,6 @@
     <message>
       <source>Values</source>
       <translation>取值</translation>
-    </message>
-    <message>
-      <source>2016, 2016-03 or 2016-03-31</source>
-      <translation>2016、2016-03 或 2016-03-31</translation>
-    </message>
-    <message>
-      <source>A value, or nothing for missing</source>
-      <translation>输入一个值，留空表示缺失</translation>
     </message>
     <message>
       <source>Tick at least one value.</source>
@@ -5365,26 +5329,6 @@
       <translation>p</translation>
     </message>
     <message>
-      <source>All folds</source>
-      <translation>全部各折</translation>
-    </message>
-    <message>
-      <source>Show the folds</source>
-      <translation>显示各折</translation>
-    </message>
-    <message>
-      <source>Step through the folds of the cross-validation on the timeline.</source>
-      <translation>在时间轴上逐折查看交叉验证。</translation>
-    </message>
-    <message>
-      <source>Fold {n} of {count}</source>
-      <translation>第 {n} 折，共 {count} 折</translation>
-    </message>
-    <message>
-      <source>Fold {n}: {score}</source>
-      <translation>第 {n} 折：{score}</translation>
-    </message>
-    <message>
       <source>Converged</source>
       <translation>已收敛</translation>
     </message>
@@ -5457,10 +5401,6 @@
       <translation>目标函数</translation>
     </message>
     <message>
-      <source>Step of the sizes</source>
-      <translation>各组大小所处的步骤</translation>
-    </message>
-    <message>
       <source>Turn into classes for KNN</source>
       <translation>转为类别供 KNN 使用</translation>
     </message>
@@ -5503,10 +5443,6 @@
     <message>
       <source>Round</source>
       <translation>轮次</translation>
-    </message>
-    <message>
-      <source>Still changing: {step}</source>
-      <translation>仍在变化：{step}</translation>
     </message>
     <message>
       <source>Start again</source>
@@ -5669,6 +5605,10 @@
       <translation>浅色点：上下界表明它们不会换簇，已跳过</translation>
     </message>
     <message>
+      <source>Batches and skipped points show up to {n:,} rows</source>
+      <translation>不超过 {n:,} 行时才显示批次和跳过的点</translation>
+    </message>
+    <message>
       <source>The stronger a point, the likelier it is to be picked next</source>
       <translation>点的颜色越浓，越可能被选为下一个中心</translation>
     </message>
@@ -5679,10 +5619,6 @@
     <message>
       <source>Solid: this batch</source>
       <translation>实色点：本批</translation>
-    </message>
-    <message>
-      <source>Batches and skipped points show up to {n:,} rows</source>
-      <translation>不超过 {n:,} 行时才显示批次和跳过的点</translation>
     </message>
     <message>
       <source>Silhouette at each k</source>
@@ -5745,28 +5681,12 @@
       <translation>基于 {n:,} 行抽样</translation>
     </message>
     <message>
-      <source>Watch it learn</source>
-      <translation>观看学习</translation>
-    </message>
-    <message>
-      <source>Play the rows drawing apart by class as the distance is learned.</source>
-      <translation>播放学习距离时各行按类别逐渐分开的过程。</translation>
-    </message>
-    <message>
-      <source>Cross-validated accuracy</source>
-      <translation>交叉验证准确率</translation>
-    </message>
-    <message>
       <source>KNN</source>
       <translation>KNN</translation>
     </message>
     <message>
-      <source>The timeline shows the search.</source>
-      <translation>时间轴正在显示搜索过程。</translation>
-    </message>
-    <message>
-      <source>The timeline shows the learning.</source>
-      <translation>时间轴正在显示学习过程。</translation>
+      <source>Cross-validated accuracy</source>
+      <translation>交叉验证准确率</translation>
     </message>
     <message>
       <source>Brute force has no tree: it measures every point.</source>
@@ -5845,10 +5765,6 @@
       <translation>用移动工具悬停，查看近邻投票。单击可固定探针。</translation>
     </message>
     <message>
-      <source>Step {n} of {count}</source>
-      <translation>第 {n} 步，共 {count} 步</translation>
-    </message>
-    <message>
       <source>Accuracy {accuracy:.1%}</source>
       <translation>准确率 {accuracy:.1%}</translation>
     </message>
@@ -5879,30 +5795,6 @@
     <message>
       <source>Ringed: classed wrongly</source>
       <translation>圈出的点：分类错误</translation>
-    </message>
-    <message>
-      <source>This distance did best on the held-out rows, and is kept.</source>
-      <translation>这个距离在留出的行上表现最好，因此被保留。</translation>
-    </message>
-    <message>
-      <source>Held-out accuracy on a sample: {score:.1%}.</source>
-      <translation>样本上的留出准确率：{score:.1%}。</translation>
-    </message>
-    <message>
-      <source>Held-out accuracy: {score:.1%}.</source>
-      <translation>留出准确率：{score:.1%}。</translation>
-    </message>
-    <message>
-      <source>{score:.0%}</source>
-      <translation>{score:.0%}</translation>
-    </message>
-    <message>
-      <source>Each step draws rows towards their own class.</source>
-      <translation>每一步都把各行拉向自己的类别。</translation>
-    </message>
-    <message>
-      <source>At first the distance is a random mix of all the columns.</source>
-      <translation>起初，距离是所有列的随机混合。</translation>
     </message>
     <message>
       <source>Root</source>
@@ -6053,8 +5945,8 @@
       <translation>所有折合计的 R²：{score}。</translation>
     </message>
     <message>
-      <source>The hollow points are held out, and predicted from the others. R²: {score}.</source>
-      <translation>空心点被留出，由其余的点来预测。R²：{score}。</translation>
+      <source>R² is {score} on the hollow points, which are held out.</source>
+      <translation>空心点被留出，其上的 R² 为 {score}。</translation>
     </message>
     <message>
       <source>The probe needs a curve. Predict from one feature.</source>
@@ -6085,6 +5977,74 @@
       <translation>交叉验证 R²</translation>
     </message>
     <message>
+      <source>All folds</source>
+      <translation>全部各折</translation>
+    </message>
+    <message>
+      <source>The timeline shows the search.</source>
+      <translation>时间轴正在显示搜索过程。</translation>
+    </message>
+    <message>
+      <source>The timeline shows the learning.</source>
+      <translation>时间轴正在显示学习过程。</translation>
+    </message>
+    <message>
+      <source>Held-out R²: {score:z.2f}.</source>
+      <translation>留出 R²：{score:z.2f}。</translation>
+    </message>
+    <message>
+      <source>Step {n} of {count}</source>
+      <translation>第 {n} 步，共 {count} 步</translation>
+    </message>
+    <message>
+      <source>Fold {n} of {count}</source>
+      <translation>第 {n} 折，共 {count} 折</translation>
+    </message>
+    <message>
+      <source>Watch it learn</source>
+      <translation>观看学习</translation>
+    </message>
+    <message>
+      <source>Play how the rows move as the distance is learned.</source>
+      <translation>播放学习距离时各行如何移动。</translation>
+    </message>
+    <message>
+      <source>Show the folds</source>
+      <translation>显示各折</translation>
+    </message>
+    <message>
+      <source>Step through the folds of the cross-validation on the timeline.</source>
+      <translation>在时间轴上逐折查看交叉验证。</translation>
+    </message>
+    <message>
+      <source>This distance did best on the held-out rows, and is kept.</source>
+      <translation>这个距离在留出的行上表现最好，因此被保留。</translation>
+    </message>
+    <message>
+      <source>Held-out accuracy: {score:.1%}.</source>
+      <translation>留出准确率：{score:.1%}。</translation>
+    </message>
+    <message>
+      <source>Fold {n}: {score}</source>
+      <translation>第 {n} 折：{score}</translation>
+    </message>
+    <message>
+      <source>At first the distance is a random mix of all the columns.</source>
+      <translation>起初，距离是所有列的随机混合。</translation>
+    </message>
+    <message>
+      <source>{score}</source>
+      <translation>{score}</translation>
+    </message>
+    <message>
+      <source>Each step draws rows towards their own class.</source>
+      <translation>每一步都把各行拉向自己的类别。</translation>
+    </message>
+    <message>
+      <source>Each step draws rows with like answers together.</source>
+      <translation>每一步都把答案相近的行拉到一起。</translation>
+    </message>
+    <message>
       <source>Preparation</source>
       <translation>预处理</translation>
     </message>
@@ -6095,6 +6055,18 @@
     <message>
       <source>Axes: map</source>
       <translation>坐标轴：映射图</translation>
+    </message>
+    <message>
+      <source>Rows as images</source>
+      <translation>将行显示为图像</translation>
+    </message>
+    <message>
+      <source>They are not images</source>
+      <translation>它们不是图像</translation>
+    </message>
+    <message>
+      <source>{width} wide and {height} high</source>
+      <translation>宽 {width}，高 {height}</translation>
     </message>
     <message>
       <source>Choose the axes</source>
@@ -6133,6 +6105,10 @@
       <translation>更多列</translation>
     </message>
     <message>
+      <source>An exported table has only names that you gave or kept.</source>
+      <translation>导出的表格只包含你输入或保留的名称。</translation>
+    </message>
+    <message>
       <source>Name a cluster</source>
       <translation>为簇命名</translation>
     </message>
@@ -6153,16 +6129,16 @@
       <translation>“{name}”的典型行</translation>
     </message>
     <message>
-      <source>An exported table has only names that you gave or kept.</source>
-      <translation>导出的表格只包含你输入或保留的名称。</translation>
-    </message>
-    <message>
       <source>Rename group {number}</source>
       <translation>重命名第 {number} 组</translation>
     </message>
     <message>
       <source>Show rows</source>
       <translation>显示各行</translation>
+    </message>
+    <message>
+      <source>The numbers share a unit, so they are not standardised.</source>
+      <translation>各数字的单位相同，因此不做标准化。</translation>
     </message>
     <message>
       <source>Change the columns</source>
@@ -6195,10 +6171,6 @@
     <message>
       <source>{n:,} of {total:,} used</source>
       <translation>已使用 {n:,} 列，共 {total:,} 列</translation>
-    </message>
-    <message>
-      <source>The numbers share a unit, so they are not standardised.</source>
-      <translation>各数字的单位相同，因此不做标准化。</translation>
     </message>
     <message>
       <source>rows left out for gaps: {n:,}</source>
@@ -6517,6 +6489,14 @@
       <translation>结论</translation>
     </message>
     <message>
+      <source>Copy as a table</source>
+      <translation>复制为表格</translation>
+    </message>
+    <message>
+      <source>Copy as a picture</source>
+      <translation>复制为图片</translation>
+    </message>
+    <message>
       <source>Show more columns</source>
       <translation>显示更多列</translation>
     </message>
@@ -6527,14 +6507,6 @@
     <message>
       <source>Give the report a title</source>
       <translation>为报告添加标题</translation>
-    </message>
-    <message>
-      <source>Copy as a table</source>
-      <translation>复制为表格</translation>
-    </message>
-    <message>
-      <source>Copy as a picture</source>
-      <translation>复制为图片</translation>
     </message>
     <message>
       <source>Title</source>
