@@ -20,7 +20,12 @@ def source(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("mode", "added"), [("kmeans", ["cluster"]), ("knn", ["predicted", "confidence"]), ("none", [])]
+    ("mode", "added"),
+    [
+        ("kmeans", ["cluster"]),
+        ("knn", ["predicted", "confidence", "probability_dog"]),
+        ("none", []),
+    ],
 )
 def test_an_export_adds_the_modes_columns(source, tmp_path, mode, added):
     out = tmp_path / "out.csv"

@@ -23,7 +23,7 @@ ADVICE = "Run desktop/packaging/translations.py, as docs/architecture.md describ
 # Names of people, methods, formats and keys, which Chinese writes in Latin letters too.
 NAMES = re.compile(
     "Nearfield|Language|English|Python|Linux|Lloyd|Elkan|k-means|k-medoids|KNN|RPCL|RMSE|PCA|GIF"
-    "|Ctrl|Shift|Alt|Esc|Tab|Del|Home|End|PgUp|PgDown"
+    "|Ctrl|Shift|Alt|Esc|Tab|Enter|Del|Home|End|PgUp|PgDown"
     "|^label$|(?<=[“\uff1a])label"  # the name of a sample's column, where the Summary quotes it
 )
 

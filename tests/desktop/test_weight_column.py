@@ -59,9 +59,9 @@ def test_a_scene_keeps_the_role_and_the_summary_shares_out_the_weight(tmp_path):
     shares = people.groupby(result.model.labels_).sum() / people.sum()
     assert [card.share for card in summary.cards] == pytest.approx(list(shares))
     assert "people" in str(summary.cards_note)
-    charts = (chart for section in summary.sections for chart in section.charts)
-    (weight,) = (chart for chart in charts if getattr(chart, "title", "") == "people")
-    assert str(weight.remark) == "weighs the rows"
+    (others,) = (each for each in summary.sections if str(each.title) == "What else they differ in")
+    assert "people" in [chart.title for chart in others.charts]
+    assert "“people” weighs the rows" in str(others.note)
 
 
 @pytest.mark.parametrize("gap", [0, 5])

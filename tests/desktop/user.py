@@ -83,9 +83,10 @@ class User:
         return found()
 
     def choose(self, name, text):
+        self.until(lambda: self.control(name).findText(text) >= 0)  # a worker may fill the list
         box = self.control(name)
         index = box.findText(text)
-        assert index >= 0 and box.isEnabled() and box.model().item(index).isEnabled()
+        assert box.isEnabled() and box.model().item(index).isEnabled()
         box.setCurrentIndex(index)
         box.activated.emit(index)
         self.wait()

@@ -89,7 +89,7 @@ class Filter:
         operator = next(one for one in OPERATORS if one == sign[0].replace("==", "="))
         return cls(name, operator, (_bare(text[sign.end() :]),))
 
-    def title(self, table: Table) -> Message:
+    def in_words(self, table: Table) -> Message:
         is_dated = any(one.name == self.column and is_date(one) for one in table.columns)
         values = listed([value or "–" for value in self.values], 3)
         operator = (FOR_DATES if is_dated else OPERATORS)[self.operator]

@@ -289,7 +289,7 @@ class Shaping:
             if not (kept := kept & each.keeps(table)).any():
                 raise InputError(
                     "No rows would be left with “{filter}”. Choose another filter.",
-                    filter=each.title(table),
+                    filter=each.in_words(table),
                 )
         return kept
 

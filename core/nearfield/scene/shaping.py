@@ -180,7 +180,7 @@ def coverage(dataset: Dataset) -> list[Message]:
     table = dataset.table if shaped.original is None else shaped.original
     rows, kept, said = len(dataset.unfiltered), len(dataset), []
     if shaping.filters:
-        titles = Message.joined([each.title(table) for each in shaping.filters], "; ")
+        titles = Message.joined([each.in_words(table) for each in shaping.filters], "; ")
         said.append(Message("Only these rows: {filters}.", filters=titles))
     if shaped.original is None:
         return said + [Message("{n:,} of {rows:,} rows are kept.", n=kept, rows=rows)] * bool(said)

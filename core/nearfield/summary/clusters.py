@@ -82,7 +82,7 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
     if k == 1:
         title = Message("{rows:,} rows in one group", rows=len(space.ids))
     elif not imagery:
-        described = _described(found, series, sizes)
+        described = _described(found, series, sizes, table.weight)
         before = before + described if found.is_about_text else described + before
         findings = concentration(found.contrasts, series, sizes)
     after = known_classes(result, series) + ([] if imagery else [_typical(result, found, series)])
@@ -95,7 +95,9 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
     yield Summary(title, Message.joined([*findings, verdict]), cards, sections, weight=weight)
 
 
-def _described(found: _Findings, series: Sequence[Series], sizes: Rows) -> list[Section]:
+def _described(
+    found: _Findings, series: Sequence[Series], sizes: Rows, weight: int | None
+) -> list[Section]:
     """The columns that only describe have their own charts, since the fitted tell more."""
     fitted = [each for each in found.contrasts if each.column in found.fitted]
     others = [each for each in found.contrasts if each.column not in found.fitted]
@@ -105,6 +107,10 @@ def _described(found: _Findings, series: Sequence[Series], sizes: Rows) -> list[
         sections.append(differences(Message("How the groups differ"), fitted, series))
     if others:
         note = Message("These columns played no part in making the groups.")
+        if weighing := next((each.name for each in others if each.column == weight), None):
+            note = Message(
+                "“{name}” weighs the rows. No other column here played a part.", name=weighing
+            )
         if others[-1].is_rating and not others[0].is_rating:
             note = Message.joined([note, Message("Ratings are last.")])
         sections.append(differences(Message("What else they differ in"), others, series, note))

@@ -174,7 +174,7 @@ class Sentence(QWidget):
         change = partial(with_filter, new=None, old=old)
         remove = partial(data.reshape, self._workspace, Message("Remove the filter"), change)
         edit = partial(data.ask_for_filter, self._window, old=old)
-        return _chip(shortened(tr(old.title(table)), LONGEST_CHIP), edit, remove)
+        return _chip(shortened(tr(old.in_words(table)), LONGEST_CHIP), edit, remove)
 
     def _outdate(self) -> None:
         """After a refusal, the words go back to what they were."""

@@ -2731,6 +2731,10 @@
       <translation>正在检验各组…</translation>
     </message>
     <message>
+      <source>“{name}” weighs the rows. No other column here played a part.</source>
+      <translation>“{name}”用作行的权重。这里的其他列均未参与分组。</translation>
+    </message>
+    <message>
       <source>Empty ({number})</source>
       <translation>空组（{number}）</translation>
     </message>
