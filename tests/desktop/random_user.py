@@ -237,15 +237,19 @@ class RandomUser:
             self.random.choice(usable).trigger()
 
     def drag(self, widget, path, button=LEFT):
+        def present():
+            """A chart may be replaced during the drag."""
+            return widget if isValid(widget) else self.window
+
         qtbot = self.user.qtbot
         qtbot.mousePress(widget, button, pos=path[0])
         for place in path[1:-1]:
-            qtbot.mouseMove(widget, place)
+            qtbot.mouseMove(present(), place)
             qtbot.wait(self.random.choice([1, 10]))
             if self.random.random() < 0.1:
                 self.command()  # a key pressed in mid-stroke
-        qtbot.mouseRelease(widget, button, pos=path[-1])
-        qtbot.mouseMove(widget, self.place_in(widget))
+        qtbot.mouseRelease(present(), button, pos=path[-1])
+        qtbot.mouseMove(present(), self.place_in(present()))
 
     def path_in(self, widget):
         return [self.place_in(widget) for _ in range(self.random.randint(2, 6))]

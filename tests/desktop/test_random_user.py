@@ -55,8 +55,11 @@ SELDOM_DONE = (
 EXPORTED = {".csv", ".xlsx", ".html", ".pptx", ".py", ".sql"}
 
 
-def check_names(someone, result, pane):
+def check_names(someone):
     """A name is only ever on a cluster that has most of the rows that were given it."""
+    result, pane = someone.workspace.live.finished_result, someone.workspace.pane
+    if not (pane.named_rows and getattr(result, "landmarks", None)):
+        return
     dataset, ids = result.space.dataset, result.space.ids
     for number, name in enumerate(result.named(pane).cluster_names):
         then, rows = someone.named.get(name, (None, None))
@@ -80,8 +83,7 @@ def check_the_screen(someone):
     someone.user.wait()
     for live, pane in zip(workspace.panes, workspace.scene.panes, strict=False):
         assert live.frame.snapshot.result.space.dataset is workspace.scene.dataset
-        check_labels(live.frame, fresh := final_result(workspace.scene.dataset, pane))
-        check_names(someone, fresh, pane)
+        check_labels(live.frame, final_result(workspace.scene.dataset, pane))
         someone.done["map"] += live.frame.snapshot.projection.is_map
         someone.done["working"] += pane.view.working
     is_blank = isinstance(result := workspace.result, Labelling) and not result.given_count
@@ -172,6 +174,7 @@ def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch, request):
     request.addfinalizer(faulthandler.cancel_dump_traceback_later)
     for count in range(1, ACTIONS + 1):
         someone.act()
+        check_names(someone)
         if count % CHECK_EVERY == 0:
             faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True, file=sys.__stderr__)
             check_the_screen(someone)
@@ -184,7 +187,6 @@ def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch, request):
     if ACTIONS >= 10_000:  # long enough for everything to have been used by half-way
         assert not {*SELDOM_DONE, *someone.reached()} - set(+someone.done)
         assert not EXPORTED - {path.suffix for path in tmp_path.glob("out*")}
-    if len(weights) >= 10:
         quarter = len(weights) // 4
         for name in weights[0]:
             held = [weight[name] for weight in weights]
