@@ -123,8 +123,9 @@ def with_names_on_rows(scene: Scene) -> Scene:
 def with_names_carried(before: Scene, after: Scene) -> Scene:
     """Where a change brings other rows, name those that the named clusters would have taken."""
     old, new = before.dataset, after.dataset
+    are_mostly_old = np.isin(new.ids, old.ids).sum() >= _MOSTLY * len(new)
     for index, (was, pane) in enumerate(zip(before.panes, after.panes, strict=True)):
-        if not was.named_rows or (pane.named_rows and np.isin(new.ids, old.ids).mean() > _MOSTLY):
+        if not was.named_rows or (pane.named_rows and are_mostly_old):
             continue
         result = final_result(old, replace(was, mode="kmeans"))
         if not (isinstance(result, KMeansResult) and result.model):

@@ -255,6 +255,13 @@ def test_names_outlast_every_change_of_filter(scene, per):
         assert are_rightly_named(scene)
 
 
+@pytest.mark.filterwarnings("error")
+def test_names_are_kept_when_no_row_is_left(scene):
+    scene = named(by_amount(scene))
+    empty = replace(scene, dataset=edits.erase(scene.dataset, scene.dataset.ids))
+    assert with_names_carried(scene, empty).panes == scene.panes
+
+
 def test_reading_again_replays_everything_on_the_new_rows(scene, tmp_path):
     scene = named(by_amount(with_filter(with_one_row_per(scene, "customer_id"), SOUTH)))
     save_scene(scene, tmp_path / "a.nearfield")
