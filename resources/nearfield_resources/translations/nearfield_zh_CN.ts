@@ -7105,6 +7105,10 @@
       <translation>近邻越多，剪枝越少</translation>
     </message>
     <message>
+      <source>A ball tree wraps each part in a ball, and prunes a ball that does not reach that circle.</source>
+      <translation>球树用一个球包住每个部分；够不着那个圆的球会被剪枝。</translation>
+    </message>
+    <message>
       <source>Use a ball tree</source>
       <translation>改用球树</translation>
     </message>
