@@ -33,7 +33,7 @@ from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS, NAME, Entry, entry_of, name_column
 
 DISPUTED = Subset(Message("Disputed labels"), np.zeros(0, np.int64))  # found anew in each result
-FEW_COLUMNS = 5  # beside more, a result at the end would be out of sight
+FEW_COLUMNS = 6  # with the results; of more, those at the end would be out of sight
 
 _PROBABILITY = "probability_"
 _TITLES = {
@@ -124,7 +124,8 @@ class LabelledRows:
         dataset = result.space.dataset
         own, added = _own_fields(dataset), _result_fields(result, pane, step, ranges)
         numbered = [field.entry for field in own if isinstance(field.entry, int)]
-        order = (None, _answer(result)) if len(numbered) > FEW_COLUMNS else (*numbered, None)
+        is_wide = len(numbered) + (1 if isinstance(result, KMeansResult) else 3) > FEW_COLUMNS
+        order = (None, _answer(result)) if is_wide else (*numbered, None)
         fields = _ordered([*own, *added], ["name", *order, "class"])
         return cls(result, dataset, fields, cluster_colours(result, step))
 

@@ -18,7 +18,8 @@ ON_WINDOWS = sys.platform == "win32"
 UNUSED_MODULES = [
     *("_pytest", "faiss", "fastexcel", "hypothesis", "mypy", "pandas", "pytest", "scipy"),
     *("IPython", "matplotlib", "pyarrow", "pygments", "rich", "setuptools", "sklearn", "threadpoolctl"),
-    *("imagequant", "openTSNE", "skimage"),
+    *("duckdb", "_duckdb", "imagequant", "openpyxl", "openTSNE", "skimage"),
+    *("lxml.html", "lxml.isoschematron", "lxml.objectify"),
     "_polars_runtime_32",  # the compatible runtime serves every processor
     *("curses", "readline", "sqlite3", "ssl", "tkinter"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "PIL._avif"),

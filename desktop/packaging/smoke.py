@@ -97,6 +97,10 @@ def reports_and_figures(trial: Trial) -> None:
     require(b"Inter" in trial.export("in.csv", "figure.pdf"), "the typeface is missing")
     for mode in ANALYSES:
         require(b"<svg" in trial.export("in.csv", "report.html", "--mode", mode), "no report")
+    require(b"ppt/slides" in trial.export("in.csv", "slides.pptx"), "no slides")
+    require(
+        b"reasons" in trial.export("in.csv", "why.csv", "--mode=knn", "--add=reasons"), "no reasons"
+    )
 
 
 def every_lesson(trial: Trial) -> None:
