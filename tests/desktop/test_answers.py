@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from pptx import Presentation
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QTableView
+from PySide6.QtWidgets import QApplication, QLineEdit, QRadioButton, QTableView
 
 from nearfield.listing import Listing
 from nearfield_desktop.app.cli import main
@@ -37,6 +37,7 @@ def analyst(user, customers, tmp_path):
 def export_listed(user, path, *options):
     user.window.export_options.update(options)
     user.click("Export these rows…")
+    user.dialog().findChild(QRadioButton).click()  # the only choice stays chosen
     user.dialog().buttons.accepted.emit()
     user.pick_file(path)
     return pd.read_csv(path)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QLocale, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QCheckBox, QLayout, QRadioButton
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLayout, QRadioButton
 
 from nearfield.analysis.result import Result
 from nearfield.analysis.rows import OtherFile, Scope
@@ -63,6 +63,9 @@ class ExportDialog(Dialog):
         super().__init__(window, title)
         self._window = window
         self._choices = {QRadioButton(tr(c.title)): c for c in choices if not c.blocked(window)}
+        group = QButtonGroup(self)  # without one, a click clears a lone radio button
+        for choice in self._choices:
+            group.addButton(choice)
         next(iter(self._choices)).setChecked(True)
         boxes = [self._box(option) for option in options if not option.blocked(window)]
         self.lay_out(

@@ -3,6 +3,7 @@
 A row's place is its encoded inputs times a matrix. A query picks another row with a chance in
 proportion to exp(−distance), and the loss says how badly that pick predicts the query's target.
 Arithmetic is in float32. Places that are compared lie along the second axis, padded to `STRIDE`.
+Every processor gives the same bits: no product is fused, and sums run in `SUMS` interleaved parts.
 """
 
 import math
@@ -15,7 +16,6 @@ from nearfield.kernels.neighbors.types import DIMENSIONS, GAP, RAMP, Encoding, M
 from nearfield.kernels.vectors import (
     LANES32,
     absolute,
-    fma,
     least,
     load,
     minimum,
@@ -25,7 +25,7 @@ from nearfield.kernels.vectors import (
     total,
 )
 
-STRIDE = 2 * LANES32
+SUMS, STRIDE = 16, 32  # one and two of the widest vectors
 FLOOR = 0.01  # added to the chance of one's own class, so that a wrong label cannot dominate
 FARTHEST = 40.0  # beyond the nearest row. Smaller chances would be denormal, which is slow.
 SMOOTHING = 1e-6  # added to a squared distance, whose root has no gradient at 0
@@ -35,6 +35,17 @@ GAIN_RATE, DECAY, WARM_UP = 0.03, 0.05, 10
 MOMENTUM, SQUARES_MOMENTUM, EPSILON = 0.9, 0.999, 1e-8
 AVERAGING = 0.95  # how much of the running average of the matrix a step keeps
 STRETCH = 3.0  # of the matrix's output
+
+
+@inline
+def _total(parts: Singles, at: int) -> float:
+    """Add up `SUMS` numbers by halves, as `total` does within a vector."""
+    if LANES32 == SUMS:
+        return total(load(parts, at))
+    low = load(parts, at) + load(parts, at + 8)
+    if LANES32 == 8:
+        return total(low)
+    return total(low + (load(parts, at + 4) + load(parts, at + 12)))
 
 
 @kernel
@@ -66,8 +77,8 @@ def project(inputs: Singles, rows: Rows, matrix: Singles, out: Singles) -> None:
             a = b = c = d = splat(np.float32(0))
             for column in range(len(matrix)):
                 line = load(matrix, column * DIMENSIONS + lane)
-                a, b = fma(splat(w[column]), line, a), fma(splat(x[column]), line, b)
-                c, d = fma(splat(y[column]), line, c), fma(splat(z[column]), line, d)
+                a, b = a + splat(w[column]) * line, b + splat(x[column]) * line
+                c, d = c + splat(y[column]) * line, d + splat(z[column]) * line
             store(out, i * DIMENSIONS + lane, a)
             store(out, j * DIMENSIONS + lane, b)
             store(out, k * DIMENSIONS + lane, c)
@@ -86,21 +97,21 @@ def project_back(inputs: Singles, rows: Rows, places: Singles, out: Singles) -> 
             a, b = load(places, at), load(places, at + DIMENSIONS)
             c, d = load(places, at + 2 * DIMENSIONS), load(places, at + 3 * DIMENSIONS)
             for column in range(len(out)):
-                line = load(out, column * DIMENSIONS + lane)
-                line = fma(splat(w[column]), a, fma(splat(x[column]), b, line))
-                line = fma(splat(y[column]), c, fma(splat(z[column]), d, line))
-                store(out, column * DIMENSIONS + lane, line)
+                line = splat(w[column]) * a + splat(x[column]) * b
+                line += splat(y[column]) * c + splat(z[column]) * d
+                at = column * DIMENSIONS + lane
+                store(out, at, load(out, at) + line)
 
 
 @inline
 def _measure(queries: Singles, query: int, places: Singles, count: int, out: Singles) -> None:
     """Write the distance from one query to each of `count` places, and infinity after them."""
-    for at in range(0, len(out), STRIDE):
+    for at in range(0, len(out), 2 * LANES32):
         a = b = splat(np.float32(SMOOTHING))
         for axis in range(len(places)):
             own, start = splat(queries[axis, query]), axis * len(out) + at
             first, second = load(places, start) - own, load(places, start + LANES32) - own
-            a, b = fma(first, first, a), fma(second, second, b)
+            a, b = a + first * first, b + second * second
         store(out, at, sqrt(a))
         store(out, at + LANES32, sqrt(b))
     for at in range(count, len(out)):
@@ -111,27 +122,30 @@ def _measure(queries: Singles, query: int, places: Singles, count: int, out: Sin
 def _pick(own: float, targets: Singles, are_classes: bool, scratch: Singles) -> tuple[float, float]:
     """Return the sum of the odds of all picks, and the error to be expected of a pick.
 
-    `scratch` holds the distances, and then gets each row's odds and its error.
+    `scratch` holds the distances, and then gets each row's odds and error, and partial sums.
     """
-    distances, odds, errors = scratch[0], scratch[1], scratch[2]
+    distances, odds, errors, parts = scratch[0], scratch[1], scratch[2], scratch[3]
     lowest = splat(np.float32(np.inf))
     for at in range(0, len(odds), LANES32):
         lowest = minimum(load(distances, at), lowest)
     nearest, one = splat(least(lowest)), splat(np.float32(1))
-    whole = expected = splat(np.float32(0))
-    for at in range(0, len(odds), LANES32):
-        gap = minimum(load(distances, at) - nearest, splat(np.float32(FARTHEST)))
-        x = gap * splat(np.float32(-1 / 64))  # a short series for exp(x), then its 64th power
-        odd = fma(fma(fma(x, splat(np.float32(1 / 6)), splat(np.float32(0.5))), x, one), x, one)
-        for _ in range(6):
-            odd = odd * odd
-        error = load(targets, at) - splat(own)
-        if are_classes:
-            error = minimum(absolute(error), one)
-        store(odds, at, odd)
-        store(errors, at, error)
-        whole, expected = whole + odd, fma(error, odd, expected)
-    return total(whole), total(expected) / total(whole)
+    for lane in range(0, SUMS, LANES32):
+        whole = expected = splat(np.float32(0))
+        for at in range(lane, len(odds), SUMS):
+            gap = minimum(load(distances, at) - nearest, splat(np.float32(FARTHEST)))
+            x = gap * splat(np.float32(-1 / 64))  # a short series for exp(x), then its 64th power
+            odd = ((x * splat(np.float32(1 / 6)) + splat(np.float32(0.5))) * x + one) * x + one
+            for _ in range(6):
+                odd = odd * odd
+            error = load(targets, at) - splat(own)
+            if are_classes:
+                error = minimum(absolute(error), one)
+            store(odds, at, odd)
+            store(errors, at, error)
+            whole, expected = whole + odd, expected + error * odd
+        store(parts, lane, whole)
+        store(parts, SUMS + lane, expected)
+    return _total(parts, 0), _total(parts, SUMS) / _total(parts, 0)
 
 
 @inline
@@ -155,7 +169,7 @@ def held_out_loss(
 
     It is −log(FLOOR + the chance of one's own class), or the squared error of the expected target.
     """
-    scratch, loss = np.empty((3, len(targets)), np.float32), 0.0
+    scratch, loss = np.empty((4, len(targets)), np.float32), 0.0
     for query in range(len(answers)):
         _measure(queries, query, places, count, scratch[0])
         loss += _loss(_pick(answers[query], targets, are_classes, scratch)[1], are_classes)[0]
@@ -168,8 +182,8 @@ def batch_gradient(
 ) -> None:
     """Add the gradient, by each place, of the mean loss of the first few among `count` rows."""
     width = len(targets)
-    scratch = np.empty((3, width), np.float32)
-    distances, pulls, errors = scratch[0], scratch[1], scratch[2]
+    scratch = np.empty((4, width), np.float32)
+    distances, pulls, errors, parts = scratch[0], scratch[1], scratch[2], scratch[3]
     for query in range(queries):
         _measure(places, query, places, count, distances)
         distances[query] = np.inf
@@ -180,15 +194,17 @@ def batch_gradient(
             store(pulls, at, by_distance / load(distances, at))
         for axis in range(len(places)):
             own, first = splat(places[axis, query]), axis * width
-            sum_a = sum_b = splat(np.float32(0))
-            for at in range(0, width, STRIDE):
-                i, j = first + at, first + at + LANES32
-                a = load(pulls, at) * (load(places, i) - own)
-                b = load(pulls, at + LANES32) * (load(places, j) - own)
-                store(out, i, load(out, i) + a)
-                store(out, j, load(out, j) + b)
-                sum_a, sum_b = sum_a + a, sum_b + b
-            out[axis, query] -= total(sum_a + sum_b)
+            for lane in range(0, SUMS, LANES32):
+                sum_a = sum_b = splat(np.float32(0))
+                for at in range(lane, width, STRIDE):
+                    i, j = first + at, first + at + SUMS
+                    a = load(pulls, at) * (load(places, i) - own)
+                    b = load(pulls, at + SUMS) * (load(places, j) - own)
+                    store(out, i, load(out, i) + a)
+                    store(out, j, load(out, j) + b)
+                    sum_a, sum_b = sum_a + a, sum_b + b
+                store(parts, lane, sum_a + sum_b)
+            out[axis, query] -= _total(parts, 0)
 
 
 @inline
@@ -236,6 +252,7 @@ def advance(
     matrix = np.empty((len(sources), DIMENSIONS), np.float32)
     slopes = np.empty_like(matrix)
     gain_slopes = np.empty(member.gains.shape[1], np.float32)
+    parts = np.empty(SUMS, np.float32)
     _with_gains(member, sources, matrix)
     for step in range(done + 1, done + len(draws) + 1):
         for i in range(size):  # the start of a shuffle
@@ -255,16 +272,18 @@ def advance(
         project_back(inputs, rows[:size], by_row, slopes)
         for j in range(len(sources)):
             gain = np.float32(STRETCH * math.exp(member.gains[0, sources[j]]))
-            for at in range(j * DIMENSIONS, (j + 1) * DIMENSIONS, LANES32):
-                gain_slopes[sources[j]] += total(load(slopes, at) * load(matrix, at))
+            for lane in range(0, DIMENSIONS, LANES32):
+                at = j * DIMENSIONS + lane
+                store(parts, lane, load(slopes, at) * load(matrix, at))
                 store(slopes, at, load(slopes, at) * splat(gain))
+            gain_slopes[sources[j]] += _total(parts, 0)
         _adam(member.matrix, slopes.reshape(-1), step, rate, DECAY)
         _adam(member.gains, gain_slopes, step, GAIN_RATE, 0.0)
         _with_gains(member, sources, matrix)
         share = splat(np.float32((1 - AVERAGING) / (1 - AVERAGING**step)))
         for at in range(0, matrix.size, LANES32):
             old = load(member.average, at)
-            store(member.average, at, fma(share, load(matrix, at) - old, old))
+            store(member.average, at, old + share * (load(matrix, at) - old))
 
 
 @kernel
