@@ -7,6 +7,7 @@ Every processor gives the same bits: no product is fused, and sums run in `SUMS`
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ STRETCH = 3.0  # of the matrix's output
 
 
 @inline
-def _total(parts: Singles, at: int) -> float:
+def _total(parts: Singles, at: int) -> Any:
     """Add up `SUMS` numbers by halves, as `total` does within a vector."""
     if LANES32 == SUMS:
         return total(load(parts, at))
