@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QApplication,
 )
 
+from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.run import final_result
 from nearfield.analysis.saving import with_models
@@ -87,7 +88,8 @@ def check_the_screen(someone):
         someone.done["map"] += live.frame.snapshot.projection.is_map
         someone.done["working"] += pane.view.working
     is_blank = isinstance(result := workspace.result, Labelling) and not result.given_count
-    if not (result.hint or is_blank or workspace.scene.dataset.photo):
+    has_no_voters = isinstance(result, KnnResult) and len(result.training) == result.settings.k
+    if not (result.hint or is_blank or has_no_voters or workspace.scene.dataset.photo):
         check_reopening(workspace, someone.folder / "checked.nearfield")
         check_exports(someone)
 

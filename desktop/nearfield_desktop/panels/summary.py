@@ -185,7 +185,7 @@ class SummaryView(OnDemand[Summary]):
         self.setLayout(column(self._mid_run, self._area))
         workspace.playback.changed.connect(self._follow_playhead)
         workspace.display.changed.connect(self._show_aid)
-        workspace.document.loaded.connect(self._to_top)
+        workspace.document.loaded.connect(self._start_over)
         self._mode = workspace.pane.mode
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -276,6 +276,10 @@ class SummaryView(OnDemand[Summary]):
             elif aid.isHidden():
                 self._to_top()
             aid.setVisible(wanted and name == mode)
+
+    def _start_over(self) -> None:
+        self._memo = Memo()
+        self._to_top()
 
     def _to_top(self) -> None:
         self._area.verticalScrollBar().setValue(0)

@@ -40,6 +40,7 @@ class OnDemand(QWidget, Generic[Value]):
         for signal in (workspace.changed, workspace.result_changed, workspace.work_changed):
             signal.connect(self.follow)
         workspace.cancelled.connect(self._give_up)
+        workspace.document.loaded.connect(self._forget)
         appearance().changed.connect(self.redraw)
 
     @abstractmethod
@@ -92,6 +93,12 @@ class OnDemand(QWidget, Generic[Value]):
     def _say(self, status: Message) -> None:
         self.value, self._status = None, status
         self.redraw()
+
+    def _forget(self) -> None:
+        """Out of sight, it would keep the last scene's table in memory."""
+        if not self.isVisible():
+            self._asked = self._subject = None
+            self._say(WAITING)
 
     def _give_up(self) -> None:
         if self._lane.busy:
