@@ -53,7 +53,7 @@ def open_doubts(
             found += memo.call(_target, table, index, settings.has_target, _is_hopeless(result))
     elif dataset.shaped.original is None:
         found += memo.call(_rows_and_weights, table)
-    is_prepared = pane.mode == "kmeans" and pane.features.automatic
+    is_prepared = pane.mode == "kmeans" and pane.features.preset.infers
     if is_prepared:
         found += memo.call(_codes, table, tuple(at for at, _ in pane.features.choices))
     found += result.doubts if result else ()

@@ -89,7 +89,7 @@ class Examples:
     @property
     def counts_duplicates_once(self) -> bool:
         """Whether the model leaves duplicates out. In the textbook's algorithm every row votes."""
-        is_automatic = self.tune or self.space.settings.automatic
+        is_automatic = self.tune or not self.space.settings.preset.is_textbook
         return is_automatic and not self.is_plain and len(self.distinct) >= FEWEST_TO_TUNE
 
     @property
@@ -182,7 +182,8 @@ class Split:
     def time(self) -> str | None:
         """The column that shows the file to be a log."""
         examples, space = self.examples, self.examples.space
-        if self.subjects or not (self._grouped and (examples.tunes or space.settings.automatic)):
+        is_textbook = space.settings.preset.is_textbook and not examples.tunes
+        if self.subjects or is_textbook or not self._grouped:
             return None
         if self.is_in_order or answers_run_on(examples.y[self.rows]):
             return time_in_order(space.dataset.flattened, examples.in_table(self.rows))
@@ -266,7 +267,7 @@ class Split:
         """Whether the preparation has seen the rows. A scaling taken from the axes has not."""
         space = self.examples.space
         settings = space.settings
-        if settings.automatic or space.filled.any():
+        if settings.preset.infers or space.filled.any():
             return True
         is_by_axes = settings.ranges is not None and settings.scale == "auto"
         return not (is_by_axes or space.recipe.scaling.kind == "none")

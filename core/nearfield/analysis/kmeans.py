@@ -288,7 +288,7 @@ def _finished(result: KMeansResult, model: KMeans, quick: bool) -> KMeansResult:
 
 
 def _far(result: KMeansResult, model: KMeans) -> tuple[int, ...]:
-    if not result.pane.features.automatic:
+    if result.pane.features.preset.is_textbook:
         return ()
     ids = far_rows(result.space, model.labels_, model.cluster_centers_, result.metric)
     return tuple(ids.tolist())

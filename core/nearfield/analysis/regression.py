@@ -186,7 +186,7 @@ def predictor_columns(dataset: Dataset, pane: Pane) -> tuple[int, ...]:
     if only is not None and only != target:
         return (only,)
     columns, label = chosen_columns(dataset, pane.features), dataset.table.label
-    is_whole_table = pane.features.automatic and not pane.features.only
+    is_whole_table = not (pane.features.preset.is_textbook or pane.features.only)
     if is_whole_table and label is not None and len(columns) > MOST_PLAIN:
         columns = tuple(sorted((*columns, label)))
     return tuple(at for at in columns if at != target)
@@ -222,7 +222,7 @@ def _target(space: Space, column: int) -> Target | None:
     else:
         values = dataset.numbers(column)[space.ids]
     check_range(values, "y", allow_missing=True)
-    codes = missing_codes(values) if space.settings.automatic else ()
+    codes = missing_codes(values) if space.settings.preset.infers else ()
     codes = tuple(code for code in codes if code % 100 or not space.settings.format_2)
     values = np.where(np.isin(values, codes), np.nan, values)
     return Target(column, dataset.table.names[column], values, codes)

@@ -83,7 +83,7 @@ def _preparing(result: Result, script: Path) -> tuple[Loading, Lines]:
     space, keeps_gaps = result.space.plain or result.space, result.space.embedding is not None
     keeps_gaps &= bool(space.filled.any())
     data = from_source(result, script)
-    if space.settings.automatic:
+    if space.settings.preset.infers:
         data = data or columns_beside(result, script)
         lines = _automatic(space, data, keeps_gaps)
     else:

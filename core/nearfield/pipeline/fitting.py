@@ -1,6 +1,6 @@
 """Fitting the pipeline: each column's treatment, and how the columns weigh together."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -39,6 +39,27 @@ Variables: TypeAlias = Sequence[Variable]
 
 
 @dataclass(frozen=True)
+class Preset:
+    """A choice in the Preparation list."""
+
+    title: Message
+    # Whether each column's treatment, scale and missing codes are inferred from its values.
+    # Otherwise cells are taken literally, and the preset's key is the `scale` of a `Preparation`.
+    infers: bool = False
+    # Whether the algorithms run as a textbook has them: from its start, and on every row as it is.
+    is_textbook: bool = True
+
+
+PRESETS = {
+    AUTOMATIC: Preset(Message("Automatic"), infers=True, is_textbook=False),
+    "none": Preset(Message("As is")),
+    "auto": Preset(Message("Standardise if the spreads are uneven")),
+    "standard": Preset(Message("Standard")),
+    "range": Preset(Message("Range")),
+}
+
+
+@dataclass(frozen=True)
 class Options:
     """All that a fit depends on, apart from the columns."""
 
@@ -51,12 +72,16 @@ class Options:
     headed: bool = True  # whether the names are real headings
     format_2: bool = False  # whether to decide as the releases that saved that format did
 
+    @property
+    def infers(self) -> bool:
+        return PRESETS[self.preset].infers
+
     def describing(self, variables: Variables) -> list[bool]:
         """Say which columns, such as a date in k-means, stand aside because there are others."""
         found = [
             each.profile.describes
             and each.name not in self.choices
-            and PRESETS[self.preset].passes_over(each, self)
+            and (self.clustering if self.infers else each.kind != "number")
             for each in variables
         ]
         return [False] * len(found) if all(found) else found
@@ -70,28 +95,20 @@ class Options:
 
     def most_gaps(self, columns: int) -> int:
         """Return how many of its columns a row may lack."""
-        return max(columns - 1, 0) if self.preset == AUTOMATIC else columns * bool(self.fill)
-
-
-@dataclass(frozen=True)
-class Preset:
-    title: Message
-    treat: Callable[[Variable, Options, Allowance], Treatment]
-    scale: Callable[[Recipe, Variables, Options], Recipe]
-    passes_over: Callable[[Variable, Options], bool]  # a column that may only describe
+        return max(columns - 1, 0) if self.infers else columns * bool(self.fill)
 
 
 def fit_recipe(variables: Variables, options: Options) -> Recipe:
     """Return the recipe for these columns."""
     for variable in variables:
         check_range(variable.values, "X", allow_missing=True)
-    preset, allowance = PRESETS[options.preset], _allowance(variables, options)
-    describing = options.describing(variables)
+    allowance, describing = _allowance(variables, options), options.describing(variables)
+    treat = _unless_blank if options.infers else _literally
 
     def treated(at: int) -> Treatment:
         if describing[at]:
             return Treatment(variables[at].name, "unused", reason="describes")
-        return preset.treat(variables[at], options, allowance)
+        return treat(variables[at], options, allowance)
 
     treatments = map_items(treated, range(len(variables)))
     if not any(each.names for each in treatments):  # then blanks and dates are better than nothing
@@ -103,7 +120,10 @@ def fit_recipe(variables: Variables, options: Options) -> Recipe:
         return recipe
     if options.shapes:
         recipe = replace(recipe, shapes=Shapes.fit(treatments, variables))
-    return preset.scale(recipe, variables, options)
+    if options.infers:
+        return _as_needed(recipe, variables, options)
+    preparation = Preparation(options.preset, options.fill).fit(recipe.own_units(variables))
+    return replace(recipe, scaling=preparation.scaling_)
 
 
 def _allowance(variables: Variables, options: Options) -> Allowance:
@@ -160,11 +180,6 @@ def _literally(variable: Variable, options: Options, allowance: Allowance) -> Tr
     if variable.kind in ("date", "list", "text") or variable.blank_is_an_answer:
         return _by_kind(variable, options, allowance)
     return as_it_is(variable.with_levels_in_use())
-
-
-def _all_alike(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
-    scaling = Preparation(options.preset, options.fill).fit(recipe.own_units(variables)).scaling_
-    return replace(recipe, scaling=scaling)
 
 
 def _as_needed(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
@@ -227,18 +242,3 @@ def _in_deviations(recipe: Recipe, variables: Variables, options: Options) -> Re
         unit[~recipe.is_number] /= OUTNUMBERED_WEIGHT
     kind: ScaleKind = "standard" if numbers else "none"
     return replace(recipe, scaling=Scaling(kind, offset, unit, fill))
-
-
-def _scaling_only(title: Message) -> Preset:
-    return Preset(title, _literally, _all_alike, lambda variable, _: variable.kind != "number")
-
-
-PRESETS = {
-    AUTOMATIC: Preset(
-        Message("Automatic"), _unless_blank, _as_needed, lambda _, options: options.clustering
-    ),
-    "none": _scaling_only(Message("As is")),
-    "auto": _scaling_only(Message("Standardise if the spreads are uneven")),
-    "standard": _scaling_only(Message("Standard")),
-    "range": _scaling_only(Message("Range")),
-}

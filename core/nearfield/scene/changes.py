@@ -137,7 +137,7 @@ def _refitted(pane: Pane) -> Pane:
 
 def _started_afresh(pane: Pane) -> Pane:
     """Clear the centres. With none to start from, a start by hand gives way to the default."""
-    usual = KMeansSettings.start if pane.features.automatic else TEXTBOOK.start
+    usual = TEXTBOOK.start if pane.features.preset.is_textbook else KMeansSettings.start
     start = usual if pane.kmeans.start == BY_HAND else pane.kmeans.start
     return _other_clusters(replace(pane, kmeans=replace(pane.kmeans, start=start, centres=None)))
 
@@ -155,7 +155,7 @@ def _by_todays_rules(pane: Pane) -> Pane:
 def _after_mode(before: Pane, pane: Pane) -> Pane:
     """A table is prepared otherwise for k-means than for prediction, so a basis suits only one."""
     basis = pane.features.basis
-    is_prepared = basis and pane.features.automatic and not basis.recipe.is_plain
+    is_prepared = basis and pane.features.preset.infers and not basis.recipe.is_plain
     if is_prepared and "kmeans" in (before.mode, pane.mode):
         return with_features_anew(pane)
     return _refitted(pane) if before.settings.has_target or pane.settings.has_target else pane
@@ -227,7 +227,7 @@ def is_prepared_from_its_rows(scene: Scene) -> bool:
     if len(dataset.feature_columns) <= 2 and any(p.kmeans.start == BY_HAND for p in scene.panes):
         return False
     is_read = dataset.table.source.format is not None
-    return is_read or any(pane.features.automatic for pane in scene.panes)
+    return is_read or not all(pane.features.preset.is_textbook for pane in scene.panes)
 
 
 def prepared_anew(scene: Scene) -> Scene:

@@ -75,7 +75,9 @@ def location_columns(dataset: Dataset, columns: Sequence[int]) -> tuple[int, int
 def on_the_globe(dataset: Dataset, settings: FeatureSettings) -> tuple[int, int] | None:
     """Return latitude and longitude, if they are all the features and are prepared as a place."""
     columns = chosen_columns(dataset, settings)
-    return location_columns(dataset, columns) if settings.automatic and len(columns) == 2 else None
+    return (
+        location_columns(dataset, columns) if settings.preset.infers and len(columns) == 2 else None
+    )
 
 
 def source_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ...]:

@@ -60,7 +60,7 @@ def _fits(pane: Pane, dataset: Dataset) -> bool:
     centres = pane.kmeans.centres or ()
     if features.basis:
         width = len(features.basis.recipe.names)
-    elif not features.automatic:
+    elif not features.preset.infers:
         width = len(feature_sources(dataset, pane)) if centres else 0
     else:  # only a fit would tell, and k-means itself refuses centres that do not suit it
         width = len(centres[0]) if centres else 0

@@ -17,7 +17,7 @@ from nearfield.metrics import LARGEST_P, METRICS
 from nearfield.neighbors.model import SEARCHES
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.fitting import AUTOMATIC as AUTOMATIC
-from nearfield.pipeline.fitting import PRESETS
+from nearfield.pipeline.fitting import PRESETS, Preset
 from nearfield.pipeline.principal import PrincipalPlane
 from nearfield.pipeline.recipe import Recipe
 from nearfield.pipeline.variable import Choice
@@ -80,13 +80,13 @@ class FeatureSettings:
     format_2: bool = False
 
     @property
-    def automatic(self) -> bool:
-        return self.scale == AUTOMATIC
+    def preset(self) -> Preset:
+        return PRESETS[self.scale]
 
     @property
     def drawn_within(self) -> Bounds | None:
         """The ranges of a painted canvas whose points are taken for plain numbers."""
-        return None if self.automatic else self.ranges
+        return None if self.preset.infers else self.ranges
 
 
 class ModeSettings:

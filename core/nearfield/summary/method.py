@@ -156,8 +156,8 @@ def preparation_title(space: Space) -> Message:
     what = SCALING_TITLES[scaling.kind]
     if n := len(space.aside.ids) if space.aside else 0:
         what = Message("{n:,} rows set aside", n=n) if n > 1 else Message("1 row set aside")
-    elif scaling.kind == "none" and not space.settings.automatic:
+    elif scaling.kind == "none" and not space.settings.preset.infers:
         what = Message("as is") if scaling.fill is None else Message("gaps filled")
-    if space.settings.automatic:
+    if space.settings.preset.infers:
         return Message("Preparation: automatic ({what})", what=what)
     return Message("Preparation: {what}", what=what)

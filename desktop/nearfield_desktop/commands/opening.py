@@ -146,7 +146,7 @@ def _with_these_settings(window: Shell, make: Callable[[], Table]) -> Callable[[
 
 def _by_the_book(pane: Pane) -> Pane:
     """What an opened table had by default was not the user's choice."""
-    if not pane.features.automatic:
+    if pane.features.preset.is_textbook:
         return pane
     if pane.kmeans.start == KMeansSettings.start:
         pane = with_setting(pane, "kmeans.start", TEXTBOOK.start)

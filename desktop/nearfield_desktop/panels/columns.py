@@ -118,12 +118,12 @@ class ColumnsView(OnDemand[Survey]):
         self.search.setVisible(len(lines) > MANY_COLUMNS or bool(wanted))
         self._add.setVisible(survey.dataset.shaped.original is not None)
         has_gaps = any(outline.missing for outline in survey.outlines.values())
-        is_automatic, is_kmeans = pane.features.automatic, pane.mode == "kmeans"
-        self._fill.setVisible(has_gaps and not is_automatic)
+        infers, is_kmeans = pane.features.preset.infers, pane.mode == "kmeans"
+        self._fill.setVisible(has_gaps and not infers)
         kinds = {one.kind for one in space.recipe.treatments} - {"unused"} if space else set()
-        self._unit.setVisible(is_automatic and is_kmeans and kinds == {"number"})
+        self._unit.setVisible(infers and is_kmeans and kinds == {"number"})
         self._unit.setChecked(bool(space and space.recipe.scaling.kind == "none"))
-        self._shapes.setVisible((is_automatic and is_kmeans) or pane.features.shapes)
+        self._shapes.setVisible((infers and is_kmeans) or pane.features.shapes)
 
     def _change(self, work: data.Change) -> None:
         if self._survey:

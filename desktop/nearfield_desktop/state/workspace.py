@@ -373,8 +373,9 @@ class Workspace(QObject):
     def _opening_cue(self) -> Cue:
         if any(pane.view.opens_paused for pane in self.scene.panes):
             return Cue(0, False)
-        is_wide = self.pane.features.automatic and len(self.scene.dataset.feature_columns) > 2
-        return AT_END if is_wide else self.from_the_start()
+        is_wide = len(self.scene.dataset.feature_columns) > 2
+        is_played = self.pane.features.preset.is_textbook or not is_wide
+        return self.from_the_start() if is_played else AT_END
 
     def _after_travel(self) -> None:
         self.activate(min(self.active, len(self.scene.panes) - 1))
