@@ -108,7 +108,7 @@ class Figure:
 
     def caption(self, result: Result, picture: Picture) -> str:
         """Say what the step did. A picture with no step or probe to tell of gives its score."""
-        told = picture.caption or MODES[result.pane.mode].drawing.summary(result)
+        told = picture.caption or MODES[result.pane.mode].drawing.summary(result, ())
         line = SEPARATOR.join(tr(part) for part in (picture.title, told) if part)
         if len(self.results) == 1:
             return line

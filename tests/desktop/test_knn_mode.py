@@ -95,7 +95,7 @@ def check_search(user, search):
     assert user.workspace.playback.track.last == len(result.trace.steps) - 1
     assert np.count_nonzero(last.points.strength == 255) == computed < 100
     assert (last.points.strength[result.pinned.vote.rows] == 255).all()
-    assert f"Distances for the pin: {computed}" in str(summary(result))
+    assert f"Distances for the pin: {computed}" in str(summary(result, ()))
     user.run(run.TO_START)
     assert str(user.frame.picture.title) == "Visit"
     assert str(user.frame.picture.note).endswith("Distances: 0, against 200 by brute force")

@@ -45,7 +45,7 @@ def test_a_click_on_the_chart_sets_k_or_the_span(user):
     user.click_chart("R²", 0.5)
     settings = user.workspace.pane.regression
     assert (settings.k, settings.span) == (30, 0.5)
-    assert user.control("Cross-validated R²").text() in str(summary(user.workspace.result))
+    assert user.control("Cross-validated R²").text() in str(summary(user.workspace.result, ()))
 
 
 def test_several_features_show_predicted_against_actual(user, tmp_path):

@@ -20,9 +20,7 @@ from nearfield_desktop.render.marks import Ink, Line
 GRIP = 6  # pixels
 CROWD = 5000  # among more points than this, a drag always pans: there is no gap to take hold of
 
-Handle: TypeAlias = tuple[
-    int, int
-]  # its side of a selection's box, across and down, each -1, 0 or 1
+Handle: TypeAlias = tuple[int, int]  # its side of the box, across and down, each -1, 0 or 1
 TURN: Handle = (0, 0)
 MARGIN, STALK = 10, 20  # pixels from the points to the box, and from there to the turning handle
 GRID_TURN = math.radians(15)

@@ -34,8 +34,7 @@ def compared_title(result: Result, both: Sequence[Result]) -> str:
 
 def compared_outcome(result: Result, both: Sequence[Result]) -> str:
     """Say how well a half does."""
-    mode = MODES[result.pane.mode]
-    outcome = mode.compared(result, both) if mode.compared else mode.drawing.summary(result)
+    outcome = DRAWINGS[result.pane.mode].summary(result, both)
     phrases = tr(outcome).split(SEPARATOR) if outcome else []
     if len(phrases) > 1:  # the line then wraps between them, so that a number stays with its name
         phrases = [phrase.replace(" ", "\N{NO-BREAK SPACE}") for phrase in phrases]

@@ -1,6 +1,6 @@
 """The rows of controls that the modes have in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
@@ -19,12 +19,13 @@ from nearfield.messages import InputError, Message
 from nearfield.metrics import METRICS, Metric
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.recipe import MOST_PLAIN
-from nearfield.scene.changes import setting, with_setting, with_value
+from nearfield.scene.changes import setting, with_setting
 from nearfield.scene.columns import ON_THE_GLOBE, is_on_the_globe
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.edits import with_new_classes
 from nearfield.scene.settings import KMeansSettings, NeighbourSettings, Pane
 from nearfield.summary.content import Headline
+from nearfield.tuning.choice import KS
 from nearfield_desktop.modes.tracks import switches
 from nearfield_desktop.render.marks import translucent
 from nearfield_desktop.state.workspace import Workspace
@@ -56,11 +57,13 @@ P_STOPS = (
     *(tenths / 10 for tenths in range(1, 31)),
     *(3.5, 4, 5, 6, 8, 10, 15, 20, 50, 100),
 )
+K_STOPS = sorted({*range(1, 51), *KS})  # of neighbours, so as to hold whatever tuning chooses
 INFINITY = ("inf", "infinity", "∞")
 SIDE, FAR = 28, 9.0  # of the unit ball's picture in pixels; well off it, as it reaches just past 1
 WEDGE = np.array([[-0.9, -0.9], [FAR, 0.3 * FAR], [0.3 * FAR, FAR]])
 
 K, WEIGHTING, TARGET = Message("Neighbours, k"), Message("Weights"), Message("Target")
+DISTANCE = Message("Distance")
 _TUNE_TIP = Message(
     "Learn a distance under which like answers lie together, and choose k and the weights. "
     "A setting that you change stays as you set it."
@@ -68,10 +71,10 @@ _TUNE_TIP = Message(
 _WIDTH_TIP = Message(
     "How far the weights reach, as a distance after scaling. Enter 0 to suit the data."
 )
-_FIXED = {"k": Message("k"), "metric": Message("Distance"), "weights": WEIGHTING}
+_FIXED = {"k": Message("k"), "metric": DISTANCE, "weights": WEIGHTING}
 _MOST_NAMED = 3
 
-Conflict: TypeAlias = Callable[[Pane, str], Message | None]
+Conflict: TypeAlias = Callable[[Pane, Metric], Message | None]  # why a pane cannot have a metric
 
 
 class BallPicture(QWidget):
@@ -115,13 +118,12 @@ def titles(kinds: Mapping[str, Any]) -> dict[str, Message]:
     return {name: kind.title for name, kind in kinds.items()}
 
 
-def k_row(workspace: Workspace, k: Setting, slider_reaches: int, *beside: QWidget) -> QLayout:
+def k_row(workspace: Workspace, k: Setting, stops: Sequence[int], *beside: QWidget) -> QLayout:
     number = Number(workspace, k)
     number.setProperty("kind", "strong")
     number.setMaximumWidth(60)
-    slider = Slider(workspace, k, range(1, slider_reaches + 1))
     top = row(label(tr(k.title), "strong"), None, number, *beside, spacing=14)
-    return column(top, slider, spacing=6)
+    return column(top, Slider(workspace, k, stops), spacing=6)
 
 
 def more_button(workspace: Workspace) -> QToolButton:
@@ -134,17 +136,6 @@ def more_button(workspace: Workspace) -> QToolButton:
     follow(lambda *_: set_icon(more, icons[more.isChecked()], "muted"), more.toggled)
     workspace.document.loaded.connect(partial(more.setChecked, False))
     return more
-
-
-def metric_row(
-    workspace: Workspace, section: str, conflict: Conflict = lambda pane, metric: None
-) -> tuple[Message, QWidget]:
-    """Return the form's row for the metric and p of a pane's `section`, such as "knn".
-
-    `conflict` says why a pane cannot have a metric. It is also asked about each value of p.
-    """
-    metric = Setting(f"{section}.metric", Message("Distance"))
-    return metric.title, _MetricField(workspace, section, metric, conflict)
 
 
 class _Power(Number):
@@ -167,14 +158,15 @@ class _Power(Number):
         return text
 
 
-class _MetricField(QWidget):
+class MetricField(QWidget):
     """The metric with its ball, and under them p, for as long as the metric has one."""
 
     def __init__(
-        self, workspace: Workspace, section: str, metric: Setting, conflict: Conflict
+        self, workspace: Workspace, section: str, conflict: Conflict = lambda pane, metric: None
     ) -> None:
         super().__init__()
         self._workspace, self._section, self._conflict = workspace, section, conflict
+        metric = Setting(f"{section}.metric", DISTANCE)
         p = Setting(f"{section}.p", Message("Power p"), refusal=self._refusal)
         self._choice = choice = Choice(workspace, metric, titles(METRICS), self._why_not)
         number = _Power(workspace, p, metric)
@@ -191,12 +183,13 @@ class _MetricField(QWidget):
     def _why_not(self, pane: Pane, name: str) -> Message | None:
         if name == ON_THE_GLOBE and not is_on_the_globe(pane, self._workspace.scene.dataset):
             return Message("The features are not latitude and longitude.")
-        return self._conflict(pane, name)
+        metric = metric_of(name, setting(pane, self._section).p)
+        return self._conflict(pane, metric) if metric else None
 
     def _refusal(self, pane: Pane, p: float) -> Message | None:
-        if metric_of("minkowski", p) is None:
+        if (metric := metric_of("minkowski", p)) is None:
             return Message("p cannot be between −0.1 and 0.1.")
-        return self._conflict(with_value(pane, f"{self._section}.p", p), "minkowski")
+        return self._conflict(pane, metric)
 
     def _show(self) -> None:
         name, p = (in_use(self._workspace, f"{self._section}.{each}") for each in ("metric", "p"))

@@ -1,5 +1,6 @@
 """Labelling: the map in the labels' colours, and the progress beside it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -160,7 +161,7 @@ class Trust(QWidget):
         self._predicted.setVisible(0 < result.given_count < len(result.space.ids))
 
 
-def _summary(result: Result) -> Message | None:
+def _summary(result: Result, beside: Sequence[Result]) -> Message | None:
     if not isinstance(result, Labelling):
         return None
     return Message("Given labels: {n:,}", n=result.given_count)

@@ -1,11 +1,10 @@
 """What the window needs to know about a mode."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
-from nearfield.analysis.result import Result
 from nearfield.messages import Message
 from nearfield.scene.settings import Pane
 from nearfield_desktop.render.frame import Drawing
@@ -20,5 +19,3 @@ class Mode:
     result: Callable[[Workspace], QWidget]  # the small one, under the controls
     main_settings: Callable[[Pane], list[Message]]  # their names, to tell compared halves apart
     aid: Callable[[Workspace], QWidget] | None = None  # heads the Summary when it is asked for
-    # In place of the drawing's summary, where what it may say depends on the other half.
-    compared: Callable[[Result, Sequence[Result]], Message | None] | None = None

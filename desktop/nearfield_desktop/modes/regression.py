@@ -1,5 +1,6 @@
 """Regression mode: its settings, and its curve or its predictions against the truth."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,16 +29,18 @@ from nearfield.scene.settings import Pane
 from nearfield.summary.regression import error_headline
 from nearfield_desktop.modes import tracks
 from nearfield_desktop.modes.controls import (
+    DISTANCE,
+    K_STOPS,
     PANEL_MARGINS,
     TARGET,
     WEIGHTING,
     K,
+    MetricField,
     ScorePanel,
     TuningSwitch,
     WeightsField,
     k_and_distance,
     k_row,
-    metric_row,
     titles,
 )
 from nearfield_desktop.modes.mode import Mode
@@ -101,14 +104,14 @@ class RegressionControls(QWidget):
             (FEATURE.title, self._feature),
             (METHOD.title, Choice(workspace, METHOD, METHODS)),
             (WEIGHTING, WeightsField(workspace, "regression")),
-            metric_row(workspace, "regression"),
+            (DISTANCE, MetricField(workspace, "regression")),
             (SPAN.title, row(Slider(workspace, SPAN, SPAN_STOPS), span)),
             (DEGREE.title, Choice(workspace, DEGREE, DEGREES)),
             (KERNEL.title, Choice(workspace, KERNEL, titles(KERNELS))),
             (ROBUST.title, Number(workspace, ROBUST)),
         )
         self._form.insertRow(3, TuningSwitch(workspace, "regression", self))
-        self._form.insertRow(4, panel(k_row(workspace, Setting("regression.k", K), 50)))
+        self._form.insertRow(4, panel(k_row(workspace, Setting("regression.k", K), K_STOPS)))
         self._line = Check(workspace, STRAIGHT_LINE)
         self.setLayout(column(self._form, self._line, margins=PANEL_MARGINS))
         follow(self._show, workspace.changed)
@@ -198,7 +201,7 @@ def _with_fold(
     return replace(plain, points=fold.points, title=fold.title, caption=caption)
 
 
-def summary(result: Result) -> Message | None:
+def summary(result: Result, beside: Sequence[Result]) -> Message | None:
     if not isinstance(result, RegressionResult) or not isinstance(score := result.score, Error):
         return None
     return Message(

@@ -58,7 +58,8 @@ class Drawing:
 
     picture: Callable[[Snapshot], Picture]  # runs on a worker
     track: Callable[[Result], Track]
-    summary: Callable[[Result], Message | None]  # the line under a pane that is being compared
+    # How well a result does, in terms that also hold for the results that it is compared with.
+    summary: Callable[[Result, Sequence[Result]], Message | None]
     plays: Callable[[Pane], bool] = lambda pane: False  # whether its runs have steps to play
     tools: tuple[str, ...] = ()  # those that only some modes have, as keys of TOOLS
     # The tool that a picture calls for, told whether the user has chosen one yet.

@@ -68,11 +68,6 @@ class Tiles:
             Tile(grey, colour).draw(painter, place, side * viewport.surface.zoom)
 
 
-def is_pale(colour: QColor) -> bool:
-    """Whether black stands out against it more than white."""
-    return qGray(colour.rgb()) > 128
-
-
 def own_inks(photo: Photo) -> NDArray[np.uint32]:
     """Return the colour of each row of the table, as 0xFFRRGGBB."""
     red, green, blue = photo.fitted.rgb.T.astype(np.uint32)
@@ -99,7 +94,7 @@ def recoloured(made: Recolouring, size: QSize, lit: int | None, memo: Memo) -> Q
     rows = memo.call(Photo.thinned, photo, step)
     labels, palette = memo.call(Recolouring.labels_in, made, rows), made.palette
     if lit is not None and lit < len(palette):
-        palette = palette // 7 + np.uint8(0 if is_pale(QColor(*palette[lit].tolist())) else 219)
+        palette = palette // 7 + np.uint8(0 if qGray(*palette[lit].tolist()) > 128 else 219)
         palette[lit] = made.palette[lit]
         labels = _widened(labels, lit) if made.shares[lit] < RARE else labels
     return _scaled(painted(palette, labels, photo.grid.rgba[::step, ::step, 3]), size)

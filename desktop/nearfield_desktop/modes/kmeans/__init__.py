@@ -77,7 +77,7 @@ def _paces(steps: tuple[Step, ...], moves: list[int]) -> tuple[float, ...]:
     return tuple(paces)
 
 
-def summary(result: Result, beside: Sequence[Result] = ()) -> Message | None:
+def summary(result: Result, beside: Sequence[Result]) -> Message | None:
     """Give the objective only if those `beside` it measure the same, and else the agreement."""
     if not isinstance(result, KMeansResult) or result.model is None:
         return None
@@ -133,5 +133,4 @@ MODE = Mode(
     _result,
     main_settings,
     ChoosingK,
-    compared=summary,
 )

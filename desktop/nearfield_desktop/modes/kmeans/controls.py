@@ -16,10 +16,11 @@ from nearfield.messages import Message
 from nearfield.scene.changes import as_centres, setting, with_setting, with_value
 from nearfield.scene.settings import BY_HAND, LARGEST_SEED, KMeansSettings, Pane
 from nearfield_desktop.modes.controls import (
+    DISTANCE,
     PANEL_MARGINS,
+    MetricField,
     k_row,
     metric_of,
-    metric_row,
     more_button,
     titles,
 )
@@ -129,7 +130,7 @@ class KMeansControls(QWidget):
         more.toggled.connect(lines.setHidden)  # they take turns, so that the panel need not scroll
         more.toggled.connect(folded.setVisible)
         settings = column(
-            k_row(workspace, K, 20, suggest),
+            k_row(workspace, K, range(1, 21), suggest),
             _choices(workspace),
             self._centre,
             row(more, None, again),
@@ -157,19 +158,14 @@ class KMeansControls(QWidget):
         display.show("summary")
 
 
-def _conflict(settings: KMeansSettings) -> Message | None:
-    metric = metric_of(settings.metric, settings.p)
-    return conflict(settings.algorithm, metric) if metric else None
+def _algorithm_conflict(pane: Pane, algorithm: str) -> Message | None:
+    metric = metric_of(pane.kmeans.metric, pane.kmeans.p)
+    return conflict(algorithm, metric) if metric else None
 
 
 def _choices(workspace: Workspace) -> QLayout:
-    algorithm = Choice(
-        workspace,
-        ALGORITHM,
-        titles(ALGORITHMS),
-        lambda pane, name: _conflict(replace(pane.kmeans, algorithm=name)),
-        unlisted=ALGORITHM_VARIANTS,
-    )
+    names = titles(ALGORITHMS)
+    algorithm = Choice(workspace, ALGORITHM, names, _algorithm_conflict, ALGORITHM_VARIANTS)
     start = Choice(
         workspace,
         replace(START, shown=start_shown),
@@ -177,10 +173,8 @@ def _choices(workspace: Workspace) -> QLayout:
         lambda pane, name: GOES_ON if name == CONTINUED else None,
         unlisted=[*START_VARIANTS, CONTINUED],
     )
-    metric = metric_row(
-        workspace, "kmeans", lambda pane, name: _conflict(replace(pane.kmeans, metric=name))
-    )
-    return form((ALGORITHM.title, algorithm), (START.title, start), metric)
+    metric = MetricField(workspace, "kmeans", lambda pane, to: conflict(pane.kmeans.algorithm, to))
+    return form((ALGORITHM.title, algorithm), (START.title, start), (DISTANCE, metric))
 
 
 def _more(workspace: Workspace) -> QWidget:

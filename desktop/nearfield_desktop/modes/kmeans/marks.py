@@ -108,7 +108,7 @@ def signposts(centres: Centres, viewport: Viewport) -> list[Mark]:
 
 
 def _fanned(angles: Floats, gap: float) -> Floats:
-    """Keep angles `gap` apart, as centres often flee the same way."""
+    """Keep angles `gap` apart, as centres are often driven out the same way."""
     order, room = np.argsort(angles), gap * np.arange(len(angles))
     packed = angles[order] - room
     onward, backward = np.maximum.accumulate(packed), np.minimum.accumulate(packed[::-1])[::-1]

@@ -213,8 +213,8 @@ def _centres(
     placed = xy[-1:] if step.kind == "pick" else xy[[] if step.moved is None else step.moved]
     halo = Rings(placed, centre_radius(len(palette)) + 5, Ink(theme.text, 5, 0.25))
     marks = Centres(xy, palette, theme, are_points, numbers, _few(snapshot))
-    may_have_fled = result.steps and result.steps[0].kind == "compete"
-    return [halo, marks, *(signposts(marks, snapshot.viewport) if may_have_fled else ())]
+    has_competition = result.steps and result.steps[0].kind == "compete"
+    return [halo, marks, *(signposts(marks, snapshot.viewport) if has_competition else ())]
 
 
 def _changed(snapshot: Snapshot, shown: Shown) -> list[Rings]:

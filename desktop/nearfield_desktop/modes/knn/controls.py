@@ -14,15 +14,17 @@ from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pane
 from nearfield.summary.classification import SCHEMES
 from nearfield_desktop.modes.controls import (
+    DISTANCE,
+    K_STOPS,
     PANEL_MARGINS,
     TARGET,
     WEIGHTING,
     K,
+    MetricField,
     TuningSwitch,
     WeightsField,
     k_row,
     metric_of,
-    metric_row,
     more_button,
     titles,
     turn_into_classes,
@@ -97,15 +99,16 @@ class KnnControls(QWidget):
         self._target = Picker(TARGET, {}, None)
         self._target.picked.connect(self._predict)
         self._balanced = Check(workspace, BALANCED)
+        metric = MetricField(workspace, "knn", lambda pane, to: conflict(pane.knn.search, to))
         self._form = form(
             (TARGET, self._target),
             (WEIGHTING, WeightsField(workspace, "knn")),
-            metric_row(workspace, "knn", _metric_conflict),
+            (DISTANCE, metric),
             (SEARCH.title, Choice(workspace, SEARCH, titles(SEARCHES), _search_conflict)),
             (FOLDS.title, Choice(workspace, FOLDS, SCHEMES)),
         )
-        switch, k = TuningSwitch(workspace, "knn", self), k_row(workspace, Setting("knn.k", K), 50)
-        self._form.insertRow(1, column(switch, k))
+        k = k_row(workspace, Setting("knn.k", K), K_STOPS)
+        self._form.insertRow(1, column(TuningSwitch(workspace, "knn", self), k))
         self._more = more_button(workspace)
         self._more.toggled.connect(self._show)
         self._form.insertRow(MORE_ROW, row(self._more, self._balanced, None))
@@ -151,14 +154,6 @@ class KnnControls(QWidget):
             self._show()
 
 
-def _conflict(search: str, name: str, p: float) -> Message | None:
-    metric = metric_of(name, p)
-    return conflict(search, metric) if metric else None
-
-
-def _metric_conflict(pane: Pane, name: str) -> Message | None:
-    return _conflict(pane.knn.search, name, pane.knn.p)
-
-
 def _search_conflict(pane: Pane, search: str) -> Message | None:
-    return _conflict(search, pane.knn.metric, pane.knn.p)
+    metric = metric_of(pane.knn.metric, pane.knn.p)
+    return conflict(search, metric) if metric else None

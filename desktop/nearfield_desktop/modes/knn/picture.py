@@ -1,5 +1,6 @@
 """The picture of a KNN model: its regions, its points, and the probe or the search over them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -48,7 +49,7 @@ def track(result: Result) -> Track:
     return Track((PACE,) * (last + 1), ((0, Message("Root")), (last, Message("Found"))))
 
 
-def summary(result: Result) -> Message | None:
+def summary(result: Result, beside: Sequence[Result]) -> Message | None:
     if not isinstance(result, KnnResult) or not isinstance(score := result.score, Accuracy):
         return None
     if result.trace is None:
