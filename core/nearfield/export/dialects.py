@@ -1,12 +1,12 @@
 """Writing a rule's formulas as SQL, or as a workbook in which they are live."""
 
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
 from nearfield.arrays import Floats
-from nearfield.export.workbook import close_book
 from nearfield.messages import InputError
 from nearfield.pipeline.formula import Formula, total
 
@@ -231,7 +231,7 @@ class _Spreadsheet(_Dialect):
 def write_workbook(rule: Rule, path: Path) -> None:
     import xlsxwriter
 
-    book = xlsxwriter.Workbook(path, {"in_memory": True})
+    book = xlsxwriter.Workbook(packed := io.BytesIO(), {"in_memory": True})
     data, notes, constants = map(book.add_worksheet, ("data", "notes", "rule"))
     sheet, width = _Spreadsheet(rule, constants), len(rule.headings)
     # The coordinates come after all that they need, so that they lie side by side.
@@ -262,7 +262,8 @@ def write_workbook(rule: Rule, path: Path) -> None:
     notes.set_column(0, 0, 110, book.add_format({"text_wrap": True}))
     for at, note in enumerate(rule.notes):
         notes.write_string(at, 0, note)
-    close_book(book)
+    book.close()
+    path.write_bytes(packed.getbuffer())
 
 
 def _letters(column: int) -> str:

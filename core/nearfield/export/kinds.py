@@ -12,13 +12,14 @@ from nearfield.analysis.saving import with_models
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.data.table import Source, Table
 from nearfield.export import pictures
-from nearfield.export.report import Wording, write_report
+from nearfield.export.report import Wording, add_summary_sheet, report_html
 from nearfield.export.results import labelled_table, left_out_remarks
 from nearfield.export.rule import write_rule
 from nearfield.export.script import write_script
 from nearfield.export.tables import TABLE_FORMATS, Written, check_not_source, write_table
-from nearfield.export.workbook import add_summary_sheet
+from nearfield.files import replacing
 from nearfield.messages import InputError, Message
+from nearfield.parallel import checkpoint
 from nearfield.scene.file import ENDING, export_scene
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
@@ -124,10 +125,14 @@ def _write_report(export: Export, path: Path) -> list[Message]:
         summary = with_answer_key(export.summary(), export.result())
     else:
         summary = export.summary()
-    write = write_report
-    if path.suffix.lower() == ".pptx":
-        from nearfield.export.slides import write_slides as write  # python-pptx loads slowly
-    write(summary if export.quotes_rows else summary.without_rows(), path, wording)
+    summary = summary if export.quotes_rows else summary.without_rows()
+    with replacing(path, checkpoint) as temporary:
+        if path.suffix.lower() == ".pptx":
+            from nearfield.export.slides import write_slides  # python-pptx loads slowly
+
+            write_slides(summary, temporary, wording)
+        else:
+            temporary.write_text(report_html(summary, wording), "utf-8", errors="replace")
     return []
 
 
@@ -165,7 +170,8 @@ def _write_figure(export: Export, path: Path) -> list[Message]:
 
 def _of_pixels(title: Message, write: Callable[[Result, Path], None]) -> ExportKind:
     def write_and_judge(export: Export, path: Path) -> list[Message]:
-        write(export.result(), path)
+        with replacing(path, checkpoint) as temporary:
+            write(export.result(), temporary)
         return [Message("{note}.", note=Recolouring.of(export.result()).likeness)]
 
     return ExportKind(title, "photo", write_and_judge)

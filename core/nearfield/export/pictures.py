@@ -1,7 +1,6 @@
 """A recoloured photograph as files. They are made from its pixels, so no camera note is copied."""
 
 import math
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,6 @@ import numpy as np
 from nearfield.analysis.result import Result
 from nearfield.analysis.views.recolouring import TRANSPARENT, PixelLabels, Recolouring, painted
 from nearfield.data.photograph import Bytes, hex_colours
-from nearfield.files import replacing
 from nearfield.messages import InputError
 from nearfield.parallel import checkpoint
 
@@ -35,15 +33,13 @@ def write_picture(result: Result, path: Path) -> None:
     else:
         image = Image.fromarray(painted(made.palette, labels, opacity))
         image = image.convert("RGB") if is_opaque and not has_soft_edges else image
-    with replacing(path, checkpoint) as temporary:
-        image.save(temporary, "PNG", icc_profile=grid.profile)
+    image.save(path, "PNG", icc_profile=grid.profile)
 
 
 def write_labels(result: Result, path: Path) -> None:
     """Write each pixel's cluster as a NumPy array of height by width."""
-    labels = Recolouring.of(result).pixel_labels()
-    with replacing(path, checkpoint) as temporary, temporary.open("wb") as file:
-        np.save(file, labels)
+    with path.open("wb") as file:
+        np.save(file, Recolouring.of(result).pixel_labels())
 
 
 def write_palette(result: Result, path: Path) -> None:
@@ -51,8 +47,7 @@ def write_palette(result: Result, path: Path) -> None:
     palette = Recolouring.of(result).palette
     pairs = zip(palette.tolist(), hex_colours(palette), strict=True)
     lines = [f"{red:3} {green:3} {blue:3}\t{name}\n" for (red, green, blue), name in pairs]
-    with replacing(path, checkpoint) as temporary:
-        temporary.write_text("".join(["GIMP Palette\n#\n", *lines]), "ascii")
+    path.write_text("".join(["GIMP Palette\n#\n", *lines]), "ascii")
 
 
 def write_run(result: Result, path: Path) -> None:
@@ -65,17 +60,14 @@ def write_run(result: Result, path: Path) -> None:
     steps = [step for step in last.result.steps if step.kind not in ("start", "assign", "plain")]
     kept = np.linspace(len(steps) - 1, 0, min(len(steps), MOST_FRAMES)).round().astype(int)
     steps = [steps[at] for at in kept[::-1]]
-
-    def frames() -> Iterator["Image"]:
-        for index, step in enumerate(steps):
-            checkpoint(index / len(steps))
-            made = Recolouring.of(result, step)
-            yield _indexed(made.labels_in(rows), made.palette)
-
+    frames = []
+    for index, step in enumerate(steps):
+        checkpoint(index / len(steps))
+        made = Recolouring.of(result, step)
+        frames.append(_indexed(made.labels_in(rows), made.palette))
     times = [*(PICK_MS if step.kind == "pick" else ROUND_MS for step in steps[:-1]), LAST_MS]
-    first, *rest = frames()
-    with replacing(path, checkpoint) as temporary:
-        first.save(temporary, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
+    first, *rest = frames
+    first.save(path, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
 
 
 def _indexed(labels: PixelLabels, palette: Bytes) -> "Image":

@@ -15,10 +15,10 @@ from nearfield.analysis.regression import RegressionResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.supervised import Supervised
 from nearfield.analysis.views.recolouring import cluster_colours
-from nearfield.arrays import Floats, Mask
+from nearfield.arrays import Floats, Mask, Rows
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.cluster.silhouette import silhouette_values
-from nearfield.data.cells import ClassCells
+from nearfield.data.cells import ClassCells, gathered
 from nearfield.data.limits import check_size
 from nearfield.data.matching import Comparison
 from nearfield.data.table import Column, Table
@@ -53,14 +53,14 @@ class _Rows:
 
     X: Floats
     are_new: bool  # else they are those of the result, which has their answers
-    spread: Callable[[NDArray[Any], float], NDArray[Any]]  # to all rows, with a blank for the rest
+    places: Rows  # for each row of the table, its row of `X`, or -1 if it gets no result
     queries: Queries | None = None  # the same rows, where a prediction can be explained
 
-    def numbers(self, name: str, values: Floats) -> Column:
-        return Column.of_numbers(name, self.spread(values, np.nan), "ignored")
+    def numbers(self, name: str, values: NDArray[Any]) -> Column:
+        return Column.of_numbers(name, values, "ignored").take(self.places)
 
     def texts(self, name: str, texts: Sequence[str], codes: NDArray[Any]) -> Column:
-        return Column.of_classes(name, texts, self.spread(codes, UNLABELLED), "ignored")
+        return Column.of_classes(name, texts, codes, "ignored").take(self.places)
 
 
 def _clusters(
@@ -69,8 +69,7 @@ def _clusters(
     model, pane = result.model, result.named(pane)
     assert model is not None
     labels = model.predict(rows.X) if rows.are_new else model.labels_
-    clusters = rows.spread(labels, -1)
-    columns = [Column.of_numbers("cluster", np.ma.masked_less(clusters, 0), "ignored")]
+    columns = [rows.numbers("cluster", labels)]
     if any(pane.cluster_names):
         columns.append(rows.texts("cluster_name", cluster_names(pane), labels))
     if "distance" in extras:
@@ -149,19 +148,20 @@ def _labels(result: Labelling, pane: Pane, rows: _Rows, extras: Collection[str])
     """A given label stands even in a row that lacks a value, and so has no prediction."""
     result.check_labels()
     dataset, spread = result.space.dataset, result.spread
-    labels, shares = result.predict(rows.X) if rows.are_new else (spread.labels, spread.confidence)
-    labels, shares = rows.spread(labels, UNLABELLED), rows.spread(shares, np.nan)
     if rows.are_new:
-        predicted = Column.of_classes("predicted", dataset.classes, labels, "ignored")
-        return [predicted, Column.of_numbers("confidence", shares, "ignored")]
+        labels, shares = result.predict(rows.X)
+        return [
+            rows.texts("predicted", dataset.classes, labels),
+            rows.numbers("confidence", shares),
+        ]
     given = dataset.codes[dataset.ids]
     is_given = given != UNLABELLED
+    labels = np.where(is_given, given, gathered(spread.labels, rows.places, UNLABELLED))
+    shares = np.where(is_given, 1.0, gathered(spread.confidence, rows.places, np.nan))
     sources = np.select([is_given, labels != UNLABELLED], [0, 1], -1)
     return [
-        Column.of_classes(
-            "final_label", dataset.classes, np.where(is_given, given, labels), "ignored"
-        ),
-        Column.of_numbers("confidence", np.where(is_given, 1.0, shares), "ignored"),
+        Column.of_classes("final_label", dataset.classes, labels, "ignored"),
+        Column.of_numbers("confidence", shares, "ignored"),
         Column.of_classes("label_source", ("given", "predicted"), sources, "ignored"),
     ]
 
@@ -183,13 +183,11 @@ def check_model(result: Result) -> None:
 def labelled_table(result: Result, pane: Pane, extras: Collection[str] = ()) -> Table:
     """Return the data with a finished result's columns. `extras` are keys of `EXTRAS`."""
     check_model(result)
-    space = result.space
-    rows = _Rows(space.X, False, space.spread)
+    space, X = result.space, result.space.X
     if aside := space.aside:
-        both = replace(space, ids=np.append(space.ids, aside.ids))
-        rows = _Rows(np.vstack([space.X, aside.X]), True, both.spread)
-    if isinstance(result, Supervised):
-        rows = replace(rows, queries=Queries.own(result))
+        space, X = replace(space, ids=np.append(space.ids, aside.ids)), np.vstack([X, aside.X])
+    queries = Queries.own(result) if isinstance(result, Supervised) else None
+    rows = _Rows(X, bool(aside), space.spread(np.arange(len(X)), -1), queries)
     columns = RESULT_COLUMNS[pane.mode](result, pane, rows, extras)
     return space.dataset.flattened.with_columns(columns)
 
@@ -232,13 +230,7 @@ class NewRows:
                 "Every row of the other table lacks a value. Fill the missing values."
             )
             raise InputError(Message.joined([*misfits, lacking]))
-
-        def spread(values: NDArray[Any], blank: float) -> NDArray[Any]:
-            by_row = np.full(len(other), blank, values.dtype)
-            by_row[usable] = values
-            return by_row
-
-        rows = _Rows(result.space.placed(inputs), True, spread)
+        rows = _Rows(result.space.placed(inputs), True, np.where(usable, usable.cumsum() - 1, -1))
         if isinstance(result, Supervised):
             rows = replace(rows, queries=Queries(result, inputs, np.flatnonzero(usable), other))
         columns = RESULT_COLUMNS[pane.mode](result, pane, rows, extras)

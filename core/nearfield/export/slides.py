@@ -15,9 +15,8 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Pt
 
-from nearfield.charts.images import Exhibit, ImageGrid, Portrait, enlarged
+from nearfield.charts.images import enlarged
 from nearfield.charts.sketch import (
-    ON_PAPER,
     Area,
     Bitmap,
     Patch,
@@ -27,12 +26,10 @@ from nearfield.charts.sketch import (
     Stroke,
     Text,
     Words,
-    series_colour,
     text_width,
 )
 from nearfield.export.report import Wording
-from nearfield.files import replacing
-from nearfield.messages import Message, shortened
+from nearfield.messages import shortened
 from nearfield.parallel import checkpoint
 from nearfield.summary.content import Cell, Grid, Section, Summary, cell_text
 from nearfield.summary.differences import first_of
@@ -56,20 +53,9 @@ _ANCHORS = {
 
 def write_slides(summary: Summary, path: Path, wording: Wording) -> None:
     deck = _Deck(summary, wording)
-    centres = [
-        Exhibit(card.portrait.greys[0], card.number, [card.name, card.size_in_words])
-        for card in summary.cards
-        if isinstance(card.portrait, Portrait)
-    ]
-    if centres:
-        note = Message("Each image is a group's centre.")
-        deck.add(Section(summary.cards_title, note, [ImageGrid(summary.cards_title, centres)]))
-    elif summary.cards:
-        deck.add(Section(summary.cards_title, summary.cards_note, grid=summary.cards_grid))
-    for section in summary.sections:
+    for section in summary.cards_and_sections:
         deck.add(section)
-    with replacing(path, checkpoint) as temporary:
-        deck.file.save(str(temporary))
+    deck.file.save(str(path))
 
 
 class _Deck:
@@ -100,8 +86,7 @@ class _Deck:
         return cell_text(cell, self._translate)
 
     def _colour(self, ink: Pigment, opacity: float = 1) -> Any:
-        own = ON_PAPER[ink] if isinstance(ink, str) else self._summary.colours.get(ink)
-        parts = bytes.fromhex((own or series_colour(int(ink)))[1:])
+        parts = bytes.fromhex(self._summary.colour(ink)[1:])
         faded = (round(255 - opacity * (255 - part)) for part in parts)
         return RGBColor(*faded)  # type: ignore[no-untyped-call]
 

@@ -6,11 +6,13 @@ from typing import Any
 
 from nearfield.analysis.rows import Subset
 from nearfield.arrays import Rows
-from nearfield.charts.images import Portrait
+from nearfield.charts.images import Exhibit, ImageGrid, Portrait
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation
 from nearfield.charts.scores import Bars, CrossTable
-from nearfield.charts.sketch import Drawable, Pigment, Text, worded
+from nearfield.charts.sketch import ON_PAPER, Drawable, Pigment, Text, series_colour, worded
 from nearfield.messages import Message
+
+_ONLY_CENTRES = Message("Each image is a group's centre.")
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ class Card:
     share: float
     facts: Sequence[Fact]
     typical_ids: Rows  # from the nearest to its centre
-    portrait: Drawable | None = None  # in place of facts, where the rows are images
+    portrait: Portrait | None = None  # in place of facts, where the rows are images
 
     @property
     def badge(self) -> str:
@@ -172,13 +174,17 @@ class Summary:
     colours: Mapping[int, str] = field(default_factory=dict)  # of the inks that the user chose
     weight: str | None = None  # the column that the cards' shares are of, in place of rows
 
-    cards_title = Message("The groups")
+    def colour(self, ink: Pigment) -> str:
+        """Return an ink's colour on paper, as "#rrggbb"."""
+        if isinstance(ink, str):
+            return ON_PAPER[ink]
+        return self.colours.get(ink) or series_colour(ink)
 
     def without_rows(self) -> "Summary":
         """Return what can be sent on without giving away any row of the data."""
         cards = [
             replace(card, portrait=replace(card.portrait, greys=card.portrait.greys[:1]))
-            if isinstance(card.portrait, Portrait)
+            if card.portrait
             else card
             for card in self.cards
         ]
@@ -200,25 +206,31 @@ class Summary:
         return any(card.is_suggested for card in self.cards)
 
     @property
-    def cards_grid(self) -> Grid:
-        """The cards as a table, where there is no place for cards."""
+    def cards_and_sections(self) -> Sequence[Section]:
+        """The sections, after one that stands for the cards where there is no place for cards."""
+        if not self.cards:
+            return self.sections
         rows: list[list[Cell]] = []
         for card in self.cards:
             counts = map(Quantity.count, (card.number, card.size))
             facts = Message.joined([*map(Fact.in_words, card.facts)], "\n")
             rows.append([card.name, *counts, Quantity.share(card.share), facts])
         headings = Message("Name"), Message("Group"), Message("Rows"), Message("Share")
-        return Grid([*headings, Message("What sets it apart")], rows)
+        title, grid = Message("The groups"), Grid([*headings, Message("What sets it apart")], rows)
+        first = Section(title, self.cards_note, grid=grid)
+        if centres := [
+            Exhibit(card.portrait.greys[0], card.number, [card.name, card.size_in_words])
+            for card in self.cards
+            if card.portrait
+        ]:
+            first = Section(title, _ONLY_CENTRES, [ImageGrid(title, centres)], figures=grid)
+        return [first, *self.sections]
 
     @property
     def cards_note(self) -> Message:
-        if any(card.portrait for card in self.cards):
-            if all(
-                isinstance(card.portrait, Portrait) and len(card.portrait.greys) == 1
-                for card in self.cards
-            ):
-                return Message("Each image is a group's centre.")
-            return Message("The large image is the centre, and the small ones are typical rows.")
+        if images := max((len(it.portrait.greys) for it in self.cards if it.portrait), default=0):
+            typical = Message("The large image is the centre, and the small ones are typical rows.")
+            return typical if images > 1 else _ONLY_CENTRES
         values = Message("Values are means or shares.")
         if self.weight:
             values = Message(

@@ -73,6 +73,12 @@ def test_an_unchanged_file_is_read_again(source, reproduced, settings):
     assert not list(source.parent.glob("*.npz"))
 
 
+@pytest.mark.parametrize("algorithm", ["lloyd", "minibatch"])
+def test_a_batch_size_is_passed_only_where_it_has_an_effect(source, reproduced, algorithm):
+    text = reproduced(set_up(Scene.of(read_table(source)), kmeans__algorithm=algorithm))
+    assert ("batch_size" in text) == (algorithm == "minibatch")
+
+
 def test_read_options_and_one_hot_columns_are_kept(source, reproduced):
     table = read_table(source, skip_lines=5, header=False)
     text = reproduced(Scene.of(table.with_roles(["feature"] * 4 + ["ignored"])))
