@@ -1,9 +1,10 @@
 """Workers. Long work never runs on the GUI thread, and a late result is dropped."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
@@ -14,44 +15,30 @@ from nearfield.parallel import Cancelled, Control, checkpoint, controlled_by
 
 Value = TypeVar("Value")
 Refusal = Callable[[Message], None]
+Slots = Collection[str | None]
 
 POLL_MS = 33
 # A job that ends sooner shows only its last value, so that quick work does not flicker.
 PATIENCE_SECONDS = 0.1
+_NO_MEMORY = Message("There is not enough memory for this. Use fewer rows or columns.")
 
 # These threads last: on Windows, polars crashes once the thread that imported it has ended. One is
 # added only when all are busy, and there are far fewer lanes than this.
 _WORKERS = ThreadPoolExecutor(256, thread_name_prefix="nearfield-job")
 
 
+@dataclass
 class _Job:
-    def __init__(
-        self,
-        work: Callable[[], Iterable[Any]],
-        show: Callable[[Any], None],
-        refuse: Refusal | None,
-        patience: float,
-    ) -> None:
-        self.work, self.show, self.refuse, self.patience = work, show, refuse, patience
-        self.control = Control()
-        self.started = 0.0
-        self.newest: list[Any] = []  # at most one value, which the GUI thread has not taken yet
-        self.error: BaseException | None = None
+    work: Callable[[], Iterable[Any]]
+    show: Callable[[Any], None]
+    refuse: Refusal | None
+    patience: float
+    control: Control = field(default_factory=Control)
+    newest: list[Any] = field(default_factory=list)  # at most one value, which is not yet shown
 
-    def run(self) -> None:
-        try:
-            with controlled_by(self.control):
-                for value in self.work():
-                    self.newest[:] = [value]
-                    checkpoint()
-        except Cancelled:
-            pass
-        except MemoryError:
-            self.error = InputError(
-                "There is not enough memory for this. Use fewer rows or columns."
-            )
-        except BaseException as error:  # raised again on the GUI thread; polars panics with these
-            self.error = error
+    def show_newest(self) -> None:
+        if self.newest and not self.control.cancelled.is_set():
+            self.show(self.newest.pop())
 
 
 class Lane(QObject):
@@ -68,7 +55,7 @@ class Lane(QObject):
         super().__init__(parent)
         self._running: tuple[_Job, Future[None]] | None = None
         self._waiting: _Job | None = None
-        self._stopped = False
+        self._started, self._stopped = 0.0, False
         self._poll = QTimer(self, interval=POLL_MS)
         self._poll.timeout.connect(self._show_progress)
         self._ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)
@@ -80,9 +67,7 @@ class Lane(QObject):
     @property
     def is_slow(self) -> bool:
         """Whether the running job has taken long enough to be noticed."""
-        return bool(
-            self._running and time.monotonic() - self._running[0].started > PATIENCE_SECONDS
-        )
+        return self._running is not None and time.monotonic() - self._started > PATIENCE_SECONDS
 
     @property
     def progress(self) -> float | None:
@@ -126,67 +111,59 @@ class Lane(QObject):
         if self._running:
             self._running[0].control.cancelled.set()
 
-    def retire(self) -> None:
-        """Cancel, take no more jobs, and go away once the running one has ended."""
-        self._stopped = True
-        self.cancel()
-        self.busy_changed.connect(self.deleteLater)
-        if not self.busy:
-            self.deleteLater()
-
     def stop(self) -> None:
         """Cancel, wait for the running job, and take no more jobs."""
         self._stopped = True
         self.cancel()
         if self._running:
-            self._running[1].result()
+            self._running[1].exception()
 
     def _start_next(self) -> None:
         if self._running or not self._waiting:
             return
         job, self._waiting = self._waiting, None
-        job.started = time.monotonic()
+        self._started = time.monotonic()
         self._running = job, _WORKERS.submit(self._work, job)
         self._poll.start()
         self.busy_changed.emit()
 
     def _work(self, job: _Job) -> None:
-        job.run()
-        self._ended.emit()
+        try:
+            with suppress(Cancelled), controlled_by(job.control):
+                for value in job.work():
+                    job.newest[:] = [value]
+                    checkpoint()
+        except MemoryError:
+            raise InputError(_NO_MEMORY) from None
+        finally:
+            self._ended.emit()
 
     def _show_progress(self) -> None:
         if self._running and self.is_slow:
             job = self._running[0]
-            if time.monotonic() - job.started >= job.patience:
-                _show_newest(job)
+            if time.monotonic() - self._started >= job.patience:
+                job.show_newest()
 
     def _finish(self) -> None:
         assert self._running is not None
         (job, future), self._running = self._running, None
-        future.result()
         self._poll.stop()
         try:
-            _show_newest(job)
-            if job.error and not job.control.cancelled.is_set():
-                if not (job.refuse and isinstance(job.error, InputError)):
-                    raise job.error
-                job.refuse(job.error.message)
+            job.show_newest()
+            if (error := future.exception()) and not job.control.cancelled.is_set():
+                if not (job.refuse and isinstance(error, InputError)):
+                    raise error
+                job.refuse(error.message)
         finally:
             self._start_next()
             if not self.busy:
                 self.busy_changed.emit()
 
 
-def _show_newest(job: _Job) -> None:
-    if job.newest and not job.control.cancelled.is_set():
-        job.show(job.newest.pop())
-
-
-# Long work that the user asked for by name, such as opening and exporting.
-
-
 @dataclass(frozen=True)
 class Task:
+    """Long work that the user asked for by name, such as opening and exporting."""
+
     title: Message
     lane: Lane
     slot: str | None
@@ -202,7 +179,7 @@ class Tasks(QObject):
         super().__init__(parent)
         self.running: list[Task] = []
         self._refuse = refuse
-        self._waiting: list[tuple[Callable[[Task], bool], Callable[[], object]]] = []
+        self._waiting: list[tuple[Slots, Callable[[], object]]] = []
         # Queued, so that a task's error is reported before anything goes on from it.
         self.changed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
 
@@ -228,17 +205,20 @@ class Tasks(QObject):
             if slot is not None and task.slot == slot:
                 task.lane.cancel()
 
-    def after(self, awaited: Callable[[Task], bool], then: Callable[[], object]) -> None:
-        """Call `then` when no such task is running, which may be at once."""
-        if any(map(awaited, self.running)):
-            self._waiting.append((awaited, then))
+    def busy(self, slots: Slots) -> bool:
+        return any(task.slot in slots for task in self.running)
+
+    def after(self, slots: Slots, then: Callable[[], object]) -> None:
+        """Call `then` when no task is running in these slots, which may be at once."""
+        if self.busy(slots):
+            self._waiting.append((slots, then))
         else:
             then()
 
     def _go_on(self) -> None:
         waiting, self._waiting = self._waiting, []
-        for awaited, then in waiting:
-            self.after(awaited, then)
+        for slots, then in waiting:
+            self.after(slots, then)
 
     def _tidy(self) -> None:
         lane = self.sender()

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,10 +10,12 @@ from PySide6.QtWidgets import QLabel
 
 from nearfield import geometry
 from nearfield.parallel import checkpoint
+from nearfield.pipeline.filters import Filter
 from nearfield.scene import edits, typed
 from nearfield.scene.difference import Difference
 from nearfield.scene.file import load_scene
-from nearfield_desktop.commands import edit, file, view
+from nearfield.scene.shaping import with_filter
+from nearfield_desktop.commands import data, edit, file, view
 from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.panels import table
 from nearfield_desktop.panels.summary import SummaryView
@@ -288,3 +291,20 @@ def test_a_drawing_that_was_cancelled_can_be_finished(user, monkeypatch):
     user.window.notice.shown.offer[1]()
     user.wait()
     assert user.frame.selected is not None
+
+
+def test_an_edit_that_waits_behind_a_grouping_does_not_reach_other_rows(user, shop):
+    data.one_row_per(user.workspace, "town")
+    user.workspace.select(user.dataset.ids[:2])
+    trigger(user, edit.DELETE)
+    user.wait()
+    assert len(user.dataset) == 3 and "changed meanwhile" in user.notice
+
+
+def test_typing_that_waits_behind_a_filter_loses_no_cell(user, shop):
+    sheet, keep = Sheet(user), Filter("town", "!=", ("c",))
+    data.reshape(user.workspace, data.FILTER.title, partial(with_filter, new=keep))
+    type_over(sheet, 0, "id", "first")
+    type_over(sheet, 1, "id", "second")
+    user.wait()
+    assert len(user.dataset) == 20 and sheet.column("id")[:2] == ["first", "second"]

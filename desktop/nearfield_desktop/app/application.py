@@ -34,14 +34,14 @@ from nearfield_desktop.text import install_language
 from nearfield_desktop.theme import appearance
 from nearfield_resources import FOLDER
 
-# Unexpected errors: logged, shown without blocking, and never the end of the user's work.
-
-
+WINDOW_SIZE = QSize(1360, 820)
 LOG_BYTES = 2**20
 QUIET_SECONDS = 60  # an error from one line is reported again only after so long
 
 
 class ErrorReporter(QObject):
+    """Logs an unexpected error and shows it without blocking. The user's work goes on."""
+
     _caught = Signal(str)
 
     def __init__(self, window: Shell) -> None:
@@ -88,12 +88,6 @@ def _log(details: str) -> None:
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         handler.handle(logging.makeLogRecord({"msg": details}))
         handler.close()
-
-
-# The Qt application, and what must be set up once for the whole process.
-
-
-WINDOW_SIZE = QSize(1360, 820)
 
 
 def prepare(application: QApplication) -> None:
@@ -170,5 +164,5 @@ def show_window(
         window.show()
     else:
         window.showMaximized()  # only the system knows how much room the title bar needs
-    window.workspace.tasks.after(lambda task: task.slot == "open", lambda: offer_recovery(window))
+    window.workspace.tasks.after(["open"], lambda: offer_recovery(window))
     return application.exec()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow
 from nearfield.files import Stamp
 from nearfield.messages import Message
 from nearfield.scene.changes import setting
+from nearfield.scene.photos import ONLY_FOR_TABLES
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import ModeName
 from nearfield_desktop.canvas.tools import Toolbox
@@ -30,6 +31,7 @@ class Shell(QMainWindow):
         self.canvases = [Canvas(workspace, self.toolbox, at) for at in range(len(workspace.panes))]
         self.autosave = Autosave(self, workspace)
         self.export_options: set[str] = set()
+        self.previews = workspace.panel_lane()  # a dialog's own lane could not outlast it
         # The next lesson passes over these, so that one damaged file does not end a lecture.
         self.refused_scenes: set[tuple[Path, Stamp | None]] = set()
         self.may_close = False
@@ -93,6 +95,5 @@ def only_in(*modes: ModeName) -> Reason:
     return lambda window: None if window.workspace.pane.mode in modes else reason
 
 
-def unavailable(why: Message) -> list[Command]:
-    """Return the entries of a menu that has nothing to offer."""
-    return [Command(why, lambda window: None, blocked=lambda window: why)]
+def for_tables(window: Shell) -> Message | None:
+    return ONLY_FOR_TABLES if window.workspace.scene.dataset.photo else None

@@ -15,19 +15,20 @@ from nearfield.pipeline.shaping import Aggregate
 from nearfield.scene.columns import by_location, is_on_the_globe, narrowed, widened
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.opening import read_again, with_reading
-from nearfield.scene.photos import ONLY_FOR_TABLES, photo_scene
+from nearfield.scene.photos import photo_scene
 from nearfield.scene.preparing import location_columns
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 from nearfield.scene.shaping import with_aggregates, with_filter, with_one_row_per
 from nearfield_desktop.commands import export as exporting
 from nearfield_desktop.commands import opening
-from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, toggle
-from nearfield_desktop.dialogs.dialog import Dialog, Question, ask_to_read
+from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, for_tables, toggle
+from nearfield_desktop.dialogs.dialog import Dialog, Question
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.dialogs.shaping import AggregateDialog, FilterDialog, Outcome
 from nearfield_desktop.playback import AT_END
-from nearfield_desktop.state.display import TABLE_KINDS, Origin
+from nearfield_desktop.state.display import Origin
+from nearfield_desktop.state.document import DATA_CHANGED
 from nearfield_desktop.state.workspace import Notice, Workspace
 
 Change = Callable[[Scene], Scene]
@@ -47,27 +48,23 @@ def rework(
     """
     names = names or workspace.scene.dataset.table.names
 
-    def work(before: Scene) -> tuple[Scene, Scene | Message]:
-        if before.dataset.by_id.names[: len(names)] != names:
-            return before, Message("The data changed meanwhile. Please try again.")
-        try:
-            return before, change(before)
-        except InputError as refusal:
-            return before, refusal.message
-
     def start() -> None:
         before = workspace.scene
-        workspace.edits.put(lambda _: work(before), lambda found: end(*found))
 
-    def end(before: Scene, after: Scene | Message) -> None:
-        if workspace.scene is not before:
-            start()
-        elif isinstance(after, Message):
-            (then or workspace.complain)(after)
-        else:
+        def work(_: Dataset) -> Scene:
+            if before.dataset.by_id.names[: len(names)] != names:
+                raise InputError(DATA_CHANGED)
+            return change(before)
+
+        def end(after: Scene) -> None:
+            if workspace.scene is not before:
+                start()
+                return
             _apply(workspace, title, after)
             if then:
                 then(None)
+
+        workspace.edits.put(work, end, refuse=then)
 
     workspace.edits.then(start)
 
@@ -132,9 +129,7 @@ def _with_origin(window: Shell, then: Callable[[Shell, Origin], object]) -> None
     if workspace.origin:
         then(window, workspace.origin)
     else:
-        every = [ending for endings in TABLE_KINDS.values() for ending in endings]
-        kinds = {Message("Tables"): every, Message("All files"): [""]}
-        ask_to_read(window, Message("Find {name}", name=source.name), kinds, found)
+        opening.ask_for_table(window, Message("Find {name}", name=source.name), found)
 
 
 def replay(window: Shell, origin: Origin, table: Table | None = None) -> None:
@@ -168,12 +163,8 @@ def _has_no_file(window: Shell) -> Message | None:
     return None if has_file else Message("This is for a table that you opened.")
 
 
-def for_photos(window: Shell) -> Message | None:
+def _for_photos(window: Shell) -> Message | None:
     return None if window.workspace.scene.dataset.photo else Message("This is for a photograph.")
-
-
-def for_tables(window: Shell) -> Message | None:
-    return ONLY_FOR_TABLES if window.workspace.scene.dataset.photo else None
 
 
 def _export(title: Message, ending: str, suffix: str) -> Command:
@@ -182,7 +173,7 @@ def _export(title: Message, ending: str, suffix: str) -> Command:
         named = f"-{export.pane.kmeans.k}-{suffix}"
         exporting.ask_to_export(window, Message("Export the picture"), export, [ending], named)
 
-    return Command(title, ask, blocked=for_photos)
+    return Command(title, ask, blocked=_for_photos)
 
 
 def rework_pane(workspace: Workspace, title: Message, change: PaneChange) -> None:

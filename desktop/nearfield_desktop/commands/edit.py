@@ -17,15 +17,14 @@ from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield_desktop.canvas.placing import is_pinned, unpin
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import opening
-from nearfield_desktop.commands.command import Command, Menu, Reason, Shell
-from nearfield_desktop.commands.data import for_tables
+from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, for_tables
 from nearfield_desktop.commands.export import COPY_RESULTS
 from nearfield_desktop.dialogs.classes import ClassesDialog
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.render.axes import grid_steps
 from nearfield_desktop.state.workspace import Workspace
 
-ASIDE = 16  # pixels from a point to its copy, right and down
+SHIFT = 16  # pixels from a point to its copy, right and down
 REDO_KEYS = ("Ctrl+Shift+Z", "Ctrl+Y")
 
 
@@ -48,14 +47,15 @@ def relabel(workspace: Workspace, code: int) -> None:
     workspace.edits.put(edit, apply)
 
 
-def delete(workspace: Workspace) -> None:
+def _delete(window: Shell) -> None:
+    workspace = window.workspace
     ids, apply = _taken(workspace), partial(_change_rows, workspace, Message("Delete"))
     workspace.edits.put(lambda dataset: edits.erase(dataset, _among(dataset, ids)), apply)
 
 
-def clear(workspace: Workspace) -> None:
+def _clear(window: Shell) -> None:
     """Erase every point. The axes, the classes and the settings stay."""
-    title = Message("Clear")
+    workspace, title = window.workspace, Message("Clear")
 
     def apply(dataset: Dataset) -> None:
         workspace.document.begin_gesture()
@@ -77,9 +77,10 @@ def paint_with(workspace: Workspace, toolbox: Toolbox, code: int) -> None:
         toolbox.take("brush")
 
 
-def duplicate(workspace: Workspace) -> None:
-    ids = workspace.selection
+def _duplicate(window: Shell) -> None:
+    workspace, ids = window.workspace, window.workspace.selection
     _add_copies(workspace, Message("Duplicate"), lambda dataset: typed.copied_rows(dataset, ids))
+    window.toolbox.take("lasso")
 
 
 def paste_copies(
@@ -103,7 +104,8 @@ def paste_copies(
     workspace.edits.put(are_pasted, paste)
 
 
-def jitter(workspace: Workspace) -> None:
+def _jitter(window: Shell) -> None:
+    workspace = window.workspace
     title, ids, frame = Message("Jitter"), workspace.selection, workspace.live.current_frame
     if ids is None or frame is None or not (columns := frame.snapshot.projection.editable):
         return
@@ -138,7 +140,7 @@ def _add_copies(workspace: Workspace, title: Message, rows: Callable[[Dataset], 
     def step(xy: Floats) -> Floats:
         assert snapshot is not None
         viewport = snapshot.viewport
-        size = np.array(grid_steps(viewport)) if snapshot.pane.view.grid else ASIDE * viewport.pixel
+        size = np.array(grid_steps(viewport)) if snapshot.pane.view.grid else SHIFT * viewport.pixel
         return viewport.tidy(xy + size * (1, -1))
 
     def edit(before: Dataset) -> tuple[Dataset, Rows]:
@@ -154,23 +156,6 @@ def _add_copies(workspace: Workspace, title: Message, rows: Callable[[Dataset], 
         workspace.select(made[1])
 
     workspace.edits.put(edit, apply)
-
-
-def _cannot_undo(window: Shell) -> Message | None:
-    document = window.workspace.document
-    can = document.history.canUndo() or window.workspace.edits.pending or document.in_gesture
-    return None if can else Message("There is nothing to undo.")
-
-
-def _cannot_redo(window: Shell) -> Message | None:
-    document = window.workspace.document
-    can = (document.history.canRedo() or window.workspace.edits.pending) and not document.in_gesture
-    return None if can else Message("There is nothing to redo.")
-
-
-def _duplicate(window: Shell) -> None:
-    duplicate(window.workspace)
-    window.toolbox.take("lasso")
 
 
 def _paste(window: Shell) -> None:
@@ -233,16 +218,21 @@ def _on_selection(
     return Command(title, run, keys, blocked=reason, at_once=True)
 
 
-def _travel(window: Shell, back: bool) -> None:
-    window.workspace.edits.travel(back=back)
+def _travel(title: Message, nothing: Message, *keys: str, back: bool) -> Command:
+    def blocked(window: Shell) -> Message | None:
+        """An edit or a drag that is under way is about to make a step."""
+        workspace, document = window.workspace, window.workspace.document
+        has_step = workspace.edits.pending or document.next_difference(back) is not None
+        return None if (back if document.in_gesture else has_step) else nothing
+
+    def run(window: Shell) -> None:
+        window.workspace.edits.travel(back=back)
+
+    return Command(title, run, keys, "undo" if back else "redo", blocked=blocked)
 
 
-UNDO = Command(
-    Message("Undo"), partial(_travel, back=True), ("Ctrl+Z",), "undo", blocked=_cannot_undo
-)
-REDO = Command(
-    Message("Redo"), partial(_travel, back=False), REDO_KEYS, "redo", blocked=_cannot_redo
-)
+UNDO = _travel(Message("Undo"), Message("There is nothing to undo."), "Ctrl+Z", back=True)
+REDO = _travel(Message("Redo"), Message("There is nothing to redo."), *REDO_KEYS, back=False)
 SELECT_ALL = Command(
     Message("Select all"),
     lambda window: window.workspace.select(window.workspace.scene.dataset.ids),
@@ -255,14 +245,10 @@ SELECT_NONE = _on_selection(
 RELABEL = _on_selection(
     Message("Relabel selected"), lambda it: relabel(it.workspace, it.toolbox.code), "Ctrl+L"
 )
-DELETE = _on_selection(
-    Message("Delete selected"), lambda window: delete(window.workspace), "Del", "Backspace"
-)
+DELETE = _on_selection(Message("Delete selected"), _delete, "Del", "Backspace")
 PASTE = Command(Message("Paste"), _paste, ("Ctrl+V",))
 DUPLICATE = _on_selection(Message("Duplicate"), _duplicate, "Shift+D", blocked=for_tables)
-JITTER = _on_selection(
-    Message("Jitter"), lambda window: jitter(window.workspace), "Shift+J", blocked=_cannot_jitter
-)
+JITTER = _on_selection(Message("Jitter"), _jitter, "Shift+J", blocked=_cannot_jitter)
 ON_SELECTION = (RELABEL, DUPLICATE, JITTER, DELETE)
 UNPIN = Command(
     Message("Remove the pin"),
@@ -275,8 +261,7 @@ CLASSES = Command(
     Message("Edit classes…"), lambda window: ClassesDialog(window, window.workspace).open()
 )
 TAKE_TOOL = [_take_tool(name) for name in TOOLS]
-
-CLEAR = Command(Message("Clear"), lambda window: clear(window.workspace), blocked=_cannot_paint)
+CLEAR = Command(Message("Clear"), _clear, blocked=_cannot_paint)
 
 MENU = Menu(
     Message("&Edit"),

@@ -1,6 +1,6 @@
 """Exporting tables, reports and code from the window."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -39,8 +39,9 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import copied_rows
 from nearfield_desktop.commands.command import Command, Reason, Shell, only_in
-from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read, ask_to_write
-from nearfield_desktop.state.display import TABLE_KINDS
+from nearfield_desktop.commands.opening import ask_for_table
+from nearfield_desktop.dialogs.dialog import Dialog, ask_to_write
+from nearfield_desktop.state.document import DATA_CHANGED
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import LANGUAGES, shown, tr, translated
 from nearfield_desktop.widgets.layout import column, link, panel, row
@@ -110,13 +111,10 @@ def current_export(workspace: Workspace) -> Export:
 
 
 def _table_export(window: Shell) -> Export:
-    options = frozenset(window.export_options)
-    return replace(
-        current_export(window.workspace),
-        extras=options,
-        verbatim=VERBATIM_KEY in options,
-        quotes_rows=QUOTE_ROWS_KEY in options,
-    )
+    """Add the options that are ticked in the dialogs."""
+    export, ticked = current_export(window.workspace), frozenset(window.export_options)
+    verbatim, quotes_rows = VERBATIM_KEY in ticked, QUOTE_ROWS_KEY in ticked
+    return replace(export, extras=ticked, verbatim=verbatim, quotes_rows=quotes_rows)
 
 
 def export_table(title: Message, suffix: str, window: Shell, **changes: Any) -> None:
@@ -131,7 +129,7 @@ def export_original_rows(window: Shell) -> None:
 def export_report(window: Shell, endings: Sequence[str] = ()) -> None:
     title, endings = Message("Export a report"), endings or endings_for("report")
     suffix = "-questions" if window.workspace.pane.is_practice else "-report"
-    ask_to_export(window, title, _table_export(window), endings, suffix, opens=True)
+    ask_to_export(window, title, _table_export(window), endings, suffix)
 
 
 def export_script(window: Shell) -> None:
@@ -195,8 +193,7 @@ def label_another_file(window: Shell) -> None:
 
         workspace.tasks.start(Message("Labelling {name}…", name=path.name), work, show)
 
-    every = [ending for endings in TABLE_KINDS.values() for ending in endings]
-    ask_to_read(window, title, {Message("Tables"): every, Message("All files"): [""]}, label)
+    ask_for_table(window, title, label)
 
 
 def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
@@ -209,7 +206,7 @@ def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
 
         def listed(result: Result, pane: Pane) -> Table:
             if result.space.dataset is not listing.source.result.space.dataset:
-                raise InputError("The data changed meanwhile. Please try again.")
+                raise InputError(DATA_CHANGED)
             if other is None:
                 return labelled_table(result, pane, export.extras).take(listing.rows)
             return NewRows.of(result, pane, other, export.extras).table.take(listing.rows)
@@ -228,26 +225,33 @@ def ask_to_export(
     title: Message,
     export: Export,
     endings: Collection[str],
-    suffix: str = "",
-    *,
+    suffix: str,
     stem: str | None = None,
-    opens: bool = False,
 ) -> None:
     """Ask for a file of one of these kinds, by default named after the scene, and write it."""
-    workspace = window.workspace
-
-    def write(path: Path) -> None:
-        def report(written: list[Message]) -> None:
-            done = Message("Exported to {name}.", name=path.name)
-            offer = Message("Open it"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))
-            said = Message.joined([done, *written])
-            workspace.notify(Notice(said, offer=offer if opens else None))
-
-        title = Message("Exporting {name}…", name=path.name)
-        workspace.tasks.start(title, lambda: write_export(export, path, endings), report)
-
     kinds = {export.kinds[ending].title: [ending] for ending in endings}
-    ask_to_write(window, title, kinds, (stem or workspace.document.stem) + suffix, write)
+    write = partial(start_export, window.workspace, partial(write_export, export, endings=endings))
+    ask_to_write(window, title, kinds, (stem or window.workspace.document.stem) + suffix, write)
+
+
+def start_export(
+    workspace: Workspace, write: Callable[[Path], list[Message] | None], path: Path
+) -> None:
+    """Call `write` on a worker. It may return remarks on the file."""
+    title = Message("Exporting {name}…", name=path.name)
+    workspace.tasks.start(title, partial(write, path), partial(report_export, workspace, path))
+
+
+def report_export(workspace: Workspace, path: Path, remarks: list[Message] | None = None) -> None:
+    said = Message.joined([Message("Exported to {name}.", name=path.name), *(remarks or ())])
+    offer = Message("Open it"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+    is_report = path.suffix.lower() in endings_for("report")
+    workspace.notify(Notice(said, offer=offer if is_report else None))
+
+
+def _is_not_grouped(window: Shell) -> Message | None:
+    is_grouped = window.workspace.scene.dataset.shaped.original
+    return None if is_grouped else Message("The rows are the file's own.")
 
 
 def _option(name: str, title: Message, blocked: Reason = lambda window: None) -> Command:
@@ -275,11 +279,7 @@ CENTRES = Command(
 ORIGINAL_ROWS = Command(
     Message("The file's own rows, each with the result of its group"),
     export_original_rows,
-    blocked=lambda window: (
-        None
-        if window.workspace.scene.dataset.shaped.original
-        else Message("The rows are the file's own.")
-    ),
+    blocked=_is_not_grouped,
 )
 RESULTS = Command(
     Message("The rows, with their results"),

@@ -16,7 +16,7 @@ from nearfield.export.tables import check_not_source
 from nearfield.messages import InputError, Message
 from nearfield.scene.scene import Scene
 from nearfield_desktop.commands.command import Command, Shell
-from nearfield_desktop.commands.export import links_instead
+from nearfield_desktop.commands.export import links_instead, report_export, start_export
 from nearfield_desktop.dialogs.dialog import Dialog, FileKinds, ask_to_write
 from nearfield_desktop.figures import (
     CHART_KINDS,
@@ -31,7 +31,6 @@ from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import DARK, LIGHT, appearance, use_font
 from nearfield_desktop.widgets.layout import label, pop_up, row
-from nearfield_desktop.workers import Lane
 
 PREVIEW_WIDTH, PREVIEW_HEIGHT = 560, 315
 MOST_CHARTS = 3  # that the dialog links to. A right-click exports any chart
@@ -40,34 +39,34 @@ STILL, ANIMATED = FigureOptions(), FigureOptions(960, 540)
 
 
 class FigureDialog(Dialog):
-    """`preview` draws on a worker, and `then` gets the options that were settled on."""
+    """Shows the canvas as it would be written, and then asks for a file of one of the `kinds`."""
 
     def __init__(
         self,
-        parent: Shell,
+        window: Shell,
         title: Message,
-        options: FigureOptions,
+        kinds: FileKinds,
+        usual: FigureOptions,
         largest_side: int,
-        preview: Callable[[FigureOptions], QImage],
-        then: Callable[[FigureOptions], object],
-        others: Sequence[Command],
+        others: Sequence[Command] = (),
     ) -> None:
-        super().__init__(parent, title)
-        self._preview, self._then = preview, then
-        self._lane = Lane(parent)  # it may outlive the dialog
-        self.finished.connect(self._lane.retire)
+        super().__init__(window, title)
+        self._workspace, self._figure = window.workspace, _figure_as_shown(window)
+        self._ask = partial(ask_to_write, window, title, kinds, window.workspace.document.stem)
+        self._lane = window.previews
+        self.finished.connect(self._lane.cancel)
         self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.picture.setFixedSize(PREVIEW_WIDTH, PREVIEW_HEIGHT)
-        self.across = self._side(tr("Width"), options.width, largest_side)
-        self.down = self._side(tr("Height"), options.height, largest_side)
-        self.legend = self._check(tr("Legend"), options.legend)
-        self.caption = self._check(tr("Caption"), options.caption)
-        self.dark = self._check(tr("Dark"), options.theme is DARK)
+        self.across = self._side(tr("Width"), usual.width, largest_side)
+        self.down = self._side(tr("Height"), usual.height, largest_side)
+        self.legend = self._check(tr("Legend"), usual.legend)
+        self.caption = self._check(tr("Caption"), usual.caption)
+        self.dark = self._check(tr("Dark"), appearance().theme is DARK)
         size = row(label(tr("Pixels"), "muted"), self.across, label("×", "muted"), self.down)
         self.lay_out(
             self.picture,
             row(size, None, self.legend, self.caption, self.dark, spacing=14),
-            links_instead(self, parent, others),
+            links_instead(self, window, others),
             confirm=Message("Export…"),
         )
         self._redraw()
@@ -80,7 +79,8 @@ class FigureDialog(Dialog):
         )
 
     def confirm(self) -> None:
-        self._then(self.options)
+        figure = partial(self._figure, self.options)
+        self._ask(partial(start_export, self._workspace, lambda path: write_figure(figure(), path)))
 
     def _side(self, name: str, value: int, largest: int) -> QSpinBox:
         box = QSpinBox(minimum=SMALLEST_SIDE, maximum=largest, value=value)
@@ -95,12 +95,12 @@ class FigureDialog(Dialog):
         return box
 
     def _redraw(self) -> None:
-        options, preview = self.options, self._preview
+        options, figure = self.options, self._figure
         fitting = min(PREVIEW_WIDTH / options.width, PREVIEW_HEIGHT / options.height)
         scale = fitting * self.devicePixelRatioF()
         width, height = round(options.width * scale), round(options.height * scale)
         small = replace(options, width=width, height=height)
-        self._lane.submit(lambda: preview(small), self._show, self.complain, interrupt=False)
+        self._lane.submit(lambda: figure(small).image(), self._show, self.complain, interrupt=False)
 
     def _show(self, image: QImage) -> None:
         image.setDevicePixelRatio(self.devicePixelRatioF())
@@ -134,12 +134,13 @@ def write_without_a_window(scene: Scene, path: Path) -> None:
 
 def export_figure(window: Shell) -> None:
     others = [ANIMATION, *_charts_on_show(window)[:MOST_CHARTS], COPY_FIGURE]
-    _ask(window, Message("Export a figure"), FIGURE_KINDS, STILL, LARGEST_STILL, others)
+    title = Message("Export a figure")
+    FigureDialog(window, title, FIGURE_KINDS, STILL, LARGEST_STILL, others).open()
 
 
 def export_animation(window: Shell) -> None:
     kinds = {Message("Animated GIF"): [".gif"]}
-    _ask(window, Message("Export an animation"), kinds, ANIMATED, LARGEST_ANIMATED)
+    FigureDialog(window, Message("Export an animation"), kinds, ANIMATED, LARGEST_ANIMATED).open()
 
 
 def copy_figure(window: Shell) -> None:
@@ -148,35 +149,8 @@ def copy_figure(window: Shell) -> None:
         window.workspace.notify(Notice(Message("The figure is on the clipboard.")))
 
     figure, options = _figure_as_shown(window), replace(STILL, theme=appearance().theme)
-    window.workspace.tasks.start(
-        Message("Drawing the figure…"), lambda: figure(options).image(), done
-    )
-
-
-def _ask(
-    window: Shell,
-    title: Message,
-    kinds: FileKinds,
-    usual: FigureOptions,
-    largest: int,
-    others: Sequence[Command] = (),
-) -> None:
-    workspace, figure = window.workspace, _figure_as_shown(window)
-
-    def write(options: FigureOptions, path: Path) -> None:
-        workspace.tasks.start(
-            Message("Exporting {name}…", name=path.name),
-            lambda: write_figure(figure(options), path),
-            lambda _: workspace.notify(Notice(Message("Exported to {name}.", name=path.name))),
-        )
-
-    def ask_where(options: FigureOptions) -> None:
-        ask_to_write(window, title, kinds, workspace.document.stem, partial(write, options))
-
-    usual = replace(usual, theme=appearance().theme)
-    FigureDialog(
-        window, title, usual, largest, lambda options: figure(options).image(), ask_where, others
-    ).open()
+    title = Message("Drawing the figure…")
+    window.workspace.tasks.start(title, lambda: figure(options).image(), done)
 
 
 def _figure_as_shown(window: Shell) -> Callable[[FigureOptions], Figure]:
@@ -197,7 +171,7 @@ def export_chart(window: Shell, chart: QWidget) -> None:
         except InputError as refusal:
             workspace.complain(refusal.message)
         else:
-            workspace.notify(Notice(Message("Exported to {name}.", name=path.name)))
+            report_export(workspace, path)
 
     name = f"{workspace.document.stem}-chart"
     ask_to_write(window, Message("Export the chart"), FIGURE_KINDS, name, save)

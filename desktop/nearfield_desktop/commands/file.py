@@ -10,7 +10,7 @@ from nearfield.messages import Message
 from nearfield.scene.file import load_scene
 from nearfield_desktop import preferences
 from nearfield_desktop.commands import data, export, figures, lessons, opening, saving
-from nearfield_desktop.commands.command import Command, Menu, Shell, toggle, unavailable
+from nearfield_desktop.commands.command import Command, Menu, Shell, toggle
 from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.state import autosave
 from nearfield_desktop.state.autosave import Draft
@@ -57,6 +57,11 @@ def _ask_to_discard(window: Shell) -> None:
     Question(window, title, lines, (Message("Discard"), discard)).open()
 
 
+def _unavailable(why: Message) -> list[Command]:
+    """Return the entries of a menu that has nothing to offer."""
+    return [Command(why, lambda window: None, blocked=lambda window: why)]
+
+
 def _recent_files(window: Shell) -> list[Command]:
     commands = [
         Command(
@@ -65,14 +70,14 @@ def _recent_files(window: Shell) -> list[Command]:
         )
         for path in preferences.files()
     ]
-    return [*commands, FORGET_RECENT] if commands else unavailable(Message("No recent files"))
+    return [*commands, FORGET_RECENT] if commands else _unavailable(Message("No recent files"))
 
 
 def _drafts(window: Shell) -> list[Command]:
     commands = [
         Command(describe(draft), partial(restore, draft=draft)) for draft in autosave.abandoned()
     ]
-    return [*commands, DISCARD_DRAFTS] if commands else unavailable(Message("Nothing to recover"))
+    return [*commands, DISCARD_DRAFTS] if commands else _unavailable(Message("Nothing to recover"))
 
 
 SAVE = Command(Message("Save"), saving.save, ("Ctrl+S",))
@@ -81,15 +86,13 @@ FORGET_RECENT = Command(Message("Clear this list"), lambda window: preferences.f
 DISCARD_DRAFTS = Command(Message("Discard all…"), _ask_to_discard)
 RECENT = Menu(Message("Open recent"), changing=_recent_files)
 RECOVER = Menu(Message("Recover"), changing=_drafts)
-
-
 NEW = Command(Message("New"), opening.new_canvas, ("Ctrl+N",))
 OPEN = Command(Message("Open…"), opening.ask_for_file, ("Ctrl+O",))
 SAMPLES = Menu(
     Message("Samples"),
     [
         *(Command(one.title, partial(opening.generate, generator=one)) for one in _SHAPES),
-        Command(Message("Choose size and noise…"), opening.ask_for_sample),
+        Command(Message("Choose size and noise…"), lambda it: opening.GenerateDialog(it).open()),
         None,
         *(Command(one.title, partial(opening.open_sample, sample=one)) for one in _TABLES),
         data.SAMPLE,

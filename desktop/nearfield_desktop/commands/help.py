@@ -6,23 +6,24 @@ import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
-from pathlib import Path
 
 import platformdirs
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QLabel, QLayout
 
 from nearfield.data.samples import SAMPLES
-from nearfield.files import reason_for, replacing
-from nearfield.messages import InputError, Message
+from nearfield.files import replacing
+from nearfield.messages import Message
 from nearfield.scene.file import ENDING, MEDIA_TYPE
 from nearfield_desktop.commands.command import Command, Menu, Shell
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.dialogs.manual import Manual
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import column, label, panel, row, scrolling
+from nearfield_desktop.widgets.layout import Item, column, label, panel, row, scrolling
 from nearfield_resources import FOLDER
 
 COLUMNS = 3  # of the list of shortcuts
@@ -68,24 +69,14 @@ def install() -> None:
         "mime/packages/nearfield.xml": _FILE_TYPE,
     }
     for name, text in files.items():
-        _write(data / name, text)
+        with suppress(OSError):  # `replacing` reports the failure
+            (data / name).parent.mkdir(parents=True, exist_ok=True)
+        with replacing(data / name) as temporary:
+            temporary.write_text(text, encoding="utf-8")
     indexes = {"update-mime-database": "mime", "update-desktop-database": "applications"}
     for program, folder in indexes.items():
         if shutil.which(program):
             subprocess.run([program, data / folder], capture_output=True)
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            "{folder} could not be made: {reason}. Check its permissions.",
-            folder=str(path.parent),
-            reason=reason_for(error),
-        ) from error
-    with replacing(path) as temporary:
-        temporary.write_text(text, encoding="utf-8")
 
 
 def _quoted(command: Sequence[str]) -> str:
@@ -96,11 +87,8 @@ def _quoted(command: Sequence[str]) -> str:
 
 def _add(window: Shell) -> None:
     added = Notice(Message("Nearfield is now in the application menu, and opens .nearfield files."))
-    window.workspace.tasks.start(
-        Message("Adding Nearfield to the menu…"),
-        install,
-        lambda _: window.workspace.notify(added),
-    )
+    title, workspace = Message("Adding Nearfield to the menu…"), window.workspace
+    workspace.tasks.start(title, install, lambda _: workspace.notify(added))
 
 
 ADD_TO_MENU = Command(
@@ -110,59 +98,43 @@ ADD_TO_MENU = Command(
 )
 
 
-class AboutDialog(Dialog):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, Message("About Nearfield"))
-        icon = QLabel()
-        icon.setPixmap(self.windowIcon().pixmap(64))
-        name = column(
-            label("Nearfield", "figure"),
-            label(tr("Version {number}", number=version("nearfield")), "muted"),
-            spacing=0,
-        )
-        about = tr("Paint points or open a table, and watch k-means and k-nearest neighbours run.")
-        credits = (
-            label(f"{tr(each.title)} · {tr(each.credit)}", "small", wrap=True)
-            for each in SAMPLES.values()
-        )
-        self.lay_out(
-            row(icon, name, None, spacing=16),
-            label(about, wrap=True),
-            column(*credits, spacing=4),
-            confirm=Message("Close"),
-            can_cancel=False,
-        )
-        self.setMinimumWidth(460)
+def _show_page(window: Shell, title: Message, size: QSize, *items: Item) -> None:
+    """Open a dialog that is only there to be read."""
+    dialog = Dialog(window, title)
+    dialog.lay_out(*items, confirm=Message("Close"), can_cancel=False)
+    dialog.resize(size)
+    dialog.open()
 
 
-class ShortcutsDialog(Dialog):
-    """The list of shortcuts, read from the window's actions."""
+def _show_about(window: Shell) -> None:
+    icon = QLabel(pixmap=window.windowIcon().pixmap(64))
+    number = label(tr("Version {number}", number=version("nearfield")), "muted")
+    heading = row(icon, column(label("Nearfield", "figure"), number, spacing=0), None, spacing=16)
+    about = tr("Paint points or open a table, and watch k-means and k-nearest neighbours run.")
+    credits = "\n".join(f"{tr(each.title)} · {tr(each.credit)}" for each in SAMPLES.values())
+    texts = label(about, wrap=True), label(credits, "small", wrap=True)
+    _show_page(window, Message("About Nearfield"), QSize(460, 0), heading, *texts)
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, Message("Keyboard shortcuts"))
-        groups = defaultdict[str, list[QAction]](list)
-        for action in filter(QAction.shortcuts, parent.actions()):
-            groups[action.data()].append(action)
-        columns = [column(spacing=3) for _ in range(COLUMNS)]
-        for title, actions in groups.items():
-            shortest = min(columns, key=lambda each: each.count())
-            shortest.addWidget(label(title, "strong"))
-            for action in actions:
-                shortest.addLayout(_line(action))
-            shortest.addSpacing(12)
-        for each in columns:
-            each.addStretch()
-        more = tr("Alt opens the menus. Tab moves through the controls, and Enter presses one.")
-        content = panel(row(*columns, spacing=32, margins=(0, 0, 10, 0)))
-        self.lay_out(
-            scrolling(content),
-            label(more, "small", wrap=True),
-            confirm=Message("Close"),
-            can_cancel=False,
-        )
-        self.resize(
-            content.sizeHint().width() + 60, min(content.sizeHint().height() + 120, parent.height())
-        )
+
+def _show_shortcuts(window: Shell) -> None:
+    """List the keys of the window's actions, under the names of their menus."""
+    groups = defaultdict[str, list[QAction]](list)
+    for action in filter(QAction.shortcuts, window.actions()):
+        groups[action.data()].append(action)
+    columns = [column(spacing=3) for _ in range(COLUMNS)]
+    for title, actions in groups.items():
+        shortest = min(columns, key=lambda each: each.count())
+        shortest.addWidget(label(title, "strong"))
+        for action in actions:
+            shortest.addLayout(_line(action))
+        shortest.addSpacing(12)
+    columns = [column(each, None) for each in columns]
+    content = panel(row(*columns, spacing=32, margins=(0, 0, 10, 0)))
+    size = content.sizeHint() + QSize(60, 120)
+    size.setHeight(min(size.height(), window.height()))
+    more = tr("Alt opens the menus. Tab moves through the controls, and Enter presses one.")
+    hint = label(more, "small", wrap=True)
+    _show_page(window, Message("Keyboard shortcuts"), size, scrolling(content), hint)
 
 
 def _line(action: QAction) -> QLayout:
@@ -177,13 +149,7 @@ def _show_manual(window: Shell) -> None:
 
 
 MANUAL = Command(Message("Manual"), _show_manual, ("F1",))
-SHORTCUTS = Command(
-    Message("Keyboard shortcuts"), lambda window: ShortcutsDialog(window).open(), ("?",)
-)
-ABOUT = Command(
-    Message("About Nearfield"),
-    lambda window: AboutDialog(window).open(),
-    role=QAction.MenuRole.AboutRole,
-)
+SHORTCUTS = Command(Message("Keyboard shortcuts"), _show_shortcuts, ("?",))
+ABOUT = Command(Message("About Nearfield"), _show_about, role=QAction.MenuRole.AboutRole)
 
 MENU = Menu(Message("&Help"), [MANUAL, SHORTCUTS, None, ADD_TO_MENU, ABOUT])

@@ -8,7 +8,7 @@ from typing import Literal
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox
 
 from nearfield.analysis.numbering import numbered_by_class
 from nearfield.analysis.run import with_names_on_rows
@@ -27,8 +27,9 @@ from nearfield.scene.opening import is_scene_file, open_scene, source_file, tabl
 from nearfield.scene.photos import photo_scene
 from nearfield.scene.scene import TEXTBOOK, Scene
 from nearfield.scene.settings import FeatureSettings, KMeansSettings, Pane
+from nearfield_desktop import preferences
 from nearfield_desktop.commands.command import Shell
-from nearfield_desktop.commands.saving import after_asking, opened
+from nearfield_desktop.commands.saving import after_asking
 from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.render.images import grid_of
@@ -43,15 +44,11 @@ SAMPLE_SIZE = 600
 
 
 class GenerateDialog(Dialog):
-    """`then` gets the shape, the number of points, the noise and the seed."""
-
-    def __init__(
-        self, parent: QWidget, size: int, then: Callable[[Generator, int, float, int], object]
-    ) -> None:
-        super().__init__(parent, Message("Generate a sample"))
+    def __init__(self, window: Shell) -> None:
+        super().__init__(window, Message("Generate a sample"))
         titles = {name: generator.title for name, generator in GENERATORS.items()}
-        self._then, self.shape = then, Picker(Message("Shape"), titles, next(iter(titles)))
-        self.count = QSpinBox(minimum=1, maximum=MOST_ROWS, value=size)
+        self._window, self.shape = window, Picker(Message("Shape"), titles, next(iter(titles)))
+        self.count = QSpinBox(minimum=1, maximum=MOST_ROWS, value=SAMPLE_SIZE)
         self.count.setMinimumWidth(220)
         self.noise = slider(tr("Noise"), 0, 100)
         self.seed = QSpinBox(maximum=99_999)
@@ -67,7 +64,7 @@ class GenerateDialog(Dialog):
 
     def confirm(self) -> None:
         settings = (self.count.value(), self.noise.value() / 100, self.seed.value())
-        self._then(GENERATORS[self.shape.value], *settings)
+        generate(self._window, GENERATORS[self.shape.value], *settings)
 
     def _suggest_noise(self) -> None:
         self.noise.setValue(round(100 * GENERATORS[self.shape.value].noise))
@@ -119,10 +116,6 @@ def generate(
     load(window, generator.title, _with_these_settings(window, make))
 
 
-def ask_for_sample(window: Shell) -> None:
-    GenerateDialog(window, SAMPLE_SIZE, partial(generate, window)).open()
-
-
 def open_sample(window: Shell, sample: Sample) -> None:
     make = _with_these_settings(window, sample.load)
     load(window, sample.title, make, lambda: window.workspace.notify(Notice(sample.credit)))
@@ -155,14 +148,16 @@ def _by_the_book(pane: Pane) -> Pane:
 
 def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None) -> None:
     stamp = stamp_of(path)  # before reading, to miss no change
-    mode = window.workspace.pane.algorithm
+    workspace, mode = window.workspace, window.workspace.pane.algorithm
 
     def then() -> None:
-        opened(window, path, stamp)
+        preferences.remember(path)
+        if is_scene_file(path):  # Save goes back to it
+            workspace.document.path, workspace.document.stamp = path.absolute(), stamp
         window.toolbox.take("move")
-        source = window.workspace.scene.dataset.table.source
+        source = workspace.scene.dataset.table.source
         if source.format and (found := source_file(source, [path])):
-            window.workspace.announce(Origin.of_file(found, source.format))
+            workspace.announce(Origin.of_file(found, source.format))
 
     is_fixable = not (is_scene_file(path) or is_photo_file(path)) and may_be_text(path)
     refuse = _offering_preview(window, Origin.of_file(path), then) if is_fixable else None
@@ -221,3 +216,8 @@ def ask_for_file(window: Shell) -> None:
     every = [ending for endings in each.values() for ending in endings]
     kinds = {Message("Tables, photographs and scenes"): every, **each, Message("All files"): [""]}
     ask_to_read(window, Message("Open"), kinds, lambda path: open_file(window, path))
+
+
+def ask_for_table(window: Shell, title: Message, then: Callable[[Path], object]) -> None:
+    every = [ending for endings in TABLE_KINDS.values() for ending in endings]
+    ask_to_read(window, title, {Message("Tables"): every, Message("All files"): [""]}, then)

@@ -13,19 +13,13 @@ from nearfield_desktop import preferences
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.dialogs.dialog import Question, ask_to_write
 from nearfield_desktop.state.workspace import Notice, Workspace
-from nearfield_desktop.workers import Task
+from nearfield_desktop.workers import Slots
 
 Then = Callable[[], object]
 
+# An export has no slot. A task in any other slot than these leaves no file behind.
+_SAVES, _WRITES = {"save"}, {"save", None}
 _KEEP_BOTH = Message("Save a copy to keep both. If you replace the file, those changes are lost.")
-
-
-def opened(window: Shell, path: Path, stamp: Stamp | None) -> None:
-    """Note the file that the scene has just come from. Save goes back to it, if it is a scene."""
-    preferences.remember(path)
-    if is_scene_file(path):
-        document = window.workspace.document
-        document.path, document.stamp = path.absolute(), stamp
 
 
 def save(window: Shell, then: Then = lambda: None) -> None:
@@ -76,23 +70,21 @@ def _write(window: Shell, path: Path, then: Then) -> None:
                 name=path.name,
             )
             copy = partial(save_as, window, then, f"{path.with_suffix('')}-copy")  # beside it
-            replace = partial(workspace.tasks.after, _saves, start)
+            replace = partial(workspace.tasks.after, _SAVES, start)
             acts = (Message("Save a copy…"), copy), (Message("Replace"), replace)
             Question(window, Message("The file has changed"), [news, _KEEP_BOTH], *acts).open()
         else:
             start()
 
     # One at a time, or an older scene could be the last to reach the file.
-    workspace.tasks.after(_saves, check)
+    workspace.tasks.after(_SAVES, check)
 
 
 def after_asking(window: Shell, then: Then) -> None:
     """Go on once nothing would be lost, or when the user agrees to lose it."""
-    workspace, problems = window.workspace, window.workspace.problems
+    workspace = window.workspace
 
     def ask() -> None:
-        if workspace.problems != problems:
-            return  # a save has failed, which the user must see
         if not workspace.document.has_unsaved_work:
             then()
             return
@@ -104,44 +96,34 @@ def after_asking(window: Shell, then: Then) -> None:
         keep = Message("Save"), partial(save, window, partial(after_asking, window, then))
         Question(window, Message("Unsaved changes"), lines, keep, (Message("Discard"), then)).open()
 
-    _when_settled(workspace, _saves, ask)
+    _when_written(workspace, _SAVES, ask)
 
 
 def is_safe_to_close(window: Shell) -> bool:
     workspace = window.workspace
-    writing = any(map(_writes, workspace.tasks.running))
-    return not (writing or workspace.edits.pending or workspace.document.has_unsaved_work)
+    is_busy = workspace.tasks.busy(_WRITES) or workspace.edits.pending
+    return not (is_busy or workspace.document.has_unsaved_work)
 
 
 def close_when_safe(window: Shell) -> None:
     """Wait for saves and exports, stay open if one fails, and ask about unsaved work."""
-    workspace, problems = window.workspace, window.workspace.problems
-
-    def ask() -> None:
-        if workspace.problems == problems:
-            after_asking(window, window.close_for_good)
-
+    workspace = window.workspace
     workspace.tasks.cancel("open")
-    if any(map(_writes, workspace.tasks.running)):
+    if workspace.tasks.busy(_WRITES):
         workspace.notify(Notice(Message("The window will close when the work under way is done.")))
-    _when_settled(workspace, _writes, ask)
+    _when_written(workspace, _WRITES, partial(after_asking, window, window.close_for_good))
 
 
-def _when_settled(workspace: Workspace, awaited: Callable[[Task], bool], then: Then) -> None:
-    """Wait for the edits and for such tasks. While one kind ends, the other may begin."""
-    again = partial(_when_settled, workspace, awaited, then)
-    if workspace.edits.pending:
-        workspace.edits.then(again)
-    elif any(map(awaited, workspace.tasks.running)):
-        workspace.tasks.after(awaited, again)
-    else:
-        then()
+def _when_written(workspace: Workspace, slots: Slots, then: Then) -> None:
+    """Wait for the edits and for these tasks. Stop there if one fails, which the user must see."""
+    problems = workspace.problems
 
+    def check() -> None:  # while one kind of work ends, the other may begin
+        if workspace.edits.pending:
+            workspace.edits.then(check)
+        elif workspace.tasks.busy(slots):
+            workspace.tasks.after(slots, check)
+        elif workspace.problems == problems:
+            then()
 
-def _saves(task: Task) -> bool:
-    return task.slot == "save"
-
-
-def _writes(task: Task) -> bool:
-    """An export has no slot. A task that a later one may cancel leaves no file behind."""
-    return task.slot is None or _saves(task)
+    check()

@@ -13,8 +13,7 @@ from nearfield.scene.changes import with_ranges
 from nearfield.scene.settings import Bounds, ModeName
 from nearfield_desktop.canvas.gesture import Stage
 from nearfield_desktop.canvas.tools import TOOLS
-from nearfield_desktop.commands.command import Command, Menu, Shell, only_in, toggle
-from nearfield_desktop.commands.data import for_tables
+from nearfield_desktop.commands.command import Command, Menu, Shell, for_tables, only_in, toggle
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.render.frame import fitted_bounds
@@ -29,7 +28,7 @@ from nearfield_desktop.text import (
     tr,
 )
 from nearfield_desktop.theme import THEMES, appearance
-from nearfield_desktop.widgets.layout import label, line_edit
+from nearfield_desktop.widgets.layout import label
 
 ZOOM = 1.4
 
@@ -41,7 +40,7 @@ class AxesDialog(Dialog):
         self._workspace, self._columns = stage.workspace, stage.projection.editable
         pane = stage.workspace.pane
         bounds = pane.features.ranges or pane.view.bounds or stage.viewport.bounds
-        self.names = [line_edit(shown(name), tr("Name")) for name in stage.projection.names]
+        self.names = [QLineEdit(shown(name)) for name in stage.projection.names]
         sides = (bounds.left, bounds.right, bounds.bottom, bounds.top)
         digits = (2 - math.floor(math.log10(size * 100)) for size in stage.viewport.pixel.repeat(2))
         self.limits = [
@@ -49,14 +48,14 @@ class AxesDialog(Dialog):
         ]
         self._as_opened = [limit.text() for limit in self.limits]
         grid = QGridLayout()
-        for at, title in enumerate((tr("Name"), tr("From"), tr("To")), 1):
-            grid.addWidget(label(title, "small"), 0, at)
+        headings = tr("Name"), tr("From"), tr("To")
+        for at, heading in enumerate(headings, 1):
+            grid.addWidget(label(heading, "small"), 0, at)
         for axis, title in enumerate((tr("Horizontal"), tr("Vertical"))):
             grid.addWidget(label(title, "muted"), axis + 1, 0)
-            grid.addWidget(self.names[axis], axis + 1, 1)
-            for end, name in enumerate((tr("From"), tr("To"))):
-                self.limits[2 * axis + end].setAccessibleName(name)
-                grid.addWidget(self.limits[2 * axis + end], axis + 1, 2 + end)
+            for at, field in enumerate([self.names[axis], *self.limits[2 * axis : 2 * axis + 2]]):
+                field.setAccessibleName(headings[at])
+                grid.addWidget(field, axis + 1, at + 1)
         for field in () if self._columns else self.names:
             field.setEnabled(False)
             field.setToolTip(
@@ -82,10 +81,7 @@ class AxesDialog(Dialog):
             )
         except ValueError:
             raise InputError("Write each limit as a number, such as 2.5 or -1e6.") from None
-        if not all(
-            -LARGEST_VALUE < low < high < LARGEST_VALUE
-            for low, high in ((left, right), (bottom, top))
-        ):
+        if not (left < right and bottom < top and max(-left, right, -bottom, top) < LARGEST_VALUE):
             raise InputError("Each range must run from a smaller number to a larger one.")
         return Bounds(left, right, bottom, top)
 
@@ -173,6 +169,10 @@ def _has_no_grid(window: Shell) -> Message | None:
     return TOOLS["point"].blocked(window.workspace)
 
 
+def _zoom(title: Message, factor: float, *keys: str) -> Command:
+    return Command(title, lambda window: window.canvas.zoom(factor), keys, at_once=True)
+
+
 def _present(window: Shell) -> None:
     window.workspace.display.toggle("presenting")
     if window.workspace.display.presenting:
@@ -227,12 +227,8 @@ MENU = Menu(
     [
         *(COMPARE, PRESENT, SIDE_PANEL, None),
         Command(Message("Fit to the data"), _fit, ("F",), at_once=True),
-        Command(
-            Message("Zoom in"), lambda window: window.canvas.zoom(ZOOM), ("+", "="), at_once=True
-        ),
-        Command(
-            Message("Zoom out"), lambda window: window.canvas.zoom(1 / ZOOM), ("-",), at_once=True
-        ),
+        _zoom(Message("Zoom in"), ZOOM, "+", "="),
+        _zoom(Message("Zoom out"), 1 / ZOOM, "-"),
         *(AXES, None),
         Menu(
             Message("Show"),

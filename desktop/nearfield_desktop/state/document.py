@@ -3,14 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from nearfield.data.table import Table
 from nearfield.files import Stamp
 from nearfield.messages import Message
 from nearfield.scene.changes import with_value
@@ -25,23 +23,19 @@ from nearfield_desktop.workers import Lane, Refusal
 UNDO_BYTES = 256 * 2**20
 UNDO_STEPS = 1000
 TRIAL = Message("Try this")  # the title of a change that a button in the notes made
+DATA_CHANGED = Message("The data changed meanwhile. Please try again.")
 
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class PreparedUndo:
-    """An undo or redo, worked out ahead: it may go through a million rows."""
+class _Step(QUndoCommand):
+    """The stack only keeps the steps in order. A worker does the undoing: see `EditQueue`."""
 
-    difference: Difference
-    start: Scene
-    end: Scene
-    way_back: Difference
-
-    @classmethod
-    def along(cls, difference: Difference, start: Scene) -> "PreparedUndo":
-        end = difference.applied_to(start)
-        return cls(difference, start, end, Difference.between(end, start))
+    def __init__(self, title: Message, difference: Difference) -> None:
+        super().__init__(tr(title))
+        self.is_trial = title == TRIAL
+        # To the scene on the step's other side, whether it is done or undone. None once forgotten.
+        self.difference: Difference | None = difference
 
 
 class Document(QObject):
@@ -61,7 +55,6 @@ class Document(QObject):
         self._before_gesture: Scene | None = None
         self._gesture_title = Message("Edit")
         self._as_loaded = scene
-        self._planned: PreparedUndo | None = None
         self.revision = 0  # counts undo steps made, undone and redone, and scenes loaded
         self._first_revision = 0  # of this scene
         self.history.indexChanged.connect(self._revise)
@@ -81,12 +74,11 @@ class Document(QObject):
 
         Nor is pressing the buttons in a scene's notes, which are there to be pressed again.
         """
-        now, loaded, history = self.scene, self._as_loaded, self.history
-        saved, reached = history.cleanIndex(), history.index()
-        since = (history.command(at) for at in range(min(saved, reached), max(saved, reached)))
+        now, loaded = self.scene, self._as_loaded
+        first, last = sorted((self.history.cleanIndex(), self.history.index()))
+        if first >= 0 and all(self._step(at).is_trial for at in range(first, last)):
+            return False
         return (
-            saved < 0 or not all(isinstance(step, _Step) and step.is_trial for step in since)
-        ) and (
             isinstance(self.name, str)
             or now.dataset is not loaded.dataset
             or now.notes != loaded.notes
@@ -100,8 +92,8 @@ class Document(QObject):
             return Path(self.name).stem
         return tr(self.name).replace(":", "")  # a lesson's title may have one, which Windows bars
 
-    def load(self, scene: Scene, name: str | Message, path: Path | None = None) -> None:
-        self.scene, self.name, self.path, self._before_gesture = scene, name, path, None
+    def load(self, scene: Scene, name: str | Message) -> None:
+        self.scene, self.name, self.path, self._before_gesture = scene, name, None, None
         self._as_loaded = scene
         self.history.clear()
         self._revise()
@@ -148,72 +140,36 @@ class Document(QObject):
             self._record(self._gesture_title, before)
         self.changed.emit(cue)
 
+    def next_difference(self, back: bool) -> Difference | None:
+        """Return the change that an undo or a redo would make, if there is one to make."""
+        at = self.history.index() - back
+        return self._step(at).difference if 0 <= at < self.history.count() else None
+
+    def travel(self, back: bool, scene: Scene, way_back: Difference) -> None:
+        """Undo or redo a step, given the scene that `next_difference` leads to."""
+        now, step = self.scene, self._step(self.history.index() - back)
+        step.difference = replace(way_back, panes=now.panes, notes=now.notes)
+        self.scene = _with_views_of(now, scene)
+        (self.history.undo if back else self.history.redo)()
+        self.travelled.emit()
+        self.changed.emit(AT_END)
+
+    def _step(self, at: int) -> _Step:
+        step = self.history.command(at)
+        assert isinstance(step, _Step)
+        return step
+
     def _revise(self) -> None:
         self.revision += 1
         self.revised.emit()
 
     def _record(self, title: Message, before: Scene) -> None:
-        self.history.push(_Step(self, title, before))
+        self.history.push(_Step(title, Difference.between(self.scene, before)))
         size = 0
-        for index in reversed(range(self.history.count() - 1)):
-            step = self.history.command(index)
-            assert isinstance(step, _Step)
-            size += step.nbytes
+        for step in map(self._step, reversed(range(self.history.count() - 1))):
+            size += step.difference.nbytes if step.difference else 0
             if size > UNDO_BYTES:
-                step.forget()
-                if self.history.cleanIndex() <= index:
-                    self.history.resetClean()  # the saved state can no longer be reached
-
-    def planner(self, back: bool) -> Callable[[], PreparedUndo | None]:
-        """Return a call, for a worker, that works out the next undo or redo."""
-        step, scene = self.history.command(self.history.index() - back), self.scene
-        difference = step.difference if isinstance(step, _Step) else None
-        return lambda: PreparedUndo.along(difference, scene) if difference else None
-
-    def travel(self, back: bool, planned: PreparedUndo | None) -> None:
-        self._planned = planned
-        (self.history.undo if back else self.history.redo)()
-        self._planned = None
-
-    def follow(self, difference: Difference) -> Difference:
-        """Make the change, and return the one that takes it back."""
-        undo, now = self._planned, self.scene
-        if not (undo and undo.difference is difference) or (undo.start.dataset is not now.dataset):
-            undo = PreparedUndo.along(difference, now)
-        self.scene = _with_views_of(now, undo.end)
-        self.travelled.emit()
-        self.changed.emit(AT_END)
-        return replace(undo.way_back, panes=now.panes, notes=now.notes)
-
-
-class _Step(QUndoCommand):
-    def __init__(self, document: Document, title: Message, before: Scene) -> None:
-        super().__init__(tr(title))
-        self._document, self.is_trial = document, title == TRIAL
-        # To the scene on the step's other side, whether it is done or undone.
-        self.difference: Difference | None = Difference.between(document.scene, before)
-        self._is_undone = False
-
-    @property
-    def nbytes(self) -> int:
-        return self.difference.nbytes if self.difference else 0
-
-    def forget(self) -> None:
-        """Free the memory. The stack drops an obsolete step when it comes to it."""
-        self.difference = None
-        self.setObsolete(True)
-
-    def undo(self) -> None:
-        self._cross()
-
-    def redo(self) -> None:
-        if self._is_undone:  # the stack also calls this on a new step, which is done already
-            self._cross()
-
-    def _cross(self) -> None:
-        if self.difference:
-            self.difference = self._document.follow(self.difference)
-            self._is_undone ^= True
+                step.difference = None
 
 
 def _cluster_names(scene: Scene) -> set[str]:
@@ -235,12 +191,18 @@ def _axes(pane: Pane) -> tuple[object, ...]:
     return replace(pane.features, basis=None), pane.view.columns, pane.view.map, target
 
 
+def _share_ids(old: Dataset, new: Dataset) -> bool:
+    """Typing makes another table, and a filter another shaping. Only both at once renumber rows."""
+    return old.table is new.table or old.shaped is new.shaped
+
+
 @dataclass
 class _QueuedEdit:
     work: Callable[[Dataset], Any]
     apply: Callable[[Any], None]
     gesture: object
-    table: Table | None  # the one whose rows it names. An undo or redo names none
+    refuse: Refusal
+    dataset: Dataset  # whose ids it uses
 
 
 class EditQueue(QObject):
@@ -262,25 +224,39 @@ class EditQueue(QObject):
         work: Callable[[Dataset], Value],
         apply: Callable[[Value], None],
         gesture: object = None,
+        refuse: Refusal | None = None,
     ) -> None:
-        """Call `work` on the worker, and `apply` with what it returns. Rows must keep their ids.
+        """Call `work` on the worker, and `apply` with what it returns.
 
         It takes the place of the same gesture's edit that still waits.
         """
         last = self._waiting[-1] if self._waiting else None
         if gesture and isinstance(last, _QueuedEdit) and last.gesture is gesture:
             self._waiting.pop()
-        self._waiting.append(_QueuedEdit(work, apply, gesture, self._document.scene.dataset.table))
+        dataset, refuse = self._document.scene.dataset, refuse or self._refuse
+        self._waiting.append(_QueuedEdit(work, apply, gesture, refuse, dataset))
         self._go_on()
 
     def travel(self, *, back: bool) -> None:
         """Undo or redo a step, unless a drag is still making one when its turn comes."""
+        document = self._document
 
         def start() -> None:
-            if self._document.in_gesture:
+            scene, revision = document.scene, document.revision
+            if document.in_gesture or not (difference := document.next_difference(back)):
                 return
-            plan, travel = self._document.planner(back), partial(self._document.travel, back)
-            self._start(_QueuedEdit(lambda _: plan(), travel, None, None))
+
+            def work(_: Dataset) -> tuple[Scene, Difference]:
+                end = difference.applied_to(scene)
+                return end, Difference.between(end, scene)
+
+            def apply(found: tuple[Scene, Difference]) -> None:
+                if document.revision == revision:
+                    document.travel(back, *found)
+                else:
+                    start()  # a dialog made another step meanwhile
+
+            self.put(work, apply)
 
         self.then(start)
 
@@ -311,17 +287,17 @@ class EditQueue(QObject):
 
     def _start(self, edit: _QueuedEdit) -> None:
         before = self._document.scene.dataset
+        for each in self._waiting:
+            if isinstance(each, _QueuedEdit) and _share_ids(each.dataset, before):
+                each.dataset = before
 
         def done(value: object) -> None:
-            if self._document.scene.dataset is not before:
+            if self._document.scene.dataset is before:
+                self._in_its_turn(lambda: edit.apply(value))
+            else:
                 self._start(edit)  # a dialog or a task changed the data meanwhile
-                return
-            self._in_its_turn(lambda: edit.apply(value))
-            for later in self._waiting:  # typed text makes another table, with the same ids
-                if isinstance(later, _QueuedEdit) and later.table is edit.table:
-                    later.table = self._document.scene.dataset.table
 
-        if edit.table in (None, before.table):
-            self.lane.submit(lambda: edit.work(before), done, self._refuse)
+        if _share_ids(edit.dataset, before):
+            self.lane.submit(lambda: edit.work(before), done, edit.refuse)
         else:
-            self._refuse(Message("The data changed meanwhile. Please try again."))
+            edit.refuse(DATA_CHANGED)

@@ -13,7 +13,6 @@ from nearfield.analysis.run import analyse
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import RowMap, map_inputs, shows_map, unfolding
 from nearfield.arrays import Floats, Rows
-from nearfield.messages import Message
 from nearfield.scene.changes import with_value
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
@@ -22,7 +21,7 @@ from nearfield_desktop.render.frame import Drawing, Frame, look_at, render
 from nearfield_desktop.render.picture import with_class_colours
 from nearfield_desktop.render.viewport import Surface
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.workers import Lane
+from nearfield_desktop.workers import Lane, Refusal
 
 LEAST_SECONDS = 1.2  # a small table's map would be over before the eye could follow it
 # In seconds. A photograph's rounds would flicker past, and drawing them takes as long as the run.
@@ -42,53 +41,13 @@ class Request:
         return (self.dataset, self.inputs) == (dataset, inputs)
 
 
-class LiveMap(QObject):
-    """A pane's map, which unfolds on a lane of its own while the model runs."""
-
-    changed = Signal()
-    refused = Signal(object)  # a Message
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.lane = Lane(self)
-        self.current: RowMap | None = None
-        self._inputs: tuple[object, ...] | None = None
-
-    def follow(self, space: Space | None) -> None:
-        """Map this space, unless that is done, under way or cancelled. None drops the map."""
-        if space is None:
-            self.lane.cancel()
-            self.current = self._inputs = None
-        elif (inputs := map_inputs(space)) != self._inputs:
-            self._inputs = inputs
-            self.lane.stream(lambda: _paced(unfolding(space)), self._show, self.refused.emit)
-
-    def outdate(self) -> None:
-        self._inputs = None
-
-    def _show(self, row_map: RowMap) -> None:
-        self.current = row_map
-        self.changed.emit()
-
-
-def _paced(steps: Iterator[RowMap]) -> Iterator[RowMap]:
-    """A map that is ready at its first step is not held back."""
-    yield next(steps)
-    began = time.monotonic()
-    for step in steps:
-        time.sleep(max(0.0, began + LEAST_SECONDS * step.progress - time.monotonic()))
-        yield step
-
-
 class LivePane(QObject):
     result_changed = Signal()
     frame_changed = Signal()
     view_changed = Signal()
-    cued = Signal(object)  # a Cue, when a new run has its first steps
-    refused = Signal(object)  # a Message
 
     def __init__(
-        self, parent: QObject, playback: Playback, drawings: Mapping[str, Drawing]
+        self, parent: QObject, playback: Playback, drawings: Mapping[str, Drawing], refuse: Refusal
     ) -> None:
         super().__init__(parent)
         self.drawings = drawings  # by mode
@@ -96,15 +55,16 @@ class LivePane(QObject):
         self.result: Result | None = None
         self.frame: Frame | None = None
         self.track = Track()
-        self.computing = Lane(self)
+        # A map unfolds on a lane of its own while the model runs.
+        self.computing, self.mapping, self.rendering = Lane(self), Lane(self), Lane(self)
         self.is_cancelled = False  # the user stopped the run, and no other has started
-        self.map = LiveMap(self)
         self.surface: Surface | None = None
         self.pointer: Floats | None = None
         self.selection: Rows | None = None
         self.shows_classes = False  # in place of the mode's own colours
-        self._playback = playback
-        self.rendering = Lane(self)
+        self._playback, self._refuse = playback, refuse
+        self._map: RowMap | None = None
+        self._mapped: tuple[object, ...] | None = None  # the inputs of the last map asked for
         self._request: Request | None = None  # the newest
         self._begun: Request | None = None  # the newest whose steps have been shown
         self._computed, self._drawn = Memo(), Memo()
@@ -112,13 +72,11 @@ class LivePane(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._draw)
         playback.changed.connect(self.redraw)
-        self.map.changed.connect(self.redraw)
-        self.map.refused.connect(self._refuse)
         appearance().changed.connect(self.redraw)
 
     @property
     def idle(self) -> bool:
-        lanes = self.computing, self.map.lane, self.rendering
+        lanes = self.computing, self.mapping, self.rendering
         return not (any(lane.busy for lane in lanes) or self._soon.isActive())
 
     @property
@@ -143,7 +101,7 @@ class LivePane(QObject):
     def clear(self) -> None:
         self.computing.cancel()
         self.rendering.cancel()
-        self.map.follow(None)
+        self._follow_map(None)
         self.pane = self.result = self.frame = self._request = self._begun = None
         self.track, self._computed, self._drawn = Track(), Memo(), Memo()
         self.result_changed.emit()
@@ -189,6 +147,10 @@ class LivePane(QObject):
         self._soon.stop()
         self.rendering.cancel()
 
+    def resume_drawing(self) -> None:
+        self._mapped = None
+        self.redraw()
+
     def _leave_mode(self, pane: Pane) -> None:
         """Drop all that the old mode made. Its points stay, if the new one has the same."""
         old = self.result
@@ -210,19 +172,29 @@ class LivePane(QObject):
         if self.track.paces and request is not self._begun:
             self._begun = request
             if request.cue:
-                self.cued.emit(request.cue)
+                self._playback.follow(request.cue)
         self.redraw()
 
-    def _refuse(self, message: Message) -> None:
-        self.refused.emit(message)
+    def _follow_map(self, space: Space | None) -> None:
+        """Map this space, unless that is done, under way or cancelled. None drops the map."""
+        if space is None:
+            self.mapping.cancel()
+            self._map = self._mapped = None
+        elif (inputs := map_inputs(space)) != self._mapped:
+            self._mapped = inputs
+            self.mapping.stream(lambda: _paced(unfolding(space)), self._show_map, self._refuse)
+
+    def _show_map(self, row_map: RowMap) -> None:
+        self._map = row_map
+        self.redraw()
 
     def _draw(self) -> None:
         result, pane, surface = self.result, self.pane, self.surface
         if result is None or pane is None or surface is None:
             return
         is_mapped = shows_map(result.space, pane.view) and not result.pane.settings.has_target
-        self.map.follow(result.space if is_mapped else None)
-        if (row_map := self.map.current) is None and is_mapped:
+        self._follow_map(result.space if is_mapped else None)
+        if (row_map := self._map) is None and is_mapped:
             pane = with_value(pane, "view.map", False)  # the plane from which it will unfold
         view = (self._playback.position, surface, appearance().theme, self._drawn, self.pointer)
         mode = self.drawings[result.pane.mode]
@@ -239,6 +211,15 @@ class LivePane(QObject):
     def _show_frame(self, frame: Frame) -> None:
         self.frame = frame
         self.frame_changed.emit()
+
+
+def _paced(steps: Iterator[RowMap]) -> Iterator[RowMap]:
+    """A map that is ready at its first step is not held back."""
+    yield next(steps)
+    began = time.monotonic()
+    for step in steps:
+        time.sleep(max(0.0, began + LEAST_SECONDS * step.progress - time.monotonic()))
+        yield step
 
 
 def _is_points_alone(result: Result) -> bool:

@@ -63,7 +63,7 @@ class Workspace(QObject):
         self.document = Document(self, scene, self._opening_cue)
         self.playback = Playback(self, lambda: any(live.rendering.is_slow for live in self.panes))
         self.tasks = Tasks(self, self.complain)
-        self.panes = tuple(LivePane(self, self.playback, drawings) for _ in range(2))
+        self.panes = tuple(LivePane(self, self.playback, drawings, self.complain) for _ in range(2))
         self.display = Display(self)
         self.origin: Origin | None = None  # of the open table, where it can be read again
         self._panel_lanes: dict[Lane, Message] = {}
@@ -71,7 +71,6 @@ class Workspace(QObject):
         self.selection: Rows | None = None  # ids
         self.selected_group: Group | None = None  # the cluster or class that the selection is
         self.copied: tuple[str, Table] | None = None  # text put on the clipboard, and its rows
-        self._selecting = self.panel_lane()
         self.edits = EditQueue(self.document, Lane(self), self.complain)
         self.shows_classes = False  # in place of the mode's own colours
         self.problems = 0  # how many the user has been told of
@@ -83,15 +82,12 @@ class Workspace(QObject):
         self.document.travelled.connect(self._after_travel)
         self.playback.changed.connect(self._on_playback)
         self.tasks.changed.connect(self.work_changed)
-        self.edits.lane.busy_changed.connect(self.work_changed)
+        for lane in self.findChildren(Lane):
+            lane.busy_changed.connect(self.work_changed)
         for live in self.panes:
-            live.computing.busy_changed.connect(self.work_changed)
-            live.map.lane.busy_changed.connect(self.work_changed)
-            live.rendering.busy_changed.connect(self.work_changed)
             live.result_changed.connect(self._on_result)
             live.frame_changed.connect(self._on_frame)
-            live.cued.connect(self.playback.follow)
-            live.refused.connect(self.complain)
+        self._selecting = self.panel_lane()
 
     @property
     def scene(self) -> Scene:
@@ -135,7 +131,7 @@ class Workspace(QObject):
             *((task.title, task.lane) for task in reversed(self.tasks.running)),
             (Message("Editing…"), self.edits.lane),
             *((COMPUTING, live.computing) for live in self.panes),
-            *((Message("Making the map…"), live.map.lane) for live in self.panes),
+            *((Message("Making the map…"), live.mapping) for live in self.panes),
             *((title, lane) for lane, title in self._panel_lanes.items()),
             *((COMPUTING, live.rendering) for live in self.panes),
         ]
@@ -304,11 +300,11 @@ class Workspace(QObject):
         self.cancelled.emit()
         for lane in self._panel_lanes:
             lane.cancel()
-        if any(live.map.lane.busy for live in self.panes):
+        if any(live.mapping.busy for live in self.panes):
             for live in self.panes:
-                live.map.lane.cancel()
+                live.mapping.cancel()
             stopped = Message("The map was stopped before it had settled.")
-            self.notify(Notice(stopped, offer=(Message("Finish it"), self._resume_maps)))
+            self.notify(Notice(stopped, offer=(Message("Finish it"), self._resume_drawing)))
         if any(live.computing.busy for live in self.panes):
             for live in self.panes:
                 live.stop_computing()
@@ -320,15 +316,14 @@ class Workspace(QObject):
             for live in self.panes:
                 live.stop_drawing()
             stopped = Message("The drawing was stopped, so the picture may be out of date.")
-            self.notify(Notice(stopped, offer=(Message("Finish it"), self._resume_maps)))
+            self.notify(Notice(stopped, offer=(Message("Finish it"), self._resume_drawing)))
 
-    def _resume_maps(self) -> None:
+    def _resume_drawing(self) -> None:
         for live in self.panes:
-            live.map.outdate()
-            live.redraw()
+            live.resume_drawing()
 
     def resume_computing(self) -> None:
-        self._resume_maps()
+        self._resume_drawing()
         for live in self.panes:
             live.outdate()
         self._follow_document(self.from_the_start())
