@@ -32,10 +32,10 @@ from nearfield.scene.model import SavedModel
 from nearfield.scene.photos import is_true_to_its_photo
 from nearfield.scene.preparing import source_columns
 from nearfield.scene.scene import BLANK_CLASSES, Scene, is_consistent
-from nearfield.scene.schema import decode, encode
-from nearfield.scene.settings import Index, Pane, Pin
+from nearfield.scene.schema import decode, encode, require
+from nearfield.scene.settings import Index, Pane
 from nearfield.scene.shaping import original_rows
-from nearfield.scene.table_storage import pack_table, unpack_table
+from nearfield.scene.table_storage import bytes_of, pack_table, unpack_table
 
 ENDING = ".nearfield"
 MEDIA_TYPE = "application/x-nearfield"
@@ -93,25 +93,24 @@ def save_scene(scene: Scene, path: Path, comment: bytes = b"") -> None:
             "{name} is the file that the data came from. Choose another name.", name=path.name
         )
     models = tuple(map(dataset.models.of, scene.panes))
-    scene = without_erased_rows(scene)
+    scene = _without_erased_rows(scene)
     dataset, photo, shaped = scene.dataset.unfiltered, scene.dataset.photo, scene.dataset.shaped
-    description, cells = pack_table(dataset.table.take([]) if photo else dataset.table)
     colours = tuple(dataset.colours.get(code) for code in range(len(dataset.classes)))
     ids, features = (dataset.ids[:0], photo.features) if photo else (dataset.ids, None)
     shaping = None if shaped.shaping == Shaping() else shaped.shaping
     classes, notes = dataset.classes, scene.notes
     contents = _Contents(len(ids), classes, colours, scene.panes, notes, features, shaping)
-    document = {"version": VERSION, "scene": encode(contents), "table": description}
-    members = {"hidden.bin": [memoryview(shaped.hidden.astype("<i8").tobytes())]} if shaping else {}
-    for name, table in (("original", shaped.original), ("made", shaped.made)):
+    document = {"version": VERSION, "scene": encode(contents)}
+    members = {"classes.bin": [bytes_of(dataset.codes[ids], "<i4")]}
+    own = dataset.table.take([]) if photo else dataset.table
+    for name, table in (("table", own), ("original", shaped.original), ("made", shaped.made)):
         if table is not None:
             document[name], members[f"{name}.bin"] = pack_table(table)
-    members |= {
-        "scene.json": [memoryview(json.dumps(document, allow_nan=False).encode())],
-        "table.bin": cells,
-        "classes.bin": [memoryview(dataset.codes[ids].astype("<i4").tobytes())],
-        **({"photo.png": [memoryview(photo.grid.png)]} if photo else {}),
-    }
+    if shaping:
+        members["hidden.bin"] = [bytes_of(shaped.hidden, "<i8")]
+    if photo:
+        members["photo.png"] = [memoryview(photo.grid.png)]
+    members["scene.json"] = [memoryview(json.dumps(document, allow_nan=False).encode())]
     with replacing(path, checkpoint) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.comment = comment
         for name, parts in members.items():
@@ -140,7 +139,7 @@ def load_scene(path: Path) -> Scene:
                 "{name} was saved by a newer Nearfield. Update Nearfield to open it.",
                 name=path.name,
             )
-        table = unpack_table(document["table"], _read(archive, "table.bin"))
+        table = _table("table", document, archive)
         migrate(document["scene"], document["version"], table)
         contents: _Contents = decode(_Contents, document["scene"])
         if contents.photo:
@@ -151,31 +150,24 @@ def load_scene(path: Path) -> Scene:
         if contents.shaping:
             dataset = _shaped(dataset, contents.shaping, document, archive)
         scene = Scene(dataset, contents.panes, contents.notes)
-        if not (is_consistent(scene) and is_true_to_its_photo(scene)):
-            raise InputError(damaged)
+        require(is_consistent(scene) and is_true_to_its_photo(scene))
         return _with_models(scene, archive)
 
 
 def _with_models(scene: Scene, archive: zipfile.ZipFile) -> Scene:
     """Where another program has changed the rows or the settings, they are fitted afresh."""
-    fitted = json.loads(_read(archive, _MODELS)) if _MODELS in archive.namelist() else None
+    fitted = json.loads(archive.read(_MODELS)) if _MODELS in archive.namelist() else None
     if fitted is None or fitted["checksums"] != _checksums(archive):
         return scene
     models = decode(tuple[SavedModel | None, ...], fitted["models"])
     for pane, model in zip(scene.panes, models, strict=True):
-        if model and not model.suits(pane, len(scene.dataset.table.columns)):
-            raise ValueError("inconsistent")
+        require(model is None or model.suits(pane, len(scene.dataset.table.columns)))
     return replace(scene, dataset=scene.dataset.with_models(scene.panes, models))
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> bytes:
-    """In pieces, so that it can be cancelled, and no long copy holds up other threads."""
-    pieces = []
-    with archive.open(name) as member:
-        while piece := member.read(_PIECE):
-            checkpoint()
-            pieces.append(piece)
-    return b"".join(pieces)
+def _table(name: str, document: dict[str, Any], archive: zipfile.ZipFile) -> Table:
+    with archive.open(f"{name}.bin") as member:
+        return unpack_table(document[name], member)
 
 
 def _dataset(contents: _Contents, table: Table, classes: bytes) -> Dataset:
@@ -192,16 +184,17 @@ def _shaped(
     """The filters are not run again, since a row that was edited since then may now fail them."""
     shaped = Shaped(shaping, np.frombuffer(archive.read("hidden.bin"), "<i8").astype(np.int64))
     if shaping.per is not None:
-        original = unpack_table(document["original"], _read(archive, "original.bin"))
-        made = unpack_table(document["made"], _read(archive, "made.bin"))
-        has_rows = len(shaping.groups(original).firsts) == len(made) <= len(dataset)
-        if not (has_rows and len(shaping.names) == len(made.columns) <= len(dataset.table.columns)):
-            raise ValueError("inconsistent")
+        original, made = (_table(name, document, archive) for name in ("original", "made"))
+        require(len(shaping.groups(original).firsts) == len(made) <= len(dataset))
+        require(len(shaping.names) == len(made.columns) <= len(dataset.table.columns))
         shaped = replace(shaped, original=original, made=made)
     return replace(erase(dataset, shaped.hidden), shaped=shaped)
 
 
-def without_erased_rows(scene: Scene) -> Scene:
+# Erased rows leave no trace in the file, not even the categories that only they had.
+
+
+def _without_erased_rows(scene: Scene) -> Scene:
     """Return a scene with the same result, whose table holds the edits and only the living rows."""
     dataset = whole = scene.dataset.unfiltered
     if dataset.photo:
@@ -218,7 +211,7 @@ def without_erased_rows(scene: Scene) -> Scene:
     shaped = _compacted(scene.dataset.shaped, whole)
     alive = scene.dataset.alive[whole.ids]
     kept = Dataset(table, alive, codes, dataset.classes, dataset.colours, shaped=shaped)
-    panes = (_keeping_target(_renumbered(pane, whole), whole) for pane in scene.panes)
+    panes = (_keeping_target(pane.compacted(whole.ids), whole) for pane in scene.panes)
     return replace(scene, dataset=kept, panes=tuple(_unnamed(pane, kept, lost) for pane in panes))
 
 
@@ -262,16 +255,6 @@ def _unnamed(pane: Pane, dataset: Dataset, lost: dict[int, set[str]]) -> Pane:
         levels = (f"(erased {at})" if one in gone else one for at, one in enumerate(each.levels))
         treatments.append(replace(each, levels=tuple(levels)))
     return with_value(pane, "features.basis.recipe.treatments", tuple(treatments))
-
-
-def _renumbered(pane: Pane, dataset: Dataset) -> Pane:
-    """Without the erased rows, one that is pinned, set aside or remembered has another id."""
-    aside = np.flatnonzero(np.isin(dataset.ids, pane.features.aside))
-    pane = with_value(pane.compacted(dataset.ids), "features.aside", tuple(aside.tolist()))
-    if pane.knn.pin is None or pane.knn.pin.row is None:
-        return pane
-    places = np.flatnonzero(dataset.ids == pane.knn.pin.row)
-    return with_value(pane, "knn.pin", Pin(row=int(places[0])) if len(places) else None)
 
 
 def _keeping_target(pane: Pane, dataset: Dataset) -> Pane:

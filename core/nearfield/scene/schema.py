@@ -110,6 +110,12 @@ def _fields(kind: type) -> dict[str, Any]:
     return get_type_hints(kind, include_extras=True)
 
 
+def require(condition: object) -> None:
+    """Refuse, as `decode` does, values that do not fit each other."""
+    if not condition:
+        raise ValueError("inconsistent")
+
+
 def _allowed(value: Any, allowed: Any) -> Any:
     if value not in allowed:
         raise ValueError(value)

@@ -4,7 +4,9 @@ The annotations are the scene file's schema, and give the window's number fields
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
@@ -215,21 +217,15 @@ class LabelSettings(ModeSettings):
     checks: Index = 0  # rows are drawn at random until this many have been
     answers: tuple[LabelAnswer, ...] = ()  # the earliest first
 
-    def compacted(self, kept: Rows) -> "LabelSettings":
-        ids = np.array([each.row for each in self.answers], np.int64)
-        rows, are_kept = np.searchsorted(kept, ids).tolist(), np.isin(ids, kept)
-        found = zip(self.answers, rows, are_kept, strict=True)
-        answers = tuple(replace(each, row=row) for each, row, is_kept in found if is_kept)
-        lost = _checks(self.answers) - _checks(answers)
-        return replace(self, answers=answers, checks=max(self.checks - lost, 0))
-
     @property
     def checked(self) -> int:
-        return _checks(self.answers)
+        return sum(each.asked == "random" for each in self.answers)
 
-
-def _checks(answers: tuple[LabelAnswer, ...]) -> int:
-    return sum(each.asked == "random" for each in answers)
+    def compacted(self, kept: Rows) -> "LabelSettings":
+        rows = [each.row for each in self.answers]
+        pairs = zip(compress(self.answers, np.isin(rows, kept)), _places(rows, kept), strict=True)
+        left = replace(self, answers=tuple(replace(one, row=int(at)) for one, at in pairs))
+        return replace(left, checks=max(self.checks - (self.checked - left.checked), 0))
 
 
 @dataclass(frozen=True)
@@ -242,18 +238,19 @@ class EarlierCluster:
     rows: Id = 2**62  # later ids were added since
 
     def compacted(self, kept: Rows) -> "EarlierCluster":
-        """Return this for a table that holds only the rows `kept`, and so gives them new ids."""
         ids = tuple(self.places_among(kept).tolist())
         size = self.size * len(ids) // max(len(self.ids), 1)
         return EarlierCluster(ids, size, self.name, int(np.searchsorted(kept, self.rows)))
 
     def places_among(self, ids: Rows) -> Rows:
-        """Return where its rows stand among the rising `ids`, without those that are gone."""
-        wanted = np.array(self.ids, np.int64)
-        places: Rows = np.searchsorted(ids, wanted)
-        within = places < len(ids)
-        found: Rows = places[within][ids[places[within]] == wanted[within]]
-        return found
+        return _places(self.ids, ids)
+
+
+def _places(wanted: Sequence[int], ids: Rows) -> Rows:
+    """Return where some ids stand among the rising `ids`, without those that are gone."""
+    rows = np.array(wanted, np.int64)
+    places: Rows = np.searchsorted(ids, rows)
+    return places[places < np.searchsorted(ids, rows, "right")]
 
 
 @dataclass(frozen=True)
@@ -316,8 +313,14 @@ class Pane:
 
     def compacted(self, kept: Rows) -> "Pane":
         """Return this for a table that holds only the rows `kept`, and so gives them new ids."""
+        pin = self.knn.pin
+        if pin and pin.row is not None:
+            pin = next((Pin(row=at) for at in _places([pin.row], kept).tolist()), None)
+        aside = np.unique(_places(self.features.aside, kept))
         return replace(
             self,
+            features=replace(self.features, aside=tuple(aside.tolist())),
+            knn=replace(self.knn, pin=pin),
             named_rows=tuple(cluster.compacted(kept) for cluster in self.named_rows),
             earlier=tuple(cluster.compacted(kept) for cluster in self.earlier),
             label=self.label.compacted(kept),

@@ -9,7 +9,7 @@ import ast
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, Literal
+from typing import IO, Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ from nearfield.data.reading.numerals import MARKS
 from nearfield.data.table import Column, Role, Source, Table
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
-from nearfield.scene.schema import OneOf, decode, encode
+from nearfield.scene.schema import OneOf, decode, encode, require
 from nearfield.scene.settings import Index
 
 _TEXT_HEADER = b'"text"\n'
@@ -78,21 +78,21 @@ def _pack_column(column: Column, parts: list[memoryview]) -> dict[str, Any]:
         entry["declared"] = encode(column.declared)
     cells = column.cells
     if isinstance(cells, NumberCells):
-        parts.append(_bytes_of(cells.values, "<f8"))
+        parts.append(bytes_of(cells.values, "<f8"))
         return {**entry, "kind": "numbers", "whole": cells.whole}
     if isinstance(cells, ClassCells):
-        parts.append(_bytes_of(cells.codes, "<i4"))
+        parts.append(bytes_of(cells.codes, "<i4"))
         entry |= {"kind": "classes", "names": list(cells.names)}
     else:
         lines = list(map(_lines_of, cells.series.to_frame("text").iter_slices(_ROWS_AT_ONCE)))
         parts += lines
         entry |= {"kind": "text", "bytes": sum(map(len, lines))}
     if column.numbers is not None:
-        parts.append(_bytes_of(column.numbers, "<f8"))
+        parts.append(bytes_of(column.numbers, "<f8"))
     return {**entry, "numeric": column.numbers is not None}
 
 
-def _bytes_of(values: NDArray[Any], kind: str) -> memoryview:
+def bytes_of(values: NDArray[Any], kind: str) -> memoryview:
     return np.ascontiguousarray(values, kind).view(np.uint8).data
 
 
@@ -101,14 +101,16 @@ def _lines_of(cells: "pl.DataFrame") -> memoryview:
     return memoryview(lines.getvalue())
 
 
-def unpack_table(description: Mapping[str, Any], data: bytes) -> Table:
-    """Rebuild a packed table. Anything amiss is refused before memory is set aside for it."""
+def unpack_table(description: Mapping[str, Any], stream: IO[bytes]) -> Table:
+    """Rebuild a packed table. Anything amiss is refused before memory is set aside for it.
+
+    It is read a column at a time, since a copy of all the bytes takes as long as parsing them.
+    """
     with refusing(Message("The table in this scene is damaged. Open an earlier copy.")):
         rows, entries = decode(Index, description["rows"]), description["columns"]
         check_size(rows, len(entries))
-        stream = io.BytesIO(data)
         columns = [_unpack_column(entry, rows, stream) for entry in entries]
-        _require(not stream.read(1) and len({column.name for column in columns}) == len(columns))
+        require(not stream.read(1) and len({column.name for column in columns}) == len(columns))
         source = _unpack_source(description["source"])
         return Table(columns, source).with_roles([column.role for column in columns])  # checks them
 
@@ -117,8 +119,8 @@ def _unpack_source(entry: Mapping[str, Any]) -> Source:
     plain = dict(entry)
     overrides = dict(plain.pop("overrides", {}))
     source = Source(**vars(decode(_StoredSource, plain)), overrides=tuple(overrides.items()))
-    _require(is_separator(source.separator or ",") and overrides.keys() <= vars(Choices()).keys())
-    _require({*map(type, overrides.values())} <= {str, int, bool})
+    require(is_separator(source.separator or ",") and overrides.keys() <= vars(Choices()).keys())
+    require({*map(type, overrides.values())} <= {str, int, bool})
     return source
 
 
@@ -141,7 +143,7 @@ def _spelled_storage(node: Any) -> dict[str, Any]:
     return storage
 
 
-def _unpack_column(entry: dict[str, Any], rows: int, stream: io.BytesIO) -> Column:
+def _unpack_column(entry: dict[str, Any], rows: int, stream: IO[bytes]) -> Column:
     checkpoint()
     declared = entry.get("declared", {})
     if isinstance(spelled := declared.get("storage", {}), str | None):
@@ -153,22 +155,17 @@ def _unpack_column(entry: dict[str, Any], rows: int, stream: io.BytesIO) -> Colu
         cells = NumberCells(_array(stream, "<f8", rows), own.whole)
     elif own.kind == "classes":
         cells = ClassCells(own.names, codes := _array(stream, "<i4", rows))
-        _require(bool(((codes >= -1) & (codes < len(own.names))).all()))
+        require(bool(((codes >= -1) & (codes < len(own.names))).all()))
     else:
         lines = _TEXT_HEADER + stream.read(own.bytes)
         cells = TextCells(pl.read_csv(lines, infer_schema=False, n_rows=rows + 1).to_series())
-        _require(len(cells) == rows)
+        require(len(cells) == rows)
     numbers = _array(stream, "<f8", rows) if own.numeric else None
     numbers = cells.values if isinstance(cells, NumberCells) else numbers
     return Column(own.name, own.role, cells, numbers, own.decimal, own.heading, own.declared)
 
 
-def _array(stream: io.BytesIO, kind: str, count: int) -> NDArray[Any]:
+def _array(stream: IO[bytes], kind: str, count: int) -> NDArray[Any]:
     dtype = np.dtype(kind)
     stored = np.frombuffer(stream.read(count * dtype.itemsize), dtype, count)
     return stored.astype(dtype.newbyteorder("="))
-
-
-def _require(condition: bool) -> None:
-    if not condition:
-        raise ValueError("inconsistent")

@@ -1,5 +1,7 @@
 """A table's contents in a form that can be compared."""
 
+import io
+
 from nearfield.scene.table_storage import pack_table, unpack_table
 
 
@@ -13,4 +15,4 @@ def notes(table):
 
 def reopened(table):
     description, parts = pack_table(table)
-    return unpack_table(description, b"".join(parts))
+    return unpack_table(description, io.BytesIO(b"".join(parts)))

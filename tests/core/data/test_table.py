@@ -1,6 +1,7 @@
 """The table, its edits, its stored form, and matching another table to it."""
 
 import functools
+import io
 import json
 import subprocess
 import sys
@@ -44,14 +45,14 @@ def test_a_table_made_here():
 
 def test_painting_and_saving_need_no_heavy_library():
     script = """
-import sys
+import io, sys
 from nearfield.scene.table_storage import pack_table, unpack_table
 from nearfield.data.table import Column, Table
 import nearfield.export.tables
 table = Table([Column.of_numbers("x", [1.5]), Column.of_classes("label", ["a"], [0])])
 table = table.padded(1).with_numbers(0, [1], [2.5]).with_texts(1, [1], ["b"], [0]).take([1])
 description, parts = pack_table(table)
-table = unpack_table(description, b"".join(parts))
+table = unpack_table(description, io.BytesIO(b"".join(parts)))
 table.features(), table.columns[1].classes(), table.columns[0].text_at(0)
 print({"polars", "numba", "chardet", "xlsxwriter", "python_calamine"} & set(sys.modules))
 """
@@ -139,7 +140,7 @@ def test_one_column_does_not_stand_in_for_two():
 
 def stored(table):
     description, data = pack_table(table)
-    return json.loads(json.dumps(description)), b"".join(data)
+    return json.loads(json.dumps(description)), io.BytesIO(b"".join(data))
 
 
 def assert_same(one, other):
@@ -199,7 +200,8 @@ def mixed_table():
 @settings(max_examples=100)
 @given(st.data())
 def test_a_damaged_store_gives_a_table_or_a_refusal(data):
-    description, content = stored(mixed_table())
+    description, stream = stored(mixed_table())
+    content = stream.read()
     entry = data.draw(
         st.sampled_from([description, description["source"], *description["columns"]])
     )
@@ -210,7 +212,7 @@ def test_a_damaged_store_gives_a_table_or_a_refusal(data):
         start = data.draw(st.integers(0, len(content)))
         content = content[:start] + data.draw(st.binary(max_size=2)) + content[start + 1 :]
     try:
-        table = unpack_table(description, content)
+        table = unpack_table(description, io.BytesIO(content))
     except InputError as refusal:
         assert str(refusal)
     else:

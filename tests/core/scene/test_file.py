@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from nearfield import InputError
 from nearfield.analysis.run import final_result
 from nearfield.data.reading import read_text
+from nearfield.data.table import Column, Table
 from nearfield.export.results import labelled_table
 from nearfield.export.tables import table_as_text
 from nearfield.scene import edits
@@ -156,6 +158,16 @@ def test_version_1_keeps_its_fixed_rival_rate(version, start, path):
     again = load_scene(path)
     assert again.panes[0].kmeans.start == start
     assert again.notes == scene.notes.replace("=rpcl", f"={start}")
+
+
+def test_opening_holds_no_second_copy_of_the_table(path):
+    X = np.random.default_rng(0).normal(size=(20, 20_000))
+    save_scene(Scene.of(Table(Column.of_numbers(f"x{at}", x) for at, x in enumerate(X))), path)
+    tracemalloc.start()
+    load_scene(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.5 * X.nbytes
 
 
 def test_a_newer_scene_says_so(path):
