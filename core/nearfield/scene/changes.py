@@ -4,7 +4,6 @@ A setting is named by its path in a pane, such as "kmeans.k". Controls, lessons 
 line all come through here, so they cannot disagree about what a change clears.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -25,8 +24,35 @@ from nearfield.scene.settings import (
 
 Holder = TypeVar("Holder")
 
-_PINS = [kind.pin_path for kind in ModeSettings.__subclasses__() if kind.pin_path]
-_NAMING_COLUMNS = ("features.only", "view.columns", "regression.target", "regression.feature")
+# What a change can outdate, by the paths of the settings that then go back to their defaults.
+_PINS = tuple(kind.pin_path for kind in ModeSettings.__subclasses__() if kind.pin_path)
+_CLUSTERS = ("kmeans.run", "kmeans.format_2", "cluster_names")
+_START = (*_CLUSTERS, "kmeans.centres")
+_UNITS = (*_START, "features.basis", "view.bounds")  # all that is in the features' units
+_RULES = (*_UNITS, "features.format_2")
+_AXES = ("view.columns", "regression.feature", *_PINS)
+_COLUMNS = (*_RULES, *_AXES, "features.only", "features.aside", "regression.target")
+
+# A setting that is not listed goes by its section.
+_OUTDATED_BY: dict[str, tuple[str, ...]] = {
+    "kmeans": _CLUSTERS,
+    "kmeans.k": _START,
+    "kmeans.seed": _START,
+    "kmeans.restarts": _START,
+    "kmeans.run": ("cluster_names",),
+    "features": _UNITS,
+    "features.scale": _RULES,
+    "features.choices": _RULES,
+    "features.only": (*_UNITS, *_AXES),
+    # Tuning is handed every setting again, and the weights that it learns turn the picture.
+    "knn.tune": ("knn.fixed", "view.bounds"),
+    "regression.tune": ("regression.fixed", "view.bounds"),
+    "regression.target": ("view.pinned_x", "view.bounds"),
+    "regression.feature": ("view.pinned_x", "view.bounds"),
+    "view.columns": ("view.map", "view.bounds"),
+    "view.map": ("view.columns", "view.bounds"),
+}
+_DEFAULTS = Pane()
 
 
 def setting(pane: Pane, path: str) -> Any:
@@ -35,16 +61,45 @@ def setting(pane: Pane, path: str) -> Any:
 
 def with_setting(pane: Pane, path: str, value: object) -> Pane:
     """Return the pane with one setting changed, and without what that change outdates."""
+    section, _, name = path.partition(".")
     if is_left_to_tuning(pane, path):
-        section, _, name = path.partition(".")
         pane = with_value(pane, f"{section}.fixed", (*setting(pane, section).fixed, name))
-    if setting(pane, path) == value:
+    if (before := setting(pane, path)) == value:
         return restarted(pane) if path == "kmeans.start" else pane
     changed = with_value(pane, path, value)
     if path == "mode":
         return _after_mode(pane, changed)
-    consequence = _CONSEQUENCES.get(path) or _CONSEQUENCES.get(path.partition(".")[0])
-    return consequence(pane, changed) if consequence else changed
+    if path == "kmeans.k" and awaits_centres(pane.kmeans):
+        placed = pane.kmeans.centres or ()
+        return with_value(changed, "kmeans.centres", placed[: changed.kmeans.k])
+    if path in ("kmeans.metric", "knn.metric") and before == "minkowski":
+        # A negative p that is out of sight would bar the way back, or be refused by a tree.
+        changed = with_value(changed, f"{section}.p", abs(setting(pane, section).p))
+    if path == "kmeans.start":
+        changed = with_value(changed, "kmeans.centres", None)
+    elif section == "kmeans" and name != "run":
+        changed = restarted(changed)
+    return cleared(changed, *_OUTDATED_BY.get(path, _OUTDATED_BY.get(section, ())))
+
+
+def _after_mode(before: Pane, pane: Pane) -> Pane:
+    """A table is prepared otherwise for k-means than for prediction, so a basis suits only one."""
+    basis = pane.features.basis
+    is_prepared = basis and pane.features.preset.infers and not basis.recipe.is_plain
+    if is_prepared and "kmeans" in (before.mode, pane.mode):
+        return with_features_anew(pane)
+    has_other_axes = before.settings.has_target or pane.settings.has_target
+    return cleared(pane, "view.bounds") if has_other_axes else pane
+
+
+def cleared(pane: Pane, *paths: str) -> Pane:
+    """Put settings back to their defaults. A start by hand goes with its centres."""
+    if "kmeans.centres" in paths and pane.kmeans.start == BY_HAND:
+        usual = TEXTBOOK if pane.features.preset.is_textbook else _DEFAULTS.kmeans
+        pane = with_value(pane, "kmeans.start", usual.start)
+    for path in paths:
+        pane = with_value(pane, path, setting(_DEFAULTS, path))
+    return pane
 
 
 def is_left_to_tuning(pane: Pane, path: str) -> bool:
@@ -72,15 +127,12 @@ def with_value(holder: Holder, path: str, value: object) -> Holder:
 
 def with_features_anew(pane: Pane) -> Pane:
     """Forget all that was measured in the old features' units."""
-    pane = with_value(_started_afresh(pane), "features.basis", None)
-    return _refitted(pane)
+    return cleared(pane, *_UNITS)
 
 
 def with_columns_anew(pane: Pane) -> Pane:
     """Also forget all that names a column, for a table whose columns or roles are new."""
-    for path in (*_NAMING_COLUMNS, *_PINS):
-        pane = with_value(pane, path, None)
-    return _by_todays_rules(with_value(pane, "features.aside", ()))
+    return cleared(pane, *_COLUMNS)
 
 
 def with_ranges(pane: Pane, ranges: Bounds) -> Pane:
@@ -129,93 +181,6 @@ def as_centres(centres: Floats) -> Centres:
 def awaits_centres(settings: KMeansSettings) -> bool:
     """Whether the user has still to place some of the starting centres."""
     return settings.start == BY_HAND and len(settings.centres or ()) < settings.k
-
-
-def _refitted(pane: Pane) -> Pane:
-    return with_value(pane, "view.bounds", None)
-
-
-def _started_afresh(pane: Pane) -> Pane:
-    """Clear the centres. With none to start from, a start by hand gives way to the default."""
-    usual = TEXTBOOK.start if pane.features.preset.is_textbook else KMeansSettings.start
-    start = usual if pane.kmeans.start == BY_HAND else pane.kmeans.start
-    return _other_clusters(replace(pane, kmeans=replace(pane.kmeans, start=start, centres=None)))
-
-
-def _other_clusters(pane: Pane) -> Pane:
-    """Run from the named start. Names and a chosen restart belong to the clusters before."""
-    kmeans = replace(restarted(pane).kmeans, run=None, format_2=False)
-    return replace(pane, kmeans=kmeans, cluster_names=())
-
-
-def _by_todays_rules(pane: Pane) -> Pane:
-    return with_features_anew(with_value(pane, "features.format_2", False))
-
-
-def _after_mode(before: Pane, pane: Pane) -> Pane:
-    """A table is prepared otherwise for k-means than for prediction, so a basis suits only one."""
-    basis = pane.features.basis
-    is_prepared = basis and pane.features.preset.infers and not basis.recipe.is_plain
-    if is_prepared and "kmeans" in (before.mode, pane.mode):
-        return with_features_anew(pane)
-    return _refitted(pane) if before.settings.has_target or pane.settings.has_target else pane
-
-
-def _other_axes(before: Pane, pane: Pane) -> Pane:
-    return _refitted(with_value(pane, "view.pinned_x", None))
-
-
-def _after_k(before: Pane, pane: Pane) -> Pane:
-    if not awaits_centres(before.kmeans):
-        return _started_afresh(pane)
-    return with_value(pane, "kmeans.centres", (pane.kmeans.centres or ())[: pane.kmeans.k])
-
-
-def _after_start(before: Pane, pane: Pane) -> Pane:
-    return _other_clusters(with_value(pane, "kmeans.centres", None))
-
-
-def _other_features(before: Pane, pane: Pane) -> Pane:
-    for path in ("view.columns", "regression.feature", *_PINS):
-        pane = with_value(pane, path, None)
-    return with_features_anew(pane)
-
-
-def _after_knn_metric(before: Pane, pane: Pane) -> Pane:
-    """As below: a tree could be chosen while a negative p is out of sight."""
-    return with_value(pane, "knn.p", abs(pane.knn.p)) if before.knn.metric == "minkowski" else pane
-
-
-def _after_metric(before: Pane, pane: Pane) -> Pane:
-    """A negative p that is out of sight would bar the way back to Minkowski."""
-    if before.kmeans.metric == "minkowski":
-        pane = with_value(pane, "kmeans.p", abs(pane.kmeans.p))
-    return _other_clusters(pane)
-
-
-def _after_tune(section: str) -> Callable[[Pane, Pane], Pane]:
-    """Switching tuning on hands it every setting again. Learned weights turn the picture."""
-    return lambda _, pane: _refitted(with_value(pane, f"{section}.fixed", ()))
-
-
-_CONSEQUENCES: dict[str, Callable[[Pane, Pane], Pane]] = {
-    "kmeans.k": _after_k,
-    "kmeans.start": _after_start,
-    "kmeans.metric": _after_metric,
-    "kmeans.seed": lambda _, pane: _started_afresh(pane),
-    "kmeans.restarts": lambda _, pane: _started_afresh(pane),
-    "kmeans.run": lambda _, pane: replace(pane, cluster_names=()),
-    "kmeans": lambda _, pane: _other_clusters(pane),
-    "features.only": _other_features,
-    **dict.fromkeys(("features.scale", "features.choices"), lambda _, pane: _by_todays_rules(pane)),
-    "features": lambda _, pane: with_features_anew(pane),
-    "knn.metric": _after_knn_metric,
-    **{f"{section}.tune": _after_tune(section) for section in ("knn", "regression")},
-    "regression.target": _other_axes,
-    "regression.feature": _other_axes,
-    "view.columns": lambda _, pane: _refitted(with_value(pane, "view.map", False)),
-    "view.map": lambda _, pane: _refitted(with_value(pane, "view.columns", None)),
-}
 
 
 # After rows are deleted from a table, the rest give the result that they would give alone.

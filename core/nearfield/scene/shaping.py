@@ -14,7 +14,7 @@ from nearfield.data.table import Column, Table
 from nearfield.messages import InputError, Message
 from nearfield.pipeline.filters import Filter, column_named
 from nearfield.pipeline.shaping import Aggregate, Shaping, default_aggregates
-from nearfield.scene.changes import with_features_anew, with_value
+from nearfield.scene.changes import cleared, with_features_anew, with_value
 from nearfield.scene.columns import with_roles_anew
 from nearfield.scene.dataset import Dataset, Shaped
 from nearfield.scene.edits import with_table
@@ -72,13 +72,11 @@ def with_dataset(scene: Scene, dataset: Dataset, keeps_ids: bool) -> Scene:
         pane = with_value(pane, "features.choices", choices)
         if (target := before.regression.target) is not None and places.get(target) in numeric:
             pane = with_value(pane, "regression.target", places[target])
-        if choices or len(numeric) < len(features):
-            for path in ("view.columns", "knn.pin"):  # a category may now make fewer columns
-                pane = with_value(pane, path, None)
-        for path in () if keeps_ids else _NAMING_ROWS:
-            pane = with_value(pane, path, ())
-        is_on_a_row = pane.knn.pin is not None and pane.knn.pin.row is not None
-        return with_value(pane, "knn.pin", None) if is_on_a_row else pane
+        if choices or len(numeric) < len(features):  # a category may now make fewer columns
+            pane = cleared(pane, "view.columns", "knn.pin")
+        elif pane.knn.pin and pane.knn.pin.row is not None:
+            pane = cleared(pane, "knn.pin")
+        return pane if keeps_ids else cleared(pane, *_NAMING_ROWS)
 
     return replace(scene, dataset=dataset, panes=tuple(map(suited, scene.panes)))
 
