@@ -62,9 +62,17 @@ class Treatment:
         """The model columns that it makes."""
         return self.encoder.names(self)
 
+    @property
+    def profile(self) -> Profile:
+        """How to read cells as the fitted ones were read."""
+        if self.kind == "date":
+            return Profile("date", date_format=self.written)
+        if self.kind in ("list", "text"):
+            return Profile(self.kind, levels=self.levels, separator=self.written)
+        return PLAIN
+
     def read(self, column: Column) -> Variable:
-        """Read another table's column as the fitted one was read."""
-        return Variable.of(column, self.encoder.profile(self))
+        return Variable.of(column, self.profile)
 
     def cleaned(self, variable: Variable) -> Variable:
         """Return the column with its codes for "missing" blank, and ordered levels in order."""
@@ -101,10 +109,11 @@ class Scaled(NamedTuple):
     fill: float | Floats = 0.0
 
 
+@dataclass(frozen=True)
 class Encoder:
-    """How one kind of column becomes model columns. As it stands, it makes none."""
+    """How one kind of column becomes model columns. This base class makes none."""
 
-    title = Message("Left out")
+    title: Message
     remark: Message | None = None  # why a column is of this kind, if the user did not say so
     is_number = False  # whether its model columns are measurements, and not indicators
     has_gaps = False
@@ -119,9 +128,6 @@ class Encoder:
 
     def names(self, fitted: Treatment) -> tuple[str, ...]:
         return ()
-
-    def profile(self, fitted: Treatment) -> Profile:
-        return PLAIN
 
     def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
         """Return an entry for each row, in a compact form that `expand` takes a piece of."""
@@ -143,7 +149,6 @@ class Encoder:
 
 
 class Number(Encoder):
-    title = Message("Number")
     is_number = has_gaps = True
 
     def names(self, fitted: Treatment) -> tuple[str, ...]:
@@ -183,18 +188,8 @@ class Number(Encoder):
         return Scaled(fitted, mean, deviation or 1.0, fill)
 
 
-class Log(Number):
-    title, remark = Message("Log scale"), Message("A few values are far larger than most.")
-
-
-class Place(Number):
-    title, remark = Message("Location"), Message("These are degrees on the globe.")
-
-
 class Ordered(Number):
     """The rank of a level, from 1."""
-
-    title = Message("Ordered")
 
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
         return replace(start, levels=variable.order() or tuple(variable.level_counts()))
@@ -213,7 +208,6 @@ class Ordered(Number):
 class Categories(Encoder):
     """One-hot. A level that has no column of its own is 0 in all."""
 
-    title = Message("Categories")
     has_gaps = True
     other = -1.0  # the entry of such a level
 
@@ -266,8 +260,6 @@ class Categories(Encoder):
 class Flag(Categories):
     """1 at the second of two levels."""
 
-    title = Message("Yes or no")
-    remark = Message("It has two values, so it is not standardised.")
     other = np.nan
     expand, describe = Encoder.expand, Encoder.describe
 
@@ -283,8 +275,6 @@ class Flag(Categories):
 
 class Cycle(Number):
     """A point on the unit circle, so that 23 o'clock is next to 0. A gap is at its centre."""
-
-    title = Message("Circle")
 
     def scaled(self, fitted: Treatment, variable: Variable, clustering: bool) -> Scaled:
         """k-means standardises the sine and the cosine, whose deviation round a circle is √½."""
@@ -312,8 +302,6 @@ class Cycle(Number):
 class Date(Number):
     """The year with its fraction, and a circle for each of month, weekday and hour that varies."""
 
-    title = Message("Date")
-
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
         found, harmonics = variable.profile, 1 if allowance.clustering else HARMONICS
         return replace(start, written=found.date_format, parts=found.parts, harmonics=harmonics)
@@ -337,9 +325,6 @@ class Date(Number):
         turns = {"trend": [0], "hour": [*range(1, fitted.harmonics + 1)]}
         return [(part, n) for part in fitted.parts for n in turns.get(part, [1])]
 
-    def profile(self, fitted: Treatment) -> Profile:
-        return Profile("date", date_format=fitted.written)
-
     def expand(self, fitted: Treatment, entries: Floats, which: slice = ALL) -> Floats:
         x, waves = {part: date_part(entries, part) for part in fitted.parts}, self._waves(fitted)
         return np.vstack([_on_circle(x[p], PERIODS[p] / n) if n else x[p] for p, n in waves])[which]
@@ -356,19 +341,15 @@ class Date(Number):
 class List(Encoder):
     """A 0/1 column for each item."""
 
-    title = Message("List")
-
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
         found = replace(start, levels=variable.profile.levels, written=variable.profile.separator)
         in_use = self._by_level(found, variable.with_levels_in_use()).any(axis=0)
-        items = sorted(np.array(found.levels)[in_use][: max(allowance[1:])].tolist())
+        most = max(allowance.levels, allowance.frequent_levels)
+        items = sorted(np.array(found.levels)[in_use][:most].tolist())
         return replace(found, levels=tuple(items))
 
     def names(self, fitted: Treatment) -> tuple[str, ...]:
         return tuple(f"{fitted.name}={item}" for item in fitted.levels)
-
-    def profile(self, fitted: Treatment) -> Profile:
-        return Profile("list", levels=fitted.levels, separator=fitted.written)
 
     def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
         return variable.by_row(self._by_level(fitted, variable).astype(np.int8))
@@ -383,15 +364,13 @@ class List(Encoder):
     def _by_level(self, fitted: Treatment, variable: Variable) -> Floats:
         levels = variable.levels or ()
         cells = Column.of_classes(fitted.name, levels, np.arange(len(levels)))
-        return kinds.item_flags(cells, self.profile(fitted))
+        return kinds.item_flags(cells, fitted.profile)
 
     def describe(self, fitted: Treatment) -> list[Message]:
         return [Message("Each item is a yes or no: {names}.", names=listed(fitted.levels))]
 
 
 class Text(Encoder):
-    title = Message("Text")
-
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
         size = TEXT_DIMENSIONS_TO_CLUSTER if allowance.clustering else TEXT_DIMENSIONS
         texts = variable.with_levels_in_use().levels or ()
@@ -400,9 +379,6 @@ class Text(Encoder):
     def names(self, fitted: Treatment) -> tuple[str, ...]:
         width = fitted.embedding.vectors.shape[1] if fitted.embedding else 0
         return tuple(f"{fitted.name} ({at + 1})" for at in range(width))
-
-    def profile(self, fitted: Treatment) -> Profile:
-        return Profile("text")
 
     def encode(self, fitted: Treatment, variable: Variable) -> NDArray[Any]:
         assert fitted.embedding is not None
@@ -414,17 +390,17 @@ class Text(Encoder):
 
 
 ENCODERS: dict[Kind, Encoder] = {
-    "number": Number(),
-    "log": Log(),
-    "degrees": Place(),
-    "flag": Flag(),
-    "ordered": Ordered(),
-    "categories": Categories(),
-    "cycle": Cycle(),
-    "date": Date(),
-    "list": List(),
-    "text": Text(),
-    "unused": Encoder(),
+    "number": Number(Message("Number")),
+    "log": Number(Message("Log scale"), Message("A few values are far larger than most.")),
+    "degrees": Number(Message("Location"), Message("These are degrees on the globe.")),
+    "flag": Flag(Message("Yes or no"), Message("It has two values, so it is not standardised.")),
+    "ordered": Ordered(Message("Ordered")),
+    "categories": Categories(Message("Categories")),
+    "cycle": Cycle(Message("Circle")),
+    "date": Date(Message("Date")),
+    "list": List(Message("List")),
+    "text": Text(Message("Text")),
+    "unused": Encoder(Message("Left out")),
 }
 KIND_TITLES = {kind: encoder.title for kind, encoder in ENCODERS.items()}
 _PART_TITLES: dict[Part, Message] = {

@@ -178,7 +178,7 @@ class Recipe:
 
     def inverse_transform(self, X: Floats) -> Floats:
         """Return rows, such as centres, in the data's own units."""
-        rows = np.array(self.scaling.inverse_transform(X))
+        rows = self.scaling.inverse_transform(X)
         for at, treatment in self._shaped:
             rows[..., at] = treatment.log_inverted(rows[..., at])
         return rows

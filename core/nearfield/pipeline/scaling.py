@@ -1,6 +1,6 @@
 """Scaling and filling: from a table's own units to the numbers that a model sees."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias, cast, get_args
 
@@ -89,32 +89,24 @@ class Scaling:
 
     def transform(self, X: Floats) -> Floats:
         """Return rows in model units: `X` itself when there is nothing to do."""
-        if self._is_identity and (self.fill is None or not np.isnan(X).any()):
+        is_identity = not self.offset.any() and (self.unit == 1).all()
+        if is_identity and (self.fill is None or not np.isnan(X).any()):
             return X
+        out = np.empty(X.shape)
+        rows, scaled = np.atleast_2d(X, out)
 
-        def scale(rows: Floats, out: Floats) -> None:
+        def scale(start: int, stop: int) -> None:
+            piece, into = rows[start:stop], scaled[start:stop]
             if self.fill is not None:
-                rows = np.where(np.isnan(rows), self.fill, rows)
-            np.divide(np.subtract(rows, self.offset, out=out), self.unit, out=out)
+                piece = np.where(np.isnan(piece), self.fill, piece)
+            np.divide(np.subtract(piece, self.offset, out=into), self.unit, out=into)
 
-        return _by_chunks(scale, X)
+        map_chunks(scale, len(rows), _COST * rows.shape[1])
+        return out
 
     def inverse_transform(self, X: Floats) -> Floats:
-        """Return rows in the data's own units."""
-        if self._is_identity:
-            return X
-        return _by_chunks(lambda rows, out: np.add(rows * self.unit, self.offset, out=out), X)
-
-    @property
-    def _is_identity(self) -> bool:
-        return not self.offset.any() and bool((self.unit == 1).all())
-
-
-def _by_chunks(convert: Callable[[Floats, Floats], object], X: Floats) -> Floats:
-    out = np.empty(X.shape)
-    rows, converted = np.atleast_2d(X, out)
-    map_chunks(lambda a, b: convert(rows[a:b], converted[a:b]), len(rows), 16 * rows.shape[1])
-    return out
+        """Return new rows in the data's own units."""
+        return X * self.unit + self.offset
 
 
 def automatic_scale(spread: Spread) -> ScaleKind:

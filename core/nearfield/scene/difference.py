@@ -1,14 +1,12 @@
 """What turns one scene into another. Undo holds these, not whole datasets."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nearfield.arrays import Floats, Rows
-from nearfield.data.table import Table
+from nearfield.arrays import Rows
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
@@ -24,7 +22,7 @@ class _Patch:
     tail: NDArray[Any]
 
     @classmethod
-    def between(cls, source: NDArray[Any], target: NDArray[Any]) -> "_Patch":
+    def between(cls, source: NDArray[Any], target: NDArray[Any]) -> Self:
         shared, bits = min(len(source), len(target)), f"u{target.itemsize}"  # NaN equals NaN
         compared = 0 if source is target else shared
         rows = np.flatnonzero(source[:compared].view(bits) != target[:compared].view(bits))
@@ -43,65 +41,41 @@ class _Patch:
 
 
 @dataclass(frozen=True, eq=False)
-class _DatasetPatch:
-    rest: Dataset  # without the arrays that are patched
-    alive: _Patch
-    codes: _Patch
-    edited: Mapping[int, _Patch]
-    own_bytes: int  # of the columns, and the filters' outcome, that only this dataset holds
-
-    @classmethod
-    def between(cls, source: Dataset, target: Dataset) -> "_DatasetPatch":
-        edited = {
-            column: _Patch.between(_base(source, target.table, column), numbers)
-            for column, numbers in target.edited.items()
-        }
-        alive = _Patch.between(source.alive, target.alive)
-        codes = _Patch.between(source.codes, target.codes)
-        shared = {column.cells for column in source.table.columns}
-        own = sum(column.nbytes for column in target.table.columns if column.cells not in shared)
-        own += target.shaped.hidden.nbytes * (target.shaped is not source.shaped)
-        rest = replace(target, alive=alive.tail, codes=codes.tail, edited={})
-        return cls(rest, alive, codes, edited, own)
-
-    def applied_to(self, source: Dataset) -> Dataset:
-        edited = {
-            column: patch.applied_to(_base(source, self.rest.table, column))
-            for column, patch in self.edited.items()
-        }
-        alive, codes = self.alive.applied_to(source.alive), self.codes.applied_to(source.codes)
-        return replace(self.rest, alive=alive, codes=codes, edited=edited)
-
-    @property
-    def nbytes(self) -> int:
-        patches = (self.alive, self.codes, *self.edited.values())
-        return self.own_bytes + sum(patch.nbytes for patch in patches)
-
-
-def _base(source: Dataset, table: Table, column: int) -> Floats:
-    """Return the numbers that a column's patch is measured from."""
-    numbers = source.edited.get(column, table.columns[column].numbers)
-    assert numbers is not None
-    return numbers
-
-
-@dataclass(frozen=True, eq=False)
 class Difference:
-    data: _DatasetPatch | None  # None where the dataset is the same
     panes: tuple[Pane, ...]
     notes: str
+    nbytes: int  # of all that it does not share with the source
+    rest: Dataset | None = None  # the target's, less the patched arrays; None if it is the source's
+    patches: tuple[_Patch, ...] = ()  # of `alive`, `codes` and each edited column
 
     @classmethod
-    def between(cls, source: Scene, target: Scene) -> "Difference":
-        same = source.dataset is target.dataset
-        data = None if same else _DatasetPatch.between(source.dataset, target.dataset)
-        return cls(data, target.panes, target.notes)
+    def between(cls, source: Scene, target: Scene) -> Self:
+        centres = sum(len(row) for pane in target.panes for row in pane.kmeans.centres or ())
+        old, new, nbytes = source.dataset, target.dataset, 32 * centres  # a float and its pointer
+        if old is new:
+            return cls(target.panes, target.notes, nbytes)
+        patches = tuple(map(_Patch.between, _patched_arrays(old, new), _patched_arrays(new, new)))
+        shared = {column.cells for column in old.table.columns}
+        nbytes += sum(column.nbytes for column in new.table.columns if column.cells not in shared)
+        nbytes += new.shaped.hidden.nbytes * (new.shaped is not old.shaped)
+        nbytes += sum(patch.nbytes for patch in patches)
+        rest = _with_arrays(new, *(patch.tail for patch in patches))
+        return cls(target.panes, target.notes, nbytes, rest, patches)
 
     def applied_to(self, source: Scene) -> Scene:
-        dataset = self.data.applied_to(source.dataset) if self.data else source.dataset
+        dataset = source.dataset
+        if self.rest is not None:
+            arrays = map(_Patch.applied_to, self.patches, _patched_arrays(dataset, self.rest))
+            dataset = _with_arrays(self.rest, *arrays)
         return Scene(dataset, self.panes, self.notes)
 
-    @property
-    def nbytes(self) -> int:
-        centres = sum(len(row) for pane in self.panes for row in pane.kmeans.centres or ())
-        return (self.data.nbytes if self.data else 0) + 32 * centres  # a float and its pointer
+
+def _patched_arrays(source: Dataset, target: Dataset) -> list[Any]:
+    """Return the arrays of `source` that those of `target` are measured from."""
+    numbers = (source.edited.get(at, target.table.columns[at].numbers) for at in target.edited)
+    return [source.alive, source.codes, *numbers]
+
+
+def _with_arrays(dataset: Dataset, *arrays: NDArray[Any]) -> Dataset:
+    edited = dict(zip(dataset.edited, arrays[2:], strict=True))
+    return replace(dataset, alive=arrays[0], codes=arrays[1], edited=edited)

@@ -8,39 +8,45 @@ from dataclasses import replace
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.data.cells import ClassCells
 from nearfield.data.table import Column, Role, Table
 from nearfield.messages import InputError
 from nearfield.scene.dataset import UNLABELLED, Dataset
 
 
-def add_points(dataset: Dataset, columns: tuple[int, int], xy: Floats, code: int) -> Dataset:
-    """Append a row for each point, with its coordinates in `columns`, and a weight of 1."""
-    blank = np.full(len(xy), np.nan)
-    edited = {column: np.append(values, blank) for column, values in dataset.edited.items()}
-    for axis, column in enumerate(columns):
-        edited[column] = np.append(dataset.numbers(column), xy[:, axis])
-    if (weight := dataset.table.weight) is not None:
-        edited[weight] = np.append(dataset.numbers(weight), np.ones(len(xy)))
+def add_rows(dataset: Dataset, count: int, numbers: Mapping[int, Floats], code: int) -> Dataset:
+    """Append rows of one class, which are blank but for these columns' numbers."""
+    added = {**dict.fromkeys(dataset.edited, np.full(count, np.nan)), **numbers}
     return replace(
         dataset,
-        alive=np.append(dataset.alive, np.ones(len(xy), bool)),
-        codes=np.append(dataset.codes, np.full(len(xy), code, np.int32)),
-        edited=edited,
+        alive=np.append(dataset.alive, np.ones(count, bool)),
+        codes=np.append(dataset.codes, np.full(count, code, np.int32)),
+        edited={at: np.append(dataset.numbers(at), values) for at, values in added.items()},
     )
+
+
+def add_points(dataset: Dataset, columns: tuple[int, int], xy: Floats, code: int) -> Dataset:
+    """Append a row for each point, with its coordinates in `columns`, and a weight of 1."""
+    numbers = dict(zip(columns, xy.T, strict=True))
+    if (weight := dataset.table.weight) is not None:
+        numbers[weight] = np.ones(len(xy))
+    return add_rows(dataset, len(xy), numbers, code)
 
 
 def places(dataset: Dataset, columns: tuple[int, int], ids: Rows) -> Floats:
     return np.column_stack([dataset.numbers(column)[ids] for column in columns])
 
 
-def place_points(dataset: Dataset, columns: tuple[int, int], ids: Rows, xy: Floats) -> Dataset:
-    """Give existing rows new coordinates."""
+def set_numbers(dataset: Dataset, ids: Rows, numbers: Mapping[int, Floats]) -> Dataset:
+    """Write numbers into existing rows, by column."""
     edited = dict(dataset.edited)
-    for axis, column in enumerate(columns):
+    for column, values in numbers.items():
         edited[column] = dataset.numbers(column).copy()
-        edited[column][ids] = xy[:, axis]
+        edited[column][ids] = values
     return replace(dataset, edited=edited)
+
+
+def place_points(dataset: Dataset, columns: tuple[int, int], ids: Rows, xy: Floats) -> Dataset:
+    return set_numbers(dataset, ids, dict(zip(columns, xy.T, strict=True)))
 
 
 def erase(dataset: Dataset, ids: Rows) -> Dataset:
@@ -135,6 +141,5 @@ def with_new_classes(dataset: Dataset, names: Sequence[str], codes: Labels) -> D
     by_id[dataset.ids] = codes
     table = table.with_roles(["ignored" if role == "label" else role for role in table.roles])
     table = table.with_columns([Column.of_classes("label", names, by_id)])
-    merged = table.columns[-1].cells
-    assert isinstance(merged, ClassCells)
+    merged = table.columns[-1].cells.distinct()
     return Dataset(table, dataset.alive, merged.codes, merged.names, shaped=dataset.shaped)

@@ -45,7 +45,7 @@ def source_variables(
     held = held_recipe(dataset, columns, settings, clustering)
     for at, each in enumerate(held.treatments if held else ()):
         # Other rows, or a later release, could make a date of what was none, or read it otherwise.
-        like, is_date = each.encoder.profile(each), "date" in (each.kind, found[at].kind)
+        like, is_date = each.profile, "date" in (each.kind, found[at].kind)
         if each.names and is_date and found[at].profile.date_format != like.date_format:
             found[at] = variable_of(dataset, columns[at], like)
     return tuple(found)
@@ -75,9 +75,8 @@ def location_columns(dataset: Dataset, columns: Sequence[int]) -> tuple[int, int
 def on_the_globe(dataset: Dataset, settings: FeatureSettings) -> tuple[int, int] | None:
     """Return latitude and longitude, if they are all the features and are prepared as a place."""
     columns = chosen_columns(dataset, settings)
-    return (
-        location_columns(dataset, columns) if settings.preset.infers and len(columns) == 2 else None
-    )
+    may_be_place = settings.preset.infers and len(columns) == 2
+    return location_columns(dataset, columns) if may_be_place else None
 
 
 def source_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from nearfield.arrays import Floats, Rows, check_range
 from nearfield.data import pl
-from nearfield.data.cells import ClassCells
+from nearfield.data.cells import ClassCells, TextCells
 from nearfield.data.headings import plain_name
 from nearfield.data.limits import check_size
 from nearfield.data.reading.formats.delimited import guess_separator, split_lines
@@ -42,20 +42,50 @@ def with_cells(
 ) -> Dataset:
     """Write a line of cells into each row. An id past the last one adds a row."""
     if (added := int(ids.max()) + 1 - len(dataset.alive)) > 0:
-        dataset = with_blank_rows(dataset, added)
+        dataset = _with_blank_rows(dataset, added)
     for entry, column in zip(entries, zip(*cells, strict=True), strict=True):
         texts = [text.strip() for text in column]
-        if entry == "class":
-            dataset = _with_classes(dataset, ids, texts)
-        elif entry == "name":
-            dataset = _with_names(dataset, ids, texts)
-        elif (old := dataset.table.columns[entry]).numbers is None:
-            dataset = _with_texts(dataset, entry, ids, texts)
+        if isinstance(entry, int) and (old := dataset.table.columns[entry]).numbers is not None:
+            dataset = edits.set_numbers(dataset, ids, {entry: typed_numbers(texts, old.decimal)})
         else:
-            numbers = dataset.numbers(entry).copy()
-            numbers[ids] = typed_numbers(texts, old.decimal)
-            dataset = replace(dataset, edited={**dataset.edited, entry: numbers})
+            dataset = _with_texts(dataset, entry, ids, texts)
     return dataset
+
+
+def _with_blank_rows(dataset: Dataset, count: int) -> Dataset:
+    check_size(len(dataset) + count, len(dataset.table.columns))
+    return edits.add_rows(dataset, count, {}, UNLABELLED)
+
+
+def _with_texts(dataset: Dataset, entry: Entry, ids: Rows, texts: Sequence[str]) -> Dataset:
+    names = tuple(dict.fromkeys(filter(None, texts)))
+    codes = ClassCells(tuple(texts), np.arange(len(texts), dtype=np.int32)).recoded(names)
+    if entry == "class":
+        return _with_classes(dataset, ids, ClassCells(names, codes))
+    table = _for_text(dataset)
+    column = name_column(table) if entry == "name" else entry
+    if column is None:
+        blank = Column.of_classes(NAME, (), np.full(len(table), -1), "id")
+        column, table = len(table.columns), table.with_columns([blank])
+    return replace(dataset, table=table.with_texts(column, ids, names, codes))
+
+
+def _for_text(dataset: Dataset) -> Table:
+    """Text is kept in the table itself, which grows to hold the added rows under their ids."""
+    return as_edited(dataset.table.padded(len(dataset.alive) - len(dataset.table)))
+
+
+def _with_classes(dataset: Dataset, ids: Rows, given: ClassCells) -> Dataset:
+    """A new name makes a class. It takes over an unused one of a blank canvas, and its colour."""
+    new = (name for name in given.names if name not in dataset.classes)
+    spare = set(BLANK_CLASSES).difference(given.names) if dataset.table.label is None else set()
+    kept = [
+        next(new, name) if name in spare and code not in dataset.codes else name
+        for code, name in enumerate(dataset.classes)
+    ]
+    classes, codes = (*kept, *new), dataset.codes.copy()
+    codes[ids] = given.recoded(classes)
+    return replace(dataset, codes=codes, classes=classes)
 
 
 def typed_numbers(texts: Sequence[str], decimal: str = ".") -> Floats:
@@ -170,50 +200,6 @@ def _check_amount(text: str) -> None:
         )
 
 
-def with_blank_rows(dataset: Dataset, count: int) -> Dataset:
-    check_size(len(dataset) + count, len(dataset.table.columns))
-    return replace(
-        dataset,
-        alive=np.append(dataset.alive, np.ones(count, bool)),
-        codes=np.append(dataset.codes, np.full(count, UNLABELLED, np.int32)),
-        edited={at: np.append(old, np.full(count, np.nan)) for at, old in dataset.edited.items()},
-    )
-
-
-def _with_classes(dataset: Dataset, ids: Rows, texts: Sequence[str]) -> Dataset:
-    """A new name makes a class. It takes over an unused one of a blank canvas, and its colour."""
-    new = (text for text in dict.fromkeys(texts) if text and text not in dataset.classes)
-    spare = set(BLANK_CLASSES).difference(texts) if dataset.table.label is None else set()
-    kept = [
-        next(new, name) if name in spare and code not in dataset.codes else name
-        for code, name in enumerate(dataset.classes)
-    ]
-    classes = (*kept, *new)
-    places, codes = {name: code for code, name in enumerate(classes)}, dataset.codes.copy()
-    codes[ids] = [places.get(text, UNLABELLED) for text in texts]
-    return replace(dataset, codes=codes, classes=classes)
-
-
-def _with_names(dataset: Dataset, ids: Rows, texts: Sequence[str]) -> Dataset:
-    table = dataset.table
-    if (column := name_column(table)) is None:
-        blank = Column.of_classes(NAME, (), np.full(len(table), -1), "id")
-        column, dataset = len(table.columns), replace(dataset, table=table.with_columns([blank]))
-    return _with_texts(dataset, column, ids, texts)
-
-
-def _with_texts(dataset: Dataset, column: int, ids: Rows, texts: Sequence[str]) -> Dataset:
-    names = list(dict.fromkeys(filter(None, texts)))
-    places = {name: code for code, name in enumerate(names)}
-    codes = [places.get(text, -1) for text in texts]
-    return replace(dataset, table=_for_text(dataset).with_texts(column, ids, names, codes))
-
-
-def _for_text(dataset: Dataset) -> Table:
-    """Text is kept in the table itself, which grows to hold the added rows under their ids."""
-    return as_edited(dataset.table.padded(len(dataset.alive) - len(dataset.table)))
-
-
 # Adding copies of rows, which may come from another scene.
 
 
@@ -250,30 +236,18 @@ def _suits(given: Column, own: Column) -> bool:
 def with_copies(dataset: Dataset, rows: Table) -> Dataset:
     """Append rows that it `can_take`. A copy does not get a name that is in use."""
     ids = len(dataset.alive) + np.arange(len(rows))
-    dataset, names = with_blank_rows(dataset, len(rows)), dataset.table.names
+    dataset, names = _with_blank_rows(dataset, len(rows)), dataset.table.names
     for column in rows.columns:
-        if column.role == "label":
-            dataset = _with_copied_classes(dataset, ids, column.classes())
+        if column.role == "label":  # only the classes in use, in the order of their first rows
+            used = TextCells(column.classes().texts(0, len(rows))).distinct()
+            dataset = _with_classes(dataset, ids, used)
         elif column.role == "id":
             dataset = _with_free_names(dataset, ids, column)
         elif dataset.table.columns[at := names.index(column.name)].numbers is None:
             dataset = replace(dataset, table=_for_text(dataset).with_cells(at, ids, column.cells))
-        else:
-            numbers = dataset.numbers(at).copy()
-            numbers[ids] = column.numbers
-            dataset = replace(dataset, edited={**dataset.edited, at: numbers})
+        elif column.numbers is not None:
+            dataset = edits.set_numbers(dataset, ids, {at: column.numbers})
     return dataset
-
-
-def _with_copied_classes(dataset: Dataset, ids: Rows, classes: ClassCells) -> Dataset:
-    """Type each class into the first row that has it, and let the others follow."""
-    _, firsts, like = np.unique(classes.codes, return_index=True, return_inverse=True)
-    rows, names = np.sort(firsts), (*classes.names, "")
-    cells = [[names[code]] for code in classes.codes[rows]]
-    dataset = with_cells(dataset, ["class"], ids[rows], cells)
-    codes = dataset.codes.copy()
-    codes[ids] = codes[ids[firsts]][like]
-    return replace(dataset, codes=codes)
 
 
 def _with_free_names(dataset: Dataset, ids: Rows, column: Column) -> Dataset:
@@ -282,8 +256,8 @@ def _with_free_names(dataset: Dataset, ids: Rows, column: Column) -> Dataset:
     if (at := name_column(table)) is not None:
         in_use = table.columns[at].cells.texts(0, len(table)).filter(dataset.alive[: len(table)])
         is_free &= ~names.is_in(in_use.implode())
-    cells = [[name] for name in names.filter(is_free)]
-    return with_cells(dataset, ["name"], ids[is_free.to_numpy()], cells) if cells else dataset
+    free = names.filter(is_free).str.strip_chars().to_list()
+    return _with_texts(dataset, "name", ids[is_free.to_numpy()], free) if free else dataset
 
 
 def set_apart(
