@@ -1,42 +1,46 @@
-"""Pictures for slides: the canvas and the charts, as files or images."""
+"""Pictures for slides: the canvas as an image, a drawing or an animation."""
 
 import math
+import os
 import re
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import QApplication
 
 from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.run import scored_result
 from nearfield.files import replacing
 from nearfield.messages import InputError, Message
 from nearfield.parallel import checkpoint
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 from nearfield_desktop.modes import MODES, SEPARATOR, compared_outcome, compared_title
 from nearfield_desktop.modes.knn.probe import VoteCard
-from nearfield_desktop.playback import Track
 from nearfield_desktop.render import axes, frame, marks
 from nearfield_desktop.render.legend import Legend
 from nearfield_desktop.render.picture import Picture, Snapshot
 from nearfield_desktop.render.viewport import Surface
 from nearfield_desktop.text import tr
-from nearfield_desktop.theme import LIGHT, Theme, appearance
-from nearfield_desktop.widgets.sketch_view import SketchView
+from nearfield_desktop.theme import LIGHT, Theme, use_font
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 LAYOUT_SIDE = 960  # logical pixels along the longer side: a larger figure is only sharper
 THUMBNAIL_SIDE = 460
 MOST_VECTOR_POINTS = 20_000  # past this, a vector file is too slow to open and holds an image
 GAP, LEGEND_HEIGHT, CAPTION_HEIGHT, TEXT_PIXELS = 8, 26, 24, 13
 PIXELS_AN_INCH = 96
-SHARPNESS, MARGIN = 4, 8  # of a chart: device pixels to a logical one in a PNG; the room around it
-CHART_KINDS = (QGraphicsView, SketchView)
+FRAME_MS, FIRST_MS, LAST_MS = 50, 700, 2500
+SLOWER = 1.5  # than the timeline, as a GIF cannot be paused to read its captions
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes them as they come
 
 Draw = Callable[[QPainter, bool], None]  # in logical pixels; the flag says that the file is vector
@@ -52,6 +56,9 @@ class FigureOptions:
     is_thumbnail: bool = False  # with larger markers, and no words
 
 
+STILL, ANIMATED = FigureOptions(), FigureOptions(960, 540)
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     results: Sequence[Result]  # finished ones
@@ -65,11 +72,6 @@ class Figure:
         side = THUMBNAIL_SIDE if self.options.is_thumbnail else LAYOUT_SIDE
         ratio = max(self.options.width, self.options.height) / side
         return Surface(self.options.width / ratio, self.options.height / ratio, ratio)
-
-    @property
-    def track(self) -> Track:
-        tracks = (MODES[result.pane.mode].drawing.track(result) for result in self.results)
-        return max(tracks, key=lambda track: track.last)
 
     def draw(self, painter: QPainter, is_vector: bool) -> None:
         whole, count = self.surface, len(self.results)
@@ -92,6 +94,13 @@ class Figure:
 
     def image(self) -> QImage:
         return as_image(self.surface, self.draw)
+
+    def write(self, path: Path) -> None:
+        """Write a still or an animation, by the path's ending."""
+        if path.suffix.lower() == ".gif":
+            _write_animation(self, path)
+        else:
+            write_drawing(path, self.surface, self.draw, ".gif")
 
     def _paint_words(self, painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
         surface = snapshot.viewport.surface
@@ -151,10 +160,8 @@ def _paint_fitted(painter: QPainter, room: QRectF, text: str) -> None:
     """Shrink the type until the whole text fits."""
     flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
     for pixels in range(painter.font().pixelSize(), 7, -1):
-        if (
-            marks.set_type(painter, pixels).boundingRect(room, flags, text).height()
-            <= room.height()
-        ):
+        needed = marks.set_type(painter, pixels).boundingRect(room, flags, text)
+        if needed.height() <= room.height():
             break
     painter.drawText(room, flags, text)
 
@@ -221,62 +228,63 @@ def write_drawing(path: Path, surface: Surface, draw: Draw, *other_endings: str)
         temporary.write_bytes(buffer.data().data())
 
 
-def write_chart(chart: QWidget, path: Path) -> None:
-    write_drawing(path, _surface(chart), partial(_draw, chart))
+def write_without_a_window(scene: Scene, path: Path) -> None:
+    """Write the finished run's figure, with the default options. It needs no display."""
+    results = [scored_result(scene.dataset, pane) for pane in scene.panes]
+    if hint := next((result.hint for result in results if result.hint), None):
+        raise InputError(hint)
+    if QGuiApplication.instance() is None:
+        if sys.platform == "linux":  # elsewhere there is always a display, and only it has fonts
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QApplication(["nearfield"])
+        use_font()
+    options = ANIMATED if path.suffix.lower() == ".gif" else STILL
+    Figure(results, scene.panes, options).write(path)
 
 
-def chart_image(chart: QWidget) -> QImage:
-    return as_image(_surface(chart), partial(_draw, chart))
+def as_pillow_image(figure: Figure) -> "Image":
+    from PIL import Image
+
+    image = figure.image()
+    return Image.frombytes("RGB", (image.width(), image.height()), image.constBits(), "raw", "BGRX")
 
 
-def _surface(chart: QWidget) -> Surface:
-    own = chart.sizeHint().height() if isinstance(chart, SketchView) else chart.height()
-    height = _heading_room(chart).bottom() + MARGIN + own
-    return Surface(chart.width() + 2 * MARGIN, height + MARGIN, SHARPNESS)
+def _write_animation(figure: Figure, path: Path) -> None:
+    from PIL import Image
+
+    stills = [replace(figure, position=position) for position in _frame_positions(figure)]
+    # With one palette for all frames, only what moves differs between them and is stored.
+    samples = [as_pillow_image(stills[(len(stills) - 1) * share // 3]) for share in range(4)]
+    strip = Image.fromarray(np.vstack([np.asarray(sample) for sample in samples]))
+    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    # Pillow matches colours only roughly, and an off-white background would show against a slide.
+    colours, background = bytearray(palette.getpalette() or ()), figure.options.theme.surface
+    (entry,) = Image.new("RGB", (1, 1), background).quantize(palette=palette).tobytes()
+    colours[3 * entry : 3 * entry + 3] = bytes.fromhex(background[1:])
+
+    def frames() -> Iterator[Image.Image]:
+        for index, still in enumerate(stills):
+            checkpoint(index / len(stills))
+            image = as_pillow_image(still).quantize(palette=palette, dither=Image.Dither.NONE)
+            image.putpalette(bytes(colours))
+            yield image
+
+    rest, times = frames(), [FIRST_MS, *[FRAME_MS] * (len(stills) - 2), LAST_MS]
+    with replacing(path, checkpoint) as temporary:
+        next(rest).save(temporary, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
 
 
-def _heading_room(chart: QWidget) -> QRectF:
-    room = QRectF(MARGIN, MARGIN, chart.width(), 0)
-    return QFontMetricsF(chart.font()).boundingRect(
-        room, Qt.TextFlag.TextWordWrap, chart.accessibleName()
-    )
-
-
-def _draw(chart: QWidget, painter: QPainter, is_vector: bool) -> None:
-    theme, heading, whole = appearance().theme, _heading_room(chart), _surface(chart).rect
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.fillRect(whole.adjusted(0, 0, 1, 1), QColor(theme.surface))
-    painter.setFont(chart.font())
-    painter.setPen(QColor(theme.text))
-    room = whole.adjusted(MARGIN, MARGIN, -MARGIN, 0)
-    painter.drawText(room, Qt.TextFlag.TextWordWrap, chart.accessibleName())
-    painter.translate(MARGIN, round(heading.bottom()) + MARGIN)
-    if isinstance(chart, SketchView):
-        chart.paint(painter)
-    else:
-        _draw_plot(chart, painter)
-
-
-def _draw_plot(chart: Any, painter: QPainter) -> None:
-    """Lines are stroked here, in the chart's pixels.
-
-    pyqtgraph's own are in the data's units, with pens that must not scale. That is a hairline in a
-    sharp PNG, and a blot in the many programs that ignore the rule in an SVG.
-    """
-    items = [item for item in chart.scene().items() if item.isVisible()]
-    lines = [item for item in items if hasattr(item, "getPath") and item.opts["pen"] is not None]
-    markers = [item for item in items if hasattr(item, "setExportMode")]
-    with ExitStack() as restoring:
-        for item in markers:  # as paths, and not as cached pixels
-            item.setExportMode(True, {"antialias": True})
-            restoring.callback(item.setExportMode, False)
-        for item in lines:
-            item.setOpacity(0)
-            restoring.callback(item.setOpacity, 1)
-        QGraphicsView.render(chart, painter, QRectF(chart.rect()), chart.viewport().rect())
-    painter.setClipRect(chart.mapFromScene(chart.getViewBox().sceneBoundingRect()).boundingRect())
-    for item in reversed(lines):
-        path, pen = item.getPath(), QPen(item.opts["pen"])
-        pen.setCosmetic(False)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.strokePath(item.deviceTransform(chart.viewportTransform()).map(path), pen)
+def _frame_positions(figure: Figure) -> list[float]:
+    """Return the playhead's place in each frame, at the timeline's own pace."""
+    tracks = (MODES[result.pane.mode].drawing.track(result) for result in figure.results)
+    track = max(tracks, key=lambda track: track.last)
+    if not track.last:
+        raise InputError(
+            "There are no steps to animate. Use k-means mode, or show a search in KNN."
+        )
+    places, frames = [0.0], 0.0
+    for step in range(1, track.last + 1):
+        due = SLOWER * track.seconds(step) * 1000 / FRAME_MS
+        count, frames = math.floor(frames + due) - math.floor(frames), frames + due
+        places += [step - 1 + (frame + 1) / count for frame in range(count)]
+    return [*places, track.last]

@@ -8,9 +8,8 @@ from PySide6.QtGui import QGuiApplication
 from nearfield.analysis.run import final_result
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.scene.lessons import lessons
-from nearfield_desktop.animation import as_pillow_image
 from nearfield_desktop.commands.lessons import THUMBNAIL
-from nearfield_desktop.figures import Figure, FigureOptions
+from nearfield_desktop.figures import Figure, FigureOptions, as_pillow_image
 
 SHARPNESS = 2  # enough for a display at double scale
 

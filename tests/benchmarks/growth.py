@@ -25,7 +25,7 @@ from nearfield.scene.changes import with_setting
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.opening import table_scene
 from nearfield.summary.run import final_summary
-from nearfield_desktop.commands.figures import write_without_a_window
+from nearfield_desktop.figures import write_without_a_window
 from tests.benchmarks.data import mixed_table, normal
 from tests.benchmarks.report import duration, ratio
 from tests.benchmarks.workload import Outcome

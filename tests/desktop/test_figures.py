@@ -12,7 +12,6 @@ from nearfield.data.samples import GENERATORS
 from nearfield.export.tables import write_table
 from nearfield.scene.file import save_scene
 from nearfield.scene.lessons import lessons
-from nearfield_desktop import figures as charts
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import figures, view
 from nearfield_desktop.theme import LIGHT
@@ -51,6 +50,19 @@ def test_a_png_has_the_chosen_size_and_the_step_on_screen(user, tmp_path):
     end, start = Image.open(tmp_path / "end.png"), Image.open(tmp_path / "start.png")
     assert end.size == (701, 503)
     assert pixels_of(end, LIGHT.series[2]).sum() > 10 * pixels_of(start, LIGHT.series[2]).sum() > 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs a privilege there")
+def test_a_figure_is_not_written_over_the_open_scene_by_way_of_a_link(user, tmp_path):
+    save_scene(user.workspace.scene, scene := tmp_path / "work.nearfield")
+    user.open(scene)
+    before = scene.read_bytes()
+    (tmp_path / "link.png").symlink_to(scene)
+    user.run(figures.FIGURE)
+    user.dialog().buttons.accepted.emit()
+    user.dialog().setOption(user.dialog().Option.DontConfirmOverwrite)
+    user.pick_file(tmp_path / "link.png")
+    assert "not overwritten" in user.notice and scene.read_bytes() == before
 
 
 def test_a_compared_figure_has_both_halves(user):
@@ -113,7 +125,7 @@ def test_a_chart_is_saved_with_its_title_and_lines_that_scale(user, tmp_path):
         figures.export_chart(user.window, chart)
         user.pick_file(tmp_path / name)
     image = Image.open(tmp_path / "chart.png")
-    assert pixels_of(image, LIGHT.accent)[:, image.width // 2].sum() > charts.SHARPNESS
+    assert pixels_of(image, LIGHT.accent)[:, image.width // 2].sum() > figures.SHARPNESS
     drawing = ElementTree.parse(tmp_path / "chart.svg").getroot()
     curves = [
         path for group in drawing.iter() if group.get("stroke") == LIGHT.accent for path in group

@@ -68,6 +68,11 @@ class Export:
         tables = {ending: EXPORT_KINDS[ending] for ending in TABLE_FORMATS if self.instead}
         return EXPORT_KINDS | PHOTO_KINDS | tables
 
+    def check_target(self, path: Path) -> None:
+        """Refuse to write over the data's file or the scene's."""
+        check_not_source(self.scene.dataset.table, path)
+        check_not_source(Table((), Source(self.scene_file)), path)
+
     def table(self) -> Table:
         if self.data_alone:
             return self.scene.dataset.flattened
@@ -214,6 +219,5 @@ def write_export(export: Export, path: Path, endings: Collection[str] = ()) -> l
             name=path.name,
             choices=", ".join(endings),
         )
-    check_not_source(export.scene.dataset.table, path)
-    check_not_source(Table((), Source(export.scene_file)), path)
+    export.check_target(path)
     return export.kinds[ending].write(export, path)

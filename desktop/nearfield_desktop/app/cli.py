@@ -218,7 +218,7 @@ def _other_table(options: argparse.Namespace) -> Table:
 
 
 def _draw(scene: Scene, path: Path) -> None:
-    from nearfield_desktop.commands.figures import write_without_a_window  # only a figure needs Qt
+    from nearfield_desktop.figures import write_without_a_window  # only a figure needs Qt
 
     write_without_a_window(scene, path)
 

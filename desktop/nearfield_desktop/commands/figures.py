@@ -1,41 +1,48 @@
-"""The commands that make pictures for slides."""
+"""The commands that export the canvas and the charts as pictures."""
 
-import os
-import sys
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QPixmap
-from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QSpinBox, QWidget
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QGuiApplication, QImage, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QCheckBox, QGraphicsView, QLabel, QSpinBox, QWidget
 
 from nearfield.analysis.run import scored_result
-from nearfield.export.tables import check_not_source
 from nearfield.messages import InputError, Message
-from nearfield.scene.scene import Scene
 from nearfield_desktop.commands.command import Command, Shell
-from nearfield_desktop.commands.export import links_instead, report_export, start_export
+from nearfield_desktop.commands.export import (
+    current_export,
+    links_instead,
+    report_export,
+    start_export,
+)
 from nearfield_desktop.dialogs.dialog import Dialog, FileKinds, ask_to_write
 from nearfield_desktop.figures import (
-    CHART_KINDS,
+    ANIMATED,
     FIGURE_KINDS,
+    STILL,
+    Draw,
     Figure,
     FigureOptions,
-    chart_image,
-    write_chart,
+    as_image,
     write_drawing,
 )
+from nearfield_desktop.render.viewport import Surface
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
-from nearfield_desktop.theme import DARK, LIGHT, appearance, use_font
+from nearfield_desktop.theme import DARK, LIGHT, appearance
 from nearfield_desktop.widgets.layout import label, pop_up, row
+from nearfield_desktop.widgets.sketch_view import SketchView
 
 PREVIEW_WIDTH, PREVIEW_HEIGHT = 560, 315
 MOST_CHARTS = 3  # that the dialog links to. A right-click exports any chart
 SMALLEST_SIDE, LARGEST_STILL, LARGEST_ANIMATED = 200, 8000, 1920
-STILL, ANIMATED = FigureOptions(), FigureOptions(960, 540)
+SHARPNESS, MARGIN = 4, 8  # of a chart: device pixels to a logical one in a PNG; the room around it
+CHART_KINDS = (QGraphicsView, SketchView)
 
 
 class FigureDialog(Dialog):
@@ -79,8 +86,13 @@ class FigureDialog(Dialog):
         )
 
     def confirm(self) -> None:
-        figure = partial(self._figure, self.options)
-        self._ask(partial(start_export, self._workspace, lambda path: write_figure(figure(), path)))
+        export, figure, options = current_export(self._workspace), self._figure, self.options
+
+        def write(path: Path) -> None:
+            export.check_target(path)
+            figure(options).write(path)
+
+        self._ask(partial(start_export, self._workspace, write))
 
     def _side(self, name: str, value: int, largest: int) -> QSpinBox:
         box = QSpinBox(minimum=SMALLEST_SIDE, maximum=largest, value=value)
@@ -105,31 +117,6 @@ class FigureDialog(Dialog):
     def _show(self, image: QImage) -> None:
         image.setDevicePixelRatio(self.devicePixelRatioF())
         self.picture.setPixmap(QPixmap.fromImage(image))
-
-
-def write_figure(figure: Figure, path: Path) -> None:
-    """Write a still or an animation, by the path's ending."""
-    check_not_source(figure.results[0].space.dataset.table, path)
-    if path.suffix.lower() == ".gif":
-        from nearfield_desktop.animation import write_animation  # it imports Pillow
-
-        write_animation(figure, path)
-    else:
-        write_drawing(path, figure.surface, figure.draw, ".gif")
-
-
-def write_without_a_window(scene: Scene, path: Path) -> None:
-    """Write the finished run's figure, with the default options. It needs no display."""
-    results = [scored_result(scene.dataset, pane) for pane in scene.panes]
-    if hint := next((result.hint for result in results if result.hint), None):
-        raise InputError(hint)
-    if QGuiApplication.instance() is None:
-        if sys.platform == "linux":  # elsewhere there is always a display, and only it has fonts
-            os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        QApplication(["nearfield"])
-        use_font()
-    options = ANIMATED if path.suffix.lower() == ".gif" else STILL
-    write_figure(Figure(results, scene.panes, options), path)
 
 
 def export_figure(window: Shell) -> None:
@@ -166,8 +153,8 @@ def export_chart(window: Shell, chart: QWidget) -> None:
 
     def save(path: Path) -> None:
         try:
-            check_not_source(workspace.scene.dataset.table, path)
-            write_chart(chart, path)
+            current_export(workspace).check_target(path)
+            write_drawing(path, *_chart_drawing(chart))
         except InputError as refusal:
             workspace.complain(refusal.message)
         else:
@@ -175,6 +162,54 @@ def export_chart(window: Shell, chart: QWidget) -> None:
 
     name = f"{workspace.document.stem}-chart"
     ask_to_write(window, Message("Export the chart"), FIGURE_KINDS, name, save)
+
+
+def _chart_drawing(chart: QWidget) -> tuple[Surface, Draw]:
+    """Lay out a chart under its title."""
+    theme, title, wrapped = appearance().theme, chart.accessibleName(), Qt.TextFlag.TextWordWrap
+    room = QRectF(MARGIN, MARGIN, chart.width(), 0)
+    top = QFontMetricsF(chart.font()).boundingRect(room, wrapped, title).bottom() + MARGIN
+    height = chart.sizeHint().height() if isinstance(chart, SketchView) else chart.height()
+    surface = Surface(chart.width() + 2 * MARGIN, top + height + MARGIN, SHARPNESS)
+
+    def draw(painter: QPainter, is_vector: bool) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(surface.rect.adjusted(0, 0, 1, 1), QColor(theme.surface))
+        painter.setFont(chart.font())
+        painter.setPen(QColor(theme.text))
+        painter.drawText(surface.rect.adjusted(MARGIN, MARGIN, -MARGIN, 0), wrapped, title)
+        painter.translate(MARGIN, round(top))
+        if isinstance(chart, SketchView):
+            chart.paint(painter)
+        else:
+            _draw_plot(chart, painter)
+
+    return surface, draw
+
+
+def _draw_plot(chart: Any, painter: QPainter) -> None:
+    """Lines are stroked here, in the chart's pixels.
+
+    pyqtgraph's own are in the data's units, with pens that must not scale. That is a hairline in a
+    sharp PNG, and a blot in the many programs that ignore the rule in an SVG.
+    """
+    items = [item for item in chart.scene().items() if item.isVisible()]
+    lines = [item for item in items if hasattr(item, "getPath") and item.opts["pen"] is not None]
+    markers = [item for item in items if hasattr(item, "setExportMode")]
+    with ExitStack() as restoring:
+        for item in markers:  # as paths, and not as cached pixels
+            item.setExportMode(True, {"antialias": True})
+            restoring.callback(item.setExportMode, False)
+        for item in lines:
+            item.setOpacity(0)
+            restoring.callback(item.setOpacity, 1)
+        QGraphicsView.render(chart, painter, QRectF(chart.rect()), chart.viewport().rect())
+    painter.setClipRect(chart.mapFromScene(chart.getViewBox().sceneBoundingRect()).boundingRect())
+    for item in reversed(lines):
+        path, pen = item.getPath(), QPen(item.opts["pen"])
+        pen.setCosmetic(False)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.strokePath(item.deviceTransform(chart.viewportTransform()).map(path), pen)
 
 
 def _has_no_steps(window: Shell) -> Message | None:
@@ -199,9 +234,10 @@ def offer_chart_menu(window: Shell, at: QPoint) -> None:
     under = window.childAt(window.mapFromGlobal(at))
     near = (under, under.parentWidget()) if under else ()
     if chart := next((each for each in near if isinstance(each, CHART_KINDS)), None):
+        clipboard = QGuiApplication.clipboard()
         acts = {
             tr("Export the chart…"): lambda: export_chart(window, chart),
-            tr("Copy the chart"): lambda: QGuiApplication.clipboard().setImage(chart_image(chart)),
+            tr("Copy the chart"): lambda: clipboard.setImage(as_image(*_chart_drawing(chart))),
         }
         pop_up(chart, at, acts)
 

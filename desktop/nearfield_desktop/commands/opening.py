@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QSpinBox
 from nearfield.analysis.numbering import numbered_by_class
 from nearfield.analysis.run import with_names_on_rows
 from nearfield.data.limits import MOST_ROWS
+from nearfield.data.reading import FORMATS, PACKED_ENDINGS
 from nearfield.data.reading.numerals import marks_of
 from nearfield.data.reading.photographs import PHOTO_ENDINGS, is_photo_file, photo_table
 from nearfield.data.samples import GENERATORS, Generator, Sample
@@ -33,7 +34,7 @@ from nearfield_desktop.commands.saving import after_asking
 from nearfield_desktop.dialogs.dialog import Dialog, ask_to_read
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.render.images import grid_of
-from nearfield_desktop.state.display import TABLE_KINDS, Origin, may_be_text
+from nearfield_desktop.state.display import Origin
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import Picker
@@ -41,6 +42,8 @@ from nearfield_desktop.widgets.layout import form, slider
 from nearfield_desktop.workers import Refusal
 
 SAMPLE_SIZE = 600
+TABLE_KINDS = {kind.title: kind.endings for kind in FORMATS.values()}
+TABLE_KINDS[Message("Packed tables")] = PACKED_ENDINGS
 
 
 class GenerateDialog(Dialog):
@@ -159,9 +162,19 @@ def open_file(window: Shell, path: Path, read: Callable[[], Scene] | None = None
         if source.format and (found := source_file(source, [path])):
             workspace.announce(Origin.of_file(found, source.format))
 
-    is_fixable = not (is_scene_file(path) or is_photo_file(path)) and may_be_text(path)
-    refuse = _offering_preview(window, Origin.of_file(path), then) if is_fixable else None
+    refuse = _offering_preview(window, Origin.of_file(path), then) if _may_be_text(path) else None
     load(window, path.name, read or partial(open_scene, path, mode), then, refuse)
+
+
+def _may_be_text(path: Path) -> bool:
+    """Whether a file that was refused could be read with another separator, header or encoding."""
+    others = {end for name, kind in FORMATS.items() if name != "text" for end in kind.endings}
+    if is_scene_file(path) or is_photo_file(path):
+        return False
+    try:
+        return path.suffix.lower() not in others and path.is_file() and path.stat().st_size > 0
+    except OSError:
+        return False
 
 
 def offered(data: QMimeData) -> Path | Literal["picture"] | None:

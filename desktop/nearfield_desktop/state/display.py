@@ -9,7 +9,7 @@ from typing import Literal, Self, TypeAlias
 from PySide6.QtCore import QObject, Signal
 
 from nearfield.analysis.rows import Scope
-from nearfield.data.reading import FORMATS, PACKED_ENDINGS, read_table, read_text
+from nearfield.data.reading import read_table, read_text
 from nearfield.data.table import Table
 from nearfield.messages import Message
 from nearfield.scene.dataset import Dataset
@@ -98,13 +98,6 @@ class Display(QObject):
         self.changed.emit()
 
 
-# Where a table can be read again, with other choices than the reader's guesses.
-
-
-TABLE_KINDS = {kind.title: kind.endings for kind in FORMATS.values()} | {
-    Message("Packed tables"): PACKED_ENDINGS
-}
-
 _LAYOUT = ("decimal", "header", "skip_lines", "all_rows")
 # The keywords of `read_table` that make a difference to each format.
 _OVERRIDES = {
@@ -120,6 +113,8 @@ _OVERRIDES = {
 
 @dataclass(frozen=True)
 class Origin:
+    """Where a table can be read again, with other choices than the reader's guesses."""
+
     name: str | Message
     read: Callable[..., Table]  # takes the keywords that override guesses
     overrides: tuple[str, ...]  # which of them apply
@@ -133,12 +128,3 @@ class Origin:
     @classmethod
     def of_text(cls, text: str) -> Self:
         return cls(Message("Pasted cells"), partial(read_text, text), ("separator", *_LAYOUT))
-
-
-def may_be_text(path: Path) -> bool:
-    """Whether a file that was refused could be read with another separator, header or encoding."""
-    others = {end for name, kind in FORMATS.items() if name != "text" for end in kind.endings}
-    try:
-        return path.suffix.lower() not in others and path.is_file() and path.stat().st_size > 0
-    except OSError:
-        return False
