@@ -1,4 +1,3 @@
-from dataclasses import replace
 from threading import Event
 
 import numpy as np
@@ -97,12 +96,14 @@ def test_nothing_of_a_files_run_appears_once_another_is_open(user, shop, monkeyp
     workspace, fitting, release, seen = user.workspace, Event(), Event(), []
     kmeans = ANALYSES["kmeans"]
 
-    def held_back(pane, space, memo, quick):
+    def held_back(*arguments):
+        results = kmeans(*arguments)
+        yield next(results)
         fitting.set()
         release.wait(60)
-        yield from kmeans.run(pane, space, memo, quick)
+        yield from results
 
-    monkeypatch.setitem(ANALYSES, "kmeans", replace(kmeans, run=held_back))
+    monkeypatch.setitem(ANALYSES, "kmeans", held_back)
     opening.open_file(user.window, shop)
     user.until(fitting.is_set)
     shop.with_name("b.csv").write_text("p,q\n1.5,2\n7,3\n4,9\n2,2.5\n")

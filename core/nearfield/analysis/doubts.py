@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nearfield.analysis.kmeans import KMeansResult, far_rows_remark
+from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import differ_only_by_level
 from nearfield.analysis.supervised import Score, Supervised
@@ -58,7 +58,8 @@ def open_doubts(
         found += memo.call(_codes, table, tuple(at for at, _ in pane.features.choices))
     found += result.doubts if result else ()
     if isinstance(result, KMeansResult) and result.model:
-        found += _far_rows(result, index)
+        if result.far:
+            found.append(_far_rows(result.far, index))
         if is_prepared and differ_only_by_level(result.space, result.model.labels_):
             found.append(_levels(index))
     return [doubt for doubt in found if doubt.key not in pane.settled][:MOST_DOUBTS]
@@ -188,10 +189,13 @@ def with_far_rows_aside(scene: Scene, index: int, far: tuple[int, ...]) -> Scene
     return _with_feature_setting(scene, index, "aside", aside)
 
 
-def _far_rows(result: KMeansResult, index: int) -> list[Doubt]:
-    count, change = len(result.far), partial(with_far_rows_aside, index=index, far=result.far)
-    answers = Answer(Message("Keep them")), Answer(Message("Set aside"), change, "--set-aside")
-    return [Doubt(f"far: {count}", far_rows_remark(count), answers)] if count else []
+def _far_rows(far: tuple[int, ...], index: int) -> Doubt:
+    question = Message("{n:,} far rows are clustered by themselves.", n=len(far))
+    if len(far) == 1:
+        question = Message("One far row takes a cluster for itself.")
+    change = partial(with_far_rows_aside, index=index, far=far)
+    aside = Answer(Message("Set aside"), change, "--set-aside")
+    return Doubt(f"far: {len(far)}", question, (Answer(Message("Keep them")), aside))
 
 
 def _levels(index: int) -> Doubt:

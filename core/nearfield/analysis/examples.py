@@ -1,8 +1,8 @@
-"""The rows that KNN and regression learn from, their folds, and what tuning draws from them."""
+"""The rows that KNN and regression learn from, and their folds."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,24 +19,17 @@ from nearfield.analysis.independence import (
     time_in_order,
 )
 from nearfield.analysis.leaks import Leak, find_leaks
-from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.folds import Fold, Folds, folds
-from nearfield.neighbors.model import NeighbourModel
 from nearfield.neighbors.validation import CrossValidator
-from nearfield.neighbors.vote import WEIGHTS
 from nearfield.pipeline.recipe import MOST_PLAIN
+from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.model import SavedModel
-from nearfield.scene.settings import TUNED, NeighbourSettings
-from nearfield.tuning.choice import Task, Tuning, best_vote, tune, typical_distance
-
-Settings = TypeVar("Settings", bound=NeighbourSettings)
+from nearfield.tuning.choice import Task, Tuning
 
 FEWEST_TO_TUNE = 4
-FIRST_ANSWER_ROWS = 50_000  # with more, a first answer would take longer than tuning does
-WIDTH_SAMPLE, NEAREST_FEW = 256, 5
 FOLD_SEED = 0
 MOST_SCORED = 20_000  # rows of an untuned model: an accuracy is then known to within 0.7 points
 MOST_LEARNED, MANY_FOLDS = 100, 10  # a distance is learned for each fold, so at most so many
@@ -47,15 +40,19 @@ class Examples:
     """The rows of a space whose answer is known."""
 
     space: Space  # without a learned distance
-    y: NDArray[Any]  # for each row of the space: a class's code, or an amount
-    known: Rows
+    y: NDArray[Any]  # for each row of the space: a class's code or UNLABELLED, an amount or NaN
     column: int | None  # of the table, which holds the answers; painted classes have none
     tune: bool
+    missing_codes: tuple[float, ...] = ()  # amounts such as 9999 that were read as missing
     leaks: tuple[Leak, ...] = ()  # columns that `space` was made to do without
 
     @property
     def are_classes(self) -> bool:
         return self.y.dtype.kind == "i"
+
+    @cached_property
+    def known(self) -> Rows:
+        return np.flatnonzero(self.y != UNLABELLED if self.are_classes else ~np.isnan(self.y))
 
     @property
     def name(self) -> str:
@@ -149,10 +146,9 @@ class Split:
         if not (model and model.tuning and model.folds is not None):
             return None
         is_its_space = not model.recipes or model.recipes[-1][1] is space.recipe
-        dealt = Folds(model.folds, int(model.folds.max()) + 1)
-        return (
-            (model.tuning, dealt) if is_its_space and len(model.folds) == len(self.rows) else None
-        )
+        if not is_its_space or len(model.folds) != len(self.rows):
+            return None
+        return model.tuning, Folds(model.folds, int(model.folds.max()) + 1)
 
     @cached_property
     def rows(self) -> Rows:
@@ -271,92 +267,6 @@ class Split:
             return True
         is_by_axes = settings.ranges is not None and settings.scale == "auto"
         return not (is_by_axes or space.recipe.scaling.kind == "none")
-
-
-@dataclass(frozen=True, eq=False)
-class Distance:
-    """The space that a model is fitted in, and the tuning that goes with it."""
-
-    space: Space
-    tuning: Tuning | None = None
-    is_final: bool = True  # else it only stands in until tuning has ended
-
-
-def first_distance(split: Split, memo: Memo, quick: bool) -> Distance | None:
-    """Return what to answer with until tuning has ended, where that is worth showing.
-
-    After an edit it is the last tuning, so that the picture does not flicker.
-    """
-    space = split.examples.space
-    if not split.examples.tunes or split.saved or memo.holds(_tuned, split):
-        return None
-    if len(space.X) > FIRST_ANSWER_ROWS and not quick:
-        return None
-    last = memo.last(_tuned)
-    if last and last.space.names == space.names and last.tuning:
-        return replace(_under(space, last.tuning), is_final=False)
-    return Distance(space, is_final=False)
-
-
-def final_distance(split: Split, settings: NeighbourSettings, memo: Memo) -> Distance:
-    """What the user has fixed changes the vote, and never the distance."""
-    if not split.examples.tunes:
-        return Distance(split.examples.space)
-    distance = memo.call(_tuned, split)
-    assert distance.tuning
-    if split.saved or not settings.fixed:
-        return distance
-    decided = [getattr(settings, name) if name in settings.fixed else None for name in TUNED]
-    return memo.call(_around, split, distance, search_options(settings)["p"], *decided)
-
-
-def _tuned(split: Split) -> Distance:
-    tuning = split.saved[0] if split.saved else tune(split.task, learns=split.examples.learns)
-    return _under(split.examples.space, tuning)
-
-
-def _under(space: Space, tuning: Tuning) -> Distance:
-    return Distance(space.embedded(tuning.learning.embedding) if tuning.learning else space, tuning)
-
-
-def _around(split: Split, distance: Distance, p: float, *decided: Any) -> Distance:
-    learning = distance.tuning.learning if distance.tuning else None
-    vote = best_vote(split.task.sample(), learning, p, *decided)
-    return replace(distance, tuning=Tuning(learning, vote))
-
-
-def settings_under(distance: Distance, settings: Settings, rows: int) -> Settings:
-    """Return the settings to fit with: tuning's choice for each that the user has not fixed.
-
-    A k that tuning is about to replace is never too large for the rows.
-    """
-    if distance.tuning:
-        vote, keeps_width = distance.tuning.vote, settings.width and "weights" in settings.fixed
-        choice = {name: getattr(vote, name) for name in TUNED if name not in settings.fixed}
-        settings = replace(settings, **choice, width=settings.width if keeps_width else vote.width)
-    if distance.is_final or "k" in settings.fixed:
-        return settings
-    return replace(settings, k=min(settings.k, rows - 1))
-
-
-def search_options(settings: NeighbourSettings) -> dict[str, Any]:
-    """Return the keywords of either neighbour model. An automatic width is still to be suited."""
-    return {
-        "n_neighbors": settings.k,
-        "weights": WEIGHTS[settings.weights].parameter(settings.width or 1.0),
-        "metric": settings.metric,
-        "p": settings.p if settings.metric == "minkowski" else 2,
-    }
-
-
-def with_suited_width(model: NeighbourModel, X: Floats, settings: Settings) -> Settings:
-    """Give a model fitted on `X` an automatic width: the typical distance to the nearest few."""
-    if settings.width or not WEIGHTS[settings.weights].has_width:
-        return settings
-    distances, _ = model.kneighbors(X[:: 1 + len(X) // WIDTH_SAMPLE], min(NEAREST_FEW + 1, len(X)))
-    settings = replace(settings, width=typical_distance(distances))
-    model.set_params(weights=search_options(settings)["weights"])
-    return settings
 
 
 def rows_of(X: Floats, rows: Rows) -> Floats:

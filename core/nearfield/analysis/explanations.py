@@ -98,13 +98,15 @@ class Queries:
     def _searcher(self, predictor: Predictor) -> NeighbourModel:
         if isinstance(model := predictor.model, NeighbourModel):
             return model
-        X = predictor.place(predictor.inputs[predictor.training])
+        X = predictor.place(predictor.space.inputs[predictor.training])
         return KNeighborsRegressor(min(LOCAL_NEIGHBOURS, len(X) - 1) or 1).fit(X, X[:, 0])
 
     def neighbours(self, queries: Rows, count: int) -> tuple[Rows, Floats]:
         """Return each query's weightiest rows of the space, and their shares of its vote."""
-        votes = [(v.queries, v.rows[:, :count], v.weights[:, :count]) for v in self.votes(queries)]
-        order, rows, weights = map(np.concatenate, zip(*votes, strict=True))
+        votes = [*self.votes(queries)]
+        count = min(count, *(v.rows.shape[1] for v in votes))  # a small fold may have fewer
+        parts = ((v.queries, v.rows[:, :count], v.weights[:, :count]) for v in votes)
+        order, rows, weights = map(np.concatenate, zip(*parts, strict=True))
         return rows[np.argsort(order)], weights[np.argsort(order)]
 
     def reasons(self, queries: Rows) -> list[list[Reason]]:
@@ -198,7 +200,7 @@ class Ranges:
 
     @classmethod
     def of(cls, result: RegressionResult) -> Self:
-        errors, known = np.abs(result.predicted - result.target.values), result.training
+        errors, known = np.abs(result.predicted - result.examples.y), result.training
         rows = np.sort(np.random.default_rng(0).permutation(known)[:CALIBRATION_ROWS])
         ratios = errors[rows] / _difficulty(Queries.own(result), rows, errors).clip(1e-300)
         fifths = np.arange(len(rows)) % 5
@@ -207,7 +209,7 @@ class Ranges:
 
     def around(self, queries: Queries, predicted: Floats) -> tuple[Floats, Floats]:
         reach = self.factor * _difficulty(queries, np.arange(len(predicted)), self.errors)
-        floor = 0 if np.nanmin(self.result.target.values) >= 0 else -np.inf  # as for a price
+        floor = 0 if np.nanmin(self.result.examples.y) >= 0 else -np.inf  # as for a price
         return np.maximum(predicted - reach, np.minimum(predicted, floor)), predicted + reach
 
 

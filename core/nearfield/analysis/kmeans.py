@@ -12,17 +12,17 @@ import numpy as np
 from nearfield.analysis.format_2 import Format2KMeans
 from nearfield.analysis.numbering import Numbering, landmarks, names_by_number
 from nearfield.analysis.result import Memo, Result
-from nearfield.analysis.space import Space
+from nearfield.analysis.space import Space, prepare
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.agreement import Agreement, agreement
 from nearfield.cluster.kmeans import KMeans, best_run, restart_step
 from nearfield.cluster.nearest import nearest_centres, nearest_distances
-from nearfield.cluster.problem import Step
+from nearfield.cluster.problem import Step, Stop
 from nearfield.cluster.seeding import STARTS
 from nearfield.messages import Message
 from nearfield.metrics import Metric
 from nearfield.scene.changes import as_centres, awaits_centres, is_continued
-from nearfield.scene.model import SavedModel
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import BY_HAND, EarlierCluster, KMeansSettings, Pane
 
 HISTORY_BYTES = 128 * 2**20
@@ -52,9 +52,10 @@ class KMeansResult(Result):
     restarts: tuple[Step, ...] = ()  # how each of several runs ended
     model: KMeans | None = None  # fitted, once the run has finished
     far: tuple[int, ...] = ()  # ids of the far rows of an opened table that took a cluster
-    numbering: Numbering = field(default_factory=lambda: Numbering(np.arange(0)))
+    numbering: Numbering = field(default_factory=Numbering)
     landmarks: tuple[EarlierCluster, ...] = ()  # for the next fit to know these clusters by
     is_restored: bool = False  # whether the centres are given as they are, and no fit leads to them
+    _names: dict[object, tuple[str, ...]] = field(default_factory=dict, init=False)  # by named rows
 
     def named(self, pane: Pane) -> Pane:
         if pane.cluster_names or not (pane.named_rows and self.steps):
@@ -64,10 +65,6 @@ class KMeansResult(Result):
             found = names_by_number(pane.named_rows, self.space.ids, k, self._clusters_of)
             self._names[pane.named_rows] = found if any(found) else ()
         return replace(pane, cluster_names=self._names[pane.named_rows])
-
-    @cached_property
-    def _names(self) -> dict[tuple[EarlierCluster, ...], tuple[str, ...]]:
-        return {}
 
     def _clusters_of(self, rows: Rows) -> Labels:
         if self.model:
@@ -158,50 +155,38 @@ def objective_name(algorithm: str, metric: Metric) -> Message:
     return Message("Sum of distances") if algorithm == "medoids" else metric.kind.objective
 
 
-def run_kmeans(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
+def run_kmeans(dataset: Dataset, pane: Pane, memo: Memo, quick: bool) -> Iterator[Result]:
     """Saved centres are the result. A short run is made again all the same, to be watched."""
-    saved = space.dataset.models.of(pane)
+    space, saved = memo.call(prepare, dataset, pane.features, True), dataset.models.of(pane)
+    yield Result(pane, space)
     if quick or saved is None or saved.centres is None:
         yield from _run(pane, space, memo, quick)
-    elif space.X.size > REPLAYED_CELLS and not space.dataset.photo:
-        yield _restored(pane, space, saved)
+    elif space.X.size > REPLAYED_CELLS and not dataset.photo:
+        yield _restored(pane, space, saved.centres, saved.rounds, saved.stop)
     else:
         for result in _run(pane, space, memo, quick):
-            agrees = not result.model or np.array_equal(
-                result.model.cluster_centers_, saved.centres
-            )
-            yield result if agrees else _restored(pane, space, saved)
+            if result.model and not np.array_equal(result.model.cluster_centers_, saved.centres):
+                result = _restored(pane, space, saved.centres, saved.rounds, saved.stop)
+            yield result
 
 
-def _restored(pane: Pane, space: Space, saved: SavedModel) -> KMeansResult:
-    centres = saved.centres
-    assert centres is not None
+def _restored(
+    pane: Pane, space: Space, centres: Floats, rounds: int = 0, stop: Stop | None = None
+) -> KMeansResult:
     model = model_of_centres(pane.kmeans, centres).fit(centres)
-    model.cluster_centers_, model.n_iter_ = centres, saved.rounds
+    model.cluster_centers_, model.n_iter_ = centres, rounds
     model.labels_ = model.predict(space.X)
-    model.inertia_ = -model.score(space.X, sample_weight=space.sample_weight)
+    model.inertia_ = objective = -model.score(space.X, sample_weight=space.sample_weight)
     caption = Message("These are the centres that were saved with the scene.")
-    done = Step(
-        "done",
-        Message("Done"),
-        caption,
-        centres,
-        centres,
-        saved.rounds,
-        model.inertia_,
-        stop=saved.stop,
-    )
-    result = KMeansResult(
-        pane, space, is_restored=True, numbering=Numbering(np.arange(len(centres)))
-    )
-    steps = among_their_points([done], space.X, len(centres)) if result.has_directions else [done]
-    return _finished(replace(result, steps=tuple(steps)), model, False)
+    done = Step("done", Message("Done"), caption, centres, centres, rounds, objective, stop=stop)
+    result = KMeansResult(pane, space, is_restored=True)
+    return _finished(replace(result, steps=tuple(_as_shown([done], result))), model, False)
 
 
 def _ended_by_competition(shown: KMeansResult) -> KMeansResult:
     """The centres stay where the competition left them, so the losers' clusters are empty."""
     *earlier, last = shown.steps
-    ended = _restored(shown.pane, shown.space, SavedModel(centres=last.centres))
+    ended = _restored(shown.pane, shown.space, last.centres)
     done = replace(last, kind="done", stop="limit", objective=ended.steps[-1].objective)
     return replace(ended, steps=(*earlier, done))
 
@@ -221,15 +206,19 @@ def _run(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[KMeansRe
         yield KMeansResult(pane, space, hint, finished=True)
         return
     model, result = kmeans_model(settings), KMeansResult(pane, space)
+
+    def steps(run: int) -> Iterator[Step]:
+        return _as_shown(model.steps(space.X, run, sample_weight=space.sample_weight), result)
+
     if (runs := model.run_count()) > 1:
         # Kept from job to job, so that looking at another run repeats only that one.
-        known: list[Step] = memo.call(_none_yet, space, replace(settings, run=None))
+        known = memo.call(list[Step], key=(space, replace(settings, run=None)))
         while len(known) < runs:
-            (done,) = deque(_steps(result, model, len(known)), maxlen=1)
+            (done,) = deque(steps(len(known)), maxlen=1)
             known.append(restart_step(done, len(known), runs))
             yield replace(result, restarts=tuple(known))
         result = replace(result, restarts=tuple(known))
-    run = _steps(result, model, result.run)
+    run = steps(result.run)
     if quick:
         rounds = max(QUICK_ROUNDS, QUICK_WORK // (space.X.size * settings.k))
         run = takewhile(lambda step: step.round <= rounds, run)
@@ -249,13 +238,11 @@ def _numbering(result: KMeansResult, steps: Sequence[Step]) -> Numbering:
     So do those of a run that is small enough to check by hand, if its ties depend on them.
     """
     pane, space, metric = result.pane, result.space, result.metric
-    own = Numbering(np.arange(len(steps[-1].centres)))
     if pane.kmeans.has_given_start:
-        return own
+        return Numbering()
     numbering = Numbering.of(steps[-1].centres, space, metric, pane.earlier)
-    if len(space.X) <= CHECKED_BY_HAND and not numbering.keeps_ties(steps, space.X, metric):
-        return own
-    return numbering
+    is_usable = len(space.X) > CHECKED_BY_HAND or numbering.keeps_ties(steps, space.X, metric)
+    return numbering if is_usable else Numbering()
 
 
 def _renumbered(
@@ -284,25 +271,8 @@ def _finished(result: KMeansResult, model: KMeans, quick: bool) -> KMeansResult:
     if quick:
         return result
     known = landmarks(space.ids, model.labels_, model.n_clusters, len(space.dataset.alive))
-    return replace(result, far=_far(result, model), landmarks=known)
-
-
-def _far(result: KMeansResult, model: KMeans) -> tuple[int, ...]:
-    if result.pane.features.preset.is_textbook:
-        return ()
-    ids = far_rows(result.space, model.labels_, model.cluster_centers_, result.metric)
-    return tuple(ids.tolist())
-
-
-def _none_yet(space: Space, settings: KMeansSettings) -> list[Step]:
-    return []
-
-
-def _steps(result: KMeansResult, model: KMeans, run: int) -> Iterator[Step]:
-    steps = model.steps(result.space.X, run, sample_weight=result.space.sample_weight)
-    if result.has_directions:
-        return among_their_points(steps, result.space.X, model.n_clusters)
-    return steps
+    far = () if result.pane.features.preset.is_textbook else _far_rows(result, model)
+    return replace(result, far=far, landmarks=known)
 
 
 def _history(run: Iterator[Step]) -> Iterator[tuple[Step, ...]]:
@@ -331,12 +301,14 @@ def _thinned(steps: list[Step]) -> list[Step]:
     ]
 
 
-def far_rows(space: Space, labels: Labels, centres: Floats, metric: Metric) -> Rows:
+def _far_rows(result: KMeansResult, model: KMeans) -> tuple[int, ...]:
     """Return the ids of the rows of tiny clusters that lie far from all the large ones."""
+    space, metric = result.space, result.metric
+    labels, centres = model.labels_, model.cluster_centers_
     count, sizes = len(labels), np.bincount(labels, minlength=len(centres))
     is_tiny = sizes <= min(max(FEW_ROWS, FEW_SHARE * count), OF_AN_EVEN_SHARE * sizes.mean())
     if not sizes[is_tiny].any():
-        return space.ids[:0]
+        return ()
     large = centres[~is_tiny]
 
     def distances(rows: Rows) -> Floats:
@@ -346,21 +318,19 @@ def far_rows(space: Space, labels: Labels, centres: Floats, metric: Metric) -> R
     suspects, others = np.flatnonzero(is_tiny[labels]), np.flatnonzero(~is_tiny[labels])
     usual = np.quantile(distances(others[:: 1 + count // SAMPLE_ROWS]), 0.95)
     are_near = labels[suspects[distances(suspects) <= FAR * usual]]
-    return space.ids[suspects[~np.isin(labels[suspects], are_near)]]
+    return tuple(space.ids[suspects[~np.isin(labels[suspects], are_near)]].tolist())
 
 
-def far_rows_remark(count: int) -> Message:
-    if count == 1:
-        return Message("One far row takes a cluster for itself.")
-    return Message("{n:,} far rows are clustered by themselves.", n=count)
-
-
-def among_their_points(steps: Iterable[Step], X: Floats, k: int) -> Iterator[Step]:
-    """Stretch centres of unit length to the length of their rows. No distance changes by that.
+def _as_shown(steps: Iterable[Step], result: KMeansResult) -> Iterator[Step]:
+    """Stretch centres that are directions to the length of their rows. No distance changes.
 
     A pick goes as far as the row that points its way, and a later centre as far as its cluster's
     rows do on average. `assigned_to` is left alone, so the labels are the run's to the last bit.
     """
+    if not result.has_directions:
+        yield from steps
+        return
+    X, k = result.space.X, result.pane.kmeans.k
     size = int(np.clip(SAMPLE_WORK // (k * X.shape[1]), *DIRECTION_ROWS))
     rows = X if len(X) <= size else X[np.random.default_rng(0).choice(len(X), size, replace=False)]
     lengths: Floats = np.linalg.norm(rows, axis=1)

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nearfield.analysis.examples import Examples, search_options
+from nearfield.analysis.examples import Examples
 from nearfield.analysis.result import Memo, Result
-from nearfield.analysis.space import Space
-from nearfield.analysis.stages import Remembered, stages
-from nearfield.analysis.supervised import Predictor, Score, Supervised
-from nearfield.analysis.views.probe import Probe, probe
-from nearfield.analysis.views.projection import Projection
+from nearfield.analysis.space import prepare
+from nearfield.analysis.stages import search_options, stages
+from nearfield.analysis.supervised import Score, Supervised
+from nearfield.analysis.views.probe import Probe
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.data.column import Column
 from nearfield.data.matching import read_like
@@ -19,9 +18,9 @@ from nearfield.labelling.questions import Estimate
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.confusion import Confusion, confusion
-from nearfield.neighbors.explain import explain
+from nearfield.neighbors.explain import Explanation, explain
 from nearfield.neighbors.trace import SearchTrace, trace_search
-from nearfield.scene.dataset import UNLABELLED
+from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.settings import KnnSettings, Pane, Pin
 
 MOST_CONFUSED = 1000  # classes; a larger matrix could not be read
@@ -61,10 +60,6 @@ class Accuracy(Score):
             lines.append(Message("It finds {share:.0%} of the {n:,} rows of “{name}”.", **words))
         return lines
 
-    def sampling(self) -> Message:
-        words = {"n": len(self.rows), "margin": self.margin}
-        return Message("Scored on a sample of {n:,} rows, to within ±{margin:.1%}.", **words)
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KnnResult(Supervised):
@@ -87,9 +82,6 @@ class KnnResult(Supervised):
         wanted = (self.space.codes[score.rows] == actual) & (score.predicted == predicted)
         return self.space.ids.take(score.rows.compress(wanted))
 
-    def at(self, position: float, projection: Projection) -> Projection:
-        return self.replay.moved(self.space, projection, position) if self.replay else projection
-
     def probabilities(self) -> Floats:
         """Return each row's probability of each of the model's classes, as it was predicted."""
         classes, inputs = self.model.classes_, self.space.inputs
@@ -100,29 +92,48 @@ class KnnResult(Supervised):
             shares[self.training], rest = own, np.flatnonzero(self.space.codes == UNLABELLED)
         for rows, predictor in self.predictors(rest):
             found = predictor.model.predict_proba(predictor.place(inputs[rows]))
-            shares[rows] = _among(classes, predictor.model, found)
+            shares[rows] = _widened(classes, predictor.model, found)
         return self.examples.with_duplicates(shares)
 
     def probe_at(self, pin: Pin) -> Probe | None:
-        """Hold the vote at a pin. That of a known row is the one that predicted it."""
-        found = probe(self.model, self.space, self.examples, pin)
-        if found is None or found.row is None or self.pane.knn.show_search:
-            return found
-        ((_, predictor),) = self.predictors(np.array([found.row]))
-        return found if predictor is self.predictor else self._held_out(found, found.row, predictor)
+        """Hold the vote at a pin, unless it does not suit the features or its row has gone."""
+        space = self.space
+        if pin.row is not None:
+            rows = np.flatnonzero(space.ids == pin.row)
+            return self._probe_of_row(int(rows[0])) if len(rows) else None
+        if len(pin.place) != len(space.names):
+            return None
+        prepared = space.recipe.from_own_units(np.array([pin.place], float))
+        (query,) = space.placed(prepared)
+        return Probe(query, None, None, explain(self.model, query), prepared[0])
 
-    def _held_out(self, found: Probe, row: int, predictor: Predictor) -> Probe:
+    def _probe_of_row(self, row: int) -> Probe | None:
+        """A known row's vote is the one that predicted it, if enough others are left to hold it."""
+        space, examples, left_out = self.space, self.examples, None
+        if space.codes[row] != UNLABELLED:
+            if len(self.training) == self.settings.k:
+                return None
+            held = examples.originals[row] if examples.counts_duplicates_once else row
+            left_out = int(np.searchsorted(self.training, held))
+        if left_out is not None and self.predicts_by_fold and not self.pane.knn.show_search:
+            vote = self._held_out_vote(row)
+        else:
+            vote = explain(self.model, space.X[row], left_out)
+        return Probe(space.X[row], row, left_out, vote, (space.plain or space).X[row])
+
+    def _held_out_vote(self, row: int) -> Explanation:
+        """Return a fold's vote, with its rows and classes numbered as in the whole model."""
+        ((_, predictor),) = self.predictors(np.array([row]))
         vote = explain(predictor.model, predictor.place(self.space.inputs[[row]]))
         places = np.searchsorted(self.model.classes_, predictor.model.classes_)
-        vote = replace(
+        return replace(
             vote,
             rows=np.searchsorted(self.training, predictor.training[vote.rows]),
             labels=places[vote.labels],
-            shares=_among(self.model.classes_, predictor.model, vote.shares[None])[0],
+            shares=_widened(self.model.classes_, predictor.model, vote.shares[None])[0],
             winner=int(places[vote.winner]),
             tied=tuple(places[[*vote.tied]].tolist()),
         )
-        return replace(found, vote=vote)
 
     def scored(self) -> Accuracy:
         _check_fair_sample(self)
@@ -132,16 +143,13 @@ class KnnResult(Supervised):
         def held_out(model: KNeighborsClassifier, Q: Floats | None, rows: Rows) -> list[np.ndarray]:
             votes, shares = model.vote(Q, probabilities=has_few), np.zeros((len(rows), 0))
             if votes.probabilities is not None:
-                shares = _among(classes, model, votes.probabilities)
+                shares = _widened(classes, model, votes.probabilities)
             return [model.classes_[votes.winners], votes.confidence, shares]
 
         by_fold = validator.map(self.model, held_out, self.settings.k)
         predicted, confidence, shares = map(validator.in_row_order, zip(*by_fold, strict=True))
-        (rows, folds), actual, names = (
-            self.split.tested,
-            validator.actual,
-            self.space.dataset.classes,
-        )
+        rows, folds = self.split.tested
+        actual, names = validator.actual, self.space.dataset.classes
         right = (predicted == actual).astype(float)
         sizes = np.bincount(actual, minlength=len(names))
         is_sample = len(rows) < len(self.split.rows)
@@ -174,27 +182,20 @@ class KnnResult(Supervised):
         )
 
 
-def run_knn(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
-    examples, pin = memo.call(_examples, space, pane.knn.tune), pane.knn.pin
-    for result in stages(KnnResult, _estimator, pane, examples, memo, quick):
-        if pin and (found := memo.call(_pinned, Remembered(result), pin, pane.knn.show_search)):
-            trace = memo.call(trace_search, result.model, found.query, found.left_out)
-            result = replace(result, pinned=found, trace=trace)
-        yield result
-
-
-def _examples(space: Space, tune: bool) -> Examples:
-    known = np.flatnonzero(space.codes != UNLABELLED)
-    if not len(known):
+def run_knn(dataset: Dataset, pane: Pane, memo: Memo, quick: bool) -> Iterator[Result]:
+    space, pin = memo.call(prepare, dataset, pane.features), pane.knn.pin
+    yield Result(pane, space)
+    examples = memo.call(Examples, space, space.codes, space.dataset.table.label, pane.knn.tune)
+    if not len(examples.known):
         raise InputError(
             "KNN needs labelled points. Give some points a class, or use the clusters as classes."
         )
-    return Examples(space, space.codes, known, space.dataset.table.label, tune)
-
-
-def _pinned(of: Remembered, pin: Pin, shows_search: bool) -> Probe | None:
-    result: KnnResult = of.result
-    return result.probe_at(pin)
+    for result in stages(KnnResult, _estimator, pane, examples, memo, quick):
+        key = (*result.fit_key, pin, pane.knn.show_search)
+        if pin and (found := memo.call(KnnResult.probe_at, result, pin, key=key)):
+            trace = memo.call(trace_search, result.model, found.query, found.left_out)
+            result = replace(result, pinned=found, trace=trace)
+        yield result
 
 
 def _estimator(settings: KnnSettings, examples: Examples) -> KNeighborsClassifier:
@@ -221,7 +222,7 @@ def _rare_class(names: Sequence[str], sizes: Rows, found: Labels) -> RareClass |
     return RareClass(name=names[code], size=sizes[code], recall=np.sum(found == code) / sizes[code])
 
 
-def _among(classes: Labels, model: KNeighborsClassifier, probabilities: Floats) -> Floats:
+def _widened(classes: Labels, model: KNeighborsClassifier, probabilities: Floats) -> Floats:
     """Give a fold's probabilities a column for each of `classes`, of which it may lack some."""
     shares = np.zeros((len(probabilities), len(classes)))
     shares[:, np.searchsorted(classes, model.classes_)] = probabilities

@@ -79,14 +79,14 @@ class Labelling(Result):
         return replace(self, asking="disputed", question=question)
 
 
-def labelling_points(dataset: Dataset, pane: Pane, memo: Memo) -> Result:
+def _prepared(dataset: Dataset, pane: Pane, memo: Memo) -> Space:
     """An answer changes no feature, so the rows are not prepared again."""
     held = memo.last(prepare)
     unchanged = held.dataset if held and _has_same_rows(held.dataset, dataset) else dataset
     prepared = memo.call(prepare, unchanged, pane.features)
     space = replace(prepared, dataset=dataset)
     vars(space)["principal"] = prepared.principal
-    return Result(pane, space)
+    return space
 
 
 def _has_same_rows(one: Dataset, other: Dataset) -> bool:
@@ -98,8 +98,10 @@ def _has_same_rows(one: Dataset, other: Dataset) -> bool:
     )
 
 
-def run_labelling(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
+def run_labelling(dataset: Dataset, pane: Pane, memo: Memo, quick: bool) -> Iterator[Result]:
     """The next question comes first, since the user is waiting for it."""
+    space = _prepared(dataset, pane, memo)
+    yield Result(pane, space)
     spread = memo.call(RowGraph, space.X, SEED).spread(space.codes)
     result = Labelling(pane, space, spread=spread).asked()
     labels = spread.labels

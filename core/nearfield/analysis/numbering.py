@@ -1,7 +1,7 @@
 """Giving each cluster the number, and so the colour, and the name that it had in the fit before."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -22,23 +22,26 @@ LANDMARKS_EACH, LANDMARKS_IN_ALL = 200, 4096  # the rows that are remembered of 
 class Numbering:
     """How the clusters of a run are shown."""
 
-    order: Rows  # for each number on show, the run's own
+    # For each number on show, the run's own. It may be empty where they are the same.
+    order: Rows = field(default_factory=lambda: np.arange(0))
 
     @classmethod
     def of(
         cls, centres: Floats, space: Space, metric: Metric, earlier: Sequence[EarlierCluster]
     ) -> "Numbering":
-        """Match a run's centres to the earlier clusters."""
-        return cls(
-            _order(
-                _shared_rows(
-                    earlier,
-                    space.ids,
-                    len(centres),
-                    lambda rows: nearest_centres(space.X[rows], centres, metric),
-                )
-            )
+        """Match a run's centres to the earlier clusters, by the Jaccard index of their rows.
+
+        A cluster with no forerunner, or with one numbered past k, takes a number left free.
+        """
+        k = len(centres)
+        shared = _shared_rows(
+            earlier, space.ids, k, lambda rows: nearest_centres(space.X[rows], centres, metric)
         )
+        either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+        pairs = _pairs(shared / either.clip(1))
+        order = np.array([pairs.get(number, -1) for number in range(k)], np.int64)
+        order[order < 0] = np.setdiff1d(np.arange(k), order)
+        return cls(order)
 
     @property
     def numbers(self) -> Labels:
@@ -62,7 +65,7 @@ class Numbering:
 
     def step(self, step: Step) -> Step:
         """Renumber a step. Picks stay in the order in which they were made."""
-        if self.is_own or step.kind == "pick":
+        if step.kind == "pick":
             return step
         return replace(
             step,
@@ -77,12 +80,9 @@ def landmarks(ids: Rows, labels: Labels, k: int, rows: int) -> tuple[EarlierClus
     """Return each cluster as a later fit will know it."""
     rng, most = np.random.default_rng(0), min(LANDMARKS_EACH, max(1, LANDMARKS_IN_ALL // k))
     by_cluster = ids[np.argsort(labels.astype(np.int16), kind="stable")]
-    return tuple(
-        EarlierCluster(
-            tuple(rng.choice(own, min(most, len(own)), False).tolist()), len(own), "", rows
-        )
-        for own in np.split(by_cluster, np.cumsum(np.bincount(labels, minlength=k))[:-1])
-    )
+    clusters = np.split(by_cluster, np.cumsum(np.bincount(labels, minlength=k))[:-1])
+    drawn = ((rng.choice(own, min(most, len(own)), False), len(own)) for own in clusters)
+    return tuple(EarlierCluster(tuple(few.tolist()), size, "", rows) for few, size in drawn)
 
 
 def numbered_by_class(scene: Scene) -> Scene:
@@ -109,7 +109,7 @@ def names_by_number(
     labels = clusters_of(every)
     sizes = [stride * np.bincount(labels[ids[every] < one.rows], minlength=k) for one in named]
     mostly = 2 * shared >= np.maximum(shared.sum(axis=1, keepdims=True), sizes)
-    names = {new: named[old].name for old, new in _pairs(shared * mostly)}
+    names = {new: named[old].name for old, new in _pairs(shared * mostly).items()}
     return tuple(names.get(number, "") for number in range(k))
 
 
@@ -126,19 +126,7 @@ def _shared_rows(
     return shared
 
 
-def _order(shared: Floats) -> Rows:
-    """A cluster with no forerunner, or with one numbered past k, takes a number left free."""
-    k = shared.shape[1]
-    either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
-    order = np.full(k, -1, np.int64)
-    for old, new in _pairs(shared / either.clip(1)):
-        if old < k:
-            order[old] = new
-    order[order < 0] = np.setdiff1d(np.arange(k), order)
-    return order
-
-
-def _pairs(overlaps: Floats) -> list[tuple[int, int]]:
+def _pairs(overlaps: Floats) -> dict[int, int]:
     """Pair earlier clusters with new ones, one to one, the largest overlaps first."""
     olds, news = np.nonzero(overlaps)
     ranked = np.argsort(-overlaps[olds, news], kind="stable")
@@ -148,4 +136,4 @@ def _pairs(overlaps: Floats) -> list[tuple[int, int]]:
         if old not in pairs and new not in taken:
             pairs[old] = new
             taken.add(new)
-    return list(pairs.items())
+    return pairs

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
-from nearfield.analysis.examples import MOST_SCORED, Examples, rows_of, search_options
+from nearfield.analysis.examples import Examples, rows_of
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.space import Space, prepare, prepare_columns
-from nearfield.analysis.stages import stages
+from nearfield.analysis.stages import search_options, stages
 from nearfield.analysis.supervised import Score, Supervised, ValidationCurve
 from nearfield.analysis.views.projection import Projection
-from nearfield.arrays import Floats, Rows, check_range
+from nearfield.arrays import Floats, check_range
 from nearfield.charts.numbers import PLAIN
 from nearfield.data.column import Column
 from nearfield.data.kinds import missing_codes
@@ -22,7 +22,6 @@ from nearfield.messages import InputError, Message
 from nearfield.neighbors.explain import neighbourhood
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.targets import r_squared_of, unit_of
-from nearfield.pipeline.encoders import Treatment, codes_text
 from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield.regression.local_regression import LocalRegression, predict_at_spans, score_spans
 from nearfield.regression.polynomial import Polynomial, straight_line
@@ -35,16 +34,14 @@ SPANS = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6,
 Regressor = KNeighborsRegressor | LocalRegression
 
 
-@dataclass(frozen=True, eq=False)
-class Target:
-    column: int  # of the table
-    name: str
-    values: Floats  # for each row of the space, NaN where it has none
-    missing_codes: tuple[float, ...] = ()  # numbers such as 9999 that were read as missing
+class Target(Examples):
+    """Amounts to predict, which always come from a column."""
 
-    @cached_property
-    def known(self) -> Rows:
-        return np.flatnonzero(~np.isnan(self.values))
+    column: int
+
+    @property
+    def values(self) -> Floats:
+        return self.y
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,10 +74,6 @@ class Error(Score):
             Message("Always the mean: {value}", value=PLAIN(self.baseline_rmse)),
         ]
 
-    def sampling(self) -> Message:
-        words = {"n": len(self.rows), "margin": self.margin}
-        return Message("Scored on a sample of {n:,} rows, to within ±{margin:.3f}.", **words)
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RegressionResult(Supervised, RegressionPoints):
@@ -99,16 +92,10 @@ class RegressionResult(Supervised, RegressionPoints):
     def plots_predictions(self) -> bool:
         return len(self.space.names) > 1
 
-    def at(self, position: float, projection: Projection) -> Projection:
-        return self.replay.risen(projection, position) if self.replay else projection
-
     def curve(self) -> ValidationCurve:
         if isinstance(self.model, KNeighborsRegressor):
             return super().curve()
-        folds = (
-            self.split.folds.testing_at_most(MOST_SCORED, 0) if self.is_tuned else self.split.folds
-        )
-        found = score_spans(self.model, replace(self.validator, folds=folds), SPANS)
+        found = score_spans(self.model, self._sweep_validator, SPANS)
         return ValidationCurve(np.array(SPANS), found.scores, found.best_span, rmse=found.rmse)
 
     def scored(self) -> Error:
@@ -138,11 +125,6 @@ class RegressionResult(Supervised, RegressionPoints):
         if self.settings.method == "knn":
             return super().choices()
         return Message("Span {span:g}", span=self.settings.span)
-
-    def target_notes(self) -> list[Message]:
-        coded = Treatment(self.target.name, missing_codes=self.target.missing_codes)
-        names = f"{coded.name} = {codes_text(coded)}"
-        return [Message("Read as missing: {names}.", names=names)] if coded.missing_codes else []
 
     def _score_against(self, truth: Column, predicted: Column) -> Message | None:
         truth = read_like(truth, self.space.dataset.flattened.columns[self.target.column])
@@ -192,11 +174,11 @@ def predictor_columns(dataset: Dataset, pane: Pane) -> tuple[int, ...]:
     return tuple(at for at in columns if at != target)
 
 
-def regression_points(dataset: Dataset, pane: Pane, memo: Memo) -> RegressionPoints:
+def run_regression(dataset: Dataset, pane: Pane, memo: Memo, quick: bool) -> Iterator[Result]:
     column, columns = target_column(dataset, pane), predictor_columns(dataset, pane)
     features = replace(pane.features, only=columns, ranges=None, basis=None)
     space = memo.call(_space, dataset, features, column)
-    target = None if column is None else memo.call(_target, space, column)
+    target = None if column is None else memo.call(_target, space, column, pane.regression.tune)
     hint = None
     if target is None:
         hint = Message("Regression needs a column of numbers to predict. Choose one as the target.")
@@ -205,7 +187,12 @@ def regression_points(dataset: Dataset, pane: Pane, memo: Memo) -> RegressionPoi
             "Nothing is left to predict “{name}” from. Make another column a feature.",
             name=target.name,
         )
-    return RegressionPoints(pane, space, hint, target=target)
+    yield RegressionPoints(pane, space, hint, target=target)
+    assert target is not None
+    kind = partial(RegressionResult, target=target)
+    for result in stages(kind, _estimator, pane, target, memo, quick):
+        line = None if result.plots_predictions else memo.call(_line, result.examples)
+        yield replace(result, line=line)
 
 
 def _space(dataset: Dataset, features: FeatureSettings, target: int | None) -> Space:
@@ -213,7 +200,7 @@ def _space(dataset: Dataset, features: FeatureSettings, target: int | None) -> S
     return replace(space, target=target)
 
 
-def _target(space: Space, column: int) -> Target | None:
+def _target(space: Space, column: int, tune: bool) -> Target | None:
     dataset = space.dataset
     if column == dataset.table.label:  # relabelling and renaming rewrite its cells too
         if (numbers := dataset.flattened.columns[column].numbers) is None:
@@ -225,7 +212,7 @@ def _target(space: Space, column: int) -> Target | None:
     codes = missing_codes(values) if space.settings.preset.infers else ()
     codes = tuple(code for code in codes if code % 100 or not space.settings.format_2)
     values = np.where(np.isin(values, codes), np.nan, values)
-    return Target(column, dataset.table.names[column], values, codes)
+    return Target(space, values, column, tune, codes)
 
 
 def _project(space: Space, target: Target | None, predicted: Floats | None) -> Projection:
@@ -258,20 +245,6 @@ def regression_model(settings: RegressionSettings) -> Regressor:
         kernel=settings.kernel,
         robust_iterations=settings.robust_passes,
     )
-
-
-def run_regression(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[Result]:
-    target = regression_points(space.dataset, pane, memo).target
-    assert target is not None
-    examples = memo.call(_examples, space, target, pane.regression.tune)
-    kind = partial(RegressionResult, target=target)
-    for result in stages(kind, _estimator, pane, examples, memo, quick):
-        line = None if result.plots_predictions else memo.call(_line, result.examples)
-        yield replace(result, line=line)
-
-
-def _examples(space: Space, target: Target, tune: bool) -> Examples:
-    return Examples(space, target.values, target.known, target.column, tune)
 
 
 def _estimator(settings: RegressionSettings, examples: Examples) -> Regressor:

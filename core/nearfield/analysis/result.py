@@ -9,6 +9,8 @@ import numpy as np
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import Projection, on_finished_map, project, shows_map
 from nearfield.messages import Message
+from nearfield.metrics import EUCLIDEAN, Metric
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.doubts import Doubt
 from nearfield.scene.settings import Pane, View
 
@@ -19,30 +21,36 @@ Arguments = TypeVarTuple("Arguments")
 class Memo:
     """The last value of each function, so that a change repeats only the stages that it affects.
 
-    A function is its own key, so it must not be made anew for each call, as a lambda is. One thread
-    at a time may use a memo.
+    A value is filed under its function, which must not be made anew for each call, as a lambda is.
+    One thread at a time may use a memo.
     """
 
     def __init__(self) -> None:
         self._slots: dict[object, tuple[tuple[object, ...], object]] = {}
 
-    def call(self, function: Callable[[*Arguments], Value], *arguments: *Arguments) -> Value:
+    def call(
+        self,
+        function: Callable[[*Arguments], Value],
+        *arguments: *Arguments,
+        key: tuple[object, ...] = (),
+    ) -> Value:
         """Return `function(*arguments)`, computed only if the arguments changed since last time.
 
-        Arrays count as the same only if they are the same object.
+        A `key` is compared in their place. Arrays are the same only if they are the same object.
         """
-        if not self.holds(function, *arguments):
+        key = key or arguments
+        if not self.holds(function, *key):
             self._slots.pop(function, None)  # free the old value before making the new
-            self._slots[function] = arguments, function(*arguments)
+            self._slots[function] = key, function(*arguments)
         return cast(Value, self._slots[function][1])
 
     def last(self, function: Callable[..., Value]) -> Value | None:
         """Return the value that is held, whatever it was computed from."""
         return cast(Value, self._slots[function][1]) if function in self._slots else None
 
-    def holds(self, function: Callable[[*Arguments], object], *arguments: *Arguments) -> bool:
+    def holds(self, function: Callable[..., object], *key: object) -> bool:
         """Say whether `call` would return at once."""
-        return function in self._slots and _same(self._slots[function][0], arguments)
+        return function in self._slots and _same(self._slots[function][0], key)
 
 
 def _same(these: tuple[object, ...], those: tuple[object, ...]) -> bool:
@@ -65,6 +73,15 @@ class Result:
     def doubts(self) -> tuple[Doubt, ...]:
         """What it leaves for the user to settle. This is read on the GUI thread."""
         return ()
+
+    @property
+    def metric(self) -> Metric:
+        """How it measures between the rows of its space."""
+        return EUCLIDEAN
+
+    def answers(self, dataset: Dataset, pane: Pane) -> bool:
+        """Say whether it is the result of these, and not of an earlier state."""
+        return (self.space.dataset, self.pane) == (dataset, pane.inputs())
 
     def named(self, pane: Pane) -> Pane:
         """Return the pane with the names that this result inherits, unless it has its own."""

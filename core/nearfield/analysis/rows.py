@@ -1,6 +1,7 @@
 """The rows of a result: their groups, their names, and the nearest to one of them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -9,13 +10,12 @@ import numpy as np
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.space import Space
-from nearfield.analysis.supervised import Supervised
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.nearest import nearest_centres
 from nearfield.cluster.problem import Step
 from nearfield.data.table import Table
 from nearfield.messages import InputError, Message, shortened
-from nearfield.metrics import EUCLIDEAN, Metric
+from nearfield.metrics import Metric
 from nearfield.scene.typed import FEW_ROWS, book_points, coordinates, name_column, typed_numbers
 
 
@@ -96,7 +96,7 @@ def typed_centres(text: str, space: Space) -> Floats:
 
     A line may also list several names, or several places in brackets.
     """
-    rows = _rows_by_name(space)
+    rows = {name.casefold(): row for row, name in _unique_names(space).items()}
     centres: list[Floats] = []
     for line in filter(None, map(str.strip, text.splitlines())):
         words = [line] if line.casefold() in rows else re.split(r"[,;\s]+", line.strip(",;"))
@@ -113,24 +113,19 @@ def typed_centres(text: str, space: Space) -> Floats:
 
 def centres_as_typed(centres: Floats, space: Space) -> str:
     """Return text that `typed_centres` reads as these centres."""
-    names = given_names(space) if len(space.ids) <= FEW_ROWS else []
-    named = {
-        space.X[row].tobytes(): name for row, name in enumerate(names) if names.count(name) == 1
-    }
-    places = (
-        ", ".join(f"{value:.12g}" for value in row)
-        for row in space.recipe.inverse_transform(centres)
-    )
+    names = {space.X[row].tobytes(): name for row, name in _unique_names(space).items()}
+    pairs = zip(centres, space.recipe.inverse_transform(centres), strict=True)
     return "\n".join(
-        named.get(row.tobytes()) or place for row, place in zip(centres, places, strict=True)
+        names.get(centre.tobytes()) or ", ".join(f"{value:.12g}" for value in place)
+        for centre, place in pairs
     )
 
 
-def _rows_by_name(space: Space) -> dict[str, int]:
-    """Only the names that the canvas shows, and that one point alone has."""
+def _unique_names(space: Space) -> dict[int, str]:
+    """By row, the names that the canvas shows and that one point alone has, in either case."""
     names = given_names(space) if len(space.ids) <= FEW_ROWS else []
-    folded = [name.casefold() for name in names]
-    return {name: row for row, name in enumerate(folded) if name and folded.count(name) == 1}
+    counts = Counter(name.casefold() for name in names)
+    return {row: name for row, name in enumerate(names) if name and counts[name.casefold()] == 1}
 
 
 def _at_place(texts: list[str], line: str, space: Space) -> Floats:
@@ -159,7 +154,7 @@ class NearestRows:
 
 
 def nearest_rows(result: Result, row_id: int, count: int) -> NearestRows:
-    space, metric = result.space, metric_in_use(result)
+    space, metric = result.space, result.metric
     row = int(np.searchsorted(space.ids, row_id))
     if row_id not in space.ids[row : row + 1]:
         raise InputError("This row lacks a value, so no distance to it can be measured.")
@@ -170,9 +165,3 @@ def nearest_rows(result: Result, row_id: int, count: int) -> NearestRows:
     near = np.flatnonzero(distances <= np.partition(distances, count - 1)[count - 1])
     near = near[np.argsort(distances[near], kind="stable")[:count]]
     return NearestRows(space.ids[near], distances[near], metric)
-
-
-def metric_in_use(result: Result) -> Metric:
-    if isinstance(result, Supervised):
-        return Metric.named(result.settings.metric, result.settings.p)
-    return result.metric if isinstance(result, KMeansResult) else EUCLIDEAN

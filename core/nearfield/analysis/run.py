@@ -3,18 +3,16 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TypeGuard
+from dataclasses import replace
 
 import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult, run_kmeans
 from nearfield.analysis.knn import run_knn
-from nearfield.analysis.labelling import labelling_points, run_labelling
+from nearfield.analysis.labelling import run_labelling
 from nearfield.analysis.numbering import landmarks
-from nearfield.analysis.regression import regression_points, run_regression
+from nearfield.analysis.regression import run_regression
 from nearfield.analysis.result import Memo, Result
-from nearfield.analysis.space import Space, prepare
 from nearfield.messages import InputError
 from nearfield.scene.columns import ON_THE_GLOBE
 from nearfield.scene.dataset import Dataset
@@ -24,40 +22,25 @@ from nearfield.scene.settings import Pane
 _MOSTLY = 2 / 3  # of the rows were there before, so names can follow the rows that they have
 _NAMINGS_KEPT = 4  # under earlier filters, whose rows may come back
 
-
-def _features_alone(dataset: Dataset, pane: Pane, memo: Memo) -> Result:
-    return Result(pane, memo.call(prepare, dataset, pane.features))
-
-
-def _features_to_cluster(dataset: Dataset, pane: Pane, memo: Memo) -> Result:
-    return Result(pane, memo.call(prepare, dataset, pane.features, True))
-
-
-@dataclass(frozen=True)
-class Analysis:
-    run: Callable[[Pane, Space, Memo, bool], Iterator[Result]]
-    points: Callable[[Dataset, Pane, Memo], Result] = _features_alone
-
-
-ANALYSES = {
-    "kmeans": Analysis(run_kmeans, _features_to_cluster),
-    "knn": Analysis(run_knn),
-    "regression": Analysis(run_regression, regression_points),
-    "label": Analysis(run_labelling, labelling_points),
+# Each yields the points alone, and is resumed only if they can be used.
+ANALYSES: dict[str, Callable[[Dataset, Pane, Memo, bool], Iterator[Result]]] = {
+    "kmeans": run_kmeans,
+    "knn": run_knn,
+    "regression": run_regression,
+    "label": run_labelling,
 }
 
 
 def analyse(dataset: Dataset, pane: Pane, memo: Memo, *, quick: bool = False) -> Iterator[Result]:
     """Yield ever fuller results, starting with the points alone.
 
-    `quick` is for while the hand is still moving: it leaves out refinement and scores.
+    `quick` is for during a drag: it leaves out refinement and scores.
     """
-    analysis = ANALYSES[pane.mode]
-    points = analysis.points(dataset, pane.inputs(), memo)
-    yield points
+    results = ANALYSES[pane.mode](dataset, pane.inputs(), memo, quick)
+    yield (points := next(results))
     try:
         _check_usable(points)
-        yield from analysis.run(points.pane, points.space, memo, quick)
+        yield from results
     except InputError as refusal:
         yield replace(points, hint=refusal.message, finished=True)
 
@@ -105,7 +88,9 @@ def with_previous_clusters(before: Scene, results: Sequence[Result | None], afte
     old, new = before.dataset, after.dataset
     for index, (was, result) in enumerate(zip(before.panes, results, strict=False)):
         pane = after.panes[index]
-        if _answers(result, old, was) and (new is not old or was.inputs() != pane.inputs()):
+        if not (isinstance(result, KMeansResult) and result.landmarks and result.answers(old, was)):
+            continue
+        if new is not old or was.inputs() != pane.inputs():
             after = after.with_pane(index, replace(pane, earlier=result.landmarks))
     return after
 
@@ -139,9 +124,3 @@ def with_names_carried(before: Scene, after: Scene) -> Scene:
             kept = pane.named_rows[-_NAMINGS_KEPT * was.kmeans.k :]
             after = after.with_pane(index, replace(pane, named_rows=(*kept, *named)))
     return after
-
-
-def _answers(result: Result | None, dataset: Dataset, pane: Pane) -> TypeGuard[KMeansResult]:
-    if not isinstance(result, KMeansResult) or not result.landmarks:
-        return False
-    return (result.space.dataset, result.pane) == (dataset, pane.inputs())

@@ -6,10 +6,8 @@ from dataclasses import replace
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.supervised import Supervised
-from nearfield.scene.dataset import Dataset
 from nearfield.scene.model import SavedModel
 from nearfield.scene.scene import Scene
-from nearfield.scene.settings import Pane
 
 
 def with_models(scene: Scene, results: Sequence[Result | None]) -> Scene:
@@ -17,18 +15,15 @@ def with_models(scene: Scene, results: Sequence[Result | None]) -> Scene:
     dataset = scene.dataset
     models = [
         dataset.models.of(pane)
-        or (_model(result) if result and _answers(result, dataset, pane) else None)
+        or (_model(result) if result and result.answers(dataset, pane) else None)
         for pane, result in zip(scene.panes, results, strict=False)
     ]
     return replace(scene, dataset=dataset.with_models(scene.panes, models))
 
 
-def _answers(result: Result, dataset: Dataset, pane: Pane) -> bool:
-    is_current = (result.space.dataset, result.pane) == (dataset, pane.inputs())
-    return is_current and result.finished and not result.hint
-
-
 def _model(result: Result) -> SavedModel | None:
+    if result.hint or not result.finished:
+        return None
     space = result.space.plain or result.space
     # A basis is in the file already, where the names of erased rows' levels are taken out of it.
     spaces = (each for each in (space.full, space) if each and not each.settings.basis)

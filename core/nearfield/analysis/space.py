@@ -120,7 +120,7 @@ class Space:
         return np.searchsorted(edges, marks)
 
     def drawn_by_weight(self) -> Rows | slice:
-        """Return the rows to judge groups by. Copies of a heavy row would pass for a group."""
+        """Return the rows to judge groups by. Duplicates of a heavy row would pass for one."""
         rows = self.repeated()
         return rows if isinstance(rows, slice) else np.unique(rows)
 

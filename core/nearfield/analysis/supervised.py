@@ -11,17 +11,20 @@ from numpy.typing import NDArray
 from nearfield.analysis.examples import MOST_SCORED, Examples, Split, rows_of
 from nearfield.analysis.leaks import FEWEST_ROWS, SAMPLE
 from nearfield.analysis.result import Result
+from nearfield.analysis.space import Space
+from nearfield.analysis.views.projection import Projection
 from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Floats, Rows
 from nearfield.data.column import Column
 from nearfield.data.headings import plain_name
 from nearfield.data.table import Table
 from nearfield.messages import Message, listed
-from nearfield.metrics import METRICS
+from nearfield.metrics import METRICS, Metric
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.validation import CrossValidator, Model
 from nearfield.neighbors.vote import WEIGHTS
+from nearfield.pipeline.encoders import Treatment, codes_text
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_ignored
 from nearfield.scene.doubts import Answer, Doubt, option
@@ -55,10 +58,6 @@ class Score:
         """Return the score, and then what to compare it with."""
         raise NotImplementedError
 
-    def sampling(self) -> Message:
-        """Word the margin."""
-        raise NotImplementedError
-
 
 @dataclass(frozen=True, eq=False)
 class Findings:
@@ -86,19 +85,20 @@ class Predictor:
 
     model: Any
     training: Rows  # the rows of the space that it holds
-    embedding: Embedding | None
-    sources: Rows  # of the prepared columns
-    inputs: Floats  # the space's
+    space: Space
+    embedding: Embedding | None  # that of the space, or the one that was learned without a fold
 
     def place(self, inputs: Floats, without: int | None = None) -> Floats:
         """Return prepared rows as queries, in which the source `without` is made average."""
         if self.embedding:
             return self.embedding.without(without).transform(inputs)
-        return inputs if without is None else np.where(self.sources == without, self._mean, inputs)
+        if without is None:
+            return inputs
+        return np.where(self.space.recipe.sources == without, self._mean, inputs)
 
     @cached_property
     def _mean(self) -> Floats:
-        return np.asarray(rows_of(self.inputs, self.training).mean(axis=0))
+        return np.asarray(rows_of(self.space.inputs, self.training).mean(axis=0))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -118,6 +118,15 @@ class Supervised(Result):
     @property
     def examples(self) -> Examples:
         return self.split.examples
+
+    @property
+    def fit_key(self) -> tuple[object, ...]:
+        """All that its score and its predictions depend on, as the key for a `Memo`."""
+        return self.model, self.split, self.tuning
+
+    @property
+    def metric(self) -> Metric:
+        return Metric.named(self.settings.metric, self.settings.p)
 
     @property
     def is_tuned(self) -> bool:
@@ -172,10 +181,7 @@ class Supervised(Result):
     @cached_property
     def predictor(self) -> Predictor:
         """The model of all known rows."""
-        space = self.space
-        return Predictor(
-            self.model, self.training, space.embedding, space.recipe.sources, space.inputs
-        )
+        return Predictor(self.model, self.training, self.space, self.space.embedding)
 
     def predictors(self, rows: Rows) -> Iterator[tuple[Rows, Predictor]]:
         """Divide rows of the space by the model that made their predictions."""
@@ -214,25 +220,24 @@ class Supervised(Result):
                 names=listed(own),
                 target=self.target_name,
             )
-            leave = (
-                partial(with_ignored, columns=[*map(names.index, own)]),
-                _options("--ignore", own),
-            )
-            answers = Answer(Message("Yes, keep it")), Answer(Message("No, leave it out"), *leave)
             question = Message.joined([question, self.findings.other_scores[0]])
-            found.append(Doubt(f"known beforehand: {', '.join(own)}", question, answers))
+            change = partial(with_ignored, columns=[*map(names.index, own)])
+            ignore = Answer(Message("No, leave it out"), change, _options("--ignore", own))
+            key = f"known beforehand: {', '.join(own)}"
+            found.append(Doubt(key, question, (Answer(Message("Yes, keep it")), ignore)))
         return tuple(found)
+
+    def at(self, position: float, projection: Projection) -> Projection:
+        return self.replay.at(position, projection) if self.replay else projection
 
     def curve(self) -> ValidationCurve:
         """Cross-validate every small k and some larger ones. This is work for a worker."""
-        validator, k = self.validator, self.settings.k
+        validator, k = self._sweep_validator, self.settings.k
         # The largest k seldom changes with the one in use, so that a chart stays as it is.
         reach = EVERY_K_UP_TO if k <= EVERY_K_UP_TO else 1 << k.bit_length()
         reach = min(reach, validator.folds.fewest_training_rows)
         small = np.arange(1, min(reach, EVERY_K_UP_TO) + 1)
         large = np.append(np.geomspace(small[-1], reach, 20).round().astype(int), min(k, reach))
-        if self.is_tuned:
-            validator = replace(validator, folds=validator.folds.testing_at_most(MOST_SCORED, 0))
         found = validator.against_k(
             self.model,
             rows_of(self.space.X, self.split.rows),
@@ -241,6 +246,13 @@ class Supervised(Result):
         )
         ks = found.ks.astype(float)
         return ValidationCurve(ks, found.scores, found.best_k, found.training_scores, found.rmse)
+
+    @property
+    def _sweep_validator(self) -> CrossValidator:
+        """A tuned score is of every row, which would be too slow for many values of a setting."""
+        if not self.is_tuned:
+            return self.validator
+        return replace(self.validator, folds=self.split.folds.testing_at_most(MOST_SCORED, 0))
 
     def scored(self) -> Score:
         """Cross-validate the model. This is work for a worker."""
@@ -263,42 +275,39 @@ class Supervised(Result):
         score = None if truth is None else self._score_against(truth, predicted)
         return [score] if score else []
 
-    def target_notes(self) -> list[Message]:
-        """Word what was assumed about the target's values."""
-        return []
-
     def _score_against(self, truth: Column, predicted: Column) -> Message | None:
         raise NotImplementedError
 
 
-def findings(
-    split: Split, tuning: Tuning, predicted: NDArray[Any], trusted: tuple[str, ...]
-) -> Findings:
-    """Examine the held-out predictions that a tuning gave."""
+def findings(result: Supervised) -> Findings:
+    """Examine the score of a tuned result."""
+    split, tuning, score = result.split, result.tuning, result.score
+    assert tuning and isinstance(score, Score)
     space, learns, task = split.examples.space, split.examples.learns, split.task
     names = [space.dataset.table.names[at] for at in space.columns]
     ranked = importances(task, tuning.learning)
-    is_good = task.error_share(predicted) <= WORTH_A_LOOK
+    is_good = task.error_share(score.predicted) <= WORTH_A_LOOK
     perfect = _nearly_perfect_sources(task, tuning, [*ranked]) if is_good else []
-    doubted = [source for source in perfect if names[source] not in trusted]
+    doubted = [source for source in perfect if names[source] not in result.settings.trusted]
     suspects: tuple[str, ...] = ()
     scores = []
     if doubted and len(perfect) < space.recipe.used_count:
         rest = replace(task.without(doubted), folds=task.folds.testing_at_most(MOST_SCORED, 0))
         if rest.error_share(other := tuned_predictions(rest, learns=learns)) >= FAR_WORSE:
             suspects = tuple(names[source] for source in doubted)
-            scores.append(_worded(rest, other, Message("without {names}", names=listed(suspects))))
+            how = Message("without {names}", names=listed(suspects))
+            scores.append(_score_line(rest, other, how))
     if split.time and len(task.y) <= SHORT_LOG and len(task.folds) in NESTED_FOLDS:
         how = Message("if each stretch is also left out of tuning")
-        scores.append(_worded(task, nested_predictions(task, learns=learns), how))
+        scores.append(_score_line(task, nested_predictions(task, learns=learns), how))
     if split.is_in_order and not split.time and len(split.stretches) > 1:
         unbroken = replace(task, folds=split.stretches.testing_at_most(MOST_SCORED, 0))
         how = Message("in unbroken stretches of the file")
-        scores.append(_worded(unbroken, tuned_predictions(unbroken, learns=learns), how))
+        scores.append(_score_line(unbroken, tuned_predictions(unbroken, learns=learns), how))
     return Findings({names[at]: value for at, value in ranked.items()}, suspects, tuple(scores))
 
 
-def _worded(task: Task, predicted: NDArray[Any], how: Message) -> Message:
+def _score_line(task: Task, predicted: NDArray[Any], how: Message) -> Message:
     value = task.score(predicted)
     if task.are_classes:
         return Message("Cross-validated accuracy {how}: {value:.1%}", how=how, value=value)
@@ -371,11 +380,21 @@ def score_lines(result: Supervised) -> list[Message]:
 def score_remarks(result: Supervised) -> list[Message]:
     """Return the scores that were taken in other ways, and say what all were measured on."""
     lines = [*result.findings.other_scores, *(leak.remark for leak in result.examples.leaks)]
-    if isinstance(result.score, Score):
-        if result.score.margin is not None:
-            lines.append(result.score.sampling())
+    if isinstance(score := result.score, Score):
+        if score.margin is not None:
+            lines.append(_sampling(len(score.rows), score.margin, result.examples.are_classes))
         if remark := result.split.remark():
             lines.append(remark)
         if n := result.duplicates:
             lines.append(Message("Rows that are copies of another, and count once: {n:,}.", n=n))
-    return lines + result.target_notes()
+    if codes := result.examples.missing_codes:
+        names = f"{result.target_name} = {codes_text(Treatment('', missing_codes=codes))}"
+        lines.append(Message("Read as missing: {names}.", names=names))
+    return lines
+
+
+def _sampling(n: int, margin: float, are_classes: bool) -> Message:
+    words = {"n": n, "margin": margin}
+    if are_classes:
+        return Message("Scored on a sample of {n:,} rows, to within ±{margin:.1%}.", **words)
+    return Message("Scored on a sample of {n:,} rows, to within ±{margin:.3f}.", **words)

@@ -37,7 +37,7 @@ class RowGraph:
         self._points = distinct[chosen]
         self.anchors: Rows = np.unique(which, return_index=True)[1][chosen]  # rows of X
         self.links = self._among_anchors()
-        self._to_anchors, self.home = self._rows_to_anchors(distinct, chosen, which)
+        self.to_anchors, self.home = self._rows_to_anchors(distinct, chosen, which)
         self.mass = np.bincount(self.home, minlength=len(chosen)).astype(float)  # rows at each
         self._scores: dict[tuple[int, bytes], Floats] = {}
         self._typical: dict[int, tuple[Rows, Rows]] = {}
@@ -76,7 +76,7 @@ class RowGraph:
 
     def scores(self, rows: Rows, steps: int) -> Floats:
         """Return how much of these rows' label reaches each anchor."""
-        links, shape = self._to_anchors, (len(self.X), -1)
+        links, shape = self.to_anchors, (len(self.X), -1)
         anchors, weights = links.others.reshape(shape)[rows], links.weights.reshape(shape)[rows]
         source = np.bincount(anchors.ravel(), weights.ravel(), len(self.anchors))
         scores = source = source.astype(float)
@@ -84,9 +84,6 @@ class RowGraph:
             scores = source + DECAY * along(self.links, scores)
         checkpoint()
         return scores
-
-    def at_rows(self, scores: Floats) -> Floats:
-        return along(self._to_anchors, scores)
 
     def spread(self, given: Labels) -> "Spread":
         """Label every row from those that have a class code, where -1 is none."""
@@ -198,7 +195,8 @@ class Spread:
         if not len(self.classes):
             return given, np.full(len(given), np.nan)
         labels, best, total = given.copy(), np.zeros(len(given)), np.zeros(len(given))
-        for code, scores in zip(self.classes, map(graph.at_rows, self.scores), strict=True):
+        for code, at_anchors in zip(self.classes, self.scores, strict=True):
+            scores = along(graph.to_anchors, at_anchors)
             np.putmask(labels, scores > best, code)
             np.maximum(best, scores, out=best)
             total += scores

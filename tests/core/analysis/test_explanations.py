@@ -58,6 +58,14 @@ def test_the_listed_neighbours_cast_the_vote_and_never_include_the_row(tune):
     assert exported["nearest_rows"].text_at(0).startswith(f"{first + 1} ({answer.text_at(first)})")
 
 
+def test_neighbours_are_listed_where_the_folds_hold_fewer_rows_than_are_asked_for():
+    X = np.random.default_rng(0).random((7, 4))
+    answer = Column.of_numbers("y", 3 * X[:, 0] + X[:, 1] ** 2, "label")
+    result, pane = fitted(X, answer, "regression", method="local", span=1.0)
+    listed = by_name(labelled_table(result, pane, ["neighbours"]))["nearest_rows"]
+    assert result.is_tuned and {listed.text_at(row).count(";") for row in range(7)} == {3}
+
+
 @pytest.mark.parametrize("settings", [{}, {"tune": False}, {"method": "local", "tune": False}])
 def test_ranges_hold_four_fifths_of_new_rows_also_where_the_noise_is_large(settings):
     rng = np.random.default_rng(0)

@@ -11,6 +11,7 @@ from sklearn.metrics.pairwise import haversine_distances
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import final_result
 from nearfield.analysis.space import prepare
+from nearfield.analysis.supervised import score_lines
 from nearfield.analysis.views.probe import ball_outline
 from nearfield.export.results import labelled_table
 from nearfield.export.script import write_script
@@ -63,7 +64,7 @@ def test_every_row_with_a_feature_gets_an_answer(scene):
 def test_a_code_in_the_target_is_predicted_and_not_learned_from(scene):
     result = result_of(set_up(scene, mode="regression", regression__target=0))
     assert result.predicted.min() > 15 and result.predicted.max() < 65
-    assert str(result.target_notes()[0]) == "Read as missing: age = -99, 9999."
+    assert str(score_lines(result)[-1]) == "Read as missing: age = -99, 9999."
 
 
 def test_a_fold_learns_nothing_from_the_other_rows(scene):

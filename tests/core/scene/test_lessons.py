@@ -10,7 +10,6 @@ from nearfield.analysis.result import Memo
 from nearfield.analysis.run import scored_result
 from nearfield.analysis.starts import try_starts
 from nearfield.analysis.views.imagery import imagery_of
-from nearfield.analysis.views.probe import probe
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.scene.lessons import Experiment, blocks, lessons
 from nearfield.scene.settings import View
@@ -237,7 +236,7 @@ def check_digits(name):
     assert len(set(last.argmax(axis=1)[last.max(axis=1) > 0.97])) >= 7
     knn = run(name, "Draw")
     assert knn.pane.knn.k == 5 and imagery.images.are_drawings
-    drawn = probe(knn.model, knn.space, knn.examples, imagery.pin(written("3")))
+    drawn = knn.probe_at(imagery.pin(written("3")))
     assert drawn.vote.winner == 3
 
 

@@ -53,7 +53,7 @@ def reopened(scene, folder):
 
 
 def forbid_fitting(monkeypatch):
-    for name in ("analysis.space.fitted_recipe", "analysis.examples.tune", "analysis.kmeans._run"):
+    for name in ("analysis.space.fitted_recipe", "analysis.stages.tune", "analysis.kmeans._run"):
         monkeypatch.setattr(f"nearfield.{name}", None)
     monkeypatch.setattr("nearfield.analysis.kmeans.REPLAYED_CELLS", 0)
 

@@ -163,6 +163,12 @@ def test_centres_are_typed_by_name_or_in_the_datas_own_units(text, scale):
     assert centres_as_typed(typed_centres(text, space), space) == "A1\nB1\n1.5, 2"
 
 
+def test_names_that_differ_only_in_case_are_offered_as_places():
+    space = worked("a(1, 2), A(3, 4), B(5, 7), C(8, 9)").space
+    text = centres_as_typed(space.X[:3], space)
+    assert text == "1, 2\n3, 4\nB" and (typed_centres(text, space) == space.X[:3]).all()
+
+
 @pytest.mark.parametrize("text", ["", "A9", "1, 2, 3", "1", "2, ten"])
 def test_what_is_no_centre_is_refused(text):
     with pytest.raises(InputError, match="centre"):

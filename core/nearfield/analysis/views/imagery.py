@@ -11,7 +11,7 @@ from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Rows
 from nearfield.data.row_images import Greys, RowImages, find_images
-from nearfield.metrics import Metric
+from nearfield.metrics import EUCLIDEAN
 from nearfield.scene.settings import Pin, View
 
 _FINE_SIDE = 112  # strokes are drawn about this large, and then averaged down
@@ -51,7 +51,7 @@ class Framing:
         styles = itertools.product(_PEN_WIDTHS, _STRETCHES, _SLANTS)
         attempts = np.array([self._drawn(strokes, *style).ravel() for style in styles])
         known = self.images.ink(self.images.sample).reshape(-1, attempts.shape[1])
-        gaps = np.sort(Metric.named("euclidean").pairwise(attempts, known), axis=1)
+        gaps = np.sort(EUCLIDEAN.pairwise(attempts, known), axis=1)
         white, black = self.images.levels
         best: Floats = attempts[gaps[:, :_COMPARED_WITH].sum(axis=1).argmin()]
         return white + (black - white) * best
@@ -78,14 +78,14 @@ class Framing:
 
         width, height = self.images.width, self.images.height
         fineness = -(-_FINE_SIDE // max(width, height))
-        paper = Image.new("L", (width * fineness, height * fineness))
-        draw, radius = ImageDraw.Draw(paper), pen * fineness / 2
+        image = Image.new("L", (width * fineness, height * fineness))
+        draw, radius = ImageDraw.Draw(image), pen * fineness / 2
         for line in lines:
             places = [(x, y) for x, y in (line * fineness - 0.5).tolist()]
             draw.line(places, 255, max(1, round(2 * radius)))
             for place in places:
                 draw.circle(place, radius, 255)
-        return np.asarray(paper.reduce(fineness), np.float64) / 255
+        return np.asarray(image.reduce(fineness), np.float64) / 255
 
 
 def _measured(ink: Floats) -> tuple[Floats, Floats, Floats]:

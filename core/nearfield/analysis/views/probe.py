@@ -1,19 +1,16 @@
-"""The probe: one place or one row, the vote that is held there, and a metric's ball around it."""
+"""The probe: one place or one row, the vote that was held there, and a metric's ball around it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from nearfield import geometry
-from nearfield.analysis.examples import Examples
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats
 from nearfield.metrics import Metric
-from nearfield.neighbors.classifier import KNeighborsClassifier
-from nearfield.neighbors.explain import Explanation, explain
+from nearfield.neighbors.explain import Explanation
 from nearfield.scene.columns import ON_THE_GLOBE
-from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pin
 
 ON_A_POINT, NEAR_A_POINT = 4, 40  # pixels
@@ -56,25 +53,6 @@ def pin_at(space: Space, projection: Projection, place: Floats, pixel: Floats) -
     return Pin(
         tuple(space.recipe.inverse_transform(projection.plane.to_model(place[None]))[0].tolist())
     )
-
-
-def probe(model: KNeighborsClassifier, space: Space, examples: Examples, pin: Pin) -> Probe | None:
-    """Hold the vote at a pin, unless its row has gone, or too few others are left to vote."""
-    if pin.row is None:
-        if len(pin.place) != len(space.names):
-            return None
-        prepared = space.recipe.from_own_units(np.array([pin.place], float))
-        (query,) = space.placed(prepared)
-        return Probe(query, None, None, explain(model, query), prepared[0])
-    if not len(found := np.flatnonzero(space.ids == pin.row)):
-        return None
-    row, training = int(found[0]), examples.training
-    held = examples.originals[row] if examples.counts_duplicates_once else row
-    left_out = None if space.codes[row] == UNLABELLED else int(np.searchsorted(training, held))
-    if left_out is not None and len(training) == model.n_neighbors:
-        return None
-    query, prepared = space.X[row], (space.plain or space).X[row]
-    return Probe(query, row, left_out, explain(model, query, left_out), prepared)
 
 
 def unit_ball(metric: Metric) -> Floats | None:

@@ -1,13 +1,14 @@
 """The learning of a distance, done again in order to be watched."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearfield.analysis.examples import Split
-from nearfield.analysis.space import Space
 from nearfield.analysis.views.projection import Projection
 from nearfield.arrays import Floats, Rows
 from nearfield.messages import Message
@@ -26,7 +27,7 @@ class Replay:
     rows: Rows  # of the space, on which they were taken
     predicted: NDArray[Any]  # [stages, rows]
     is_sample: bool
-    _places: dict[int, Floats] = field(default_factory=dict)  # of the two stages last on show
+    inputs: Floats  # of all the space's rows
 
     @classmethod
     def of(cls, split: Split, model: Model) -> "Replay":
@@ -37,38 +38,36 @@ class Replay:
         k = min(model.n_neighbors, task.folds.fewest_training_rows)
         voter = type(model)(**model.get_params()).set_params(n_neighbors=k)
         predicted = np.array([task.validator(stage).predict(voter) for stage in stages])
-        return cls(stages, tuple(map(task.score, predicted)), rows, predicted, is_sample)
+        scores = tuple(map(task.score, predicted))
+        return cls(stages, scores, rows, predicted, is_sample, split.examples.space.with_gaps)
 
-    def risen(self, final: Projection, position: float) -> Projection:
-        """Return the scored rows at the heights of their predictions at a position."""
-        before, share = divmod(position, 1)
-        if position >= len(self.stages) - 1:
+    def at(self, position: float, final: Projection) -> Projection:
+        """Return the rows as they lay at a position among the stages, in the final one's frame.
+
+        Classes move on the plane. Amounts stand at the heights of their predictions.
+        """
+        before, share, are_classes = int(position), position % 1, self.predicted.dtype.kind == "i"
+        if position >= len(self.stages) - 1 or (are_classes and final.plane is None):
             return final
-        xy, (start, end) = final.xy.copy(), self.predicted[int(before) :][:2]
+        if are_classes:
+            start, end = (self._places(stage, final) for stage in self.stages[before : before + 2])
+            names = Message("PC{number}", number=1), Message("PC{number}", number=2)
+            return replace(final, xy=start + share * (end - start), names=names, frame=final.extent)
+        xy, (start, end) = final.xy.copy(), self.predicted[before : before + 2]
         xy[self.rows, 1] = start + share * (end - start)
         return replace(final, xy=xy, frame=final.extent)
 
-    def moved(self, space: Space, final: Projection, position: float) -> Projection:
-        """Return the rows as they lay at a position among the stages, in the final one's frame."""
-        before, share = divmod(position, 1)
-        if final.plane is None or position >= len(self.stages) - 1:
-            return final
-        near = int(before), int(before) + 1
-        kept = {at: xy for at, xy in self._places.copy().items() if at in near}
-        for at in set(near) - set(kept):
-            kept[at] = _turned_towards(final.xy, self.stages[at].embedding.transform(space.inputs))
-        self._places.clear()
-        self._places.update(kept)
-        start, end = (kept[at] for at in near)
-        names = Message("PC{number}", number=1), Message("PC{number}", number=2)
-        return replace(final, xy=start + share * (end - start), names=names, frame=final.extent)
+    @cached_property
+    def _places(self) -> Callable[[Learning, Projection], Floats]:
+        return lru_cache(3)(partial(_aligned_places, self.inputs))
 
 
-def _turned_towards(xy: Floats, places: Floats) -> Floats:
-    """Return the places' own two main axes, turned to match `xy` as well as they can.
+def _aligned_places(inputs: Floats, stage: Learning, final: Projection) -> Floats:
+    """Return the rows on a stage's own two main axes, turned to match the final view (Procrustes).
 
     The final axes would pick out the classes from the very start, which that distance does not.
     """
-    own = places[:, :2] - places[:, :2].mean(axis=0)
-    left, _, right = np.linalg.svd(own.T @ xy)
-    return np.asarray(own @ (left @ right) + xy.mean(axis=0))
+    own = stage.embedding.transform(inputs)[:, :2]
+    own = own - own.mean(axis=0)
+    left, _, right = np.linalg.svd(own.T @ final.xy)
+    return np.asarray(own @ (left @ right) + final.xy.mean(axis=0))
