@@ -13,7 +13,7 @@ from nearfield.data.dates import PERIODS, Part, date_part
 from nearfield.data.kinds import Profile
 from nearfield.messages import InputError, Message, listed
 from nearfield.pipeline.formula import Formula, date_parts
-from nearfield.pipeline.scaling import Spread, is_skewed, median_of, sample_of, without_wild
+from nearfield.pipeline.scaling import Spread, is_skewed, median_of, sample_of, without_outliers
 from nearfield.pipeline.text import TextEmbedding
 from nearfield.pipeline.variable import CYCLES, PLAIN, Choice, Variable
 
@@ -451,7 +451,7 @@ def codes_text(treatment: Treatment) -> str:
 def _standardising(values: Floats) -> tuple[float, float, float]:
     """Return the mean and deviation that a column has once filled, and its median to fill with."""
     fill = median_of(values)
-    spread = Spread.of(without_wild(np.where(np.isnan(values), fill, values))[:, None])
+    spread = Spread.of(without_outliers(np.where(np.isnan(values), fill, values))[:, None])
     return float(spread.mean[0]), float(spread.deviation[0]), fill
 
 

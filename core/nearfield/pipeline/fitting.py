@@ -19,7 +19,7 @@ from nearfield.pipeline.scaling import (
     Scaling,
     Spread,
     median_of,
-    without_wild,
+    without_outliers,
 )
 from nearfield.pipeline.units import have_alike_spreads, share_a_range, share_a_unit
 from nearfield.pipeline.variable import Choice, Variable, gaps, location_among
@@ -103,7 +103,7 @@ def fit_recipe(variables: Variables, options: Options) -> Recipe:
     for variable in variables:
         check_range(variable.values, "X", allow_missing=True)
     allowance, describing = _allowance(variables, options), options.describing(variables)
-    treat = _unless_blank if options.infers else _literally
+    treat = _inferred_treatment if options.infers else _literal_treatment
 
     def treated(at: int) -> Treatment:
         if describing[at]:
@@ -121,7 +121,7 @@ def fit_recipe(variables: Variables, options: Options) -> Recipe:
     if options.shapes:
         recipe = replace(recipe, shapes=Shapes.fit(treatments, variables))
     if options.infers:
-        return _as_needed(recipe, variables, options)
+        return _with_inferred_scaling(recipe, variables, options)
     preparation = Preparation(options.preset, options.fill).fit(recipe.own_units(variables))
     return replace(recipe, scaling=preparation.scaling_)
 
@@ -154,7 +154,7 @@ def _allowance(variables: Variables, options: Options) -> Allowance:
 
 
 def _by_kind(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
-    """Whether numbers are a flag or go on a log scale depends on the other columns too."""
+    """Flags and log scales are found later, since columns that share a unit get neither."""
     offered, choice = variable.choices(), options.choices.get(variable.name)
     kind = choice if choice in offered else offered[0]
     codes: tuple[float, ...] = ()
@@ -165,7 +165,7 @@ def _by_kind(variable: Variable, options: Options, allowance: Allowance) -> Trea
     return start.encoder.fit(start, variable, allowance)
 
 
-def _unless_blank(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
+def _inferred_treatment(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
     found = _by_kind(variable, options, allowance)
     is_tick = variable.blank_is_an_answer or (found.kind == "flag" and BLANK in found.levels)
     blanks = np.count_nonzero(np.isnan(found.cleaned(variable).values))
@@ -175,18 +175,18 @@ def _unless_blank(variable: Variable, options: Options, allowance: Allowance) ->
     return found
 
 
-def _literally(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
+def _literal_treatment(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
     """Some columns have no literal form: a date, a list, a sentence, a box that is not ticked."""
     if variable.kind in ("date", "list", "text") or variable.blank_is_an_answer:
         return _by_kind(variable, options, allowance)
     return as_it_is(variable.with_levels_in_use())
 
 
-def _as_needed(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
+def _with_inferred_scaling(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
     """Leave numbers that share a unit in it, and else give each column an equal say."""
     treatments, used = list(recipe.treatments), np.unique(recipe.sources).tolist()
     if any(treatments[at].kind != "number" for at in used):
-        return _in_deviations(recipe, variables, options)
+        return _standardised(recipe, variables, options)
     numbers = [treatments[at].cleaned(variables[at]) for at in used]
     levelled = recipe.levelled(variables)
     columns = [treatments[at].cleaned(levelled[at]).values for at in used]
@@ -198,12 +198,12 @@ def _as_needed(recipe: Recipe, variables: Variables, options: Options) -> Recipe
         return Recipe(tuple(treatments), radians)
     if not _have_one_unit(numbers, options):
         if not recipe.is_plain:
-            return _in_deviations(recipe, variables, options)
+            return _standardised(recipe, variables, options)
         spread = Spread.of_columns(columns)
         unit = np.where(spread.deviation > 0, spread.deviation, 1.0)
         return replace(recipe, scaling=Scaling("standard", spread.mean, unit, medians))
     if options.clustering and not recipe.is_plain and not share_a_range(columns):
-        for at, limits in zip(used, _limits_of_wild(columns), strict=True):
+        for at, limits in zip(used, _outlier_limits(columns), strict=True):
             treatments[at] = replace(treatments[at], limits=limits)
     scaling = replace(recipe.scaling, fill=medians)
     return replace(recipe, treatments=tuple(treatments), scaling=scaling)
@@ -217,24 +217,23 @@ def _have_one_unit(numbers: Variables, options: Options) -> bool:
     return share_a_unit(numbers, headed=options.headed)
 
 
-def _limits_of_wild(columns: Sequence[Floats]) -> list[tuple[float, float] | None]:
-    """Stop only the columns that have wild values, and no nearer than the widest one reaches."""
-    tame = map_items(without_wild, columns)
-    spread = Spread.of_columns(tame)
+def _outlier_limits(columns: Sequence[Floats]) -> list[tuple[float, float] | None]:
+    """Clip only the columns that have outliers, at CLIP deviations of the widest column or more."""
+    inliers = map_items(without_outliers, columns)
+    spread = Spread.of_columns(inliers)
     reach = CLIP * float(spread.deviation.max())
     lows = np.minimum(spread.lowest, spread.mean - reach).tolist()
     highs = np.maximum(spread.highest, spread.mean + reach).tolist()
-    return [None if tame[at] is each else (lows[at], highs[at]) for at, each in enumerate(columns)]
+    found = zip(columns, inliers, lows, highs, strict=True)
+    return [None if kept is whole else (low, high) for whole, kept, low, high in found]
 
 
-def _in_deviations(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
+def _standardised(recipe: Recipe, variables: Variables, options: Options) -> Recipe:
     pairs = list(zip(recipe.treatments, recipe.levelled(variables), strict=True))
     found = map_items(lambda pair: pair[0].encoder.scaled(*pair, options.clustering), pairs)
     recipe = replace(recipe, treatments=tuple(each.treatment for each in found))
-    offset, unit, fill = (
-        np.concatenate([np.full(len(each.treatment.names), each[figure]) for each in found])
-        for figure in (1, 2, 3)
-    )
+    figures = [[np.full(len(fitted.names), one) for one in own] for fitted, *own in found]
+    offset, unit, fill = np.hstack(figures)
     used = [each for each in recipe.treatments if each.names]
     numbers = sum(each.encoder.is_number for each in used)
     others = sum(len(t.levels) if t.kind == "list" else not t.encoder.is_number for t in used)

@@ -142,11 +142,11 @@ class Recipe:
         if keep_gaps and (fill := self.scaling.fill) is not None:
             scaling = replace(self.scaling, fill=np.where(self.is_number, np.nan, fill))
             recipe = replace(self, scaling=scaling)
-        return self._gathered(variables, recipe.from_own_units)
+        return self._encoded(variables, recipe.from_own_units)
 
     def own_units(self, variables: Sequence[Variable]) -> Floats:
         """Return the model columns before any filling, clipping, log scale or scaling."""
-        return self._gathered(variables, lambda rows: rows)
+        return self._encoded(variables, lambda rows: rows)
 
     def one_column(self, variables: Sequence[Variable], feature: int) -> Floats:
         """Return one model column, filled and log-transformed, but neither clipped nor scaled."""
@@ -169,9 +169,9 @@ class Recipe:
 
     def from_own_units(self, rows: Floats) -> Floats:
         """Return rows like those of `own_units` in the model's units."""
-        if self._shaped:
+        if self._nonlinear:
             rows = rows.copy(order="K")
-        for at, treatment in self._shaped:
+        for at, treatment in self._nonlinear:
             values = rows[..., at].clip(*treatment.limits) if treatment.limits else rows[..., at]
             rows[..., at] = treatment.log_transformed(values)
         return self.scaling.transform(rows)
@@ -179,19 +179,17 @@ class Recipe:
     def inverse_transform(self, X: Floats) -> Floats:
         """Return rows, such as centres, in the data's own units."""
         rows = self.scaling.inverse_transform(X)
-        for at, treatment in self._shaped:
+        for at, treatment in self._nonlinear:
             rows[..., at] = treatment.log_inverted(rows[..., at])
         return rows
 
     @cached_property
-    def _shaped(self) -> list[tuple[int, Treatment]]:
+    def _nonlinear(self) -> list[tuple[int, Treatment]]:
         """The model columns that have limits or a log scale."""
         treatments = enumerate(self.treatments[source] for source in self.sources.tolist())
         return [(at, each) for at, each in treatments if each.limits or each.knee]
 
-    def _gathered(
-        self, variables: Sequence[Variable], finish: Callable[[Floats], Floats]
-    ) -> Floats:
+    def _encoded(self, variables: Sequence[Variable], finish: Callable[[Floats], Floats]) -> Floats:
         """Work in pieces, so that the only large array is the one that is returned."""
         count, width = len(variables[0].values) if variables else 0, len(self.names)
         check_size(count, width)

@@ -22,7 +22,7 @@ FLAG_DEVIATION = 0.5  # of a 0/1 column that is evenly split
 SAMPLE_ROWS = 50_000  # enough to tell a column's shape
 SKEWED = 2.0  # the skewness past which an amount goes on a log scale
 FEW_VALUES = 5  # with no more different values than this, a column is a count or a grade
-WILD = 5.0  # widths of a column's middle nine tenths; a value further out does not set the scale
+OUTLYING = 5.0  # widths of a column's middle nine tenths; values further out do not set the scale
 _COST = 16  # of one cell, so that a chunk's temporary arrays stay in the cache
 
 
@@ -211,10 +211,10 @@ def is_skewed(values: Floats) -> bool:
     return bool(skewness > SKEWED)
 
 
-def without_wild(values: Floats) -> Floats:
-    """Return a column with its wild values blank: the same array, if it has none."""
+def without_outliers(values: Floats) -> Floats:
+    """Return a column with its outliers blank: the same array, if it has none."""
     if not len(sample := sample_of(values)):
         return values
     low, high = np.quantile(sample, (0.05, 0.95), method="nearest")
-    wild = (values < low - WILD * (high - low)) | (values > high + WILD * (high - low))
-    return np.where(wild, np.nan, values) if high > low and wild.any() else values
+    is_far = (values < low - OUTLYING * (high - low)) | (values > high + OUTLYING * (high - low))
+    return np.where(is_far, np.nan, values) if high > low and is_far.any() else values

@@ -216,12 +216,12 @@ def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
         column, kind, name = whole.take(rows), profile(whole).kind, whole.name
         numbers = column.numbers
         cells = stripped(column) if numbers is None else pl.Series(numbers, nan_to_null=True)
-        if kind != "constant" and _settles(groups, cells):
+        if kind != "constant" and _determines(groups, cells):
             others.append(Aggregate("value", name))
         elif whole is date:
             dates = [Aggregate("since", name), Aggregate("first", name)]
         elif kind == "id" or column.role == "id":
-            if cells.drop_nulls().is_duplicated().any() and _settles(cells, groups):
+            if cells.drop_nulls().is_duplicated().any() and _determines(cells, groups):
                 orders.append(Aggregate("different", name))
         elif kind in ("category", "ordered") and not profile(whole).describes:
             others.append(Aggregate("commonest", name))
@@ -233,7 +233,7 @@ def default_aggregates(table: Table, per: str) -> tuple[Aggregate, ...]:
     return (*dates[:1], *(orders[:1] or [Aggregate("rows")]), *amounts, *dates[1:], *others)
 
 
-def _settles(these: pl.Series, those: pl.Series) -> bool:
+def _determines(these: pl.Series, those: pl.Series) -> bool:
     """Whether the rows that agree in one column agree in the other, where both are filled."""
     pairs = these.to_frame("these").with_columns(those=those).drop_nulls().unique()
     return not pairs["these"].is_duplicated().any()

@@ -9,11 +9,17 @@ import numpy as np
 from nearfield.arrays import Floats
 from nearfield.data.headings import is_unnamed, words_of
 from nearfield.parallel import map_items
-from nearfield.pipeline.scaling import Spread, automatic_scale, is_skewed, sample_of, without_wild
+from nearfield.pipeline.scaling import (
+    Spread,
+    automatic_scale,
+    is_skewed,
+    sample_of,
+    without_outliers,
+)
 from nearfield.pipeline.variable import Variable
 
 MOST_PLAIN = 2  # features that a picture shows whole
-BY_HAND = 40  # rows of two columns; so few are an exercise, whose answer a book gives unscaled
+EXERCISE_ROWS = 40  # so few, in two columns, are an exercise that a book answers unscaled
 MANY_COLUMNS, NEARLY_ALL = 16, 0.95
 DWARFING = 3.0  # times the median column; an amount so wide may not be in the others' unit
 LONGEST_SCALE = 10  # of ratings, from 0 or 1
@@ -35,7 +41,7 @@ def share_a_unit(variables: Sequence[Variable], *, headed: bool = True) -> bool:
         return True
     headed = headed and not all(map(is_unnamed, names))
     are_axes = len(names) <= 3 and {name.strip().lower() for name in names} <= {*"xyz"}
-    is_exercise = len(columns) == MOST_PLAIN and (not headed or len(columns[0]) <= BY_HAND)
+    is_exercise = len(columns) == MOST_PLAIN and (not headed or len(columns[0]) <= EXERCISE_ROWS)
     is_named = headed and any(_is_one({*map(key, names)}) for key in (_unit_in, _run_of))
     is_suggested = are_axes or is_exercise or is_named or _is_embedding(columns, headed)
     return is_suggested and have_alike_spreads(columns)
@@ -57,7 +63,7 @@ def have_alike_spreads(columns: Sequence[Floats]) -> bool:
     if share_a_range(columns):
         return True
     is_plain = len(columns) <= MOST_PLAIN
-    columns = columns if is_plain else map_items(without_wild, columns)
+    columns = columns if is_plain else map_items(without_outliers, columns)
     spread = Spread.of_columns(columns)
     return automatic_scale(spread) == "none" and (is_plain or not _one_dwarfs(columns, spread))
 

@@ -80,15 +80,16 @@ def narrowed(pane: Pane, dataset: Dataset) -> Pane:
     """Fit only the columns on the pane's two axes."""
     assert pane.view.columns is not None
     features = feature_sources(dataset, pane)
-    return _fitting(pane, dataset, tuple(sorted({features[at][0] for at in pane.view.columns})))
+    return _with_only(pane, dataset, tuple(sorted({features[at][0] for at in pane.view.columns})))
 
 
 def widened(pane: Pane, dataset: Dataset) -> Pane:
     """Fit every feature again, and keep the axes."""
-    return _fitting(pane, dataset, None)
+    return _with_only(pane, dataset, None)
 
 
-def _fitting(pane: Pane, dataset: Dataset, only: tuple[int, ...] | None) -> Pane:
+def _with_only(pane: Pane, dataset: Dataset, only: tuple[int, ...] | None) -> Pane:
+    """Change which columns are fitted, and keep the same two on the axes if they are among them."""
     changed = with_suited_metric(with_setting(pane, "features.only", only), dataset)
     before, after = (feature_sources(dataset, each) for each in (pane, changed))
     if pane.view.columns is None and (len(before) != 2 or pane.kmeans.metric == ON_THE_GLOBE):

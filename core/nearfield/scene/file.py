@@ -212,7 +212,9 @@ def _without_erased_rows(scene: Scene) -> Scene:
     alive = scene.dataset.alive[whole.ids]
     kept = Dataset(table, alive, codes, dataset.classes, dataset.colours, shaped=shaped)
     panes = (_keeping_target(pane.compacted(whole.ids), whole) for pane in scene.panes)
-    return replace(scene, dataset=kept, panes=tuple(_unnamed(pane, kept, lost) for pane in panes))
+    return replace(
+        scene, dataset=kept, panes=tuple(_anonymised(pane, kept, lost) for pane in panes)
+    )
 
 
 def _compacted(shaped: Shaped, whole: Dataset) -> Shaped:
@@ -245,8 +247,8 @@ def _without_lost_values(column: Column, whole: Column) -> tuple[Column, set[str
     return replace(column, cells=cells, declared=replace(column.declared, levels=levels)), lost
 
 
-def _unnamed(pane: Pane, dataset: Dataset, lost: dict[int, set[str]]) -> Pane:
-    """A lost level keeps its place among the columns that the saved centres are measured in."""
+def _anonymised(pane: Pane, dataset: Dataset, lost: dict[int, set[str]]) -> Pane:
+    """Rename the basis's levels that only erased rows had. The saved centres need their columns."""
     if (basis := pane.features.basis) is None or not lost:
         return pane
     treatments, columns = [], source_columns(dataset, pane.features)

@@ -7,7 +7,7 @@ import numpy as np
 
 from nearfield.data.table import Column, Table
 from nearfield.scene.dataset import UNLABELLED, Dataset
-from nearfield.scene.preparing import feature_sources
+from nearfield.scene.preparing import chosen_columns, feature_sources
 from nearfield.scene.settings import Basis, Bounds, FeatureSettings, KMeansSettings, ModeName, Pane
 
 BLANK_RANGES = Bounds(0, 100, 0, 60)
@@ -52,7 +52,7 @@ def is_consistent(scene: Scene) -> bool:
 
 def _fits(pane: Pane, dataset: Dataset) -> bool:
     features, table = pane.features, dataset.table
-    columns = features.only or dataset.feature_columns
+    columns = chosen_columns(dataset, features)
     if not {*columns} <= {*dataset.feature_columns}:
         return False
     if not all(at < len(table.columns) for at, _ in features.choices):
