@@ -32,9 +32,9 @@ def scenes_in(folder):
 
 
 def leave_a_draft(name):
-    claim = autosave.FolderLock.new()
-    claim.write(Scene.blank(), name)
-    claim.release()
+    draft = autosave.Draft.new()
+    draft.write(Scene.blank(), name)
+    draft.release()
 
 
 def test_three_points_come_back_after_a_kill_and_ctrl_c(user, tmp_path, state_folder):

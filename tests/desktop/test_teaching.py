@@ -103,6 +103,13 @@ def test_presenting_enlarges_the_points_and_a_clicker_steps(user):
     assert user.window.side.isVisible() and user.frame.snapshot.viewport.surface.zoom == usual.zoom
 
 
+def test_notes_do_not_reach_a_scene_that_opens_behind_their_dialog(user):
+    user.run(lessons.EDIT_NOTES)
+    dialog = user.dialog()
+    user.workspace.document.load(user.workspace.scene, "another")
+    assert not dialog.isVisible()
+
+
 def test_help_lists_every_shortcut_and_none_is_taken_twice(user):
     keys = [key.toString() for action in user.window.actions() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))

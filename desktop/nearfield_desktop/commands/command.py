@@ -16,6 +16,7 @@ from nearfield.scene.scene import Scene
 from nearfield.scene.settings import ModeName
 from nearfield_desktop.canvas.tools import Toolbox
 from nearfield_desktop.canvas.view import Canvas
+from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.modes import DRAWINGS, MODES
 from nearfield_desktop.state.autosave import Autosave
 from nearfield_desktop.state.workspace import Workspace
@@ -35,6 +36,7 @@ class Shell(QMainWindow):
         # The next lesson passes over these, so that one damaged file does not end a lecture.
         self.refused_scenes: set[tuple[Path, Stamp | None]] = set()
         self.may_close = False
+        workspace.document.loaded.connect(self._close_dialogs)
 
     @property
     def canvas(self) -> Canvas:
@@ -43,6 +45,11 @@ class Shell(QMainWindow):
     def close_for_good(self) -> None:
         self.may_close = True
         self.close()
+
+    def _close_dialogs(self) -> None:
+        """A file may finish opening behind a dialog, which is then about the wrong scene."""
+        for dialog in filter(Dialog.isVisible, self.findChildren(Dialog)):
+            dialog.reject()
 
 
 Reason: TypeAlias = Callable[[Shell], Message | None]

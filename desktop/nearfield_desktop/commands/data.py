@@ -23,7 +23,7 @@ from nearfield.scene.shaping import with_aggregates, with_filter, with_one_row_p
 from nearfield_desktop.commands import export as exporting
 from nearfield_desktop.commands import opening
 from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, for_tables, toggle
-from nearfield_desktop.dialogs.dialog import Dialog, Question
+from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.dialogs.shaping import AggregateDialog, FilterDialog, Outcome
 from nearfield_desktop.playback import AT_END
@@ -103,7 +103,7 @@ def ask_for_filter(window: Shell, name: str = "", old: Filter | None = None) -> 
     def keep(new: Filter, then: Outcome) -> None:
         reshape(workspace, Message("Filter the rows"), partial(with_filter, new=new, old=old), then)
 
-    _open(window, FilterDialog(window, columns, old or Filter(first, "=", ()), keep))
+    FilterDialog(window, columns, old or Filter(first, "=", ()), keep).open()
 
 
 def ask_for_aggregate(window: Shell) -> None:
@@ -111,12 +111,7 @@ def ask_for_aggregate(window: Shell) -> None:
         rework(window.workspace, Message("Add a column"), partial(with_aggregates, added=added))
 
     if original := window.workspace.scene.dataset.shaped.original:
-        _open(window, AggregateDialog(window, original, add))
-
-
-def _open(window: Shell, dialog: Dialog) -> None:
-    window.workspace.document.loaded.connect(dialog.reject)  # a file may finish opening behind it
-    dialog.open()
+        AggregateDialog(window, original, add).open()
 
 
 def _with_origin(window: Shell, then: Callable[[Shell, Origin], object]) -> None:
@@ -147,14 +142,14 @@ def replay(window: Shell, origin: Origin, table: Table | None = None) -> None:
     start = partial(reshape, workspace, title, change, done)
     if workspace.scene.dataset.is_edited:
         lines = EDITS_LOST, Message("Undo brings them back until you close the scene.")
-        _open(window, Question(window, title, lines, (title, start)))
+        Question(window, title, lines, (title, start)).open()
     else:
         start()
 
 
 def _ask_how_to_read(window: Shell, origin: Origin) -> None:
     source, then = window.workspace.scene.dataset.table.source, partial(replay, window, origin)
-    _open(window, PreviewDialog(window, window.workspace.tasks, origin, source, then))
+    PreviewDialog(window, window.workspace.tasks, origin, source, then).open()
 
 
 def _has_no_file(window: Shell) -> Message | None:

@@ -40,16 +40,16 @@ def restore(window: Shell, draft: Draft) -> None:
 
     def restored() -> None:
         window.workspace.document.history.resetClean()
-        if claim := draft.claim():
-            window.autosave.take_over(claim)
+        if draft.claim():
+            window.autosave.take_over(draft)
 
     opening.load(window, draft.name, lambda: load_scene(draft.path), restored)
 
 
 def _ask_to_discard(window: Shell) -> None:
     def discard() -> None:
-        for claim in filter(None, map(Draft.claim, drafts)):
-            claim.remove()
+        for draft in filter(Draft.claim, drafts):
+            draft.remove()
 
     drafts, title = autosave.abandoned(), Message("Discard recovered work")
     names = Message.joined([*map(describe, drafts)], "\n")

@@ -10,7 +10,6 @@ from contextlib import suppress
 from importlib.metadata import version
 
 import platformdirs
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLabel, QLayout
 
@@ -98,12 +97,12 @@ ADD_TO_MENU = Command(
 )
 
 
-def _show_page(window: Shell, title: Message, size: QSize, *items: Item) -> None:
-    """Open a dialog that is only there to be read."""
+def _page(window: Shell, title: Message, *items: Item) -> Dialog:
+    """Return a dialog that is only there to be read."""
     dialog = Dialog(window, title)
     dialog.lay_out(*items, confirm=Message("Close"), can_cancel=False)
-    dialog.resize(size)
-    dialog.open()
+    dialog.setMinimumWidth(460)
+    return dialog
 
 
 def _show_about(window: Shell) -> None:
@@ -113,7 +112,7 @@ def _show_about(window: Shell) -> None:
     about = tr("Paint points or open a table, and watch k-means and k-nearest neighbours run.")
     credits = "\n".join(f"{tr(each.title)} · {tr(each.credit)}" for each in SAMPLES.values())
     texts = label(about, wrap=True), label(credits, "small", wrap=True)
-    _show_page(window, Message("About Nearfield"), QSize(460, 0), heading, *texts)
+    _page(window, Message("About Nearfield"), heading, *texts).open()
 
 
 def _show_shortcuts(window: Shell) -> None:
@@ -130,11 +129,11 @@ def _show_shortcuts(window: Shell) -> None:
         shortest.addSpacing(12)
     columns = [column(each, None) for each in columns]
     content = panel(row(*columns, spacing=32, margins=(0, 0, 10, 0)))
-    size = content.sizeHint() + QSize(60, 120)
-    size.setHeight(min(size.height(), window.height()))
     more = tr("Alt opens the menus. Tab moves through the controls, and Enter presses one.")
-    hint = label(more, "small", wrap=True)
-    _show_page(window, Message("Keyboard shortcuts"), size, scrolling(content), hint)
+    items, size = (scrolling(content), label(more, "small", wrap=True)), content.sizeHint()
+    dialog = _page(window, Message("Keyboard shortcuts"), *items)
+    dialog.resize(size.width() + 60, min(size.height() + 120, window.height()))
+    dialog.open()
 
 
 def _line(action: QAction) -> QLayout:

@@ -36,7 +36,6 @@ ZOOM = 1.4
 class AxesDialog(Dialog):
     def __init__(self, parent: QWidget, stage: Stage) -> None:
         super().__init__(parent, Message("Axes"))
-        stage.workspace.document.loaded.connect(self.reject)  # a file may finish opening behind it
         self._workspace, self._columns = stage.workspace, stage.projection.editable
         pane = stage.workspace.pane
         bounds = pane.features.ranges or pane.view.bounds or stage.viewport.bounds

@@ -7,8 +7,8 @@ import secrets
 import shutil
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
@@ -26,82 +26,74 @@ DELAY_MS = 500
 REST, LONGEST_DELAY_MS = 10, 30_000
 
 _FAILED = Message("Autosave failed. Check that the disk has room, and save your work.")
-_SCENE, _NAME = f"scene{ENDING}", "name.txt"
 
 
-class FolderLock:
-    """The right to write or remove a folder. The system frees it if the process dies."""
+class Draft:
+    """A folder with a scene and its name. Only whoever has claimed it may write or remove it."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.path = folder, folder / f"scene{ENDING}"
+        self.name, self.time = self.path.name, 0.0  # `abandoned` reads them
+        self._name_file = folder / "name.txt"
         # Qt takes over an old lock file only when the system says that no process has it locked.
         self._lock = QLockFile(f"{folder}.lock")
-        self.held = self._lock.tryLock(0)
 
     @classmethod
-    def new(cls) -> "FolderLock":
+    def new(cls) -> Self:
         return cls(private_folder("autosave") / secrets.token_hex(8))
 
-    def write(self, scene: Scene, name: str) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.held = self.held or self._lock.tryLock(0)  # the disk may have been full before
-        with replacing(self.folder / _NAME) as temporary:
-            temporary.write_text(name, encoding="utf-8", errors="replace")
-        save_scene(scene, self.folder / _SCENE)
+    def claim(self) -> bool:
+        """The system gives up the claim if the process dies."""
+        return self._lock.isLocked() or self._lock.tryLock(0)
 
     def release(self) -> None:
         self._lock.unlock()
+
+    def write(self, scene: Scene, name: str) -> None:
+        self.claim()  # each time, as the disk may have been full before
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(self._name_file) as temporary:
+            temporary.write_text(name, encoding="utf-8", errors="replace")
+        save_scene(scene, self.path)
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         self.release()
 
-
-@dataclass(frozen=True)
-class Draft:
-    """Work that a window left behind."""
-
-    path: Path  # of the scene
-    name: str
-    time: float
-
-    def claim(self) -> FolderLock | None:
-        claim = FolderLock(self.path.parent)
-        return claim if claim.held else None
+    def salvage(self) -> bool:
+        """Clear what a crash left half written, and say whether there is a scene to restore."""
+        if not self.path.exists():
+            self.remove()
+            return False
+        for temporary in {*self.folder.iterdir()} - {self.path, self._name_file}:
+            temporary.unlink()
+        if self._name_file.exists():
+            self.name = self._name_file.read_text(encoding="utf-8", errors="replace")
+        self.time = self.path.stat().st_mtime
+        return True
 
 
 def abandoned() -> list[Draft]:
-    """Return the drafts that no living window owns, newest first, and clear what kills left."""
+    """Return the drafts that no living window owns, newest first."""
     try:
         folders = {each.with_suffix("") for each in private_folder("autosave").iterdir()}
     except OSError:
         return []
     drafts = []
-    for claim in map(FolderLock, folders):
-        if claim.held:
-            with suppress(OSError):
-                drafts += _tidied(claim)
-            claim.release()
+    for draft in filter(Draft.claim, map(Draft, folders)):
+        with suppress(OSError):
+            if draft.salvage():
+                drafts.append(draft)
+        draft.release()
     return sorted(drafts, key=lambda draft: -draft.time)
-
-
-def _tidied(claim: FolderLock) -> list[Draft]:
-    scene, name = claim.folder / _SCENE, claim.folder / _NAME
-    if not scene.exists():
-        claim.remove()
-        return []
-    for temporary in {*claim.folder.iterdir()} - {scene, name}:
-        temporary.unlink()
-    title = name.read_text(encoding="utf-8", errors="replace") if name.exists() else scene.name
-    return [Draft(scene, title, scene.stat().st_mtime)]
 
 
 class Autosave(QObject):
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
         super().__init__(parent)
         self._workspace, self._document = workspace, workspace.document
-        self._own: FolderLock | None = None  # only the lane's jobs change it
-        self._restored: list[FolderLock] = []  # kept until our own draft has taken their place
+        self._own: Draft | None = None  # only the lane's jobs change it
+        self._restored: list[Draft] = []  # kept until our own draft has taken their place
         self._lane = Lane(self)
         self._is_failing = False
         self._timer = QTimer(self, singleShot=True)
@@ -113,9 +105,9 @@ class Autosave(QObject):
     def idle(self) -> bool:
         return not (self._timer.isActive() or self._lane.busy)
 
-    def take_over(self, claim: FolderLock) -> None:
+    def take_over(self, draft: Draft) -> None:
         """Look after the draft that the current scene was restored from."""
-        self._restored = [*self._restored, claim]  # a new list: no job under way may remove it
+        self._restored = [*self._restored, draft]  # a new list: no job under way may remove it
         self.write_now()
 
     def write_now(self) -> None:
@@ -144,18 +136,18 @@ class Autosave(QObject):
         elif not self._timer.isActive():  # never put off, or steady work would never be written
             self._timer.start(self._delay)
 
-    def _write(self, scene: Scene, name: str, outdated: list[FolderLock]) -> float:
+    def _write(self, scene: Scene, name: str, outdated: list[Draft]) -> float:
         """Return the seconds that it took."""
         started = time.monotonic()
         try:
-            self._own = self._own or FolderLock.new()
+            self._own = self._own or Draft.new()
             self._own.write(scene, name)
         except OSError as error:
             raise InputError(_FAILED) from error
         _remove_all(outdated)
         return time.monotonic() - started
 
-    def _remove(self, outdated: list[FolderLock]) -> None:
+    def _remove(self, outdated: list[Draft]) -> None:
         own, self._own = self._own, None
         if own:
             own.remove()
@@ -171,6 +163,6 @@ class Autosave(QObject):
             self._workspace.complain(_FAILED)  # the reason names a file that the user never sees
 
 
-def _remove_all(claims: list[FolderLock]) -> None:
-    while claims:
-        claims.pop().remove()
+def _remove_all(drafts: list[Draft]) -> None:
+    while drafts:
+        drafts.pop().remove()
