@@ -138,7 +138,7 @@ def test_a_click_on_the_chart_sets_k(user):
     assert f"{user.workspace.result.score.value:.1%}" in str(section.note)
 
 
-def test_the_accuracy_stays_under_the_hand_and_follows_on_release(user):
+def test_the_accuracy_stays_during_a_drag_and_follows_on_release(user):
     load(user, noisy_moons())
     accuracy = user.control("Cross-validated accuracy")
     before = accuracy.text()

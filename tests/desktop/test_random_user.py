@@ -18,8 +18,7 @@ from PySide6.QtWidgets import (
 
 from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.labelling import Labelling
-from nearfield.analysis.run import final_result
-from nearfield.analysis.saving import with_models
+from nearfield.analysis.run import final_result, with_models
 from nearfield.export.kinds import write_export
 from nearfield.export.results import EXTRAS, NewRows, labelled_table
 from nearfield.export.tables import table_as_text

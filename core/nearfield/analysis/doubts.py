@@ -8,14 +8,17 @@ import numpy as np
 
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Memo, Result
-from nearfield.analysis.space import differ_only_by_level
+from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Score, Supervised
+from nearfield.arrays import Labels
 from nearfield.data.headings import mentions, says, words_of
 from nearfield.data.kinds import FEW_LEVELS, GLANCE, profile, whole_numbers
 from nearfield.data.roles import repeating_ids, target_candidates
 from nearfield.data.table import Column, Table
 from nearfield.files import stamp_of
 from nearfield.messages import Message, listed, shortened
+from nearfield.pipeline.recipe import measurements
+from nearfield.pipeline.units import largest_family
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import CLASSES_CHOSEN, with_choice, with_role, with_target
 from nearfield.scene.dataset import Dataset
@@ -29,6 +32,7 @@ CHANGED = "read anew"  # how the key starts of the doubt about a file that has c
 EDITS_LOST = Message("Reading it again undoes the cells, rows and labels that you changed here.")
 MOST_CANDIDATES = 4  # the others are among the columns' roles
 HOPELESS = 0.9  # of a plain guess's error; a guessed target that leaves more may be the wrong one
+LEVEL_COLUMNS, LEVEL_SHARE, LEVEL_ROWS = 5, 0.8, 5_000  # see `differ_only_by_level`
 _WEIGHTS = {"weight", "weights", "wt", "wgt", "pweight", "权重"}
 _OF_A_SAMPLE = {"survey", "sample", "sampling", "case", "design", "final"}
 
@@ -196,6 +200,26 @@ def _far_rows(far: tuple[int, ...], index: int) -> Doubt:
     change = partial(with_far_rows_aside, index=index, far=far)
     aside = Answer(Message("Set aside"), change, "--set-aside")
     return Doubt(f"far: {len(far)}", question, (Answer(Message("Keep them")), aside))
+
+
+def differ_only_by_level(space: Space, labels: Labels) -> bool:
+    """Whether the groups are merely low, middle and high in a whole family of like columns.
+
+    That is so where most of the variance between them lies along one of the two directions in
+    which a row rises as a whole: by the same step in every column, or by the same factor.
+    """
+    recipe, rows = space.recipe, slice(None, None, 1 + len(labels) // LEVEL_ROWS)
+    numbers = measurements(recipe.treatments, [each.take(rows) for each in space.given])
+    family = np.array([*numbers], np.intp)[largest_family([*numbers.values()])]
+    if recipe.shapes or len(family) < LEVEL_COLUMNS:
+        return False
+    X, groups = space.X[rows], labels[rows]
+    members, middle = (X[groups == group] for group in np.unique(groups)), X.mean(axis=0)
+    between = np.array([(each.mean(axis=0) - middle) * len(each) ** 0.5 for each in members])
+    step = np.isin(recipe.sources, family).astype(float)
+    factor = step * (middle + recipe.scaling.offset / recipe.scaling.unit)
+    total = LEVEL_SHARE * np.square(between).sum()
+    return any(np.square(between @ way).sum() > total * (way @ way) for way in (step, factor))
 
 
 def _levels(index: int) -> Doubt:

@@ -1,4 +1,4 @@
-"""The one way from a scene to a result, for the window and for export alike."""
+"""The one way from a scene to a result, and what a later or a saved scene keeps of that."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -13,9 +13,11 @@ from nearfield.analysis.labelling import run_labelling
 from nearfield.analysis.numbering import landmarks
 from nearfield.analysis.regression import run_regression
 from nearfield.analysis.result import Memo, Result
+from nearfield.analysis.supervised import Supervised
 from nearfield.messages import InputError
 from nearfield.scene.columns import ON_THE_GLOBE
 from nearfield.scene.dataset import Dataset
+from nearfield.scene.model import SavedModel
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 
@@ -124,3 +126,31 @@ def with_names_carried(before: Scene, after: Scene) -> Scene:
             kept = pane.named_rows[-_NAMINGS_KEPT * was.kmeans.k :]
             after = after.with_pane(index, replace(pane, named_rows=(*kept, *named)))
     return after
+
+
+def with_models(scene: Scene, results: Sequence[Result | None]) -> Scene:
+    """Give each pane the model of its result, unless that answers an earlier state."""
+    dataset = scene.dataset
+    models = [
+        dataset.models.of(pane)
+        or (_saved_model(result) if result and result.answers(dataset, pane) else None)
+        for pane, result in zip(scene.panes, results, strict=False)
+    ]
+    return replace(scene, dataset=dataset.with_models(scene.panes, models))
+
+
+def _saved_model(result: Result) -> SavedModel | None:
+    if result.hint or not result.finished:
+        return None
+    space = result.space.plain or result.space
+    # A basis is in the file already, where the names of erased rows' levels are taken out of it.
+    spaces = (each for each in (space.full, space) if each and not each.settings.basis)
+    model = SavedModel(tuple((each.columns, each.recipe) for each in spaces))
+    if isinstance(result, KMeansResult):  # a run during a drag has no landmarks, and is not final
+        if not (result.model and result.landmarks):
+            return None
+        centres, rounds = result.model.cluster_centers_, result.model.n_iter_
+        return replace(model, centres=centres, stop=result.steps[-1].stop, rounds=int(rounds))
+    if isinstance(result, Supervised) and result.tuning:
+        return replace(model, tuning=result.tuning, folds=result.split.folds.fold_of_row)
+    return model

@@ -13,8 +13,7 @@ from nearfield.data.column import check_numeric, checked_weights
 from nearfield.data.matching import Comparison, compared, match_columns
 from nearfield.data.table import Table
 from nearfield.pipeline.principal import PrincipalPlane, principal_plane
-from nearfield.pipeline.recipe import Recipe, measurements
-from nearfield.pipeline.units import largest_family
+from nearfield.pipeline.recipe import Recipe
 from nearfield.pipeline.variable import Variable, gaps
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import (
@@ -26,8 +25,6 @@ from nearfield.scene.preparing import (
 )
 from nearfield.scene.settings import Basis, FeatureSettings
 from nearfield.tuning.embedding import Embedding
-
-LEVEL_COLUMNS, LEVEL_SHARE, LEVEL_ROWS = 5, 0.8, 5_000  # see `differ_only_by_level`
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,13 +157,10 @@ class Space:
         """Return rows like those of `inputs` as rows like those of `X`."""
         return self.embedding.transform(inputs) if self.embedding else inputs
 
-    def prepared(
-        self, table: Table, *, as_inputs: bool = False
-    ) -> tuple[Floats, Mask, dict[str, Comparison]]:
+    def prepared(self, table: Table) -> tuple[Floats, Mask, dict[str, Comparison]]:
         """Prepare another table as these rows were.
 
-        Return its usable rows, which rows they are, and how each column compares with its own.
-        The rows are like those of `X`, or with `as_inputs` like those of `inputs`.
+        Return its usable rows as `inputs`, which rows they are, and how each column compares.
         """
         used, own = np.unique(self.recipe.sources).tolist(), self.dataset.flattened
         columns = match_columns(table, own, [self.columns[at] for at in used])
@@ -181,8 +175,7 @@ class Space:
         usable = options.usable([variables[at] for at in used], len(table))
         if self.recipe.scaling.fill is None:
             usable &= ~np.isnan(X).any(axis=1)
-        X = X if usable.all() else X[usable]
-        return X if as_inputs else self.placed(X), usable, comparisons
+        return X if usable.all() else X[usable], usable, comparisons
 
 
 def prepare(dataset: Dataset, settings: FeatureSettings, clustering: bool = False) -> Space:
@@ -211,23 +204,3 @@ def prepare_columns(
         return space_of(ids, given)
     aside = space_of(ids[is_aside], tuple(each.take(is_aside) for each in given))
     return replace(space_of(ids[~is_aside], fitted), aside=aside)
-
-
-def differ_only_by_level(space: Space, labels: Labels) -> bool:
-    """Whether the groups are merely low, middle and high in a whole family of like columns.
-
-    That is so where most of the variance between them lies along one of the two directions in
-    which a row rises as a whole: by the same step in every column, or by the same factor.
-    """
-    recipe, rows = space.recipe, slice(None, None, 1 + len(labels) // LEVEL_ROWS)
-    numbers = measurements(recipe.treatments, [each.take(rows) for each in space.given])
-    family = np.array([*numbers], np.intp)[largest_family([*numbers.values()])]
-    if recipe.shapes or len(family) < LEVEL_COLUMNS:
-        return False
-    X, groups = space.X[rows], labels[rows]
-    members, middle = (X[groups == group] for group in np.unique(groups)), X.mean(axis=0)
-    between = np.array([(each.mean(axis=0) - middle) * len(each) ** 0.5 for each in members])
-    step = np.isin(recipe.sources, family).astype(float)
-    factor = step * (middle + recipe.scaling.offset / recipe.scaling.unit)
-    total = LEVEL_SHARE * np.square(between).sum()
-    return any(np.square(between @ way).sum() > total * (way @ way) for way in (step, factor))

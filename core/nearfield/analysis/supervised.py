@@ -211,7 +211,8 @@ class Supervised(Result):
         found = []
         for leak in self.examples.leaks:
             own = [names[at] for at in leak.columns]
-            use = Answer(Message("Use it anyway"), partial(trusting, own), _options("--use", own))
+            change = partial(with_trusted, own)
+            use = Answer(Message("Use it anyway"), change, _options("--use", own))
             key = f"gives the answer away: {', '.join(own)}"
             found.append(Doubt(key, leak.remark, (Answer(Message("That is right")), use)))
         if own := [*self.findings.suspects]:
@@ -347,7 +348,7 @@ def _options(flag: str, names: list[str]) -> str:
     return " ".join(option(flag, name) for name in names)
 
 
-def trusting(names: list[str], scene: Scene) -> Scene:
+def with_trusted(names: list[str], scene: Scene) -> Scene:
     """Return a scene that uses these columns, even if they seem to give the answer away."""
     for index, pane in enumerate(scene.panes):
         for mode in ("knn", "regression"):

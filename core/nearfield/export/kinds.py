@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
 from nearfield.analysis.result import Result
-from nearfield.analysis.run import final_result, scored_result
-from nearfield.analysis.saving import with_models
+from nearfield.analysis.run import final_result, scored_result, with_models
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.data.table import Source, Table
 from nearfield.export import pictures

@@ -223,7 +223,7 @@ class NewRows:
     def of(cls, result: Result, pane: Pane, other: Table, extras: Collection[str] = ()) -> Self:
         check_model(result)
         given, other = len(other), shaped_alike(result.space.dataset, other)
-        inputs, usable, comparisons = result.space.prepared(other, as_inputs=True)
+        inputs, usable, comparisons = result.space.prepared(other)
         misfits = [each.misfit for each in comparisons.values() if each.misfit]
         if not usable.any():
             lacking = Message(

@@ -15,7 +15,7 @@ from nearfield.analysis.doubts import open_doubts, target_answers, with_far_rows
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.run import ANALYSES, final_result, with_names_carried, with_names_on_rows
-from nearfield.analysis.supervised import outcome_lines, trusting
+from nearfield.analysis.supervised import outcome_lines, with_trusted
 from nearfield.cluster.kmeans import LARGEST_K
 from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import is_photo_file
@@ -185,7 +185,7 @@ def _with_columns(options: argparse.Namespace, scene: Scene) -> Scene:
     target = None if options.target is None else place(options.target)
     scene = with_ignored(scene, ignored)
     if used := [table.names[place(name)] for name in options.use]:
-        scene = trusting(used, scene)
+        scene = with_trusted(used, scene)
     for name, _, choice in (text.rpartition("=") for text in options.take):
         if choice not in CHOICES:
             raise InputError(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from nearfield.analysis.saving import with_models
+from nearfield.analysis.run import with_models
 from nearfield.files import Stamp, stamp_of
 from nearfield.messages import Message
 from nearfield.scene.file import ENDING, save_scene

@@ -56,7 +56,7 @@ def test_a_thinned_history_keeps_its_landmarks_and_its_result(monkeypatch):
     assert thinned.model.inertia_ == whole.model.inertia_
 
 
-def test_under_the_hand_large_data_get_a_few_rounds_and_no_model(monkeypatch):
+def test_during_a_drag_large_data_get_a_few_rounds_and_no_model(monkeypatch):
     monkeypatch.setattr(kmeans, "QUICK_WORK", 1)
     pane = Pane(kmeans=KMeansSettings(k=7))
     _, *results = analyse(DATASET, pane, Memo(), quick=True)

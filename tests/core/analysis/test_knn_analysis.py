@@ -62,7 +62,7 @@ def test_the_automatic_width_follows_the_scale_of_the_data():
     assert 0.6 < small.confidence.mean() < 0.95
 
 
-def test_pinning_neither_fits_nor_scores_again_even_under_the_hand():
+def test_pinning_neither_fits_nor_scores_again_even_during_a_drag():
     dataset, pane, memo = dataset_of(*overlapping()), pane_of("knn"), Memo()
     before = scored(dataset, pane, memo)
     after = scored(dataset, with_setting(pane, "knn.pin", Pin((0.0, 1.0))), memo, quick=True)

@@ -86,7 +86,7 @@ def test_a_places_weights_give_its_local_fit_in_the_datas_own_units(method):
     )
 
 
-def test_under_the_hand_there_is_a_curve_and_no_score():
+def test_during_a_drag_there_is_a_curve_and_no_score():
     result = scored(dataset_of(wave()), pane_of("regression"), quick=True)
     assert result.line is not None and result.score is None and not result.finished
 

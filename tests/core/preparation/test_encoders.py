@@ -7,8 +7,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 
 from nearfield import InputError, KMeans, KNeighborsClassifier, TablePreparation, read_table
+from nearfield.analysis.doubts import differ_only_by_level
 from nearfield.analysis.run import final_result
-from nearfield.analysis.space import differ_only_by_level
 from nearfield.data.reading import read_text
 from nearfield.data.table import Table
 from nearfield.pipeline.text import TextEmbedding
