@@ -125,7 +125,7 @@ def test_the_target_and_ignored_columns_are_named(tmp_path, capsys):
     (source := tmp_path / "in.csv").write_text("\n".join(['Won,a,"b, raw",c,last', *rows]))
     table = run(source, "--mode", "knn", "--target", "won", "--ignore", '"b, raw", c')
     assert table.predicted.equals(table.Won)
-    assert "Features: a, last. Label: Won. Ignored: b, raw, c." in capsys.readouterr().out
+    assert "Features: a, last. Label: Won. Describe: b, raw, c." in capsys.readouterr().out
     table = run(source, "--mode", "regression", "--target", "Won", "--ignore", "b, raw")
     assert table.predicted.corr(table.Won) > 0.9
 

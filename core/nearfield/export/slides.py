@@ -31,8 +31,7 @@ from nearfield.charts.sketch import (
 from nearfield.export.report import Wording
 from nearfield.messages import shortened
 from nearfield.parallel import checkpoint
-from nearfield.summary.content import Cell, Grid, Section, Summary, cell_text
-from nearfield.summary.differences import first_of
+from nearfield.summary.content import Cell, Grid, Section, Summary, cell_text, first_of
 
 WIDTH, HEIGHT, MARGIN = 960, 540, 44  # in points
 ROOM, BOTTOM = WIDTH - 2 * MARGIN, HEIGHT - 24

@@ -8,43 +8,30 @@ import numpy as np
 from nearfield.analysis.kmeans import START_TITLES, KMeansResult, objective_name, start_shown
 from nearfield.analysis.result import Memo
 from nearfield.analysis.space import Space
-from nearfield.analysis.views.imagery import imagery_of
+from nearfield.analysis.views.imagery import Imagery, imagery_of
 from nearfield.arrays import Labels, Rows
 from nearfield.charts.groups import MOST_LYING, Series
+from nearfield.charts.images import Portrait
 from nearfield.charts.numbers import Notation
 from nearfield.cluster.algorithms import ALGORITHMS
 from nearfield.cluster.nearest import nearest_distances
 from nearfield.data.kinds import profile
 from nearfield.data.roles import earlier_results
+from nearfield.data.row_images import Greys
 from nearfield.messages import InputError, Message
 from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.preparing import variable_of
 from nearfield.scene.settings import Pane
+from nearfield.summary import traits
 from nearfield.summary.content import Card, Cell, Fact, Grid, Section, Summary
-from nearfield.summary.differences import (
-    FEW_VALUES,
-    Contrast,
-    contrasts,
-    differences,
-    fitted_variables,
-    row_cells,
-)
-from nearfield.summary.images import portrayed
+from nearfield.summary.contrasts import FEW_VALUES, Contrast, contrasts, fitted_variables
+from nearfield.summary.differences import concentration, differences, row_cells, segment_table
 from nearfield.summary.method import distance_name, method, yes_or_no
 from nearfield.summary.reliability import known_classes, reliability
-from nearfield.summary.segments import concentration, segment_table
-from nearfield.summary.traits import (
-    distinctive_words,
-    leading_words,
-    names_from_words,
-    suggested_names,
-    telling,
-    traits,
-)
 
 MOST_GROUPS = 256
-FACTS, TYPICAL_ROWS = 3, 20
+MOST_FACTS, TYPICAL_ROWS = 4, 20
 LEAST_STRENGTH = 0.01
 MANY_FEATURES = 50  # as embeddings have; no one of them then says as much as a row's text
 LISTED_ROWS = 12  # typical ones, of all groups together, unless each needs more for one
@@ -66,7 +53,8 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
     check_group_count(k := pane.kmeans.k)
     space, found = result.space, memo.call(_find, result)
     if (imagery := imagery_of(space, pane.view, memo)) and result.model:
-        found = replace(found, cards=portrayed(found.cards, result.model.cluster_centers_, imagery))
+        centres = imagery.of_places(result.model.cluster_centers_)
+        found = replace(found, cards=[_portrayed(it, centres, imagery) for it in found.cards])
     table, given = space.dataset.table, dict(enumerate(pane.cluster_names))
     cards = [
         replace(card, name=name, is_suggested=False) if (name := given.get(at)) else card
@@ -87,12 +75,22 @@ def summarise_clusters(result: KMeansResult, pane: Pane, memo: Memo) -> Iterator
         findings = concentration(found.contrasts, series, sizes)
     after = known_classes(result, series) + ([] if imagery else [_typical(result, found, series)])
     weight = None if table.weight is None else table.names[table.weight]
-    settings = kmeans_settings(result)
+    settings = [*kmeans_settings(result)]
     lead = Message.joined([*findings, Message("Testing the groups…")])
     yield Summary(title, lead, cards, [*before, *after, method(result, settings)], weight=weight)
     verdict, tests, measures = reliability(result, series, memo)
     sections = [*before, *tests, *after, method(result, [*settings, *measures])]
     yield Summary(title, Message.joined([*findings, verdict]), cards, sections, weight=weight)
+
+
+def _portrayed(card: Card, centres: Greys, imagery: Imagery) -> Card:
+    """Give a card its images. A name made of pixels' names would say nothing."""
+    typical = imagery.images.greys(imagery.images.pixels(card.typical_ids))
+    greys = np.vstack([centres[[card.number]], typical])
+    title = Message("The centre and typical rows")
+    portrait = Portrait(title, greys, card.number)
+    name = Message("Group {number}", number=card.number) if card.size else card.name
+    return replace(card, name=name, facts=(), portrait=portrait)
 
 
 def _described(
@@ -128,7 +126,7 @@ def _find(result: KMeansResult) -> _Findings:
     columns, used = space.dataset.table.columns, fitted_variables(space)
     unfit = {*used, *earlier_results(space.dataset.table.names)}
     others = [at for at, one in enumerate(columns) if not (at in unfit or one.declared.hidden)]
-    texts = [at for at in (*used, *others) if profile(columns[at]).kind == "text"]
+    texts = {at: columns[at] for at in (*used, *others) if profile(columns[at]).kind == "text"}
     left_out = {
         at: _variable(space.dataset, at).take(space.ids)
         for at in others
@@ -136,18 +134,18 @@ def _find(result: KMeansResult) -> _Findings:
     }
     found = contrasts(used | left_out, labels, k, left_out)
     fitted = [each for each in found if each.column in used]
-    words = {columns[at].name: distinctive_words(columns[at], space.ids, labels, k) for at in texts}
-    names = suggested_names(strongest := telling(fitted, k))
+    words = {it.name: traits.distinctive_words(it, space.ids, labels, k) for it in texts.values()}
+    names = traits.suggested_names(strongest := traits.telling(fitted, k))
     topics: list[list[Fact]] = [[]] * k
-    if is_about_text := bool(texts) and (texts[0] in used or len(fitted) >= MANY_FEATURES):
-        topics = [*map(leading_words, next(iter(words.values())))]
-        names = names_from_words(topics, names)
+    if is_about_text := bool(texts) and (next(iter(texts)) in used or len(fitted) >= MANY_FEATURES):
+        topics = [*map(traits.leading_words, next(iter(words.values())))]
+        names = traits.names_from_words(topics, names)
     # Where all the columns that say anything fit on a card, every card lists them alike.
     saying = [each for each in fitted if each.strength >= LEAST_STRENGTH] or fitted
-    few = sorted(saying, key=lambda each: each.column) if len(saying) <= FACTS + 1 else None
+    few = sorted(saying, key=lambda each: each.column) if len(saying) <= MOST_FACTS else []
     cards, totals = [], space.totals(labels, k)
     for number, (name, members) in enumerate(zip(names, _members(result, labels), strict=True)):
-        shown = strongest[number][:FACTS] if few is None else traits(few, number)
+        shown = [traits.trait_in(each, number) for each in few] or strongest[number]
         facts = (topics[number] or [each.fact for each in shown]) if len(members) else []
         size, typical = len(members), members[:TYPICAL_ROWS].copy()
         name = name if size else Message("Empty ({number})", number=number)
@@ -205,23 +203,21 @@ def _unlike(space: Space, ids: Rows) -> list[int]:
     return [*map(int, ids[np.sort(firsts)])]
 
 
-def kmeans_settings(result: KMeansResult) -> list[tuple[Message, Cell]]:
+def kmeans_settings(result: KMeansResult) -> Iterator[tuple[Message, Cell]]:
     assert result.model is not None
     settings, objective = result.pane.kmeans, Notation(digits=6)(result.model.inertia_)
-    optional: list[tuple[Message, Cell, bool]] = [
-        (Message("Run"), str(result.run + 1), bool(result.restarts)),
-        (Message("Least gain"), f"{settings.least_gain:g}", settings.least_gain > 0),
-        (Message("Batch size"), str(settings.batch_size), settings.algorithm == "minibatch"),
-    ]
-    return [
-        (Message("Clusters, k"), str(settings.k)),
-        (Message("Algorithm"), ALGORITHMS[settings.algorithm].title),
-        (Message("Start"), START_TITLES[start_shown(result.pane)]),
-        (Message("Distance"), distance_name(settings.metric, settings.p)),
-        (Message("Refinement"), yes_or_no(settings.is_refined)),
-        (Message("Seed"), str(settings.seed)),
-        (Message("Restarts"), str(settings.restarts)),
-        (Message("Round limit"), str(settings.max_rounds)),
-        *((name, value) for name, value, matters in optional if matters),
-        (objective_name(settings.algorithm, result.metric), objective),
-    ]
+    yield Message("Clusters, k"), str(settings.k)
+    yield Message("Algorithm"), ALGORITHMS[settings.algorithm].title
+    yield Message("Start"), START_TITLES[start_shown(result.pane)]
+    yield Message("Distance"), distance_name(settings.metric, settings.p)
+    yield Message("Refinement"), yes_or_no(settings.is_refined)
+    yield Message("Seed"), str(settings.seed)
+    yield Message("Restarts"), str(settings.restarts)
+    yield Message("Round limit"), str(settings.max_rounds)
+    if result.restarts:
+        yield Message("Run"), str(result.run + 1)
+    if settings.least_gain > 0:
+        yield Message("Least gain"), f"{settings.least_gain:g}"
+    if settings.algorithm == "minibatch":
+        yield Message("Batch size"), str(settings.batch_size)
+    yield objective_name(settings.algorithm, result.metric), objective

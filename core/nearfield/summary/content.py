@@ -56,17 +56,6 @@ class Grid:
     ids: Sequence[int] = ()  # where each row is a row of the data
     marks: Mapping[tuple[int, int], Pigment] = field(default_factory=dict)  # by row and column
 
-    @classmethod
-    def of_counts(cls, table: CrossTable) -> "Grid":
-        lines = zip(table.rows, table.counts.tolist(), strict=True)
-        rows = [[row.name, *map(Quantity.count, counts)] for row, counts in lines]
-        return cls([table.names[0], *(column.name for column in table.columns)], rows)
-
-    @classmethod
-    def of_bars(cls, bars: Bars, *headings: Text) -> "Grid":
-        pairs = zip(bars.series, bars.values, strict=True)
-        return cls(headings, [[each.name, Quantity(value, bars.notation)] for each, value in pairs])
-
     @property
     def worded_columns(self) -> set[int]:
         """The columns without a number, which are set to the left."""
@@ -151,18 +140,32 @@ class Section:
     choose: Callable[[Any], Subset | Change] | None = None
     offer: tuple[Message, Subset | Change] | None = None
 
+    @classmethod
+    def of_bars(cls, title: Message, note: Text, bars: Bars, *headings: Text) -> "Section":
+        pairs = zip(bars.series, bars.values, strict=True)
+        rows: list[list[Cell]] = [[it.name, Quantity(value, bars.notation)] for it, value in pairs]
+        return cls(title, note, [bars], figures=Grid(headings, rows), narrow=len(rows) <= 16)
+
+    @classmethod
+    def of_counts(cls, title: Message, note: Text, table: CrossTable, **more: Any) -> "Section":
+        lines = zip(table.rows, table.counts.tolist(), strict=True)
+        rows = [[row.name, *map(Quantity.count, counts)] for row, counts in lines]
+        figures = Grid([table.names[0], *(column.name for column in table.columns)], rows)
+        return cls(title, note, [table], figures=figures, **more)
+
     @property
     def is_long(self) -> bool:
         """Whether it may run over from one printed page to the next."""
         return len(self.charts) > 3 or (self.grid is not None and len(self.grid.rows) > 15)
 
 
-@dataclass(frozen=True)
-class Headline:
-    """A model's score, for where there is room for little else."""
+def first_of(shown: int, count: int) -> Message:
+    return Message("These are the first {n:,} of {count:,}.", n=shown, count=count)
 
-    figure: str
-    remarks: Sequence[Message]
+
+def sampled(note: Message, used: int, rows: int) -> Message:
+    said = Message("This is from a sample of {n:,} rows.", n=used)
+    return note if used == rows else Message.joined([note, said])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,87 +1,27 @@
-"""How each column differs between groups of rows, be they clusters or classes, and its chart.
+"""How groups differ, as charts and as one table with marks where it is beyond chance."""
 
-Columns are ordered by their numbers' ranks, so that neither scale nor a few far values matter.
-"""
-
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 
-from nearfield.analysis.space import Space
-from nearfield.arrays import Floats, Labels, Rows
+from nearfield.arrays import Floats, Rows
 from nearfield.charts.groups import MOST_LYING, Series, Shares, Spreads
 from nearfield.charts.numbers import Notation, percent
 from nearfield.charts.sketch import Text
+from nearfield.data.headings import mentions
 from nearfield.messages import Message, shortened
-from nearfield.parallel import map_items
-from nearfield.pipeline.encoders import item_flags
-from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
-from nearfield.summary.content import Cell, Grid, Quantity, Section
-
-FEW_VALUES = 5  # a column of no more different numbers is also told by its shares
-MOST_CODES = 12  # the same, for whole numbers that only describe
-LEAST_RATINGS = 3  # columns in a row with one short scale, which are then told by their means
-MOST_LEVELS = 60  # the commonest; each of the others is too rare to set a group apart
-QUARTERS = np.array([0.25, 0.75])
-BLANK = Message("(blank)")
+from nearfield.summary.content import Cell, Grid, Quantity, Section, first_of
+from nearfield.summary.contrasts import MOST_CODES, Contrast, Levels
 
 FIRST_CHARTS, MOST_CHARTS = 8, 100
 MOST_PANELS = 5  # values of one column that are charted
 LEAST_GAP = 0.02  # from the whole's share, for a value to be worth showing
-CELL_DIGITS = 6
-MOST_COLUMNS = 5  # that are shown of a row
-LONGEST_CELL = 90
-
-
-@dataclass(frozen=True, eq=False)
-class Amounts:
-    sizes: Rows  # how many of each group's rows have a value
-    means: Floats  # NaN where none has
-    mean: float  # of all rows
-    deviation: float
-    quartiles: Floats  # [groups, 2]: the ends of the middle half
-    # From -1 to 1: the chance that a group's row is above any row, less that it is below.
-    leans: Floats
-    z: Floats  # of each group against the rest: the lesser of its mean's and its ranks'
-    notation: Notation
-    scale: Text = ""  # which words the numbers stand for
-
-
-@dataclass(frozen=True, eq=False)
-class Levels:
-    names: Sequence[Text]
-    sizes: Rows  # of the groups
-    shares: Floats  # [groups, levels]
-    whole: Floats  # [levels]
-
-    def z(self, level: int) -> Floats:
-        """The normal approximation flatters a rare value's excess, and the arcsine its absence."""
-        shares, whole = self.shares[:, level], self.whole[level]
-        normal = (shares - whole) / np.sqrt(whole * (1 - whole))
-        arcsine = 2 * (np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(whole)))
-        return _z_scores(normal, arcsine, self.sizes)
-
-
-def _z_scores(effects: Floats, others: Floats, sizes: Rows) -> Floats:
-    """Test groups against the rest by two standardised effects, and return the more cautious z."""
-    least = np.sign(effects) * np.minimum(np.abs(effects), np.abs(others)) * (effects * others > 0)
-    precision = sizes * sizes.sum() / np.maximum(sizes.sum() - sizes, 1)
-    return np.asarray(np.nan_to_num(least * np.sqrt(precision)))
-
-
-@dataclass(frozen=True, eq=False)
-class Contrast:
-    """A column of numbers has `amounts`, one of categories `levels`, and a short scale both."""
-
-    column: int
-    name: str
-    strength: float  # the share of the column's variation that lies between the groups
-    amounts: Amounts | None = None
-    levels: Levels | None = None
-    is_rating: bool = False
+MOST_VALUES = 4  # that get a line, of a column with more than `MOST_CODES`
+FALSE_ALARMS = 0.05  # the chance that any mark of a table is wrong, by Bonferroni's bound
+MOST_COLUMNS, CELL_DIGITS, LONGEST_CELL = 5, 6, 90  # that are shown of a row of the data
 
 
 def is_bare_number(level: Text) -> bool:
@@ -92,147 +32,6 @@ def with_level(column: Text, level: Text) -> Message:
     if is_bare_number(level):
         return Message("{name} = {value}", name=column, value=level)
     return Message("{name}: {value}", name=column, value=level)
-
-
-def fitted_variables(space: Space, rows: Rows | slice = slice(None)) -> dict[int, Variable]:
-    """Return the columns that the model saw, by their places in the table."""
-    used = np.unique(space.recipe.sources).tolist()
-    return {space.columns[at]: space.variables[at].take(rows) for at in used}
-
-
-def contrasts(
-    variables: Mapping[int, Variable], groups: Labels, count: int, describing: Container[int] = ()
-) -> list[Contrast]:
-    """Compare the groups 0 to `count` - 1. The most telling column is first.
-
-    A column that never varies is left out, as is text that hardly ever repeats.
-    """
-    ratings = _ratings(variables)
-
-    def contrast(part: tuple[int, Variable]) -> Contrast | None:
-        column, variable = part
-        if variable.kind == "category":
-            return _of_text(column, variable, groups, count)
-        found = _of_amounts(column, variable, groups, count, column in describing)
-        is_rating = found and found.amounts and column in ratings
-        return replace(found, levels=None, is_rating=True) if found and is_rating else found
-
-    parts = [(column, part) for column, whole in variables.items() for part in _parts(whole)]
-    found = filter(None, map_items(contrast, parts))
-    return sorted(found, key=lambda each: -each.strength)
-
-
-def _parts(variable: Variable) -> list[Variable]:
-    """A list is told by its items, a date by its years, months or days, and a text not at all."""
-    if variable.kind == "list":
-        return [replace(each, levels=("no", "yes")) for each in item_flags(variable)]
-    if variable.kind == "date":
-        known = ~np.isnan(variable.values)
-        moments = variable.values[known].astype("datetime64[s]")
-        for unit in "YMDh":
-            periods, codes = np.unique(moments.astype(f"datetime64[{unit}]"), return_inverse=True)
-            if len(periods) > 2:
-                break
-        values = np.full(len(known), np.nan)
-        values[known] = codes
-        names = (str(each).removeprefix("1970-01-01T") for each in periods)  # a bare time of day
-        return [Variable(variable.name, values, tuple(names))]
-    if variable.profile.kind == "category":
-        return [variable.as_levels()]
-    return [] if variable.kind == "text" else [variable]
-
-
-def _ratings(variables: Mapping[int, Variable]) -> set[int]:
-    """Find the runs of neighbouring columns that end at the same step of a short scale."""
-
-    def top(column: int) -> object:
-        one = variables[column]
-        return one.levels or float(np.fmax.reduce(one.values, initial=-np.inf))
-
-    runs = (list(run) for _, run in groupby(sorted(variables), top))
-    return {column for run in runs if len(run) >= LEAST_RATINGS for column in run}
-
-
-def _of_amounts(
-    column: int, variable: Variable, groups: Labels, count: int, describes: bool
-) -> Contrast | None:
-    name, values, steps = variable.name, variable.values, variable.levels
-    order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-    if not len(order) or values[order[0]] == values[order[-1]]:
-        return None
-    ordered, members = values[order] + bool(steps), groups[order]  # words count from 1
-    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-    repeats, sizes = np.diff(starts, append=len(order)), np.bincount(members, minlength=count)
-    ranks = np.repeat((2 * starts + repeats) / len(order) - 1, repeats)  # their mean is 0
-    leans = np.bincount(members, ranks, count) / np.maximum(sizes, 1)
-    unit = np.abs(ordered[[0, -1]]).max()  # in which no square overflows
-    mean, deviation = float((ordered / unit).mean() * unit), float((ordered / unit).std() * unit)
-    means = np.bincount(members, ordered, count) / np.where(sizes, sizes, np.nan)
-    z = _z_scores((means - mean) / deviation, leans / ranks.std(), sizes)
-    # A stable sort of small integers takes linear time, and keeps each group's values in order.
-    by_group = ordered[np.argsort(members.astype(np.min_scalar_type(count)), kind="stable")]
-    notation = Notation.suiting(ordered)
-    scale = f"1 = {steps[0]}, {len(steps)} = {steps[-1]}" if steps else ""
-    amounts = Amounts(
-        sizes, means, mean, deviation, _quartiles(by_group, sizes), leans, z, notation, scale
-    )
-    strength = float(sizes @ leans**2 / np.square(ranks).sum()) * len(order) / len(values)
-    if steps:
-        titles = [steps[int(value) - 1] for value in ordered[starts]]
-    else:
-        titles = _short_scale(ordered[starts], repeats, notation, describes)
-    if not titles:
-        return Contrast(column, name, strength, amounts)
-    codes = np.repeat(np.arange(len(starts)), repeats).clip(max=len(titles) - 1)
-    levels = _levels(titles, codes, members, count)
-    return Contrast(column, name, strength, amounts if len(starts) > 2 else None, levels)
-
-
-def _short_scale(values: Floats, repeats: Rows, notation: Notation, describes: bool) -> list[str]:
-    """Name the steps of a column with few values, or of a count that is seldom above two."""
-    if repeats.sum() < 4 * len(values):
-        return []
-    are_codes = describes and {*values[: MOST_CODES + 1]} <= {*range(1, MOST_CODES + 1)}
-    if are_codes or len(values) <= FEW_VALUES:
-        return [*map(notation, values)]
-    is_low_count = [*values[:4]] == [0, 1, 2, 3] and repeats[:3].sum() >= 0.9 * repeats.sum()
-    return ["0", "1", "2", "3+"] if is_low_count else []
-
-
-def _quartiles(ordered: Floats, sizes: Rows) -> Floats:
-    """Return the outer quartiles of each of the sorted runs that lie end to end in `ordered`."""
-    places = (np.cumsum(sizes) - sizes)[:, None] + QUARTERS * (sizes[:, None] - 1)
-    below, above = (
-        ordered.take(end(places).astype(int), mode="clip") for end in (np.floor, np.ceil)
-    )
-    return np.where(sizes[:, None] > 0, below + (above - below) * (places % 1), np.nan)
-
-
-def _of_text(column: int, variable: Variable, groups: Labels, count: int) -> Contrast | None:
-    names, codes = variable.levels or (), np.nan_to_num(variable.values, nan=-1).astype(np.int64)
-    totals = np.bincount(codes + 1, minlength=len(names) + 1)  # the blanks come first
-    present = np.count_nonzero(totals)
-    if present < 2 or present > max(FEW_VALUES, totals[1:].sum() / 2):
-        return None
-    kept = np.sort(np.argsort(-totals, kind="stable")[: min(present, MOST_LEVELS)])
-    places = np.full(len(totals), len(kept))
-    places[kept] = np.arange(len(kept))
-    titles = [names[at - 1] if at else BLANK for at in kept.tolist()]
-    levels = _levels(titles, places[codes + 1], groups, count)
-    # Goodman and Kruskal's tau, which is to categories what the correlation ratio is to numbers.
-    between = np.bincount(groups, minlength=count) @ np.square(levels.shares - levels.whole)
-    variation = len(codes) - np.square(totals, dtype=float).sum() / len(codes)
-    return Contrast(column, variable.name, float(between.sum() / variation), levels=levels)
-
-
-def _levels(names: Sequence[Text], codes: Rows, groups: Labels, count: int) -> Levels:
-    """A code past the names counts towards its group's size alone."""
-    width = len(names) + 1
-    counts = np.bincount(groups.astype(np.int64) * width + codes, minlength=count * width)
-    counts = counts.reshape(count, width)
-    sizes = counts.sum(axis=1)
-    shares = counts[:, :-1] / np.maximum(sizes, 1)[:, None]
-    return Levels(names, sizes, shares, counts[:, :-1].sum(axis=0) / len(codes))
 
 
 def differences(
@@ -292,48 +91,9 @@ def _charted(
     )
 
 
-def first_of(shown: int, count: int) -> Message:
-    return Message("These are the first {n:,} of {count:,}.", n=shown, count=count)
-
-
-def sampled(note: Message, used: int, rows: int) -> Message:
-    said = Message("This is from a sample of {n:,} rows.", n=used)
-    return note if used == rows else Message.joined([note, said])
-
-
-def row_cells(
-    dataset: Dataset, ids: Rows, columns: Sequence[int]
-) -> tuple[list[Text], list[list[Cell]]]:
-    """Return headings and cells that say which rows these are, and show their first `columns`."""
-    table = dataset.table
-    naming = [at for at, role in enumerate(table.roles) if role == "id"][:1]
-    shown = [*dict.fromkeys([*naming, *columns])][:MOST_COLUMNS]
-    amounts = [at for at in shown if table.columns[at].numbers is not None and at not in naming]
-    numbers = {at: dataset.numbers(at) for at in amounts}
-    notations = {at: Notation.suiting(values) for at, values in numbers.items()}
-
-    def cell(row: int, column: int) -> Cell:
-        if column in numbers:
-            if np.isnan(value := numbers[column][row]):
-                return ""
-            whole_digits = len(f"{abs(value):.0f}")
-            decimals = max(CELL_DIGITS - whole_digits, notations[column].decimals or 0)
-            return Quantity(value, replace(notations[column], decimals=decimals))
-        source = table.columns[column]
-        text = " ".join(source.text_at(row).split()) if row < len(table) else ""
-        return shortened(text, LONGEST_CELL)
-
-    places = np.searchsorted(dataset.ids, ids).tolist()
-    cells = [
-        [Quantity.count(place + 1), *(cell(row, at) for at in shown)]
-        for place, row in zip(places, ids.tolist(), strict=True)
-    ]
-    return [Message("Row"), *(table.names[at] for at in shown)], cells
-
-
 def _chart(contrast: Contrast, series: Sequence[Series]) -> Spreads | Shares:
     if levels := contrast.levels:
-        shown = telling_levels(levels, MOST_PANELS if len(series) <= MOST_LYING else 3)
+        shown = _telling_levels(levels, MOST_PANELS if len(series) <= MOST_LYING else 3)
         names = [_level_name(contrast.name, levels.names[at]) for at in shown]
         return Shares(contrast.name, "", series, names, levels.shares[:, shown])
     amounts = contrast.amounts
@@ -347,7 +107,7 @@ def _level_name(column: str, level: Text) -> Text:
     return with_level(shortened(column, 18), level) if is_bare_number(level) else level
 
 
-def telling_levels(levels: Levels, most: int) -> list[int]:
+def _telling_levels(levels: Levels, most: int) -> list[int]:
     gaps = np.abs(levels.shares - levels.whole).max(axis=0)
     count = min(most, max(np.count_nonzero(gaps >= LEAST_GAP), 1))
     return sorted(np.argsort(-gaps, kind="stable")[:count].tolist())
@@ -398,3 +158,117 @@ def _class_figures(contrast: Contrast) -> Iterator[list[Cell]]:
     elif amounts := contrast.amounts:
         name = Message("{name}, mean", name=contrast.name)
         yield [name, *(Quantity(mean, amounts.notation) for mean in amounts.means)]
+
+
+def segment_table(
+    fitted: Sequence[Contrast],
+    describing: Sequence[Contrast],
+    series: Sequence[Series],
+    sizes: Rows,
+) -> Section:
+    """The columns that were `fitted` come first, and cannot crowd out those that only describe."""
+    shown = [*fitted[: MOST_CHARTS // 2], *describing[:MOST_CHARTS]]
+    lines = [line for each in shown for line in _lines(each)]
+    tests = len(series) * sum(z is not None for _, _, z in lines)
+    bar = NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / max(tests, 1))
+    rows: list[list[Cell]] = [
+        [Message("Rows"), *map(Quantity.count, [sizes.sum(), *sizes])],
+        [Message("Share of the rows"), *map(Quantity.share, [1, *sizes / sizes.sum()])],
+    ]
+    for name, (whole, *own), z in lines:
+        sides = np.zeros(len(own)) if z is None else np.sign(z) * (np.abs(z) >= bar)
+        marked = (replace(cell, side=int(side)) for cell, side in zip(own, sides, strict=True))
+        rows.append([name, whole, *marked])
+    notes = [Message("▲ and ▼ mark a group that is above or below the rest, beyond chance.")]
+    if describing:
+        notes.append(Message("The first columns made the groups, so they differ in those."))
+    if len(shown) < (count := len(fitted) + len(describing)):
+        notes.append(first_of(len(shown), count))
+    headings = [Message("Column"), Message("All rows"), *(each.name for each in series)]
+    title = Message("The groups side by side")
+    return Section(title, Message.joined(notes), grid=Grid(headings, rows))
+
+
+def concentration(
+    found: Sequence[Contrast], series: Sequence[Series], sizes: Rows
+) -> list[Message]:
+    """Say which group brings most of an amount for its size, and which makes a loss."""
+    totals = [(it, sums) for it in found if (sums := _totals(it)) is not None and sums.sum() > 0]
+    if not totals:
+        return []
+    shares = sizes / sizes.sum()
+    column, total = max(totals, key=lambda pair: (pair[1] / pair[1].sum() - shares).max())
+    top, least = int((total / total.sum() - shares).argmax()), int(total.argmin())
+    brings = Message(
+        "“{group}” has {rows} of the rows and {share} of all “{name}”.",
+        group=series[top].name,
+        rows=percent(shares[top]),
+        share=percent(total[top] / total.sum()),
+        name=column.name,
+    )
+    loses = Message(
+        "In “{group}” it totals {total}.",
+        group=series[least].name,
+        total=str(_total(total[least], total)),
+    )
+    is_notable = total[top] / total.sum() >= 1.5 * shares[top]
+    return [brings] * bool(is_notable) + [loses] * bool(total[least] < 0)
+
+
+def _lines(contrast: Contrast) -> Iterator[tuple[Message, list[Quantity], Floats | None]]:
+    """Yield a line's name, its figure for all rows and for each group, and the groups' z-scores."""
+    name = contrast.name
+    if levels := contrast.levels:
+        every = range(len(levels.names) == 2, len(levels.names))  # one of two says it all
+        for at in every if len(every) <= MOST_CODES else _telling_levels(levels, MOST_VALUES):
+            shares = [levels.whole[at], *levels.shares[:, at]]
+            yield with_level(name, levels.names[at]), [*map(Quantity.share, shares)], levels.z(at)
+    elif amounts := contrast.amounts:
+        means = [Quantity(mean, amounts.notation) for mean in (amounts.mean, *amounts.means)]
+        title = Message("{name}, mean", name=name)
+        if amounts.scale:
+            title = Message("{name} ({scale})", name=title, scale=amounts.scale)
+        yield title, means, amounts.z
+    if (totals := _totals(contrast)) is not None:
+        sums = np.append(totals.sum(), totals)
+        yield Message("{name}, total", name=name), [_total(each, sums) for each in sums], None
+        if totals.sum() > 0:
+            parts = [*map(Quantity.share, sums / totals.sum())]
+            yield Message("{name}, share of the total", name=name), parts, None
+
+
+def _totals(contrast: Contrast) -> Floats | None:
+    """Only its heading tells a sum of money, which adds up, from a price or an age."""
+    name = contrast.name
+    if not contrast.amounts or not mentions(name, "sum") or mentions(name, "rate"):
+        return None
+    return np.nan_to_num(contrast.amounts.means) * contrast.amounts.sizes
+
+
+def _total(value: float, among: Floats) -> Quantity:
+    return Quantity(round(value), Notation(0)) if np.abs(among).max() >= 1000 else Quantity(value)
+
+
+def row_cells(
+    dataset: Dataset, ids: Rows, columns: Sequence[int]
+) -> tuple[list[Text], list[Sequence[Cell]]]:
+    """Return headings and cells that say which rows these are, and show their first `columns`."""
+    table = dataset.table
+    naming = [at for at, role in enumerate(table.roles) if role == "id"][:1]
+    shown = [*dict.fromkeys([*naming, *columns])][:MOST_COLUMNS]
+
+    def cells(at: int) -> Sequence[Cell]:
+        if table.columns[at].numbers is None or at in naming:
+            texts = (table.columns[at].text_at(row) if row < len(table) else "" for row in ids)
+            return [shortened(" ".join(text.split()), LONGEST_CELL) for text in texts]
+        notation = Notation.suiting(numbers := dataset.numbers(at))
+        return ["" if np.isnan(value) else _in_full(value, notation) for value in numbers[ids]]
+
+    places = map(Quantity.count, (np.searchsorted(dataset.ids, ids) + 1).tolist())
+    rows = zip(places, *map(cells, shown), strict=True)
+    return [Message("Row"), *(table.names[at] for at in shown)], [*rows]
+
+
+def _in_full(value: float, notation: Notation) -> Quantity:
+    decimals = max(CELL_DIGITS - len(f"{abs(value):.0f}"), notation.decimals or 0)
+    return Quantity(value, replace(notation, decimals=decimals))

@@ -1,6 +1,6 @@
 """What was assumed and prepared, and the settings that repeat a result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -20,10 +20,9 @@ _BY_ROLE: dict[Role, Message] = {
     "label": Message("Label"),
     "weight": Message("Weight in k-means"),
     "id": Message("Id"),
-    "ignored": Message("Ignored"),
+    "ignored": Message("Describe"),
 }
-_PREDICTED, _NOT_FITTED = Message("To predict"), Message("Not fitted")
-_TITLES = (_BY_ROLE["feature"], _PREDICTED, *_BY_ROLE.values(), _NOT_FITTED)
+_PREDICTED = Message("To predict")
 _BY_TREATMENT = {
     ("log", ""): Message("On a log scale"),
     ("ordered", ""): Message("Ordered"),
@@ -54,8 +53,8 @@ def assumptions(table: Table, space: Space | None, most: int = MOST_NAMED) -> li
         [*_dialect(table.source), *scaling],
         _roles(table, space, most),
         reading_notes(table.source),
+        _preparation(space, most) if space else [],
     ]
-    lines.append(_preparation(space, most) if space else [])
     return [Message.joined(line) for line in lines if line]
 
 
@@ -106,7 +105,7 @@ def _roles(table: Table, space: Space | None, most: int) -> list[Message]:
     """Name the columns by the part that they play in the fit, which may not be their role."""
     titles: list[Message | None] = [_BY_ROLE[role] for role in table.roles]
     if space and space.columns:
-        titles = [_NOT_FITTED if title == _BY_ROLE["feature"] else title for title in titles]
+        titles = [_BY_ROLE["ignored" if role == "feature" else role] for role in table.roles]
         for at, treatment in zip(space.columns, space.recipe.treatments, strict=True):
             titles[at] = _BY_ROLE["feature"] if treatment.names else None  # the next line says why
         if space.target is not None:
@@ -114,12 +113,12 @@ def _roles(table: Table, space: Space | None, most: int) -> list[Message]:
     pairs = list(zip(table.names, titles, strict=True))
     return [
         Message("{role}: {names}.", role=title, names=listed(names, most))
-        for title in dict.fromkeys(_TITLES)
+        for title in dict.fromkeys([_BY_ROLE["feature"], _PREDICTED, *_BY_ROLE.values()])
         if (names := [name for name, own in pairs if own == title])
     ]
 
 
-def method(result: Result, settings: Sequence[tuple[Message, Cell]]) -> Section:
+def method(result: Result, settings: Iterable[tuple[Message, Cell]]) -> Section:
     space = result.space
     dataset = space.dataset
     lines = assumptions(_without_quoted_cells(dataset.table), space, MOST_LISTED)
@@ -127,7 +126,7 @@ def method(result: Result, settings: Sequence[tuple[Message, Cell]]) -> Section:
         lines.append(Message("Rows that lack a value and have no result: {n:,}.", n=space.left_out))
     if dataset.is_edited:
         lines.append(Message("The rows were edited by hand. The saved scene repeats this result."))
-    grid = Grid([Message("Setting"), Message("Value")], settings)
+    grid = Grid([Message("Setting"), Message("Value")], [*settings])
     return Section(Message("How this was made"), Message.joined(lines, "\n"), grid=grid)
 
 

@@ -12,12 +12,11 @@ from nearfield.charts.groups import Series, SilhouettePlot
 from nearfield.charts.numbers import Notation, Ruler, fixed, percent
 from nearfield.charts.scores import Bars, CrossTable
 from nearfield.charts.sketch import Text
-from nearfield.cluster.agreement import Agreement, agreement
 from nearfield.cluster.silhouette import Silhouettes, silhouettes
 from nearfield.cluster.stability import STABLE, Trust, trust
 from nearfield.messages import Message
-from nearfield.summary.content import Cell, Grid, Section
-from nearfield.summary.differences import LEAST_GAP, sampled, with_level
+from nearfield.summary.content import Cell, Section, sampled
+from nearfield.summary.differences import LEAST_GAP, with_level
 
 SILHOUETTE_BARS = 400  # more than the chart has pixels
 MOST_CLASSES = 30  # that a cross table has room for
@@ -28,14 +27,12 @@ def reliability(
     result: KMeansResult, series: Sequence[Series], memo: Memo
 ) -> tuple[Message, list[Section], list[tuple[Message, Cell]]]:
     """Return the verdict, its evidence in plain words, and the measures by their own names."""
-    tested, measures = memo.call(_trust, result), list[tuple[Message, Cell]]()
-    if (index := _agreement(result).adjusted_rand) is not None:
-        measures.append(
-            (Message("Agreement with the classes (adjusted Rand index)"), fixed(index, 3))
-        )
-    if tested.separation is None:
+    (tested, found), measures = memo.call(_test, result), list[tuple[Message, Cell]]()
+    if (index := _adjusted_rand(result)) is not None:
+        name = Message("Agreement with the classes (adjusted Rand index)")
+        measures.append((name, fixed(index, 3)))
+    if found is None:
         return tested.verdict, [], measures
-    found = memo.call(_silhouettes, result)
     plot = _silhouette(result, found, series, tested.separation == "separate")
     measures += [
         (Message("Least stable group (mean Jaccard overlap)"), fixed(np.nanmin(tested.overlaps))),
@@ -44,23 +41,28 @@ def reliability(
     return tested.verdict, [_stability(tested, series, len(result.space.ids)), plot], measures
 
 
-def _agreement(result: KMeansResult) -> Agreement:
-    """With too many classes for a cross table, no row counts as labelled."""
+def _test(result: KMeansResult) -> tuple[Trust, Silhouettes | None]:
     assert result.model is not None
-    codes, count = result.space.codes, len(result.space.dataset.classes)
-    if not 1 < count <= MOST_CLASSES:
-        codes, count = np.full_like(codes, -1), 1
-    return agreement(result.model.labels_, codes, result.pane.kmeans.k, count)
+    X, labels, seed = result.space.X, result.model.labels_, result.pane.kmeans.seed
+    rows = result.space.drawn_by_weight()
+    tested = trust(X[rows], result.model, labels[rows], seed)
+    return tested, silhouettes(X, labels, result.metric, seed) if tested.separation else None
+
+
+def _adjusted_rand(result: KMeansResult) -> float | None:
+    """There is none without known classes, or with too many for a cross table."""
+    found = result.agreement if 1 < len(result.space.dataset.classes) <= MOST_CLASSES else None
+    return found.adjusted_rand if found else None
 
 
 def known_classes(result: KMeansResult, series: Sequence[Series]) -> list[Section]:
     """Set the clusters against the classes, where some rows have one."""
-    assert result.model is not None
-    space, labels, classes = result.space, result.model.labels_, result.space.dataset.classes
-    if (found := _agreement(result)).adjusted_rand is None:
+    if (rand := _adjusted_rand(result)) is None:
         return []
-    present = np.flatnonzero(found.counts.any(axis=0)).tolist()
-    counts, table = found.counts[:, present], space.dataset.table
+    assert result.model and result.agreement
+    space, labels, classes = result.space, result.model.labels_, result.space.dataset.classes
+    present = np.flatnonzero(result.agreement.counts.any(axis=0)).tolist()
+    counts, table = result.agreement.counts[:, present], space.dataset.table
     name = Message("Class") if table.label is None else table.names[table.label]
     columns = [Series(classes[code], classes[code], "faint") for code in present]
     title = Message("Clusters against classes")
@@ -72,11 +74,11 @@ def known_classes(result: KMeansResult, series: Sequence[Series]) -> list[Sectio
 
     index = Message(
         "Their agreement is {index}: 1 means the same groups, and 0 no more than chance.",
-        index=fixed(found.adjusted_rand, 3),
+        index=fixed(rand, 3),
     )
     note = Message.joined([*_widest_range(name, series, columns, counts), index])
     chart = CrossTable(title, (Message("Group"), name), series, columns, counts)
-    return [Section(title, note, [chart], figures=Grid.of_counts(chart), choose=rows_in)]
+    return [Section.of_counts(title, note, chart, choose=rows_in)]
 
 
 def _widest_range(
@@ -103,17 +105,6 @@ def _widest_range(
     ]
 
 
-def _trust(result: KMeansResult) -> Trust:
-    assert result.model is not None
-    space, rows = result.space, result.space.drawn_by_weight()
-    return trust(space.X[rows], result.model, result.model.labels_[rows], result.pane.kmeans.seed)
-
-
-def _silhouettes(result: KMeansResult) -> Silhouettes:
-    assert result.model is not None
-    return silhouettes(result.space.X, result.model.labels_, result.metric, result.pane.kmeans.seed)
-
-
 def _stability(tested: Trust, series: Sequence[Series], rows: int) -> Section:
     name = Message("Found again")
     note = Message(
@@ -122,13 +113,8 @@ def _stability(tested: Trust, series: Sequence[Series], rows: int) -> Section:
         bar=STABLE,
     )
     bars = Bars(name, series, tested.overlaps.tolist(), Ruler(0, 1), Notation(2), STABLE)
-    return Section(
-        Message("Do the groups come back?"),
-        sampled(note, tested.rows, rows),
-        [bars],
-        figures=Grid.of_bars(bars, Message("Group"), name),
-        narrow=len(series) <= 16,
-    )
+    title, note = Message("Do the groups come back?"), sampled(note, tested.rows, rows)
+    return Section.of_bars(title, note, bars, Message("Group"), name)
 
 
 def _silhouette(

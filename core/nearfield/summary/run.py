@@ -18,13 +18,11 @@ from nearfield.cluster.suggest import suggest_k
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import ModeName, Pane
 from nearfield.scene.shaping import coverage
-from nearfield.summary import classification, regression
-from nearfield.summary.classification import summarise_classes
 from nearfield.summary.clusters import check_group_count, kmeans_settings, summarise_clusters
 from nearfield.summary.content import Cell, Change, Grid, Quantity, Section, Summary
 from nearfield.summary.labelling import summarise_labelling
 from nearfield.summary.method import method
-from nearfield.summary.regression import summarise_estimates
+from nearfield.summary.predictions import against_setting, summarise_classes, summarise_estimates
 
 LEAST_REACH, PAST_K, FARTHEST_REACH = 10, 3, 60  # of the ks that the elbow shows
 
@@ -119,6 +117,6 @@ def _elbow(result: KMeansResult) -> Section:
 
 _AGAINST_K: dict[ModeName, Callable[[Any], Section]] = {
     "kmeans": _elbow,
-    "knn": classification.against_k,
-    "regression": regression.against_setting,
+    "knn": against_setting,
+    "regression": against_setting,
 }

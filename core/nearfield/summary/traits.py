@@ -14,11 +14,10 @@ from nearfield.data.table import Column
 from nearfield.messages import Message, shortened
 from nearfield.parallel import checkpoint
 from nearfield.summary.content import Fact, Quantity
-from nearfield.summary.differences import Amounts, Contrast, Levels, with_level
+from nearfield.summary.contrasts import Amounts, Contrast, Levels
+from nearfield.summary.differences import with_level
 
-# A lean and a gap between shares are on one scale: either is 1 - s for a group that holds all of
-# a share s of the rows, those with the highest numbers or those with one value.
-NOTABLE, EXTREME = 0.2, 0.7
+NOTABLE, EXTREME = 0.2, 0.7  # effects, as `Contrast.effects` measures them
 MOST, NEARLY_ALL = 0.6, 0.75  # of a group, to be named after a value, or after a step of a scale
 DISTINCT = 0.4  # between two groups, for one trait to tell them apart
 CANDIDATES, MOST_TRAITS = 60, 3  # the columns that are weighed for one group, and those kept
@@ -46,14 +45,9 @@ class Trait:
     utmost: Message | None = None  # where no group goes further
 
 
-def traits(found: Sequence[Contrast], group: int) -> list[Trait]:
-    """Return a group's trait in each column, in the order given."""
-    return [_trait(contrast, group) for contrast in found]
-
-
 def telling(found: Sequence[Contrast], count: int) -> list[list[Trait]]:
     """Return each group's most telling traits, from the first that its name should have."""
-    reach = np.array([_reach(contrast) for contrast in found]).reshape(len(found), count)
+    reach = np.reshape([np.abs(each.effects).max(axis=1) for each in found], (len(found), count))
     best = np.argsort(-reach, axis=0, kind="stable")[:CANDIDATES].T.tolist()
     return [_ranked([found[at] for at in each], group) for group, each in enumerate(best)]
 
@@ -61,7 +55,7 @@ def telling(found: Sequence[Contrast], count: int) -> list[list[Trait]]:
 def _ranked(found: Sequence[Contrast], group: int) -> list[Trait]:
     """The strongest trait is first. The next tells the group from others that share the first."""
     pairs = sorted(
-        zip(traits(found, group), found, strict=True),
+        ((trait_in(each, group), each) for each in found),
         key=lambda pair: (pair[0].phrases is None, -pair[0].strength),
     )
     ranked, named = [trait for trait, _ in pairs], [each for trait, each in pairs if trait.phrases]
@@ -92,10 +86,7 @@ def _as_average(trait: Trait, contrast: Contrast, group: int, gap: float) -> Tra
 
 def _gaps(contrast: Contrast, group: int) -> Floats:
     """Return how far each group is from this one in a column."""
-    if contrast.amounts:
-        return np.asarray(np.abs(contrast.amounts.leans - contrast.amounts.leans[group]))
-    assert contrast.levels
-    return np.asarray(np.abs(contrast.levels.shares - contrast.levels.shares[group]).max(axis=1))
+    return np.asarray(np.abs(contrast.effects - contrast.effects[group]).max(axis=1))
 
 
 def suggested_names(groups: Sequence[Sequence[Trait]]) -> list[Message]:
@@ -140,27 +131,20 @@ def _in_words(group: Sequence[Trait], most: int) -> Message:
     if most < 3:  # a far weaker trait would only blur the first
         named = [each for each in named if each.strength >= 0.3 * named[0].strength]
     parts = [each.phrases[at > 0] for at, each in enumerate(named) if each.phrases]
-    return _listed(parts) if parts else Message("Near the average")
+    return _listed(parts)
 
 
 def _in_figures(group: Sequence[Trait]) -> Message:
-    return _listed([each.exactly for each in group[:2]]) if group else Message("Near the average")
+    return _listed([each.exactly for each in group[:2]])
 
 
 def _listed(parts: Sequence[Message]) -> Message:
-    if len(parts) == 1:
-        return parts[0]
+    if len(parts) <= 1:
+        return parts[0] if parts else Message("Near the average")
     return Message("{first}, {second}", first=parts[0], second=_listed(parts[1:]))
 
 
-def _reach(contrast: Contrast) -> Floats:
-    if contrast.amounts:
-        return np.abs(contrast.amounts.leans)
-    assert contrast.levels
-    return np.asarray(np.abs(contrast.levels.shares - contrast.levels.whole).max(axis=1))
-
-
-def _trait(contrast: Contrast, group: int) -> Trait:
+def trait_in(contrast: Contrast, group: int) -> Trait:
     amounts, levels = contrast.amounts, contrast.levels
     if levels is None:
         assert amounts
@@ -191,13 +175,10 @@ def _by_amount(column: str, amounts: Amounts, group: int) -> Trait:
     else:
         high = Message("High {name}", name=name), Message("high {name}", name=name)
         low = Message("Low {name}", name=name), Message("low {name}", name=name)
-    utmost = (
-        Message("Highest {name}", name=name) if lean > 0 else Message("Lowest {name}", name=name)
-    )
-    as_far = np.count_nonzero(lean * (amounts.means - mean) >= 0)
-    return Trait(
-        abs(lean), fact, high if lean > 0 else low, exactly, utmost if as_far == 1 else None
-    )
+    highest, lowest = Message("Highest {name}", name=name), Message("Lowest {name}", name=name)
+    phrases, utmost = (high, highest) if lean > 0 else (low, lowest)
+    is_farthest = np.count_nonzero(lean * (amounts.means - mean) >= 0) == 1
+    return Trait(abs(lean), fact, phrases, exactly, utmost if is_farthest else None)
 
 
 def _by_level(column: str, levels: Levels, group: int) -> Trait:

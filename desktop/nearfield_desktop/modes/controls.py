@@ -24,7 +24,7 @@ from nearfield.scene.columns import ON_THE_GLOBE, is_on_the_globe
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.edits import with_new_classes
 from nearfield.scene.settings import KMeansSettings, NeighbourSettings, Pane
-from nearfield.summary.content import Headline
+from nearfield.summary.predictions import headline
 from nearfield.tuning.choice import KS
 from nearfield_desktop.modes.tracks import switches
 from nearfield_desktop.render.marks import translucent
@@ -312,11 +312,9 @@ class WeightsField(QWidget):
 class ScorePanel(QWidget):
     """The small result of a mode that predicts. While a score is awaited, the last one fades."""
 
-    def __init__(
-        self, workspace: Workspace, section: str, name: Message, headline: Callable[[Any], Headline]
-    ) -> None:
+    def __init__(self, workspace: Workspace, section: str, name: Message) -> None:
         super().__init__()
-        self._workspace, self._headline = workspace, headline
+        self._workspace = workspace
         self._figure, self._remarks = label("–", "figure"), label(kind="small", wrap=True)
         self._figure.setAccessibleName(tr(name))
         parts = (
@@ -340,6 +338,6 @@ class ScorePanel(QWidget):
         awaited = has_model and getattr(result, "score", None) is None
         self.setEnabled(not awaited or workspace.document.in_gesture)
         if not awaited:
-            headline = self._headline(result) if has_model else Headline("–", ())
-            self._figure.setText(headline.figure)
-            self._remarks.setText("\n".join(map(tr, headline.remarks)))
+            figure, remarks = headline(result if has_model else None)
+            self._figure.setText(figure)
+            self._remarks.setText("\n".join(map(tr, remarks)))

@@ -26,7 +26,6 @@ from nearfield.regression.local_regression import KERNELS
 from nearfield.scene.changes import with_value
 from nearfield.scene.preparing import chosen_columns
 from nearfield.scene.settings import Pane
-from nearfield.summary.regression import error_headline
 from nearfield_desktop.modes import tracks
 from nearfield_desktop.modes.controls import (
     DISTANCE,
@@ -302,8 +301,6 @@ MODE = Mode(
         follows_pointer=lambda pane: True,
     ),
     RegressionControls,
-    lambda workspace: ScorePanel(
-        workspace, "regression", Message("Cross-validated R²"), error_headline
-    ),
+    lambda workspace: ScorePanel(workspace, "regression", Message("Cross-validated R²")),
     main_settings,
 )

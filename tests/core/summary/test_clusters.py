@@ -8,7 +8,7 @@ from nearfield.data.table import Column
 from nearfield.messages import InputError
 from nearfield.pipeline.variable import Variable
 from nearfield.scene.dataset import Dataset
-from nearfield.summary.differences import contrasts
+from nearfield.summary.contrasts import contrasts
 from nearfield.summary.traits import distinctive_words, suggested_names, telling
 from tests.core.analysis.results import dataset_of
 from tests.core.summary.summaries import customers, section, summary_of

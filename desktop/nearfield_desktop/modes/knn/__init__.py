@@ -5,7 +5,6 @@ from nearfield.analysis.views.probe import pin_at
 from nearfield.arrays import Floats
 from nearfield.messages import Message
 from nearfield.scene.settings import Pin
-from nearfield.summary.classification import accuracy_headline
 from nearfield_desktop.modes.controls import ScorePanel
 from nearfield_desktop.modes.knn.controls import KnnControls
 from nearfield_desktop.modes.knn.picture import main_settings, picture, summary, track
@@ -42,8 +41,6 @@ MODE = Mode(
         colours_classes=True,
     ),
     KnnControls,
-    lambda workspace: ScorePanel(
-        workspace, "knn", Message("Cross-validated accuracy"), accuracy_headline
-    ),
+    lambda workspace: ScorePanel(workspace, "knn", Message("Cross-validated accuracy")),
     main_settings,
 )

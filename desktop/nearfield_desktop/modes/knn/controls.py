@@ -12,7 +12,7 @@ from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield.scene.columns import with_target
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import Pane
-from nearfield.summary.classification import SCHEMES
+from nearfield.summary.predictions import SCHEMES
 from nearfield_desktop.modes.controls import (
     DISTANCE,
     K_STOPS,
