@@ -194,7 +194,7 @@ def test_a_workbook_has_the_rows_and_then_the_summary(tmp_path, capsys):
     with CalamineWorkbook.from_path(path) as book:
         rows, summary = (book.get_sheet_by_index(at).to_python() for at in range(2))
     assert rows[0] == ["=1+1", "b", "cluster"] and summary[0][0] == "400 rows in 4 groups"
-    assert [row[1:4] for row in summary[4:8]] == [[at, 100, 0.25] for at in range(4)]
+    assert [row[1:4] for row in summary[6:10]] == [[at, 100, 0.25] for at in range(4)]
     means = next(row for row in summary if row[0] == "=1+1, mean")
     assert means[2 + int(rows[1][2])] == pytest.approx(np.mean(FOUR[:100, 0]))
     assert len(read_table(path)) == 400
