@@ -30,11 +30,13 @@ def as_matrix(values: ArrayLike, name: str = "X", *, allow_missing: bool = False
     That flavour is two-dimensional, float64, C-ordered and writable; any other would compile
     the kernels again. An array of that flavour is returned as it is, never copied or changed.
     """
-    return _widened(as_rows(values, name, allow_missing=allow_missing))
+    matrix = as_rows(values, name)
+    check_range(matrix, name, allow_missing=allow_missing)
+    return _widened(matrix)
 
 
-def as_rows(values: ArrayLike, name: str = "X", *, allow_missing: bool = False) -> AnyFloats:
-    """Do as `as_matrix` does, but leave float32 as it is, for the caller to widen."""
+def as_rows(values: ArrayLike, name: str = "X") -> AnyFloats:
+    """Do as `as_matrix` does, but leave the caller to call `check_range` and to widen float32."""
     matrix = _as_numbers(values, name)
     if matrix.ndim != 2:
         raise InputError(
@@ -50,7 +52,6 @@ def as_rows(values: ArrayLike, name: str = "X", *, allow_missing: bool = False) 
             what="feature(s)" if len(matrix) else "sample(s)",  # as scikit-learn words it
             shape=matrix.shape,
         )
-    check_range(matrix, name, allow_missing=allow_missing)
     return matrix
 
 

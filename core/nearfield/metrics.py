@@ -12,7 +12,7 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Rows
+from nearfield.arrays import Floats, Rows
 from nearfield.kernels import codes
 from nearfield.kernels.neighbors.types import POWER_SHIFT, BoundedMetric, NarrowRows
 from nearfield.messages import InputError, Message
@@ -116,9 +116,7 @@ class MetricKind:
     centre: Message  # says what the centre is, and why
     move: Message  # the caption of a move
     objective: Message
-    norm: float | None = (
-        1.0  # the objective is this norm of the rows' reduced distances; None stands for p
-    )
+    norm: float | None = 1.0  # of the reduced distances, as the objective; None stands for p
     p: float | None = 2.0  # the power that it stands for; None where the caller chooses
     embedding: Embedding = AS_GIVEN
     claims: Claim = Claim.NONE
@@ -137,10 +135,6 @@ class MetricKind:
             raise ValueError(f"The kernels cannot honour {unfounded} for this distance.")
 
 
-_ANY_NORM = Claim.P_NORM | Claim.TRIANGLE | Claim.TREES | Claim.REGIONS
-_VECTOR_NORM = _ANY_NORM | Claim.VECTORS | Claim.SILHOUETTE
-_CHORDS = Claim.VECTORS | Claim.SQUARES | Claim.TRIANGLE | Claim.TREES
-
 METRICS = {
     "euclidean": MetricKind(
         title=Message("Euclidean"),
@@ -149,7 +143,7 @@ METRICS = {
         centre=Message("The centre is the mean: it has the least sum of squared distances."),
         move=Message("Each centre moves to the mean of its points."),
         objective=Message("Sum of squared distances"),
-        claims=_VECTOR_NORM | Claim.SQUARES,
+        claims=SUPPORTED[codes.EUCLIDEAN],
         aliases=("l2",),
     ),
     "manhattan": MetricKind(
@@ -160,7 +154,7 @@ METRICS = {
         move=Message("Each centre moves to the median of its points."),
         objective=Message("Sum of distances"),
         p=1.0,
-        claims=_VECTOR_NORM,
+        claims=SUPPORTED[codes.MANHATTAN],
         aliases=("l1", "cityblock"),
     ),
     "chebyshev": MetricKind(
@@ -174,7 +168,7 @@ METRICS = {
         objective=Message("Largest distance"),
         norm=math.inf,
         p=math.inf,
-        claims=_VECTOR_NORM,
+        claims=SUPPORTED[codes.CHEBYSHEV],
     ),
     "minkowski": MetricKind(
         title=Message("Minkowski"),
@@ -187,7 +181,7 @@ METRICS = {
         objective=Message("p-th root of the sum of p-th powers"),
         norm=None,
         p=None,
-        claims=_ANY_NORM,
+        claims=SUPPORTED[codes.MINKOWSKI],
     ),
     "cosine": MetricKind(
         title=Message("Cosine"),
@@ -197,7 +191,7 @@ METRICS = {
         move=Message("Each centre turns to the mean direction of its points."),
         objective=Message("Sum of distances"),
         embedding=DIRECTIONS,
-        claims=_CHORDS | Claim.REGIONS | Claim.SILHOUETTE,
+        claims=SUPPORTED[codes.COSINE],
     ),
     # The straight line through the globe orders places as the way along its surface does.
     "haversine": MetricKind(
@@ -208,7 +202,7 @@ METRICS = {
         move=Message("Each centre moves to the middle of its points on the globe."),
         objective=Message("Sum of squared straight-line distances"),
         embedding=GLOBE,
-        claims=_CHORDS,
+        claims=Claim.VECTORS | Claim.SQUARES | Claim.TRIANGLE | Claim.TREES,
     ),
 }
 
@@ -313,15 +307,6 @@ class Metric:
         map_chunks(fill, len(A), 4 * B.size, 1)
         return out
 
-    def own_rdists(self, points: Floats, centres: Floats, labels: Labels, out: Floats) -> None:
-        """Write each point's reduced distance to the centre of its label, on this thread."""
-        if callable(distance := self.kind.distance):
-            out[:] = distance(points, centres[labels])
-        elif self.rdist_is_square:
-            kernels.kmeans.assign.own_squares(points, centres, labels, out)
-        else:
-            kernels.kmeans.assign.own_rdists(distance, self.p, points, centres, labels, out)
-
     def distances(self, rdists: Floats) -> Floats:
         """Turn reduced distances into distances, overwriting them."""
         between_points = np.sqrt(rdists, out=rdists) if self.rdist_is_square else rdists
@@ -366,19 +351,11 @@ class Float32Frame:
         norms = np.full(tiles * tile, np.inf, np.float32)
 
         def fill(a: int, b: int) -> None:
-            part, out = (
-                points[a * tile : b * tile],
-                (values[a * tile * columns :], norms[a * tile :]),
-            )
-            kernels.screen.narrow(part, self.origin, self.scale, tile, *out)
+            out = values[a * tile * columns :], norms[a * tile :]
+            kernels.screen.narrow(points[a * tile : b * tile], self.origin, self.scale, tile, *out)
 
         map_chunks(fill, tiles, tile * columns, 1)
         return NarrowRows(values, norms)
-
-
-def rdist_per_square(metric: Metric) -> float:
-    """For a metric that claims `SQUARES`, return the reduced distance of a squared gap of 1."""
-    return 0.5 if metric.code == codes.COSINE else 1.0
 
 
 def radius_code(metric: Metric) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from nearfield.arrays import Floats, Rows
 from nearfield.cluster.assignment import Elkan, Route
 from nearfield.cluster.centres import Moments, tally
-from nearfield.cluster.lloyd import fastest_route, fill_empty, lloyd
+from nearfield.cluster.lloyd import conclude, fastest_route, lloyd
 from nearfield.cluster.medoids import medoids
 from nearfield.cluster.nearest import scan_all
 from nearfield.cluster.problem import Outcome, Run, Steps, Stop
@@ -32,9 +32,8 @@ def minibatch(run: Run, centres: Floats) -> Steps[Outcome]:
         run.round += 1
         run.distances += len(rows) * problem.k
         found = scan_all(metric, problem.X[rows], metric.embed(centres), problem.n_jobs)
-        estimates.append(
-            float(np.average(found.near, weights=counted.weights)) * total + problem.left_out
-        )
+        mean = float(np.average(found.near, weights=counted.weights))
+        estimates.append(mean * total + problem.left_out)
         fresh = np.flatnonzero(seen.sizes[found.labels] == 0)
         if len(fresh):  # a start may be far from the data, so sums are taken from a row it has won
             clusters, first = np.unique(found.labels[fresh], return_index=True)
@@ -55,16 +54,9 @@ def minibatch(run: Run, centres: Floats) -> Steps[Outcome]:
             break
     route = Route(run)
     route.assign(centres)
-    yield run.step(
-        "assign",
-        Message("Final assignment"),
-        Message("Every point joins its nearest centre."),
-        centres,
-        assigned_to=centres,
-        objective=route.objective(centres),
-    )
-    centres = yield from fill_empty(route, centres)
-    return Outcome(centres, route.labels(), route.objective(centres), len(estimates), stop)
+    title, caption = Message("Final assignment"), Message("Every point joins its nearest centre.")
+    yield run.step("assign", title, caption, centres, objective=route.objective(centres))
+    return (yield from conclude(route, centres, len(estimates), stop))
 
 
 def _batches(run: Run) -> Iterator[Rows]:

@@ -10,24 +10,20 @@ from numpy.typing import NDArray
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows, aligned_zeros
 from nearfield.cluster.centres import Moments, find_centres, tally
-from nearfield.cluster.nearest import (
-    Float32Screen,
-    distance_cost,
-    scan_all,
-    scan_cost,
-    scan_margins,
-)
+from nearfield.cluster.nearest import Float32Screen, distance_cost, scan_cost, scan_margins
 from nearfield.cluster.problem import Problem, Run
 from nearfield.kernels import codes
 from nearfield.messages import InputError
-from nearfield.metrics import AS_GIVEN, Claim, rdist_per_square
+from nearfield.metrics import AS_GIVEN, Claim
 from nearfield.parallel import CHUNK_WORK, map_chunks, thread_count
 
 ELKAN_BOUNDS = 125_000_000  # rows times k: a gigabyte
 # Running sums are taken afresh once they may have lost more than this factor of their precision.
 CANCELLATION = 1e4
 SAMPLE, HEADROOM = 256, 1.5  # the lattice reaches this much farther than a sample of the rows
-FEW_DOUBTS = 30_000  # operations: up to this, deciding rows one by one beats setting up a screen
+# Deciding a screen's doubts one by one beats the next screen up to this many operations, or up to
+# one distance for each row that was screened.
+FEW_DOUBTS = 30_000
 
 # Yinyang serves from this many columns, clusters, and rows times both.
 WIDE, LEAST_K, LEAST_WORK = 128, 32, 50_000_000
@@ -46,7 +42,8 @@ class Lattice:
     points: NDArray[np.int16]
 
     @classmethod
-    def of(cls, X: Floats, n_jobs: int | None) -> Self:
+    def of(cls, problem: Problem) -> Self:
+        X, n_jobs = problem.X, problem.n_jobs
         sample = X[:: 1 + len(X) // SAMPLE]
         origin = sample.mean(axis=0)
         radius = HEADROOM * float(np.linalg.norm(sample - origin, axis=1).max())
@@ -59,19 +56,21 @@ class Lattice:
         )
         return cls(origin, scale, points)
 
-    def place(self, centres: Floats, finest: float) -> tuple[NDArray[np.int32], float, float]:
-        """Return the weights that `kernels.kmeans.lattice.place` fills, with what it returns."""
+    def place(
+        self, centres: Floats, finest: float
+    ) -> tuple[NDArray[np.int32], tuple[float, float, float]] | None:
+        """Return what `kernels.kmeans.lattice.place` fills and returns, if all are in reach."""
         k, columns = centres.shape
         weights = np.zeros((k + -k % 4, (columns + 1) // 2 + 1), np.int32)
-        place = kernels.kmeans.lattice.place
-        return weights, *place(centres, self.origin, self.scale, finest, weights)
+        placed = kernels.kmeans.lattice.place(centres, self.origin, self.scale, finest, weights)
+        return (weights, placed) if placed[0] else None
 
     def screen(self, centres: Floats) -> Find | None:
         """Return a `Find` that proves a label where its margin is positive, if in reach."""
-        weights, m, spread = self.place(centres, 1024.0)
-
+        if (placed := self.place(centres, 1024.0)) is None:
+            return None
         points, screen = self.points.view(np.int64), kernels.kmeans.lattice.screen
-        return (lambda rows: screen(points, rows, self.scale, weights, m, spread)) if m else None
+        return lambda rows: screen(points, rows, self.scale, *placed)
 
 
 class Int16Screen:
@@ -82,9 +81,7 @@ class Int16Screen:
     """
 
     def __init__(self, problem: Problem) -> None:
-        if "lattice" not in problem.shared:
-            problem.shared["lattice"] = Lattice.of(problem.X, problem.n_jobs)
-        self._lattice: Lattice = problem.shared["lattice"]
+        self._lattice = problem.shared(Lattice.of)
         self._X, self._code = problem.X, problem.metric.code
         self._savings: list[int] = []  # lists, as threads add to them
         self._spared: list[int] = []
@@ -98,10 +95,11 @@ class Int16Screen:
         self._savings = [saved := sum(self._savings)]
         if saved < 0 or (screen := self._screen(centres)) is None:
             return None
-        settle, few = kernels.kmeans.assign.settle_doubts, FEW_DOUBTS // centres.size
+        settle = kernels.kmeans.assign.settle_doubts
 
         def find(rows: Rows) -> tuple[Labels, Floats]:
             labels, margins = screen(rows)
+            few = max(FEW_DOUBTS // centres.size, len(rows) // len(centres))
             doubts = settle(self._code, self._X, rows, centres, labels, margins, few)
             if doubts > few:
                 unsure = np.flatnonzero(~(margins > 0))
@@ -135,7 +133,7 @@ class Yinyang(Int16Screen):
         self._members = -(-problem.k // (room - room % width))
         self._groups = -(-problem.k // (self._members * width)) * width
         stamps, held = np.zeros((2, n), np.int32)
-        self._bounds = stamps, held, np.full(n, np.inf), aligned_zeros((n, self._groups), np.uint16)
+        self._bounds = stamps, held, np.full(n, np.inf), aligned_zeros((n, self._groups), np.int16)
         self._drifts = np.zeros((0, problem.k), np.float32)  # since each round, in whole steps
         self._centres: Floats | None = None
 
@@ -145,10 +143,9 @@ class Yinyang(Int16Screen):
         return is_wide and problem.X.size * problem.k > LEAST_WORK and Int16Screen.suits(problem)
 
     def _screen(self, centres: Floats) -> Find | None:
-        weights, is_in_reach, _ = self._lattice.place(centres, 1.0)
-        if not is_in_reach:
+        if (placed := self._lattice.place(centres, 1.0)) is None:
             return None
-        yinyang, k = kernels.kmeans.yinyang, len(centres)
+        yinyang, k, weights = kernels.kmeans.yinyang, len(centres), placed[0]
         points, drifts = self._lattice.points.view(np.int32), self._follow(centres)
         snapped = aligned_zeros((k, self._lattice.points.shape[1]), np.int16)
         snapped[:, : 2 * weights.shape[1] - 2] -= weights[:k, :-1].view(np.int16)
@@ -159,21 +156,16 @@ class Yinyang(Int16Screen):
 
         def find(rows: Rows) -> tuple[Labels, Floats]:
             found = np.empty(len(rows), np.int32), np.empty(len(rows))
-            space = (
-                np.empty(yinyang.STRETCH, np.int64),
-                np.empty(yinyang.STRETCH, np.int64),
-                np.empty(yinyang.STRETCH),
-                np.empty(pairs, np.int64),
-                np.empty(pairs),
-                np.empty((2, yinyang.BATCH)),
-            )
+            chosen, places = np.empty((2, yinyang.STRETCH), np.int64)
+            batch = np.empty(pairs, np.int64), np.empty(pairs), np.empty((2, yinyang.BATCH))
+            space = chosen, places, np.empty(yinyang.STRETCH), *batch
             used = yinyang.screen(self._X, points, rows, forms, *settings, *found, space)
             self._spared.append(k * len(rows) - used)
             return found
 
         return find
 
-    def _follow(self, centres: Floats) -> tuple[NDArray[np.float32], NDArray[np.uint16]]:
+    def _follow(self, centres: Floats) -> tuple[NDArray[np.float32], NDArray[np.int16]]:
         """Start a round. Return how far each centre, and each group, has come since every round."""
         k, moved = len(centres), np.zeros(len(centres))
         if self._centres is not None:
@@ -184,7 +176,7 @@ class Yinyang(Int16Screen):
         self._centres = centres
         padded = np.pad(self._drifts, [(0, 0), (0, self._members * self._groups - k)])
         most = padded.reshape(-1, self._members, self._groups).max(axis=1)
-        return self._drifts, np.minimum(most, kernels.kmeans.yinyang.FARTHEST).astype(np.uint16)
+        return self._drifts, np.minimum(most, kernels.kmeans.yinyang.FARTHEST).astype(np.int16)
 
 
 def _blocks(weights: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -207,13 +199,13 @@ class Route:
         self.run, self.problem = run, run.problem
         self._labels = np.full(len(run.problem.X), -1, np.int32)
         self._known: tuple[Floats, Floats] | None = None  # centres, and the rdists from them
+        self._centres: Floats | None = None  # embedded, as a route's bounds last saw them
         self._last_move: tuple[Labels, Floats] | None = None
 
     def assign(self, centres: Floats) -> int:
         """Give each row to its nearest centre, and return how many changed cluster."""
-        problem = self.problem
-        found = scan_all(problem.metric, problem.X, problem.metric.embed(centres), problem.n_jobs)
-        self.run.distances += len(problem.X) * len(centres)
+        found = self.problem.nearest(centres)
+        self.run.distances += len(self._labels) * len(centres)
         changed = np.count_nonzero(found.labels != self._labels)
         self._labels, self._known = found.labels, (centres, found.near)
         return int(changed)
@@ -254,7 +246,6 @@ class Elkan(Route):
         n, k = len(run.problem.X), run.problem.k
         self._labels[:] = 0
         self._upper, self._lower = np.full(n, np.inf), np.zeros((n, k))
-        self._centres: Floats | None = None
 
     @staticmethod
     def check_size(rows: int, k: int) -> None:
@@ -312,7 +303,6 @@ class Hamerly(Route):
         self._coarse = next(screens, None) if self._is_screened else None
         self._shared_work = 2 * thread_count(problem.n_jobs) * CHUNK_WORK
         self._scan_cost = scan_cost(problem.metric, problem.k, problem.X.shape[1])
-        self._centres: Floats | None = None
 
     def assign(self, centres: Floats) -> int:
         return len(self._reassign(centres)[0])
@@ -342,8 +332,7 @@ class Hamerly(Route):
 
     def _finder(self, centres: Floats) -> tuple[Find, float]:
         """Return the fastest way to labels and margins, and what it costs for a row."""
-        X, metric = self.problem.X, self.problem.metric
-        cost = self._scan_cost
+        X, metric, cost = self.problem.X, self.problem.metric, self._scan_cost
         if not self._is_screened or len(metric.directionless(centres)):
             return lambda rows: scan_margins(metric, X, rows, centres), cost / 8
         screens: list[Float32Screen] = []  # often not needed
@@ -387,7 +376,7 @@ class RunningMeans(Route):
     def objective(self, centres: Floats) -> float:
         metric = self.problem.metric
         squares = self.moments.squares_from(metric.embed(centres))
-        return squares * rdist_per_square(metric) + self.problem.left_out
+        return (squares if metric.rdist_is_square else squares / 2) + self.problem.left_out
 
     def move(self, centres: Floats) -> Floats:
         moments = self.moments

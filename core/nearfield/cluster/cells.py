@@ -10,7 +10,7 @@ import numpy as np
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.cluster.assignment import RunningMeans
-from nearfield.cluster.problem import Run
+from nearfield.cluster.problem import Problem, Run
 from nearfield.kernels.codes import FAN, TILE
 from nearfield.parallel import map_chunks, map_items
 
@@ -56,7 +56,8 @@ class CellTree:
     levels: Rows
 
     @classmethod
-    def of(cls, X: Floats, weights: Floats | None, n_jobs: int | None) -> Self:
+    def of(cls, problem: Problem) -> Self:
+        X, weights, n_jobs = problem.X, problem.weights, problem.n_jobs
         n, columns = X.shape
         count, bits = -(-n // TILE), min(CURVE_BITS // columns, 16)
         order, curve = np.empty(n, np.int32), hilbert_curve(columns, bits)
@@ -114,12 +115,9 @@ class Filtering(RunningMeans):
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        problem = run.problem
-        if "cells" not in problem.shared:
-            problem.shared["cells"] = CellTree.of(problem.X, problem.weights, problem.n_jobs)
-        self._tree: CellTree = problem.shared["cells"]
+        self._tree = run.problem.shared(CellTree.of)
         # Until the first round, a spare cluster numbered k owns everything.
-        self._owners = np.full(len(self._tree.boxes) * FAN, problem.k, np.int32)
+        self._owners = np.full(len(self._tree.boxes) * FAN, run.problem.k, np.int32)
         self._mixed = np.empty((len(self._tree.tiles), TILE), np.int16)
 
     def assign(self, centres: Floats) -> int:
@@ -137,9 +135,8 @@ class Filtering(RunningMeans):
             return *counts, out[:-1]
 
         cost = 45_000 * centres.shape[1] ** 2 * len(centres) ** (1 / 3)  # of a root, as measured
-        changed, distances, sums = zip(
-            *map_chunks(part, len(roots), cost, self.problem.n_jobs), strict=True
-        )
+        parts = map_chunks(part, len(roots), cost, self.problem.n_jobs)
+        changed, distances, sums = zip(*parts, strict=True)
         self.run.distances += sum(distances)
         self._add(anchors, sum(sums[1:], sums[0]))
         return int(sum(changed))

@@ -20,29 +20,17 @@ def find_centres(problem: Problem, labels: Labels, centres: Floats, stale: Mask)
     metric, rule = problem.metric, problem.metric.kind.centre_rule
     if rule == "mean":
         return Moments.of(problem, labels).centres(problem, centres)
+    points = metric.embed(centres).copy()
     if callable(rule):
-        points, weights = metric.embed(centres).copy(), problem.weighted(np.ones(len(labels)))
+        weights = problem.weighted(np.ones(len(labels)))
         for j in np.flatnonzero(stale):
             points[j] = rule(problem.X[labels == j], weights[labels == j])
+    elif rule == "midrange":
+        points[stale] = _midranges(problem, labels, stale)
     else:
-        points = _RULES[rule](problem, labels, metric.embed(centres), stale)
+        move = _medians if rule == "median" else partial(_least_powers, metric.p)
+        _move_by_cluster(problem, labels, points, stale, move)
     return np.where(stale[:, None], metric.restore(points), centres)
-
-
-def _median_centres(problem: Problem, labels: Labels, centres: Floats, stale: Mask) -> Floats:
-    return _by_cluster(problem, labels, centres, stale, _medians)
-
-
-def _midrange_centres(problem: Problem, labels: Labels, centres: Floats, stale: Mask) -> Floats:
-    low, high = _extents(problem, labels, centres, stale)
-    return low + (high - low) / 2
-
-
-def _power_centres(problem: Problem, labels: Labels, centres: Floats, stale: Mask) -> Floats:
-    return _by_cluster(problem, labels, centres, stale, partial(_least_powers, problem.metric.p))
-
-
-_RULES = {"median": _median_centres, "midrange": _midrange_centres, "powers": _power_centres}
 
 
 def _cost(problem: Problem, per_cell: int) -> float:
@@ -111,63 +99,57 @@ def tally(
     return sum(others, sums)
 
 
-def _extents(
-    problem: Problem, labels: Labels, centres: Floats, stale: Mask
-) -> tuple[Floats, Floats]:
-    """Return each stale cluster's least and greatest values, and for the others their centre."""
-
+def _midranges(problem: Problem, labels: Labels, wanted: Mask) -> Floats:
     def part(a: int, b: int) -> Floats:
-        out = np.full((2, *centres.shape), np.inf)
+        out = np.full((2, problem.k, problem.X.shape[1]), np.inf)
         kernels.kmeans.centres.extents(problem.X[a:b], labels[a:b], out)
         return out
 
-    low, high = np.min(map_chunks(part, len(labels), _cost(problem, 2), problem.n_jobs), axis=0)
-    return np.where(stale[:, None], low, centres), np.where(stale[:, None], -high, centres)
+    least = np.min(map_chunks(part, len(labels), _cost(problem, 2), problem.n_jobs), axis=0)
+    low, high = least[0, wanted], -least[1, wanted]
+    middles: Floats = low + (high - low) / 2
+    return middles
 
 
-def _by_cluster(
+def _move_by_cluster(
     problem: Problem,
     labels: Labels,
     centres: Floats,
     stale: Mask,
     move: Callable[[Floats, Floats | None, Floats], None],
-) -> Floats:
+) -> None:
     """Call `move` with each stale cluster's values, its rows' weights, and the centre to change.
 
     The values come as `[column, row]`, a few columns at a time, and `move` may reorder them.
     """
-    X, cost, n_jobs = problem.X, _cost(problem, 4), problem.n_jobs
-    parts = map_chunks(
-        lambda a, b: (slice(a, b), np.bincount(labels[a:b], minlength=problem.k) * stale),
-        len(X),
-        cost,
-        n_jobs,
-    )
-    counts = np.array([count for _, count in parts])
-    ends = np.cumsum(counts.sum(axis=0))
+    X, k, n_jobs = problem.X, problem.k, problem.n_jobs
+
+    def count(a: int, b: int) -> tuple[slice, Rows]:
+        return slice(a, b), np.bincount(labels[a:b], minlength=k) * stale
+
+    # A counting sort by cluster. `places[chunk, j]` is where that chunk's rows of cluster j go.
+    chunks, counts = zip(*map_chunks(count, len(X), _cost(problem, 4), n_jobs), strict=True)
+    ends = np.cumsum(np.sum(counts, axis=0))
     places = ends - np.cumsum(counts[::-1], axis=0)[::-1]
-    starts, grouped, moved = places[0].copy(), np.empty((ends[-1], X.shape[1])), centres.copy()
 
-    weights = np.empty((0 if problem.weights is None else ends[-1], 1))
+    def grouped(values: Floats) -> Floats:
+        out, group = np.empty((ends[-1], values.shape[1])), kernels.kmeans.centres.group
+        tasks = [(values[c], labels[c], stale, places[i].copy(), out) for i, c in enumerate(chunks)]
+        map_items(lambda task: group(*task), tasks, n_jobs)
+        return out
 
-    def gather(part: int) -> None:
-        rows = parts[part][0]
-        if problem.weights is not None:
-            own = problem.weights[rows].reshape(-1, 1)
-            kernels.kmeans.centres.group(own, labels[rows], stale, places[part].copy(), weights)
-        kernels.kmeans.centres.group(X[rows], labels[rows], stale, places[part], grouped)
+    rows = grouped(X)
+    weights = None if problem.weights is None else grouped(problem.weights.reshape(-1, 1))
 
     def place(j: int) -> None:
-        block = grouped[starts[j] : ends[j]]
-        own = None if problem.weights is None else weights[starts[j] : ends[j], 0]
+        members = slice(places[0, j], ends[j])
+        block, own = rows[members], None if weights is None else weights[members, 0]
         width = max(1, CHUNK_WORK // 8 // len(block))
         for at in range(0, X.shape[1], width):
             checkpoint()
-            move(block[:, at : at + width].T.copy(), own, moved[j, at : at + width])
+            move(block[:, at : at + width].T.copy(), own, centres[j, at : at + width])
 
-    map_items(gather, range(len(parts)), n_jobs)
-    map_items(place, np.flatnonzero(stale).tolist(), n_jobs if len(parts) > 1 else 1)
-    return moved
+    map_items(place, np.flatnonzero(stale).tolist(), n_jobs if len(chunks) > 1 else 1)
 
 
 def _sorted(columns: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -191,7 +173,7 @@ def _medians(columns: Floats, weights: Floats | None, centre: Floats) -> None:
 
 
 def _least_powers(p: float, columns: Floats, weights: Floats | None, centre: Floats) -> None:
-    search, even = kernels.kmeans.power_centres, np.ones((1, columns.shape[1]))
+    search, even = kernels.kmeans.minkowski, np.ones((1, columns.shape[1]))
     if p > 1:
         search.convex(p, columns, even[0] if weights is None else weights, centre)
     elif weights is None:

@@ -9,22 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nearfield import kernels
-from nearfield.arrays import AnyFloats, Floats, Labels, as_floats, as_matrix, as_rows, as_weights
+from nearfield.arrays import Floats, Labels, as_floats, as_matrix, as_rows, as_weights, check_range
 from nearfield.cluster.algorithms import ALGORITHMS, conflict
 from nearfield.cluster.assignment import Elkan
 from nearfield.cluster.lloyd import fastest_route
 from nearfield.cluster.nearest import nearest_centres, own_rdists
-from nearfield.cluster.problem import (
-    STOPS,
-    Kind,
-    Outcome,
-    Problem,
-    Run,
-    Step,
-    Steps,
-    finish,
-    objective,
-)
+from nearfield.cluster.problem import STOPS, Outcome, Problem, Run, Step, Steps, finish, objective
 from nearfield.cluster.refinement import hartigan_search, refine
 from nearfield.cluster.seeding import STARTS, seed
 from nearfield.estimator import Transformer, checked_count, seed_entropy
@@ -71,18 +61,10 @@ def centre_regions(
     """
     centres = as_floats(centres, "centres")
     xs, ys = as_floats(xs, "xs"), as_floats(ys, "ys")
-    if not (_is_monotonic(xs) and _is_monotonic(ys)):
+    if any((np.diff(line) < 0).any() and (np.diff(line) > 0).any() for line in (xs, ys)):
+        # The kernel needs each line in order.
         (xs, across), (ys, down) = np.unique_inverse(xs), np.unique_inverse(ys)
-        return _fill(centres, metric, xs, ys, plane)[np.ix_(down, across)]
-    return _fill(centres, metric, xs, ys, plane)
-
-
-def _is_monotonic(values: Floats) -> bool:
-    steps = np.diff(values)
-    return bool((steps >= 0).all() or (steps <= 0).all())
-
-
-def _fill(centres: Floats, metric: Metric, xs: Floats, ys: Floats, plane: Plane | None) -> Labels:
+        return centre_regions(centres, metric, xs, ys, plane)[np.ix_(down, across)]
     plane = plane or Plane(np.zeros(2), np.eye(2))
     frame = np.array([plane.origin, *plane.axes], np.float64)
     if frame.shape[1] != centres.shape[1]:
@@ -208,7 +190,7 @@ class KMeans(Transformer):
     def _steps(
         self, X: ArrayLike, run: int | None, sample_weight: ArrayLike | None, *, is_watched: bool
     ) -> Iterator[Step]:
-        problem = self._problem(as_rows(X), sample_weight)
+        problem = self._problem(X, sample_weight)
         given, entropy = self._given_centres(problem), seed_entropy(self.random_state)
         runs = self.run_count()
         if run is not None and run not in range(runs):
@@ -217,9 +199,8 @@ class KMeans(Transformer):
 
         def attempt(number: int) -> Steps[tuple[Outcome, Step]]:
             rng = np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=(number,)))
-            return self._run(
-                Run(problem, rng, is_watched and (run is not None or runs == 1)), given
-            )
+            is_shown = is_watched and (run is not None or runs == 1)
+            return self._run(Run(problem, rng, is_shown), given)
 
         if run is None and runs > 1:
             kept, outcome, done = yield from best_of([attempt(number) for number in range(runs)])
@@ -227,7 +208,10 @@ class KMeans(Transformer):
             kept = run or 0
             outcome, done = yield from attempt(kept)
         self.cluster_centers_: Floats = outcome.centres.copy()
-        self.labels_: Labels = problem.source_labels(outcome.labels, outcome.centres)
+        self.labels_: Labels = outcome.labels
+        if problem.kept is not None:  # the rows that were left out get a label too
+            rows = np.asarray(problem.source, np.float64)
+            self.labels_ = nearest_centres(rows, outcome.centres, problem.metric, problem.n_jobs)
         self.inertia_, self.n_iter_, self.best_run_ = outcome.objective, outcome.moves, kept
         self._metric, self._medoids = problem.metric, problem.medoids
         self._remember_columns(X, outcome.centres)
@@ -265,7 +249,8 @@ class KMeans(Transformer):
         """Return minus the objective of `X` under the fitted centres, so that higher is better."""
         rows = self._checked_query(X)
         metric, centres = self._metric, self._metric.embed(as_matrix(self.cluster_centers_))
-        rdists = own_rdists(metric, metric.embed(rows), centres, self.predict(rows), self.n_jobs)
+        labels = self.predict(rows)
+        rdists = own_rdists(metric, metric.embed(rows), centres, labels, self.n_jobs, exact=True)
         weights = as_weights(sample_weight, len(rows))
         return -objective(metric, rdists[weights > 0], self._medoids, weights[weights > 0])
 
@@ -285,10 +270,10 @@ class KMeans(Transformer):
         plain = yield from self._plain(run, centres)
         outcome, caption = plain, STOPS[plain.stop]
         if self.refine:
-            yield _ending(run, "plain", Message("Plain k-means ends"), caption, plain)
+            yield run.ending("plain", Message("Plain k-means ends"), caption, plain)
             outcome = yield from self._refine(run, plain, given)
             caption = _refined_caption(plain, outcome)
-        return outcome, _ending(run, "done", Message("Done"), caption, outcome)
+        return outcome, run.ending("done", Message("Done"), caption, outcome)
 
     def _plain(self, run: Run, centres: Floats) -> Steps[Outcome]:
         return ALGORITHMS[self.algorithm].steps(run, centres)
@@ -296,7 +281,9 @@ class KMeans(Transformer):
     def _refine(self, run: Run, plain: Outcome, given: Floats | None) -> Steps[Outcome]:
         return refine(run, plain, given, hartigan_search, fastest_route(run.aside()))
 
-    def _problem(self, X: AnyFloats, sample_weight: ArrayLike | None) -> Problem:
+    def _problem(self, rows: ArrayLike, sample_weight: ArrayLike | None) -> Problem:
+        X, n_jobs = as_rows(rows), thread_count(self.n_jobs)
+        map_chunks(lambda a, b: check_range(X[a:b], "X"), len(X), 2 * X.shape[1], n_jobs)
         metric, k = Metric.named(self.metric, self.p), checked_count("n_clusters", self.n_clusters)
         init = self.init if isinstance(self.init, str) else None
         if reason := conflict(self.algorithm, metric, init):
@@ -318,7 +305,7 @@ class KMeans(Transformer):
             max_iter=checked_count("max_iter", self.max_iter),
             tol=float(self.tol),
             batch_size=checked_count("batch_size", self.batch_size),
-            n_jobs=thread_count(self.n_jobs),
+            n_jobs=n_jobs,
         )
 
     def _given_centres(self, problem: Problem) -> Floats | None:
@@ -333,13 +320,6 @@ class KMeans(Transformer):
                 shape=shape,
             )
         return centres
-
-
-def _ending(run: Run, kind: Kind, title: Message, caption: Message, outcome: Outcome) -> Step:
-    centres, total = outcome.centres, outcome.objective
-    return run.step(
-        kind, title, caption, centres, assigned_to=centres, objective=total, stop=outcome.stop
-    )
 
 
 def _refined_caption(plain: Outcome, refined: Outcome) -> Message:

@@ -1,5 +1,7 @@
 """Lloyd's rounds: assign and move until nothing changes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nearfield.arrays import Floats, Labels, Rows
@@ -49,10 +51,10 @@ def lloyd(route: Route, centres: Floats, max_iter: int) -> Steps[Outcome]:
             continue
         before, centres = centres, route.move(centres)
         if run.is_watched:
-            yield _move_step(route, before, centres)
+            caption = route.problem.metric.kind.move
+            yield _move_step(run, caption, before, centres, route.objective(centres))
 
-    centres = yield from fill_empty(route, centres)
-    return Outcome(centres, route.labels().copy(), route.objective(centres), rule.moves, stop)
+    return (yield from conclude(route, centres, rule.moves, stop))
 
 
 class StoppingRule:
@@ -78,8 +80,8 @@ class StoppingRule:
         return None
 
 
-def fill_empty(route: Route, centres: Floats) -> Steps[Floats]:
-    """Put the centres of empty clusters on far rows until all k have rows, moving no others.
+def conclude(route: Route, centres: Floats, moves: int, stop: Stop) -> Steps[Outcome]:
+    """End a run, once the centres of any empty clusters have been put on far rows.
 
     Each pass brings a row to distance 0 and takes none farther, so this ends.
     """
@@ -95,12 +97,11 @@ def fill_empty(route: Route, centres: Floats) -> Steps[Floats]:
             Message("Empty cluster"),
             Message("A centre with no points takes the point that is farthest from its centre."),
             centres,
-            assigned_to=centres,
             objective=route.objective(centres),
             changed=changed,
             moved=empty[: len(rows)],
         )
-    return centres
+    return Outcome(centres, route.labels().copy(), route.objective(centres), moves, stop)
 
 
 def farthest_rows(problem: Problem, centres: Floats, labels: Labels, count: int) -> Rows:
@@ -133,7 +134,6 @@ def _assign_step(route: Route, centres: Floats, objective: float, changed: int |
         Message("Round {round}, assign", round=route.run.round),
         caption,
         centres,
-        assigned_to=centres,
         objective=objective,
         changed=changed,
         saved=route.saved,
@@ -141,15 +141,11 @@ def _assign_step(route: Route, centres: Floats, objective: float, changed: int |
     )
 
 
-def _move_step(route: Route, centres: Floats, moved: Floats) -> Step:
-    return route.run.step(
-        "move",
-        Message("Round {round}, move", round=route.run.round),
-        route.problem.metric.kind.move,
-        moved,
-        assigned_to=centres,
-        objective=route.objective(moved),
-    )
+def _move_step(
+    run: Run, caption: Message, before: Floats, centres: Floats, objective: float
+) -> Step:
+    title = Message("Round {round}, move", round=run.round)
+    return run.step("move", title, caption, centres, assigned_to=before, objective=objective)
 
 
 def _rescue_step(route: Route, centres: Floats) -> Step:
@@ -159,12 +155,9 @@ def _rescue_step(route: Route, centres: Floats) -> Step:
     rows = farthest_rows(problem, centres, labels, len(empty))
     labels[rows] = empty[: len(rows)]
     moved = find_centres(problem, labels, centres, np.bincount(labels, minlength=problem.k) > 0)
-    return route.run.step(
-        "move",
-        Message("Round {round}, move", round=route.run.round),
-        Message("The centres move. One with no points takes the point farthest from its centre."),
-        moved,
-        assigned_to=centres,
-        objective=problem.objective(problem.own_rdists(moved, labels)),
-        moved=empty[: len(rows)],
+    caption = Message(
+        "The centres move. One with no points takes the point farthest from its centre."
     )
+    objective = problem.objective(problem.own_rdists(moved, labels))
+    step = _move_step(route.run, caption, centres, moved, objective)
+    return replace(step, moved=empty[: len(rows)])

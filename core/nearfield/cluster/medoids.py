@@ -74,6 +74,11 @@ class SwapScreen:
         return floors[: len(rows)]
 
 
+def _prepared(problem: Problem) -> tuple[TiledRows, SwapScreen | None]:
+    screen = SwapScreen(problem) if SwapScreen.suits(problem) else None
+    return TiledRows(problem.metric, problem.X), screen
+
+
 class MedoidSet:
     """Medoids among all of a problem's rows, with each row's two nearest.
 
@@ -82,12 +87,7 @@ class MedoidSet:
 
     def __init__(self, run: Run, rows: Rows) -> None:
         self.run, self.rows = run, rows.copy()
-        problem = run.problem
-        if "medoids" not in problem.shared:
-            screen = SwapScreen(problem) if SwapScreen.suits(problem) else None
-            problem.shared["medoids"] = TiledRows(problem.metric, problem.X), screen
-        self._tiled: TiledRows = problem.shared["medoids"][0]
-        self._screen: SwapScreen | None = problem.shared["medoids"][1]
+        self._tiled, self._screen = run.problem.shared(_prepared)
         self._table = self._distances(rows)
         n = self._table.shape[1]
         self._labels, self.near, self._second = np.empty(n, np.int32), np.empty(n), np.empty(n)
@@ -163,14 +163,8 @@ def medoids(run: Run, centres: Floats) -> Steps[Outcome]:
     rows = _starting_rows(route, centres)
     centres = _centres(problem, rows)
     objective, moves = route.objective(centres), 0
-    yield run.step(
-        "assign",
-        Message("Medoids"),
-        Message("Each centre is one of the points, and each point joins its nearest centre."),
-        centres,
-        assigned_to=centres,
-        objective=objective,
-    )
+    caption = Message("Each centre is one of the points, and each point joins its nearest centre.")
+    yield run.step("assign", Message("Medoids"), caption, centres, objective=objective)
     sampled = len(problem.X) > sample_size(problem)
     stop: Stop = "limit"
     while moves < problem.max_iter:
@@ -270,15 +264,9 @@ def _sampled_round(run: Run, rows: Rows) -> Iterator[tuple[Rows, float]]:
 
 
 def _swap_step(run: Run, rows: Rows, moved: Rows, objective: float) -> Step:
-    centres = _centres(run.problem, rows)
-    return run.step(
-        "swap",
-        Message("Round {round}, swap", round=run.round),
-        Message("A centre swaps with a point that lowers the total distance.")
-        if len(moved) == 1
-        else Message("Swaps found on a sample lower the total distance of all the points."),
-        centres,
-        assigned_to=centres,
-        objective=objective,
-        moved=moved,
-    )
+    if len(moved) == 1:
+        caption = Message("A centre swaps with a point that lowers the total distance.")
+    else:
+        caption = Message("Swaps found on a sample lower the total distance of all the points.")
+    title, centres = Message("Round {round}, swap", round=run.round), _centres(run.problem, rows)
+    return run.step("swap", title, caption, centres, objective=objective, moved=moved)

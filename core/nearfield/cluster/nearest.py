@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +45,7 @@ def nearest_distances(X: Floats, centres: Floats, labels: Labels, metric: Metric
     labels = np.require(labels, np.int32, ["C", "W"])
     if len(labels) != len(X) or ((labels < 0) | (labels >= len(centres))).any():
         raise ValueError("The labels do not go with these rows and centres.")
-    return metric.distances(own_rdists(metric, metric.embed(X), centres, labels))
+    return metric.distances(own_rdists(metric, metric.embed(X), centres, labels, exact=True))
 
 
 def checked_centres(X: Floats, centres: Floats, metric: Metric) -> Floats:
@@ -58,8 +58,7 @@ def checked_centres(X: Floats, centres: Floats, metric: Metric) -> Floats:
 # The rest takes embedded rows and centres, and works in reduced distances.
 
 
-@dataclass(frozen=True, eq=False)
-class Nearest:
+class Nearest(NamedTuple):
     """The labels are exact. So are the reduced distances, but for Minkowski's last few digits."""
 
     labels: Labels
@@ -68,29 +67,29 @@ class Nearest:
 
 
 def own_rdists(
-    metric: Metric, X: Floats, centres: Floats, labels: Labels, n_jobs: int | None = None
+    metric: Metric,
+    X: Floats,
+    centres: Floats,
+    labels: Labels,
+    n_jobs: int | None = None,
+    exact: bool = False,
 ) -> Floats:
-    out = np.empty(len(X))
-    map_chunks(
-        lambda a, b: metric.own_rdists(X[a:b], centres, labels[a:b], out[a:b]),
-        len(X),
-        distance_cost(metric, X.shape[1]),
-        n_jobs,
-    )
-    return out
+    """Return each row's reduced distance from its centre: as `scan` has it, unless `exact`."""
+    out, distance = np.empty(len(X)), metric.kind.distance
+    is_quick = has_vector_powers(metric) and metric.p > 0 and not exact
 
+    def fill(a: int, b: int) -> None:
+        part = X[a:b], centres, labels[a:b], out[a:b]
+        if callable(distance):
+            out[a:b] = distance(X[a:b], centres[labels[a:b]])
+        elif is_quick:
+            kernels.kmeans.minkowski.own_rdists(metric.p, *part)
+        elif metric.rdist_is_square:
+            kernels.kmeans.assign.own_squares(*part)
+        else:
+            kernels.kmeans.assign.own_rdists(distance, metric.p, *part)
 
-def quick_own_rdists(
-    metric: Metric, X: Floats, centres: Floats, labels: Labels, n_jobs: int | None
-) -> Floats:
-    """Return `own_rdists` as `scan` has them."""
-    if not (has_vector_powers(metric) and metric.p > 0):
-        return own_rdists(metric, X, centres, labels, n_jobs)
-    out, measure = np.empty(len(X)), kernels.kmeans.minkowski.own_rdists
-    cost = distance_cost(metric, X.shape[1]) / 8
-    map_chunks(
-        lambda a, b: measure(metric.p, X[a:b], centres, labels[a:b], out[a:b]), len(X), cost, n_jobs
-    )
+    map_chunks(fill, len(X), distance_cost(metric, X.shape[1]) / (8 if is_quick else 1), n_jobs)
     return out
 
 
@@ -125,34 +124,30 @@ def scan(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> Nearest:
         return Nearest(labels, near, second)
     kernels.kmeans.minkowski.two_nearest(metric.p, X, rows, centres, *space)
     if len(close := np.flatnonzero(second <= near * (1 + POWERS_ERROR) + POWERS_FLOOR)):
-        exact = _plain_scan(metric, X, rows[close], centres)
-        labels[close], second[close] = exact.labels, exact.second
-        near[close] = quick_own_rdists(metric, X[rows[close]], centres, exact.labels, 1)
+        labels[close], _, second[close] = _plain_scan(metric, X, rows[close], centres)
+        near[close] = own_rdists(metric, X[rows[close]], centres, labels[close], 1)
     return Nearest(labels, near, second)
 
 
 def scan_all(metric: Metric, X: Floats, centres: Floats, n_jobs: int | None = None) -> Nearest:
     """Compare every row with every centre, across the pool."""
-    whole = Nearest(np.empty(len(X), np.int32), np.empty(len(X)), np.empty(len(X)))
+    labels, near, second = np.empty(len(X), np.int32), np.empty(len(X)), np.empty(len(X))
 
     def fill(a: int, b: int) -> None:
-        part = scan(metric, X, np.arange(a, b), centres)
-        whole.labels[a:b], whole.near[a:b], whole.second[a:b] = part.labels, part.near, part.second
+        labels[a:b], near[a:b], second[a:b] = scan(metric, X, np.arange(a, b), centres)
 
     map_chunks(fill, len(X), scan_cost(metric, *centres.shape), n_jobs)
-    return whole
+    return Nearest(labels, near, second)
 
 
 def _plain_scan(metric: Metric, X: Floats, rows: Rows, centres: Floats) -> Nearest:
-    found = Nearest(np.empty(len(rows), np.int32), np.empty(len(rows)), np.empty(len(rows)))
+    labels, near, second = np.empty(len(rows), np.int32), np.empty(len(rows)), np.empty(len(rows))
 
     def fill(a: int, b: int) -> None:
-        found.labels[a:b], found.near[a:b], found.second[a:b] = two_least(
-            metric.rdists(X[rows[a:b]], centres)
-        )
+        labels[a:b], near[a:b], second[a:b] = two_least(metric.rdists(X[rows[a:b]], centres))
 
     map_chunks(fill, len(rows), len(centres) * distance_cost(metric, X.shape[1]), 1)
-    return found
+    return Nearest(labels, near, second)
 
 
 def two_least(table: Floats) -> tuple[Rows, Floats, Floats]:
@@ -197,13 +192,11 @@ class Float32Screen:
     def find(self, X: Floats, rows: Rows) -> tuple[Labels, Floats]:
         """Do as `scan_margins` does, which is left only the rows that the screen cannot prove."""
         labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
-        kernels.screen.nearest_centres(
-            X, rows, self.frame.origin, self.frame.scale, self.weights, labels, margins
-        )
-        if len(unsure := np.flatnonzero(~(margins > 0))):
-            labels[unsure], margins[unsure] = scan_margins(
-                self.metric, X, rows[unsure], self.centres
-            )
+        origin, scale = self.frame.origin, self.frame.scale
+        kernels.screen.nearest_centres(X, rows, origin, scale, self.weights, labels, margins)
+        if len(doubts := np.flatnonzero(~(margins > 0))):
+            exact = scan_margins(self.metric, X, rows[doubts], self.centres)
+            labels[doubts], margins[doubts] = exact
         return labels, margins
 
 
@@ -230,9 +223,8 @@ class TiledRows:
         cost = distance_cost(metric, self.X.shape[1])  # of a tile from one place
         if metric.claims(Claim.VECTORS):
             is_wide = places.shape[1] >= WIDE_COLUMNS and is_large(self.X, len(places))
-            measure = partial(
-                kernels.tiles.wide_rdists if is_wide else kernels.tiles.rdists, metric.code
-            )
+            kernel = kernels.tiles.wide_rdists if is_wide else kernels.tiles.rdists
+            measure = partial(kernel, metric.code)
         elif has_vector_powers(metric):
             measure = partial(kernels.kmeans.minkowski.rdists, metric.p)
         else:
@@ -243,10 +235,6 @@ class TiledRows:
                 lambda a, b: measure(tiles, 0, 1, places[a:b], out[a:b]), len(places), cost, n_jobs
             )
         else:  # each tile is fetched from memory once, which for wide rows is most of the work
-            map_chunks(
-                lambda a, b: measure(tiles, a, b, places, out),
-                len(tiles),
-                cost * len(places) + codes.TILE * places.shape[1],
-                n_jobs,
-            )
+            cost = cost * len(places) + codes.TILE * places.shape[1]
+            map_chunks(lambda a, b: measure(tiles, a, b, places, out), len(tiles), cost, n_jobs)
         return out[:, : len(self.X)]

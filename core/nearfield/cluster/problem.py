@@ -1,13 +1,13 @@
 """What is to be solved, the state of one run at it, and the steps that a run yields."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, TypeAlias, TypeVar
+from typing import Any, Literal, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 
 from nearfield.arrays import AnyFloats, Floats, Labels, Mask, Rows
-from nearfield.cluster.nearest import nearest_centres, quick_own_rdists, scan_all
+from nearfield.cluster.nearest import Nearest, own_rdists, scan_all
 from nearfield.messages import InputError, Message
 from nearfield.metrics import AS_GIVEN, DIRECTIONS, Claim, Metric
 from nearfield.parallel import checkpoint, map_chunks
@@ -128,7 +128,7 @@ class Problem:
     tol: float
     batch_size: int
     n_jobs: int | None
-    shared: dict[str, Any] = field(default_factory=dict)  # what is built once for all the runs
+    _built: dict[Any, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -152,9 +152,13 @@ class Problem:
         """Return the same problem on some of the rows of `X`, with these weights."""
         X = self.X[rows]
         source = X if self.source is self.X else self.source[self.source_rows(rows)]
-        return replace(
-            self, source=source, X=X, kept=None, weights=weights, left_out=0.0, shared={}
-        )
+        return replace(self, source=source, X=X, kept=None, weights=weights, left_out=0.0)
+
+    def shared(self, build: Callable[[Self], Result]) -> Result:
+        """Return `build(self)`, which is made only once for all the runs."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        return cast(Result, self._built[build])
 
     @property
     def uses_means(self) -> bool:
@@ -168,9 +172,11 @@ class Problem:
         return objective(self.metric, rdists, self.medoids, self.weights) + self.left_out
 
     def own_rdists(self, centres: Floats, labels: Labels) -> Floats:
-        return quick_own_rdists(
-            self.metric, self.X, self.metric.embed(centres), labels, self.n_jobs
-        )
+        return own_rdists(self.metric, self.X, self.metric.embed(centres), labels, self.n_jobs)
+
+    def nearest(self, centres: Floats) -> Nearest:
+        """Compare every row with every centre."""
+        return scan_all(self.metric, self.X, self.metric.embed(centres), self.n_jobs)
 
     def source_rows(self, rows: Rows) -> Rows:
         return rows if self.kept is None else self.kept[rows]
@@ -178,13 +184,6 @@ class Problem:
     def overlay(self, rows: Rows) -> Rows | None:
         """Return rows of `X` as a step may list them."""
         return self.source_rows(rows) if len(self.source) <= OVERLAY_ROWS else None
-
-    def source_labels(self, labels: Labels, centres: Floats) -> Labels:
-        if self.kept is None:
-            return labels
-        return nearest_centres(
-            np.asarray(self.source, np.float64), centres, self.metric, self.n_jobs
-        )
 
     def check_distinct(self) -> None:
         """Refuse fewer than k rows that the metric can tell apart."""
@@ -257,10 +256,17 @@ class Run:
     def step(
         self, kind: Kind, title: Message, caption: Message, centres: Floats, **details: Any
     ) -> Step:
+        """Describe the run now. Where there is an objective, the rows are shown in clusters."""
         checkpoint()
+        if "objective" in details:
+            details.setdefault("assigned_to", centres)
         return Step(
             kind, title, caption, centres, round=self.round, distances=self.distances, **details
         )
+
+    def ending(self, kind: Kind, title: Message, caption: Message, outcome: Outcome) -> Step:
+        centres, total = outcome.centres, outcome.objective
+        return self.step(kind, title, caption, centres, objective=total, stop=outcome.stop)
 
     def aside(self, problem: Problem | None = None) -> "Run":
         """Return a run for work that is not shown."""

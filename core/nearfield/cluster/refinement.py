@@ -105,10 +105,8 @@ def _largest_excess(problem: Problem, labels: Labels, rdists: Floats) -> float:
 
     That is the most by which a cluster costs more than it would if it were among the tightest.
     """
-    costs, sizes = (
-        np.bincount(labels, problem.weighted(rdists)),
-        np.bincount(labels, problem.weights),
-    )
+    costs = np.bincount(labels, problem.weighted(rdists))
+    sizes = np.bincount(labels, problem.weights)
     tight = np.quantile(costs[sizes > 0] / sizes[sizes > 0], 0.1)
     return float((costs - tight * sizes).max() / (costs.sum() or 1.0))
 
@@ -160,7 +158,7 @@ def swap_search(run: Run, plain: Outcome, search: Search) -> Iterator[Floats]:
 def _swap(run: Run, centres: Floats, guided: bool) -> Floats:
     """Put one centre on a row drawn by its cost: the best of a few such swaps, or any."""
     X, metric, k = run.problem.X, run.problem.metric, run.problem.k
-    found = scan_all(metric, X, metric.embed(centres), run.problem.n_jobs)
+    found = run.problem.nearest(centres)
     power = min(metric.norm, STEEPEST)
     unit = found.near.max() or 1.0
 
@@ -228,12 +226,10 @@ def _proposals(run: Run, plain: Outcome, search: Search) -> Iterator[Floats]:
 
 
 def _settle(run: Run, route: Route, centres: Floats) -> Outcome:
-    problem = run.problem
-    outcome = finish(
-        medoids.medoids(route.run, centres)
-        if problem.medoids
-        else lloyd(route, centres, problem.max_iter)
-    )
+    if run.problem.medoids:
+        outcome = finish(medoids.medoids(route.run, centres))
+    else:
+        outcome = finish(lloyd(route, centres, run.problem.max_iter))
     run.absorb(route.run)
     return outcome
 
@@ -243,15 +239,9 @@ def _step(run: Run, before: Floats, centres: Floats, objective: float, gain: flo
     embed = run.problem.metric.embed
     nearest = _nearest([(embed(centres), embed(before))])
     moved = np.flatnonzero(nearest != np.arange(len(centres)))
-    percent = float(f"{100 * gain:.2g}")
-    return run.step(
-        "refine",
-        Message("Refine"),
-        Message("A centre moves to where it helps more. The objective falls by {x:g}%.", x=percent)
-        if len(moved)
-        else Message("Borders shift between clusters. The objective falls by {x:g}%.", x=percent),
-        centres,
-        assigned_to=centres,
-        objective=objective,
-        moved=moved,
-    )
+    x = float(f"{100 * gain:.2g}")
+    if len(moved):
+        text = Message("A centre moves to where it helps more. The objective falls by {x:g}%.", x=x)
+    else:
+        text = Message("Borders shift between clusters. The objective falls by {x:g}%.", x=x)
+    return run.step("refine", Message("Refine"), text, centres, objective=objective, moved=moved)

@@ -110,12 +110,9 @@ def _random_rows(run: Run) -> Iterator[Floats]:
 
 
 def _uniform(run: Run) -> Iterator[Floats]:
-    problem = run.problem
-    source = (
-        problem.source
-        if problem.weights is None
-        else problem.source[problem.source_rows(np.arange(len(problem.X)))]
-    )
+    problem, source = run.problem, run.problem.source
+    if problem.weights is not None and problem.kept is not None:
+        source = source[problem.kept]
     low, high = source.min(axis=0), source.max(axis=0)
     while True:
         yield run.rng.uniform(low, high)
@@ -195,10 +192,10 @@ def compete(run: Run, centres: Floats, *, controlled: bool) -> Steps[Floats]:
 
     def train(a: int, b: int) -> None:
         if metric.is_compiled:
-            kernels.kmeans.rivals.compete(metric.code, metric.p, X, rows[a:b], *state)
+            kernels.kmeans.rivals.compete(metric.code, metric.p, X, rows[a:b], state)
             return
         for i in rows[a:b].tolist():
-            kernels.kmeans.rivals.learn(metric.rdists(X[i : i + 1], centres)[0], X, i, *state)
+            kernels.kmeans.rivals.learn(metric.rdists(X[i : i + 1], centres)[0], X, i, state)
 
     # The first slices are the shortest, as that is when most happens.
     edges = np.unique(np.ceil(np.linspace(0, 1, SLICES + 1) ** 2 * len(shown)).astype(int))
@@ -209,7 +206,7 @@ def compete(run: Run, centres: Floats, *, controlled: bool) -> Steps[Floats]:
         caption = Message("Each point pulls its winning centre closer and pushes the rival away.")
         survivors, now = None, metric.restore(centres.copy())
         if stop == len(shown):
-            labels = scan_all(metric, X, metric.embed(now), run.problem.n_jobs).labels
+            labels = run.problem.nearest(now).labels
             run.distances += len(X) * len(centres)
             survivors = np.bincount(labels, minlength=len(centres)) > 0
             caption = _outcome(int(survivors.sum()), len(now))

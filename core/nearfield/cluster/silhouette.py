@@ -53,16 +53,27 @@ def silhouette_values(
 ) -> Floats:
     """Return the silhouette of each of `rows` among all rows. Alone in its cluster, a row has 0."""
     clusters = _numbered(labels, len(X))
-    order = np.argsort(clusters, kind="stable")
+    order, sizes = np.argsort(clusters, kind="stable"), np.bincount(clusters)
     places = np.empty(len(X), np.int64)
     places[order] = np.arange(len(X))
-    queries = places if rows is None else places[rows]
-    within, between = _mean_distances(metric.embed(X[order]), clusters[order], queries, metric)
-    larger = np.maximum(within, between)  # NaN for a row that is alone
-    values: Floats = np.divide(
-        between - within, larger, out=np.zeros(len(queries)), where=larger > 0
-    )
-    return values
+    queries, own = (places, clusters) if rows is None else (places[rows], clusters[rows])
+    points, values, kernel = metric.embed(X[order]), np.empty(len(own)), kernels.kmeans.silhouette
+
+    def by_vectors(start: int, stop: int) -> None:
+        part = slice(start * kernel.TILE, stop * kernel.TILE)
+        kernel.measure(metric.code, points, sizes, queries[part], own[part], values[part])
+
+    def plainly(a: int, b: int) -> None:
+        distances = metric.distances(metric.rdists(points[queries[a:b]], points))
+        distances[np.arange(b - a), queries[a:b]] = 0  # an all-zero row is 1 from itself in cosine
+        sums = np.add.reduceat(distances, np.cumsum(sizes) - sizes, axis=1)
+        kernel.from_sums(sums.T.copy(), sizes, own[a:b], values[a:b])
+
+    if metric.claims(Claim.SILHOUETTE) and not len(metric.directionless(points)):
+        map_chunks(by_vectors, math.ceil(len(own) / kernel.TILE), points.size)
+    else:
+        map_chunks(plainly, len(own), 4 * points.size)
+    return np.nan_to_num(values)
 
 
 def _numbered(labels: ArrayLike, rows: int) -> Labels:
@@ -83,31 +94,3 @@ def _numbered(labels: ArrayLike, rows: int) -> Labels:
     if len(names) < 2:
         raise InputError("The silhouette is undefined for one cluster. Give at least two.")
     return numbers.astype(np.int32)
-
-
-def _mean_distances(X: Floats, labels: Labels, rows: Rows, metric: Metric) -> tuple[Floats, Floats]:
-    bounds = np.concatenate([[0], np.cumsum(np.bincount(labels))]).astype(np.int64)
-    within, between = np.empty(len(rows)), np.empty(len(rows))
-    step = kernels.kmeans.silhouette.TILE
-
-    def by_vectors(start: int, stop: int) -> None:
-        part = slice(start * step, stop * step)
-        kernels.kmeans.silhouette.mean_distances(
-            metric.code, X, labels, bounds, rows[part], within[part], between[part]
-        )
-
-    def plainly(a: int, b: int) -> None:
-        each, own, sizes = np.arange(b - a), labels[rows[a:b]], np.diff(bounds)
-        distances = metric.distances(metric.rdists(X[rows[a:b]], X))
-        distances[each, rows[a:b]] = 0  # a row with no direction is at distance 1 even from itself
-        sums = np.add.reduceat(distances, bounds[:-1], axis=1)
-        with np.errstate(invalid="ignore"):
-            within[a:b] = sums[each, own] / (sizes[own] - 1)
-        sums[each, own] = np.inf
-        between[a:b] = (sums / sizes).min(axis=1)
-
-    if metric.claims(Claim.SILHOUETTE) and not len(metric.directionless(X)):
-        map_chunks(by_vectors, math.ceil(len(rows) / step), X.size)
-    else:
-        map_chunks(plainly, len(rows), 4 * X.size)
-    return within, between

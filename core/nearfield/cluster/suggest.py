@@ -126,22 +126,24 @@ def sweep(
     clusters = _clear_clusters(trials, data)
     best, rise = clusters or _segments(trials, data), late_rise(trials)
     if rise and rise.outweighs(best, is_clear=clusters is not None):
-        found = replace(found, advised=rise.peak.k, reason=reason_for_rise(rise))
+        clusters, best, reasons = None, rise.peak, [_reason_for_rise(rise)]
     elif clusters:
-        reason = reason_for_clusters(clusters, trials)
-        found = replace(found, k=clusters.k, advised=clusters.k, reason=reason)
-    elif best:
-        found = replace(found, advised=best.k, reason=reason_for_segments(best, trials))
+        reasons = _reasons_for_clusters(clusters, trials)
     else:
-        found = replace(found, advised=1, reason=reason_for_none(trials))
+        reasons = _reasons_for_segments(best, trials) if best else [_reason_for_none(trials)]
     if rise and rise.is_at_limit:
         limit = Message("The scores still rise at the largest k tried, so try larger ones too.")
-        found = replace(found, reason=Message.joined([found.reason, limit]))
-    elif found.k == wanted[-1]:
-        limit = Message("It is the largest k tried, so there may be more.")
-        found = replace(found, reason=Message.joined([found.reason, limit]))
-    stable_ks = tuple(trial.k for trial in stable_segments(trials))
-    yield replace(_with_scores(found, trials), stable_ks=stable_ks, done=True)
+        reasons.append(limit)
+    elif clusters and clusters.k == wanted[-1]:
+        reasons.append(Message("It is the largest k tried, so there may be more."))
+    yield replace(
+        _with_scores(found, trials),
+        reason=Message.joined(reasons),
+        k=clusters.k if clusters else None,
+        advised=best.k if best else 1,
+        stable_ks=tuple(trial.k for trial in stable_segments(trials)),
+        done=True,
+    )
 
 
 def _checked(ks: Iterable[int]) -> list[int]:
@@ -275,7 +277,7 @@ def late_rise(trials: Sequence[FittedK]) -> LateRise | None:
     return LateRise(low, peak, is_at_limit) if is_real else None
 
 
-def reason_for_rise(rise: LateRise) -> Message:
+def _reason_for_rise(rise: LateRise) -> Message:
     return Message(
         "The rows seem to form many small groups: the silhouette rises from {least:.3f} at "
         "k = {low} to {most:.3f} at k = {k}.",
@@ -286,32 +288,27 @@ def reason_for_rise(rise: LateRise) -> Message:
     )
 
 
-def reason_for_clusters(best: FittedK, trials: Sequence[FittedK]) -> Message:
+def _reasons_for_clusters(best: FittedK, trials: Sequence[FittedK]) -> list[Message]:
     assert best.trust is not None
     top = max([best, *trials], key=lambda trial: trial.silhouette)  # NaN is never the larger
-    scores = {"k": best.k, "score": best.silhouette, "top": top.k, "higher": top.silhouette}
+    scores = {"k": best.k, "score": best.silhouette}
     if top is best:
         opening = Message(
-            "k = {k} separates the rows best: it has the highest silhouette, {score:.2f}.",
-            k=best.k,
-            score=best.silhouette,
+            "k = {k} separates the rows best: it has the highest silhouette, {score:.2f}.", **scores
         )
     else:
         opening = Message(
             "k = {k} has a silhouette of {score:.3f}. k = {top} reaches {higher:.3f}, but {flaw}",
             **scores,
+            top=top.k,
+            higher=top.silhouette,
             flaw=_flaw(top, best),
         )
-    finer = _finer_segments(best, trials)
-    return Message.joined([opening, *_far_rows(best), best.trust.verdict, *finer])
-
-
-def _finer_segments(best: FittedK, trials: Sequence[FittedK]) -> list[Message]:
-    """Two clusters, however real, are often too few to work with."""
-    ks = [str(trial.k) for trial in stable_segments(trials) if trial.k > best.k]
-    if best.k > 2 or not ks:
-        return []
-    return [Message("If two are too few, finer segments are stable at k = {ks}.", ks=", ".join(ks))]
+    reasons = [opening, *_far_rows(best), best.trust.verdict]
+    ks = ", ".join(str(trial.k) for trial in stable_segments(trials) if trial.k > best.k)
+    if best.k <= 2 and ks:  # two clusters, however real, are often too few to work with
+        reasons += [Message("If two are too few, finer segments are stable at k = {ks}.", ks=ks)]
+    return reasons
 
 
 def _flaw(rival: FittedK, best: FittedK) -> Message:
@@ -324,7 +321,7 @@ def _flaw(rival: FittedK, best: FittedK) -> Message:
     return Message("its groups are looser.")
 
 
-def reason_for_segments(best: FittedK, trials: Sequence[FittedK]) -> Message:
+def _reasons_for_segments(best: FittedK, trials: Sequence[FittedK]) -> list[Message]:
     stable = stable_segments(trials)
     if not stable:
         opening = Message(
@@ -332,14 +329,14 @@ def reason_for_segments(best: FittedK, trials: Sequence[FittedK]) -> Message:
             "are resampled. k = {k} is the steadiest usable choice. Take it as a rough guide.",
             k=best.k,
         )
-        return Message.joined([opening, *_far_rows(best)])
-    opening = Message(
-        "No clear clusters, but the rows can still be cut into segments. They are stable at "
-        "k = {ks}.",
-        ks=", ".join(str(trial.k) for trial in stable),
-    )
-    if len(stable) == 1:
-        return Message.joined([opening, *_far_rows(best)])
+    else:
+        opening = Message(
+            "No clear clusters, but the rows can still be cut into segments. They are stable at "
+            "k = {ks}.",
+            ks=", ".join(str(trial.k) for trial in stable),
+        )
+    if len(stable) <= 1:
+        return [opening, *_far_rows(best)]
     if best.silhouette >= max(trial.silhouette for trial in stable):
         choice = Message("Of these, k = {k} has the highest silhouette.", k=best.k)
     else:
@@ -347,10 +344,10 @@ def reason_for_segments(best: FittedK, trials: Sequence[FittedK]) -> Message:
             "Two segments tell little, and of the rest k = {k} has the highest silhouette.",
             k=best.k,
         )
-    return Message.joined([opening, choice, *_far_rows(best)])
+    return [opening, choice, *_far_rows(best)]
 
 
-def reason_for_none(trials: Sequence[FittedK]) -> Message:
+def _reason_for_none(trials: Sequence[FittedK]) -> Message:
     if any(trial.k > 1 and trial.largest_share > LARGEST_SEGMENT for trial in trials):
         return Message(
             "No clear clusters. A few far rows take the centres, and leave the rest as one group. "

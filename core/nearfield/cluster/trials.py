@@ -20,13 +20,7 @@ from nearfield.cluster.evidence import (
     scatter_left,
 )
 from nearfield.cluster.kmeans import KMeans
-from nearfield.cluster.nearest import (
-    TiledRows,
-    distance_cost,
-    nearest_distances,
-    own_rdists,
-    quick_own_rdists,
-)
+from nearfield.cluster.nearest import TiledRows, distance_cost, nearest_distances, own_rdists
 from nearfield.cluster.problem import objective
 from nearfield.cluster.profiles import profiles
 from nearfield.cluster.stability import Trust, judge, overlaps
@@ -126,13 +120,9 @@ class SweepData:
 
     def judged(self, trial: FittedK) -> FittedK:
         """Give a refined trial the verdict that a summary of its fit gives."""
-        sample, labels = self._test_sample(trial)
-        means = (
-            overlaps(sample, labels, trial.k, self.seed)
-            if trial.overlaps is None
-            else trial.overlaps
-        )
-        return replace(trial, trust=judge(sample, labels, means, self.seed), overlaps=means)
+        trial = self._tested(trial) if trial.overlaps is None else trial
+        assert trial.overlaps is not None
+        return replace(trial, trust=judge(*self._test_sample(trial), trial.overlaps, self.seed))
 
     def border_density(self, trial: FittedK) -> float:
         return border_density(self._embedded, trial.labels)
@@ -224,7 +214,7 @@ class SweepData:
             centres = metric.project(np.nan_to_num(profiles(self._points, labels, k).means))
         else:
             centres = metric.embed(fit.centres)
-        rdists = quick_own_rdists(metric, self._points, centres, labels, 1)
+        rdists = own_rdists(metric, self._points, centres, labels, 1)
         return FittedK(
             labels,
             np.bincount(fit.labels, minlength=k),
@@ -236,12 +226,7 @@ class SweepData:
 
     def _silhouette(self, labels: Labels, k: int) -> float:
         (scored, distances), sizes = self._distances, np.bincount(labels, minlength=k)
-        sums = np.zeros((k, len(scored)))
+        sums, values = np.zeros((k, len(scored))), np.empty(len(scored))
         kernels.kmeans.silhouette.sum_by_label(distances, labels, sums)
-        own, others = (labels[scored], np.arange(len(scored))), sizes[labels[scored]] - 1
-        within, between = sums[own] / others.clip(1), sums / sizes.clip(1)[:, None]
-        between[own] = between[sizes == 0] = np.inf
-        nearest = between.min(axis=0)
-        larger = np.maximum(within, nearest)
-        counts = (others > 0) & (larger > 0)  # any other row scores 0
-        return float(((nearest - within)[counts] / larger[counts]).sum() / len(scored))
+        kernels.kmeans.silhouette.from_sums(sums, sizes, labels[scored], values)
+        return float(values[~np.isnan(values)].sum() / len(scored))  # the others score 0

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.tiles import fetch_rows, keep_two
-from nearfield.kernels.vectors import LANES32, fma, load, splat, sqrt, store, unsigned
+from nearfield.kernels.vectors import LANES32, fma, lane, load, splat, sqrt, store, unsigned
 
 WIDTH = 2 * LANES32  # with four centres, eight running sums: enough to keep the multipliers busy
 FLOOR = 1e-30  # above all that the float32 sums can lose by underflow
@@ -73,12 +73,14 @@ def two_least(
         a1 = b1 = splat(weights[j1, columns])
         a2 = b2 = splat(weights[j2, columns])
         a3 = b3 = splat(weights[j3, columns])
+        has_four = weights[j2, columns] < lane(far, 0)  # or the last two are padding
         for column in range(columns):
             a, b = load(tile, column * WIDTH), load(tile, column * WIDTH + LANES32)
             w0, w1 = splat(weights[j0, column]), splat(weights[j1, column])
-            w2, w3 = splat(weights[j2, column]), splat(weights[j3, column])
-            a0, a1, a2, a3 = fma(a, w0, a0), fma(a, w1, a1), fma(a, w2, a2), fma(a, w3, a3)
-            b0, b1, b2, b3 = fma(b, w0, b0), fma(b, w1, b1), fma(b, w2, b2), fma(b, w3, b3)
+            a0, a1, b0, b1 = fma(a, w0, a0), fma(a, w1, a1), fma(b, w0, b0), fma(b, w1, b1)
+            if has_four:
+                w2, w3 = splat(weights[j2, column]), splat(weights[j3, column])
+                a2, a3, b2, b3 = fma(a, w2, a2), fma(a, w3, a3), fma(b, w2, b2), fma(b, w3, b3)
         label, one = splat(np.float32(j)), splat(np.float32(1))
         low, high, label = keep_two(low, a0, label), keep_two(high, b0, label), label + one
         low, high, label = keep_two(low, a1, label), keep_two(high, b1, label), label + one
@@ -108,10 +110,10 @@ def nearest_centres(
     zero, far = splat(np.float32(0)), splat(np.float32(np.inf))
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
-        for lane in range(count):
-            row = unsigned(rows[first + lane])
+        for i in range(count):
+            row = unsigned(rows[first + i])
             for column in range(columns):
-                tile[column, lane] = (X[row, column] - origin[column]) * scale
+                tile[column, i] = (X[row, column] - origin[column]) * scale
         low, high = two_least(tile, weights, far, X, rows, first + WIDTH)
         for half in range(2):
             label, near, second = high if half else low
@@ -127,6 +129,6 @@ def nearest_centres(
             store(found, half * LANES32, label)
             store(found, WIDTH + half * LANES32, least - most)
         unit = 1 / scale
-        for lane in range(count):
-            at = unsigned(first + lane)
-            labels[at], margins[at] = found[0, lane], found[1, lane] * unit
+        for i in range(count):
+            at = unsigned(first + i)
+            labels[at], margins[at] = found[0, i], found[1, i] * unit

@@ -177,3 +177,11 @@ def test_elkan_is_refused_past_its_size():
     X = np.arange(assignment.ELKAN_BOUNDS // 4_000 + 1.0)[:, None]
     with pytest.raises(InputError, match="auto"):
         KMeans(4_000, algorithm="elkan").fit(X)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_gap_in_the_last_row_of_a_large_table_is_refused(dtype):
+    X = np.ones((30_000, 100), dtype)
+    X[-1, -1] = np.nan
+    with pytest.raises(InputError, match="NaN"):
+        KMeans(1).fit(X)

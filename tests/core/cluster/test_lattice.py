@@ -9,6 +9,7 @@ from nearfield import KMeans
 from nearfield.cluster.assignment import HamerlyWithMeans, Int16Screen, Lattice
 from nearfield.cluster.nearest import Float32Screen
 from nearfield.kernels.codes import REACH
+from nearfield.kernels.kmeans.assign import settle_doubts
 from nearfield.kernels.kmeans.lattice import snap
 from nearfield.kernels.vectors import HAS_PAIRS
 from nearfield.metrics import Metric
@@ -30,8 +31,12 @@ def checked_margins(grid, X, centres):
     return margins, true
 
 
+def lattice_of(X):
+    return Lattice.of(run_on(X, EUCLIDEAN, 1).problem)
+
+
 def unit_lattice(X):
-    origin, points = np.zeros(X.shape[1]), np.zeros_like(Lattice.of(X, 1).points)
+    origin, points = np.zeros(X.shape[1]), np.zeros_like(lattice_of(X).points)
     snap(X, origin, 1.0, points)
     return Lattice(origin, 1.0, points)
 
@@ -44,10 +49,10 @@ def test_the_route_assigns_as_lloyd(columns, name, shape):
     check_route(HamerlyWithMeans, X, Metric.named(name), 7, seed=columns)
 
 
-@given(st.integers(3, 70), st.integers(2, 19), seeds)
+@given(st.integers(3, 70), st.integers(2, 40), seeds)
 def test_margins_are_close_under_the_true_ones(columns, k, seed):
     X = blobs(203, columns, 5, seed, spread=1)
-    margins, true = checked_margins(Lattice.of(X, 1), X, X[:k].copy())
+    margins, true = checked_margins(lattice_of(X), X, X[:k].copy())
     assert np.median(margins / true) > 0.9
 
 
@@ -91,6 +96,18 @@ def test_the_lattice_is_dropped_where_it_proves_too_little(shape, pays):
     given = screen.centres, lambda rows: screen.find(X, rows)
     coarse.before(*given)(np.arange(len(X)))
     assert (coarse.before(*given) is not None) == pays
+
+
+@pytest.mark.parametrize("columns", [3, 37])
+def test_ties_are_settled_by_the_exact_sums(columns):
+    """Every centre holds the same values in another order, so rounding alone decides."""
+    rng = np.random.default_rng(0)
+    centres = rng.permuted(np.tile(rng.normal(size=columns), (6, 1)), axis=1)
+    X, rows = np.outer(rng.normal(size=200), np.ones(columns)), np.arange(200)
+    labels, margins = np.zeros(200, np.int32), np.zeros(200)
+    assert settle_doubts(EUCLIDEAN.code, X, rows, centres, labels, margins, 200) == 200
+    assert np.array_equal(labels, EUCLIDEAN.rdists(X, centres).argmin(axis=1))
+    assert (margins <= 0).all()
 
 
 def test_a_fit_is_the_same_with_it_or_without_on_any_threads(monkeypatch):

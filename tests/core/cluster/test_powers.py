@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from nearfield import KMeans
-from nearfield.cluster.nearest import TiledRows, quick_own_rdists, scan_all
+from nearfield.cluster.nearest import TiledRows, own_rdists, scan_all
 from nearfield.kernels.kmeans.minkowski import power
 from nearfield.kernels.vectors import LANES64, load, store
 from nearfield.metrics import Metric
@@ -44,7 +44,7 @@ def test_distances_are_the_slow_ones(p, shape):
         np.testing.assert_allclose(table, slow, rtol=1e-11)
     found = scan_all(metric, X, centres)
     assert np.array_equal(found.labels, exact.argmin(axis=1))
-    assert np.array_equal(found.near, quick_own_rdists(metric, X, centres, found.labels, 1))
+    assert np.array_equal(found.near, own_rdists(metric, X, centres, found.labels, 1))
     np.testing.assert_allclose([found.near, found.second], np.sort(exact)[:, :2].T, rtol=1e-12)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from nearfield import KMeans
 from nearfield.cluster import assignment
-from nearfield.cluster.assignment import HamerlyWithMeans, Yinyang
+from nearfield.cluster.assignment import HamerlyWithMeans, Route, Yinyang
 from nearfield.kernels.vectors import HAS_PAIRS
 from nearfield.metrics import EUCLIDEAN, Metric
 from tests.core.cluster.slow_kmeans import blobs
@@ -52,6 +52,16 @@ def test_margins_hold_as_centres_wander_and_rows_sit_rounds_out(monkeypatch, k, 
         # Straight at a row or away from it, where the triangle inequality has nothing to spare.
         steps = rng.uniform(-0.02, 0.05, (k, 1)) * (rng.random((k, 1)) < 0.5)
         centres = centres + steps * (X[20] - centres)
+
+
+def test_rows_farther_from_every_centre_than_a_bound_can_hold():
+    X = blobs(600, 130, 30, spread=0.5)
+    X[:, 0] += np.where(np.arange(600) < 300, 100, -100)
+    plain, route = (kind(run_on(X, EUCLIDEAN, 40)) for kind in (Route, HamerlyWithMeans))
+    for start in 0, 1, 300, 280:
+        centres = X[start : start + 40].copy()
+        assert route.assign(centres) == plain.assign(centres)
+        assert np.array_equal(route.labels(), plain.labels())
 
 
 @pytest.mark.parametrize("weighted", [False, True])

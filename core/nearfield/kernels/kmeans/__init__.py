@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from nearfield.kernels.kmeans import hartigan as hartigan
     from nearfield.kernels.kmeans import lattice as lattice
     from nearfield.kernels.kmeans import minkowski as minkowski
-    from nearfield.kernels.kmeans import power_centres as power_centres
     from nearfield.kernels.kmeans import rivals as rivals
     from nearfield.kernels.kmeans import silhouette as silhouette
     from nearfield.kernels.kmeans import swaps as swaps

@@ -6,7 +6,8 @@ from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.codes import COSINE, MANHATTAN
 from nearfield.kernels.distance import rdist, span, squared
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.vectors import lowest_bit, signed, unsigned
+from nearfield.kernels.tiles import fetch_rows
+from nearfield.kernels.vectors import LANES64, fma, load, lowest_bit, signed, splat, total, unsigned
 
 # Every bound is widened by far more than rounding, or the underflow of a square, can move it. So
 # a centre that is skipped loses in floating point too, and a tie is never skipped.
@@ -21,6 +22,27 @@ def above(length: float) -> float:
 @inline
 def below(length: float) -> float:
     return length * (1 - SLACK) - UNDERFLOW
+
+
+@inline
+def _margin(code: int, p: float, near: float, second: float) -> float:
+    return below(span(code, p, max(second, 0.0))) - above(span(code, p, near))
+
+
+@inline
+def quick_squared(X: Floats, i: int, centres: Floats, j: int) -> float:
+    """Return `squared` but for its last digits, which depend on the order of the sum."""
+    columns, step = X.shape[1], 2 * LANES64
+    low = high = splat(0.0)
+    for column in range(0, columns - columns % step, step):
+        row, centre = i * columns + column, j * columns + column
+        a = load(X, row) - load(centres, centre)
+        b = load(X, row + LANES64) - load(centres, centre + LANES64)
+        low, high = fma(a, a, low), fma(b, b, high)
+    square: float = total(low + high)
+    for column in range(columns - columns % step, columns):
+        square += (X[i, column] - centres[j, column]) ** 2
+    return square
 
 
 @kernel
@@ -66,20 +88,27 @@ def settle_doubts(
     code: int, X: Floats, rows: Rows, centres: Floats, labels: Labels, margins: Floats, most: int
 ) -> int:
     """Count the rows that a screen left unproven. If there are at `most` so many, decide them."""
-    count = 0
+    places, count = np.empty(len(rows), np.int64), 0
     for i in range(len(rows)):
-        count += not margins[i] > 0
-    for i in range(len(rows) if 0 < count <= most else 0):
-        if margins[i] > 0:
-            continue
-        near = second = np.inf
-        for j in range(len(centres)):
-            square = squared(X, rows[i], centres, j)
-            found = square / 2 if code == COSINE else square
-            if found < near:
-                labels[i] = j
-            near, second = min(near, found), min(second, max(near, found))
-        margins[i] = below(span(code, 2.0, second)) - above(span(code, 2.0, near))
+        if not margins[i] > 0:
+            places[count], count = i, count + 1
+    share = 0.5 if code == COSINE else 1.0
+    for doubt in range(count if count <= most else 0):
+        i, ahead = places[doubt], places[min(doubt + 1, count - 1)]
+        fetch_rows(X, rows, ahead, ahead + 1)
+        for is_tie in range(2):  # only a near tie needs the exact sums
+            near = second = np.inf
+            for j in range(len(centres)):
+                if is_tie:
+                    found = share * squared(X, rows[i], centres, j)
+                else:
+                    found = share * quick_squared(X, rows[i], centres, j)
+                if found < near:
+                    labels[i] = j
+                near, second = min(near, found), min(second, max(near, found))
+            margins[i] = _margin(code, 2.0, near, second)
+            if margins[i] > 0:
+                break
     return count
 
 
@@ -87,7 +116,7 @@ def settle_doubts(
 def margins(code: int, p: float, near: Floats, second: Floats, out: Floats) -> None:
     """Bound from below how much nearer each row is to its own centre than to any other."""
     for i in range(len(out)):
-        out[i] = below(span(code, p, max(second[i], 0.0))) - above(span(code, p, near[i]))
+        out[i] = _margin(code, p, near[i], second[i])
 
 
 @kernel

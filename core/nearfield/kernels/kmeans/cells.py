@@ -65,7 +65,7 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
     """
     n, columns = X.shape
     _check_columns(columns, columns)
-    keys, rdists, spare = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
+    keys, targets, spare = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
     places, grid = np.empty(len(curve), np.int32), np.empty(columns)
     stack, waiting, budget = np.empty((n // CROWD + 1, 2), np.int32), 1, 8 * n
     stack[0, 0], stack[0, 1] = 0, n
@@ -92,8 +92,8 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
             keys[i], spare[i] = key, row
         # Separate loops: a store whose address waits on a load stalls all the loads behind it.
         for i in range(a, b):
-            rdists[i] = places[unsigned(keys[i])]
-            places[unsigned(keys[i])] = rdists[i] + 1
+            targets[i] = places[unsigned(keys[i])]
+            places[unsigned(keys[i])] = targets[i] + 1
         at = stack[waiting, 0]
         for cell in range(cells):
             count = places[unsigned(curve[cell])]
@@ -103,9 +103,9 @@ def arrange(X: Floats, curve: Labels, bits: int, order: Labels) -> None:
                 waiting += 1
             at += count
         for i in range(a, b):
-            rdists[i] += places[unsigned(keys[i])]
+            targets[i] += places[unsigned(keys[i])]
         for i in range(a, b):
-            order[unsigned(rdists[i])] = spare[i]
+            order[unsigned(targets[i])] = spare[i]
 
 
 @inline
@@ -201,10 +201,8 @@ def _sift(
                 mine = splat(centres[j, column])
                 gap = load(boxes, middles + column * FAN) - mine
                 apart = absolute(mine - load(best, column * FAN))
-                total, gain = (
-                    fma(gap, gap, total),
-                    fma(load(boxes, widths + column * FAN), apart, gain),
-                )
+                total = fma(gap, gap, total)
+                gain = fma(load(boxes, widths + column * FAN), apart, gain)
             loses = less_bits(bar + gain, total * splat(1 - 1e-12))
             lists[at + unsigned(1), i] |= (~loses & ((1 << LANES64) - 1)) << lane
 
@@ -355,10 +353,8 @@ def assign(
             differ &= (1 << size) - 1
             while differ:
                 lane, differ = unsigned(lowest_bit(differ)), differ & (differ - 1)
-                label, weight = (
-                    np.int32(found[lane]),
-                    weight_of(weights, node * TILE + signed(lane)),
-                )
+                label = np.int32(found[lane])
+                weight = weight_of(weights, node * TILE + signed(lane))
                 _add_row(tiles, tile, lane, anchors, unsigned(labels[tile, lane]), -weight, out)
                 _add_row(tiles, tile, lane, anchors, unsigned(label), weight, out)
                 labels[tile, lane], changed = label, changed + 1

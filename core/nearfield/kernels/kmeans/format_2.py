@@ -3,60 +3,16 @@
 Old scenes depend on its arithmetic to the last bit. `hartigan.py` states the rule.
 """
 
-import numpy as np
-
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.codes import EUCLIDEAN, TILE
+from nearfield.kernels.codes import TILE
 from nearfield.kernels.distance import squared
-from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.tiles import PAIR, pair_rdists
-from nearfield.kernels.vectors import (
-    LANES64,
-    absolute,
-    load,
-    minimum,
-    splat,
-    store,
-    unsigned,
-    where_less,
-)
+from nearfield.kernels.jit import borrowing, inline, kernel
+from nearfield.kernels.kmeans.hartigan import find_targets
+from nearfield.kernels.vectors import unsigned
 
+# The tables are laid out as in `hartigan.py`, which `find_targets` relies on.
 LABEL, PRICE, TARGET = range(3)  # of `rows`: its cluster, what staying costs, where it would go
 MASS, COUNT, STAMP, JOIN, LEAVE = range(5)  # of `clusters`: STAMP is the last pass that changed it
-
-
-@inline
-def _find_cheapest(
-    tiles: Floats,
-    first: int,
-    places: Floats,
-    rows: Floats,
-    clusters: Floats,
-    js: Rows,
-    since: int,
-    until: int,
-) -> None:
-    """Find the cheapest of the clusters `js[since:until]` for each row of one tile."""
-    stride, half = rows.shape[1], splat(0.5)
-    for lane in range(0, TILE, PAIR):
-        at, to = first + lane, first + lane + LANES64
-        own_a = target_a = load(rows, at)
-        own_b = target_b = load(rows, to)
-        least_a, least_b = load(rows, PRICE * stride + at), load(rows, PRICE * stride + to)
-        if since == 0:
-            least_a = least_b = splat(np.inf)
-        for i in range(unsigned(since), unsigned(until)):
-            j, label = unsigned(js[i]), splat(np.float64(js[i]))
-            a, b = pair_rdists(EUCLIDEAN, tiles, first * tiles.shape[1] + lane, places, j)
-            join, leave = splat(clusters[JOIN, j]), splat(clusters[LEAVE, j])
-            a *= where_less(absolute(own_a - label), half, leave, join)
-            b *= where_less(absolute(own_b - label), half, leave, join)
-            target_a, least_a = where_less(a, least_a, label, target_a), minimum(a, least_a)
-            target_b, least_b = where_less(b, least_b, label, target_b), minimum(b, least_b)
-        store(rows, PRICE * stride + at, least_a)
-        store(rows, PRICE * stride + to, least_b)
-        store(rows, TARGET * stride + at, target_a)
-        store(rows, TARGET * stride + to, target_b)
 
 
 @inline
@@ -69,6 +25,7 @@ def _shift(X: Floats, i: int, weight: float, means: Floats, clusters: Floats, j:
         means[j, column] += share * (X[i, column] - means[j, column])
 
 
+@borrowing
 @kernel
 def sweep(
     X: Floats,
@@ -102,9 +59,9 @@ def sweep(
         last, newest = first + TILE if first + TILE < len(X) else len(X), 0
         for i in range(unsigned(first), unsigned(last)):
             newest += clusters[STAMP, unsigned(rows[LABEL, i])] >= now - 1
-        since, until = (0, k) if newest else (k, k + fresh)
-        _find_cheapest(tiles, first, places, rows, clusters, lists, since, until)
-        distances += (until - since) * (last - first)
+        candidates = lists[:k] if newest else lists[k : k + fresh]
+        find_targets(tiles, first, places, (rows, means, clusters), candidates, newest > 0)
+        distances += len(candidates) * (last - first)
         for i in range(unsigned(first), unsigned(last)):
             if rows[TARGET, i] == rows[LABEL, i]:
                 continue

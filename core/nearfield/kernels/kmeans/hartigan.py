@@ -45,12 +45,17 @@ ROUNDING = 1e-12  # a move must gain this share of the row's cost
 
 
 @inline
-def _squares(tiles: Singles, at: int, places: Singles, j: int) -> tuple[Any, Any]:
+def _lanes(values: NDArray[Any]) -> int:
+    return LANES32 if isinstance(values.dtype.type(0), np.float32) else LANES64
+
+
+@inline
+def _squares(tiles: NDArray[Any], at: int, places: NDArray[Any], j: int) -> tuple[Any, Any]:
     """Return the squared distances from `places[j]` to two vectors of rows."""
-    low = high = splat(np.float32(0))
+    low = high = splat(tiles.dtype.type(0))
     for column in range(tiles.shape[1]):
         place = splat(places[unsigned(j), column])
-        a, b = load(tiles, at) - place, load(tiles, at + LANES32) - place
+        a, b = load(tiles, at) - place, load(tiles, at + _lanes(tiles)) - place
         low, high, at = low + a * a, high + b * b, at + TILE
     return low, high
 
@@ -71,23 +76,27 @@ def _narrow(means: Floats, j: int, places: Singles, to: int) -> None:
 
 
 @inline
-def _find_targets(
-    tiles: Singles, first: int, places: Singles, state: State, candidates: Any, afresh: bool
+def find_targets(
+    tiles: NDArray[Any], first: int, places: NDArray[Any], state: Any, candidates: Any, afresh: bool
 ) -> int:
-    """Find the cheapest of the `candidates` for a tile's rows. Return a mask of those that move."""
-    rows, _, clusters = state
-    stride, half, moving = rows.shape[1], splat(np.float32(0.5)), 0
-    for lane in range(0, TILE, 2 * LANES32):
-        at, to = first + lane, first + lane + LANES32
+    """Find the cheapest of the `candidates` for a tile's rows. Return a mask of those that move.
+
+    It computes in the precision that `tiles`, `places` and the table for the rows share.
+    """
+    (rows, _, clusters), lanes = state, _lanes(tiles)
+    real = tiles.dtype.type
+    stride, half, moving = rows.shape[1], splat(real(0.5)), 0
+    for lane in range(0, TILE, 2 * lanes):
+        at, to = first + lane, first + lane + lanes
         own_a = target_a = load(rows, at)
         own_b = target_b = load(rows, to)
         least_a, least_b = load(rows, COST * stride + at), load(rows, COST * stride + to)
         if afresh:
-            least_a = least_b = splat(np.float32(np.inf))
+            least_a = least_b = splat(real(np.inf))
         for j in candidates:
             a, b = _squares(tiles, first * tiles.shape[1] + lane, places, j)
-            join = splat(np.float32(clusters[JOIN, unsigned(j)]))
-            leave, label = splat(np.float32(clusters[LEAVE, unsigned(j)])), splat(np.float32(j))
+            join = splat(real(clusters[JOIN, unsigned(j)]))
+            leave, label = splat(real(clusters[LEAVE, unsigned(j)])), splat(real(j))
             a *= where_less(absolute(own_a - label), half, leave, join)
             b *= where_less(absolute(own_b - label), half, leave, join)
             target_a, least_a = where_less(a, least_a, label, target_a), minimum(a, least_a)
@@ -97,7 +106,7 @@ def _find_targets(
         store(rows, TARGET * stride + at, target_a)
         store(rows, TARGET * stride + to, target_b)
         moving |= less_bits(half, absolute(own_a - target_a)) << lane
-        moving |= less_bits(half, absolute(own_b - target_b)) << (lane + LANES32)
+        moving |= less_bits(half, absolute(own_b - target_b)) << (lane + lanes)
     return moving
 
 
@@ -139,7 +148,7 @@ def sweep(data: Data, state: State, places: Singles, lists: Any, forced: bool) -
                 break
             afresh = clusters[AGE, unsigned(signed(rows[LABEL, i]))] <= 1
         candidates = lists[:k] if afresh else lists[k : k + changed]
-        moving = _find_targets(tiles, first, places, state, candidates, afresh) & (1 << count) - 1
+        moving = find_targets(tiles, first, places, state, candidates, afresh) & (1 << count) - 1
         distances += len(candidates) * count
         while moving:
             i, moving = first + lowest_bit(moving), moving & (moving - 1)
@@ -207,7 +216,7 @@ def assign(data: Data, state: State) -> float:
         _narrow(means, j, places, j)
         clusters[JOIN, j], clusters[LEAVE, j], clusters[AGE, j] = 1, 1, 0
     for first in range(0, len(X), TILE):
-        _find_targets(tiles, first, places, state, lists[:k], True)
+        find_targets(tiles, first, places, state, lists[:k], True)
     for i in range(len(X)):
         rows[LABEL, i] = rows[TARGET, i]
     return recentre(data, state)

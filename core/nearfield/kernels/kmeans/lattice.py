@@ -2,15 +2,16 @@
 
 Such rows are a quarter of the size, and multiply twice as fast as float32. Within `REACH` of the
 origin their dot products are exact in int32. Rounding moves a row by at most e = √columns / 2.
-Centres near the origin go on a lattice that is m times as fine, and move by at most e / m.
+Centres near the origin go on a lattice that is m times as fine, and move by at most r ≤ e / m.
 
 A margin is D_b − D_a, for the distances to two centres that are at most S apart. As the row moves,
 it changes at a rate of at most 2 min(1, S / (D_a + D_b)), by the Dunkl–Williams inequality. So
 
-    error ≤ 2e / m + 2e · min(1, S / (D_a + D_b − 2e)).
+    error ≤ 2r + 2e · min(1, S / (D_a + D_b − 2e)).
 """
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from numpy.typing import NDArray
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import REACH
 from nearfield.kernels.jit import borrowing, kernel
+from nearfield.kernels.kmeans.assign import quick_squared
 from nearfield.kernels.screen import WIDTH, two_least
 from nearfield.kernels.vectors import (
     LANES32,
@@ -35,8 +37,11 @@ from nearfield.kernels.vectors import (
     where_less,
 )
 
+Placed: TypeAlias = tuple[float, float, float]  # m, r and S
+
 _LOST = 2.0**15 - 1  # over `REACH`
-BLUR = 1024  # squares are under 2³², so each of their four roundings to float32 is at most 128
+BLUR = 1024  # squares are under 2³², so each of their five roundings to float32 is under 200
+FEW_CENTRES = 32  # with more, S is not worth measuring pair by pair
 
 
 @borrowing
@@ -58,8 +63,8 @@ def snap(X: Floats, origin: Floats, scale: float, out: NDArray[np.int16]) -> Non
 @kernel
 def place(
     centres: Floats, origin: Floats, scale: float, finest: float, weights: NDArray[np.int32]
-) -> tuple[float, float]:
-    """Fill the zeroed `weights`. Return m, or 0 if a centre is out of reach, and S.
+) -> Placed:
+    """Fill the zeroed `weights`. If a centre is out of reach, m is 0.
 
     `weights[j]` is −mc in pairs and then ⌊m |c|² / 2⌋, padded to a multiple of four centres.
     """
@@ -70,37 +75,41 @@ def place(
             square += ((centres[j, column] - origin[column]) * scale) ** 2
         radius = max(radius, math.sqrt(square) + math.sqrt(columns) / 2)
     if not radius < REACH:
-        return 0.0, 0.0
-    m = 2.0 ** math.floor(math.log2(min(REACH / radius, finest)))
+        return 0.0, 0.0, 0.0
+    m, r = float(math.floor(min(REACH / radius, finest))), 0.0
     for j in range(k):
-        square = 0.0
+        square = moved = 0.0
         for column in range(columns):
-            whole = np.rint((centres[j, column] - origin[column]) * scale * m)
-            shorts[j, column], square = -whole, square + whole * whole
-        weights[j, -1] = square / (2 * m)
+            value = (centres[j, column] - origin[column]) * scale * m
+            whole = np.rint(value)
+            shorts[j, column] = -whole
+            square, moved = square + whole * whole, moved + (whole - value) ** 2
+        weights[j, -1], r = square / (2 * m), max(r, math.sqrt(moved) / m)
     for j in range(k, len(weights)):
         weights[j, -1] = 2**31 - 1
-    return m, 2 * radius
+    if k > FEW_CENTRES:
+        return m, r, 2 * radius
+    widest = 0.0
+    for j in range(k):
+        for other in range(j):
+            widest = max(widest, quick_squared(centres, j, centres, other))
+    return m, r, math.sqrt(widest) * scale + math.sqrt(columns)
 
 
 @kernel
 def screen(
-    points: Rows,
-    rows: Rows,
-    scale: float,
-    weights: NDArray[np.int32],
-    m: float,
-    spread: float,
+    points: Rows, rows: Rows, scale: float, weights: NDArray[np.int32], placed: Placed
 ) -> tuple[Labels, Floats]:
     """Do as the float32 screen does, for `points` from `snap` that are viewed as int64."""
-    pairs, unit = weights.shape[1] - 1, 1 / scale
+    (m, r, spread), pairs, unit = placed, weights.shape[1] - 1, 1 / scale
     labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
     starts, found = np.empty(WIDTH, np.int64), np.empty((2, WIDTH), np.float32)
+    squares = np.empty(WIDTH, np.int32)
     room = np.empty((2 * points.shape[1] + 1) * WIDTH, np.int32)
     tile = room[-signed(room.ctypes.data) % 64 // 4 :]  # on a cache line
     twice_e = math.sqrt(2 * pairs)
-    # The extra 1 is far more than the roots' rounding, or that of the exact distances.
-    fixed, moving = splat(np.float32(twice_e / m + 1)), splat(np.float32(twice_e * spread))
+    # Lengths are under 2¹⁶, so their few roundings to float32, of 2⁻⁹ each, stay under the 1 / 16.
+    fixed, moving = splat(np.float32(2 * r + 1 / 16)), splat(np.float32(twice_e * spread))
     apart, shortfall = splat(np.float32(spread)), splat(np.float32(twice_e + math.sqrt(2 * BLUR)))
     blur, two, far = splat(np.float32(BLUR)), splat(np.float32(2 / m)), splat(np.int32(2**31 - 1))
     for first in range(0, len(rows), WIDTH):
@@ -108,17 +117,17 @@ def screen(
         for lane in range(WIDTH):
             starts[lane] = rows[unsigned(first + min(lane, count - 1))] * points.shape[1]
         for lane in range(0, WIDTH, LANES32):
+            square = splat(np.int32(0))
             for pair in range(0, pairs, 4):
                 vectors = load_across(points, starts[lane:], pair // 2)
                 for i in range(4):
                     store(tile, (pair + i) * WIDTH + lane, vectors[i])
+                    square = fma(vectors[i], vectors[i], square)
+            store(squares, lane, square)
         low, high = two_least(tile, weights, far, points, rows, first + 2 * WIDTH)
         for half in range(2):
             label, near, second = high if half else low
-            square = splat(np.int32(0))
-            for pair in range(pairs):
-                a = load(tile, pair * WIDTH + half * LANES32)
-                square = fma(a, a, square)
+            square = load(squares, half * LANES32)
             least = sqrt(fma(to_float(second), two, to_float(square) - blur))
             most = sqrt(fma(to_float(near), two, to_float(square) + blur))
             error = fixed + moving / maximum(least + most - shortfall, apart)

@@ -1,6 +1,7 @@
 """The inner loop of rival penalised competitive learning."""
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,6 +10,10 @@ from nearfield.kernels.distance import rdist, squared
 from nearfield.kernels.jit import inline, kernel
 
 WINNER_RATE, RIVAL_RATE = 0.05, 0.002  # Xu, Krzyżak and Oja (1993)
+
+# The centres, and how often each has won. The box that they stay in, since a rival flees ever
+# faster. Whether they keep unit length, and whether the rival's rate is controlled.
+State: TypeAlias = tuple[Floats, Floats, Floats, bool, bool]
 
 
 @inline
@@ -31,20 +36,9 @@ def _controlled_rate(X: Floats, i: int, centres: Floats, winner: int, rival: int
 
 
 @kernel
-def learn(
-    rdists: Floats,
-    X: Floats,
-    i: int,
-    centres: Floats,
-    wins: Floats,
-    box: Floats,
-    unit: bool,
-    controlled: bool,
-) -> None:
-    """Show row i, which has these `rdists` from the centres.
-
-    The centres stay within `box`, since a rival flees ever faster, and if `unit` at length 1.
-    """
+def learn(rdists: Floats, X: Floats, i: int, state: State) -> None:
+    """Show row i, which has these `rdists` from the centres."""
+    centres, wins, box, unit, controlled = state
     winner = rival = -1
     least = next_least = np.inf
     for j in range(centres.shape[0]):
@@ -61,20 +55,10 @@ def learn(
 
 
 @kernel
-def compete(
-    code: int,
-    p: float,
-    X: Floats,
-    rows: Rows,
-    centres: Floats,
-    wins: Floats,
-    box: Floats,
-    unit: bool,
-    controlled: bool,
-) -> None:
+def compete(code: int, p: float, X: Floats, rows: Rows, state: State) -> None:
     """Have the centres `learn` from `rows` in turn."""
-    rdists = np.empty(len(centres))
+    centres, rdists = state[0], np.empty(len(state[0]))
     for i in rows:
         for j in range(len(centres)):
             rdists[j] = rdist(code, p, X, i, centres, j)
-        learn(rdists, X, i, centres, wins, box, unit, controlled)
+        learn(rdists, X, i, state)

@@ -1,7 +1,4 @@
-"""Silhouettes, from sums of distances that are never stored.
-
-The rows of `X` are sorted by cluster, and cluster c is `X[bounds[c]:bounds[c + 1]]`.
-"""
+"""Silhouettes, from each row's sums of distances to the clusters."""
 
 import math
 
@@ -41,35 +38,36 @@ def _add_vectors(code: int, tile: Floats, X: Floats, start: int, stop: int, out:
 
 
 @kernel
-def mean_distances(
-    code: int,
-    X: Floats,
-    labels: Labels,
-    bounds: Rows,
-    rows: Rows,
-    within: Floats,
-    between: Floats,
-) -> None:
-    """Write each of `rows`' mean distance to the rest of its cluster, and to the nearest other.
+def from_sums(sums: Floats, sizes: Rows, labels: Labels, out: Floats) -> None:
+    """Write the silhouettes of rows whose distances to each cluster add up to `sums[cluster, row]`.
 
-    For cosine these are twice the distances, which a silhouette, being a ratio, does not notice.
+    A row that is alone, or at distance 0 from both clusters, gets NaN.
     """
-    tile, sums = np.zeros((X.shape[1], TILE)), np.empty(TILE)
+    for i in range(len(out)):
+        own, between = labels[i], math.inf
+        for cluster in range(len(sizes)):
+            if cluster != own and sizes[cluster]:
+                between = min(between, sums[cluster, i] / sizes[cluster])
+        within = sums[own, i] / (sizes[own] - 1)
+        out[i] = (between - within) / max(within, between)
+
+
+@kernel
+def measure(code: int, X: Floats, sizes: Rows, rows: Rows, labels: Labels, out: Floats) -> None:
+    """Do as `from_sums` does, for `rows` with these `labels`. `X` is sorted by cluster.
+
+    For cosine the sums are of twice the distances, which a ratio does not notice.
+    """
+    tile, sums = np.zeros((X.shape[1], TILE)), np.empty((len(sizes), TILE))
     for first in range(0, len(rows), TILE):
-        size = min(TILE, len(rows) - first)
-        for i in range(size):
-            between[first + i] = math.inf
+        last, start = min(first + TILE, len(rows)), 0
+        for i in range(first, last):
             for column in range(X.shape[1]):
-                tile[column, i] = X[rows[first + i], column]
-        for cluster in range(len(bounds) - 1):
-            start, stop = bounds[cluster], bounds[cluster + 1]
-            _add_vectors(code, tile, X, start, stop, sums)
-            for i in range(size):
-                row, total = rows[first + i], sums[i]
-                if labels[row] == cluster:
-                    within[first + i] = total / (stop - start - 1)
-                else:
-                    between[first + i] = min(between[first + i], total / (stop - start))
+                tile[column, i - first] = X[rows[i], column]
+        for cluster in range(len(sizes)):
+            _add_vectors(code, tile, X, start, start + sizes[cluster], sums[cluster])
+            start += sizes[cluster]
+        from_sums(sums, sizes, labels[first:last], out[first:last])
 
 
 @kernel

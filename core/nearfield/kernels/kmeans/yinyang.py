@@ -6,26 +6,28 @@ the distance to any other centre of that group. A row beyond the lattice has an 
 """
 
 import math
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.codes import REACH
 from nearfield.kernels.jit import borrowing, inline, kernel
+from nearfield.kernels.kmeans.assign import quick_squared
 from nearfield.kernels.kmeans.lattice import BLUR
 from nearfield.kernels.screen import WIDTH
 from nearfield.kernels.vectors import (
     LANES32,
-    LANES64,
     Vector,
     _helper,
     _shuffle,
     count_bits,
     fma,
+    least,
+    less_bits,
     load,
     lowest_bit,
     maximum,
@@ -38,72 +40,54 @@ from nearfield.kernels.vectors import (
     to_float,
     total,
     unsigned,
+    where_less,
 )
 
-_LANES, _SHORT = 2 * LANES32, ir.IntType(16)
-_SHORTS = ir.VectorType(_SHORT, _LANES)
+# The centres: in float64, on the lattice, their squared lengths there, and in blocks.
+Centres: TypeAlias = tuple[Floats, Labels, Floats, NDArray[np.int32]]
+# How far each centre, and the farthest of each group, has come since each round.
+Drifts: TypeAlias = tuple[NDArray[np.float32], NDArray[np.int16]]
+# For each row: the round of its bounds, and then `held`, `upper` and `lower`.
+Bounds: TypeAlias = tuple[Labels, Labels, Floats, NDArray[np.int16]]
+# Working space: chosen rows, their places and their margins; then, for a batch, its pairs of a row
+# and a group, their products, and a table of its rows.
+Space: TypeAlias = tuple[Rows, Rows, Floats, Rows, Floats, Floats]
 
-FARTHEST = 2**16 - 1  # no two points within `REACH` are so far apart
+FARTHEST = 2**15 - 1  # a lower bound goes no higher, so that it fits int16
 BATCH, STRETCH = 32, 512  # rows that stay together in the first cache, and in the second
 SQUARE, NEAR = range(2)  # of a row: its squared length, and the distance to its held centre
-FINE = 1e-4  # far more than rounding in float64 moves a length of up to `FARTHEST`
+FINE = 1e-4  # far more than rounding in float64 moves a length on the lattice
 
 
-# Vectors of uint16, with twice the lanes of a float32 vector. `vectors.store` writes them.
+# Vectors of int16, with twice the lanes of a float32 vector. `vectors` compares and stores them.
+
+_SHORTS = ir.VectorType(ir.IntType(16), WIDTH)
 
 
-def _call(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
-    signature, name = ir.FunctionType(result, [_SHORTS] * len(vectors)), f"llvm.{name}.v{_LANES}i16"
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
-
-
-@_helper(lambda array, at: Vector(types.uint16))
+@_helper(lambda array, at: Vector(types.int16))
 def load_shorts(builder: Any, array: Any, at: Any) -> Any:
     return builder.load(builder.bitcast(builder.gep(array, [at]), _SHORTS.as_pointer()), align=1)
 
 
-@_helper(lambda whole: Vector(types.uint16))
+@_helper(lambda whole: Vector(types.int16))
 def splat_short(builder: Any, whole: Any) -> Any:
-    """Return an integer from 0 to 65,535 in every lane."""
-    short, index = builder.trunc(whole, _SHORT), ir.IntType(32)(0)
+    """Return an integer from 0 to `FARTHEST` in every lane."""
+    short, index = builder.trunc(whole, _SHORTS.element), ir.IntType(32)(0)
     first = builder.insert_element(_SHORTS(ir.Undefined), short, index)
-    return _shuffle(builder, first, first, [0] * _LANES)
+    return _shuffle(builder, first, first, [0] * WIDTH)
 
 
-@_helper(lambda low, high: Vector(types.uint16))
+@_helper(lambda low, high: Vector(types.int16))
 def to_shorts(builder: Any, low: Any, high: Any) -> Any:
-    """Join two float32 vectors, whose values must be from 0 to 65,535, and round them down."""
-    both = _shuffle(builder, low, high, range(_LANES))
-    return builder.trunc(builder.fptosi(both, ir.VectorType(ir.IntType(32), _LANES)), _SHORTS)
+    """Join two float32 vectors, whose values must be from 0 to `FARTHEST`, and round them down."""
+    both = _shuffle(builder, low, high, range(WIDTH))
+    return builder.trunc(builder.fptosi(both, ir.VectorType(ir.IntType(32), WIDTH)), _SHORTS)
 
 
 @_helper(lambda a, b: a)
 def lowered(builder: Any, a: Any, b: Any) -> Any:
     """Return `a - b`, or 0 where that is negative."""
-    return _call(builder, "usub.sat", _SHORTS, a, b)
-
-
-@_helper(lambda a, b: a)
-def lesser(builder: Any, a: Any, b: Any) -> Any:
-    return _call(builder, "umin", _SHORTS, a, b)
-
-
-@_helper(lambda vector: types.int64)
-def least_short(builder: Any, vector: Any) -> Any:
-    return builder.zext(_call(builder, "vector.reduce.umin", _SHORT, vector), ir.IntType(64))
-
-
-@_helper(lambda a, b: types.int64)
-def bits_under(builder: Any, a: Any, b: Any) -> Any:
-    """Return an integer whose bit i is set where `a < b` in lane i."""
-    bits = builder.bitcast(builder.icmp_unsigned("<", a, b), ir.IntType(_LANES))
-    return builder.zext(bits, ir.IntType(64))
-
-
-@_helper(lambda a, b, then: a)
-def replace_under(builder: Any, a: Any, b: Any, then: Any) -> Any:
-    """Return `a`, with `then` in the lanes where `a < b`."""
-    return builder.select(builder.icmp_unsigned("<", a, b), then, a)
+    return builder.select(builder.icmp_unsigned(">", a, b), builder.sub(a, b), _SHORTS(None))
 
 
 # The bounds.
@@ -130,36 +114,12 @@ def _dot(A: Labels, i: int, B: Labels, j: int) -> int:
 
 
 @inline
-def _distance(X: Floats, i: int, centres: Floats, j: int) -> float:
-    """Return a distance in float64, but summed in another order than the exact one."""
-    columns, squares = X.shape[1], splat(0.0)
-    whole = columns - columns % LANES64
-    for column in range(0, whole, LANES64):
-        gaps = load(X, i * columns + column) - load(centres, j * columns + column)
-        squares = fma(gaps, gaps, squares)
-    square = total(squares)
-    for column in range(whole, columns):
-        square += (X[i, column] - centres[j, column]) ** 2
-    return math.sqrt(square)
-
-
-@inline
-def _apply_drifts(
-    rows: Rows,
-    drifts: NDArray[np.float32],
-    group_drifts: NDArray[np.uint16],
-    stamps: Labels,
-    most: int,
-    held: Labels,
-    upper: Floats,
-    lower: NDArray[np.uint16],
-    margins: Floats,
-) -> None:
+def _apply_drifts(rows: Rows, moves: Drifts, bounds: Bounds, most: int, margins: Floats) -> None:
     """Bring the rows' bounds up to date, and set their margins.
 
-    `drifts[t]` says, in whole steps, how far the centres have come since the round t. A row with
-    over `most` groups in doubt gets the margin NaN, and is left for `_measure_all`.
+    A row with over `most` groups in doubt gets the margin NaN, and is left for `_measure_all`.
     """
+    (drifts, group_drifts), (stamps, held, upper, lower) = moves, bounds
     groups = lower.shape[1]
     for i in range(len(rows)):
         _fetch(lower, rows[min(i + 4, len(rows) - 1)])
@@ -168,13 +128,13 @@ def _apply_drifts(
         for group in range(0, groups, WIDTH):
             at = row * groups + group
             drift = load_shorts(group_drifts, since * groups + group)
-            bounds = lowered(load_shorts(lower, at), drift)
-            store(lower, at, bounds)
-            nearest = lesser(nearest, bounds)
-            doubts += count_bits(bits_under(bounds, limit))
+            lows = lowered(load_shorts(lower, at), drift)
+            store(lower, at, lows)
+            nearest = minimum(nearest, lows)
+            doubts += count_bits(less_bits(lows, limit))
         upper[row] += drifts[since, held[row]]
         stamps[row] = len(drifts) - 1
-        margins[i] = np.nan if doubts > most else least_short(nearest) - upper[row]
+        margins[i] = np.nan if doubts > most else least(nearest) - upper[row]
 
 
 @inline
@@ -187,30 +147,26 @@ def _limit(reach: float) -> Any:
 def _bounds(scores: Any, square: float, error: float) -> Any:
     squares = fma(to_float(scores), splat(np.float32(2)), splat(np.float32(square - BLUR)))
     bounds = maximum(sqrt(squares) - splat(np.float32(error)), splat(np.float32(0)))  # also NaN
-    return minimum(bounds, splat(np.float32(FARTHEST)))  # padding lies farther
+    return minimum(bounds, splat(np.float32(FARTHEST)))
 
 
 @inline
 def _keep_least(
-    lower: NDArray[np.uint16], at: int, low: Any, high: Any, square: float, error: float
+    lower: NDArray[np.int16], at: int, low: Any, high: Any, square: float, error: float
 ) -> None:
     bounds = to_shorts(_bounds(low, square, error), _bounds(high, square, error))
-    store(lower, at, lesser(bounds, load_shorts(lower, at)))
+    store(lower, at, minimum(bounds, load_shorts(lower, at)))
 
 
 @inline
 def _measure_all(
-    points: Labels,
-    rows: Rows,
-    blocks: NDArray[np.int32],
-    upper: Floats,
-    lower: NDArray[np.uint16],
-    squares: Floats,
+    points: Labels, rows: Rows, blocks: NDArray[np.int32], bounds: Bounds, squares: Floats
 ) -> None:
     """Take the rows' bounds afresh, for `_tighten` to finish: `upper` is now to the nearest centre.
 
     `blocks[block, :, lane]` is a centre as the int16 screen takes it. `squares` is scratch space.
     """
+    _, _, upper, lower = bounds
     groups, pairs, error = lower.shape[1], blocks.shape[1] - 1, _error(points)
     for first in range(0, len(rows), BATCH):
         last = min(first + BATCH, len(rows)) - 1
@@ -242,20 +198,21 @@ def _measure_all(
         for i in range(first, last + 1):
             # A bound is L = ⌊√(D̂² − b) − error⌋, for a lattice distance D̂ and 0 ≤ b ≤ 2 BLUR.
             # So the true distance is D ≤ D̂ + error ≤ L + 1 + 2 error + √(2 BLUR).
+            # Where L is capped this is too low, but it only guides `_tighten`, which replaces it.
             upper[rows[i]] = _nearest_group(lower, rows[i]) + 2 * error + 1 + math.sqrt(2 * BLUR)
 
 
 @inline
-def _nearest_group(lower: NDArray[np.uint16], row: int) -> float:
+def _nearest_group(lower: NDArray[np.int16], row: int) -> float:
     nearest = splat_short(FARTHEST)
     for group in range(0, lower.shape[1], WIDTH):
-        nearest = lesser(nearest, load_shorts(lower, row * lower.shape[1] + group))
-    return np.float64(least_short(nearest))
+        nearest = minimum(nearest, load_shorts(lower, row * lower.shape[1] + group))
+    return np.float64(least(nearest))
 
 
 @inline
 def _open_groups(
-    lower: NDArray[np.uint16], row: int, reach: float, tag: int, out: Rows, count: int
+    lower: NDArray[np.int16], row: int, reach: float, tag: int, out: Rows, count: int
 ) -> tuple[int, float]:
     """Add to `out[:count]` the groups within reach, each plus `tag`, and clear their bounds.
 
@@ -267,10 +224,10 @@ def _open_groups(
         near = 0
         for bit in range(0, min(64, groups - first), WIDTH):
             bounds = load_shorts(lower, row * groups + first + bit)
-            near |= bits_under(bounds, limit) << bit
-            bounds = replace_under(bounds, limit, cleared)
+            near |= less_bits(bounds, limit) << bit
+            bounds = where_less(bounds, limit, cleared, bounds)
             store(lower, row * groups + first + bit, bounds)
-            rest = lesser(rest, bounds)
+            rest = minimum(rest, bounds)
         at, count = count, count + count_bits(near)
         while True:  # five at a time, needed or not: a loop of each would end mispredicted
             for _ in range(5):
@@ -278,7 +235,7 @@ def _open_groups(
                 at, near = at + 1, near & (near - 1)
             if not near:
                 break
-    return count, np.float64(least_short(rest))
+    return count, np.float64(least(rest))
 
 
 @inline
@@ -287,24 +244,19 @@ def _tighten(
     X: Floats,
     points: Labels,
     rows: Rows,
-    centres: Floats,
-    snapped: Labels,
-    squares: Floats,
+    forms: Centres,
     scale: float,
-    held: Labels,
-    upper: Floats,
-    lower: NDArray[np.uint16],
-    margins: Floats,
-    pairs: Rows,
-    products: Floats,
-    found: Floats,
+    bounds: Bounds,
+    space: Space,
 ) -> int:
     """Measure the centres that the bounds leave in doubt, and count those distances.
 
-    Each row then holds the nearest, which is proven where its margin is positive. Distances are
-    taken on the lattice, or `finely` in float64. The last three arguments are scratch space. Each
-    stage runs through a whole batch, so that the processor can overlap the rows.
+    Each row then holds the nearest, which is proven where its margin in `space` is positive.
+    Distances are taken on the lattice, or `finely` in float64. Each stage runs through a whole
+    batch, so that the processor can overlap the rows.
     """
+    (centres, snapped, squares, _), (_, held, upper, lower) = forms, bounds
+    _, _, margins, pairs, products, found = space
     k, groups, measured = len(centres), lower.shape[1], len(rows)
     error = FINE if finely else _error(points)
     for first in range(0, len(rows), BATCH):
@@ -315,7 +267,7 @@ def _tighten(
             found[SQUARE, i] = _dot(points, row, points, row)
             if finely:
                 _fetch(X, rows[min(first + i + 1, len(rows) - 1)])
-                found[NEAR, i] = _distance(X, row, centres, own) * scale
+                found[NEAR, i] = math.sqrt(quick_squared(X, row, centres, own)) * scale
             else:
                 dot = _dot(points, row, snapped, own)
                 found[NEAR, i] = math.sqrt(found[SQUARE, i] + squares[own] - 2 * dot)
@@ -330,7 +282,7 @@ def _tighten(
                 i, j = pairs[m] >> 32, min(base + (pairs[m] & 0xFFFFFFFF), k - 1)
                 row = rows[unsigned(first + i)]
                 if finely:
-                    products[m] = _distance(X, row, centres, j) * scale
+                    products[m] = math.sqrt(quick_squared(X, row, centres, j)) * scale
                 else:
                     products[m] = squares[unsigned(j)] - 2 * _dot(points, row, snapped, j)
             for m in range(count):
@@ -359,31 +311,26 @@ def screen(
     X: Floats,
     points: Labels,
     rows: Rows,
-    centres: tuple[Floats, Labels, Floats, NDArray[np.int32]],
-    drifts: tuple[NDArray[np.float32], NDArray[np.uint16]],
-    bounds: tuple[Labels, Labels, Floats, NDArray[np.uint16]],
+    centres: Centres,
+    drifts: Drifts,
+    bounds: Bounds,
     scale: float,
     most: int,
     labels: Labels,
     margins: Floats,
-    space: tuple[Rows, Rows, Floats, Rows, Floats, Floats],
+    space: Space,
 ) -> int:
-    """Do as the int16 screen does, and count the distances. Rows go through a `STRETCH` at a time.
-
-    `centres` come in float64, on the lattice, as their squared lengths there, and in blocks.
-    """
-    exact, snapped, squares, blocks = centres
-    stamps, held, upper, lower = bounds
-    chosen, places, fresh, pairs, products, found = space
-    measured = 0
+    """Do as the int16 screen does, a `STRETCH` of rows at a time, and count the distances."""
+    (exact, _, _, blocks), (chosen, places, fresh, _, _, _) = centres, space
+    held, measured = bounds[1], 0
     for first in range(0, len(rows), STRETCH):
         some, own = rows[first : first + STRETCH], margins[first : first + STRETCH]
-        _apply_drifts(some, drifts[0], drifts[1], stamps, most, held, upper, lower, own)
+        _apply_drifts(some, drifts, bounds, most, own)
         count = 0
         for i in range(len(some)):
             chosen[count] = some[i]
             count += math.isnan(own[i])
-        _measure_all(points, chosen[:count], blocks, upper, lower, fresh)
+        _measure_all(points, chosen[:count], blocks, bounds, fresh)
         measured += count * len(exact)
         for finely in range(2):
             count = 0
@@ -391,9 +338,8 @@ def screen(
                 chosen[count], places[count] = some[i], i
                 count += (not own[i] > 0) & ((finely == 0) | (own[i] != -np.inf))
             measured += _tighten(
-                finely == 1, X, points, chosen[:count], exact, snapped, squares, scale,
-                held, upper, lower, fresh, pairs, products, found,
-            )  # fmt: skip
+                finely == 1, X, points, chosen[:count], centres, scale, bounds, space
+            )
             for i in range(count):
                 own[places[i]] = fresh[i]
         for i in range(len(some)):
