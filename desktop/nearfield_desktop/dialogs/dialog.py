@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 from nearfield.messages import InputError, Message
 from nearfield_desktop import preferences
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import Item, column, label
+from nearfield_desktop.widgets.layout import Item, column, label, say
 
 FileKinds = Mapping[Message, Sequence[str]]  # each kind's title, and its endings with their dots
 Act = tuple[Message, Callable[[], object]]  # a button's title, and what follows a click
@@ -47,8 +47,7 @@ class Dialog(QDialog):
         """Do what the dialog is for, or raise `InputError`."""
 
     def complain(self, message: Message | None) -> None:
-        self.problem.setText(tr(message) if message else "")
-        self.problem.setVisible(message is not None)
+        say(self.problem, message)
 
     def _try_to_confirm(self) -> None:
         try:

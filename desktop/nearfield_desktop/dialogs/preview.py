@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.data.reading import SEPARATORS
 from nearfield.data.table import Source, Table
-from nearfield.messages import Message
+from nearfield.messages import Message, shortened
 from nearfield.summary.method import assumptions
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.state.display import Origin
 from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.widgets.cell_table import Cells, NumberTable, cell_text
 from nearfield_desktop.widgets.controls import Picker
 from nearfield_desktop.widgets.layout import column, form, label, panel, row
-from nearfield_desktop.widgets.number_table import NumberRows, NumberTable, table_cells
 from nearfield_desktop.workers import Tasks
 
 Options = Mapping[Any, str | Message]
@@ -116,7 +116,7 @@ class PreviewDialog(Dialog):
 
     def _read(self) -> None:
         overrides = {name: self._fields[name].value for name in self._origin.overrides}
-        self.rows.show_cells(NumberRows())
+        self.rows.show_cells(Cells())
         self.buttons.buttons()[0].setEnabled(False)
         self.effect.setText(tr("Reading…"))
         title = Message("Reading {name}…", name=self._origin.name)
@@ -125,7 +125,7 @@ class PreviewDialog(Dialog):
 
     def _show(self, table: Table) -> None:
         self._table = table
-        self.rows.show_cells(table_cells(table.columns, range(len(table))))
+        self.rows.show_cells(_cells(table))
         for each in self._fields.values():
             each.show_guess(table.source)
         lines = [Message("Rows: {n:,}.", n=len(table)), *assumptions(table, None)]
@@ -136,3 +136,13 @@ class PreviewDialog(Dialog):
     def _refuse(self, message: Message) -> None:
         self.effect.clear()
         self.complain(message)
+
+
+def _cells(table: Table) -> Cells:
+    columns = table.columns
+    return Cells(
+        [tr("Row"), *(shortened(each.name) for each in columns)],
+        len(table),
+        lambda row, at: cell_text(columns[at - 1], row) if at else f"{row + 1:,}",
+        lambda at: not at or columns[at - 1].numbers is None,
+    )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nearfield.analysis.views.projection import calls_for_a_map, shows_map
@@ -13,10 +13,20 @@ from nearfield.scene.columns import with_preparation
 from nearfield.summary.method import SCALING_TITLES
 from nearfield_desktop.commands import data, view
 from nearfield_desktop.commands.command import ActionOf
+from nearfield_desktop.modes.controls import titles
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, shown, tr
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import button, column, form, row
+from nearfield_desktop.widgets.layout import (
+    button,
+    column,
+    drop_down,
+    follow,
+    form,
+    link,
+    row,
+    while_enabled,
+)
 
 LONGEST_AXIS = 16
 MAP = -1  # among the choices for an axis
@@ -24,15 +34,14 @@ MAP = -1  # among the choices for an axis
 
 class PreparationPicker(Picker):
     def __init__(self, workspace: Workspace) -> None:
-        self._titles = {name: preset.title for name, preset in PRESETS.items()}
-        super().__init__(Message("Preparation"), self._titles, workspace.pane.features.scale)
+        super().__init__(Message("Preparation"), {}, None)
         self._workspace = workspace
         self.setMinimumContentsLength(10)
         self.picked.connect(self._prepare)
-        workspace.changed.connect(self._show)
+        follow(self._show, workspace.changed)
 
     def _show(self) -> None:
-        self.setCurrentIndex([*self._titles].index(self._workspace.pane.features.scale))
+        self.offer(titles(PRESETS), self._workspace.pane.features.scale)
 
     def _prepare(self) -> None:
         change = partial(with_preparation, scale=self.value)
@@ -47,22 +56,16 @@ class AxesBar(QWidget):
         self.axes.setAccessibleName(tr("Axes"))
         self.axes.setMinimumWidth(70)
         self.axes.clicked.connect(self.offer_axes)
-        offers = (data.BY_LOCATION, data.NARROW, data.WIDEN)
-        self._offers = [button(action(each), kind="link") for each in offers]
-        for offer in self._offers:
-            offer.defaultAction().enabledChanged.connect(offer.setVisible)
-            offer.hide()
-        self.map_offer = button(text=tr("Show a map"), kind="link")
-        self.map_offer.clicked.connect(action(data.MAP).trigger)
-        self.map_offer.hide()
-        self.setLayout(row(*self._offers, self.map_offer, self.axes, spacing=12))
+        offers = [while_enabled(action(it)) for it in (data.BY_LOCATION, data.NARROW, data.WIDEN)]
+        self.map_offer = link(tr("Show a map"), action(data.MAP).trigger)
+        for offer in (*offers, self.map_offer):
+            offer.hide()  # or the window would open wide enough for them all
+        self.setLayout(row(*offers, self.map_offer, self.axes, spacing=12))
         workspace.frame_changed.connect(self._show)
 
     def offer_axes(self) -> None:
         popup = AxesPopup(self, self._workspace, self._action)
-        popup.adjustSize()
-        popup.move(self.mapToGlobal(self.rect().bottomRight()) + QPoint(-popup.width(), 4))
-        popup.show()
+        drop_down(popup, self)
         popup.pickers[0].setFocus()
 
     def _show(self) -> None:
@@ -70,11 +73,9 @@ class AxesBar(QWidget):
         self.axes.setVisible(frame is not None)
         if frame is None:
             return
-        names, space = frame.snapshot.projection.names, frame.snapshot.result.space
-        is_map = frame.snapshot.projection.is_map
-        is_principal = (
-            frame.snapshot.projection.is_slice and isinstance(names[0], Message) and not is_map
-        )
+        projection, space = frame.snapshot.projection, frame.snapshot.result.space
+        names, is_map = projection.names, projection.is_map
+        is_principal = projection.is_slice and isinstance(names[0], Message) and not is_map
         is_asked_for = self._workspace.pane.view.map
         self.map_offer.setVisible(is_principal and not is_asked_for and calls_for_a_map(space))
         if is_map:
@@ -100,8 +101,7 @@ class AxesPopup(QFrame):
         self.setProperty("kind", "popup")
         self.setMinimumWidth(20 * self.fontMetrics().height())
         self._workspace = workspace
-        titles = (Message("Horizontal"), Message("Vertical"))
-        self.pickers = [Picker(title, {None: ""}, None) for title in titles]
+        self.pickers = [Picker(it, {}, None) for it in (Message("Horizontal"), Message("Vertical"))]
         links = [button(action(each), kind="link") for each in (data.NARROW, data.WIDEN)]
         links.append(ranges := button(text=tr("Names and ranges…"), kind="link"))
         for each in links:

@@ -32,8 +32,8 @@ from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import FONT_PIXELS, appearance
+from nearfield_desktop.widgets.cell_table import LONGEST_CELL, cell_text
 from nearfield_desktop.widgets.layout import Caption, column, follow, panel, row
-from nearfield_desktop.widgets.number_table import LONGEST_CELL, cell_text
 from nearfield_desktop.workers import Lane
 
 REST_MS = 120
@@ -113,31 +113,21 @@ def _card(columns: Sequence[Column], row: int, image: str) -> str:
         others = set(columns) - set(numbers)
         listed = [each for each in columns if each in others] + numbers * is_telling
     listed = listed[:MOST_LINES]
-    sentences = [each for each in listed if _is_prose(each, row)]
-    pairs = [
-        (shortened(each.name), cell_text(each, row)) for each in listed if each not in sentences
-    ]
+    worded = (each for each in listed if each.numbers is None)
+    sentences = {each: text for each in worded if len(text := each.text_at(row)) > LONGEST_CELL}
+    pairs = [(shortened(it.name), cell_text(it, row)) for it in listed if it not in sentences]
     if (more := len(columns) - len(listed)) and not image:
         pairs.append((tr("More columns"), f"{more:,}"))
     lines = "".join(
         f"<tr><td>{html.escape(name)}&nbsp;&nbsp;</td><td align=right>{html.escape(text)}</td></tr>"
         for name, text in pairs
     )
-    prose = "".join(
-        f'<p style="white-space:pre">{html.escape(_wrapped(each.text_at(row)))}</p>'
-        for each in sentences
-    )
+    texts = sentences.values()
+    wrapped = (textwrap.fill(shortened(it, LONGEST_PROSE), PROSE_WIDTH) for it in texts)
+    prose = "".join(f'<p style="white-space:pre">{html.escape(text)}</p>' for text in wrapped)
     title = html.escape(tr("Row {n:,}", n=row + 1))
     picture = f"<p align=center>{image}</p>" if image else ""
     return f'<b>{title}</b>{picture}{prose}<table style="white-space:pre">{lines}</table>'
-
-
-def _is_prose(column: Column, row: int) -> bool:
-    return column.numbers is None and len(column.text_at(row)) > LONGEST_CELL
-
-
-def _wrapped(text: str) -> str:
-    return textwrap.fill(shortened(text, LONGEST_PROSE), PROSE_WIDTH)
 
 
 class LegendBar(QWidget):

@@ -2,20 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QSizePolicy, QWidget
 
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.rows import Group, Subset
 from nearfield.charts.numbers import percent
-from nearfield.charts.sketch import Drawable, legible_on
+from nearfield.charts.sketch import legible_on
 from nearfield.messages import Message
 from nearfield.summary.content import Card, Summary
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import shown, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import ElidedLabel, column, icon_button, label, link, row
+from nearfield_desktop.widgets.layout import (
+    ElidedLabel,
+    column,
+    icon_button,
+    label,
+    line_edit,
+    link,
+    panel,
+    refill,
+    row,
+)
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 LEAST_WIDTH, GAP = 215, 12
@@ -53,6 +63,7 @@ class CardDeck(QWidget):
         self._keep = link(tr("Keep these names"), self._keep_names, tip)
         below = row(self._all, self._note, None, self._keep, spacing=14, margins=(4, 0, 4, 0))
         self.setLayout(column(self._grid, below, spacing=3))
+        appearance().changed.connect(self._build)
 
     def show_cards(self, summary: Summary) -> None:
         self.setVisible(bool(summary.cards))
@@ -68,16 +79,13 @@ class CardDeck(QWidget):
             self._arrange()
 
     def _build(self) -> None:
-        for widget in self._widgets:
-            self._grid.removeWidget(widget)
-            widget.hide()
-            widget.deleteLater()
+        refill(self._grid)
         cards = self._cards
         if len(cards) > MOST_AT_ONCE:
             cards = sorted(cards, key=lambda card: -card.size)
             cards = cards if self._shows_all else cards[:FIRST_CARDS]
         self._all.setVisible(len(cards) < len(self._cards))
-        self._widgets = [_ClusterCard(self._workspace, card) for card in cards]
+        self._widgets = [_cluster_card(self._workspace, card) for card in cards]
         self._arrange()
 
     def _arrange(self) -> None:
@@ -101,33 +109,29 @@ class CardDeck(QWidget):
         give_names(self._workspace, {card.number: shown(card.name) for card in self._cards})
 
 
-class _ClusterCard(QFrame):
-    def __init__(self, workspace: Workspace, card: Card) -> None:
-        super().__init__()
-        self.setProperty("kind", "card")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        number = card.number
-        name = EditableName(shown(card.name), "strong", tr("Name of group {number}", number=number))
-        name.given.connect(lambda text: give_names(workspace, {number: text}))
-        pencil, badge = name.pencil(tr("Rename group {number}", number=number)), _Badge(card)
-        heading = row(badge, name, spacing=7)
-        heading.setAlignment(badge, Qt.AlignmentFlag.AlignTop)
-        heading.setStretchFactor(name, 1)
-        size = label(tr(card.size_in_words), "small")
-        size.setContentsMargins(0, 7, 0, 0)
-        share = row(label(percent(card.share), "figure"), size, None, pencil, spacing=8)
-        typical = Subset(Message("Typical rows of “{name}”", name=card.name), card.typical_ids)
-        links = [
-            link(tr("Show rows"), lambda: workspace.show_rows(Group("cluster", card.number))),
-            link(tr("Typical rows"), lambda: workspace.show_rows(typical)),
-        ]
-        for each in links:
-            each.setEnabled(card.size > 0)
-        below = row(*links, None, spacing=14)
-        body = _portrait(card.portrait) if card.portrait else _facts(card)
-        self.setLayout(
-            column(heading, None, share, body, below, spacing=5, margins=(13, 12, 11, 7))
-        )
+def _cluster_card(workspace: Workspace, card: Card) -> QWidget:
+    number = card.number
+    name = EditableName(shown(card.name), "strong", tr("Name of group {number}", number=number))
+    name.given.connect(lambda text: give_names(workspace, {number: text}))
+    pencil, badge = name.pencil(tr("Rename group {number}", number=number)), _badge(card)
+    heading = row(badge, name, spacing=7, grow=name)
+    heading.setAlignment(badge, Qt.AlignmentFlag.AlignTop)
+    size = label(tr(card.size_in_words), "small")
+    size.setContentsMargins(0, 7, 0, 0)
+    share = row(label(percent(card.share), "figure"), size, None, pencil, spacing=8)
+    typical = Subset(Message("Typical rows of “{name}”", name=card.name), card.typical_ids)
+    links = [
+        link(tr("Show rows"), lambda: workspace.show_rows(Group("cluster", card.number))),
+        link(tr("Typical rows"), lambda: workspace.show_rows(typical)),
+    ]
+    for each in links:
+        each.setEnabled(card.size > 0)
+    below = row(*links, None, spacing=14)
+    body = SketchView(chart=card.portrait) if card.portrait else _facts(card)
+    parts = column(heading, None, share, body, below, spacing=5, margins=(13, 12, 11, 7))
+    made = panel(parts, "card")
+    made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return made
 
 
 class EditableName(QWidget):
@@ -137,10 +141,8 @@ class EditableName(QWidget):
 
     def __init__(self, text: str, kind: str, name: str) -> None:
         super().__init__()
-        self.label, self._editor = label(text, kind, wrap=True), QLineEdit()
+        self.label, self._editor = label(text, kind, wrap=True, name=name), line_edit("", name)
         self.label.setCursor(Qt.CursorShape.IBeamCursor)
-        for part in (self.label, self._editor):
-            part.setAccessibleName(name)
         self._editor.hide()
         self._editor.returnPressed.connect(lambda: self._editor.setModified(True))
         self._editor.editingFinished.connect(self._finish)
@@ -177,33 +179,16 @@ class EditableName(QWidget):
             self.given.emit(self._editor.text().strip())
 
 
-class _Badge(QLabel):
-    """A cluster's number on its colour."""
-
-    def __init__(self, card: Card) -> None:
-        super().__init__(card.badge)
-        self._number = card.number
-        side = round(18 * appearance().zoom)
-        self.setFixedSize(side + 6 * (card.number > 99), side)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colour, font = QColor(appearance().theme.colour(self._number)), self.font()
-        font.setPixelSize(round(0.6 * self.height()))
-        font.setBold(True)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            painter.drawRoundedRect(QRectF(self.rect()), self.height() / 2, self.height() / 2)
-            painter.setFont(font)
-            painter.setPen(QColor(legible_on(colour.name())))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
-
-
-def _portrait(chart: Drawable) -> QWidget:
-    view = SketchView()
-    view.show_chart(chart)
-    return view
+def _badge(card: Card) -> QLabel:
+    """Return a cluster's number on its colour."""
+    colour, side = appearance().theme.colour(card.number), round(18 * appearance().zoom)
+    badge = QLabel(card.badge, alignment=Qt.AlignmentFlag.AlignCenter)
+    badge.setFixedSize(side + 6 * (card.number > 99), side)
+    badge.setStyleSheet(
+        f"background: {colour}; color: {legible_on(colour)}; border-radius: {side // 2}px;"
+        f"font-size: {round(0.6 * side)}px; font-weight: bold"
+    )
+    return badge
 
 
 def _facts(card: Card) -> QLayout:

@@ -23,12 +23,13 @@ from nearfield_desktop.widgets.controls import Check, Choice, Setting
 from nearfield_desktop.widgets.layout import (
     ElidedLabel,
     column,
+    connect,
     label,
-    line_edit,
     link,
     panel,
     pop_up,
     row,
+    search_field,
 )
 from nearfield_desktop.widgets.on_demand import OnDemand, Request
 
@@ -48,14 +49,10 @@ class ColumnsView(OnDemand[Survey]):
     """While a newer survey of the same columns is on its way, the old one stays."""
 
     def __init__(self, window: Shell, action: ActionOf, doubts: Doubts) -> None:
-        super().__init__(workspace := window.workspace, LOOKING)
-        self.setAccessibleName(tr("Columns"))
+        super().__init__(workspace := window.workspace, LOOKING, tr("Columns"))
         self._survey: Survey | None = None
         self.sentence, self.list = Sentence(window, action, doubts), ColumnList()
-        self.search, self.count = line_edit("", tr("Find a column")), ElidedLabel("muted")
-        self.search.setPlaceholderText(tr("Find a column"))
-        self.search.setClearButtonEnabled(True)
-        self.search.setMaximumWidth(180)
+        self.search, self.count = search_field(tr("Find a column"), 180), ElidedLabel("muted")
         self._add = link(tr("Add a column"), partial(data.ask_for_aggregate, window))
         self._fill, self._shapes = Choice(workspace, _FILL, _FILLS), Check(workspace, _SHAPES)
         self._fill.setMinimumContentsLength(20)
@@ -66,15 +63,13 @@ class ColumnsView(OnDemand[Survey]):
         left, right = (self._add, self.search, self.count), (self._shapes, self._unit, preparation)
         foot = row(*left, None, *right, self._fill, spacing=14, margins=(11, 0, 8, 0))
         card = panel(column(self.list, foot, spacing=6, margins=(4, 4, 4, 8)), "card")
-        self.setLayout(layout := column(self.sentence, card, margins=(0, 2, 0, 0)))
-        layout.setStretchFactor(card, 1)
+        self.setLayout(column(self.sentence, card, margins=(0, 2, 0, 0), grow=card))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.list.use_chosen.connect(self._use)
         self.list.roles_wanted.connect(self._offer_roles)
         self.list.treatments_wanted.connect(self._offer_treatments)
         self._unit.clicked.connect(lambda on: workspace.change(_CHANGE, "features.same_unit", on))
-        for signal in (workspace.changed, workspace.result_changed, workspace.noticed):
-            signal.connect(self._refresh)
+        connect(self._refresh, workspace.changed, workspace.result_changed, workspace.noticed)
         self.search.textChanged.connect(self._refresh)
         workspace.document.loaded.connect(self.search.clear)
 

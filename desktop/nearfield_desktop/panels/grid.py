@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QIcon,
@@ -14,86 +14,61 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import (
-    QAbstractItemDelegate,
-    QHeaderView,
-    QStyledItemDelegate,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QStyledItemDelegate, QWidget
 
-from nearfield.arrays import Mask
+from nearfield.arrays import Mask, Rows
 from nearfield.charts.numbers import Notation
 from nearfield.listing import Field, LabelledRows, Listing, Query
 from nearfield_desktop.render.marks import swatch
-from nearfield_desktop.text import as_tooltip, shown, tr
+from nearfield_desktop.text import shown, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.number_table import LONGEST_CELL, ROOT, Index, cell_text
+from nearfield_desktop.widgets.cell_table import (
+    ICON,
+    LONGEST_CELL,
+    PADDING,
+    CellModel,
+    Cells,
+    CellTable,
+    Index,
+    cell_text,
+)
+from nearfield_desktop.widgets.sketch_view import colour_of
 
 Role = Qt.ItemDataRole
 Keys = Qt.KeyboardModifier
 Key, Standard = Qt.Key, QKeySequence.StandardKey
 Hint = QAbstractItemDelegate.EndEditHint
 
+ALL = Query()
 LONGEST_TIP = 1000
 NARROWEST, WIDEST, ROOM = 84, 300, 14
-PADDING, ICON, ICON_GAP = 11, 15, 6  # as the style has them, which measures the cells
+ICON_GAP = 6  # as the style has it, which measures the cells
 SHORT_ROW = 10  # columns
 MOST_MEASURED = 40  # columns; measuring thousands would take seconds
 ROWS_MEASURED = 30
-_ELIDED, _DECORATION = Qt.TextElideMode.ElideRight, Qt.ItemDataRole.DecorationRole
 _UP_AND_DOWN = (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown)
 _ENTER = (Key.Key_Return, Key.Key_Enter)
 _SHARE = Notation(1, percent=True)
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class RowModel(QAbstractTableModel):
+class RowModel(CellModel):
     """A listing. The first column has each row's number, and spare rows take new points."""
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.listing: Listing | None = None
-        self.fields: Sequence[Field] = ()
-        self.query = Query()  # for the arrow on the heading that the rows are sorted by
-        self.write: Callable[[int, int, str], None] | None = None  # a row, a column, the text
-        self._rows = 0
+    listing: Listing | None = None
+    fields: Sequence[Field] = ()
+    write: Callable[[int, int, str], None] | None = None  # is given a row, a column and the text
 
     @property
     def listed(self) -> int:
         return len(self.listing.rows) if self.listing else 0
 
-    def show(self, listing: Listing | None, spare: int) -> None:
-        """The model is never reset, as that would close a cell that is being typed in."""
-        fields = listing.source.fields if listing else ()
-        rows = len(listing.rows) + spare if listing else 0
-        before, after = self.columnCount(), len(fields) + bool(fields)
-        if rows < self._rows:
-            self.beginRemoveRows(ROOT, rows, self._rows - 1)
-            self._rows = rows
-            self.endRemoveRows()
-        if after < before:
-            self.beginRemoveColumns(ROOT, after, before - 1)
-        elif after > before:
-            self.beginInsertColumns(ROOT, before, after - 1)
+    def show_listing(self, listing: Listing | None, spare: int, query: Query) -> None:
+        fields, arrow = listing.source.fields if listing else (), "↓ " if query.descending else "↑ "
+        titles = [arrow * (field.key == query.sorted_by) + shown(field.title) for field in fields]
+        headers, rows = ([tr("Row"), *titles], len(listing.rows) + spare) if listing else ([], 0)
+        self._shrink_to(rows, len(headers))  # what is typed in a cell that goes is for the old rows
         self.listing, self.fields = listing, fields
-        if after < before:
-            self.endRemoveColumns()
-        elif after > before:
-            self.endInsertColumns()
-        if rows > self._rows:
-            self.beginInsertRows(ROOT, self._rows, rows - 1)
-            self._rows = rows
-            self.endInsertRows()
-        if after:
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, after - 1)
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return self._rows
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.fields) + bool(self.fields)
+        self.show(Cells(headers, rows, self._text, self._is_text, self._icon, self._tip))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         at = index.column() - 1
@@ -107,64 +82,54 @@ class RowModel(QAbstractTableModel):
         return True
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        return self.cell(index.row(), index.column(), role)
+        if role != Role.EditRole:
+            return super().data(index, role)
+        field, row = self._at(index.row(), index.column())
+        text = field.column.text_at(row) if field else ""
+        return text.removesuffix(".0") if field and field.column.numbers is not None else text
 
-    def cell(self, line: int, column: int, role: int = Role.DisplayRole) -> object:
-        at = column - 1
+    def _at(self, line: int, column: int) -> tuple[Field | None, int]:
+        """Return a cell's field and row. A row's number has no field, and a spare row is -1."""
         if self.listing is None or line >= self.listed:
-            is_last = at < 0 and line == self._rows - 1
-            return {Role.DisplayRole: "+" * is_last, Role.EditRole: ""}.get(Role(role))
-        row = int(self.listing.rows[line])
-        if at < 0:
-            return f"{row + 1:,}" if role in (Role.DisplayRole, Role.EditRole) else None
-        return self._cell(self.fields[at], row, role)
+            return None, -1
+        return self.fields[column - 1] if column else None, int(self.listing.rows[line])
 
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> object:
-        if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
+    def _text(self, line: int, column: int) -> str:
+        field, row = self._at(line, column)
+        if field is None:
+            return f"{row + 1:,}" if row >= 0 else "+" * (not column and line == self._rows - 1)
+        if field.is_share and field.column.numbers is not None:
+            return _SHARE(field.column.numbers[row])
+        return cell_text(field.column, row)
+
+    def _is_text(self, column: int) -> bool:
+        if not column:
+            return False
+        field = self.fields[column - 1]
+        return field.column.numbers is None or field.entry == "name" or bool(field.kind)
+
+    def _icon(self, line: int, column: int) -> QIcon | None:
+        field, row = self._at(line, column)
+        if self.listing is None or field is None or field.codes is None or field.codes[row] < 0:
             return None
-        if role == Role.TextAlignmentRole:
-            return _LEFT if self.is_text(section) else _RIGHT
-        title = shown(self.fields[section - 1].title) if section else tr("Row")
-        if section and self.fields[section - 1].key == self.query.sorted_by:
-            title = f"{'↓' if self.query.descending else '↑'} {title}"
-        return {Role.DisplayRole: title, Role.ToolTipRole: as_tooltip(title)}.get(Role(role))
+        return group_swatch(self.listing.source, field.kind, int(field.codes[row]))
 
-    def is_text(self, column: int) -> bool:
-        """Text is set to the left, and numbers to the right."""
-        field = self.fields[column - 1] if column else None
-        is_number = field and field.column.numbers is not None and field.entry != "name"
-        return not (field is None or (is_number and not field.kind))
-
-    def _cell(self, field: Field, row: int, role: int) -> object:
-        if role == Role.DisplayRole:
-            if field.is_share and field.column.numbers is not None:
-                return _SHARE(field.column.numbers[row])
-            return cell_text(field.column, row)
-        if role == Role.EditRole:
-            text = field.column.text_at(row)
-            return text.removesuffix(".0") if field.column.numbers is not None else text
-        if role == Role.ToolTipRole and len(text := field.column.text_at(row)) > LONGEST_CELL:
-            return as_tooltip(text[:LONGEST_TIP])
-        if role == Role.DecorationRole and field.codes is not None and field.codes[row] >= 0:
-            assert self.listing is not None
-            code, theme = int(field.codes[row]), appearance().theme
-            if field.kind == "cluster":
-                return swatch(self.listing.source.colours.get(code) or theme.colour(code))
-            return class_swatch(self.listing.source, code)
-        return None
+    def _tip(self, line: int, column: int) -> str:
+        field, row = self._at(line, column)
+        text = field.column.text_at(row) if field else ""
+        return text[:LONGEST_TIP] if len(text) > LONGEST_CELL else ""
 
 
-def class_swatch(source: LabelledRows, code: int) -> QIcon:
+def group_swatch(source: LabelledRows, kind: str | None, code: int) -> QIcon:
     """As on the canvas, a class has only its shape where the colours are the clusters'."""
-    theme = appearance().theme
-    if any(field.kind == "cluster" for field in source.fields):
-        return swatch(theme.neutral, code)
-    return swatch(source.dataset.colours.get(code) or theme.colour(code), code)
+    if kind == "cluster":
+        return swatch(colour_of(code, source.colours))
+    has_clusters = any(field.kind == "cluster" for field in source.fields)
+    colour = appearance().theme.neutral if has_clusters else colour_of(code, source.dataset.colours)
+    return swatch(colour, max(code, 0))
 
 
-class RowGrid(QTableView):
+class RowGrid(CellTable):
     """Its selection is a mask. Qt's own, a list of ranges, takes minutes over scattered rows."""
 
     chosen = Signal()  # rows, by the user
@@ -172,47 +137,36 @@ class RowGrid(QTableView):
     typing_ended = Signal()
 
     def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.rows = RowModel(self)
+        super().__init__(name, model := RowModel(), "rows")
+        self.rows = model
         self.marked: Mask = np.zeros(0, bool)
         self._anchor, self._kept = 0, self.marked
-        self._measured: object = None
-        self.setModel(self.rows)
-        self.setProperty("kind", "rows")
-        self.setAccessibleName(name)
         self.setItemDelegate(_CellEditing(self))
-        self.setIconSize(QSize(ICON, ICON))
-        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
-        self.horizontalHeader().setHighlightSections(False)
 
     @property
     def is_typing(self) -> bool:
-        return self.state() == QTableView.State.EditingState
+        return self.state() == CellTable.State.EditingState
 
     def finish_typing(self) -> None:
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, Hint.NoHint)
 
-    def show_rows(self, listing: Listing | None, spare: int = 0) -> None:
-        """A run lists the same rows at every step, so only changed columns are measured."""
+    def show_rows(
+        self, listing: Listing | None, spare: int = 0, query: Query = ALL, ids: Rows | None = None
+    ) -> None:
+        """Mark `ids`. A run lists the same rows at each step, so only changes are measured."""
         before, seen = self.rows.fields, self._rows_in_sight()
-        self.rows.show(listing, spare)
-        titles = [field.title for field in self.rows.fields]
-        widen_only, self._measured = titles == self._measured, titles
+        self.rows.show_listing(listing, spare, query)
         header, fields = self.horizontalHeader(), self.rows.fields
+        widen_only = [field.title for field in before] == [field.title for field in fields]
         is_same_view = widen_only and seen == self._rows_in_sight()
         for at in range(min(self.rows.columnCount(), MOST_MEASURED)):
             is_same = is_same_view and at and before[at - 1].column is fields[at - 1].column
             need = max(0 if is_same else self._widest_cell(at) + ROOM, header.sectionSizeHint(at))
             need = min(max(need, NARROWEST if at else 0), WIDEST)
             self.setColumnWidth(at, max(need, self.columnWidth(at) * widen_only))
-        self.viewport().update()
+        self.mark(listing.marked(ids) if listing else np.zeros(0, bool))
 
     def _rows_in_sight(self) -> list[int]:
         listing, top = self.rows.listing, max(self.rowAt(0), 0)
@@ -222,10 +176,8 @@ class RowGrid(QTableView):
         """Go by the text in sight. Qt would lay out each cell, which is slow enough to feel."""
         top, advance = max(self.rowAt(0), 0), self.fontMetrics().horizontalAdvance
         rows = range(top, self.rows.rowCount())[:ROWS_MEASURED]
-        widest = max(rows, key=lambda row: advance(str(self.rows.cell(row, column))), default=None)
-        return (
-            0 if widest is None else self.sizeHintForIndex(self.rows.index(widest, column)).width()
-        )
+        widest = max(rows, key=lambda row: advance(self.rows.cells.text(row, column)), default=0)
+        return self.sizeHintForIndex(self.rows.index(widest, column)).width() if rows else 0
 
     def mark(self, marked: Mask) -> None:
         self.marked = marked
@@ -256,28 +208,26 @@ class RowGrid(QTableView):
                 painter.drawRect(self.visualRect(current).adjusted(0, 0, -1, -1))
 
     def _paint_column(self, painter: QPainter, column: int, rows: range) -> None:
-        metrics, height, is_text = self.fontMetrics(), self.rowHeight(0), self.rows.is_text(column)
+        metrics, height, cells = self.fontMetrics(), self.rowHeight(0), self.rows.cells
         start = self.columnViewportPosition(column) + PADDING
         right = start + self.columnWidth(column) - 2 * PADDING
         baseline = (height - metrics.height()) // 2 + metrics.ascent()
         for row in rows:
             left, top = start, self.rowViewportPosition(row)
-            if isinstance(icon := self.rows.cell(row, column, _DECORATION), QIcon):
+            if (icon := cells.icon(row, column)) is not None:
                 icon.paint(painter, left, top + (height - ICON) // 2, ICON, ICON)
                 left += ICON + ICON_GAP
-            line = " ".join(str(self.rows.cell(row, column)).splitlines())
-            text = metrics.elidedText(line, _ELIDED, right - left)
-            x = left if is_text else right - metrics.horizontalAdvance(text)
+            line = " ".join(cells.text(row, column).splitlines())
+            text = metrics.elidedText(line, Qt.TextElideMode.ElideRight, right - left)
+            x = left if cells.is_text(column) else right - metrics.horizontalAdvance(text)
             painter.drawText(x, top + baseline, text)
 
-    def event(self, event: QEvent) -> bool:
-        """While it has the focus, letters are typed and do not take tools."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            is_own = event.key() in (*_UP_AND_DOWN, Key.Key_Backspace) or _is_typed(event)
-            if is_own or any(map(event.matches, (Standard.Paste, Standard.SelectAll))):
-                event.accept()
-                return True
-        return super().event(event)
+    def takes(self, key: QKeyEvent) -> bool:
+        """Letters are typed, and do not take tools."""
+        is_command = key.modifiers() & (Keys.ControlModifier | Keys.AltModifier | Keys.MetaModifier)
+        is_typed = bool(key.text()) and key.text().isprintable() and not is_command
+        is_own = is_typed or key.key() in (*_UP_AND_DOWN, Key.Key_Backspace)
+        return is_own or key.matches(Standard.Paste) or key.matches(Standard.SelectAll)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(Standard.Paste):
@@ -288,7 +238,7 @@ class RowGrid(QTableView):
         elif event.key() == Key.Key_Backspace and self._is_editable(self.currentIndex()):
             self.rows.setData(self.currentIndex(), "")
         elif event.key() in _ENTER and not self.is_typing:
-            self.edit(self.currentIndex(), QTableView.EditTrigger.EditKeyPressed, event)
+            self.edit(self.currentIndex(), CellTable.EditTrigger.EditKeyPressed, event)
         else:
             before = self.currentIndex().row()
             super().keyPressEvent(event)
@@ -378,11 +328,6 @@ class RowGrid(QTableView):
 def _in_sight(header: QHeaderView, start: int, stop: int) -> range:
     first, last = header.logicalIndexAt(start), header.logicalIndexAt(stop)
     return range(first, header.count() if last < 0 else last + 1) if first >= 0 else range(0)
-
-
-def _is_typed(event: QKeyEvent) -> bool:
-    is_command = event.modifiers() & (Keys.ControlModifier | Keys.AltModifier | Keys.MetaModifier)
-    return bool(event.text()) and event.text().isprintable() and not is_command
 
 
 class _CellEditing(QStyledItemDelegate):

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QSizePolicy, QStackedWidget, Q
 
 from nearfield_desktop.commands import edit, file, lessons, view
 from nearfield_desktop.commands.command import ActionOf, Menu
-from nearfield_desktop.panels.toolbar import while_enabled
 from nearfield_desktop.state.display import Display, ViewName
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import button, panel, row
+from nearfield_desktop.widgets.layout import button, menu_button, panel, row, while_enabled
 
 LEAST_ZOOM, MOST_ZOOM = 1.1, 1.5
 # The room, before zooming, for a lesson's notes beside two halves; and the same with the settings.
@@ -36,11 +35,9 @@ def header(action: ActionOf, menu: Callable[[Menu], QMenu]) -> QWidget:
 
 
 def dropping(menu: QMenu) -> QToolButton:
-    made = button(menu.menuAction())
+    made = menu_button(menu)
+    made.setDefaultAction(menu.menuAction())
     made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    # The menu takes the mouse, so the button never hears it leave and would stay lit.
-    menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return made
 
 
@@ -76,7 +73,11 @@ class Presentation(QObject):
 
     def _follow(self) -> None:
         if (running := self._display.presenting) != self._is_running:
-            self._switch(running)
+            self._is_running = running
+            for widget in self._trimmings:
+                widget.setVisible(not running)
+            state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
+            self._window.setWindowState(state | full if running else state & ~full)
         if (zoom := self._zoom() if running else 1.0) != appearance().zoom:
             appearance().zoom = zoom
             appearance().apply()
@@ -86,10 +87,3 @@ class Presentation(QObject):
         needed = WITH_SETTINGS if self._display.side_panel else LESSON
         fitting = min(screen.width() / needed.width(), screen.height() / needed.height())
         return min(max(fitting, LEAST_ZOOM), MOST_ZOOM)
-
-    def _switch(self, running: bool) -> None:
-        self._is_running = running
-        for widget in self._trimmings:
-            widget.setVisible(not running)
-        state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
-        self._window.setWindowState(state | full if running else state & ~full)

@@ -18,7 +18,7 @@ from nearfield_desktop.panels.grid import RowGrid
 from nearfield_desktop.panels.summary import copy_table
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import column, label, link, panel, row
+from nearfield_desktop.widgets.layout import column, label, link, row
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 COUNT, IN_SIGHT = 20, 5
@@ -50,22 +50,18 @@ class NearestPanel(OnDemand[Nearest]):
         chosen: Callable[[], tuple[LabelledRows, int] | None],
         choose: Callable[[Rows | None], None],
     ) -> None:
-        super().__init__(workspace, Message("Measuring…"))
+        super().__init__(workspace, Message("Measuring…"), kind="card")
         self._chosen, self._choose = chosen, choose
-        self._title, self._note = label(kind="strong"), label(wrap=True)
-        self._note.setAccessibleName(tr("Main reasons"))
+        self._title, self._note = label(kind="strong"), label(wrap=True, name=tr("Main reasons"))
         self.grid = RowGrid(tr("Nearest rows"))
         self.grid.horizontalHeader().setSectionsClickable(False)
-        self.grid.setFixedHeight(
-            (IN_SIGHT + 1) * self.grid.verticalHeader().defaultSectionSize() + 18
-        )
+        row_height = self.grid.verticalHeader().defaultSectionSize()
+        self.grid.setFixedHeight((IN_SIGHT + 1) * row_height + 18)
         self.grid.doubleClicked.connect(self._go_to)
         links = link(tr("Copy"), self._copy), link(tr("Close"), lambda: choose(None))
-        top = column(row(self._title, None, *links, spacing=12), self._note, spacing=0)
-        top.setContentsMargins(10, 0, 10, 0)
-        self.setLayout(
-            column(panel(column(top, self.grid, spacing=2, margins=(4, 6, 4, 4)), "card"))
-        )
+        heading = row(self._title, None, *links, spacing=12)
+        top = column(heading, self._note, spacing=0, margins=(10, 0, 10, 0))
+        self.setLayout(column(top, self.grid, spacing=2, margins=(4, 6, 4, 4)))
 
     def request(self) -> Request[Nearest] | Message:
         result, chosen = self.workspace.result, self._chosen()
@@ -77,7 +73,6 @@ class NearestPanel(OnDemand[Nearest]):
         self._title.setText(tr(value.title))
         self._note.setText(tr(value.note))
         self.grid.show_rows(value.listing)
-        self.grid.mark(value.listing.marked(None))
 
     def draw_nothing(self, reason: Message) -> None:
         self._title.setText(tr("Nearest rows"))
@@ -127,10 +122,8 @@ def _explained(source: LabelledRows, queries: Queries, place: int) -> Nearest:
             reasons=Message.joined([each.words for each in reasons], "; "),
         )
     title = Message("Why row {n:,} gets its prediction", n=place + 1)
-    shares = (100 * weights).round(1)
-    return Nearest(
-        title, note, _listed(known, result.space.ids[rows], Message("% of vote"), shares)
-    )
+    listing = _listed(known, result.space.ids[rows], Message("% of vote"), (100 * weights).round(1))
+    return Nearest(title, note, listing)
 
 
 def _listed(source: LabelledRows, ids: Rows, title: Message, values: Floats) -> Listing:

@@ -6,30 +6,34 @@ from itertools import groupby, pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QPushButton, QSizePolicy, QWidget
 
 from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_value
 from nearfield.scene.lessons import Experiment, blocks
 from nearfield.summary.content import Change, Section
 from nearfield.summary.run import against_k
-from nearfield_desktop.commands import lessons
 from nearfield_desktop.commands.command import ActionOf
-from nearfield_desktop.commands.lessons import CHART, CHART_TITLES
+from nearfield_desktop.commands.lessons import CHART, CHART_TITLES, EDIT_NOTES, NEXT, PREVIOUS
 from nearfield_desktop.panels import side_panel
 from nearfield_desktop.state.document import TRIAL
 from nearfield_desktop.state.workspace import COMPUTING, Workspace
-from nearfield_desktop.text import shown, tr
+from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import (
+    Pages,
     button,
     column,
+    connect,
+    html_label,
     icon_button,
     label,
     link,
     panel,
     row,
+    say,
     scrolling,
+    set_page,
 )
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView
@@ -51,19 +55,16 @@ class NotesPanel(QFrame):
         self._rows: list[QBoxLayout] = []
         self._area = scrolling(QWidget())
         toggle = partial(workspace.display.toggle, "notes")
-        edit = icon_button(
-            tr("Edit the notes"), "pencil-outline", action(lessons.EDIT_NOTES).trigger
-        )
+        edit = icon_button(tr("Edit the notes"), "pencil-outline", action(EDIT_NOTES).trigger)
         self._close = icon_button(tr("Hide the notes"), "close", toggle)
-        turns = (button(action(each)) for each in (lessons.PREVIOUS, lessons.NEXT))
+        turns = (button(action(each)) for each in (PREVIOUS, NEXT))
         name = label(tr("Notes"), "small")
         self._settings = link(tr("Settings"), lambda: workspace.display.toggle("side_panel"))
         self.offer = link(tr("Notes"), toggle)  # while hidden
         left = row(name, self._settings, spacing=12)
         self._top = row(left, None, *turns, edit, self._close, spacing=0, margins=(12, 0, 2, 0))
         self.setLayout(column(self._top, self._area, spacing=0, margins=(1, 4, 1, 4)))
-        for signal in (workspace.changed, workspace.display.changed, appearance().changed):
-            signal.connect(self._show)
+        connect(self._show, workspace.changed, workspace.display.changed, appearance().changed)
         self.hide()
 
     def _show(self) -> None:
@@ -75,7 +76,7 @@ class NotesPanel(QFrame):
                 for _, alike in groupby(blocks(scene.notes)[:MOST_BLOCKS], type)
             ]
             self._rows = [part for part in parts if part.count() <= MOST_ABREAST]
-            self._area.setWidget(panel(column(*parts, None, spacing=7, margins=(12, 0, 12, 8))))
+            set_page(self._area, *parts, spacing=7, below=8)
             for before, after in pairwise([self._close, *self.buttons]):
                 self.setTabOrder(before, after)
         self.setVisible(display.notes and bool(scene.notes.strip()))
@@ -96,7 +97,7 @@ class NotesPanel(QFrame):
 
     def _block(self, block: str | Experiment) -> QWidget:
         if isinstance(block, str):
-            return _prose(block)
+            return html_label(as_plain_html(block))
         made = _WrappingButton(block.title)
         made.clicked.connect(partial(self._try, block))
         self.buttons[made] = block
@@ -124,23 +125,18 @@ class ChartCard(QFrame):
         super().__init__()
         self.setProperty("kind", "card")
         self.setAccessibleName(tr(CHART.title))
-        self._workspace, self._pages = workspace, dict[str, QWidget]()
-        self._title = label(kind="strong")
+        self._workspace, self._title = workspace, label(kind="strong")
+        self._charts = Pages(partial(_chart, workspace))
         close = icon_button(tr("Hide the chart"), "close", self._close)
-        self._body = column(margins=(12, 0, 12, 4))
+        body = column(self._charts, margins=(12, 0, 12, 4))
         top = row(self._title, None, close, margins=(12, 0, 2, 0))
-        self.setLayout(column(top, self._body, None, spacing=0, margins=(1, 2, 1, 2)))
+        self.setLayout(column(top, body, None, spacing=0, margins=(1, 2, 1, 2)))
         self.hide()
 
     def show_chart(self, name: str | None) -> None:
         self.setVisible(name is not None)
-        if name:
-            self._title.setText(tr(CHART_TITLES[name]))
-            if name not in self._pages:
-                self._pages[name] = _page(self._workspace, name)
-                self._body.addWidget(self._pages[name])
-        for each, page in self._pages.items():
-            page.setVisible(each == name)
+        self._title.setText(tr(CHART_TITLES[name]) if name else "")
+        self._charts.turn_to(name)
 
     def _close(self) -> None:
         scene = self._workspace.scene
@@ -148,7 +144,7 @@ class ChartCard(QFrame):
         self._workspace.apply(CHART.title, replace(scene, panes=panes), None)
 
 
-def _page(workspace: Workspace, name: str) -> QWidget:
+def _chart(workspace: Workspace, name: str) -> QWidget:
     if name == "k":
         return AgainstK(workspace)
     from nearfield_desktop.modes.kmeans.charts import ObjectivePanel, StartsPanel
@@ -182,8 +178,7 @@ class AgainstK(OnDemand[Section]):
 
     def _put(self, section: Section | None, note: str | Message) -> None:
         self._chart.show_chart(section.charts[0] if section and section.charts else None)
-        self._note.setText(shown(note))
-        self._note.setVisible(bool(note))
+        say(self._note, note)
 
     def _choose(self, choice: object) -> None:
         change = self.value and self.value.choose and self.value.choose(choice)
@@ -208,8 +203,7 @@ class WithNotes(QWidget):
         self._column = panel(parts)
         self._column.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.setLayout(row(self._column, panel(views), spacing=10))
-        for signal in (workspace.changed, workspace.display.changed, appearance().changed):
-            signal.connect(self._arrange)
+        connect(self._arrange, workspace.changed, workspace.display.changed, appearance().changed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -255,13 +249,6 @@ class _WrappingButton(QPushButton):
 
     def minimumSizeHint(self) -> QSize:
         return self._layout.minimumSize()
-
-
-def _prose(markdown: str) -> QLabel:
-    text = label(as_plain_html(markdown), wrap=True)
-    text.setTextFormat(Qt.TextFormat.RichText)
-    text.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-    return text
 
 
 def as_plain_html(markdown: str) -> str:

@@ -1,7 +1,7 @@
 """The original beside each pane's recolouring at the playhead, over the active one's palette."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -15,10 +15,9 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
     QResizeEvent,
-    QShowEvent,
     qGray,
 )
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.rows import Group, step_of
@@ -36,7 +35,16 @@ from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import ElidedLabel, column, follow, label, row, slider
+from nearfield_desktop.widgets.layout import (
+    ElidedLabel,
+    column,
+    connect,
+    follow,
+    label,
+    row,
+    slider,
+)
+from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 GAP, CHECK, PALETTE_HEIGHT = 12, 8, 52
 POSITION_WEIGHTS = (0, 0.1, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10)
@@ -54,7 +62,6 @@ class Plate:
 class Plates(QWidget):
     """Pictures of one shape, side by side or one over another, each under its title."""
 
-    resized = Signal()
     pressed = Signal(int)  # a plate's index
 
     def __init__(self) -> None:
@@ -86,9 +93,6 @@ class Plates(QWidget):
             QRectF(left + at % columns * across, top + at // columns * down, *size.toTuple())
             for at in range(count)
         ]
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.resized.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for at, box in enumerate(self._boxes):
@@ -266,78 +270,64 @@ class PixelOptions(QWidget):
         workspace.tasks.start(title, read, show, slot="pixels")
 
 
-class PictureView(QFrame):
+@dataclass(frozen=True, eq=False)
+class Page:
+    plates: Sequence[Plate]
+    shape: QSize
+    swatches: Sequence[Swatch] = ()
+    lit: int | None = None  # the cluster that stands out
+
+
+class PictureView(OnDemand[Page]):
+    """While a newer picture is on its way the old one stays, which is better than a gap."""
+
     def __init__(self, workspace: Workspace, export: QWidget) -> None:
-        super().__init__()
-        self.setAccessibleName(tr("Picture"))
-        self.setProperty("kind", "card")
-        self._workspace, self._lane = workspace, workspace.panel_lane()
+        super().__init__(workspace, COMPUTING, tr("Picture"), "card")
         self.plates, self.swatches, self._words = Plates(), Swatches(), ElidedLabel("small")
-        self._asked: tuple[object, ...] = ()
-        self._memos: list[Memo] = []  # one a pane, for the worker alone
         options = row(PixelOptions(workspace), None, export)
         parts = options, self.plates, self.swatches, self._words
-        layout = column(*parts, spacing=6, margins=(12, 8, 12, 8))
-        layout.setStretchFactor(self.plates, 1)
-        self.setLayout(layout)
+        self.setLayout(column(*parts, spacing=6, margins=(12, 8, 12, 8), grow=self.plates))
         self.swatches.chosen.connect(lambda code: workspace.select_group(Group("cluster", code)))
         self.plates.pressed.connect(lambda at: workspace.activate(at - 1) if at else None)
-        workspace.document.loaded.connect(self._forget)
-        workspace.cancelled.connect(self._outdate)
-        for signal in (
-            *(workspace.playback.changed, workspace.changed, workspace.selection_changed),
-            *(live.result_changed for live in workspace.panes),
-            *(self.plates.resized, self.swatches.pointed),
-        ):
-            signal.connect(self._draw)
-        self._forget()
+        connect(self.follow, *(live.result_changed for live in workspace.panes))
+        connect(self.follow, workspace.playback.changed, workspace.selection_changed)
+        self.swatches.pointed.connect(self.follow)
+        follow(self._start_over, workspace.document.loaded)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._draw()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.follow()
 
-    def _outdate(self) -> None:
-        self._asked = ()
+    def _start_over(self) -> None:
+        self._memos = [Memo() for _ in self.workspace.panes]  # for the worker alone
+        self.draw(Page((), QSize()))
 
-    def _forget(self) -> None:
-        self._lane.cancel()
-        self._asked, self._memos = (), [Memo() for _ in self._workspace.panes]
-        self.plates.show_plates((), QSize())
-        self.swatches.show_swatches((), None)
-
-    def _draw(self) -> None:
-        workspace, photo = self._workspace, self._workspace.scene.dataset.photo
-        if photo is None or not self.isVisible():
-            return
+    def request(self) -> Request[Page] | Message:
+        workspace, photo, memos = self.workspace, self.workspace.scene.dataset.photo, self._memos
         results = [live.result for live in workspace.panes[: len(workspace.scene.panes)]]
-        if self.plates.plates and any(map(_is_to_come, results)):
-            return  # the old picture is better than a gap
-        index, active, memos = math.ceil(workspace.playback.position), workspace.active, self._memos
+        if photo is None or (self.plates.plates and any(map(_is_to_come, results))):
+            return WAITING
+        index, active = math.ceil(workspace.playback.position), workspace.active
         group, pointed = workspace.selected_group, self.swatches.under_mouse
         lit = pointed.cluster if pointed else group.code if group else None
         shape = QSize(*photo.grid.size)
         box = self.plates.boxes(shape, 1 + len(results))[0]
         size = (box.size() * self.devicePixelRatio()).toSize()
-        if (asked := (*results, index, active, lit, size)) == self._asked:
-            return
-        self._asked = asked
 
-        def draw() -> tuple[list[Plate], list[Swatch]]:
+        def pages() -> Iterator[Page]:
             made = [*map(partial(_at_step, index), results, memos)]
             plates = [memos[0].call(_original, photo, size)]
             for at, (each, memo) in enumerate(zip(made, memos, strict=False)):
                 plates.append(_recoloured(each, size, lit if at == active else None, memo))
             plates[1 + active] = replace(plates[1 + active], is_active=len(made) > 1)
-            return plates, _swatches(made[active])
+            yield Page(plates, shape, _swatches(made[active]), lit)
 
-        self._lane.submit(draw, lambda drawn: self._show(*drawn, shape, lit), interrupt=False)
+        return Request((photo, *results, index, active, lit, size), pages, subject=photo)
 
-    def _show(
-        self, plates: Sequence[Plate], swatches: Sequence[Swatch], shape: QSize, lit: int | None
-    ) -> None:
-        self.plates.show_plates(plates, shape)
-        self.swatches.show_swatches(swatches, lit)
-        words = next((each.words for each in swatches if each.cluster == lit), _INVITATION)
-        self._words.setText(tr(words))
+    def draw(self, value: Page) -> None:
+        self.plates.show_plates(value.plates, value.shape)
+        self.swatches.show_swatches(value.swatches, value.lit)
+        words = (each.words for each in value.swatches if each.cluster == value.lit)
+        self._words.setText(tr(next(words, _INVITATION)))
 
 
 def _is_to_come(result: Result | None) -> bool:

@@ -1,181 +1,47 @@
 """The Label view: one row to label beside the map, and a key for each class."""
 
 import string
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from html import escape
+from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSize, QStringListModel, Qt
 from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QCompleter, QLabel, QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCompleter, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.result import Memo
-from nearfield.analysis.rows import nearest_rows
-from nearfield.analysis.space import Space
-from nearfield.analysis.views.imagery import imagery_of
-from nearfield.data.kinds import profile
-from nearfield.data.row_images import Greys
-from nearfield.data.table import Column, Table
+from nearfield.data.table import Table
 from nearfield.messages import Message, shortened
 from nearfield.scene.changes import with_value
 from nearfield.scene.dataset import UNLABELLED
-from nearfield.scene.settings import LabelAnswer, View
-from nearfield.scene.typed import name_column, with_cells
+from nearfield.scene.settings import LabelAnswer
+from nearfield.scene.typed import with_cells
 from nearfield_desktop.dialogs.classes import MOST_LISTED
-from nearfield_desktop.render.images import tile_html
+from nearfield_desktop.panels.exhibit import IMAGE, Exhibit
 from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.render.picture import class_palette
-from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import (
     Caption,
     Deferred,
     column,
+    html_label,
     label,
     line_edit,
     panel,
     row,
     scrolling,
 )
-from nearfield_desktop.widgets.number_table import cell_text
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
-MOST_VALUES, ALIKE_IMAGES, ALIKE_ROWS = 8, 6, 3
-EMBEDDING_FROM = 50  # columns, of which no single one tells a reader anything
-LONGEST_TEXT, LONGEST_ALIKE = 2000, 90  # characters
-IMAGE, THUMBNAIL, TEXT_HEIGHT, VALUES_HEIGHT = 164, 48, 92, 290  # pixels
+TEXT_HEIGHT, VALUES_HEIGHT = 92, 290  # pixels
 MOST_MAPPED = 50_000  # rows; making a larger map would hold up the questions
 SKIP, NEW = "s", "n"
 KEYS = [key for key in "1234567890" + string.ascii_lowercase if key not in (SKIP, NEW)]
 COMMAND_KEYS = ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
-LINKING, ALIKE = Message("Linking each row to its neighbours…"), Message("Rows like it")
-
-
-@dataclass(frozen=True, eq=False)
-class Exhibit:
-    """The row in question and then the rows like it, as images, as text or as telling values."""
-
-    result: Labelling
-    number: int  # in the Table, from 1
-    codes: list[int]  # of their classes. A check at random hides them, since it tests them.
-    greys: Greys | None
-    texts: list[str]  # none where the table has no sentences
-    values: list[list[str]]  # a column's name, and then its cells
-
-    @classmethod
-    def of(cls, result: Labelling, view: View, memo: Memo) -> "Exhibit":
-        assert result.question
-        space, own = result.space, result.question.row
-        ids, imagery = space.ids[[own]], imagery_of(space, view, memo)
-        if len(space.ids) > 1:
-            count = ALIKE_IMAGES if imagery else ALIKE_ROWS
-            ids = np.append(ids, nearest_rows(result, int(ids[0]), count).ids)
-        rows = np.searchsorted(space.ids, ids)
-        prose, telling = (None, []) if imagery else _telling(space, own)
-        return cls(
-            result,
-            int(np.searchsorted(space.dataset.ids, ids[0])) + 1,
-            np.where(result.asking == "random", UNLABELLED, result.spread.labels[rows]).tolist(),
-            imagery.of_rows(rows) if imagery else None,
-            [prose.text_at(at) for at in ids.tolist()] if prose else [],
-            [[each.name, *(cell_text(each, at) or "–" for at in ids.tolist())] for each in telling],
-        )
-
-    @property
-    def classes(self) -> Sequence[str]:
-        return self.result.space.dataset.classes
-
-    @property
-    def suggestion(self) -> int:
-        result = self.result
-        is_disputed = result.asking == "disputed"
-        return result.question.rivals[0] if result.question and is_disputed else self.codes[0]
-
-    def reason(self) -> Message:
-        result, question = self.result, self.result.question
-        assert question
-        rivals = [shortened(self.classes[code]) for code in question.rivals]
-        if result.asking == "random":
-            return Message("It was drawn at random. To keep the check fair, nothing is suggested.")
-        if result.asking == "disputed":
-            return Message(
-                "Its label is “{given}”, but {share:.0%} of its neighbours' vote is for “{other}”.",
-                given=shortened(self.classes[self.codes[0]]),
-                share=result.disputes.shares[0],
-                other=rivals[0],
-            )
-        if question.is_typical:
-            place = Message("It is typical of a group that has no label yet.")
-        elif len(rivals) > 1:
-            first, second = rivals
-            place = Message("It lies between “{first}” and “{second}”.", first=first, second=second)
-        else:
-            place = Message("Few labels reach it.")
-        follow = Message("About {n:,} rows follow it.", n=question.followers)
-        return Message.joined([place, follow]) if question.followers > 1 else place
-
-    def as_html(self, palette: Sequence[str], width: int) -> tuple[str, str]:
-        """Return what stands above the classes' chips, and the rows like it that stand below."""
-        heading = _muted(tr(ALIKE))
-        if self.greys is not None:
-            side = min(THUMBNAIL, width // ALIKE_IMAGES - 8)
-            own, alike = _framed(self.greys[:1], IMAGE), _framed(self.greys[1:], side)
-            return f"<center>{own}</center>", heading + alike
-        colours = [(*palette, appearance().theme.neutral)[code] for code in self.codes[1:]]
-        dots = [f'<font color="{colour}">●</font>&nbsp;' for colour in colours]
-        above = "".join(
-            f"<big>{escape(shortened(own, LONGEST_TEXT))}</big>" for own in self.texts[:1]
-        )
-        if self.values:
-            names = [escape(shortened((*self.classes, "")[code], 12)) for code in self.codes[1:]]
-            above += f'<table width="100%" cellpadding="2"><tr><td><td><td colspan="3">{heading}'
-            above += _line(["", f"<b>{escape(tr('This row'))}</b>", *map(str.__add__, dots, names)])
-            for name, own, *others in self.values:
-                cells = (_muted(tr("same")) if each == own else _html(each) for each in others)
-                above += _line([_muted(name), f"<b>{_html(own)}</b>", *cells])
-        texts = (escape(shortened(text, LONGEST_ALIKE)) for text in self.texts[1:])
-        below = "".join(map(_line, zip(dots, texts, strict=False)))
-        return above, below and f'{heading}<table cellspacing="3">{below}'
-
-
-def _html(text: str) -> str:
-    return escape(text).replace("_", "_\N{ZERO WIDTH SPACE}")  # where a long name may wrap
-
-
-def _muted(text: str) -> str:
-    return f'<font color="{appearance().theme.muted}">{_html(text)}</font>'
-
-
-def _line(cells: Iterable[str]) -> str:
-    return "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells)
-
-
-def _framed(greys: Greys, side: int) -> str:
-    """Return images in a row. They are enlarged smoothly, since square pixels are hard to read."""
-    from PIL import Image, ImageOps
-
-    smooth = (np.asarray(ImageOps.contain(Image.fromarray(one), (side, side))) for one in greys)
-    frame = f"border: 1px solid {appearance().theme.line}"
-    cells = "".join(f'<td style="{frame}">{tile_html(grey, side)}</td>' for grey in smooth)
-    return f'<table cellspacing="3" cellpadding="1"><tr>{cells}</table>'
-
-
-def _telling(space: Space, own: int) -> tuple[Column | None, list[Column]]:
-    """Return the column of sentences, and those in which a row is farthest from the average."""
-    columns, is_embedding = space.dataset.by_id.columns, len(space.columns) >= EMBEDDING_FROM
-    worded = [each for each in columns if each.numbers is None and each.role != "label"]
-    kinds = ("text", "id") if is_embedding else ("text",)
-    prose = next((each for kind in kinds for each in worded if profile(each).kind == kind), None)
-    if prose and is_embedding:
-        return prose, []
-    gaps = (space.X[own] - space.X[:: len(space.X) // 1000 + 1].mean(axis=0)) ** 2
-    farthest = np.argsort(-np.bincount(space.recipe.sources, gaps), kind="stable")
-    places = [name_column(space.dataset.table), *(space.columns[at] for at in farthest)]
-    shown = [at for at in places if at is not None and columns[at] is not prose]
-    return prose, [columns[at] for at in sorted(shown[: 3 if prose else MOST_VALUES])]
+LINKING = Message("Linking each row to its neighbours…")
 
 
 def class_keys(classes: Sequence[str]) -> dict[str, int]:
@@ -184,11 +50,6 @@ def class_keys(classes: Sequence[str]) -> dict[str, int]:
     own = {name: code for code, name in plain if name in KEYS[:10]}
     others = (code for code in range(len(classes)) if code not in own.values())
     return own | dict(zip(KEYS[10:] if own else KEYS, others, strict=False))
-
-
-def _rich_text() -> QLabel:
-    alignment = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
-    return QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, alignment=alignment)
 
 
 class Chips(QListWidget):
@@ -243,8 +104,7 @@ class QuestionCard(OnDemand[Exhibit]):
     """It takes an answer only for the row that is on show, and only while that is the question."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, Message("Computing…"))
-        self.setAccessibleName(tr("Question"))
+        super().__init__(workspace, COMPUTING, tr("Question"), "card")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumWidth(260)
@@ -258,16 +118,15 @@ class QuestionCard(OnDemand[Exhibit]):
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.name.setCompleter(completer)
-        self._above, self._below = _rich_text(), _rich_text()
+        self._above, self._below = html_label(), html_label()
         self._below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._body = scrolling(self._above)  # of one height for all rows, so the chips stay put
         self._body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-        parts = column(self._body, self.chips, self.name, self._keys, None, self._below)
-        parts.setStretchFactor(self.chips, 1000)
-        self._row = panel(parts)
-        content = column(self.title, self.reason, self._row, None, spacing=6, margins=(15, 14) * 2)
-        content.setStretchFactor(self._row, 1000)
-        self.setLayout(column(panel(column(scrolling(panel(content)), margins=(1,) * 4), "card")))
+        parts = self._body, self.chips, self.name, self._keys, None, self._below
+        self._row = panel(column(*parts, grow=self.chips))
+        top = self.title, self.reason
+        content = column(*top, self._row, None, spacing=6, margins=(15, 14) * 2, grow=self._row)
+        self.setLayout(column(scrolling(panel(content)), margins=(1,) * 4))
         self.chips.itemClicked.connect(lambda chip: self._choose(self.chips.row(chip)))
         self.name.returnPressed.connect(self._take_name)
         self.name.hide()
@@ -311,7 +170,7 @@ class QuestionCard(OnDemand[Exhibit]):
         self._drawn = value
 
     def draw_nothing(self, reason: Message) -> None:
-        if reason is not self._doing:  # else the last row stays for a moment, and nothing flickers
+        if reason is not COMPUTING:  # else the last row stays for a moment, and nothing flickers
             self.title.setText(tr(reason))
             self.reason.say("", "")
             if self.name.hasFocus():
@@ -434,11 +293,8 @@ class WithQuestion(QWidget):
             self._move.trigger()  # the tools are out of sight, so none that edits may stay in hand
 
     def _start_or_end(self) -> None:
-        workspace, pane, dataset = (
-            self._workspace,
-            self._workspace.pane,
-            self._workspace.scene.dataset,
-        )
+        workspace = self._workspace
+        pane, dataset = workspace.pane, workspace.scene.dataset
         # Where some labels are predicted, the Table must list those that the Label view showed.
         is_listed = self._view == "table" and UNLABELLED in dataset.codes[dataset.ids]
         is_look = dataset.table is self._looked_at and not pane.label.answers and not is_listed

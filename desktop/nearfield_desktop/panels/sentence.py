@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.doubts import CHANGED, open_doubts
 from nearfield.analysis.result import Memo
@@ -22,7 +22,18 @@ from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import button, column, icon_button, label, link, panel, row
+from nearfield_desktop.widgets.layout import (
+    column,
+    connect,
+    icon_button,
+    label,
+    link,
+    panel,
+    refill,
+    row,
+    say,
+    while_enabled,
+)
 
 LOOKING = Message("Looking through the columns…")
 MOST_NOTES = 2  # of the reader's, on opening; the view has them all
@@ -45,17 +56,15 @@ class Doubts(QObject):
         workspace.announced.connect(self._greet)
         workspace.document.loaded.connect(self._forget)
         workspace.display.changed.connect(self._stay)
-        for signal in (workspace.changed, workspace.result_changed):
-            signal.connect(self._follow)
+        connect(self._follow, workspace.changed, workspace.result_changed)
 
     def _greet(self) -> None:
         self._opened_at, self._subject = self._workspace.document.revision, None
         self._follow()
         source = self._workspace.scene.dataset.table.source
         asked = {doubt.note for doubt in source.doubts}
-        if notes := [
-            Message("{note}.", note=one) for one in source.assumptions if one not in asked
-        ]:
+        notes = [Message("{note}.", note=one) for one in source.assumptions if one not in asked]
+        if notes:
             self._workspace.notify(Notice(Message.joined(notes[:MOST_NOTES])))
 
     def _stay(self) -> None:
@@ -107,11 +116,8 @@ class Sentence(QWidget):
         self._words = row(first, self.target, second, self.per, third)
         self._chips, self._more_chips, self._strips = row(), column(spacing=6), column(spacing=6)
         self.facts = label(kind="muted", wrap=True)
-        links = [button(action(one), kind="link") for one in (data.HOW_IT_IS_READ, data.READ_AGAIN)]
-        for each in links:
-            each.defaultAction().enabledChanged.connect(each.setVisible)
-            each.setHidden(not each.isEnabled())
-        (below := row(self.facts, *links, spacing=18)).setStretch(0, 1)
+        links = (while_enabled(action(one)) for one in (data.HOW_IT_IS_READ, data.READ_AGAIN))
+        below = row(self.facts, *links, spacing=18, grow=self.facts)
         lines = row(self._words, self._chips, None), self._more_chips, below
         card = panel(column(*lines, spacing=6, margins=(16, 14, 16, 9)), "card")
         self.setLayout(column(card, self._strips))
@@ -132,18 +138,13 @@ class Sentence(QWidget):
         group = tr("{part}Group {part} from", part="\n")
         words = tr("Predict {part} for {part} from", part="\n") if predicts else group
         for each, text in zip(self._between, words.split("\n"), strict=True):
-            each.setText(text.strip())
-            each.setVisible(bool(text))
+            say(each, text.strip())
         self.target.setVisible(predicts)
-        able = (
-            at for at, one in enumerate(table.columns) if not is_amount or one.numbers is not None
-        )
+        columns = enumerate(table.columns)
+        able = (at for at, one in columns if not is_amount or one.numbers is not None)
         names = dict([(None, tr("choose a column")), *enumerate(table.names)])
-        _offer(
-            self.target,
-            {at: names[at] for at in (target, *survey.targets[is_amount], *able)},
-            target,
-        )
+        targets = (target, *survey.targets[is_amount], *able)
+        _offer(self.target, {at: names[at] for at in targets}, target)
         keys: dict[str | None, str] = {None: tr("each row") if predicts else tr("the rows")}
         for name in filter(None, (*survey.keys, shaping.per)):
             own = tr("each {name}", name=name)
@@ -167,8 +168,8 @@ class Sentence(QWidget):
                 lines.append([])
                 right = width
             lines[-1].append(chip)
-        _refill(self._chips, lines[0])
-        _refill(self._more_chips, [panel(row(*line, None)) for line in lines[1:]])
+        refill(self._chips, lines[0])
+        refill(self._more_chips, [panel(row(*line, None)) for line in lines[1:]])
 
     def _chip(self, old: Filter, table: Table) -> QWidget:
         change = partial(with_filter, new=None, old=old)
@@ -189,15 +190,13 @@ class Sentence(QWidget):
         asked = [(one.question, [each.title for each in one.answers]) for one in self._doubts.open]
         if asked == self._asked:
             return
-        self._asked, strips = asked, []
-        for place, (question, titles) in enumerate(asked):
-            links = (
-                link(tr(one), partial(self._answer, place, at)) for at, one in enumerate(titles)
-            )
-            layout = row(label(tr(question), wrap=True), *links, spacing=20, margins=(16, 5, 16, 5))
-            layout.setStretch(0, 1)
-            strips.append(panel(layout, "doubt"))
-        _refill(self._strips, strips)
+        self._asked = asked
+        refill(self._strips, (self._strip(at, *each) for at, each in enumerate(asked)))
+
+    def _strip(self, place: int, question: Message, answers: Sequence[Message]) -> QWidget:
+        links = (link(tr(one), partial(self._answer, place, at)) for at, one in enumerate(answers))
+        words = label(tr(question), wrap=True)
+        return panel(row(words, *links, spacing=20, margins=(16, 5, 16, 5), grow=words), "doubt")
 
     def _answer(self, place: int, at: int) -> None:
         answer = (doubt := self._doubts.open[place]).answers[at]
@@ -217,11 +216,3 @@ def _chip(text: str, edit: Callable[[], object], remove: Callable[[], object]) -
     words.setProperty("kind", "sentence")
     cross.setIconSize(cross.iconSize() * 0.75)
     return panel(row(words, cross, spacing=0, margins=(9, 0, 2, 0)), "chip")
-
-
-def _refill(layout: QBoxLayout, widgets: Sequence[QWidget]) -> None:
-    while (item := layout.takeAt(0)) and (old := item.widget()):
-        old.hide()
-        old.deleteLater()
-    for widget in widgets:
-        layout.addWidget(widget)

@@ -4,26 +4,38 @@ import textwrap
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QModelIndex, Qt, QTimer
+from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QResizeEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QSizePolicy, QWidget
 
 from nearfield.analysis.result import Memo
 from nearfield.analysis.rows import Subset
 from nearfield.charts.sketch import Drawable
 from nearfield.export.report import clipboard_table
 from nearfield.messages import Message
+from nearfield.scene.settings import ModeName
 from nearfield.summary.content import Change, Grid, Section, Summary, cell_text
 from nearfield.summary.run import summarise
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.panels.cards import CardDeck, EditableName
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.playback import AT_END
+from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import shown, tr, translated
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import column, icon_button, label, link, panel, row, scrolling
-from nearfield_desktop.widgets.number_table import NumberRows, NumberTable
+from nearfield_desktop.widgets.cell_table import Cells, NumberTable
+from nearfield_desktop.widgets.layout import (
+    Pages,
+    column,
+    connect,
+    icon_button,
+    label,
+    link,
+    panel,
+    row,
+    scrolling,
+)
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 
@@ -34,6 +46,7 @@ SHARPNESS = 3  # device pixels to a logical one, in a copied picture
 GAP = 12
 PATIENCE_MS = 200
 SUMMARISING = Message("Summarising…")
+_MID_RUN = Message("This is the finished result. The timeline stands at “{step}”.")
 
 
 class SectionCard(QFrame):
@@ -44,8 +57,8 @@ class SectionCard(QFrame):
         self._workspace, self._section, self._colours = workspace, section, summary.colours
         self._further, self._charts = section.further, column(spacing=4)
         title = label(tr(section.title), "strong")
-        note = label(shown(section.note), "small", wrap=True)
-        note.setAccessibleName(tr("About “{name}”", name=section.title))
+        about = tr("About “{name}”", name=section.title)
+        note = label(shown(section.note), "small", wrap=True, name=about)
         heading = row(title, None)
         layout = column(heading, note, 6, self._charts, spacing=2, margins=(14, 12, 14, 10))
         self._add(section.charts)
@@ -86,8 +99,7 @@ class SectionCard(QFrame):
     def _add(self, charts: Sequence[Drawable]) -> None:
         choose = self._section.choose
         for chart in charts:
-            view = SketchView(self._colours, clickable=choose is not None)
-            view.show_chart(chart)
+            view = SketchView(self._colours, clickable=choose is not None, chart=chart)
             if choose:
                 view.chosen.connect(lambda choice: self._do(choose(choice)))
             self._charts.addWidget(view)
@@ -118,17 +130,17 @@ class _GridTable(NumberTable):
 
     def __init__(self, workspace: Workspace, title: Message, grid: Grid, summary: Summary) -> None:
         super().__init__(tr(title))
-        self._workspace, self._title, self._grid, self._summary = workspace, title, grid, summary
+        self._grid, self._colours = grid, summary.colours
         if grid.ids:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-            for signal in (self.clicked, self.activated):
-                signal.connect(self._list)
+            rows = Subset(title, np.array(grid.ids))
+            connect(lambda: workspace.show_rows(rows), self.clicked, self.activated)
         appearance().changed.connect(self._fill)
         self._fill()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit_rows(min(len(self._grid.rows), MOST_ROWS))
+        self._fit_height()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """With no rows out of sight, the wheel scrolls the page, and not the table sideways."""
@@ -142,35 +154,38 @@ class _GridTable(NumberTable):
         grid = self._grid
         letters = max(HEADING_LETTERS // len(grid.headings), LEAST_LETTERS)
         wrapper = textwrap.TextWrapper(letters, break_long_words=False)
-        self.show_cells(
-            NumberRows(
-                [wrapper.fill(shown(each)) for each in grid.headings],
-                len(grid.rows),
-                lambda line, at: cell_text(grid.rows[line][at], translated),
-                [colour_of(ink, self._summary.colours) for ink in grid.inks],
-                words=grid.worded_columns,
-            )
-        )
-        self.fit_rows(min(len(grid.rows), MOST_ROWS))
+        headers, worded = [wrapper.fill(shown(each)) for each in grid.headings], grid.worded_columns
+        dots = {(at, 0): swatch(colour_of(ink, self._colours)) for at, ink in enumerate(grid.inks)}
 
-    def _list(self, index: QModelIndex) -> None:
-        self._workspace.show_rows(Subset(self._title, np.array(self._grid.ids)))
+        def text(line: int, at: int) -> str:
+            return cell_text(grid.rows[line][at], translated)
+
+        self.show_cells(
+            Cells(headers, len(grid.rows), text, lambda at: at in worded, lambda *at: dots.get(at))
+        )
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        header, rows = self.horizontalHeader(), min(len(self._grid.rows), MOST_ROWS)
+        bar = self.horizontalScrollBar().sizeHint().height() * (header.length() > self.width())
+        self.setFixedHeight(header.sizeHint().height() + rows * self.rowHeight(0) + bar)
 
 
 class SummaryView(OnDemand[Summary]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, SUMMARISING)
-        self.setAccessibleName(tr("Summary"))
+        super().__init__(workspace, SUMMARISING, tr("Summary"))
         self._memo, self._reason = Memo(), WAITING
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._blank)
         title = EditableName("", "headline", tr("Headline"))
         title.given.connect(lambda text: workspace.change(Message("Title"), "view.title", text))
-        self._title, self._lead = title.label, label(kind="muted", wrap=True)
-        self._lead.setAccessibleName(tr("Finding"))
-        self._aids: dict[str, QWidget] = {}
+        self._title, self._lead = title.label, label(kind="muted", wrap=True, name=tr("Finding"))
         self._sections: dict[Section, QWidget] = {}
-        self._deck, self._above, self._lines = CardDeck(workspace), column(), column(spacing=GAP)
+        self._deck, self._lines = CardDeck(workspace), QGridLayout()
+        self._lines.setSpacing(GAP)
+        for half in range(2):
+            self._lines.setColumnStretch(half, 1)
+        self._aids = Pages(self._aid)
         self._body = panel(column(self._deck, self._lines, spacing=GAP))
         # It keeps its room while the next summary is awaited, so the page stays where it was.
         policy = self._body.sizePolicy()
@@ -178,10 +193,10 @@ class SummaryView(OnDemand[Summary]):
         self._body.setSizePolicy(policy)
         titled = row(title, title.pencil(tr("Give the report a title")))
         heading = column(titled, self._lead, spacing=2, margins=(4, 2, 0, 10))
-        page = column(self._above, heading, self._body, None, spacing=2, margins=(0, 0, 4, 0))
+        page = column(self._aids, heading, self._body, None, spacing=2, margins=(0, 0, 4, 0))
         self._area = scrolling(panel(page))
         self._body.hide()
-        self._mid_run = MidRunLine(workspace.playback, _finished)
+        self._mid_run = MidRunLine(workspace.playback, _MID_RUN)
         self.setLayout(column(self._mid_run, self._area))
         workspace.playback.changed.connect(self._follow_playhead)
         workspace.display.changed.connect(self._show_aid)
@@ -246,36 +261,29 @@ class SummaryView(OnDemand[Summary]):
     def _show_sections(self, summary: Summary) -> None:
         """A section that a fuller summary shares with the one before it stays as it is."""
         old, self._sections = self._sections, {}
-        while item := self._lines.takeAt(0):
-            if isinstance(line := item.layout(), QBoxLayout):
-                line.deleteLater()
-        for sections in summary.lines:
-            cards = [
-                old.pop(each) if each in old else SectionCard(self.workspace, each, summary)
-                for each in sections
-            ]
-            self._sections.update(zip(sections, cards, strict=True))
-            self._lines.addLayout(line := row(spacing=GAP))
-            for card in cards:
-                line.addWidget(card, 1)
-        for card in self._sections.values():
-            card.show()  # at once, or the page would shrink for a moment and lose its place
+        for line, sections in enumerate(summary.lines):
+            for half, section in enumerate(sections):
+                card = old.pop(section, None) or SectionCard(self.workspace, section, summary)
+                self._sections[section] = card
+                self._lines.addWidget(card, line, half, 1, 2 // len(sections))
+                card.show()  # at once, or the page would shrink for a moment and lose its place
         for card in old.values():
             card.hide()
             card.deleteLater()
 
+    def _aid(self, mode: ModeName) -> QWidget:
+        build = MODES[mode].aid
+        assert build is not None
+        return panel(column(build(self.workspace), margins=(0, 0, 0, GAP)))
+
     def _show_aid(self) -> None:
-        mode, wanted = self.workspace.pane.mode, self.workspace.display.aid
-        if wanted and mode not in self._aids and (build := MODES[mode].aid):
-            self._aids[mode] = panel(column(build(self.workspace), margins=(0, 0, 0, GAP)))
-            self._aids[mode].hide()
-            self._above.addWidget(self._aids[mode])
-        for name, aid in self._aids.items():
-            if not (wanted and name == mode):
-                self._keep_place(aid)
-            elif aid.isHidden():
-                self._to_top()
-            aid.setVisible(wanted and name == mode)
+        mode = self.workspace.pane.mode
+        is_wanted = self.workspace.display.aid and MODES[mode].aid is not None
+        if not is_wanted:
+            self._keep_place(self._aids)
+        elif self._aids.isHidden():
+            self._to_top()
+        self._aids.turn_to(mode if is_wanted else None)
 
     def _start_over(self) -> None:
         self._memo = Memo()
@@ -283,7 +291,3 @@ class SummaryView(OnDemand[Summary]):
 
     def _to_top(self) -> None:
         self._area.verticalScrollBar().setValue(0)
-
-
-def _finished(step: Message) -> Message:
-    return Message("This is the finished result. The timeline stands at “{step}”.", step=step)

@@ -1,12 +1,11 @@
 """The Table view: the rows with the result that the canvas shows, to look through and edit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from nearfield.analysis.kmeans import KMeansResult, cluster_names
@@ -25,31 +24,35 @@ from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.commands import data, edit, export, run
 from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.dialogs.classes import MOST_LISTED
-from nearfield_desktop.panels.grid import RowGrid, class_swatch
+from nearfield_desktop.panels.grid import RowGrid, group_swatch
 from nearfield_desktop.panels.nearest import NearestPanel
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.panels.typing import CellEntry
-from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.controls import DropDown
 from nearfield_desktop.widgets.layout import (
     ElidedLabel,
     button,
     column,
+    connect,
     label,
-    line_edit,
     link,
     panel,
     pop_up,
     row,
+    say,
+    search_field,
 )
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 TYPING_MS = 150  # the pause after which a search starts
 QUICK_RANGES = 10_000  # rows; more are listed before their ranges are known
 LISTING = Message("Listing the rows…")
+_HOW_TO_TYPE = Message(
+    "Type over a cell to change it. To add points, type or paste in the row marked +."
+)
+_MID_RUN = Message("These are the clusters at “{step}”, before the run's end.")
 
 
 class ScopePicker(DropDown):
@@ -69,49 +72,43 @@ class ScopePicker(DropDown):
 
     def refill(self, source: LabelledRows) -> None:
         workspace = self._workspace
-        current, dataset = workspace.display.rows, workspace.scene.dataset
+        current, dataset, result = workspace.display.rows, workspace.scene.dataset, workspace.result
+        names = {"cluster": tuple[str, ...](), "class": dataset.classes}
+        if isinstance(result, KMeansResult):
+            names["cluster"] = cluster_names(result.named(workspace.pane))
         others = [each for each in (current, *self._scopes) if isinstance(each, OtherFile)]
         scopes: list[Scope] = [None, *others[:1], *[current] * isinstance(current, Subset)]
         if (ids := workspace.selection) is not None:
             is_listed = isinstance(current, Subset) and current.ids is ids
             scopes += [Subset(Message("Selected rows"), ids)] * (not is_listed)
         scopes += [DISPUTED] * (workspace.pane.settings.needs_classes and current is not DISPUTED)
-        groups = [Group("cluster", code) for code in range(len(self._names("cluster")))]
+        scopes += [Group("cluster", code) for code in range(len(names["cluster"]))]
         if dataset.table.label is not None or dataset.codes.max(initial=UNLABELLED) != UNLABELLED:
             codes = range(UNLABELLED, len(dataset.classes))[:MOST_LISTED]
-            groups += [Group("class", code) for code in codes]
-        scopes += groups
-        if isinstance(current, Group) and current not in groups:
-            if workspace.live.finished_result and not self._exists(current):
-                workspace.display.list_rows(None)
+            scopes += [Group("class", code) for code in codes]
+        if isinstance(current, Group) and current not in scopes:
+            if workspace.live.finished_result and current.code >= len(names[current.kind]):
+                workspace.display.list_rows(None)  # the group is no more
                 return
             scopes.append(current)
         self._scopes = scopes
         self.clear()
         for scope in scopes:
-            self.addItem(*self._described(scope, source))
+            if isinstance(scope, Group):
+                icon = group_swatch(source, scope.kind, scope.code)
+                self.addItem(icon, _title_of(scope, names[scope.kind]))
+            else:
+                self.addItem(tr(scope.title) if scope else tr("All rows"))
         self.setCurrentIndex(scopes.index(current))
 
-    def _names(self, kind: str) -> tuple[str, ...]:
-        result, pane = self._workspace.result, self._workspace.pane
-        if kind == "class":
-            return self._workspace.scene.dataset.classes
-        return cluster_names(result.named(pane)) if isinstance(result, KMeansResult) else ()
 
-    def _exists(self, group: Group) -> bool:
-        return group.code < len(self._names(group.kind))
-
-    def _described(self, scope: Scope, source: LabelledRows) -> tuple[QIcon, str]:
-        if not isinstance(scope, Group):
-            return QIcon(), tr(scope.title) if scope else tr("All rows")
-        theme, code = appearance().theme, scope.code
-        if code == UNLABELLED:
-            return swatch(theme.neutral), tr("Unlabelled")
-        name = shortened(self._names(scope.kind)[code] if self._exists(scope) else str(code), 60)
-        if scope.kind == "cluster":
-            icon = swatch(source.colours.get(code) or theme.colour(code))
-            return icon, tr("Cluster {name}", name=name) if name == str(code) else name
-        return class_swatch(source, code), tr("Class {name}", name=name)
+def _title_of(group: Group, names: Sequence[str]) -> str:
+    if group.code == UNLABELLED:
+        return tr("Unlabelled")
+    name = shortened(names[group.code] if group.code < len(names) else str(group.code), 60)
+    if group.kind == "class":
+        return tr("Class {name}", name=name)
+    return tr("Cluster {name}", name=name) if name == str(group.code) else name
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,21 +127,13 @@ class TableView(OnDemand[Page]):
         self._query, self._memo, self._is_choosing = Query(), Memo(), False
         self._page: Page | None = None
         self.grid, self.scope = RowGrid(tr("Rows")), ScopePicker(workspace)
-        self.search = line_edit("", tr("Find text"))
-        self.search.setPlaceholderText(tr("Find text"))
-        self.search.setClearButtonEnabled(True)
-        self.search.setMaximumWidth(200)
-        self.count = ElidedLabel("muted")
-        self._advice = label(
-            tr("Type over a cell to change it. To add points, type or paste in the row marked +."),
-            "small",
-        )
-        self._remarks = label(kind="small", wrap=True)
-        self._remarks.setAccessibleName(tr("About the other file"))
+        self.search, self.count = search_field(tr("Find text"), 200), ElidedLabel("muted")
+        self._advice = label(tr(_HOW_TO_TYPE), "small")
+        self._remarks = label(kind="small", wrap=True, name=tr("About the other file"))
         self._chosen_others: Rows | None = None  # the selection, among another file's rows
         self.nearest = NearestPanel(workspace, self._chosen_row, self._choose)
         self._export = link(tr("Export these rows…"), self._export_listed)
-        self.mid_run = MidRunLine(workspace.playback, _passing)
+        self.mid_run = MidRunLine(workspace.playback, _MID_RUN)
         self._centres = button(action(run.TYPE_CENTRES), kind="link")
         self._accept = link(tr("Accept the prediction"), self._accept_predictions)
         filtering = button(action(data.FILTER), kind="link")
@@ -152,11 +141,8 @@ class TableView(OnDemand[Page]):
         top = row(self.scope, self.search, 4, self.count, None, links)
         card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
         # Whatever comes and goes is below the rows, so that they stay put under the mouse.
-        layout = column(
-            top, card, self.mid_run, self._advice, self._remarks, self.nearest, margins=(0, 2, 0, 0)
-        )
-        layout.setStretchFactor(card, 1)
-        self.setLayout(layout)
+        below = self.mid_run, self._advice, self._remarks, self.nearest
+        self.setLayout(column(top, card, *below, margins=(0, 2, 0, 0), grow=card))
         for part in (self.nearest, self._accept, self._export, self._remarks):
             part.hide()
         self._entry = CellEntry(workspace, self.grid)
@@ -166,7 +152,7 @@ class TableView(OnDemand[Page]):
         self._connect()
 
     def _connect(self) -> None:
-        workspace, header = self.workspace, self.grid.horizontalHeader()
+        workspace, header, entry = self.workspace, self.grid.horizontalHeader(), self._entry
         pause = QTimer(self, singleShot=True, interval=TYPING_MS)
         pause.timeout.connect(lambda: self._ask(text=self.search.text()))
         self.search.textChanged.connect(lambda: pause.start())
@@ -178,8 +164,7 @@ class TableView(OnDemand[Page]):
         workspace.selection_changed.connect(self._follow_selection)
         workspace.commanded.connect(self.grid.finish_typing)
         workspace.document.loaded.connect(self._start_over)
-        for signal in (workspace.changed, self._entry.entered, self._entry.settled):
-            signal.connect(self._follow_added_rows)
+        connect(self._follow_added_rows, workspace.changed, entry.entered, entry.settled)
         workspace.playback.changed.connect(self.follow)
         workspace.display.changed.connect(self._follow_display)
 
@@ -223,8 +208,7 @@ class TableView(OnDemand[Page]):
         self._show_rows()
         self.scope.refill(listing.source)
         said = [*new.misfits, *new.remarks, *new.sizes] if (new := listing.source.new) else []
-        self._remarks.setText(tr(Message.joined(said)))
-        self._remarks.setVisible(bool(said))
+        say(self._remarks, Message.joined(said))
         is_predicted = isinstance(listing.source.result, Supervised)
         self._export.setVisible(is_predicted or value.query != Query())
         total, listed = len(listing.source.dataset), len(listing.rows)
@@ -263,9 +247,10 @@ class TableView(OnDemand[Page]):
 
     def _show_rows(self) -> None:
         page, spare = self._page, self._spare_rows
-        self.grid.rows.query = page.query if page else Query()
-        self.grid.show_rows(page.listing if page else None, spare)
-        self.grid.mark(page.listing.marked(self._selection) if page else np.zeros(0, bool))
+        if page is None:
+            self.grid.show_rows(None)
+        else:
+            self.grid.show_rows(page.listing, spare, page.query, self._selection)
         self._advice.setVisible(bool(page and spare and len(page.listing.rows) <= FEW_ROWS))
 
     def _follow_added_rows(self) -> None:
@@ -277,9 +262,8 @@ class TableView(OnDemand[Page]):
         header, window = self.grid.horizontalHeader(), self.window()
         dataset, at = self.workspace.scene.dataset, header.logicalIndexAt(place)
         name = self.grid.rows.fields[at - 1].column.name if at > 0 else ""
-        if self._lists_others:
-            return
-        if name not in dataset.table.names or dataset.photo or not isinstance(window, Shell):
+        can_shape = name in dataset.table.names and not (dataset.photo or self._lists_others)
+        if not (can_shape and isinstance(window, Shell)):
             return
         short = shortened(name)
         acts = {tr("Filter by {name}…", name=short): partial(data.ask_for_filter, window, name)}
@@ -382,7 +366,3 @@ class TableView(OnDemand[Page]):
             first = self.grid.rows.index(int(self.grid.marked.argmax()), 0)
             self.grid.setCurrentIndex(first)
             self.grid.scrollTo(first, RowGrid.ScrollHint.PositionAtCenter)
-
-
-def _passing(step: Message) -> Message:
-    return Message("These are the clusters at “{step}”, before the run's end.", step=step)

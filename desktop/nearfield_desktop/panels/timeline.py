@@ -1,10 +1,8 @@
 """The strip under the canvas: transport buttons, the caption, and the scrubber."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from nearfield.cluster.problem import Step
 from nearfield.messages import Message
@@ -23,6 +21,7 @@ from nearfield_desktop.widgets.layout import (
     column,
     follow,
     link,
+    menu_button,
     panel,
     restyle,
     row,
@@ -37,18 +36,14 @@ class Timeline(QFrame):
     def __init__(self, workspace: Workspace, action: ActionOf, speeds: QMenu) -> None:
         super().__init__()
         self.setProperty("kind", "card")
-        self._workspace, self._play_icon = workspace, ""
-        self._play = button(action(run.PLAY), kind="play")
-        self._play.setFixedSize(34, 34)
-        self._play_action = action(run.PLAY)
+        self._workspace, self._play = workspace, action(run.PLAY)
+        play = button(self._play, kind="play")
+        play.setFixedSize(34, 34)
         self._caption = Caption(2, FONT_PIXELS, centred=True)
-        self._speed = button(kind="quiet")
-        self._speed.setMenu(speeds)
-        self._speed.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._speed = menu_button(speeds, kind="quiet")
         back, on = button(action(run.STEP_BACK)), button(action(run.STEP_FORWARD))
-        transport = panel(row(back, self._play, on, 10, spacing=4))
-        top = row(transport, self._caption, self._speed, spacing=0)
-        top.setStretchFactor(self._caption, 1)
+        transport = panel(row(back, play, on, 10, spacing=4))
+        top = row(transport, self._caption, self._speed, spacing=0, grow=self._caption)
         self.scrubber = Scrubber(workspace.playback)
         self._for_steps = (transport, self._speed, self.scrubber)
         self.setLayout(column(top, self.scrubber, spacing=8, margins=(10, 6, 12, 4)))
@@ -75,9 +70,8 @@ class Timeline(QFrame):
         playback = self._workspace.playback
         self._speed.setText(tr("Speed {times:g}×", times=playback.speed))
         icon = "pause" if playback.playing and playback.track.paces else "play"
-        if icon != self._play_icon:
-            self._play_icon = icon
-            set_icon(self._play_action, icon, "on_accent")
+        if icon != self._play.property("icon_name"):
+            set_icon(self._play, icon, "on_accent")
 
 
 class Scrubber(QWidget):
@@ -93,9 +87,8 @@ class Scrubber(QWidget):
         return QSize(200, 2 * TRACK_Y + self.fontMetrics().height() + 4)
 
     def point_at(self, position: float) -> QPointF:
-        return QPointF(
-            EDGE + (self.width() - 2 * EDGE) * position / max(self._playback.track.last, 1), TRACK_Y
-        )
+        share = position / max(self._playback.track.last, 1)
+        return QPointF(EDGE + (self.width() - 2 * EDGE) * share, TRACK_Y)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -158,8 +151,8 @@ class Scrubber(QWidget):
 class MidRunLine(QFrame):
     """The line that a view shows while the timeline stands before the run's end."""
 
-    def __init__(self, playback: Playback, wording: Callable[[Message], Message]) -> None:
-        """`wording` is given the step's title."""
+    def __init__(self, playback: Playback, wording: Message) -> None:
+        """The step's title takes the place of `{step}` in `wording`."""
         super().__init__()
         self.setProperty("kind", "notice")
         self._wording, self.text = wording, ElidedLabel()
@@ -170,4 +163,4 @@ class MidRunLine(QFrame):
     def show_step(self, step: Step | None) -> None:
         self.setVisible(step is not None and step.kind != "done")
         if step:
-            self.text.setText(tr(self._wording(step.title)))
+            self.text.setText(tr(self._wording.template, step=step.title))

@@ -3,17 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QResizeEvent
-from PySide6.QtWidgets import (
-    QLabel,
-    QLayout,
-    QMenu,
-    QSizePolicy,
-    QSlider,
-    QSpinBox,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtGui import QIcon, QResizeEvent
+from PySide6.QtWidgets import QLabel, QLayout, QMenu, QSizePolicy, QSlider, QSpinBox, QWidget
 
 from nearfield.geometry import MOST_DRAWN, STENCILS
 from nearfield.messages import Message, shortened
@@ -28,17 +19,24 @@ from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import appearance, set_icon
 from nearfield_desktop.widgets.controls import Check, Picker, Setting
-from nearfield_desktop.widgets.layout import button, column, follow, form, link, panel, row, slider
+from nearfield_desktop.widgets.layout import (
+    button,
+    column,
+    connect,
+    drop_down,
+    follow,
+    form,
+    link,
+    menu_button,
+    panel,
+    row,
+    slider,
+    while_enabled,
+)
+from nearfield_desktop.widgets.sketch_view import colour_of
 
 MOST_CHIPS, LONGEST_NAME = 4, 10  # further classes are in the menu after the chips
 BOTH, TEXT_ONLY = Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonTextOnly
-
-
-def while_enabled(action: QAction, kind: str) -> QToolButton:
-    """Return a button that is out of sight while its command does not apply."""
-    made = button(action, kind=kind)
-    action.enabledChanged.connect(made.setVisible)
-    return made
 
 
 class ToolBar(QWidget):
@@ -49,15 +47,14 @@ class ToolBar(QWidget):
         for tool in self._tools:
             tool.setIconSize(QSize(16, 16))
         self._chips = ClassChips(workspace, toolbox, action)
-        clear = while_enabled(action(edit.CLEAR), "link")
+        clear = while_enabled(action(edit.CLEAR))
         self._row = row(*self._tools, None, self._chips, 6, clear, spacing=1)
         self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._fitted: tuple[object, ...] = ()
         enabled = (tool.defaultAction().enabledChanged for tool in self._tools)
-        for signal in (workspace.changed, toolbox.changed, *enabled):
-            signal.connect(self._fit)
+        connect(self._fit, workspace.changed, toolbox.changed, *enabled)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -93,17 +90,14 @@ class ClassChips(QWidget):
             chip.setIconSize(QSize(14, 14))
             chip.setToolButtonStyle(BOTH if at else TEXT_ONLY)
             chip.clicked.connect(lambda _, at=at: self._choose(self._codes[at]))
-        more, self._menu = button(text=tr("More classes"), kind="chip"), QMenu(self)
-        set_icon(more, "plus")
+        self._menu = QMenu(self)
+        set_icon(more := menu_button(self._menu, tr("More classes"), "chip"), "plus")
         more.setIconSize(QSize(14, 14))
         more.setToolTip(as_tooltip(tr("Add, rename or choose a class")))
-        more.setMenu(self._menu)
-        more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._menu.aboutToShow.connect(self._list_the_rest)
         self.setLayout(row(*self._chips, more, spacing=4))
         can_paint = action(edit.CLEAR).enabledChanged
-        for signal in (workspace.changed, toolbox.changed, appearance().changed, can_paint):
-            signal.connect(self._show)
+        connect(self._show, workspace.changed, toolbox.changed, appearance().changed, can_paint)
 
     def _choose(self, code: int) -> None:
         edit.paint_with(self._workspace, self._toolbox, code)
@@ -111,8 +105,7 @@ class ClassChips(QWidget):
         self._show()
 
     def _swatch(self, code: int) -> QIcon:
-        colours = self._workspace.scene.dataset.colours
-        return swatch(colours.get(code) or appearance().theme.colour(code), code)
+        return swatch(colour_of(code, self._workspace.scene.dataset.colours), code)
 
     def _show(self) -> None:
         dataset, chosen = self._workspace.scene.dataset, self._toolbox.code
@@ -164,13 +157,13 @@ class ToolOptions(QWidget):
         for title, field in self._fields.values():
             field.setAccessibleName(tr(title))
         self._form = form(*self._fields.values())
-        self._popup = panel(column(self._form, margins=(14, 12, 14, 12)), "popup")
-        self._popup.setParent(self, Qt.WindowType.Popup)
-        self._opener = link(tr("Tool options"), self._drop_down)
+        popup = panel(column(self._form, margins=(14, 12, 14, 12)), "popup")
+        popup.setParent(self, Qt.WindowType.Popup)
+        self._opener: QWidget = link(tr("Tool options"), lambda: drop_down(popup, self._opener))
         self._others = {
             "grid": Check(workspace, Setting("view.grid", Message("Grid, with snapping"))),
             "typed centres": button(action(run.TYPE_CENTRES), kind="link"),
-            "pin": panel(row(while_enabled(action(edit.UNPIN), "link"))),
+            "pin": panel(row(while_enabled(action(edit.UNPIN)))),
         }
         self.setLayout(row(None, *self._others.values(), self._opener))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -182,12 +175,6 @@ class ToolOptions(QWidget):
         made.setValue(getattr(self._toolbox, option))
         made.valueChanged.connect(partial(self._toolbox.adjust, option))
         return made
-
-    def _drop_down(self) -> None:
-        self._popup.adjustSize()
-        corner = self._opener.mapToGlobal(self._opener.rect().bottomRight())
-        self._popup.move(corner.x() - self._popup.width(), corner.y() + 2)
-        self._popup.show()
 
     def _show(self) -> None:
         options = TOOLS[self._toolbox.tool].options

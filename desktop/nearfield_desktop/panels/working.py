@@ -2,14 +2,13 @@
 
 import html
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QLabel, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from nearfield.analysis.knn import KnnResult
 from nearfield.analysis.result import Result
 from nearfield.analysis.views.probe import Probe
 from nearfield.charts.sketch import Pigment
@@ -27,6 +26,8 @@ from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets.layout import (
     button,
     column,
+    connect,
+    html_label,
     icon_button,
     label,
     line_edit,
@@ -35,7 +36,9 @@ from nearfield_desktop.widgets.layout import (
     push_button,
     retitle,
     row,
+    say,
     scrolling,
+    set_page,
 )
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
@@ -48,18 +51,11 @@ PRINT_QUESTIONS = Message("Export a question sheet…")
 PRINT_KEY = Message("Export an answer key…")
 
 
-@dataclass(frozen=True, eq=False)
-class WorkedStep:
-    sections: Sequence[Section]
-    colours: Mapping[int, str]
-
-
-class WorkingPanel(OnDemand[WorkedStep]):
+class WorkingPanel(OnDemand[Sequence[Section]]):
     """It is made from the frame on screen, so the two agree."""
 
     def __init__(self, workspace: Workspace, action: ActionOf) -> None:
-        super().__init__(workspace, COMPUTING)
-        self.setAccessibleName(tr("The working"))
+        super().__init__(workspace, COMPUTING, tr(WORKING), "card")
         self._practice, self._steps = Practice(workspace), scrolling(QWidget())
         close = icon_button(tr("Hide the working"), "close", action(run.WORKING).trigger)
         self._tabs = [button(text=tr(title), kind="tab") for title in (WORKING, PRACTICE)]
@@ -70,18 +66,17 @@ class WorkingPanel(OnDemand[WorkedStep]):
         self._print = link("", action(export.REPORT).trigger)
         top = row(*self._tabs, None, close, spacing=14, margins=(12, 0, 2, 4))
         foot = row(self._print, None, margins=(12, 0, 12, 0))
-        card = column(top, self._practice, self._steps, foot, spacing=0, margins=(1, 2, 1, 4))
-        self.setLayout(column(panel(card, "card")))
+        pages = self._practice, self._steps
+        self.setLayout(column(top, *pages, foot, spacing=0, margins=(1, 2, 1, 4)))
         self._offer_practice = link(tr(PRACTICE), partial(self._open, True))
         show = link(tr(run.WORKING.title), partial(self._open, False))
         self.offer = panel(row(self._offer_practice, show, spacing=14))  # for where it is hidden
         workspace.frame_changed.connect(self.follow)
-        for signal in (workspace.changed, workspace.display.changed, appearance().changed):
-            signal.connect(self._arrange)
+        connect(self._arrange, workspace.changed, workspace.display.changed, appearance().changed)
         self._steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.hide()
 
-    def request(self) -> Request[WorkedStep] | Message:
+    def request(self) -> Request[Sequence[Section]] | Message:
         if (frame := self.workspace.frame) is None:
             return WAITING
         result, detail = frame.snapshot.result, frame.picture.detail
@@ -89,14 +84,11 @@ class WorkingPanel(OnDemand[WorkedStep]):
         if type(result) is Result and not result.finished:
             return COMPUTING
         probed = detail if isinstance(detail, Probe) else None
-        colours = result.space.dataset.colours if isinstance(result, KnnResult) else {}
-        return Request(
-            (result, index, probed), lambda: [WorkedStep(working(result, index, probed), colours)]
-        )
+        return Request((result, index, probed), lambda: [working(result, index, probed)])
 
-    def draw(self, value: WorkedStep) -> None:
-        parts = (part for section in value.sections for part in _parts(section, value.colours))
-        self._put(*parts)
+    def draw(self, value: Sequence[Section]) -> None:
+        colours = self.workspace.scene.dataset.colours if self.workspace.pane.mode == "knn" else {}
+        self._put(*(part for section in value for part in _parts(section, colours)))
 
     def draw_nothing(self, reason: Message) -> None:
         if reason is not COMPUTING:  # else the last step stays for a moment, and nothing flickers
@@ -104,7 +96,7 @@ class WorkingPanel(OnDemand[WorkedStep]):
 
     def _put(self, *parts: QWidget | int) -> None:
         scrolled = self._steps.verticalScrollBar().value()
-        self._steps.setWidget(panel(column(*parts, None, spacing=4, margins=(12, 0, 12, 0))))
+        set_page(self._steps, *parts, spacing=4)
         self._steps.verticalScrollBar().setValue(scrolled)
 
     def _open(self, is_practice: bool) -> None:
@@ -137,11 +129,10 @@ class Practice(OnDemand[list[Question]]):
         self._subject_now: object = None  # the data and settings that are being practised
         self._answered = 0
         self._form: tuple[Question, list[_Answer]] | None = None
-        self._area, self._verdict = scrolling(QWidget()), label(kind="small", wrap=True)
-        self._verdict.setAccessibleName(tr("Verdict"))
-        check = push_button(tr("Check"), self._check)
-        buttons = row(check, link(tr("Show me"), self._go_on), self._verdict, spacing=12)
-        buttons.setStretchFactor(self._verdict, 1)
+        self._area = scrolling(QWidget())
+        self._verdict = label(kind="small", wrap=True, name=tr("Verdict"))
+        check, show = push_button(tr("Check"), self._check), link(tr("Show me"), self._go_on)
+        buttons = row(check, show, self._verdict, spacing=12, grow=self._verdict)
         self._buttons = panel(column(buttons, margins=(12, 6, 12, 2)))
         self.setLayout(column(self._area, self._buttons, spacing=0))
         workspace.changed.connect(self._start_again)
@@ -170,7 +161,7 @@ class Practice(OnDemand[list[Question]]):
         self._put(label(tr(question.title), "strong"), task, 2, *answers)
 
     def _put(self, *parts: QWidget | int) -> None:
-        self._area.setWidget(panel(column(*parts, None, spacing=3, margins=(12, 0, 12, 0))))
+        set_page(self._area, *parts, spacing=3)
         self._buttons.setVisible(self._form is not None)
         self._verdict.clear()
 
@@ -232,24 +223,17 @@ class _Answer(QWidget):
         chip = self._chips.checkedButton()
         answer = chip.text() if chip else self._field.text().strip()
         fault = self._blank.fault(answer) if answer else Message("Give an answer here.")
-        self._fault.setText(tr(fault) if fault else "")
-        self._fault.setVisible(fault is not None)
+        say(self._fault, fault)
         return fault is None
 
 
-def _parts(section: Section, colours: Mapping[int, str]) -> list[QWidget | int]:
-    parts: list[QWidget | int] = [
-        label(tr(section.title), "strong", wrap=True),
-        label(shown(section.note), "small", wrap=True),
-    ]
-    for chart in section.charts:
-        parts.append(sketch := SketchView(colours))
-        sketch.show_chart(chart)
+def _parts(section: Section, colours: Mapping[int, str]) -> Iterator[QWidget | int]:
+    yield label(tr(section.title), "strong", wrap=True)
+    yield label(shown(section.note), "small", wrap=True)
+    yield from (SketchView(colours, chart=chart) for chart in section.charts)
     if section.grid:
-        table = QLabel(_as_html(section.grid, colours), textFormat=Qt.TextFormat.RichText)
-        table.setWordWrap(True)
-        parts.append(table)
-    return [*parts, 8]
+        yield html_label(_as_html(section.grid, colours))
+    yield 8
 
 
 def _as_html(grid: Grid, colours: Mapping[int, str]) -> str:

@@ -2,24 +2,20 @@
 
 from collections.abc import Sequence
 
-from PySide6 import QtGui
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from nearfield.summary.outline import BARS, DESCRIBE, USE, Line
-from nearfield_desktop.text import as_tooltip, shown, tr
+from nearfield_desktop.text import shown, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.number_table import Index, NumberRows, NumberTable
+from nearfield_desktop.widgets.cell_table import LEFT, PADDING, CellModel, Cells, CellTable, Index
 
 NAME, ROLE, TAKEN_AS, HISTOGRAM, VALUES = range(5)
 _WIDTHS = {NAME: 13, ROLE: 11, TAKEN_AS: 9, HISTOGRAM: 8.5}  # in lines' heights
-_PADDING = 11
-_SELECT_ALL = QtGui.QKeySequence.StandardKey.SelectAll
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-class ColumnList(NumberTable):
+class ColumnList(CellTable):
     """What is done to a selected column is done to all of them."""
 
     use_chosen = Signal(object, bool)  # some columns, and whether to use them
@@ -27,13 +23,13 @@ class ColumnList(NumberTable):
     treatments_wanted = Signal(object, QPoint)
 
     def __init__(self) -> None:
-        super().__init__(tr("Columns"))
+        super().__init__(tr("Columns"), CellModel(), "rows")
         self.lines: Sequence[Line] = ()
-        self.setProperty("kind", "rows")
-        self.setSelectionMode(NumberTable.SelectionMode.ExtendedSelection)
-        self.setSelectionBehavior(NumberTable.SelectionBehavior.SelectRows)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(CellTable.SelectionMode.ExtendedSelection)
+        self.setSelectionBehavior(CellTable.SelectionBehavior.SelectRows)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 18)
-        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setSectionsClickable(False)
         self.setItemDelegate(_Painter(self))
 
@@ -41,26 +37,28 @@ class ColumnList(NumberTable):
         if [line.name for line in lines] != [line.name for line in self.lines]:
             self.clearSelection()
         self.lines, headers = lines, [tr("Column"), tr("Role"), tr("Taken as"), tr("Values"), ""]
-        self.show_cells(NumberRows(headers, len(lines), self.text_at, words=range(len(headers))))
+        self._model.show(Cells(headers, len(lines), self.text_at, tip=self._tip))
+        for at, width in _WIDTHS.items():
+            self.setColumnWidth(at, round(width * self.fontMetrics().height()))
+        self.viewport().update()
 
     def text_at(self, row: int, at: int) -> str:
         line = self.lines[row]
         return shown((line.name, line.role, line.taken_as, "", line.values)[at])
 
+    def _tip(self, row: int, at: int) -> str:
+        """A long text is cut short in its cell, and whole in its tooltip."""
+        line = self.lines[row]
+        return shown((line.name, "", line.why, "", line.values)[at])
+
     def segments(self, cell: QRectF) -> dict[bool, tuple[str, QRectF]]:
         """Return the title and place of Use and of Describe in a cell."""
-        left, found = cell.left() + _PADDING, {}
+        left, found = cell.left() + PADDING, {}
         for is_used, title in ((True, tr(USE)), (False, tr(DESCRIBE))):
             width = self.fontMetrics().horizontalAdvance(title) + 20
             found[is_used] = title, QRectF(left, cell.top() + 7, width, cell.height() - 15)
             left += width
         return found
-
-    def _share_width(self) -> None:
-        if self.model().columnCount():
-            for at, width in _WIDTHS.items():
-                self.setColumnWidth(at, round(width * self.fontMetrics().height()))
-            self.horizontalHeader().setSectionResizeMode(VALUES, QHeaderView.ResizeMode.Stretch)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place, is_right = event.position(), event.button() == Qt.MouseButton.RightButton
@@ -75,13 +73,9 @@ class ColumnList(NumberTable):
         hits = [use for use, (_, at) in segments if at.left() <= place.x() < at.right()]
         self._act(index, hits[0] if hits and not is_right else None)
 
-    def event(self, event: QEvent) -> bool:
+    def takes(self, key: QKeyEvent) -> bool:
         """Here Ctrl+A selects the columns, and not the table's rows as it does elsewhere."""
-        is_all = isinstance(event, QKeyEvent) and event.matches(_SELECT_ALL)
-        if is_all and event.type() == QEvent.Type.ShortcutOverride:
-            event.accept()
-            return True
-        return super().event(event)
+        return key.matches(QKeySequence.StandardKey.SelectAll)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space switches between Use and Describe, and Enter offers all the choices."""
@@ -90,15 +84,6 @@ class ColumnList(NumberTable):
             self._act(index, not self.lines[index.row()].is_used if is_space else None)
         else:
             super().keyPressEvent(event)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        """A long text is cut short in its cell, and whole in its tooltip."""
-        if not (isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid()):
-            return super().viewportEvent(event)
-        line = self.lines[index.row()]
-        text = (line.name, "", line.why, "", line.values)[index.column()]
-        QToolTip.showText(event.globalPos(), as_tooltip(shown(text)), self)
-        return True
 
     def _act(self, index: Index, use: bool | None) -> None:
         """Flip the switch, or else offer the choices, for this column and the selected ones."""
@@ -126,7 +111,7 @@ class _Painter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         line, at, cell = self._columns.lines[index.row()], index.column(), QRectF(option.rect)
-        theme, room = appearance().theme, cell.adjusted(_PADDING, 0, -_PADDING, -1)
+        theme, room = appearance().theme, cell.adjusted(PADDING, 0, -PADDING, -1)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if at == HISTOGRAM:
@@ -162,7 +147,7 @@ def _paint_text(painter: QPainter, room: QRectF, text: str, ink: str, is_strong:
     painter.setPen(QColor(ink))
     cut = Qt.TextElideMode.ElideMiddle if is_strong else Qt.TextElideMode.ElideRight
     text = painter.fontMetrics().elidedText(text, cut, int(room.width()))
-    painter.drawText(room, _LEFT | Qt.TextFlag.TextSingleLine, text)
+    painter.drawText(room, LEFT | Qt.TextFlag.TextSingleLine, text)
     return room.left() + painter.fontMetrics().horizontalAdvance(text)
 
 

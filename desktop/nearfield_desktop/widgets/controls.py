@@ -4,18 +4,16 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPaintEvent, QShowEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtCore import QLocale, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QListView,
     QSlider,
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionComboBox,
-    QStylePainter,
     QWidget,
 )
 
@@ -26,6 +24,9 @@ from nearfield.scene.schema import limits_of
 from nearfield.scene.settings import TUNED, Pane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, shown, tr
+from nearfield_desktop.widgets.layout import follow
+
+COMBO_TRIM = 34  # pixels of a combo box that the style sheet gives to its border, padding and arrow
 
 
 @dataclass(frozen=True)
@@ -53,26 +54,26 @@ def in_use(workspace: Workspace, path: str) -> Any:
     return setting(pane, path)
 
 
-class _Link:
-    """What ties a widget to its setting."""
+class _Link(QObject):
+    """What ties a widget to its setting. `show` is given each value that the widget should show."""
 
-    def __init__(self, workspace: Workspace, described: Setting, widget: QWidget) -> None:
-        self.workspace, self.setting = workspace, described
+    def __init__(
+        self, widget: QWidget, workspace: Workspace, described: Setting, show: Callable[[Any], None]
+    ) -> None:
+        super().__init__(widget)
+        self._widget, self.workspace, self.setting, self._show = widget, workspace, described, show
         widget.setAccessibleName(tr(described.title))
+        if described.path.partition(".")[2] in TUNED:
+            workspace.result_changed.connect(self.refresh)
+        follow(self.refresh, workspace.changed)
 
-    def value_for(self, widget: QWidget) -> Any:
-        """Enable or disable the widget, and return the value that it should show."""
-        reason = self.setting.blocked(self.workspace.pane)
+    def refresh(self) -> None:
+        pane, shown = self.workspace.pane, self.setting.shown
+        reason = self.setting.blocked(pane)
         tip = reason or self.setting.tip
-        widget.setEnabled(reason is None)
-        widget.setToolTip(as_tooltip(tr(tip)) if tip else "")
-        shown = self.setting.shown
-        return shown(self.workspace.pane) if shown else in_use(self.workspace, self.setting.path)
-
-    def follow(self, show: Callable[[], None]) -> None:
-        self.workspace.changed.connect(show)
-        if self.setting.path.partition(".")[2] in TUNED:
-            self.workspace.result_changed.connect(show)
+        self._widget.setEnabled(reason is None)
+        self._widget.setToolTip(as_tooltip(tr(tip)) if tip else "")
+        self._show(shown(pane) if shown else in_use(self.workspace, self.setting.path))
 
     def refusal(self, value: object) -> Message | None:
         return self.setting.refusal(self.workspace.pane, value)
@@ -96,21 +97,13 @@ class DropDown(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
         """Qt would cut a long name off in the middle of a letter."""
-        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
-        self.initStyleOption(option)
-        field = self.style().subControlRect(
-            box, option, QStyle.SubControl.SC_ComboBoxEditField, self
-        )
-        room = field.width() - (0 if option.currentIcon.isNull() else option.iconSize.width() + 4)
+        super().initStyleOption(option)
+        icon = 0 if option.currentIcon.isNull() else option.iconSize.width() + 4
         option.currentText = self.fontMetrics().elidedText(
-            option.currentText, Qt.TextElideMode.ElideRight, room
+            option.currentText, Qt.TextElideMode.ElideRight, self.width() - COMBO_TRIM - icon
         )
-        painter = QStylePainter(self)
-        with painter:
-            painter.drawComplexControl(box, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
@@ -157,23 +150,19 @@ class Choice(DropDown):
         unlisted: Collection[object] = (),
     ) -> None:
         super().__init__()
-        self._link = _Link(workspace, described, self)
-        self._options, self._conflict, self._unlisted = list(options), conflict, unlisted
+        self._workspace, self._conflict, self._unlisted = workspace, conflict, unlisted
+        self._options = list(options)
         self.addItems([tr(title) for title in options.values()])
-        self.activated.connect(self._choose)
-        self._link.follow(self._show)
-        self._show()
+        link = _Link(self, workspace, described, self._show)
+        self.activated.connect(lambda index: link.change(self._options[index]))
 
-    def _choose(self, index: int) -> None:
-        self._link.change(self._options[index])
-
-    def _show(self) -> None:
-        self.setCurrentIndex(self._options.index(self._link.value_for(self)))
+    def _show(self, value: object) -> None:
+        self.setCurrentIndex(self._options.index(value))
         model, view = self.model(), self.view()
         assert isinstance(model, QStandardItemModel) and isinstance(view, QListView)
         for index, option in enumerate(self._options):
             view.setRowHidden(index, option in self._unlisted and index != self.currentIndex())
-            reason = self._conflict(self._link.workspace.pane, option)
+            reason = self._conflict(self._workspace.pane, option)
             model.item(index).setEnabled(reason is None)
             model.item(index).setToolTip(as_tooltip(tr(reason)) if reason else "")
 
@@ -191,10 +180,8 @@ class Number(QDoubleSpinBox):
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
-        self._link = _Link(workspace, described, self)
+        self._link = _Link(self, workspace, described, self._show)
         self.valueChanged.connect(self._choose)
-        self._link.follow(self._show)
-        self._show()
 
     def textFromValue(self, value: float) -> str:
         text = f"{value:.{self.decimals()}f}"
@@ -210,10 +197,9 @@ class Number(QDoubleSpinBox):
 
     def _choose(self, value: float) -> None:
         self._link.change(value if self.decimals() else round(value))
-        self._show()
+        self._link.refresh()
 
-    def _show(self) -> None:
-        value = self._link.value_for(self)
+    def _show(self, value: float) -> None:
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
@@ -226,28 +212,20 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setPageStep(1)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._link, self._stops = _Link(workspace, described, self), stops
+        self._stops, self._link = stops, _Link(self, workspace, described, self._show)
         self.sliderPressed.connect(workspace.begin_gesture)
-        self.sliderReleased.connect(self._let_go)
-        self.valueChanged.connect(self._choose)
-        self._link.follow(self._show)
+        self.sliderReleased.connect(lambda: workspace.end_gesture())
+        self.valueChanged.connect(lambda index: self._link.change(stops[index]))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._show()
+        self._link.refresh()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # it scrolls the panel
 
-    def _let_go(self) -> None:
-        self._link.workspace.end_gesture()
-
-    def _choose(self, index: int) -> None:
-        self._link.change(self._stops[index])
-
-    def _show(self) -> None:
+    def _show(self, value: float) -> None:
         if not self.isVisible():
             return  # asking about every stop would slow each move of the brush
-        value = self._link.value_for(self)
         allowed = [at for at, stop in enumerate(self._stops) if not self._link.refusal(stop)]
         with QSignalBlocker(self):
             self.setRange(min(allowed, default=0), max(allowed, default=0))
@@ -261,15 +239,6 @@ class Check(QCheckBox):
         self, workspace: Workspace, described: Setting, values: tuple[Any, Any] = (False, True)
     ) -> None:
         super().__init__(tr(described.title))
-        self._values = values
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._link = _Link(workspace, described, self)
-        self.clicked.connect(self._choose)
-        self._link.follow(self._show)
-        self._show()
-
-    def _choose(self) -> None:
-        self._link.change(self._values[self.isChecked()])
-
-    def _show(self) -> None:
-        self.setChecked(self._link.value_for(self) == self._values[1])
+        link = _Link(self, workspace, described, lambda value: self.setChecked(value == values[1]))
+        self.clicked.connect(lambda: link.change(values[self.isChecked()]))

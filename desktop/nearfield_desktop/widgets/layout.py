@@ -1,7 +1,7 @@
 """Short ways to make the plain widgets, in the style sheet's kinds."""
 
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import (
@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
     QFrame,
-    QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
@@ -28,26 +27,40 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSlider,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from nearfield.messages import Message
-from nearfield_desktop.text import as_menu_text, as_tooltip, tr
+from nearfield_desktop.text import as_menu_text, as_tooltip, shown, tr
 from nearfield_desktop.theme import appearance, set_icon
 
 Item = QWidget | QLayout | int | None  # a number is a gap, and None takes up the slack
 Margins = tuple[int, int, int, int]
 Button = TypeVar("Button", bound=QAbstractButton)
+Name = TypeVar("Name")
 NO_MARGINS = (0, 0, 0, 0)
 PITCH, BASELINE = 1.3, 1.0  # of a caption, in sizes of type, whichever font a character comes from
 
 
-def label(text: str = "", kind: str | None = None, *, wrap: bool = False) -> QLabel:
-    """Return a label that never reads its text as HTML."""
+def label(text: str = "", kind: str | None = None, *, wrap: bool = False, name: str = "") -> QLabel:
+    """Return a label that never reads its text as HTML. `name` is for a screen reader."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     made.setProperty("kind", kind)
+    made.setAccessibleName(name)
     return made
+
+
+def html_label(html: str = "") -> QLabel:
+    made = QLabel(html, textFormat=Qt.TextFormat.RichText, wordWrap=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+    made.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return made
+
+
+def say(made: QLabel, text: str | Message | None) -> None:
+    """Show a text on a label that takes no room while it has none."""
+    made.setText(shown(text or ""))
+    made.setVisible(bool(made.text()))
 
 
 class ElidedLabel(QLabel):
@@ -56,7 +69,6 @@ class ElidedLabel(QLabel):
     def __init__(self, kind: str | None = None) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("kind", kind)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
@@ -80,6 +92,24 @@ def button(action: QAction | None = None, text: str = "", kind: str | None = Non
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
         made.setDefaultAction(action)
+    return made
+
+
+def while_enabled(action: QAction, kind: str = "link") -> QToolButton:
+    """Return a button that is out of sight while its command does not apply."""
+    made = button(action, kind=kind)
+    action.enabledChanged.connect(made.setVisible)
+    if not action.isEnabled():
+        made.hide()
+    return made
+
+
+def menu_button(menu: QMenu, text: str = "", kind: str | None = None) -> QToolButton:
+    made = button(text=text, kind=kind)
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    # The menu takes the mouse, so the button never hears it leave and would stay lit.
+    menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return made
 
 
@@ -123,19 +153,52 @@ def retitle(made: QAbstractButton, text: str) -> None:
     made.setAccessibleName(text)
 
 
+def connect(slot: Callable[[], object], *signals: SignalInstance) -> None:
+    for signal in signals:
+        signal.connect(slot)
+
+
 def follow(show: Callable[[], object], *signals: SignalInstance) -> None:
     """Call `show` now, and whenever one of the signals is emitted."""
-    for signal in signals:
-        signal.connect(show)
+    connect(show, *signals)
     show()
 
 
-def row(*items: Item, spacing: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing, margins)
+def row(
+    *items: Item, spacing: int = 8, margins: Margins = NO_MARGINS, grow: Item = None
+) -> QBoxLayout:
+    """The item `grow` takes the spare room, up to its largest size."""
+    layout = QBoxLayout(QBoxLayout.Direction.LeftToRight)
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        stretch = 1000 if item is grow else 0
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, stretch)
+        else:
+            layout.addWidget(item, stretch)
+    return layout
 
 
-def column(*items: Item, spacing: int = 8, margins: Margins = NO_MARGINS) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing, margins)
+def column(
+    *items: Item, spacing: int = 8, margins: Margins = NO_MARGINS, grow: Item = None
+) -> QBoxLayout:
+    layout = row(*items, spacing=spacing, margins=margins, grow=grow)
+    layout.setDirection(QBoxLayout.Direction.TopToBottom)
+    return layout
+
+
+def refill(layout: QLayout, widgets: Iterable[QWidget] = ()) -> None:
+    """Delete a layout's widgets, and add these in their place."""
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()
+    for widget in widgets:
+        layout.addWidget(widget)
 
 
 def form(*rows: tuple[Message, QWidget | QLayout]) -> QFormLayout:
@@ -167,9 +230,21 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def set_page(area: QScrollArea, *parts: Item, spacing: int, below: int = 0) -> None:
+    """Put these parts in a card's scrolling area, in place of what it held."""
+    area.setWidget(panel(column(*parts, None, spacing=spacing, margins=(12, 0, 12, below))))
+
+
 def line_edit(text: str, name: str) -> QLineEdit:
     edit = QLineEdit(text)
     edit.setAccessibleName(name)
+    return edit
+
+
+def search_field(name: str, width: int) -> QLineEdit:
+    edit = QLineEdit(placeholderText=name, clearButtonEnabled=True)
+    edit.setAccessibleName(name)
+    edit.setMaximumWidth(width)
     return edit
 
 
@@ -193,27 +268,17 @@ def pop_up(
     menu.popup(place)
 
 
+def drop_down(popup: QWidget, opener: QWidget) -> None:
+    """Show a popup under the right end of what opened it."""
+    popup.adjustSize()
+    popup.move(opener.mapToGlobal(opener.rect().bottomRight()) + QPoint(-popup.width(), 3))
+    popup.show()
+
+
 def restyle(widget: QWidget, kind: str) -> None:
     widget.setProperty("kind", kind)
     widget.style().unpolish(widget)
     widget.style().polish(widget)
-
-
-def _filled(
-    layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: Margins
-) -> QBoxLayout:
-    layout.setSpacing(spacing)
-    layout.setContentsMargins(*margins)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, int):
-            layout.addSpacing(item)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
-    return layout
 
 
 class Deferred(QWidget):
@@ -231,6 +296,26 @@ class Deferred(QWidget):
     def _fill(self) -> None:
         if not self._layout.count():
             self._layout.addWidget(self._build())
+
+
+class Pages(QWidget, Generic[Name]):
+    """It shows one page or none. Each is built when it is first wanted."""
+
+    def __init__(self, build: Callable[[Name], QWidget]) -> None:
+        super().__init__()
+        self._build, self._layout, self._pages = build, column(), dict[Name, QWidget]()
+        self.setLayout(self._layout)
+
+    def turn_to(self, name: Name | None) -> None:
+        for each, page in self._pages.items():
+            if each != name:
+                page.hide()
+        if name is not None:
+            if name not in self._pages:
+                self._pages[name] = self._build(name)
+                self._layout.addWidget(self._pages[name])
+            self._pages[name].show()
+        self.setVisible(name is not None)
 
 
 class Caption(QWidget):

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame
 
 from nearfield.messages import Message
 from nearfield_desktop.state.workspace import RUN_CANCELLED, Notice, Workspace
 from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets.layout import connect
 
 Value = TypeVar("Value")
 
@@ -27,18 +28,22 @@ class Request(Generic[Value]):
     subject: object = None
 
 
-class OnDemand(QWidget, Generic[Value]):
+class OnDemand(QFrame, Generic[Value]):
     """It never shows the answer about an older subject. The status bar can cancel its work."""
 
-    def __init__(self, workspace: Workspace, doing: Message) -> None:
+    def __init__(
+        self, workspace: Workspace, doing: Message, name: str = "", kind: str = ""
+    ) -> None:
+        """`doing` is what the status bar says meanwhile, and `name` is for a screen reader."""
         super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("kind", kind)
         self.workspace, self._doing, self._lane = workspace, doing, workspace.panel_lane(doing)
         self.value: Value | None = None
         self._asked: object = None  # a request's key, or the reason that there is no request
         self._subject: object = None
         self._status = WAITING
-        for signal in (workspace.changed, workspace.result_changed, workspace.work_changed):
-            signal.connect(self.follow)
+        connect(self.follow, workspace.changed, workspace.result_changed, workspace.work_changed)
         workspace.cancelled.connect(self._give_up)
         workspace.document.loaded.connect(self._forget)
         appearance().changed.connect(self.redraw)
@@ -50,8 +55,8 @@ class OnDemand(QWidget, Generic[Value]):
     @abstractmethod
     def draw(self, value: Value) -> None: ...
 
-    @abstractmethod
-    def draw_nothing(self, reason: Message) -> None: ...
+    def draw_nothing(self, reason: Message) -> None:
+        """Show why there is no value. By default, what was drawn last stays."""
 
     def showEvent(self, event: QShowEvent) -> None:
         self.follow()
@@ -108,7 +113,7 @@ class OnDemand(QWidget, Generic[Value]):
 
     def _try_again(self) -> None:
         """One Cancel may have stopped several panels, and only the last one's notice is left."""
-        for panel in self.window().findChildren(QWidget):
+        for panel in self.window().findChildren(QFrame):
             if isinstance(panel, OnDemand) and panel._status is CANCELLED:
                 panel._asked = None
                 panel.follow()

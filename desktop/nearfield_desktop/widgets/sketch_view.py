@@ -39,9 +39,9 @@ _BEFORE_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}  # shares of a text's wid
 
 def colour_of(ink: Pigment, chosen: Mapping[int, str]) -> str:
     theme = appearance().theme
-    return (
-        str(getattr(theme, ink)) if isinstance(ink, str) else chosen.get(ink) or theme.colour(ink)
-    )
+    if isinstance(ink, str):
+        return str(getattr(theme, ink))
+    return chosen.get(ink) or theme.colour(ink)
 
 
 class SketchView(QWidget):
@@ -50,15 +50,19 @@ class SketchView(QWidget):
     chosen = Signal(object)  # the choice of a spot that was clicked
 
     def __init__(
-        self, colours: Mapping[int, str] | None = None, *, clickable: bool = False
+        self,
+        colours: Mapping[int, str] | None = None,
+        *,
+        clickable: bool = False,
+        chart: Drawable | None = None,
     ) -> None:
         super().__init__()
         self.setMouseTracking(clickable)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.chart: Drawable | None = None
         self._held: object = None  # the choice during a drag
         self.sketch, self.colours = Sketch(0), colours or {}
         appearance().changed.connect(self._lay_out)
+        self.show_chart(chart)
 
     def show_chart(self, chart: Drawable | None) -> None:
         self.chart = chart
