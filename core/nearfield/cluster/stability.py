@@ -34,6 +34,7 @@ class Trust:
     overlaps: Floats  # each cluster's mean Jaccard overlap; NaN where it could not be tested
     separation: Separation | None  # None for a single cluster, or too many to judge
     rows: int  # how many were used
+    names: tuple[str | Message, ...] = ()  # for the verdict, which else gives a cluster's number
 
     @property
     def stable(self) -> Mask:
@@ -62,6 +63,11 @@ class Trust:
             return Message("They all come back when the rows are resampled.")
         if stable == 0:
             return Message("None of them comes back reliably when the rows are resampled.")
+        if k - stable == 1 and self.names:
+            return Message(
+                "They all come back when the rows are resampled, except “{name}”.",
+                name=self.names[self.stable.argmin()],
+            )
         if k - stable == 1:
             return Message(
                 "They all come back when the rows are resampled, except group {number}.",

@@ -1,6 +1,7 @@
 """The sections on whether to trust a clustering."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,6 +29,7 @@ def reliability(
 ) -> tuple[Message, list[Section], list[tuple[Message, Cell]]]:
     """Return the verdict, its evidence in plain words, and the measures by their own names."""
     (tested, found), measures = memo.call(_test, result), list[tuple[Message, Cell]]()
+    tested = replace(tested, names=tuple(each.name for each in series))
     if (index := _adjusted_rand(result)) is not None:
         name = Message("Agreement with the classes (adjusted Rand index)")
         measures.append((name, fixed(index, 3)))

@@ -827,6 +827,10 @@
       <translation>对行重新抽样后，没有一个组能稳定重现。</translation>
     </message>
     <message>
+      <source>They all come back when the rows are resampled, except “{name}”.</source>
+      <translation>对行重新抽样后，除“{name}”外，其余各组都会重现。</translation>
+    </message>
+    <message>
       <source>They all come back when the rows are resampled, except group {number}.</source>
       <translation>对行重新抽样后，除第 {number} 组外，其余各组都会重现。</translation>
     </message>

@@ -3,6 +3,7 @@ import pytest
 
 from nearfield import silhouette_score
 from nearfield.charts.groups import Shares, Spreads
+from nearfield.cluster.stability import Trust
 from nearfield.data.kinds import profile
 from nearfield.data.table import Column
 from nearfield.messages import InputError
@@ -155,6 +156,13 @@ def test_the_rarer_class_is_told_by_its_share_of_each_group():
     low, high = (summary.cards[at].name for at in result.model.labels_[[0, -1]])
     expected = f"“replied: yes” ranges from 5% of “{low}” to 30% of “{high}”."
     assert str(section(summary, "Clusters against classes").note).startswith(expected)
+
+
+def test_the_verdict_names_the_one_group_that_does_not_come_back(monkeypatch):
+    tested = Trust(np.array([0.9, 0.5, 0.8]), "slices", 200)
+    monkeypatch.setattr("nearfield.summary.reliability.trust", lambda *given: tested)
+    _, summary = summary_of(customers(), "kmeans", k=3)
+    assert str(summary.lead).endswith(f"except “{summary.cards[1].name}”.")
 
 
 def test_typical_rows_do_not_repeat_one_another():
