@@ -51,7 +51,7 @@ class NumberCells:
             return ""
         return repr(value).removesuffix(".0") if self.whole else repr(value)
 
-    def texts(self, start: int, stop: int, decimal: str = ".") -> pl.Series:
+    def texts(self, start: int = 0, stop: int | None = None, decimal: str = ".") -> pl.Series:
         texts = pl.Series(self.values[start:stop], nan_to_null=True).cast(pl.String)
         if self.whole:
             texts = texts.str.strip_suffix(".0")
@@ -83,7 +83,7 @@ class ClassCells:
         code = int(self.codes[row])
         return self.names[code] if code >= 0 else ""
 
-    def texts(self, start: int, stop: int, decimal: str = ".") -> pl.Series:
+    def texts(self, start: int = 0, stop: int | None = None, decimal: str = ".") -> pl.Series:
         names = pl.Series([*(name or None for name in self.names), None], dtype=pl.String)
         return names.gather(self.codes[start:stop])
 
@@ -120,7 +120,7 @@ class TextCells:
     def text_at(self, row: int) -> str:
         return self.series[int(row)] or ""
 
-    def texts(self, start: int, stop: int, decimal: str = ".") -> pl.Series:
+    def texts(self, start: int = 0, stop: int | None = None, decimal: str = ".") -> pl.Series:
         return self.series[start:stop]
 
     def take(self, rows: Rows) -> TextCells:
@@ -131,13 +131,8 @@ class TextCells:
         codes = self.series.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1)
         return ClassCells(tuple(names), codes.to_numpy(writable=True))
 
-    def replaced(self, rows: Rows, new: pl.Series) -> TextCells:
-        return TextCells(self.series.clone().scatter(rows, new))
-
 
 Cells: TypeAlias = NumberCells | ClassCells | TextCells
-
-
 Kind: TypeAlias = Literal["number", "category", "ordinal", "text", "date"]
 SHEET_NUMBER = "Number"  # the storage of a workbook's numbers, which may be whole or not
 

@@ -106,7 +106,7 @@ class Column:
 
     def known_texts(self) -> pl.Series:
         """Return the cells without their padding, and null for the words that mean "missing"."""
-        texts, declared = self.cells.texts(0, len(self)).str.strip_chars(), self.declared
+        texts, declared = self.cells.texts().str.strip_chars(), self.declared
         is_word = texts.str.to_lowercase().is_in([*MISSING_CLASS]) & ~texts.is_in(declared.levels)
         return texts.scatter((is_word | texts.is_in(declared.missing)).arg_true(), None)
 
@@ -128,25 +128,19 @@ class Column:
 
     def with_texts(self, rows: Rows, new: ClassCells) -> Column:
         """Rewrite these cells. A column of numbers becomes text if one of them is no number."""
-        cells = self._cells_with(rows, new)
-        numbers = [number_in(name) for name in new.names]
-        values = gathered(np.array(numbers, np.float64), new.codes, np.nan)
-        if np.isnan(values[new.codes >= 0]).any():
-            return self._holding(cells, None)
-        return self._holding(cells, self._numbers_with(rows, values))
+        values = gathered(np.array([*map(number_in, new.names)], np.float64), new.codes, np.nan)
+        is_text = np.isnan(values[new.codes >= 0]).any()
+        numbers = None if is_text else self._numbers_with(rows, values)
+        return replace(self.with_cells(rows, new), numbers=numbers)
 
     def with_cells(self, rows: Rows, new: Cells) -> Column:
         """Rewrite these cells of a column of text."""
-        return self._holding(self._cells_with(rows, new), None)
-
-    def _cells_with(self, rows: Rows, new: Cells) -> Cells:
         if isinstance(self.cells, TextCells):
-            return self._text_with(rows, new)
-        return self.cells.distinct().replaced(rows, new.distinct())
+            return self._holding(self._text_with(rows, new), None)
+        return self._holding(self.cells.distinct().replaced(rows, new.distinct()), None)
 
     def _text_with(self, rows: Rows, new: Cells) -> TextCells:
-        old = TextCells(self.cells.texts(0, len(self)))
-        return old.replaced(rows, new.texts(0, len(new), self.decimal))
+        return TextCells(self.cells.texts().clone().scatter(rows, new.texts(decimal=self.decimal)))
 
     def _numbers_with(self, rows: Rows, values: Floats) -> Floats | None:
         if self.numbers is None:
@@ -185,6 +179,4 @@ def checked_weights(name: str, weights: Floats) -> Floats:
 
 def distinct_count(column: Column) -> int:
     """Count a column's different cells, without the cost of naming and ordering them."""
-    cells = column.cells
-    texts = cells.series if isinstance(cells, TextCells) else cells.texts(0, len(cells))
-    return texts.drop_nulls().n_unique()
+    return column.cells.texts().drop_nulls().n_unique()

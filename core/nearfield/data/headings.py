@@ -83,4 +83,4 @@ def mentions(name: str, *meanings: Meaning) -> bool:
 def share_stem(name: str, other: str) -> bool:
     """Whether two headings are of one series, as Q1 and Q2 or plan_basic and plan_pro are."""
     words, others = words_of(name), words_of(other)
-    return min(len(words), len(others)) > 1 and words[0] == others[0]
+    return min(len(words), len(others)) > 1 and words[0] == others[0] and not is_unnamed(name)

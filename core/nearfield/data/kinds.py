@@ -5,6 +5,7 @@ The evidence is what the file declares, and then what the values show. A heading
 
 from __future__ import annotations
 
+import itertools
 import re
 import weakref
 from dataclasses import dataclass, replace
@@ -120,7 +121,7 @@ def moments(column: Column, like: Profile) -> Floats:
         fitting = (one for one in formats if one in dates.NUMBERED and _are_dates(known, one, 0.5))
         found = next(fitting, None)
         return dates.seconds_of_numbers(numbers, found) if found else np.full(len(column), np.nan)
-    cells = column.cells.texts(0, len(column))
+    cells = column.cells.texts()
     if len(cells) > 10 * GLANCE and len(days := cells.unique().drop_nulls()) < len(cells) / 4:
         seconds = moments(replace(column, cells=TextCells(days)), like)  # each is read once
         return cells.replace_strict(days, seconds, default=None).to_numpy(writable=True)
@@ -296,7 +297,8 @@ def _of_text(column: Column) -> Profile:
     distinct, sample = texts.n_unique(), _spread(texts)
     if distinct <= 2 * FEW_LEVELS:  # only the classes know that NA may be North America
         sizes = np.bincount(column.classes().codes + 1, minlength=1)
-        if (distinct := int(np.count_nonzero(sizes[1:]))) <= 1:
+        in_use = [*itertools.compress(column.classes().names, sizes[1:])]
+        if (distinct := len(in_use)) <= 1:
             is_tick = bool(distinct and sizes[0]) and not _look_like_dates(sample)
             return Profile("category", is_tick=True) if is_tick else Profile("constant")
     if declared.kind == "ordinal" and {*column.classes().names} <= {*declared.levels}:
@@ -310,18 +312,13 @@ def _of_text(column: Column) -> Profile:
         most = 0.5 if says(name, "name") else _NEARLY_ALL
         if distinct > most * len(texts) or _is_text_id(name, sample, distinct, len(texts)):
             return Profile("id")
-    if distinct <= FEW_LEVELS and (levels := in_order(_levels_in_use(column))):
+    if distinct <= FEW_LEVELS and (levels := in_order(in_use)):
         return Profile("ordered", levels=levels)
     return Profile("category", describes=_has_many_levels(distinct, len(texts)))
 
 
 def _has_many_levels(distinct: int, filled: int) -> bool:
     return distinct > min(_MANY_LEVELS, max(filled / 10, FEW_LEVELS), max(filled / 2, 3))
-
-
-def _levels_in_use(column: Column) -> list[str]:
-    classes = column.classes()
-    return [classes.names[code] for code in np.unique(classes.codes) if code >= 0]
 
 
 def _is_text_id(name: str, sample: pl.Series, distinct: int, filled: int) -> bool:

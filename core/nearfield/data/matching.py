@@ -64,7 +64,7 @@ def read_like(column: Column, fitted: Column, decimal: object = None) -> Column:
         answers = np.array([*map(_answer, classes.names), None], float)
         return replace(column, numbers=answers[classes.codes])
     if sample and _holds_durations(fitted) and not all(map(marks_of, sample)):
-        return replace(column, numbers=seconds_of(column.cells.texts(0, len(column))))
+        return replace(column, numbers=seconds_of(column.cells.texts()))
     readings = _readings(column, fitted, sample, decimal)
     if any("%" in cell for cell in sample) != (was_percent := any("%" in cell for cell in known)):
         readings += [numbers * 100 if was_percent else numbers / 100 for numbers in readings]
@@ -78,7 +78,7 @@ def read_like(column: Column, fitted: Column, decimal: object = None) -> Column:
 
 def _holds_durations(column: Column) -> bool:
     start = column.take(np.arange(min(_SAMPLE, len(column))))
-    seconds = seconds_of(start.cells.texts(0, len(start)))
+    seconds = seconds_of(start.cells.texts())
     return bool(2 * np.sum(seconds == start.numbers) > len(start) - start.missing_count)
 
 
@@ -88,7 +88,7 @@ def _readings(column: Column, fitted: Column, sample: list[str], decimal: object
     is_settled = decimal or is_typed or not isinstance(column.cells, TextCells)
     unit = shared_unit(sample)
     mark = numerals.evident_mark(cell.removesuffix(unit or "").strip() for cell in sample)
-    texts = column.cells.texts(0, len(column))
+    texts = column.cells.texts()
     has_marks = texts.str.contains_any(list(MARKS)).any()
     if column.numbers is not None and (is_settled or mark == column.decimal or not has_marks):
         return [column.numbers]

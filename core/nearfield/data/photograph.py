@@ -177,9 +177,9 @@ class Photo:
 
     @property
     def _fitted_step(self) -> int:
-        return (
-            math.ceil(math.sqrt(self.grid.visible / MOST_PLACED)) if self.features.position else 1
-        )
+        if not self.features.position:
+            return 1
+        return math.ceil(math.sqrt(self.grid.visible / MOST_PLACED))
 
 
 def _by_colour(rgba: Bytes, space: ColourSpace) -> PixelRows:

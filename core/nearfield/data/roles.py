@@ -61,13 +61,15 @@ def target_candidates(table: Table, *, amounts: bool = False) -> Candidates:
     if amounts:
         return _amounts(table, [at for at in usable if table.roles[at] == "feature"])
     roles: list[Role] = ["feature" if role == "label" else role for role in table.roles]
-    tallies = {at: _Tally(table.columns[at]) for at in usable if _may_be_class(table.columns[at])}
+    counts = [_ClassCounts(column) for column in table.columns]
     few = [
         at
-        for at, one in tallies.items()
-        if roles[at] == "feature" and one.has_classes(FEW_LEVELS if one.is_text else _FEW_NUMBERS)
+        for at in usable
+        if roles[at] == "feature"
+        and _may_be_class(table.columns[at])
+        and counts[at].has_classes(FEW_LEVELS if counts[at].is_text else _FEW_NUMBERS)
     ]
-    few.sort(key=lambda at: (len(tallies[at].sizes) > 2, not tallies[at].is_text))
+    few.sort(key=lambda at: (len(counts[at].sizes) > 2, not counts[at].is_text))
     label = [] if table.label is None else [table.label]
     ranked = [*label, *_evident_classes(table.columns, roles, usable), *few]
     return Candidates(tuple(dict.fromkeys(ranked)), bool(label))
@@ -100,7 +102,7 @@ def _role(columns: Sequence[Column], at: int) -> Role:
     column, found = columns[at], profile(columns[at])
     if _is_coordinate(columns, at):
         return "feature"
-    if found.kind == "id" or _leads_and_dwarfs(columns, at) or _is_subject(columns, at):
+    if found.kind == "id" or _is_unnamed_key(columns, at) or _is_subject(columns, at):
         return "id"
     return "ignored" if found.kind == "constant" and column.numbers is None else "feature"
 
@@ -119,7 +121,7 @@ def _may_be_axis(column: Column, is_last_resort: bool) -> bool:
     return is_last_resort or (is_rising and not says(column.name, "number", "subject"))
 
 
-def _leads_and_dwarfs(columns: Sequence[Column], at: int) -> bool:
+def _is_unnamed_key(columns: Sequence[Column], at: int) -> bool:
     """Whether a first column without a heading holds keys: unnamed by R, or far the largest."""
     if at or not is_unnamed(columns[0].name) or (wholes := whole_numbers(columns[0])) is None:
         return False
@@ -142,17 +144,18 @@ def _is_subject(columns: Sequence[Column], at: int) -> bool:
         return False
     if mentions(column.name, "series", "place", "year", "month", "day", "hour"):
         return False  # new rows will come from the same weeks or stores
-    wholes = whole_numbers(column) if kind == "number" else None
-    if kind == "number" and (wholes is None or wholes.min() not in (0, 1)):
-        return False
-    if wholes is not None and not _FEWEST_SUBJECTS - 1 <= wholes.max() <= len(wholes):
-        return False
+    highest = 0.0
+    if kind == "number":  # counted from 0 or 1
+        if (wholes := whole_numbers(column)) is None or wholes.min() not in (0, 1):
+            return False
+        if not _FEWEST_SUBJECTS - 1 <= wholes.max() <= len(wholes):
+            return False
+        highest = wholes[:_ROWS].max()
     rows = np.flatnonzero((subjects := _codes(column)) >= 0)
     _, firsts, places, sizes = np.unique(subjects[rows], True, True, True)
-    if not _FEWEST_SUBJECTS <= len(sizes) <= len(rows) / 2:
+    if not max(_FEWEST_SUBJECTS, 0.8 * highest) <= len(sizes) <= len(rows) / 2:
         return False
-    is_counted = wholes is None or len(sizes) >= 0.8 * wholes[:_ROWS].max()
-    if not is_counted or np.bincount(sizes)[2:].max() < _EVEN * len(sizes):
+    if np.bincount(sizes)[2:].max() < _EVEN * len(sizes):
         return False
     others = (_codes(other)[rows] for other in columns[:_COLUMNS])
     return any(
@@ -174,11 +177,11 @@ def _distinct_share(column: Column) -> float:
     if column.numbers is not None:
         known = column.numbers[~np.isnan(column.numbers)]
         return len(np.unique(known)) / len(known) if len(known) else 1.0
-    texts = column.cells.texts(0, len(column)).drop_nulls()
+    texts = column.cells.texts().drop_nulls()
     return texts.n_unique() / len(texts) if len(texts) else 1.0
 
 
-class _Tally:
+class _ClassCounts:
     """How often each class of a column occurs. Fractions and thousands of values have none."""
 
     def __init__(self, column: Column) -> None:
@@ -190,8 +193,8 @@ class _Tally:
             if self.column.cells.texts(0, 2 * MOST_COLUMNS).n_unique() > MOST_COLUMNS:
                 return {}
             classes = self.column.classes()
-            counts = np.bincount(classes.codes + 1, minlength=len(classes.names) + 1)[1:]
-            return dict(zip(classes.names, counts.tolist(), strict=True))
+            sizes = np.bincount(classes.codes + 1, minlength=len(classes.names) + 1)[1:]
+            return dict(zip(classes.names, sizes.tolist(), strict=True))
         wholes = whole_numbers(self.column)
         if wholes is None or len(np.unique(wholes[: 2 * MOST_COLUMNS])) > MOST_COLUMNS:
             return {}
@@ -217,18 +220,16 @@ def _evident_classes(
     columns: Sequence[Column], roles: Sequence[Role], free: list[int]
 ) -> list[int]:
     """Rank the columns of few classes that a heading names, or that stand last."""
-    table, spare = [_Tally(column) for column in columns], roles.count("feature") - 1
+    counts, spare = [_ClassCounts(column) for column in columns], roles.count("feature") - 1
     free = [at for at in free if not _is_coordinate(columns, at)]
     hints = {at: hint for at in free if (hint := _hint(columns[at].name))}
-    named = [
-        at
-        for at in sorted(hints, key=lambda at: (-hints[at], -at))
-        if _suits(table, at, hints[at]) and (hints[at] == _PLAIN or spare or roles[at] != "feature")
-    ]
+    named = [at for at in hints if hints[at] == _PLAIN or spare or roles[at] != "feature"]
+    named = [at for at in named if _fits_hint(counts, at, hints[at])]
+    named.sort(key=lambda at: (-hints[at], -at))
     used = [at for at in free if roles[at] == "feature" and _may_be_class(columns[at])]
-    ends = [at for at in _ends(columns, used) if _looks_like_class(table, at, spare)]
-    ends.sort(key=lambda at: not table[at].is_text and len(table[at].sizes) > _FEW_NUMBERS)
-    is_weak_end = bool(ends) and table[ends[0]].is_text
+    ends = [at for at in _by_position(columns, used) if _looks_like_class(counts, at, spare)]
+    ends.sort(key=lambda at: not counts[at].is_text and len(counts[at].sizes) > _FEW_NUMBERS)
+    is_weak_end = bool(ends) and counts[ends[0]].is_text
     sure = [at for at in named if hints[at] >= (_GROUP if is_weak_end else _SURE)]
     if hints.get(len(columns) - 1) == _PLAIN and not (named and hints[named[0]] == _PLAIN):
         return []  # the "target" is an amount
@@ -244,15 +245,15 @@ def _hint(name: str) -> int:
     return (_GROUP if len(words_of(name)) == 1 else 1) if says(name, "group") else 0
 
 
-def _suits(table: Sequence[_Tally], at: int, hint: int) -> bool:
+def _fits_hint(counts: Sequence[_ClassCounts], at: int, hint: int) -> bool:
     """A column called "label" is believed even where few rows, or none, are labelled yet."""
-    one, is_plain = table[at], hint == _PLAIN
+    one, is_plain = counts[at], hint == _PLAIN
     if is_plain and len(one.sizes) <= FEW_LEVELS:
         return bool(one.sizes) or one.column.missing_count == len(one.column)
     if one.is_text:
-        return one.has_classes(MOST_COLUMNS) and not _is_dummy(table, at)
+        return one.has_classes(MOST_COLUMNS) and not _is_dummy(counts, at)
     limits = (MOST_COLUMNS, 5) if is_plain else (FEW_LEVELS, 2)
-    return one.has_classes(*limits) and not _is_dummy(table, at)
+    return one.has_classes(*limits) and not _is_dummy(counts, at)
 
 
 def _may_be_class(column: Column) -> bool:
@@ -260,7 +261,7 @@ def _may_be_class(column: Column) -> bool:
     return found.kind in ("number", "category", "ordered") and not found.is_tick
 
 
-def _ends(columns: Sequence[Column], used: list[int]) -> list[int]:
+def _by_position(columns: Sequence[Column], used: list[int]) -> list[int]:
     """Words may be followed by ids, dates and remarks. Numbers are a class only at the very end.
 
     Without a header the first column may be the class too, as in many published data sets.
@@ -275,10 +276,10 @@ def _ends(columns: Sequence[Column], used: list[int]) -> list[int]:
     )
 
 
-def _looks_like_class(table: Sequence[_Tally], at: int, other_features: int) -> bool:
-    one = table[at]
+def _looks_like_class(counts: Sequence[_ClassCounts], at: int, other_features: int) -> bool:
+    one = counts[at]
     if one.is_text:
-        return one.has_classes(FEW_LEVELS) and not _is_in_run(table, at)
+        return one.has_classes(FEW_LEVELS) and not _is_in_run(counts, at)
     if one.column.declared.kind == "number" or other_features < (2 if one.flag is None else 1):
         return False
     is_few = one.has_classes(_FEW_NUMBERS, rows_each=3) or (
@@ -288,41 +289,38 @@ def _looks_like_class(table: Sequence[_Tally], at: int, other_features: int) -> 
     sizes = sorted(one.sizes.values())
     is_grouped = sizes.count(1) <= max(1, 0.05 * sum(sizes))
     is_grouped &= sum(sizes[:-1]) >= min(10, max(2, 0.02 * sum(sizes)))
-    return is_few and is_grouped and not _is_in_run(table, at)
+    return is_few and is_grouped and not _is_in_run(counts, at)
 
 
-def _is_in_run(table: Sequence[_Tally], at: int) -> bool:
+def _is_in_run(counts: Sequence[_ClassCounts], at: int) -> bool:
     """Whether a column ends a run of like ones, as a survey's last answer or a last dummy does."""
-    own = table[at].sizes.keys()
+    own = counts[at].sizes.keys()
 
     def follows(count: int) -> bool:
-        before = (one.sizes.keys() for one in table[at - count : at])
+        before = (one.sizes.keys() for one in counts[at - count : at])
         return count <= at and all(len(own & x) > 0.7 * max(len(own), len(x)) for x in before)
 
-    if at and _share_stem(table[at], table[at - 1]) and follows(1):
+    if at and share_stem(counts[at].column.name, counts[at - 1].column.name) and follows(1):
         return True
     if len(own) > 2:
         return follows(2)
-    return follows(max(2, (len(table) + 1) // 2)) or _is_dummy(table, at)  # any two flags are alike
+    # Any two flags are alike, so a run of them must fill half of the table.
+    return follows(max(2, (len(counts) + 1) // 2)) or _is_dummy(counts, at)
 
 
-def _is_dummy(table: Sequence[_Tally], at: int) -> bool:
+def _is_dummy(counts: Sequence[_ClassCounts], at: int) -> bool:
     """Whether a flag and the flags beside it spell out one category: no row has two of them set."""
-    if (flag := table[at].flag) is None:
+    if (flag := counts[at].flag) is None:
         return False
     for step in (-1, 1):
         taken = flag
-        for count, other in enumerate(table[at::step][1:], 2):
+        for count, other in enumerate(counts[at::step][1:], 2):
             if other.flag is None or (taken & other.flag).any():
                 break
             taken = taken | other.flag
-            if count > 2 or _share_stem(table[at], other):
+            if count > 2 or share_stem(counts[at].column.name, other.column.name):
                 return True
     return False
-
-
-def _share_stem(one: _Tally, other: _Tally) -> bool:
-    return not is_unnamed(one.column.name) and share_stem(one.column.name, other.column.name)
 
 
 def _amounts(table: Table, features: Sequence[int]) -> Candidates:
@@ -347,7 +345,7 @@ def _amounts(table: Table, features: Sequence[int]) -> Candidates:
             is_amount and len(column.name) > 2 and bool(words) and in_file_name.issuperset(words),
             says_only(column.name, "amount"),  # "price" before "highest price"
             at == label,
-            is_amount and _Tally(column).flag is None,
+            is_amount and _ClassCounts(column).flag is None,
         )
 
     ranked = sorted(numeric, key=evidence, reverse=True)

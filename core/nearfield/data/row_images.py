@@ -18,7 +18,7 @@ SHORTEST_SIDE = 2
 _SHORTEST_GUESSED_SIDE = 5
 _SAMPLED_CELLS = 400_000
 _LEAST_LIKENESS = 0.25  # how much more a pixel follows those beside it than those far from it
-_LEAST_PAPER = 1 / 3  # the share of pixels that are blank in pictures drawn with a pen
+_LEAST_BLANK = 1 / 3  # the share of pixels that are blank in pictures drawn with a pen
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +53,13 @@ class RowImages:
         low, high = np.quantile(self.sample, [0.001, 0.999]).tolist()
         high = high if high > low else low + max(1.0, abs(low))
         is_blank = self.sample <= low + 0.05 * (high - low)
-        return (low, high) if is_blank.mean() >= _LEAST_PAPER else (high, low)
+        return (low, high) if is_blank.mean() >= _LEAST_BLANK else (high, low)
 
     @cached_property
     def are_drawings(self) -> bool:
         """Whether they are strokes on blank paper, and not photographs."""
         ink = self.ink(self.sample)
-        return bool((ink <= 0.05).mean() >= _LEAST_PAPER and (ink > 0.5).any())
+        return bool((ink <= 0.05).mean() >= _LEAST_BLANK and (ink > 0.5).any())
 
     def ink(self, pixels: Floats) -> Floats:
         """Return how dark each pixel is drawn, from 0 to 1. A missing one is white."""

@@ -1,4 +1,4 @@
-"""The public data sets that come with the app."""
+"""The public data sets that come with the app, and seeded made-up ones."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -60,10 +60,7 @@ def balloons() -> Table:
         return photo_table(decoded(file, "balloons.webp"))
 
 
-# Seeded made-up data, on a canvas of 100 by 60.
-
-
-# A point is the complex number x + iy, so that turning it is a multiplication.
+# Made-up points lie on a canvas of 100 by 60. Each is x + iy, so that turning it is a product.
 Points: TypeAlias = NDArray[np.complex128]
 # A shape places rows of the given classes, and scatters them by the given standard normal points
 # times the noise setting.

@@ -21,7 +21,7 @@ from nearfield.files import Stamp, digest_of, stamp_of
 from nearfield.messages import InputError, Message
 from nearfield.parallel import map_chunks, map_items
 
-__all__ = ["ROLES", "Column", "Role", "Source", "Table", "free_names", "side_by_side"]
+__all__ = ["ROLES", "Column", "Role", "Source", "Table", "free_names"]
 
 
 @dataclass(frozen=True)
@@ -143,8 +143,14 @@ class Table:
         A category has a 0/1 column for each value. Dates, lists, free text and categories of very
         many values are left out, as they need `TablePreparation`.
         """
-        check_size(len(self), len(self.feature_names))
-        return side_by_side([*map(_block, self._features())], len(self))
+        check_size(len(self), width := len(self.feature_names))
+        X, blocks = np.empty((len(self), width)), [*map(_block, self._features())]
+
+        def join(start: int, stop: int) -> None:  # in pieces that fit the cache
+            np.concatenate([block[start:stop] for block in blocks], axis=1, out=X[start:stop])
+
+        map_chunks(join, len(X) if blocks else 0, min(16 * width, 1024))
+        return X
 
     def _features(self) -> list[Column]:
         features = (column for column in self.columns if column.role == "feature")
@@ -246,15 +252,3 @@ def free_names(wanted: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
         used.add(name)
         names.append(name)
     return names
-
-
-def side_by_side(blocks: Sequence[Floats], rows: int) -> Floats:
-    """Join blocks of columns into one C-ordered array, in pieces that fit the cache."""
-    joined = np.empty((rows, sum(block.shape[1] for block in blocks)))
-
-    def join(start: int, stop: int) -> None:
-        np.concatenate([block[start:stop] for block in blocks], axis=1, out=joined[start:stop])
-
-    if blocks:
-        map_chunks(join, rows, min(16 * joined.shape[1], 1024))
-    return joined

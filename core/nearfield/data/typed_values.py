@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -56,18 +58,6 @@ def widened(series: pl.Series) -> pl.Series:
     return series.cast(pl.Float64)
 
 
-def _declared_type(dtype: pl.DataType) -> DeclaredType:
-    """A type of number does not say whether it is an amount, a code or a class."""
-    storage = _storage_of(dtype)
-    if isinstance(dtype, pl.Enum):
-        return DeclaredType("ordinal", tuple(dtype.categories), storage)
-    if dtype in (pl.Boolean, pl.Categorical):
-        return DeclaredType("category", storage=storage)
-    if dtype.is_temporal():
-        return DeclaredType("number" if dtype == pl.Duration else "date", storage=storage)
-    return DeclaredType("text" if dtype.is_nested() or dtype == pl.Binary else None, (), storage)
-
-
 def _storage_of(dtype: Any) -> Storage:
     storage = Storage(dtype.base_type().__name__)
     if isinstance(dtype, pl.Datetime | pl.Duration):
@@ -99,18 +89,26 @@ def _dtype_of(storage: Storage, levels: tuple[str, ...] = ()) -> Any:
     return kind(*inner.values(), *storage.sizes)
 
 
-def moments(counts: pl.Series, epoch: str, unit: str) -> pl.Series:
+def dates_after(counts: pl.Series, epoch: str, unit: str) -> pl.Series:
     """Return the dates that lie so many of numpy's units, such as "M", after the epoch."""
     steps = counts.fill_null(0).to_numpy().astype(f"timedelta64[{unit}]")
     exact = (np.datetime64(epoch) + steps).astype("datetime64[ms]")
     days = exact.astype("datetime64[D]")
-    return pl.Series(days if (days == exact).all() else exact).scatter(
-        counts.is_null().arg_true(), None
-    )
+    dates = pl.Series(days if (days == exact).all() else exact)
+    return dates.scatter(counts.is_null().arg_true(), None)
 
 
 def typed_cells(series: pl.Series) -> tuple[Cells, DeclaredType]:
-    return _cells_of(series), _declared_type(series.dtype)
+    """A type of number does not say whether it is an amount, a code or a class."""
+    cells, dtype, storage = _cells_of(series), series.dtype, _storage_of(series.dtype)
+    if isinstance(dtype, pl.Enum):
+        return cells, DeclaredType("ordinal", tuple(dtype.categories), storage)
+    if dtype in (pl.Boolean, pl.Categorical):
+        return cells, DeclaredType("category", storage=storage)
+    if dtype.is_temporal():
+        return cells, DeclaredType("number" if dtype == pl.Duration else "date", storage=storage)
+    is_text = dtype.is_nested() or dtype == pl.Binary
+    return cells, DeclaredType("text" if is_text else None, storage=storage)
 
 
 def _cells_of(series: pl.Series) -> Cells:
@@ -118,10 +116,7 @@ def _cells_of(series: pl.Series) -> Cells:
     dtype, series = series.dtype, series.alias("")
     if isinstance(dtype, pl.Duration):
         scale = 10**9 // _PER_SECOND[dtype.time_unit]
-        lengths = [
-            None if one is None else duration_text(one * scale) for one in series.to_physical()
-        ]
-        return TextCells(pl.Series(lengths, dtype=pl.String))
+        return _written(series.to_physical(), lambda count: duration_text(count * scale))
     if dtype.is_float() or dtype.is_integer():
         numbers = widened(series).to_numpy(writable=True)
         if dtype.is_float():
@@ -129,14 +124,15 @@ def _cells_of(series: pl.Series) -> Cells:
         if dtype.is_float() or not (np.abs(numbers) >= LARGEST_WHOLE).any():
             return NumberCells(numbers, dtype.is_integer())
     if dtype.is_nested():
-        texts = [
-            None if value is None else json.dumps(value, ensure_ascii=False, default=str)
-            for value in series.to_list()
-        ]
-        return TextCells(pl.Series(texts, dtype=pl.String))
+        return _written(series, partial(json.dumps, ensure_ascii=False, default=str))
     if dtype == pl.Time:
         return TextCells(series.dt.to_string("%H:%M:%S%.f"))
     return TextCells(series.bin.encode("hex") if dtype == pl.Binary else series.cast(pl.String))
+
+
+def _written(series: pl.Series, write: Callable[[Any], str]) -> TextCells:
+    texts = [None if value is None else write(value) for value in series.to_list()]
+    return TextCells(pl.Series(texts, dtype=pl.String))
 
 
 def as_stored(column: Column) -> pl.Series | None:
@@ -149,7 +145,7 @@ def as_stored(column: Column) -> pl.Series | None:
 
 def _cast(column: Column, dtype: pl.DataType) -> pl.Series:
     if isinstance(dtype, pl.Duration) and column.numbers is not None:
-        if column.missing_count > column.cells.texts(0, len(column)).null_count():
+        if column.missing_count > column.cells.texts().null_count():
             raise ValueError("some cells are words")
         counts = np.round(column.numbers * _PER_SECOND[dtype.time_unit])
         return pl.Series(counts, nan_to_null=True).cast(pl.Int64).cast(dtype)
@@ -161,7 +157,7 @@ def _cast(column: Column, dtype: pl.DataType) -> pl.Series:
         if not (typed.cast(pl.Float64).equals(numbers) or widened(typed).equals(numbers)):
             raise ValueError("the type cannot hold these numbers")
         return typed
-    texts = column.cells.texts(0, len(column))
+    texts = column.cells.texts()
     if isinstance(dtype, pl.Datetime):
         whole = (texts + " 00:00:00").zip_with(texts.str.len_bytes() == len("2000-01-01"), texts)
         pattern = "%Y-%m-%d %H:%M:%S%.f" + "%:z" * bool(dtype.time_zone)

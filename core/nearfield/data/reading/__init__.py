@@ -152,9 +152,8 @@ def read_text(
 ) -> Table:
     """Read cells pasted from a spreadsheet, or any delimited text, as `read_table` would."""
     choices = Choices(None, separator, decimal, header, skip_lines, None, all_rows)
-    return _table(
-        delimited.split_text(io.StringIO(text, newline=""), Source(), choices), choices, roles
-    )
+    grid = delimited.split_text(io.StringIO(text, newline=""), Source(), choices)
+    return _table(grid, choices, roles)
 
 
 def _read_packed(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:

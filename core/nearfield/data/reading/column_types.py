@@ -10,14 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nearfield.arrays import Rows
-from nearfield.data.cells import (
-    UNDECLARED,
-    Cells,
-    DeclaredType,
-    NumberCells,
-    TextCells,
-    levels_like_missing,
-)
+from nearfield.data.cells import UNDECLARED, NumberCells, TextCells, levels_like_missing
 from nearfield.data.column import Column, Role
 from nearfield.data.headings import mentions
 from nearfield.data.ordinals import in_order
@@ -43,22 +36,63 @@ class Typed:
     columns: list[Column]
     decimal: str
     notes: list[Message | Doubt]
-    doubts: dict[int, Message]  # about the columns that mix numbers and text, or units
+    mixed: dict[int, Message]  # about the columns that mix numbers and text, or units
 
     def notes_for(self, roles: Sequence[Role]) -> list[Message | Doubt]:
         """Return what is worth saying. A word among numbers is missing only from a feature."""
-        doubts = [
+        mixed = [
             note
-            for at, note in self.doubts.items()
+            for at, note in self.mixed.items()
             if roles[at] == "feature" or self.columns[at].numbers is None
         ]
-        if (more := len(doubts) - _MOST_NOTES) > 0:
-            doubts[_MOST_NOTES:] = [Message("More columns that mix numbers and text: {n}", n=more)]
-        return [*self.notes, *doubts]
+        if (more := len(mixed) - _MOST_NOTES) > 0:
+            mixed[_MOST_NOTES:] = [Message("More columns that mix numbers and text: {n}", n=more)]
+        return [*self.notes, *mixed]
 
 
-class _Glance:
-    """What a sample of one column's cells shows."""
+def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> Typed:
+    """Read each column as numbers where it is. `decimal` overrides the guess of the mark."""
+    count = min(200, max(12, _SAMPLED_CELLS // len(names)))
+    readers = [_ColumnReader(grid, at, name, count) for at, name in enumerate(names)]
+    flagged = [one for one in readers if one.flagged]
+    if len(flagged) == 1 and 2 * len(flagged[0].flagged) > len(flagged[0].numbers):
+        flagged[0].is_numeric = False  # names such as "1 b" and "1 c"
+    numeric = [one for one in readers if one.is_numeric]
+    voters = [] if decimal else [one for one in numeric if not one.mark]
+    mark, doubt = (decimal, None) if decimal else _table_mark(voters, grid.source.separator)
+    notes: list[Message | Doubt] = [doubt] if doubt else []
+    if priced := [cell for one in numeric for cell in (one.sample if one.unit else one.priced)]:
+        notes.append(Message("Units are dropped from numbers such as {cell}", cell=priced[0]))
+    if noted := [cell for one in numeric for cell in one.flagged]:
+        notes.append(Message("Flags are dropped from numbers such as {cell}", cell=noted[0]))
+    own_marks = {one: numerals.own_mark(one.numbers, mark) for one in voters}
+    done = itertools.count(1)
+
+    def read(one: _ColumnReader) -> tuple[Column, Message | None]:
+        checkpoint(SPLIT_SHARE + (1 - SPLIT_SHARE) * next(done) / len(names))
+        first = one.mark or own_marks.get(one, (mark,))[0]
+        return one.read([first] if decimal and not one.mark else sorted(MARKS, key=first.__ne__))
+
+    outcomes = dict(zip(readers, map_items(read, readers), strict=True))
+    columns = [column for column, _ in outcomes.values()]
+    mixed = {at: note for at, (_, note) in enumerate(outcomes.values()) if note}
+    taken = (note for one, (own, note) in own_marks.items() if outcomes[one][0].decimal == own)
+    notes += itertools.islice(filter(None, taken), 1)
+    used = {column.decimal for column in columns if column.numbers is not None}
+    return Typed(columns, used.pop() if len(used) == 1 else mark, notes, mixed)
+
+
+def _table_mark(voters: list[_ColumnReader], separator: str | None) -> tuple[str, Doubt | None]:
+    """If the samples show no decimal mark, look for the few marked numbers that they missed."""
+    if mark := numerals.evident_mark(cell for one in voters for cell in one.numbers):
+        return mark, None
+    fuller = map_items(lambda one: one.numbers + one.first_marked(), voters)
+    mark = numerals.evident_mark(itertools.chain(*fuller))
+    return (mark, None) if mark else numerals.likelier_mark(fuller, separator)
+
+
+class _ColumnReader:
+    """Samples one column's cells, and reads them all once the table's decimal mark is known."""
 
     def __init__(self, grid: CellGrid, at: int, name: str, count: int) -> None:
         self.name, self.cells = name, grid.columns[at]
@@ -70,49 +104,65 @@ class _Glance:
         self.bounds = [old for old, new in zip(written, self.sample, strict=True) if old != new]
         # A category of 0 and 1 is the same flag whether it is read as numbers or as classes.
         may_be_numeric = declared.kind in (None, "number") or set(declared.levels) == {"0", "1"}
-        self.unit = _unit_of(self.cells, self.sample) if may_be_numeric else None
+        self.unit = self._shared_unit() if may_be_numeric else None
         bare = (cell.removesuffix(self.unit or "").strip() for cell in self.sample)
         self.numbers = [cell for cell in bare if _BARE.fullmatch(cell) or marks_of(cell)]
-        dressed = [*itertools.filterfalse(_BARE.fullmatch, self.numbers)]
-        self.priced, self.flagged = [*filter(has_unit, dressed)], [*filter(has_flag, dressed)]
+        formatted = [*itertools.filterfalse(_BARE.fullmatch, self.numbers)]
+        self.priced, self.flagged = [*filter(has_unit, formatted)], [*filter(has_flag, formatted)]
         self.is_numeric = may_be_numeric and 3 * len(self.numbers) >= len(self.sample)
 
-    def column(self, marks: Sequence[str]) -> tuple[Column, Message | None]:
+    def _shared_unit(self) -> str | None:
+        """One letter may be part of a name: a few that repeat, as 1A and 2A do, stay a category."""
+        if not (unit := numerals.shared_unit(self.sample)) or len(unit) > 1:
+            return unit
+        texts = self.cells.texts().drop_nulls()
+        return unit if texts.n_unique() > min(_MOST_BANDS, len(texts) // 2) else None
+
+    def first_marked(self) -> list[str]:
+        """Return the first numbers that hold a point or a comma."""
+        texts = self.cells.series if isinstance(self.cells, TextCells) else None
+        if texts is None or not (texts.str.len_bytes() >= len("1.050")).any():
+            return []
+        return [*filter(marks_of, texts.filter(texts.str.contains_any(list(MARKS)))[:50])]
+
+    def read(self, marks: Sequence[str]) -> tuple[Column, Message | None]:
         """Read the whole column with the better of these marks, and say what is odd in it."""
-        (column, doubt), cells, declared = self._read(marks), self.cells, self.declared
+        (column, note), cells, declared = self._parse(marks), self.cells, self.declared
         if column.numbers is not None and self.priced:
-            column, doubt = _with_units_named(column, doubt)
+            column, note = _with_units_named(column, note)
         if column.numbers is None and not declared.levels and isinstance(cells, TextCells):
             errors = cells.series.filter(cells.series.is_in(numerals.SHEET_ERRORS)).unique().sort()
             missing = (*declared.missing, *errors)
             declared = replace(declared, missing=missing, levels=levels_like_missing(cells))
         elif column.numbers is not None and declared.missing:
-            is_code = cells.texts(0, len(cells)).is_in(declared.missing).fill_null(False)
+            is_code = cells.texts().is_in(declared.missing).fill_null(False)
             column = replace(column, numbers=np.where(is_code.to_numpy(), np.nan, column.numbers))
-        return replace(column, declared=declared), doubt
+        return replace(column, declared=declared), note
 
-    def _read(self, marks: Sequence[str]) -> tuple[Column, Message | None]:
+    def _parse(self, marks: Sequence[str]) -> tuple[Column, Message | None]:
         name, cells = self.name, self.cells
+        if isinstance(cells, NumberCells):
+            return _finite(name, cells)
+        if self._are_durations():
+            return Column(name, "feature", cells, seconds_of(cells.texts())), None
         as_text = Column(name, "ignored", cells)
-        if not isinstance(cells, TextCells):
-            return _finite(name, cells) if isinstance(cells, NumberCells) else (as_text, None)
-        if _are_durations(name, self.declared, self.sample):
-            return Column(name, "feature", cells, seconds_of(cells.series)), None
         if not self.is_numeric or (self.bounds and len(self.bounds) == len(self.sample)):
             return as_text, None
-        parsed = parse_numbers(cells.series, marks[0], self.unit)
+        parsed = parse_numbers(cells.texts(), marks[0], self.unit)
         # The other mark is taken if it reads more of this column.
-        if marks[1:] and any(marks_of(self._bare(row)) for row in parsed.strays[:100]):
-            other = parse_numbers(cells.series, marks[1], self.unit)
+        unread = (cells.text_at(row).strip() for row in parsed.strays[:100])
+        if marks[1:] and any(marks_of(cell.removesuffix(self.unit or "")) for cell in unread):
+            other = parse_numbers(cells.texts(), marks[1], self.unit)
             parsed = min(parsed, other, key=lambda one: len(one.strays))
-        known, strays = np.count_nonzero(~np.isnan(parsed.numbers)), parsed.strays
+        strays = parsed.strays
+        column = Column(name, "feature", cells, parsed.numbers, parsed.decimal)
+        known = len(column) - column.missing_count
         # Among measurements <0.5 is a limit of detection. Among a few answers it is one more.
         is_mixed = len(strays) or self.bounds
         if not known or known < len(strays) or (is_mixed and _are_bands(as_text)):
             return as_text, None
         if known < NUMERIC_SHARE * (known + len(strays)):
             return as_text, _about_strays(as_text, strays)
-        column = Column(name, "feature", cells, parsed.numbers, parsed.decimal)
         if len(strays) or not self.bounds:
             return column, _about_strays(column, strays)
         return column, Message(
@@ -121,89 +171,24 @@ class _Glance:
             cell=self.bounds[0][:40],
         )
 
-    def _bare(self, row: int) -> str:
-        return self.cells.text_at(row).strip().removesuffix(self.unit or "")
+    def _are_durations(self) -> bool:
+        """1:30:00 is a time of day, unless the file, the name or an hour past 24 says otherwise."""
+        clocks, enough = filter(_CLOCK.match, self.sample), NUMERIC_SHARE * len(self.sample)
+        hours = [int(cell.lstrip("-").partition(":")[0][:9]) for cell in clocks]
+        if self.declared.kind or self.declared.storage.name == "Duration":
+            return bool(hours) and self.declared.storage.name == "Duration"
+        worded = [*filter(None, map(_WORDED.match, self.sample))]
+        units = {at for match in worded for at, amount in enumerate(match.groups()) if amount}
+        if len(units) > 1 and len(worded) >= enough:
+            is_spelled_out = any(len(match[0]) > 4 for match in worded)  # 2d and 3h may be names
+            return is_spelled_out or mentions(self.name, "duration", "series")
+        return len(hours) >= max(1, enough) and (max(hours) > 24 or mentions(self.name, "duration"))
 
 
-def typed_columns(grid: CellGrid, names: Sequence[str], decimal: str | None) -> Typed:
-    """Read each column as numbers where it is. `decimal` overrides the guess of the mark."""
-    count = min(200, max(12, _SAMPLED_CELLS // len(names)))
-    glances = [_Glance(grid, at, name, count) for at, name in enumerate(names)]
-    flagged = [one for one in glances if one.flagged]
-    if len(flagged) == 1 and 2 * len(flagged[0].flagged) > len(flagged[0].numbers):
-        flagged[0].is_numeric = False  # names such as "1 b" and "1 c"
-    numeric = [one for one in glances if one.is_numeric]
-    voters = [] if decimal else [one for one in numeric if not one.mark]
-    mark, notes = (decimal, []) if decimal else _table_mark(voters, grid.source.separator)
-    if priced := [cell for one in numeric for cell in (one.sample if one.unit else one.priced)]:
-        notes.append(Message("Units are dropped from numbers such as {cell}", cell=priced[0]))
-    if noted := [cell for one in numeric for cell in one.flagged]:
-        notes.append(Message("Flags are dropped from numbers such as {cell}", cell=noted[0]))
-    apart = {one: numerals.own_mark(one.numbers, mark) for one in voters}
-    done = itertools.count(1)
-
-    def read(one: _Glance) -> tuple[Column, Message | None]:
-        checkpoint(SPLIT_SHARE + (1 - SPLIT_SHARE) * next(done) / len(names))
-        first = one.mark or apart.get(one, (mark,))[0]
-        is_given = decimal and not one.mark
-        return one.column([first] if is_given else sorted(MARKS, key=first.__ne__))
-
-    outcomes = dict(zip(glances, map_items(read, glances), strict=True))
-    columns = [column for column, _ in outcomes.values()]
-    doubts = {at: note for at, (_, note) in enumerate(outcomes.values()) if note}
-    taken = (note for one, (own, note) in apart.items() if outcomes[one][0].decimal == own)
-    notes += itertools.islice(filter(None, taken), 1)
-    used = {column.decimal for column in columns if column.numbers is not None}
-    return Typed(columns, used.pop() if len(used) == 1 else mark, notes, doubts)
-
-
-def _table_mark(voters: list[_Glance], separator: str | None) -> tuple[str, list[Message | Doubt]]:
-    """If the samples show no decimal mark, look for the few marked numbers that they missed."""
-    if mark := numerals.evident_mark(cell for one in voters for cell in one.numbers):
-        return mark, []
-    fuller = map_items(lambda one: one.numbers + _marked(one.cells), voters)
-    if mark := numerals.evident_mark(itertools.chain(*fuller)):
-        return mark, []
-    mark, doubt = numerals.likelier_mark(fuller, separator)
-    return mark, [doubt] if doubt else []
-
-
-def _marked(cells: Cells) -> list[str]:
-    """Return the first numbers that hold a point or a comma."""
-    if not isinstance(cells, TextCells) or not (cells.series.str.len_bytes() >= len("1.050")).any():
-        return []
-    marked = cells.series.filter(cells.series.str.contains_any(list(MARKS)))
-    return [cell for cell in marked[:50] if marks_of(cell)]
-
-
-def _are_durations(name: str, declared: DeclaredType, sample: list[str]) -> bool:
-    """1:30:00 is a time of day, unless the file, the name or an hour past 24 says otherwise."""
-    clocks = filter(_CLOCK.match, sample)
-    hours = [int(cell.lstrip("-").partition(":")[0][:9]) for cell in clocks]
-    if declared.storage.name == "Duration":
-        return bool(hours)
-    worded = [*filter(None, map(_WORDED.match, sample))]
-    units = {at for match in worded for at, amount in enumerate(match.groups()) if amount}
-    if len(units) > 1 and len(worded) >= NUMERIC_SHARE * len(sample):
-        is_spelled_out = any(len(match[0]) > 4 for match in worded)  # 2d and 3h may be names
-        return not declared.kind and (is_spelled_out or mentions(name, "duration", "series"))
-    if not hours or len(hours) < NUMERIC_SHARE * len(sample) or declared.kind:
-        return False
-    return max(hours) > 24 or mentions(name, "duration")
-
-
-def _unit_of(cells: Cells, sample: list[str]) -> str | None:
-    """One letter may be part of a name: a few that repeat, as 1A and 2A do, stay a category."""
-    if not (unit := numerals.shared_unit(sample)) or len(unit) > 1:
-        return unit
-    texts = cells.texts(0, len(cells)).drop_nulls()
-    return unit if texts.n_unique() > min(_MOST_BANDS, len(texts) // 2) else None
-
-
-def _with_units_named(column: Column, doubt: Message | None) -> tuple[Column, Message | None]:
+def _with_units_named(column: Column, note: Message | None) -> tuple[Column, Message | None]:
     """Point out a mix of units. Among fractions such as 0.15, 12% is 0.12."""
     assert column.numbers is not None
-    numbers, texts = column.numbers, column.cells.texts(0, len(column))
+    numbers, texts = column.numbers, column.cells.texts()
     signs = texts.str.extract(f"({numerals.UNIT_SIGN})").str.normalize("NFKC")
     units = signs.drop_nulls().unique(maintain_order=True).to_list()
     bare = np.abs(numbers[signs.is_null().to_numpy()])
@@ -215,7 +200,7 @@ def _with_units_named(column: Column, doubt: Message | None) -> tuple[Column, Me
             )
             return replace(column, numbers=np.where(is_percent, numbers / 100, numbers)), note
     if len(units) < 2:
-        return column, doubt
+        return column, note
     return column, Message(
         "“{name}” mixes units, which are not converted: {units}",
         name=column.name,
@@ -225,7 +210,7 @@ def _with_units_named(column: Column, doubt: Message | None) -> tuple[Column, Me
 
 def _are_bands(column: Column) -> bool:
     """Whether cells are ordered answers, such as 0, 1, 2 and 3+."""
-    is_few = column.cells.texts(0, len(column)).n_unique() <= _MOST_BANDS
+    is_few = column.cells.texts().n_unique() <= _MOST_BANDS
     return is_few and in_order(column.classes().names) is not None
 
 
@@ -233,7 +218,7 @@ def _finite(name: str, cells: NumberCells) -> tuple[Column, Message | None]:
     infinite = np.isinf(cells.values)
     if not infinite.any():
         return Column(name, "feature", cells, cells.values), None
-    as_text = TextCells(cells.texts(0, len(cells)))
+    as_text = TextCells(cells.texts())
     column = Column(name, "feature", as_text, np.where(infinite, np.nan, cells.values))
     return column, _about_strays(column, np.flatnonzero(infinite))
 

@@ -74,7 +74,7 @@ def typed_grid(
     types = {at: declared for at, (_, declared) in enumerate(columns)}
     strings = [at for at, one in types.items() if one.storage.name == "String"]
     for at in strings if len(strings) < len(columns) else ():
-        texts = columns[at][0].texts(0, len(columns[at][0]))
+        texts = columns[at][0].texts()
         if texts.cast(pl.Float64, strict=False).null_count() == texts.null_count():
             types[at] = replace(types[at], kind="text")
     return CellGrid([cells for cells, _ in columns], headings, source, roles, types, ".")

@@ -4,7 +4,7 @@ import itertools
 import re
 import statistics
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -28,7 +28,7 @@ COMMENT = re.compile(r"[#%@]|//|```")
 _MOST_SETTINGS = 30
 
 # What only a real row says in place of a number: a bound such as <0.1, or why there is none.
-_EXCUSE = re.compile(r"[<>≤≥~]|(absent|refused|declined|pending|withdrawn|lost|dnf)$", re.I)
+_NO_MEASUREMENT = re.compile(r"[<>≤≥~]|(absent|refused|declined|pending|withdrawn|lost|dnf)$", re.I)
 _LONG_FRACTION = re.compile(r"-?[0-9]+\.[0-9]{5,}(e-[0-9]+)?")
 _PLAIN = re.compile(r"-?[0-9]{1,15}(\.[0-9]*)?")
 _RULE = re.compile(r":?[-=]+:?")
@@ -41,7 +41,7 @@ _UNIT = re.compile(
     r"|(int|float)[0-9]*|integer|double|numeric|number|real)|[万亿千厘毫公]?[元米克吨斤人个岁年天秒]"
 )
 _SHORTEST_SCALE = 6
-_RECENT_YEARS = range(1950, 2051)
+_RECENT_YEARS = frozenset(range(1950, 2051))
 _TYPICAL_CELLS = 2_000
 
 
@@ -127,7 +127,8 @@ class DataRows:
             (_is_scale, len(values) >= _SHORTEST_SCALE),
             (_is_ordered, False),
         ):
-            if is_series(values) and (is_sure or is_apart) and not _is_usual(is_series, below):
+            is_likely = is_series(values) and (is_sure or is_apart)
+            if is_likely and 4 * sum(map(is_series, below)) <= len(below):
                 return True
         if len(values) > 1 and values == [*map(str, range(len(values)))]:  # as pandas names them
             has_fractions = any(_are_fractions(_numbers(cells)) for cells in self.columns)
@@ -166,7 +167,7 @@ class DataRows:
         """
         values, words = self.values_and_words(row)
         filled = [cell.strip() for cell in row if cell.strip()]
-        if values or not filled or any(map(_EXCUSE.match, words)):
+        if values or not filled or any(map(_NO_MEASUREMENT.match, words)):
             return False
         if all(map(_RULE.fullmatch, filled)):
             return len(filled) < len(row) or len(filled[0]) > 3
@@ -195,10 +196,6 @@ def _lengths(numbers: Floats) -> set[int]:
     return {len(f"{abs(number):.0f}") for number in numbers}
 
 
-def _is_usual(is_series: Callable[[Row], bool], rows: Sequence[Row]) -> bool:
-    return 4 * sum(map(is_series, rows)) > len(rows)
-
-
 def _is_ordered(cells: Row) -> bool:
     """Whether several numbers rise all the way, or fall."""
     steps = np.diff(_numbers(cells))
@@ -220,10 +217,8 @@ def _are_periods(cells: Row) -> bool:
 
 def _are_two_years(cells: Row) -> bool:
     """Whether two numbers are near each other, or are both years that statistics are kept for."""
-    years = _numbers(cells)
-    if len(set(years)) != 2:
-        return False
-    return np.ptp(years) in range(1, 11) or all(year in _RECENT_YEARS for year in years)
+    years = sorted(set(_numbers(cells)))
+    return len(years) == 2 and (np.ptp(years) in range(1, 11) or _RECENT_YEARS.issuperset(years))
 
 
 @dataclass(frozen=True)

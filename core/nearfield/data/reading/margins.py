@@ -24,8 +24,8 @@ _MOST_BELOW, _MOST_ABOVE = 8, 4  # summary rows at the two ends
 _MOST_COLUMNS = 12  # that are added up
 _LONGEST_REPORT = 20_000  # rows; a longer table has summaries only at its ends
 _ROUNDING = 0.005  # by which a total may differ from the sum of its rounded parts
-_DWARFING = 3  # times its largest part; a real row is seldom that, and their sum as well
-_TELLING = 10_000  # values that a mean could have had; a real row meets one of fewer by chance
+_LEAST_RATIO = 3  # of a total to its largest part; a real row is seldom that, and their sum too
+_FEWEST_CHOICES = 10_000  # values that a mean could have had; with fewer, a row fits by chance
 # A caption makes up for arithmetic that is too short to be sure of.
 _TOTAL = r"(?i)\b(\w*totale?s?|sum|summe|\w*gesamt)\b|合计|总计|小计"
 _MEAN = r"(?i)\b(mean|average|avg|mittel\w*|durchschnitt|moyenne|promedio)\b|平均"
@@ -52,27 +52,22 @@ def trimmed_grid(
     columns, names = columns[span], names and names[span]
     keep, notes = _data_rows(columns, names)
     if lines := [line for row, line in (short or {}).items() if keep[row]]:
-        notes.append(
-            Message(
-                "Short rows, whose last cells count as missing: {n}, first on line {line}",
-                n=len(lines),
-                line=lines[0],
-            )
+        note = Message(
+            "Short rows, whose last cells count as missing: {n}, first on line {line}",
+            n=len(lines),
+            line=lines[0],
         )
+        notes.append(note)
     if not keep.all():
         rows = np.flatnonzero(keep)
         if keep[: len(rows)].all():
             columns = [TextCells(one.series[: len(rows)]) for one in columns]
         else:
             columns = map_items(lambda one: one.take(rows), columns)
-    return CellGrid(
-        columns,
-        names,
-        source.noting(*layout.notes, *notes),
-        {index - span.start: role for index, role in layout.roles.items()},
-        {index - span.start: kind for index, kind in layout.types.items()},
-        may_have_summaries=True,
-    )
+    roles = {index - span.start: role for index, role in layout.roles.items()}
+    types = {index - span.start: kind for index, kind in layout.types.items()}
+    source = source.noting(*layout.notes, *notes)
+    return CellGrid(columns, names, source, roles, types, may_have_summaries=True)
 
 
 def _has_text(texts: TextCells) -> bool:
@@ -143,12 +138,12 @@ def summary_rows(columns: Sequence[Column]) -> list[int]:
     if not measured or len(measured[0]) < 3:
         return []
     with np.errstate(all="ignore"):
-        report = _Report(columns, measured[:_MOST_COLUMNS])
-        report.leave_out(report.subtotals(1) or report.subtotals(-1))
-        report.leave_out(next(filter(report.are_summaries, report.ends()), []))
-        for row in report.suspects():
-            report.leave_out([row] if report.are_summaries([row]) else [])
-    return np.flatnonzero(~report.is_data).tolist()
+        finder = _SummaryFinder(columns, measured[:_MOST_COLUMNS])
+        finder.leave_out(finder.subtotals(1) or finder.subtotals(-1))
+        finder.leave_out(next(filter(finder.are_summaries, finder.ends()), []))
+        for row in finder.suspects():
+            finder.leave_out([row] if finder.are_summaries([row]) else [])
+    return np.flatnonzero(~finder.is_data).tolist()
 
 
 def caption_of(columns: Sequence[Column], row: int) -> str:
@@ -167,7 +162,7 @@ def _sum_and_count(numbers: Floats) -> tuple[float, int]:
     return total, len(numbers)
 
 
-class _Report:
+class _SummaryFinder:
     """The columns of numbers, and the rows that are still taken for data."""
 
     def __init__(self, table: Sequence[Column], measured: Sequence[Column]) -> None:
@@ -189,20 +184,20 @@ class _Report:
         if len(self.is_data) > _LONGEST_REPORT:
             return []
         found: list[int] = []
-        X, start, telling = self._at(self.is_data)[::step], 0, 0
+        X, start, evident = self._at(self.is_data)[::step], 0, 0
         while len(group := X[start : start + _LONGEST_REPORT // 10]) > 1:
             adds_up = np.isclose(group[1:], np.nancumsum(group, axis=0)[:-1], 1e-9, 0)
             ends = np.flatnonzero(2 * adds_up.sum(axis=1) > np.isfinite(group[1:]).sum(axis=1))
-            if not len(ends) or len(found) > 20 + 10 * telling:
+            if not len(ends) or len(found) > 20 + 10 * evident:
                 break
             size = int(ends[0]) + 1
             found.append(range(len(X))[::step][start + size])
-            dwarfs = np.abs(group[size]) > _DWARFING * np.fmax.reduce(np.abs(group[:size]))
+            is_large = np.abs(group[size]) > _LEAST_RATIO * np.fmax.reduce(np.abs(group[:size]))
             is_named = re.search(_TOTAL, caption_of(self._table, found[-1]))
-            telling += bool(is_named or np.count_nonzero(dwarfs & adds_up[size - 1]) > 1)
+            evident += bool(is_named or np.count_nonzero(is_large & adds_up[size - 1]) > 1)
             start += size + 1
         is_whole_table = len(X) - start <= min(_MOST_BELOW, max(len(found), start // 4))
-        return found if is_whole_table and 4 * telling >= len(found) else []
+        return found if is_whole_table and 4 * evident >= len(found) else []
 
     def ends(self) -> Iterator[list[int]]:
         """Yield sets of the first and last rows, the largest first."""
@@ -216,7 +211,7 @@ class _Report:
         rows = [int(np.fmax(np.abs(self._numbers[0]) * self.is_data, 0).argmax())]
         captions = next((one.cells for one in self._table if one.numbers is None), None)
         if captions is not None and len(captions) <= _LONGEST_REPORT:
-            rows += captions.texts(0, len(captions)).str.contains(_MEAN).arg_true()[:3].to_list()
+            rows += captions.texts().str.contains(_MEAN).arg_true()[:3].to_list()
         return [row for row in dict.fromkeys(rows) if self.is_data[row]]
 
     def are_summaries(self, block: list[int]) -> bool:
@@ -239,11 +234,11 @@ class _Report:
             return True
         rest = self._at(self.is_data & ~np.isin(np.arange(len(self.is_data)), block))
         low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
-        if (dwarfs := is_sum & (np.abs(total) > _DWARFING * np.fmax(-low, high))).any():
+        if (is_large := is_sum & (np.abs(total) > _LEAST_RATIO * np.fmax(-low, high))).any():
             # A column that does not add up must be a ratio, which lies among those of the parts.
             is_exact = np.abs(cells - total) <= 0.5 * steps + 1e-9 * np.abs(total)
-            is_sure = dwarfs.sum() > 1 or (dwarfs & is_exact).any()
+            is_sure = is_large.sum() > 1 or (is_large & is_exact).any()
             return bool(is_sure and (is_sum | blank | ((low < cells) & (cells < high))).all())
         is_marked = bool(caption) or not all(one.text_at(row) for one in self._table)
         choices = ((high - low) / (3 * steps))[is_mean & ~(rest == cells).any(axis=0)]
-        return bool(is_marked and (is_mean | blank).all() and choices.prod() > _TELLING)
+        return bool(is_marked and (is_mean | blank).all() and choices.prod() > _FEWEST_CHOICES)

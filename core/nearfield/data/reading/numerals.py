@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nearfield.arrays import Floats, Rows
+from nearfield.arrays import Floats, Mask, Rows
 from nearfield.data import pl
 from nearfield.data.cells import MISSING_CLASS, Cells, TextCells
 from nearfield.data.table import Doubt
@@ -72,7 +72,7 @@ def sample_of(cells: Cells, count: int) -> list[str]:
     """Return filled cells from all along a column."""
     rows = np.linspace(0, len(cells) - 1, min(count, len(cells))).astype(np.int64)
     if (found := cells.take(rows).texts(0, count)).has_nulls():
-        return sample_of(TextCells(cells.texts(0, len(cells)).drop_nulls()), count)
+        return sample_of(TextCells(cells.texts().drop_nulls()), count)
     return [cell.strip() for cell in found.to_list() if not is_missing(cell)]
 
 
@@ -98,13 +98,12 @@ def has_unit(number: str) -> bool:
 
 def shared_unit(cells: Sequence[str]) -> str | None:
     """Return the word that follows the number in every cell, as in 5 kg and 7.5kg."""
-    unit = _unit_word(cells[0]) if cells else None
-    return unit if unit and all(_unit_word(cell) == unit for cell in cells) else None
-
-
-def _unit_word(cell: str) -> str | None:
-    match = None if _is_scaled(cell) else _MEASURE.fullmatch(cell)
-    return match[2].strip() if match and marks_of(match[1]) else None
+    units = set()
+    for cell in cells:
+        if not (match := _MEASURE.fullmatch(cell)) or _is_scaled(cell) or not marks_of(match[1]):
+            return None
+        units.add(match[2].strip())
+    return units.pop() if len(units) == 1 else None
 
 
 def _is_scaled(cell: str) -> bool:
@@ -146,26 +145,10 @@ def parse_numbers(texts: pl.Series, decimal: str, unit: str | None = None) -> Pa
         rows = np.flatnonzero(~np.isfinite(out))
         if len(rows) == part.null_count():
             continue
-        is_gap = part.gather(rows).is_in(_GAPS).fill_null(True).to_numpy()
-        if len(rows := rows[~is_gap]):
-            tidy = part.gather(rows).str.normalize("NFKC").str.strip_chars()
-            is_below = tidy.str.contains("^[<≤]").to_numpy()
-            tidy, factors = _without_magnitudes(tidy.str.replace(_BOUND, "${1}"))
-            tidy = tidy.str.replace(rf"([0-9:%])(?:{_FLAG})", "${1}")
-            out[rows] = _parse_dressed(tidy, decimal) * factors / (1 + is_below)
-            missing = tidy.str.to_lowercase().is_in(list(MISSING_NUMBER)).to_numpy()
-            strays.append(start + rows[np.isnan(out[rows]) & ~missing])
+        if len(rows := rows[~part.gather(rows).is_in(_GAPS).fill_null(True).to_numpy()]):
+            out[rows], is_missing = _parse_formatted(part.gather(rows), decimal)
+            strays.append(start + rows[np.isnan(out[rows]) & ~is_missing])
     return Parsed(numbers, decimal, np.concatenate(strays))
-
-
-def _without_magnitudes(texts: pl.Series) -> tuple[pl.Series, Floats]:
-    """Split 5 bn into 5 and its factor."""
-    words = texts.str.extract(_MAGNITUDE, 2)
-    is_plain = texts.str.contains(_UNIT) | ~words.is_in(_ALSO_UNITS)
-    if not (words.is_not_null() & is_plain).any():
-        return texts, np.ones(len(texts))
-    factors = words.replace_strict(MAGNITUDES, default=1.0).to_numpy()
-    return texts.str.replace(_MAGNITUDE, "${1}"), factors
 
 
 def _cast(texts: pl.Series) -> Floats:
@@ -177,14 +160,23 @@ def _with_point(texts: pl.Series) -> pl.Series:
     return texts.str.replace(".", " ", literal=True).str.replace(",", ".", literal=True)
 
 
-def _parse_dressed(texts: pl.Series, decimal: str) -> Floats:
-    """Read numbers that have thousands marks, a currency or per cent sign, or another minus."""
+def _parse_formatted(texts: pl.Series, decimal: str) -> tuple[Floats, Mask]:
+    """Read cells such as <0.5, 5 bn, 2850 p, (3) and $1,200. Mark the words for "missing" too."""
+    texts = texts.str.normalize("NFKC").str.strip_chars()
+    factors = np.where(texts.str.contains("^[<≤]").to_numpy(), 0.5, 1.0)
+    texts = texts.str.replace(_BOUND, "${1}")
+    words = texts.str.extract(_MAGNITUDE, 2)
+    if (words.is_not_null() & (texts.str.contains(_UNIT) | ~words.is_in(_ALSO_UNITS))).any():
+        factors *= words.replace_strict(MAGNITUDES, default=1.0).to_numpy()
+        texts = texts.str.replace(_MAGNITUDE, "${1}")
+    texts = texts.str.replace(rf"([0-9:%])(?:{_FLAG})", "${1}")
     signed = texts.str.replace("−", "-", literal=True).str.replace(_NEGATIVE, "-${1}${2}")
     bare = signed.str.replace_all(_UNIT, "${1}")
     digits = bare.str.replace_all(_GROUPING[decimal], "").str.replace(",", ".", literal=True)
-    numbers = _cast(digits)
-    valid = bare.str.contains(_NUMBER[decimal]).to_numpy() & np.isfinite(numbers)
-    return np.where(valid, numbers, np.nan)
+    numbers = _cast(digits) * factors
+    is_valid = bare.str.contains(_NUMBER[decimal]).to_numpy() & np.isfinite(numbers)
+    is_missing = texts.str.to_lowercase().is_in([*MISSING_NUMBER]).to_numpy()
+    return np.where(is_valid, numbers, np.nan), is_missing
 
 
 def likelier_mark(columns: Sequence[list[str]], separator: str | None) -> tuple[str, Doubt | None]:
@@ -193,16 +185,13 @@ def likelier_mark(columns: Sequence[list[str]], separator: str | None) -> tuple[
     if marked := [cell for cell in numbers if "," in cell]:
         # A fixed count of decimals marks every number, and thousands marks only the large ones.
         is_decimal = separator == ";" or (separator != "," and len(marked) == len(numbers))
-        if is_decimal and not any(_groups_thousands(column, ",", None) for column in columns):
-            note = Message("The comma in {cell} is taken for a decimal mark", cell=marked[0])
-            return ",", _doubt(note, marked[0], ",", ".")
-        return _as_thousands(marked, ",")
+        is_decimal &= not any(_groups_thousands(column, ",", None) for column in columns)
+        return _taking(marked, ",", is_decimal)
     for column in columns:
         if _groups_thousands(column, ".", separator):
-            return _as_thousands(column, ".")
-    if separator == ";" and (cell := next((one for one in numbers if "." in one), "")):
-        note = Message("The point in {cell} is taken for a decimal mark", cell=cell)
-        return ".", _doubt(note, cell, ".", ",")
+            return _taking(column, ".", is_decimal=False)
+    if separator == ";" and any("." in cell for cell in numbers):
+        return _taking(numbers, ".", is_decimal=True)
     return ".", None
 
 
@@ -210,18 +199,23 @@ def own_mark(column: list[str], mark: str) -> tuple[str, Doubt | None]:
     """Return the mark of one column. Prices of 850 and 1.050 may stand beside ratings of 4.5."""
     is_clear = sum(mark in cell for cell in column) >= _FEWEST_AGAINST
     if is_clear and _groups_thousands(column, mark, None) and evident_mark(column) is None:
-        return _as_thousands(column, mark)
+        return _taking(column, mark, is_decimal=False)
     return mark, None
 
 
-def _as_thousands(column: list[str], mark: str) -> tuple[str, Doubt]:
-    cell = next(cell for cell in column if mark in cell)
-    note = (
-        Message("The point in {cell} is taken for a thousands mark", cell=cell)
-        if mark == "."
-        else Message("The comma in {cell} is taken for a thousands mark", cell=cell)
-    )
-    return next(other for other in MARKS if other != mark), _doubt(note, cell, mark, mark)
+def _taking(cells: list[str], mark: str, is_decimal: bool) -> tuple[str, Doubt]:
+    """Return the decimal mark that follows from this reading, and the offer of the other one."""
+    cell, other = next(cell for cell in cells if mark in cell), "," if mark == "." else "."
+    note = {
+        (".", True): Message("The point in {cell} is taken for a decimal mark", cell=cell),
+        (",", True): Message("The comma in {cell} is taken for a decimal mark", cell=cell),
+        (".", False): Message("The point in {cell} is taken for a thousands mark", cell=cell),
+        (",", False): Message("The comma in {cell} is taken for a thousands mark", cell=cell),
+    }[mark, is_decimal]
+    if is_decimal:
+        offer = Message("Read {cell} as {value}", cell=cell, value=cell.replace(mark, ""))
+        return mark, Doubt(note, offer, "decimal", other)
+    return other, Doubt(note, Message("Read {cell} as a fraction", cell=cell), "decimal", mark)
 
 
 def _groups_thousands(column: list[str], mark: str, separator: str | None) -> bool:
@@ -238,12 +232,3 @@ def _groups_thousands(column: list[str], mark: str, separator: str | None) -> bo
 
 def _digits(cell: str) -> int:
     return int("".join(filter(str.isdecimal, cell))[:30] or 0)
-
-
-def _doubt(note: Message, cell: str, mark: str, other: str) -> Doubt:
-    """Offer the reading in which `other` is the decimal mark."""
-    cell = cell.strip()
-    if mark == other:
-        return Doubt(note, Message("Read {cell} as a fraction", cell=cell), "decimal", other)
-    title = Message("Read {cell} as {value}", cell=cell, value=cell.replace(mark, ""))
-    return Doubt(note, title, "decimal", other)

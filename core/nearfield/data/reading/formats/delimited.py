@@ -6,6 +6,7 @@ import codecs
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,11 +17,11 @@ from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
 from nearfield.data.reading.formats.text import (
     SPACES,
     Block,
+    Splitter,
     as_text,
-    as_utf8,
     blocks,
+    check_decoded,
     read_line,
-    split_blocks,
 )
 from nearfield.data.reading.grid import NO_ROWS, CellGrid, Choices, damaged, refusing
 from nearfield.data.reading.header import COMMENT, TOP_ROWS, find_layout, usual_width
@@ -77,21 +78,25 @@ def split_text(text: TextIO, source: Source, choices: Choices) -> CellGrid:
     length = source.size or text.seek(0, io.SEEK_END)
 
     def body() -> Iterator[Block]:
-        return blocks(_below(text, above), separator, above + 1, max(_BLOCK, 2048 * layout.width))
+        rows, size = 0, max(_BLOCK, 2048 * layout.width)
+        for block in blocks(_below(text, above), separator, above + 1, size):
+            check_size((rows := rows + block.rows) - block.blank_tail, layout.width)
+            yield block
 
-    if _may_pass_limits(lines, length, layout.width):
-        for _ in _within_limits(body(), layout.width):
-            pass
+    # Count the rows before holding any, if they may be too many. A refusal then takes no memory.
+    shortest = 2 if length < _QUICK_TO_COUNT else min(map(len, lines[-8:])) * 0.75
+    if length / shortest > min(MOST_ROWS, MOST_CELLS / layout.width):
+        deque(body(), maxlen=0)
     with refusing(damaged(source)):
-        columns, uneven = split_blocks(_within_limits(body(), layout.width), layout.width, length)
-    if doubled := uneven.doubled:
+        columns = (splitter := Splitter(layout.width)).columns(body(), length)
+    if doubled := splitter.doubled:
         note = Message(
             "Rows whose doubled tabs are read as one: {n}, first on line {line}",
             n=len(doubled),
             line=doubled[0],
         )
         source = source.noting(note)
-    return trimmed_grid(columns, layout, source, uneven.short)
+    return trimmed_grid(columns, layout, source, splitter.short)
 
 
 def split_again(grid: CellGrid, choices: Choices) -> CellGrid:
@@ -123,7 +128,7 @@ def _top_lines(text: TextIO, skipped: int) -> list[str]:
         is_enough = len(lines) > skipped + _MOST_TOP_LINES or length > 32 * _TOP_CHARACTERS
         if is_enough or not (line := read_line(text).removeprefix("\ufeff")):
             break
-        as_utf8(line, len(lines) + 1)
+        check_decoded(line, len(lines) + 1)
         lines.append(line)
         length += len(line)
         judged += bool(line.strip()) and (judged > 0 or not COMMENT.match(line))
@@ -183,20 +188,6 @@ def _blank_titles(split: Split, width: int) -> None:
         if len(row) in (width, max(2, width - 1)):
             break
         row.clear()
-
-
-def _may_pass_limits(lines: Sequence[str], length: int, width: int) -> bool:
-    """Whether to count the rows before holding any, so that a refusal takes little memory."""
-    shortest = 2 if length < _QUICK_TO_COUNT else min(len(line) for line in lines[-8:]) * 0.75
-    return length / shortest > min(MOST_ROWS, MOST_CELLS / width)
-
-
-def _within_limits(body: Iterator[Block], width: int) -> Iterator[Block]:
-    rows = 0
-    for block in body:
-        rows += block.rows
-        check_size(rows - block.blank_tail, width)
-        yield block
 
 
 def is_separator(text: str) -> bool:

@@ -27,7 +27,7 @@ from nearfield.data.reading.grid import (
     typed_grid,
 )
 from nearfield.data.table import Source
-from nearfield.data.typed_values import moments, typed_cells
+from nearfield.data.typed_values import dates_after, typed_cells
 from nearfield.parallel import checkpoint
 
 _BATCH_CELLS = 2_000_000
@@ -84,8 +84,8 @@ def _as_in_pandas(series: pl.Series, described: dict[str, Any], file: BinaryIO) 
         series = series.ext.storage()
     if period := re.fullmatch(r"period\[(\w+).*\]", described.get("numpy_type", "")):
         if period[1] == "W":
-            return moments(series * 7, "1969-12-22", "D")
-        return moments(series, "1970", _PERIODS[period[1]]) if period[1] in _PERIODS else series
+            return dates_after(series * 7, "1969-12-22", "D")
+        return dates_after(series, "1970", _PERIODS[period[1]]) if period[1] in _PERIODS else series
     if (described.get("metadata") or {}).get("ordered") and series.dtype == pl.Categorical:
         levels = [*_dictionary_of(file, series.name), *series.drop_nulls().unique().cast(str)]
         return series.cast(str).cast(pl.Enum([*dict.fromkeys(levels)]))
@@ -158,10 +158,8 @@ def _value(file: BinaryIO, kind: int) -> Any:
     if kind == _LIST:
         count, kind = divmod(file.read(1)[0], 16)
         return [_value(file, kind) for _ in range(count if count < 15 else _unsigned(file))]
-    if kind in (_TRUE, _FALSE, _BYTE):
-        return file.read(1)[0]
-    if kind == _DOUBLE:
-        return file.read(8)[0]
+    if kind in (_TRUE, _FALSE, _BYTE, _DOUBLE):
+        return file.read(8 if kind == _DOUBLE else 1)[0]
     if kind == _BINARY:
         return file.read(min(_unsigned(file), 2**28))
     raise ValueError("a field has an unknown type")

@@ -14,11 +14,11 @@ from nearfield.data import pl
 from nearfield.data.cells import Cells, DeclaredType, Kind, NumberCells, TextCells
 from nearfield.data.kinds import FEW_LEVELS
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
-from nearfield.data.reading.formats.text import as_text, as_utf8
+from nearfield.data.reading.formats.text import as_text, check_decoded
 from nearfield.data.reading.grid import CellGrid, Choices, damaged, refusing, typed_grid
 from nearfield.data.reading.isolated import parse_in_isolation
 from nearfield.data.table import Source
-from nearfield.data.typed_values import moments, typed_cells, widened
+from nearfield.data.typed_values import dates_after, typed_cells, widened
 
 # By display format: the moment that counts as 0, and what is counted, as numpy spells it.
 _CALENDARS = {
@@ -56,7 +56,7 @@ def _read(source: Source, choices: Choices, path: Path) -> CellGrid:
         if not is_spss:
             stored = io.BytesIO(_all_text(frame, about).encode("latin1"))
             with as_text(stored, source, choices.encoding) as (text, source):
-                as_utf8(text.read(), 1)
+                check_decoded(text.read(), 1)
             frame, about = read(row_limit=len(frame), encoding=source.encoding)
         columns = [_typed(series, about) for series in frame]
         weight = _weight_column(path, about) if is_spss else None
@@ -108,7 +108,7 @@ def _typed(series: pl.Series, about: Any) -> tuple[Cells, DeclaredType]:
         cells, declared = typed_cells(series)
         if isinstance(cells, NumberCells):
             cells = NumberCells(cells.values, is_whole or bool(missing))
-            cells = TextCells(cells.texts(0, len(cells))) if missing else cells
+            cells = TextCells(cells.texts()) if missing else cells
             return cells, DeclaredType(missing=codes_missing)
         return cells, replace(declared, missing=codes_missing)
     unused = {code for code in labels if isinstance(code, str) != is_whole and code not in missing}
@@ -130,8 +130,9 @@ def _as_displayed(series: pl.Series, display: str) -> pl.Series:
         if re.match(pattern, display):
             counts = series.cast(pl.Int64)
             if unit == "W":  # Stata gives every year 52
-                return moments(counts // 52, epoch, "Y").dt.offset_by((counts % 52).cast(str) + "w")
-            return moments(counts, epoch, unit)
+                years = dates_after(counts // 52, epoch, "Y")
+                return years.dt.offset_by((counts % 52).cast(str) + "w")
+            return dates_after(counts, epoch, unit)
     return series
 
 

@@ -10,8 +10,9 @@ import io
 import itertools
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import IO, Any, AnyStr, BinaryIO, TextIO
 
 import numpy as np
@@ -28,9 +29,11 @@ SPACES = " "  # the separator that stands for any run of spaces and tabs
 LONGEST_LINE = 2**24
 _LONGEST_QUOTED = 2**20
 _TAB, _LF, _CR, _SPACE, _QUOTE = b'\t\n\r "'
+# Outside quotes. CR CR LF is one line end that was translated twice.
+_LINE_END = re.compile(rb'("[^"]*")|\r\r\n|\r\n?')
 
-_EVIDENCE = 2**16  # bytes of words that are enough for the detector
-_CHUNK = 2**20
+_CHUNK = 2**16
+_SAMPLE = 2**18  # bytes that the detector's words are taken from
 # Not the bar, which can be the second byte of a Chinese or Japanese character.
 _BETWEEN_WORDS = re.compile(rb'[\t\n\r ,;"]')
 # The detector takes m³ for the Polish mł, which is no word. It knows m².
@@ -42,17 +45,24 @@ def as_text(file: BinaryIO, source: Source, chosen: str | None) -> Iterator[tupl
     """Yield the file's text, and its source with the encoding filled in.
 
     Line ends are left as they are. A byte that does not decode becomes a lone surrogate, which
-    `as_utf8` refuses by its line.
+    `check_decoded` refuses by its line.
     """
+    from chardet import EncodingEra, detect
+
+    guess = partial(detect, encoding_era=EncodingEra.MODERN_WEB, compat_names=False)
+    if not (name := chosen or guess(_non_ascii_words(file))["encoding"]):
+        raise InputError(
+            "{name} is not a table that Nearfield can read. Save it as CSV or as a workbook.",
+            name=source.name,
+        )
     try:
-        encoding = codecs.lookup(chosen or _detect(file, source)).name
         file.seek(0)
-        text = io.TextIOWrapper(file, encoding, "surrogateescape", newline="")
+        text = io.TextIOWrapper(file, codecs.lookup(name).name, "surrogateescape", newline="")
     except (LookupError, TypeError) as error:
         raise InputError("Unknown encoding {name!r}. Try 'utf-8'.", name=chosen) from error
-    source = replace(source, encoding=encoding)
-    if not chosen and not encoding.startswith("utf"):
-        source = source.noting(Message("The encoding {name} is a guess", name=encoding))
+    source = replace(source, encoding=text.encoding)
+    if not chosen and not name.startswith("utf"):
+        source = source.noting(Message("The encoding {name} is a guess", name=text.encoding))
     with text:
         try:
             yield text, source
@@ -60,51 +70,29 @@ def as_text(file: BinaryIO, source: Source, chosen: str | None) -> Iterator[tupl
             raise InputError(
                 "{name} is not {encoding} text. Choose its encoding, or save it as UTF-8.",
                 name=source.name,
-                encoding=encoding,
+                encoding=source.encoding,
             ) from error
 
 
-def _detect(file: BinaryIO, source: Source) -> str:
-    import chardet
+def _non_ascii_words(file: BinaryIO) -> bytes:
+    """Sample a file for the detector. Among a table's digits, it takes Größe for Chinese."""
 
-    encoding = chardet.detect(
-        _telling_words(file),
-        encoding_era=chardet.EncodingEra.MODERN_WEB,  # leaves out those long out of use
-        compat_names=False,
-    )["encoding"]
-    if encoding is None:
-        raise InputError(
-            "{name} is not a table that Nearfield can read. Save it as CSV or as a workbook.",
-            name=source.name,
-        )
-    return "utf-8" if encoding == "ascii" else encoding  # ASCII text is UTF-8 too
+    def is_encoded(text: bytes) -> bool:
+        return not text.isascii() or b"\0" in text  # as in UTF-16
 
-
-def _telling_words(file: BinaryIO) -> bytes:
-    """Return each word that is not plain ASCII, once. Among a table's digits they would be lost."""
-    words: dict[bytes, None] = {}
-    while sum(map(len, words)) < _EVIDENCE and (start := file.read(_CHUNK)):
+    sample = b""
+    while len(sample) < _SAMPLE and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
         checkpoint()
-        if _tells(end := file.readline(_CHUNK)) or _tells(start):
-            chunk = start + end
-            lines = b" ".join(line for line in chunk.split(b"\n") if _tells(line))
-            words |= dict.fromkeys(filter(_tells, _BETWEEN_WORDS.split(lines)))
-            if file.tell() > 16 * _CHUNK:
-                break
-    text = b"\t".join(words)  # with spaces, Chinese looks Korean and Italian looks Russian
-    text = _CUBED.sub(b"m\xb2", text)
+        sample += chunk if is_encoded(chunk) else b""
+    words = dict.fromkeys(filter(is_encoded, _BETWEEN_WORDS.split(sample)))
+    sample = _CUBED.sub(b"m\xb2", b"\t".join(words))  # with spaces, Chinese looks Korean
     # Left open, the end of m² could be half of a Chinese character.
-    return text if text[-1:].isascii() else text + b"\t"
+    return sample if sample[-1:].isascii() else sample + b"\t"
 
 
-def _tells(text: bytes) -> bool:
-    is_iso_2022 = b"\x1b" in text and b"\x1b$" in text  # one byte is found far sooner than two
-    return not text.isascii() or b"\0" in text or is_iso_2022  # NUL tells of UTF-16
-
-
-def as_utf8(text: str, first_line: int) -> bytes:
+def check_decoded(text: str, first_line: int) -> None:
     try:
-        return text.encode()
+        text.encode()
     except UnicodeEncodeError as error:
         raise InputError(
             "Line {line} is not text in this encoding. "
@@ -156,11 +144,11 @@ def blocks(text: IO[Any], separator: str, first_line: int, size: int) -> Iterato
         checkpoint()
         data += b"" if data.endswith(b"\n") else b"\n"
         if not data.isascii():
-            as_utf8(data.decode(errors="surrogateescape"), first_line)
+            check_decoded(data.decode(errors="surrogateescape"), first_line)
         if _QUOTE in data and not _is_well_quoted(data, separator):
             data = _requoted(data.decode(), separator, first_line).encode()
-        if _CR in data:
-            data = _with_plain_line_ends(data)
+        if _CR in data and data.count(b"\r") > data.count(b"\r\n"):  # polars takes only CRLF
+            data = _LINE_END.sub(lambda match: match[1] or b"\n", data)
         if separator == SPACES:
             data = _with_single_tabs(data)
         ends = np.frombuffer(data, np.uint8) == _LF
@@ -173,16 +161,13 @@ def blocks(text: IO[Any], separator: str, first_line: int, size: int) -> Iterato
 
 def _whole_rows(text: IO[Any], size: int) -> bytes:
     """Read to the end of a line, and on past line breaks within a quoted cell."""
-    parts = [_as_bytes(text.read(size)), _as_bytes(read_line(text))]
-    quotes, extra = sum(part.count(_QUOTE) for part in parts if _QUOTE in part), 0
-    while quotes % 2 and extra < _LONGEST_QUOTED and (line := _as_bytes(read_line(text))):
+    parts = [text.read(size), read_line(text)]
+    quote = '"' if isinstance(parts[0], str) else b'"'
+    quotes, extra = sum(part.count(quote) for part in parts if quote in part), 0
+    while quotes % 2 and extra < _LONGEST_QUOTED and (line := read_line(text)):
         parts.append(line)
-        quotes, extra = quotes + line.count(_QUOTE), extra + len(line)
-    return b"".join(parts)
-
-
-def _as_bytes(part: str | bytes) -> bytes:
-    return part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
+        quotes, extra = quotes + line.count(quote), extra + len(line)
+    return "".join(parts).encode(errors="surrogatepass") if quote == '"' else b"".join(parts)
 
 
 def _outside_quotes(data: bytes) -> Mask:
@@ -221,14 +206,6 @@ def _requoted(text: str, separator: str, first_line: int) -> str:
     return cells.sub(mend, text)
 
 
-def _with_plain_line_ends(data: bytes) -> bytes:
-    """Turn CR into LF where it ends a row by itself. polars takes CRLF as it is."""
-    if data.count(b"\r") == data.count(b"\r\n"):
-        return data
-    # CR CR LF is one line end that was translated twice.
-    return re.sub(rb'("[^"]*")|\r\r\n|\r\n?', lambda match: match[1] or b"\n", data)
-
-
 def _with_single_tabs(data: bytes) -> bytes:
     """Put one tab for each run of spaces between cells, and nothing for those around a row."""
     codes = np.frombuffer(data, np.uint8)
@@ -241,73 +218,68 @@ def _with_single_tabs(data: bytes) -> bytes:
     return bytes(codes[~(gap & np.roll(codes == _LF, -1))].data)
 
 
-@dataclass
-class Uneven:
-    """The rows that did not have the table's width."""
+class Splitter:
+    """Splits blocks into columns, and keeps track of the rows that have another width."""
 
-    short: dict[int, int] = field(default_factory=dict)  # the line of each row that lacks cells
-    doubled: list[int] = field(default_factory=list)  # the lines of rows with doubled tabs
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.short: dict[int, int] = {}  # the line of each row that lacks cells
+        self.doubled: list[int] = []  # the lines of rows with doubled tabs
+        self._frames = [_frame(b"", ",", width)]
 
+    def columns(self, body: Iterable[Block], length: int) -> list[TextCells]:
+        """Return the columns of blocks that have about `length` bytes in all."""
+        done = 0
+        for block in body:
+            checkpoint(SPLIT_SHARE * min(1, (done := done + len(block.data)) / length))
+            self._frames.append(self._split(block))
+        return [*map(TextCells, pl.concat(self._frames, rechunk=False))]
 
-def split_blocks(body: Iterable[Block], width: int, length: int) -> tuple[list[TextCells], Uneven]:
-    """Return the columns of blocks that have about `length` bytes in all."""
-    frames, uneven, done = [_frame(b"", ",", width)], Uneven(), 0
-    for block in body:
-        checkpoint(SPLIT_SHARE * min(1, (done := done + len(block.data)) / length))
-        if (frame := _split_even(block, width)) is None:
-            frame = _split_uneven(block, width, sum(map(len, frames)), uneven)
-        frames.append(frame)
-    return [*map(TextCells, pl.concat(frames, rechunk=False))], uneven
+    def _split(self, block: Block) -> pl.DataFrame:
+        """polars refuses a long row, and pads a short one without a word."""
+        with suppress(pl.exceptions.PolarsError):
+            frame = _frame(block.data, block.separator, self.width)
+            is_full, gaps = not frame.to_series(-1).has_nulls(), block.rows * (self.width - 1)
+            if is_full or np.count_nonzero(block.unquoted(block.separator)) == gaps:
+                return frame
+        return self._split_uneven(block)
 
-
-def _split_even(block: Block, width: int) -> pl.DataFrame | None:
-    """Return None unless all rows fit. polars refuses a long row, and pads a short one."""
-    try:
-        frame = _frame(block.data, block.separator, width)
-    except pl.exceptions.PolarsError:
-        return None
-    if not frame.to_series(-1).has_nulls():
+    def _split_uneven(self, block: Block) -> pl.DataFrame:
+        """Pad short rows, and cut long ones where nothing is lost."""
+        separators, ends = block.unquoted(block.separator), np.flatnonzero(block.unquoted("\n"))
+        starts = np.append(0, ends[:-1] + 1)
+        widths = 1 + np.diff(np.searchsorted(np.flatnonzero(separators), ends), prepend=0)
+        line_ends = np.flatnonzero(np.frombuffer(block.data, np.uint8) == _LF)
+        lines = block.first_line + np.searchsorted(line_ends, starts)
+        pieces, at = [], 0
+        for row in np.flatnonzero(widths > self.width).tolist():
+            start, end = int(starts[row]), int(ends[row])
+            cuts = [start - 1, *(start + np.flatnonzero(separators[start:end])).tolist(), end]
+            cells = [block.data[left + 1 : right] for left, right in itertools.pairwise(cuts)]
+            pieces += [block.data[at:start], self._cut(cells, block.separator, int(lines[row]))]
+            at = end
+        frame = _frame(b"".join([*pieces, block.data[at:]]), block.separator, self.width)
+        has_text = (frame.to_series().str.strip_chars().fill_null("") != "").to_numpy()
+        short = np.flatnonzero((widths < self.width) & (has_text | (widths > 1)))
+        rows = sum(map(len, self._frames)) + short
+        self.short |= zip(rows.tolist(), lines[short].tolist(), strict=True)
         return frame
-    separators = np.count_nonzero(block.unquoted(block.separator))
-    return frame if separators == block.rows * (width - 1) else None
 
-
-def _split_uneven(block: Block, width: int, first_row: int, uneven: Uneven) -> pl.DataFrame:
-    """Pad short rows, and cut long ones where nothing is lost. Both are noted in `uneven`."""
-    separators, ends = block.unquoted(block.separator), np.flatnonzero(block.unquoted("\n"))
-    starts = np.append(0, ends[:-1] + 1)
-    widths = 1 + np.diff(np.searchsorted(np.flatnonzero(separators), ends), prepend=0)
-    line_ends = np.flatnonzero(np.frombuffer(block.data, np.uint8) == _LF)
-    lines = block.first_line + np.searchsorted(line_ends, starts)
-    pieces, at = [], 0
-    for row in np.flatnonzero(widths > width).tolist():
-        start, end = int(starts[row]), int(ends[row])
-        cuts = [start - 1, *(start + np.flatnonzero(separators[start:end])).tolist(), end]
-        cells = [block.data[left + 1 : right] for left, right in itertools.pairwise(cuts)]
-        if any(cell.strip(b' "\r') for cell in cells[width:]):
-            cells = _without_doubled_tabs(cells, block.separator, width, int(lines[row]))
-            uneven.doubled.append(int(lines[row]))
-        pieces += [block.data[at:start], block.separator.encode().join(cells[:width])]
-        at = end
-    frame = _frame(b"".join([*pieces, block.data[at:]]), block.separator, width)
-    has_text = (frame.to_series().str.strip_chars().fill_null("") != "").to_numpy()
-    short = np.flatnonzero((widths < width) & (has_text | (widths > 1)))
-    uneven.short |= zip((first_row + short).tolist(), lines[short].tolist(), strict=True)
-    return frame
-
-
-def _without_doubled_tabs(cells: list[bytes], separator: str, width: int, line: int) -> list[bytes]:
-    """Tabs typed to line columns up leave empty cells, without which the row fits exactly."""
-    filled = [cell for cell in cells if cell.strip()]
-    if separator != "\t" or len(filled) != width:
-        raise InputError(
-            "Line {line} has {count} cells, but the table's width is {width}. "
-            "Put quotes around any cell that holds the separator, or choose another separator.",
-            line=line,
-            count=len(cells),
-            width=width,
-        )
-    return filled
+    def _cut(self, cells: list[bytes], separator: str, line: int) -> bytes:
+        """Drop a long row's empty cells: those at its end, or those of tabs that line it up."""
+        if not any(cell.strip(b' "\r') for cell in cells[self.width :]):
+            return separator.encode().join(cells[: self.width])
+        filled = [cell for cell in cells if cell.strip()]
+        if separator != "\t" or len(filled) != self.width:
+            raise InputError(
+                "Line {line} has {count} cells, but the table's width is {width}. "
+                "Put quotes around any cell that holds the separator, or choose another separator.",
+                line=line,
+                count=len(cells),
+                width=self.width,
+            )
+        self.doubled.append(line)
+        return b"\t".join(filled)
 
 
 def _frame(data: bytes, separator: str, width: int) -> pl.DataFrame:

@@ -8,7 +8,7 @@ from nearfield.data.cells import DeclaredType, Kind, TextCells
 from nearfield.data.column import Role
 from nearfield.data.headings import says_only
 from nearfield.data.limits import check_size
-from nearfield.data.reading.formats.text import as_text, as_utf8, read_line
+from nearfield.data.reading.formats.text import as_text, check_decoded, read_line
 from nearfield.data.reading.grid import CellGrid, Choices, columns_of, damaged
 from nearfield.data.table import Source
 from nearfield.messages import InputError
@@ -37,7 +37,7 @@ class _Lines:
     def __iter__(self) -> Iterator[list[str]]:
         while line := read_line(self._text).removeprefix("\ufeff"):
             self.number += 1
-            as_utf8(line, self.number)
+            check_decoded(line, self.number)
             if _SPECIAL.search(line):
                 tokens = [token for token in _TOKEN.findall(line) if token[0] != "%"]
             else:

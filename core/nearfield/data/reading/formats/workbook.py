@@ -44,9 +44,7 @@ _TEXT: dict[type, Callable[[Any], str]] = {
     float: lambda number: repr(number).removesuffix(".0"),
     bool: lambda truth: "TRUE" if truth else "FALSE",
     datetime.datetime: lambda moment: moment.isoformat(" "),
-    datetime.timedelta: lambda length: duration_text(
-        1000 * (length // datetime.timedelta.resolution)
-    ),
+    datetime.timedelta: lambda length: duration_text(1000 * (length // length.resolution)),
 }
 # A column has the first of these types that any of its cells has.
 _STORAGES: dict[type, str] = {
@@ -65,10 +63,7 @@ def read_workbook(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     with refusing(damaged(source)):
-        layouts: dict[str, SheetLayout] = {}
-        if zipfile.is_zipfile(file):
-            with zipfile.ZipFile(file) as archive:
-                layouts = check_workbook(archive, source)
+        layouts = check_workbook(zipfile.ZipFile(file), source) if zipfile.is_zipfile(file) else {}
         file.seek(0)
         try:
             book = python_calamine.CalamineWorkbook.from_filelike(file)
@@ -112,7 +107,7 @@ def _stacked(grids: Mapping[str, CellGrid]) -> CellGrid:
     first, parts = next(iter(grids.values())), []
     for name, grid in grids.items():
         keys = free_names([*map(plain_name, grid.headings or [""] * len(grid.columns)), "sheet"])
-        texts = [cells.texts(0, len(cells)) for cells in grid.columns]
+        texts = [cells.texts() for cells in grid.columns]
         texts.append(pl.repeat(name, len(texts[0]), eager=True))
         parts.append(pl.DataFrame(dict(zip(keys, texts, strict=True))))
     whole = pl.concat(parts, how="diagonal").select(pl.nth(range(parts[0].width)))
