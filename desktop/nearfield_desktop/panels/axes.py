@@ -16,17 +16,8 @@ from nearfield_desktop.commands.command import ActionOf
 from nearfield_desktop.modes.controls import titles
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, shown, tr
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import (
-    button,
-    column,
-    drop_down,
-    follow,
-    form,
-    link,
-    row,
-    while_enabled,
-)
 
 LONGEST_AXIS = 16
 MAP = -1  # among the choices for an axis
@@ -38,7 +29,7 @@ class PreparationPicker(Picker):
         self._workspace = workspace
         self.setMinimumContentsLength(10)
         self.picked.connect(self._prepare)
-        follow(self._show, workspace.changed)
+        ui.follow(self._show, workspace.changed)
 
     def _show(self) -> None:
         self.offer(titles(PRESETS), self._workspace.pane.features.scale)
@@ -52,20 +43,21 @@ class AxesBar(QWidget):
     def __init__(self, workspace: Workspace, action: ActionOf) -> None:
         super().__init__()
         self._workspace, self._action = workspace, action
-        self.axes = button(kind="quiet")
+        self.axes = ui.button(kind="quiet")
         self.axes.setAccessibleName(tr("Axes"))
         self.axes.setMinimumWidth(70)
         self.axes.clicked.connect(self.offer_axes)
-        offers = [while_enabled(action(it)) for it in (data.BY_LOCATION, data.NARROW, data.WIDEN)]
-        self.map_offer = link(tr("Show a map"), action(data.MAP).trigger)
+        commands = data.BY_LOCATION, data.NARROW, data.WIDEN
+        offers = [ui.while_enabled(action(each)) for each in commands]
+        self.map_offer = ui.link(tr("Show a map"), action(data.MAP).trigger)
         for offer in (*offers, self.map_offer):
             offer.hide()  # or the window would open wide enough for them all
-        self.setLayout(row(*offers, self.map_offer, self.axes, spacing=12))
+        self.setLayout(ui.row(*offers, self.map_offer, self.axes, spacing=12))
         workspace.frame_changed.connect(self._show)
 
     def offer_axes(self) -> None:
         popup = AxesPopup(self, self._workspace, self._action)
-        drop_down(popup, self)
+        ui.drop_down(popup, self)
         popup.pickers[0].setFocus()
 
     def _show(self) -> None:
@@ -102,15 +94,15 @@ class AxesPopup(QFrame):
         self.setMinimumWidth(20 * self.fontMetrics().height())
         self._workspace = workspace
         self.pickers = [Picker(it, {}, None) for it in (Message("Horizontal"), Message("Vertical"))]
-        links = [button(action(each), kind="link") for each in (data.NARROW, data.WIDEN)]
-        links.append(ranges := button(text=tr("Names and ranges…"), kind="link"))
+        links = [ui.button(action(each), kind="link") for each in (data.NARROW, data.WIDEN)]
+        links.append(ranges := ui.button(text=tr("Names and ranges…"), kind="link"))
         for each in links:
             each.clicked.connect(self.close)
         ranges.clicked.connect(action(view.AXES).trigger)
         (preparation := PreparationPicker(workspace)).setEnabled(not workspace.scene.dataset.photo)
         pickers = (*self.pickers, preparation, *self._image_shapes())
-        fields = form(*((picker.title, picker) for picker in pickers))
-        self.setLayout(column(fields, 6, *links, spacing=0, margins=(12, 12, 12, 8)))
+        fields = ui.form(*((picker.title, picker) for picker in pickers))
+        self.setLayout(ui.column(fields, 6, *links, spacing=0, margins=(12, 12, 12, 8)))
         for axis, picker in enumerate(self.pickers):
             picker.picked.connect(lambda axis=axis: self._choose(axis))
         self._show()

@@ -32,8 +32,8 @@ from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import FONT_PIXELS, appearance
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.cell_table import LONGEST_CELL, cell_text
-from nearfield_desktop.widgets.layout import Caption, column, follow, panel, row
 from nearfield_desktop.workers import Lane
 
 REST_MS = 120
@@ -139,7 +139,7 @@ class LegendBar(QWidget):
         self._entries: Sequence[LegendEntry] = ()
         live.frame_changed.connect(self._follow)
         workspace.selection_changed.connect(self.update)
-        follow(self._restyle, appearance().changed)
+        ui.follow(self._restyle, appearance().changed)
 
     @property
     def legend(self) -> Legend:
@@ -205,9 +205,9 @@ class Canvases(QWidget):
             Hover(canvas, workspace.panel_lane())
             Pad(canvas, workspace)
         self._halves = [_Half(workspace, canvas) for canvas in self.each]
-        self.setLayout(row(*self._halves))
+        self.setLayout(ui.row(*self._halves))
         self.setMinimumSize(280, 240)
-        follow(self._show, workspace.changed, *(live.result_changed for live in workspace.panes))
+        ui.follow(self._show, workspace.changed, *(live.result_changed for live in workspace.panes))
 
     def _show(self) -> None:
         comparing = len(self._workspace.scene.panes) > 1
@@ -226,10 +226,10 @@ class _Half(QWidget):
 
     def __init__(self, workspace: Workspace, canvas: Canvas) -> None:
         super().__init__()
-        step, self.outcome = Caption(2, SMALL), Caption(2, SMALL, ink="muted")
-        self.words = panel(column(step, self.outcome, spacing=2, margins=(2, 4, 2, 0)))
-        self.title, legend = Caption(1, FONT_PIXELS), LegendBar(workspace, canvas.live)
-        self.setLayout(column(self.title, canvas, legend, self.words, spacing=0))
+        step, self.outcome = ui.Caption(2, SMALL), ui.Caption(2, SMALL, ink="muted")
+        self.words = ui.panel(ui.column(step, self.outcome, spacing=2, margins=(2, 4, 2, 0)))
+        self.title, legend = ui.Caption(1, FONT_PIXELS), LegendBar(workspace, canvas.live)
+        self.setLayout(ui.column(self.title, canvas, legend, self.words, spacing=0))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         canvas.live.frame_changed.connect(lambda: step.say(*caption_of(canvas.live.frame)))

@@ -15,17 +15,7 @@ from nearfield.summary.content import Card, Summary
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import shown, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import (
-    ElidedLabel,
-    column,
-    icon_button,
-    label,
-    line_edit,
-    link,
-    panel,
-    refill,
-    row,
-)
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 LEAST_WIDTH, GAP = 215, 12
@@ -57,12 +47,12 @@ class CardDeck(QWidget):
         self._shows_all = False
         self._grid = QGridLayout()
         self._grid.setSpacing(GAP)
-        self._note = ElidedLabel("small")
-        self._all = link(tr("Show all groups"), self._show_all)
+        self._note = ui.ElidedLabel("small")
+        self._all = ui.link(tr("Show all groups"), self._show_all)
         tip = tr("An exported table has only names that you gave or kept.")
-        self._keep = link(tr("Keep these names"), self._keep_names, tip)
-        below = row(self._all, self._note, None, self._keep, spacing=14, margins=(4, 0, 4, 0))
-        self.setLayout(column(self._grid, below, spacing=3))
+        self._keep = ui.link(tr("Keep these names"), self._keep_names, tip)
+        below = ui.row(self._all, self._note, None, self._keep, spacing=14, margins=(4, 0, 4, 0))
+        self.setLayout(ui.column(self._grid, below, spacing=3))
         appearance().changed.connect(self._build)
 
     def show_cards(self, summary: Summary) -> None:
@@ -79,7 +69,7 @@ class CardDeck(QWidget):
             self._arrange()
 
     def _build(self) -> None:
-        refill(self._grid)
+        ui.refill(self._grid)
         cards = self._cards
         if len(cards) > MOST_AT_ONCE:
             cards = sorted(cards, key=lambda card: -card.size)
@@ -114,22 +104,22 @@ def _cluster_card(workspace: Workspace, card: Card) -> QWidget:
     name = EditableName(shown(card.name), "strong", tr("Name of group {number}", number=number))
     name.given.connect(lambda text: give_names(workspace, {number: text}))
     pencil, badge = name.pencil(tr("Rename group {number}", number=number)), _badge(card)
-    heading = row(badge, name, spacing=7, grow=name)
+    heading = ui.row(badge, name, spacing=7, grow=name)
     heading.setAlignment(badge, Qt.AlignmentFlag.AlignTop)
-    size = label(tr(card.size_in_words), "small")
+    size = ui.label(tr(card.size_in_words), "small")
     size.setContentsMargins(0, 7, 0, 0)
-    share = row(label(percent(card.share), "figure"), size, None, pencil, spacing=8)
+    share = ui.row(ui.label(percent(card.share), "figure"), size, None, pencil, spacing=8)
     typical = Subset(Message("Typical rows of “{name}”", name=card.name), card.typical_ids)
     links = [
-        link(tr("Show rows"), lambda: workspace.show_rows(Group("cluster", card.number))),
-        link(tr("Typical rows"), lambda: workspace.show_rows(typical)),
+        ui.link(tr("Show rows"), lambda: workspace.show_rows(Group("cluster", card.number))),
+        ui.link(tr("Typical rows"), lambda: workspace.show_rows(typical)),
     ]
     for each in links:
         each.setEnabled(card.size > 0)
-    below = row(*links, None, spacing=14)
+    below = ui.row(*links, None, spacing=14)
     body = SketchView(chart=card.portrait) if card.portrait else _facts(card)
-    parts = column(heading, None, share, body, below, spacing=5, margins=(13, 12, 11, 7))
-    made = panel(parts, "card")
+    parts = ui.column(heading, None, share, body, below, spacing=5, margins=(13, 12, 11, 7))
+    made = ui.panel(parts, "card")
     made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return made
 
@@ -141,15 +131,16 @@ class EditableName(QWidget):
 
     def __init__(self, text: str, kind: str, name: str) -> None:
         super().__init__()
-        self.label, self._editor = label(text, kind, wrap=True, name=name), line_edit("", name)
+        self.label = ui.label(text, kind, wrap=True, name=name)
+        self._editor = ui.line_edit("", name)
         self.label.setCursor(Qt.CursorShape.IBeamCursor)
         self._editor.hide()
         self._editor.returnPressed.connect(lambda: self._editor.setModified(True))
         self._editor.editingFinished.connect(self._finish)
-        self.setLayout(column(self.label, self._editor))
+        self.setLayout(ui.column(self.label, self._editor))
 
     def pencil(self, purpose: str) -> QWidget:
-        return icon_button(purpose, "pencil-outline", self._edit, "faint")
+        return ui.icon_button(purpose, "pencil-outline", self._edit, "faint")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._edit()
@@ -192,11 +183,12 @@ def _badge(card: Card) -> QLabel:
 
 
 def _facts(card: Card) -> QLayout:
-    lines, wholes = column(spacing=5), [label(tr(it.whole_in_words), "small") for it in card.facts]
+    lines = ui.column(spacing=5)
+    wholes = [ui.label(tr(it.whole_in_words), "small") for it in card.facts]
     for fact, whole in zip(card.facts, wholes, strict=True):
-        name = ElidedLabel()
+        name = ui.ElidedLabel()
         name.setText(shown(fact.name))
         whole.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         whole.setMinimumWidth(max(each.sizeHint().width() for each in wholes))
-        lines.addLayout(row(name, None, label(str(fact.value), "strong"), whole, spacing=8))
+        lines.addLayout(ui.row(name, None, ui.label(str(fact.value), "strong"), whole, spacing=8))
     return lines

@@ -18,19 +18,9 @@ from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.panels.axes import PreparationPicker
 from nearfield_desktop.panels.sentence import LOOKING, Doubts, Sentence
 from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.column_list import ColumnList
 from nearfield_desktop.widgets.controls import Check, Choice, Setting
-from nearfield_desktop.widgets.layout import (
-    ElidedLabel,
-    column,
-    connect,
-    label,
-    link,
-    panel,
-    pop_up,
-    row,
-    search_field,
-)
 from nearfield_desktop.widgets.on_demand import OnDemand, Request
 
 MANY_COLUMNS = 12  # more can be searched
@@ -52,24 +42,24 @@ class ColumnsView(OnDemand[Survey]):
         super().__init__(workspace := window.workspace, LOOKING, tr("Columns"))
         self._survey: Survey | None = None
         self.sentence, self.list = Sentence(window, action, doubts), ColumnList()
-        self.search, self.count = search_field(tr("Find a column"), 180), ElidedLabel("muted")
-        self._add = link(tr("Add a column"), partial(data.ask_for_aggregate, window))
+        self.search, self.count = ui.search_field(tr("Find a column"), 180), ui.ElidedLabel("muted")
+        self._add = ui.link(tr("Add a column"), partial(data.ask_for_aggregate, window))
         self._fill, self._shapes = Choice(workspace, _FILL, _FILLS), Check(workspace, _SHAPES)
         self._fill.setMinimumContentsLength(20)
         self._unit = QCheckBox(tr("One unit"))
         self._unit.setAccessibleName(self._unit.text())
         self._unit.setToolTip(as_tooltip(tr(_ONE_UNIT)))
-        preparation = row(label(tr("Preparation"), "muted"), PreparationPicker(workspace))
+        preparation = ui.row(ui.label(tr("Preparation"), "muted"), PreparationPicker(workspace))
         left, right = (self._add, self.search, self.count), (self._shapes, self._unit, preparation)
-        foot = row(*left, None, *right, self._fill, spacing=14, margins=(11, 0, 8, 0))
-        card = panel(column(self.list, foot, spacing=6, margins=(4, 4, 4, 8)), "card")
-        self.setLayout(column(self.sentence, card, margins=(0, 2, 0, 0), grow=card))
+        foot = ui.row(*left, None, *right, self._fill, spacing=14, margins=(11, 0, 8, 0))
+        card = ui.panel(ui.column(self.list, foot, spacing=6, margins=(4, 4, 4, 8)), "card")
+        self.setLayout(ui.column(self.sentence, card, margins=(0, 2, 0, 0), grow=card))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.list.use_chosen.connect(self._use)
         self.list.roles_wanted.connect(self._offer_roles)
         self.list.treatments_wanted.connect(self._offer_treatments)
         self._unit.clicked.connect(lambda on: workspace.change(_CHANGE, "features.same_unit", on))
-        connect(self._refresh, workspace.changed, workspace.result_changed, workspace.noticed)
+        ui.connect(self._refresh, workspace.changed, workspace.result_changed, workspace.noticed)
         self.search.textChanged.connect(self._refresh)
         workspace.document.loaded.connect(self.search.clear)
 
@@ -144,7 +134,7 @@ class ColumnsView(OnDemand[Survey]):
         acts = {tr(one): partial(self._use, columns, one == USE) for one in (USE, DESCRIBE)}
         acts |= {tr(title): partial(self._change, work) for title, work in changes.items()}
         role = next(line.role for line in self.list.lines if line.column == first)
-        pop_up(self, place, acts, tr(role))
+        ui.pop_up(self, place, acts, tr(role))
 
     def _offer_treatments(self, columns: Sequence[int], place: QPoint) -> None:
         assert self._survey is not None
@@ -156,4 +146,4 @@ class ColumnsView(OnDemand[Survey]):
             for one, title in titles.items()
         }
         chosen = dict(self.workspace.pane.features.choices).get(columns[0])
-        pop_up(self, place, acts, tr(titles.get(chosen, _AUTOMATIC)))
+        ui.pop_up(self, place, acts, tr(titles.get(chosen, _AUTOMATIC)))

@@ -209,6 +209,7 @@ class RowGrid(CellTable):
 
     def _paint_column(self, painter: QPainter, column: int, rows: range) -> None:
         metrics, height, cells = self.fontMetrics(), self.rowHeight(0), self.rows.cells
+        is_text = cells.is_text(column)
         start = self.columnViewportPosition(column) + PADDING
         right = start + self.columnWidth(column) - 2 * PADDING
         baseline = (height - metrics.height()) // 2 + metrics.ascent()
@@ -219,7 +220,7 @@ class RowGrid(CellTable):
                 left += ICON + ICON_GAP
             line = " ".join(cells.text(row, column).splitlines())
             text = metrics.elidedText(line, Qt.TextElideMode.ElideRight, right - left)
-            x = left if cells.is_text(column) else right - metrics.horizontalAdvance(text)
+            x = left if is_text else right - metrics.horizontalAdvance(text)
             painter.drawText(x, top + baseline, text)
 
     def takes(self, key: QKeyEvent) -> bool:

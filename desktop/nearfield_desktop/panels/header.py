@@ -9,7 +9,7 @@ from nearfield_desktop.commands import edit, file, lessons, view
 from nearfield_desktop.commands.command import ActionOf, Menu
 from nearfield_desktop.state.display import Display, ViewName
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import button, menu_button, panel, row, while_enabled
+from nearfield_desktop.widgets import layout as ui
 
 LEAST_ZOOM, MOST_ZOOM = 1.1, 1.5
 # The room, before zooming, for a lesson's notes beside two halves; and the same with the settings.
@@ -17,33 +17,33 @@ LESSON, WITH_SETTINGS = QSize(910, 510), QSize(1160, 600)
 
 
 def header(action: ActionOf, menu: Callable[[Menu], QMenu]) -> QWidget:
-    opening = button(action(file.NEW)), button(action(file.OPEN)), dropping(menu(file.SAMPLES))
-    gallery, compare = button(action(lessons.GALLERY_BUTTON)), button(action(view.COMPARE))
-    export = dropping(menu(file.EXPORT))
-    for named in (*opening, gallery, compare, export):
+    new, open_ = ui.button(action(file.NEW)), ui.button(action(file.OPEN))
+    opening = new, open_, dropping(menu(file.SAMPLES)), ui.button(action(lessons.GALLERY_BUTTON))
+    compare, export = ui.button(action(view.COMPARE)), dropping(menu(file.EXPORT))
+    for named in (*opening, compare, export):
         named.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-    history = button(action(edit.UNDO)), button(action(edit.REDO))
-    segments = (button(action(command), kind="segment") for command in view.SWITCH_MODE)
+    history = ui.button(action(edit.UNDO)), ui.button(action(edit.REDO))
+    segments = (ui.button(action(command), kind="segment") for command in view.SWITCH_MODE)
     layout = QGridLayout()
     layout.setContentsMargins(8, 3, 8, 7)
-    layout.addLayout(row(*opening, gallery, 4, *history, None, spacing=2), 0, 0)
-    layout.addWidget(panel(row(*segments, spacing=2, margins=(3, 3, 3, 3)), "segments"), 0, 1)
-    layout.addLayout(row(None, compare, export, spacing=2), 0, 2)
+    layout.addLayout(ui.row(*opening, 4, *history, None, spacing=2), 0, 0)
+    layout.addWidget(ui.panel(ui.row(*segments, spacing=2, margins=(3, 3, 3, 3)), "segments"), 0, 1)
+    layout.addLayout(ui.row(None, compare, export, spacing=2), 0, 2)
     for side in (0, 2):
         layout.setColumnStretch(side, 1)
-    return panel(layout, "header")
+    return ui.panel(layout, "header")
 
 
 def dropping(menu: QMenu) -> QToolButton:
-    made = menu_button(menu)
+    made = ui.menu_button(menu)
     made.setDefaultAction(menu.menuAction())
     made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
 
 
 def view_tabs(action: ActionOf) -> QWidget:
-    tabs = [while_enabled(action(command), "tab") for command in view.SHOW_VIEW.values()]
-    return panel(row(*tabs, spacing=14, margins=(6, 0, 0, 0)))
+    tabs = [ui.while_enabled(action(command), "tab") for command in view.SHOW_VIEW.values()]
+    return ui.panel(ui.row(*tabs, spacing=14, margins=(6, 0, 0, 0)))
 
 
 class Views(QStackedWidget):

@@ -18,7 +18,7 @@ from nearfield_desktop.panels.grid import RowGrid
 from nearfield_desktop.panels.summary import copy_table
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import column, label, link, row
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 COUNT, IN_SIGHT = 20, 5
@@ -52,16 +52,17 @@ class NearestPanel(OnDemand[Nearest]):
     ) -> None:
         super().__init__(workspace, Message("Measuring…"), kind="card")
         self._chosen, self._choose = chosen, choose
-        self._title, self._note = label(kind="strong"), label(wrap=True, name=tr("Main reasons"))
+        self._title = ui.label(kind="strong")
+        self._note = ui.label(wrap=True, name=tr("Main reasons"))
         self.grid = RowGrid(tr("Nearest rows"))
         self.grid.horizontalHeader().setSectionsClickable(False)
         row_height = self.grid.verticalHeader().defaultSectionSize()
         self.grid.setFixedHeight((IN_SIGHT + 1) * row_height + 18)
         self.grid.doubleClicked.connect(self._go_to)
-        links = link(tr("Copy"), self._copy), link(tr("Close"), lambda: choose(None))
-        heading = row(self._title, None, *links, spacing=12)
-        top = column(heading, self._note, spacing=0, margins=(10, 0, 10, 0))
-        self.setLayout(column(top, self.grid, spacing=2, margins=(4, 6, 4, 4)))
+        links = ui.link(tr("Copy"), self._copy), ui.link(tr("Close"), lambda: choose(None))
+        heading = ui.row(self._title, None, *links, spacing=12)
+        top = ui.column(heading, self._note, spacing=0, margins=(10, 0, 10, 0))
+        self.setLayout(ui.column(top, self.grid, spacing=2, margins=(4, 6, 4, 4)))
 
     def request(self) -> Request[Nearest] | Message:
         result, chosen = self.workspace.result, self._chosen()

@@ -20,21 +20,7 @@ from nearfield_desktop.state.document import TRIAL
 from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import (
-    Pages,
-    button,
-    column,
-    connect,
-    html_label,
-    icon_button,
-    label,
-    link,
-    panel,
-    row,
-    say,
-    scrolling,
-    set_page,
-)
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView
 
@@ -53,18 +39,18 @@ class NotesPanel(QFrame):
         self._workspace, self._notes = workspace, ""
         self.buttons: dict[QPushButton, Experiment] = {}
         self._rows: list[QBoxLayout] = []
-        self._area = scrolling(QWidget())
+        self._area = ui.scrolling(QWidget())
         toggle = partial(workspace.display.toggle, "notes")
-        edit = icon_button(tr("Edit the notes"), "pencil-outline", action(EDIT_NOTES).trigger)
-        self._close = icon_button(tr("Hide the notes"), "close", toggle)
-        turns = (button(action(each)) for each in (PREVIOUS, NEXT))
-        name = label(tr("Notes"), "small")
-        self._settings = link(tr("Settings"), lambda: workspace.display.toggle("side_panel"))
-        self.offer = link(tr("Notes"), toggle)  # while hidden
-        left = row(name, self._settings, spacing=12)
-        self._top = row(left, None, *turns, edit, self._close, spacing=0, margins=(12, 0, 2, 0))
-        self.setLayout(column(self._top, self._area, spacing=0, margins=(1, 4, 1, 4)))
-        connect(self._show, workspace.changed, workspace.display.changed, appearance().changed)
+        edit = ui.icon_button(tr("Edit the notes"), "pencil-outline", action(EDIT_NOTES).trigger)
+        self._close = ui.icon_button(tr("Hide the notes"), "close", toggle)
+        turns = (ui.button(action(each)) for each in (PREVIOUS, NEXT))
+        name = ui.label(tr("Notes"), "small")
+        self._settings = ui.link(tr("Settings"), lambda: workspace.display.toggle("side_panel"))
+        self.offer = ui.link(tr("Notes"), toggle)  # while hidden
+        left = ui.row(name, self._settings, spacing=12)
+        self._top = ui.row(left, None, *turns, edit, self._close, spacing=0, margins=(12, 0, 2, 0))
+        self.setLayout(ui.column(self._top, self._area, spacing=0, margins=(1, 4, 1, 4)))
+        ui.connect(self._show, workspace.changed, workspace.display.changed, appearance().changed)
         self.hide()
 
     def _show(self) -> None:
@@ -72,11 +58,11 @@ class NotesPanel(QFrame):
         if scene.notes != self._notes:
             self._notes, self.buttons, display.notes = scene.notes, {}, True
             parts = [
-                column(*map(self._block, alike), spacing=7)
+                ui.column(*map(self._block, alike), spacing=7)
                 for _, alike in groupby(blocks(scene.notes)[:MOST_BLOCKS], type)
             ]
             self._rows = [part for part in parts if part.count() <= MOST_ABREAST]
-            set_page(self._area, *parts, spacing=7, below=8)
+            ui.set_page(self._area, *parts, spacing=7, below=8)
             for before, after in pairwise([self._close, *self.buttons]):
                 self.setTabOrder(before, after)
         self.setVisible(display.notes and bool(scene.notes.strip()))
@@ -97,7 +83,7 @@ class NotesPanel(QFrame):
 
     def _block(self, block: str | Experiment) -> QWidget:
         if isinstance(block, str):
-            return html_label(as_plain_html(block))
+            return ui.html_label(as_plain_html(block))
         made = _WrappingButton(block.title)
         made.clicked.connect(partial(self._try, block))
         self.buttons[made] = block
@@ -125,12 +111,12 @@ class ChartCard(QFrame):
         super().__init__()
         self.setProperty("kind", "card")
         self.setAccessibleName(tr(CHART.title))
-        self._workspace, self._title = workspace, label(kind="strong")
-        self._charts = Pages(partial(_chart, workspace))
-        close = icon_button(tr("Hide the chart"), "close", self._close)
-        body = column(self._charts, margins=(12, 0, 12, 4))
-        top = row(self._title, None, close, margins=(12, 0, 2, 0))
-        self.setLayout(column(top, body, None, spacing=0, margins=(1, 2, 1, 2)))
+        self._workspace, self._title = workspace, ui.label(kind="strong")
+        self._charts = ui.Pages(partial(_chart, workspace))
+        close = ui.icon_button(tr("Hide the chart"), "close", self._close)
+        body = ui.column(self._charts, margins=(12, 0, 12, 4))
+        top = ui.row(self._title, None, close, margins=(12, 0, 2, 0))
+        self.setLayout(ui.column(top, body, None, spacing=0, margins=(1, 2, 1, 2)))
         self.hide()
 
     def show_chart(self, name: str | None) -> None:
@@ -157,9 +143,9 @@ class AgainstK(OnDemand[Section]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, COMPUTING)
-        self._chart, self._note = SketchView(clickable=True), label(kind="small", wrap=True)
+        self._chart, self._note = SketchView(clickable=True), ui.label(kind="small", wrap=True)
         self._chart.chosen.connect(self._choose)
-        self.setLayout(column(self._chart, self._note, spacing=0))
+        self.setLayout(ui.column(self._chart, self._note, spacing=0))
         workspace.document.loaded.connect(lambda: self._put(None, COMPUTING))
 
     def request(self) -> Request[Section] | Message:
@@ -178,7 +164,7 @@ class AgainstK(OnDemand[Section]):
 
     def _put(self, section: Section | None, note: str | Message) -> None:
         self._chart.show_chart(section.charts[0] if section and section.charts else None)
-        say(self._note, note)
+        ui.say(self._note, note)
 
     def _choose(self, choice: object) -> None:
         change = self.value and self.value.choose and self.value.choose(choice)
@@ -197,13 +183,14 @@ class WithNotes(QWidget):
     ) -> None:
         super().__init__()
         self._workspace, self._notes, self._chart = workspace, notes, ChartCard(workspace)
-        parts = column(notes, self._chart, working, spacing=6)
+        parts = ui.column(notes, self._chart, working, spacing=6)
         for at, stretch in enumerate((100, 1, 1)):  # the notes come first, up to their full height
             parts.setStretch(at, stretch)
-        self._column = panel(parts)
+        self._column = ui.panel(parts)
         self._column.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
-        self.setLayout(row(self._column, panel(views), spacing=10))
-        connect(self._arrange, workspace.changed, workspace.display.changed, appearance().changed)
+        self.setLayout(ui.row(self._column, ui.panel(views), spacing=10))
+        for signal in (workspace.changed, workspace.display.changed, appearance().changed):
+            signal.connect(self._arrange)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -242,9 +229,9 @@ class _WrappingButton(QPushButton):
         self.setAccessibleName(text)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        words = label(text, "accent", wrap=True)
+        words = ui.label(text, "accent", wrap=True)
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._layout = column(words, margins=(10, 5, 10, 6))
+        self._layout = ui.column(words, margins=(10, 5, 10, 6))
         self.setLayout(self._layout)
 
     def minimumSizeHint(self) -> QSize:

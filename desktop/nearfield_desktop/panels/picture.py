@@ -34,16 +34,8 @@ from nearfield_desktop.render import images
 from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import (
-    ElidedLabel,
-    column,
-    connect,
-    follow,
-    label,
-    row,
-    slider,
-)
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 GAP, CHECK, PALETTE_HEIGHT = 12, 8, 52
@@ -224,9 +216,9 @@ class PixelOptions(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self._weight = workspace, label()
+        self._workspace, self._weight = workspace, ui.label()
         self._space = Picker(Message("Colours"), titles(COLOUR_SPACES), None)
-        self._position = slider(tr("Weight of position"), 0, len(POSITION_WEIGHTS) - 1)
+        self._position = ui.slider(tr("Weight of position"), 0, len(POSITION_WEIGHTS) - 1)
         tip = tr("Distances in CIELAB are nearer to what the eye sees.")
         self._space.setToolTip(as_tooltip(tip))
         tip = tr("The more that position counts, the more each cluster is one patch.")
@@ -237,9 +229,10 @@ class PixelOptions(QWidget):
         self._position.sliderMoved.connect(lambda at: self._show_weight(POSITION_WEIGHTS[at]))
         self._position.valueChanged.connect(self._choose)
         self._space.activated.connect(self._choose)
-        colours, position = label(tr("Colours"), "muted"), label(tr("Weight of position"), "muted")
-        self.setLayout(row(colours, self._space, 14, position, self._position, self._weight))
-        follow(self._show, workspace.changed)
+        colours = ui.label(tr("Colours"), "muted")
+        position = ui.label(tr("Weight of position"), "muted")
+        self.setLayout(ui.row(colours, self._space, 14, position, self._position, self._weight))
+        ui.follow(self._show, workspace.changed)
 
     def _show(self) -> None:
         photo = self._workspace.scene.dataset.photo
@@ -283,16 +276,16 @@ class PictureView(OnDemand[Page]):
 
     def __init__(self, workspace: Workspace, export: QWidget) -> None:
         super().__init__(workspace, COMPUTING, tr("Picture"), "card")
-        self.plates, self.swatches, self._words = Plates(), Swatches(), ElidedLabel("small")
-        options = row(PixelOptions(workspace), None, export)
+        self.plates, self.swatches, self._words = Plates(), Swatches(), ui.ElidedLabel("small")
+        options = ui.row(PixelOptions(workspace), None, export)
         parts = options, self.plates, self.swatches, self._words
-        self.setLayout(column(*parts, spacing=6, margins=(12, 8, 12, 8), grow=self.plates))
+        self.setLayout(ui.column(*parts, spacing=6, margins=(12, 8, 12, 8), grow=self.plates))
         self.swatches.chosen.connect(lambda code: workspace.select_group(Group("cluster", code)))
         self.plates.pressed.connect(lambda at: workspace.activate(at - 1) if at else None)
-        connect(self.follow, *(live.result_changed for live in workspace.panes))
-        connect(self.follow, workspace.playback.changed, workspace.selection_changed)
+        ui.connect(self.follow, *(live.result_changed for live in workspace.panes))
+        ui.connect(self.follow, workspace.playback.changed, workspace.selection_changed)
         self.swatches.pointed.connect(self.follow)
-        follow(self._start_over, workspace.document.loaded)
+        ui.follow(self._start_over, workspace.document.loaded)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.follow()

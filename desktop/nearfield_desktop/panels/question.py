@@ -23,17 +23,7 @@ from nearfield_desktop.render.picture import class_palette
 from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import (
-    Caption,
-    Deferred,
-    column,
-    html_label,
-    label,
-    line_edit,
-    panel,
-    row,
-    scrolling,
-)
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 TEXT_HEIGHT, VALUES_HEIGHT = 92, 290  # pixels
@@ -110,23 +100,24 @@ class QuestionCard(OnDemand[Exhibit]):
         self.setMinimumWidth(260)
         self._memo = Memo()
         self._drawn: Exhibit | None = None
-        self.title, self.reason = label(kind="question", wrap=True), Caption(2, 13, ink="muted")
-        self.chips, self._keys = Chips(), label(kind="small", wrap=True)
-        self.name, self._known = line_edit("", tr("Name of the class")), QStringListModel(self)
+        self.title = ui.label(kind="question", wrap=True)
+        self.reason = ui.Caption(2, 13, ink="muted")
+        self.chips, self._keys = Chips(), ui.label(kind="small", wrap=True)
+        self.name, self._known = ui.line_edit("", tr("Name of the class")), QStringListModel(self)
         self.name.setPlaceholderText(tr("Type its class, and press Enter"))
         completer = QCompleter(self._known, self)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.name.setCompleter(completer)
-        self._above, self._below = html_label(), html_label()
+        self._above, self._below = ui.html_label(), ui.html_label()
         self._below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._body = scrolling(self._above)  # of one height for all rows, so the chips stay put
+        self._body = ui.scrolling(self._above)  # of one height for all rows, so the chips stay put
         self._body.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         parts = self._body, self.chips, self.name, self._keys, None, self._below
-        self._row = panel(column(*parts, grow=self.chips))
+        self._row = ui.panel(ui.column(*parts, grow=self.chips))
         top = self.title, self.reason
-        content = column(*top, self._row, None, spacing=6, margins=(15, 14) * 2, grow=self._row)
-        self.setLayout(column(scrolling(panel(content)), margins=(1,) * 4))
+        content = ui.column(*top, self._row, None, spacing=6, margins=(15, 14) * 2, grow=self._row)
+        self.setLayout(ui.column(ui.scrolling(ui.panel(content)), margins=(1,) * 4))
         self.chips.itemClicked.connect(lambda chip: self._choose(self.chips.row(chip)))
         self.name.returnPressed.connect(self._take_name)
         self.name.hide()
@@ -274,9 +265,9 @@ class WithQuestion(QWidget):
         self._workspace, self._view, self._mode = workspace, workspace.display.view, ""
         self._looked_at: Table | None = None
         self._was_mapped = False
-        self._card = Deferred(lambda: QuestionCard(workspace))
+        self._card = ui.Deferred(lambda: QuestionCard(workspace))
         self._card.hide()
-        layout = row(self._card, canvases)
+        layout = ui.row(self._card, canvases)
         layout.setStretch(0, 7)
         layout.setStretch(1, 10)
         self.setLayout(layout)

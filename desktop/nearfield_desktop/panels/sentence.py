@@ -21,19 +21,8 @@ from nearfield_desktop.commands import data
 from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import (
-    column,
-    connect,
-    icon_button,
-    label,
-    link,
-    panel,
-    refill,
-    row,
-    say,
-    while_enabled,
-)
 
 LOOKING = Message("Looking through the columns…")
 MOST_NOTES = 2  # of the reader's, on opening; the view has them all
@@ -56,7 +45,7 @@ class Doubts(QObject):
         workspace.announced.connect(self._greet)
         workspace.document.loaded.connect(self._forget)
         workspace.display.changed.connect(self._stay)
-        connect(self._follow, workspace.changed, workspace.result_changed)
+        ui.connect(self._follow, workspace.changed, workspace.result_changed)
 
     def _greet(self) -> None:
         self._opened_at, self._subject = self._workspace.document.revision, None
@@ -108,19 +97,21 @@ class Sentence(QWidget):
         self._shown: object = None
         self._asked: object = None
         self._names: tuple[str, ...] = ()
-        self._between = first, second, third = [label(kind="sentence") for _ in range(3)]
+        self._between = first, second, third = [ui.label(kind="sentence") for _ in range(3)]
         self.target = Picker(TARGET, {None: ""}, None)
         self.per = Picker(Message("What a row stands for"), {None: ""}, None)
         for picker in (self.target, self.per):
             picker.setProperty("kind", "sentence")
-        self._words = row(first, self.target, second, self.per, third)
-        self._chips, self._more_chips, self._strips = row(), column(spacing=6), column(spacing=6)
-        self.facts = label(kind="muted", wrap=True)
-        links = (while_enabled(action(one)) for one in (data.HOW_IT_IS_READ, data.READ_AGAIN))
-        below = row(self.facts, *links, spacing=18, grow=self.facts)
-        lines = row(self._words, self._chips, None), self._more_chips, below
-        card = panel(column(*lines, spacing=6, margins=(16, 14, 16, 9)), "card")
-        self.setLayout(column(card, self._strips))
+        self._words = ui.row(first, self.target, second, self.per, third)
+        self._chips = ui.row()
+        self._more_chips = ui.column(spacing=6)
+        self._strips = ui.column(spacing=6)
+        self.facts = ui.label(kind="muted", wrap=True)
+        links = (ui.while_enabled(action(one)) for one in (data.HOW_IT_IS_READ, data.READ_AGAIN))
+        below = ui.row(self.facts, *links, spacing=18, grow=self.facts)
+        lines = ui.row(self._words, self._chips, None), self._more_chips, below
+        card = ui.panel(ui.column(*lines, spacing=6, margins=(16, 14, 16, 9)), "card")
+        self.setLayout(ui.column(card, self._strips))
         self.target.picked.connect(self._predict)
         self.per.picked.connect(lambda: data.one_row_per(self._workspace, self.per.value))
         self._workspace.noticed.connect(self._outdate)
@@ -138,7 +129,7 @@ class Sentence(QWidget):
         group = tr("{part}Group {part} from", part="\n")
         words = tr("Predict {part} for {part} from", part="\n") if predicts else group
         for each, text in zip(self._between, words.split("\n"), strict=True):
-            say(each, text.strip())
+            ui.say(each, text.strip())
         self.target.setVisible(predicts)
         columns = enumerate(table.columns)
         able = (at for at, one in columns if not is_amount or one.numbers is not None)
@@ -155,8 +146,8 @@ class Sentence(QWidget):
             title = Message("Bring back the rows set aside")
             back = partial(self._workspace.change, title, "features.aside", ())
             chips.append(_chip(tr("without far rows ({n:,})", n=len(aside)), lambda: None, back))
-        add = link(tr("Add a filter"), partial(data.ask_for_filter, self._window))
-        self._flow([*(chips or [label(tr("the whole table"), "sentence")]), add])
+        add = ui.link(tr("Add a filter"), partial(data.ask_for_filter, self._window))
+        self._flow([*(chips or [ui.label(tr("the whole table"), "sentence")]), add])
 
     def _flow(self, chips: Sequence[QWidget]) -> None:
         """Go on with the sentence, and start another line where one is full."""
@@ -168,8 +159,8 @@ class Sentence(QWidget):
                 lines.append([])
                 right = width
             lines[-1].append(chip)
-        refill(self._chips, lines[0])
-        refill(self._more_chips, [panel(row(*line, None)) for line in lines[1:]])
+        ui.refill(self._chips, lines[0])
+        ui.refill(self._more_chips, [ui.panel(ui.row(*line, None)) for line in lines[1:]])
 
     def _chip(self, old: Filter, table: Table) -> QWidget:
         change = partial(with_filter, new=None, old=old)
@@ -191,12 +182,13 @@ class Sentence(QWidget):
         if asked == self._asked:
             return
         self._asked = asked
-        refill(self._strips, (self._strip(at, *each) for at, each in enumerate(asked)))
+        ui.refill(self._strips, (self._strip(at, *each) for at, each in enumerate(asked)))
 
     def _strip(self, place: int, question: Message, answers: Sequence[Message]) -> QWidget:
-        links = (link(tr(one), partial(self._answer, place, at)) for at, one in enumerate(answers))
-        words = label(tr(question), wrap=True)
-        return panel(row(words, *links, spacing=20, margins=(16, 5, 16, 5), grow=words), "doubt")
+        links = (ui.link(tr(it), partial(self._answer, place, at)) for at, it in enumerate(answers))
+        words = ui.label(tr(question), wrap=True)
+        line = ui.row(words, *links, spacing=20, margins=(16, 5, 16, 5), grow=words)
+        return ui.panel(line, "doubt")
 
     def _answer(self, place: int, at: int) -> None:
         answer = (doubt := self._doubts.open[place]).answers[at]
@@ -212,7 +204,8 @@ def _offer(picker: Picker, options: Mapping[Any, str], value: object) -> None:
 
 
 def _chip(text: str, edit: Callable[[], object], remove: Callable[[], object]) -> QWidget:
-    words, cross = link(text, edit), icon_button(tr("Remove {name}", name=text), "close", remove)
+    words = ui.link(text, edit)
+    cross = ui.icon_button(tr("Remove {name}", name=text), "close", remove)
     words.setProperty("kind", "sentence")
     cross.setIconSize(cross.iconSize() * 0.75)
-    return panel(row(words, cross, spacing=0, margins=(9, 0, 2, 0)), "chip")
+    return ui.panel(ui.row(words, cross, spacing=0, margins=(9, 0, 2, 0)), "chip")

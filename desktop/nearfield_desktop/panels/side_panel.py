@@ -12,16 +12,7 @@ from nearfield_desktop.modes import MODES
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import (
-    Deferred,
-    Pages,
-    column,
-    follow,
-    panel,
-    push_button,
-    retitle,
-    scrolling,
-)
+from nearfield_desktop.widgets import layout as ui
 
 WIDTH = 300
 
@@ -31,10 +22,10 @@ class SidePanel(QFrame):
         super().__init__()
         self.setProperty("kind", "side")
         self._workspace, self._action = workspace, action
-        self._pages = Pages(self._page_soon)
-        self.setLayout(column(self._pages))
+        self._pages = ui.Pages(self._page_soon)
+        self.setLayout(ui.column(self._pages))
         workspace.display.changed.connect(lambda: self.setVisible(workspace.display.shows_settings))
-        follow(self._show, workspace.changed, appearance().changed)
+        ui.follow(self._show, workspace.changed, appearance().changed)
 
     def _show(self) -> None:
         self.setMinimumWidth(round(WIDTH * appearance().zoom))
@@ -51,13 +42,14 @@ class SidePanel(QFrame):
 
     def _page_soon(self, mode: ModeName) -> QWidget:
         """Building a page in the same turn as a change of mode would stall the window."""
-        return Deferred(partial(self._page, mode)) if self.isVisible() else self._page(mode)
+        return ui.Deferred(partial(self._page, mode)) if self.isVisible() else self._page(mode)
 
     def _page(self, name: ModeName) -> QWidget:
         workspace, mode = self._workspace, MODES[name]
-        result = Deferred(partial(mode.result, workspace))
-        parts = column(mode.controls(workspace), panel(kind="rule"), result, spacing=0, grow=result)
-        export = push_button("", lambda: self._action(self._next_step()[1]).trigger(), "primary")
-        follow(lambda: retitle(export, tr(self._next_step()[0])), workspace.changed)
-        foot = column(export, margins=(15, 4, 15, 12))
-        return panel(column(scrolling(panel(parts)), foot, spacing=0))
+        result = ui.Deferred(partial(mode.result, workspace))
+        controls, rule = mode.controls(workspace), ui.panel(kind="rule")
+        parts = ui.column(controls, rule, result, spacing=0, grow=result)
+        export = ui.push_button("", lambda: self._action(self._next_step()[1]).trigger(), "primary")
+        ui.follow(lambda: ui.retitle(export, tr(self._next_step()[0])), workspace.changed)
+        foot = ui.column(export, margins=(15, 4, 15, 12))
+        return ui.panel(ui.column(ui.scrolling(ui.panel(parts)), foot, spacing=0))

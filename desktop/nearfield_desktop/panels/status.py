@@ -8,17 +8,7 @@ from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.render.frame import Frame
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import as_menu_text, tr
-from nearfield_desktop.widgets.layout import (
-    ElidedLabel,
-    button,
-    follow,
-    icon_button,
-    label,
-    link,
-    panel,
-    restyle,
-    row,
-)
+from nearfield_desktop.widgets import layout as ui
 
 PROGRESS_MS = 250  # work that ends sooner is never announced
 NOTICE_MS = 7000
@@ -29,15 +19,16 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__(sizeGripEnabled=False)
         self._workspace, self._toolbox = workspace, toolbox
-        self._counts, self._doing = label(kind="small"), label(kind="small")
-        self._hint = ElidedLabel("small")
+        self._counts, self._doing = ui.label(kind="small"), ui.label(kind="small")
+        self._hint = ui.ElidedLabel("small")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(tr("Progress"))
         self._bar.setFixedWidth(120)
-        self.cancel = link(tr("Cancel"), workspace.cancel_work)
-        self._work = panel(row(self._doing, self._bar, self.cancel))
+        self.cancel = ui.link(tr("Cancel"), workspace.cancel_work)
+        self._work = ui.panel(ui.row(self._doing, self._bar, self.cancel))
         self._work.hide()
-        line = panel(row(self._counts, 24, self._work, None, self._hint, margins=(12, 0, 12, 0)))
+        parts = self._counts, 24, self._work, None, self._hint
+        line = ui.panel(ui.row(*parts, margins=(12, 0, 12, 0)))
         line.setMinimumHeight(self._work.sizeHint().height())
         self.addWidget(line, 1)
         self._clock = QTimer(self, interval=PROGRESS_MS)
@@ -45,7 +36,7 @@ class StatusBar(QStatusBar):
         workspace.work_changed.connect(self._watch)
         workspace.frame_changed.connect(self._show_hint)
         counted = workspace.result_changed, workspace.selection_changed
-        follow(self._show, *counted, workspace.display.changed, toolbox.changed)
+        ui.follow(self._show, *counted, workspace.display.changed, toolbox.changed)
 
     def _watch(self) -> None:
         if self._workspace.work_under_way is None:
@@ -103,10 +94,10 @@ class NoticeBar(QFrame):
         super().__init__(parent)
         self.shown: Notice | None = None
         parent.installEventFilter(self)
-        self._text, self._offer = label(wrap=True), button(kind="link")
+        self._text, self._offer = ui.label(wrap=True), ui.button(kind="link")
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        close = icon_button(tr("Close"), "close", self.dismiss)
-        self.setLayout(row(self._text, self._offer, close, spacing=12, margins=(12, 0, 2, 0)))
+        close = ui.icon_button(tr("Close"), "close", self.dismiss)
+        self.setLayout(ui.row(self._text, self._offer, close, spacing=12, margins=(12, 0, 2, 0)))
         self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
         document = workspace.document
         for signal in (self._fade.timeout, document.loaded, document.history.indexChanged):
@@ -141,7 +132,7 @@ class NoticeBar(QFrame):
 
     def _show(self, notice: Notice) -> None:
         self.shown = notice
-        restyle(self, "problem" if notice.is_problem else "notice")
+        ui.restyle(self, "problem" if notice.is_problem else "notice")
         self._text.setText(tr(notice.message))
         self._offer.setText(as_menu_text(tr(notice.offer[0])) if notice.offer else "")
         self._offer.setVisible(notice.offer is not None)

@@ -24,18 +24,8 @@ from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import shown, tr, translated
 from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.cell_table import Cells, NumberTable
-from nearfield_desktop.widgets.layout import (
-    Pages,
-    column,
-    connect,
-    icon_button,
-    label,
-    link,
-    panel,
-    row,
-    scrolling,
-)
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 
@@ -55,17 +45,17 @@ class SectionCard(QFrame):
         self.setProperty("kind", "card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._workspace, self._section, self._colours = workspace, section, summary.colours
-        self._further, self._charts = section.further, column(spacing=4)
-        title = label(tr(section.title), "strong")
+        self._further, self._charts = section.further, ui.column(spacing=4)
+        title = ui.label(tr(section.title), "strong")
         about = tr("About “{name}”", name=section.title)
-        note = label(shown(section.note), "small", wrap=True, name=about)
-        heading = row(title, None)
-        layout = column(heading, note, 6, self._charts, spacing=2, margins=(14, 12, 14, 10))
+        note = ui.label(shown(section.note), "small", wrap=True, name=about)
+        heading = ui.row(title, None)
+        layout = ui.column(heading, note, 6, self._charts, spacing=2, margins=(14, 12, 14, 10))
         self._add(section.charts)
         if section.grid:
             layout.addWidget(_GridTable(workspace, section.title, section.grid, summary))
         if offer := section.offer:
-            heading.addWidget(link(tr(offer[0]), lambda: self._do(offer[1])))
+            heading.addWidget(ui.link(tr(offer[0]), lambda: self._do(offer[1])))
         if grid := section.grid or section.figures:
             table = self._copier(tr("Copy as a table"), "table-large", lambda: copy_table(grid))
             heading.addWidget(table)
@@ -73,13 +63,13 @@ class SectionCard(QFrame):
             picture = self._copier(tr("Copy as a picture"), "image-outline", self._copy_picture)
             heading.addWidget(picture)
         if self._further:
-            self._more = link(tr("Show more columns"), self._add_more)
-            layout.addLayout(row(self._more, None))
+            self._more = ui.link(tr("Show more columns"), self._add_more)
+            layout.addLayout(ui.row(self._more, None))
         layout.addStretch()
         self.setLayout(layout)
 
     def _copier(self, purpose: str, icon: str, copy: Callable[[], None]) -> QWidget:
-        made = icon_button(purpose, icon, copy, "faint")
+        made = ui.icon_button(purpose, icon, copy, "faint")
         made.setAccessibleName(tr("{name}: {value}", name=purpose, value=self._section.title))
         made.clicked.connect(lambda: self._workspace.notify(Notice(Message("Copied."))))
         return made
@@ -134,7 +124,7 @@ class _GridTable(NumberTable):
         if grid.ids:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
             rows = Subset(title, np.array(grid.ids))
-            connect(lambda: workspace.show_rows(rows), self.clicked, self.activated)
+            ui.connect(lambda: workspace.show_rows(rows), self.clicked, self.activated)
         appearance().changed.connect(self._fill)
         self._fill()
 
@@ -179,25 +169,25 @@ class SummaryView(OnDemand[Summary]):
         self._patience.timeout.connect(self._blank)
         title = EditableName("", "headline", tr("Headline"))
         title.given.connect(lambda text: workspace.change(Message("Title"), "view.title", text))
-        self._title, self._lead = title.label, label(kind="muted", wrap=True, name=tr("Finding"))
+        self._title, self._lead = title.label, ui.label(kind="muted", wrap=True, name=tr("Finding"))
         self._sections: dict[Section, QWidget] = {}
         self._deck, self._lines = CardDeck(workspace), QGridLayout()
         self._lines.setSpacing(GAP)
         for half in range(2):
             self._lines.setColumnStretch(half, 1)
-        self._aids = Pages(self._aid)
-        self._body = panel(column(self._deck, self._lines, spacing=GAP))
+        self._aids = ui.Pages(self._aid)
+        self._body = ui.panel(ui.column(self._deck, self._lines, spacing=GAP))
         # It keeps its room while the next summary is awaited, so the page stays where it was.
         policy = self._body.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._body.setSizePolicy(policy)
-        titled = row(title, title.pencil(tr("Give the report a title")))
-        heading = column(titled, self._lead, spacing=2, margins=(4, 2, 0, 10))
-        page = column(self._aids, heading, self._body, None, spacing=2, margins=(0, 0, 4, 0))
-        self._area = scrolling(panel(page))
+        titled = ui.row(title, title.pencil(tr("Give the report a title")))
+        heading = ui.column(titled, self._lead, spacing=2, margins=(4, 2, 0, 10))
+        page = ui.column(self._aids, heading, self._body, None, spacing=2, margins=(0, 0, 4, 0))
+        self._area = ui.scrolling(ui.panel(page))
         self._body.hide()
         self._mid_run = MidRunLine(workspace.playback, _MID_RUN)
-        self.setLayout(column(self._mid_run, self._area))
+        self.setLayout(ui.column(self._mid_run, self._area))
         workspace.playback.changed.connect(self._follow_playhead)
         workspace.display.changed.connect(self._show_aid)
         workspace.document.loaded.connect(self._start_over)
@@ -274,7 +264,7 @@ class SummaryView(OnDemand[Summary]):
     def _aid(self, mode: ModeName) -> QWidget:
         build = MODES[mode].aid
         assert build is not None
-        return panel(column(build(self.workspace), margins=(0, 0, 0, GAP)))
+        return ui.panel(ui.column(build(self.workspace), margins=(0, 0, 0, GAP)))
 
     def _show_aid(self) -> None:
         mode = self.workspace.pane.mode

@@ -30,20 +30,8 @@ from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.panels.typing import CellEntry
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.controls import DropDown
-from nearfield_desktop.widgets.layout import (
-    ElidedLabel,
-    button,
-    column,
-    connect,
-    label,
-    link,
-    panel,
-    pop_up,
-    row,
-    say,
-    search_field,
-)
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 TYPING_MS = 150  # the pause after which a search starts
@@ -127,22 +115,22 @@ class TableView(OnDemand[Page]):
         self._query, self._memo, self._is_choosing = Query(), Memo(), False
         self._page: Page | None = None
         self.grid, self.scope = RowGrid(tr("Rows")), ScopePicker(workspace)
-        self.search, self.count = search_field(tr("Find text"), 200), ElidedLabel("muted")
-        self._advice = label(tr(_HOW_TO_TYPE), "small")
-        self._remarks = label(kind="small", wrap=True, name=tr("About the other file"))
+        self.search, self.count = ui.search_field(tr("Find text"), 200), ui.ElidedLabel("muted")
+        self._advice = ui.label(tr(_HOW_TO_TYPE), "small")
+        self._remarks = ui.label(kind="small", wrap=True, name=tr("About the other file"))
         self._chosen_others: Rows | None = None  # the selection, among another file's rows
         self.nearest = NearestPanel(workspace, self._chosen_row, self._choose)
-        self._export = link(tr("Export these rows…"), self._export_listed)
+        self._export = ui.link(tr("Export these rows…"), self._export_listed)
         self.mid_run = MidRunLine(workspace.playback, _MID_RUN)
-        self._centres = button(action(run.TYPE_CENTRES), kind="link")
-        self._accept = link(tr("Accept the prediction"), self._accept_predictions)
-        filtering = button(action(data.FILTER), kind="link")
-        links = row(self._accept, self._export, self._centres, filtering, spacing=14)
-        top = row(self.scope, self.search, 4, self.count, None, links)
-        card = panel(column(self.grid, margins=(4, 4, 4, 4)), "card")
+        self._centres = ui.button(action(run.TYPE_CENTRES), kind="link")
+        self._accept = ui.link(tr("Accept the prediction"), self._accept_predictions)
+        filtering = ui.button(action(data.FILTER), kind="link")
+        links = ui.row(self._accept, self._export, self._centres, filtering, spacing=14)
+        top = ui.row(self.scope, self.search, 4, self.count, None, links)
+        card = ui.panel(ui.column(self.grid, margins=(4, 4, 4, 4)), "card")
         # Whatever comes and goes is below the rows, so that they stay put under the mouse.
         below = self.mid_run, self._advice, self._remarks, self.nearest
-        self.setLayout(column(top, card, *below, margins=(0, 2, 0, 0), grow=card))
+        self.setLayout(ui.column(top, card, *below, margins=(0, 2, 0, 0), grow=card))
         for part in (self.nearest, self._accept, self._export, self._remarks):
             part.hide()
         self._entry = CellEntry(workspace, self.grid)
@@ -164,7 +152,7 @@ class TableView(OnDemand[Page]):
         workspace.selection_changed.connect(self._follow_selection)
         workspace.commanded.connect(self.grid.finish_typing)
         workspace.document.loaded.connect(self._start_over)
-        connect(self._follow_added_rows, workspace.changed, entry.entered, entry.settled)
+        ui.connect(self._follow_added_rows, workspace.changed, entry.entered, entry.settled)
         workspace.playback.changed.connect(self.follow)
         workspace.display.changed.connect(self._follow_display)
 
@@ -208,7 +196,7 @@ class TableView(OnDemand[Page]):
         self._show_rows()
         self.scope.refill(listing.source)
         said = [*new.misfits, *new.remarks, *new.sizes] if (new := listing.source.new) else []
-        say(self._remarks, Message.joined(said))
+        ui.say(self._remarks, Message.joined(said))
         is_predicted = isinstance(listing.source.result, Supervised)
         self._export.setVisible(is_predicted or value.query != Query())
         total, listed = len(listing.source.dataset), len(listing.rows)
@@ -270,7 +258,7 @@ class TableView(OnDemand[Page]):
         if dataset.shaped.original is None:
             group = partial(data.one_row_per, self.workspace, name)
             acts[tr("One row for each {name}", name=short)] = group
-        pop_up(self, header.mapToGlobal(place), acts)
+        ui.pop_up(self, header.mapToGlobal(place), acts)
 
     def _sort(self, section: int) -> None:
         """A heading sorts upwards, then downwards, and then gives the rows their own order back.

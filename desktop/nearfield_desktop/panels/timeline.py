@@ -14,18 +14,7 @@ from nearfield_desktop.render.marks import outline
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import FONT_PIXELS, appearance, set_icon
-from nearfield_desktop.widgets.layout import (
-    Caption,
-    ElidedLabel,
-    button,
-    column,
-    follow,
-    link,
-    menu_button,
-    panel,
-    restyle,
-    row,
-)
+from nearfield_desktop.widgets import layout as ui
 
 EDGE = 10  # room for the handle at either end
 TRACK_Y = 11
@@ -37,26 +26,26 @@ class Timeline(QFrame):
         super().__init__()
         self.setProperty("kind", "card")
         self._workspace, self._play = workspace, action(run.PLAY)
-        play = button(self._play, kind="play")
+        play = ui.button(self._play, kind="play")
         play.setFixedSize(34, 34)
-        self._caption = Caption(2, FONT_PIXELS, centred=True)
-        self._speed = menu_button(speeds, kind="quiet")
-        back, on = button(action(run.STEP_BACK)), button(action(run.STEP_FORWARD))
-        transport = panel(row(back, play, on, 10, spacing=4))
-        top = row(transport, self._caption, self._speed, spacing=0, grow=self._caption)
+        self._caption = ui.Caption(2, FONT_PIXELS, centred=True)
+        self._speed = ui.menu_button(speeds, kind="quiet")
+        back, on = ui.button(action(run.STEP_BACK)), ui.button(action(run.STEP_FORWARD))
+        transport = ui.panel(ui.row(back, play, on, 10, spacing=4))
+        top = ui.row(transport, self._caption, self._speed, spacing=0, grow=self._caption)
         self.scrubber = Scrubber(workspace.playback)
         self._for_steps = (transport, self._speed, self.scrubber)
-        self.setLayout(column(top, self.scrubber, spacing=8, margins=(10, 6, 12, 4)))
+        self.setLayout(ui.column(top, self.scrubber, spacing=8, margins=(10, 6, 12, 4)))
         workspace.changed.connect(self._arrange)
         workspace.frame_changed.connect(self._show_caption)
-        follow(self._show_state, workspace.playback.changed)
+        ui.follow(self._show_state, workspace.playback.changed)
 
     def _arrange(self) -> None:
         """With nothing to play, the caption stands alone. No result changes the canvas's size."""
         workspace, drawings = self._workspace, self._workspace.live.drawings
         plays = any(drawings[pane.mode].plays(pane) for pane in workspace.scene.panes)
         if (kind := "card" if plays else "") != self.property("kind"):
-            restyle(self, kind)
+            ui.restyle(self, kind)
             for widget in self._for_steps:
                 widget.setVisible(plays)
         self._caption.setVisible(plays or len(workspace.scene.panes) == 1)
@@ -155,9 +144,9 @@ class MidRunLine(QFrame):
         """The step's title takes the place of `{step}` in `wording`."""
         super().__init__()
         self.setProperty("kind", "notice")
-        self._wording, self.text = wording, ElidedLabel()
-        to_end = link(tr("Go to the end"), lambda: playback.follow(AT_END))
-        self.setLayout(row(self.text, to_end, None, margins=(12, 2, 12, 2)))
+        self._wording, self.text = wording, ui.ElidedLabel()
+        to_end = ui.link(tr("Go to the end"), lambda: playback.follow(AT_END))
+        self.setLayout(ui.row(self.text, to_end, None, margins=(12, 2, 12, 2)))
         self.hide()
 
     def show_step(self, step: Step | None) -> None:

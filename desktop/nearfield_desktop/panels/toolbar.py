@@ -18,21 +18,8 @@ from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import appearance, set_icon
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.controls import Check, Picker, Setting
-from nearfield_desktop.widgets.layout import (
-    button,
-    column,
-    connect,
-    drop_down,
-    follow,
-    form,
-    link,
-    menu_button,
-    panel,
-    row,
-    slider,
-    while_enabled,
-)
 from nearfield_desktop.widgets.sketch_view import colour_of
 
 MOST_CHIPS, LONGEST_NAME = 4, 10  # further classes are in the menu after the chips
@@ -43,18 +30,18 @@ class ToolBar(QWidget):
     def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
         super().__init__()
         self._workspace, self._toolbox = workspace, toolbox
-        self._tools = [button(action(command), kind="tool") for command in edit.TAKE_TOOL]
+        self._tools = [ui.button(action(command), kind="tool") for command in edit.TAKE_TOOL]
         for tool in self._tools:
             tool.setIconSize(QSize(16, 16))
         self._chips = ClassChips(workspace, toolbox, action)
-        clear = while_enabled(action(edit.CLEAR))
-        self._row = row(*self._tools, None, self._chips, 6, clear, spacing=1)
+        clear = ui.while_enabled(action(edit.CLEAR))
+        self._row = ui.row(*self._tools, None, self._chips, 6, clear, spacing=1)
         self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._fitted: tuple[object, ...] = ()
         enabled = (tool.defaultAction().enabledChanged for tool in self._tools)
-        connect(self._fit, workspace.changed, toolbox.changed, *enabled)
+        ui.connect(self._fit, workspace.changed, toolbox.changed, *enabled)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -82,7 +69,7 @@ class ClassChips(QWidget):
     def __init__(self, workspace: Workspace, toolbox: Toolbox, action: ActionOf) -> None:
         super().__init__()
         self._workspace, self._toolbox, self._action = workspace, toolbox, action
-        self._chips = [button(kind="chip") for _ in range(1 + MOST_CHIPS)]
+        self._chips = [ui.button(kind="chip") for _ in range(1 + MOST_CHIPS)]
         self._codes: list[int] = []
         self._shown: tuple[object, ...] = ()
         for at, chip in enumerate(self._chips):
@@ -91,13 +78,13 @@ class ClassChips(QWidget):
             chip.setToolButtonStyle(BOTH if at else TEXT_ONLY)
             chip.clicked.connect(lambda _, at=at: self._choose(self._codes[at]))
         self._menu = QMenu(self)
-        set_icon(more := menu_button(self._menu, tr("More classes"), "chip"), "plus")
+        set_icon(more := ui.menu_button(self._menu, tr("More classes"), "chip"), "plus")
         more.setIconSize(QSize(14, 14))
         more.setToolTip(as_tooltip(tr("Add, rename or choose a class")))
         self._menu.aboutToShow.connect(self._list_the_rest)
-        self.setLayout(row(*self._chips, more, spacing=4))
+        self.setLayout(ui.row(*self._chips, more, spacing=4))
         can_paint = action(edit.CLEAR).enabledChanged
-        connect(self._show, workspace.changed, toolbox.changed, appearance().changed, can_paint)
+        ui.connect(self._show, workspace.changed, toolbox.changed, appearance().changed, can_paint)
 
     def _choose(self, code: int) -> None:
         edit.paint_with(self._workspace, self._toolbox, code)
@@ -156,21 +143,21 @@ class ToolOptions(QWidget):
         }
         for title, field in self._fields.values():
             field.setAccessibleName(tr(title))
-        self._form = form(*self._fields.values())
-        popup = panel(column(self._form, margins=(14, 12, 14, 12)), "popup")
+        self._form = ui.form(*self._fields.values())
+        popup = ui.panel(ui.column(self._form, margins=(14, 12, 14, 12)), "popup")
         popup.setParent(self, Qt.WindowType.Popup)
-        self._opener: QWidget = link(tr("Tool options"), lambda: drop_down(popup, self._opener))
+        self._opener = ui.link(tr("Tool options"), lambda: ui.drop_down(popup, self))
         self._others = {
             "grid": Check(workspace, Setting("view.grid", Message("Grid, with snapping"))),
-            "typed centres": button(action(run.TYPE_CENTRES), kind="link"),
-            "pin": panel(row(while_enabled(action(edit.UNPIN)))),
+            "typed centres": ui.button(action(run.TYPE_CENTRES), kind="link"),
+            "pin": ui.panel(ui.row(ui.while_enabled(action(edit.UNPIN)))),
         }
-        self.setLayout(row(None, *self._others.values(), self._opener))
+        self.setLayout(ui.row(None, *self._others.values(), self._opener))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        follow(self._show, toolbox.changed)
+        ui.follow(self._show, toolbox.changed)
 
     def _slider(self, option: str, low: int, high: int) -> QSlider:
-        made = slider("", low, high)
+        made = ui.slider("", low, high)
         made.setMinimumWidth(150)
         made.setValue(getattr(self._toolbox, option))
         made.valueChanged.connect(partial(self._toolbox.adjust, option))

@@ -23,23 +23,7 @@ from nearfield_desktop.playback import AT_END, Cue
 from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import shown, tr, translated
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import (
-    button,
-    column,
-    connect,
-    html_label,
-    icon_button,
-    label,
-    line_edit,
-    link,
-    panel,
-    push_button,
-    retitle,
-    row,
-    say,
-    scrolling,
-    set_page,
-)
+from nearfield_desktop.widgets import layout as ui
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 
@@ -56,23 +40,25 @@ class WorkingPanel(OnDemand[Sequence[Section]]):
 
     def __init__(self, workspace: Workspace, action: ActionOf) -> None:
         super().__init__(workspace, COMPUTING, tr(WORKING), "card")
-        self._practice, self._steps = Practice(workspace), scrolling(QWidget())
-        close = icon_button(tr("Hide the working"), "close", action(run.WORKING).trigger)
-        self._tabs = [button(text=tr(title), kind="tab") for title in (WORKING, PRACTICE)]
+        self._practice, self._steps = Practice(workspace), ui.scrolling(QWidget())
+        close = ui.icon_button(tr("Hide the working"), "close", action(run.WORKING).trigger)
+        self._tabs = [ui.button(text=tr(title), kind="tab") for title in (WORKING, PRACTICE)]
         for is_practice, tab in enumerate(self._tabs):
             tab.setCheckable(True)
             tab.setAccessibleName(tab.text())
             tab.clicked.connect(partial(self._open, bool(is_practice)))
-        self._print = link("", action(export.REPORT).trigger)
-        top = row(*self._tabs, None, close, spacing=14, margins=(12, 0, 2, 4))
-        foot = row(self._print, None, margins=(12, 0, 12, 0))
+        self._print = ui.link("", action(export.REPORT).trigger)
+        top = ui.row(*self._tabs, None, close, spacing=14, margins=(12, 0, 2, 4))
+        foot = ui.row(self._print, None, margins=(12, 0, 12, 0))
         pages = self._practice, self._steps
-        self.setLayout(column(top, *pages, foot, spacing=0, margins=(1, 2, 1, 4)))
-        self._offer_practice = link(tr(PRACTICE), partial(self._open, True))
-        show = link(tr(run.WORKING.title), partial(self._open, False))
-        self.offer = panel(row(self._offer_practice, show, spacing=14))  # for where it is hidden
+        self.setLayout(ui.column(top, *pages, foot, spacing=0, margins=(1, 2, 1, 4)))
+        self._offer_practice = ui.link(tr(PRACTICE), partial(self._open, True))
+        show = ui.link(tr(run.WORKING.title), partial(self._open, False))
+        # It stands above the canvas while the panel is hidden.
+        self.offer = ui.panel(ui.row(self._offer_practice, show, spacing=14))
         workspace.frame_changed.connect(self.follow)
-        connect(self._arrange, workspace.changed, workspace.display.changed, appearance().changed)
+        for signal in (workspace.changed, workspace.display.changed, appearance().changed):
+            signal.connect(self._arrange)
         self._steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.hide()
 
@@ -92,11 +78,11 @@ class WorkingPanel(OnDemand[Sequence[Section]]):
 
     def draw_nothing(self, reason: Message) -> None:
         if reason is not COMPUTING:  # else the last step stays for a moment, and nothing flickers
-            self._put(label(tr(reason), "muted", wrap=True))
+            self._put(ui.label(tr(reason), "muted", wrap=True))
 
     def _put(self, *parts: QWidget | int) -> None:
         scrolled = self._steps.verticalScrollBar().value()
-        set_page(self._steps, *parts, spacing=4)
+        ui.set_page(self._steps, *parts, spacing=4)
         self._steps.verticalScrollBar().setValue(scrolled)
 
     def _open(self, is_practice: bool) -> None:
@@ -117,7 +103,7 @@ class WorkingPanel(OnDemand[Sequence[Section]]):
         for is_practice, page in enumerate((self._steps, self._practice)):
             self._tabs[is_practice].setChecked(pane.is_practice == is_practice)
             page.setVisible(pane.is_practice == is_practice)
-        retitle(self._print, tr(PRINT_QUESTIONS if pane.is_practice else PRINT_KEY))
+        ui.retitle(self._print, tr(PRINT_QUESTIONS if pane.is_practice else PRINT_KEY))
         self._print.setVisible(is_example)
 
 
@@ -129,12 +115,12 @@ class Practice(OnDemand[list[Question]]):
         self._subject_now: object = None  # the data and settings that are being practised
         self._answered = 0
         self._form: tuple[Question, list[_Answer]] | None = None
-        self._area = scrolling(QWidget())
-        self._verdict = label(kind="small", wrap=True, name=tr("Verdict"))
-        check, show = push_button(tr("Check"), self._check), link(tr("Show me"), self._go_on)
-        buttons = row(check, show, self._verdict, spacing=12, grow=self._verdict)
-        self._buttons = panel(column(buttons, margins=(12, 6, 12, 2)))
-        self.setLayout(column(self._area, self._buttons, spacing=0))
+        self._area = ui.scrolling(QWidget())
+        self._verdict = ui.label(kind="small", wrap=True, name=tr("Verdict"))
+        check, show = ui.push_button(tr("Check"), self._check), ui.link(tr("Show me"), self._go_on)
+        buttons = ui.row(check, show, self._verdict, spacing=12, grow=self._verdict)
+        self._buttons = ui.panel(ui.column(buttons, margins=(12, 6, 12, 2)))
+        self.setLayout(ui.column(self._area, self._buttons, spacing=0))
         workspace.changed.connect(self._start_again)
 
     def request(self) -> Request[list[Question]] | Message:
@@ -152,16 +138,16 @@ class Practice(OnDemand[list[Question]]):
 
     def draw_nothing(self, reason: Message) -> None:
         self._form = None
-        self._put(label(tr(reason), "muted", wrap=True))
+        self._put(ui.label(tr(reason), "muted", wrap=True))
 
     def _ask(self, question: Question) -> None:
         answers = [_Answer(blank, self._check) for blank in question.blanks]
         self._form = question, answers
-        task = label(tr(question.task), "small", wrap=True)
-        self._put(label(tr(question.title), "strong"), task, 2, *answers)
+        task = ui.label(tr(question.task), "small", wrap=True)
+        self._put(ui.label(tr(question.title), "strong"), task, 2, *answers)
 
     def _put(self, *parts: QWidget | int) -> None:
-        set_page(self._area, *parts, spacing=3)
+        ui.set_page(self._area, *parts, spacing=3)
         self._buttons.setVisible(self._form is not None)
         self._verdict.clear()
 
@@ -205,17 +191,18 @@ class _Answer(QWidget):
     def __init__(self, blank: Blank, submit: Callable[[], None]) -> None:
         super().__init__()
         name, self._blank = shown(blank.name), blank
-        self._fault, self._chips = label(kind="wrong", wrap=True), QButtonGroup(self)
-        self._field = line_edit("", name)
+        self._fault, self._chips = ui.label(kind="wrong", wrap=True), QButtonGroup(self)
+        self._field = ui.line_edit("", name)
         self._field.setFixedWidth(round(FIELD_WIDTH * appearance().zoom))
         self._field.returnPressed.connect(submit, Qt.ConnectionType.QueuedConnection)
         for number in range(blank.choices):
-            chip = button(text=str(number), kind="answer")
+            chip = ui.button(text=str(number), kind="answer")
             chip.setCheckable(True)
             chip.setAccessibleName(f"{name}: {number}")
             self._chips.addButton(chip, number)
         inputs: Sequence[QWidget] = self._chips.buttons() or [self._field]
-        self.setLayout(column(row(label(name), None, *inputs, spacing=3), self._fault, spacing=0))
+        line = ui.row(ui.label(name), None, *inputs, spacing=3)
+        self.setLayout(ui.column(line, self._fault, spacing=0))
         self._chips.idClicked.connect(self._fault.hide)
         self._fault.hide()
 
@@ -223,16 +210,16 @@ class _Answer(QWidget):
         chip = self._chips.checkedButton()
         answer = chip.text() if chip else self._field.text().strip()
         fault = self._blank.fault(answer) if answer else Message("Give an answer here.")
-        say(self._fault, fault)
+        ui.say(self._fault, fault)
         return fault is None
 
 
 def _parts(section: Section, colours: Mapping[int, str]) -> Iterator[QWidget | int]:
-    yield label(tr(section.title), "strong", wrap=True)
-    yield label(shown(section.note), "small", wrap=True)
+    yield ui.label(tr(section.title), "strong", wrap=True)
+    yield ui.label(shown(section.note), "small", wrap=True)
     yield from (SketchView(colours, chart=chart) for chart in section.charts)
     if section.grid:
-        yield html_label(_as_html(section.grid, colours))
+        yield ui.html_label(_as_html(section.grid, colours))
     yield 8
 
 
