@@ -6,16 +6,18 @@ import numpy as np
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Rows
+from nearfield.kernels.neighbors.types import Singles
 from nearfield.neighbors.folds import Fold
 from nearfield.parallel import map_items
 from nearfield.tuning.choice import Task
 from nearfield.tuning.embedding import encoded, projected
-from nearfield.tuning.learning import Learning, held_out_loss, learning_targets
+from nearfield.tuning.learning import Learning, learning_targets
 
 QUERIES, ROWS = 1500, 1024  # held out in all the folds, and picked among in each
 MOST_SOURCES, MOST_PLAIN_COLUMNS = 64, 256
 SHARPNESSES = 2.0 ** np.arange(1, 7)  # tried for the plain distance, over the rows' spread
 
+_Placing = Callable[[Fold, Rows], Singles]
 _Loss = Callable[[int | None], float]  # without one source
 
 
@@ -38,20 +40,17 @@ def importances(task: Task, learning: Learning | None) -> dict[int, float]:
         for fold in task.folds
     ]
 
-    def summed(place: Callable[[Fold, Rows], Floats]) -> float:
-        return sum(
-            held_out_loss(
-                place(fold, fold.test),
-                targets[fold.test],
-                place(fold, fold.train),
-                targets[fold.train],
-                task.are_classes,
-            )
-            for fold in folds
+    def fold_loss(fold: Fold, place: _Placing) -> float:
+        queries, places = place(fold, fold.test), place(fold, fold.train)
+        return kernels.neighbors.learning.held_out_loss(
+            queries, targets[fold.test], places, targets[fold.train], task.are_classes
         )
 
+    def summed(place: _Placing) -> float:
+        return sum(fold_loss(fold, place) for fold in folds)
+
     loss = _learned(task, learning, summed) if learning else _plain(task, summed)
-    whole, guess = loss(None), summed(lambda _, rows: np.zeros((len(rows), 1)))
+    whole, guess = loss(None), summed(lambda _, rows: np.zeros((len(rows), 1), np.float32))
     if guess <= kernels.neighbors.learning.FLOOR:
         return {}
     added = (np.array(map_items(loss, sources.tolist())) - whole).clip(0) / guess
@@ -76,7 +75,7 @@ def _plain(task: Task, summed: Callable[..., float]) -> _Loss:
     centred /= np.sqrt(centred.var(axis=0).sum()) or 1.0
 
     def loss(X: Floats) -> float:
-        return summed(lambda _, rows: X[rows])
+        return summed(lambda _, rows: X[rows].astype(np.float32, order="C"))
 
     X = min((centred * sharpness for sharpness in SHARPNESSES), key=loss)
     return lambda source: loss(X * (task.sources != source))

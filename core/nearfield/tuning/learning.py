@@ -7,18 +7,21 @@ with one linear layer.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Rows
-from nearfield.kernels.neighbors.types import DIMENSIONS, Member, Singles
+from nearfield.arrays import Floats, Mask, Rows
+from nearfield.kernels.neighbors.types import DIMENSIONS, Singles
 from nearfield.neighbors.folds import Folds
 from nearfield.neighbors.targets import unit_of
 from nearfield.parallel import checkpoint, map_items
 from nearfield.tuning.embedding import Embedding, encoded, fit_encoding, projected
+
+if TYPE_CHECKING:
+    from nearfield.kernels.neighbors.learning import TrainingSet
 
 BATCH, QUERIES = 512, 128  # rows in a step, and how many of them pick among the others
 RATE, START = 0.01, 0.125  # of the matrix, and the deviation of its first values
@@ -69,15 +72,15 @@ def stages_from_the_best(
     X: Floats, sources: Rows, y: NDArray[Any], folds: Folds, seed: int | None = 0
 ) -> Iterator[Learning]:
     """Learn, and yield the distance at the best check, and then at each one before it."""
-    random, are_classes = np.random.default_rng(seed), y.dtype.kind == "i"
+    random = np.random.default_rng(seed)
     order = random.permutation(len(X))[:MOST_ROWS]
     encoding = fit_encoding(X[order[: MOST_CELLS // 4 // X.shape[1]]], sources)
     order = order[: MOST_CELLS // len(encoding.columns)]
     inputs, targets = encoded(encoding, X[order]), learning_targets(y[order])
     _, gain_of = np.unique(encoding.sources, return_inverse=True)
-    fold_of_row = folds.fold_of_row[order]
+    data = kernels.neighbors.learning.TrainingSet(inputs, gain_of, targets, y.dtype.kind == "i")
     trainees = [
-        _Trainee(inputs, gain_of, targets, are_classes, fold_of_row == fold, len(folds), own)
+        _Trainee(data, folds.fold_of_row[order] == fold, len(folds), own)
         for fold, own in enumerate(random.spawn(len(folds)))
     ]
     growth = max(1.0, len(order) / USUAL_ROWS) ** 0.5
@@ -107,36 +110,14 @@ def learning_targets(y: NDArray[Any]) -> Singles:
     return np.asarray((tamed - tamed.mean()) / (tamed.std() or 1.0), np.float32)
 
 
-def held_out_loss(
-    queries: NDArray[Any],
-    answers: Singles,
-    places: NDArray[Any],
-    targets: Singles,
-    are_classes: bool,
-) -> float:
-    """Return the summed loss of queries that pick a place with a chance of exp(−distance)."""
-    module = kernels.neighbors.learning
-    padded = np.zeros((places.shape[1] + 1, len(places) + -len(places) % module.STRIDE), np.float32)
-    padded[:-1, : len(places)], padded[-1, : len(places)] = places.T, targets
-    asking = np.ascontiguousarray(queries.T, np.float32)
-    return module.held_out_loss(asking, answers, padded[:-1], padded[-1], len(places), are_classes)
-
-
 class _Trainee:
     """One member as it learns, with its own stream of random numbers."""
 
     def __init__(
-        self,
-        inputs: Singles,
-        gain_of: Rows,
-        targets: Singles,
-        are_classes: bool,
-        is_held_out: NDArray[np.bool_],
-        folds: int,
-        random: np.random.Generator,
+        self, data: "TrainingSet", is_held_out: Mask, folds: int, random: np.random.Generator
     ) -> None:
-        self._task = inputs, gain_of, targets, are_classes
-        self._random, self._done = random, 0
+        module, gain_of = kernels.neighbors.learning, data.sources
+        self._data, self._random, self._done = data, random, 0
         rows = np.flatnonzero(~is_held_out)
         self.held_out = np.flatnonzero(is_held_out)[: CHECKED_QUERIES // folds + 1]
         self._picked = rows[:CHECKED_ROWS].copy()
@@ -145,33 +126,31 @@ class _Trainee:
         start = random.normal(0, START / pace**0.75, (len(gain_of), DIMENSIONS)).astype(np.float32)
         matrix = np.zeros((3, start.size), np.float32)
         matrix[0] = start.ravel()
-        average = start * kernels.neighbors.learning.STRETCH
+        average = start * module.STRETCH
         gains = np.zeros((3, gain_of.max() + 1), np.float32)
         if gains.shape[1] > MANY_SOURCES:
-            gains[0] = _first_gains(inputs, gain_of, targets, are_classes, self._picked)
+            gains[0] = _first_gains(data, self._picked)
             average *= np.exp(gains[0, gain_of, None])
-        self.member = Member(rows, matrix, gains, average)
+        self.member = module.Member(rows, matrix, gains, average)
 
     def loss_at(self, step: int) -> float:
         """Learn up to this step, and return the loss of the rows that are held out."""
-        (inputs, _, targets, are_classes), member = self._task, self.member
+        module, member = kernels.neighbors.learning, self.member
+        inputs, _, targets, are_classes = self._data
         size = min(BATCH, len(member.rows))
         while self._done < step and size > 1:
             checkpoint()
             draws = self._random.random((min(CHECK_EVERY, step - self._done), size))
-            kernels.neighbors.learning.advance(
-                member, *self._task, draws, min(QUERIES, size), self._done, self._rate
-            )
+            module.advance(member, self._data, draws, min(QUERIES, size), self._done, self._rate)
             self._done += len(draws)
         asking, picked = self.held_out, self._picked
         queries, places = (projected(inputs, member.average, rows) for rows in (asking, picked))
-        return held_out_loss(queries, targets[asking], places, targets[picked], are_classes)
+        return module.held_out_loss(queries, targets[asking], places, targets[picked], are_classes)
 
 
-def _first_gains(
-    inputs: Singles, gain_of: Rows, targets: Singles, are_classes: bool, rows: Rows
-) -> Floats:
+def _first_gains(data: "TrainingSet", rows: Rows) -> Floats:
     """Give half of all the weight to the sources that differ, beyond chance, across the targets."""
+    inputs, gain_of, targets, are_classes = data
     own = targets[rows]
     groups = own.astype(np.int64) % DIMENSIONS if are_classes else np.digitize(own, (-0.5, 0.5))
     flags = np.zeros((len(rows) + 3, DIMENSIONS), np.float32)

@@ -16,12 +16,12 @@ from nearfield import (
     Preparation,
 )
 from nearfield.kernels.neighbors import learning
-from nearfield.kernels.neighbors.types import Member
+from nearfield.kernels.neighbors.learning import Member, TrainingSet, held_out_loss
 from nearfield.neighbors.folds import folds
 from nearfield.parallel import Cancelled, Control, controlled_by
 from nearfield.tuning.choice import Task, best_vote, tune
 from nearfield.tuning.embedding import encoded, fit_encoding
-from nearfield.tuning.learning import held_out_loss, learn
+from nearfield.tuning.learning import learn
 
 
 def two_among_noise(rows=400, columns=12, seed=0):
@@ -45,7 +45,7 @@ def slow_losses(queries, answers, places, targets, are_classes, are_among=False)
 @pytest.mark.parametrize("are_classes", [True, False])
 def test_the_held_out_loss_matches_the_definition(are_classes):
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(70, 5)), rng.integers(3, size=70).astype(np.float32)
+    X, y = rng.normal(size=(70, 5)).astype("f"), rng.integers(3, size=70).astype(np.float32)
     task = X[:9], y[:9], X[9:], y[9:], are_classes
     assert held_out_loss(*task) == pytest.approx(slow_losses(*task).sum(), rel=1e-3)
 
@@ -64,7 +64,8 @@ def test_a_step_follows_the_gradient_of_the_definition(are_classes):
 
     member = Member(np.arange(n), *(np.zeros(s, "f") for s in [(3, 80), (3, 3), (5, 16)]))
     member.matrix[0], member.gains[0] = start[:-3], start[-3:]
-    learning.advance(member, inputs, sources, y, are_classes, np.zeros((1, n)), queries, 0, 0.01)
+    data = TrainingSet(inputs, sources, y, are_classes)
+    learning.advance(member, data, np.zeros((1, n)), queries, 0, 0.01)
     slopes = [(loss(start + h) - loss(start - h)) / 2e-6 for h in np.eye(len(start)) / 1e6]
     found = np.append(member.matrix[1], member.gains[1]) / (1 - learning.MOMENTUM)
     np.testing.assert_allclose(found, slopes, atol=2e-3 * np.abs(slopes).max())

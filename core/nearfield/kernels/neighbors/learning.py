@@ -2,18 +2,18 @@
 
 A row's place is its encoded inputs times a matrix. A query picks another row with a chance in
 proportion to exp(−distance), and the loss says how badly that pick predicts the query's target.
-Arithmetic is in float32. Places that are compared lie along the second axis, padded to `STRIDE`.
+Arithmetic is in float32. Places that are compared are stored axis by axis: see `_by_axis`.
 Every processor gives the same bits: no product is fused, and sums run in `SUMS` interleaved parts.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.neighbors.types import DIMENSIONS, GAP, RAMP, Encoding, Member, Singles
+from nearfield.kernels.neighbors.types import DIMENSIONS, GAP, RAMP, Encoding, Singles
 from nearfield.kernels.vectors import (
     LANES32,
     absolute,
@@ -27,6 +27,7 @@ from nearfield.kernels.vectors import (
 )
 
 SUMS, STRIDE = 16, 32  # one and two of the widest vectors
+GROUP = 8  # queries whose pulls are added to an axis while it is in the cache
 FLOOR = 0.01  # added to the chance of one's own class, so that a wrong label cannot dominate
 FARTHEST = 40.0  # beyond the nearest row. Smaller chances would be denormal, which is slow.
 SMOOTHING = 1e-6  # added to a squared distance, whose root has no gradient at 0
@@ -36,6 +37,24 @@ GAIN_RATE, DECAY, WARM_UP = 0.03, 0.05, 10
 MOMENTUM, SQUARES_MOMENTUM, EPSILON = 0.9, 0.999, 1e-8
 AVERAGING = 0.95  # how much of the running average of the matrix a step keeps
 STRETCH = 3.0  # of the matrix's output
+
+
+class TrainingSet(NamedTuple):
+    """The rows that a distance is learned from."""
+
+    inputs: Singles
+    sources: Rows  # for each input, the number of its gain
+    targets: Singles
+    are_classes: bool
+
+
+class Member(NamedTuple):
+    """One distance as it is learned. A parameter has three rows: itself, and Adam's two means."""
+
+    rows: Rows  # that it learns from, shuffled as it goes
+    matrix: Singles  # [3, inputs × DIMENSIONS]
+    gains: Singles  # [3, sources], as logarithms
+    average: Singles  # [inputs, DIMENSIONS]: the running average of the matrix times its gains
 
 
 @inline
@@ -105,12 +124,28 @@ def project_back(inputs: Singles, rows: Rows, places: Singles, out: Singles) -> 
 
 
 @inline
-def _measure(queries: Singles, query: int, places: Singles, count: int, out: Singles) -> None:
+def _by_axis(places: Singles, targets: Singles) -> tuple[Singles, Singles]:
+    """Return the places as [axes, rows], and the targets, both padded to a multiple of `STRIDE`.
+
+    An axis has `SUMS` spare values more. At a power of two apart, all axes would share one set of
+    the cache, and measuring would take 2.5 times as long.
+    """
+    width = -(-len(targets) // STRIDE) * STRIDE
+    padded = np.zeros((places.shape[1] + 1, width + SUMS), np.float32)
+    for i in range(len(targets)):
+        padded[-1, i] = targets[i]
+        for axis in range(places.shape[1]):
+            padded[axis, i] = places[i, axis]
+    return padded[:-1], padded[-1, :width]
+
+
+@inline
+def _measure(query: Singles, places: Singles, count: int, out: Singles) -> None:
     """Write the distance from one query to each of `count` places, and infinity after them."""
     for at in range(0, len(out), 2 * LANES32):
         a = b = splat(np.float32(SMOOTHING))
         for axis in range(len(places)):
-            own, start = splat(queries[axis, query]), axis * len(out) + at
+            own, start = splat(query[axis]), axis * places.shape[1] + at
             first, second = load(places, start) - own, load(places, start + LANES32) - own
             a, b = a + first * first, b + second * second
         store(out, at, sqrt(a))
@@ -159,53 +194,59 @@ def _loss(error: float, are_classes: bool) -> tuple[float, float]:
 
 @kernel
 def held_out_loss(
-    queries: Singles,
-    answers: Singles,
-    places: Singles,
-    targets: Singles,
-    count: int,
-    are_classes: bool,
+    queries: Singles, answers: Singles, by_row: Singles, given: Singles, are_classes: bool
 ) -> float:
-    """Return the summed loss of queries that pick among `count` other rows.
+    """Return the summed loss of queries that pick among other rows, whose targets are `given`.
 
     It is −log(FLOOR + the chance of one's own class), or the squared error of the expected target.
     """
+    places, targets = _by_axis(by_row, given)
     scratch, loss = np.empty((4, len(targets)), np.float32), 0.0
     for query in range(len(answers)):
-        _measure(queries, query, places, count, scratch[0])
+        _measure(queries[query], places, len(given), scratch[0])
         loss += _loss(_pick(answers[query], targets, are_classes, scratch)[1], are_classes)[0]
     return loss
 
 
 @kernel
-def batch_gradient(
-    places: Singles, targets: Singles, count: int, queries: int, are_classes: bool, out: Singles
-) -> None:
-    """Add the gradient, by each place, of the mean loss of the first few among `count` rows."""
-    width = len(targets)
-    scratch = np.empty((4, width), np.float32)
-    distances, pulls, errors, parts = scratch[0], scratch[1], scratch[2], scratch[3]
-    for query in range(queries):
-        _measure(places, query, places, count, distances)
-        distances[query] = np.inf
-        whole, error = _pick(targets[query], targets, are_classes, scratch)
-        slope = splat(np.float32(_loss(error, are_classes)[1] / (whole * queries)))
-        for at in range(0, width, LANES32):
-            by_distance = slope * load(pulls, at) * (splat(error) - load(errors, at))
-            store(pulls, at, by_distance / load(distances, at))
+def batch_gradient(by_row: Singles, given: Singles, queries: int, are_classes: bool) -> None:
+    """Replace each place by the gradient of the mean loss of the first few, which pick."""
+    places, targets = _by_axis(by_row, given)
+    width, out = len(targets), np.zeros_like(places)
+    scratch, pulls = np.empty((4, width), np.float32), np.empty((GROUP, width), np.float32)
+    distances, odds, errors, parts = scratch[0], scratch[1], scratch[2], scratch[3]
+    for first in range(0, queries, GROUP):
+        last = min(first + GROUP, queries)
+        for query in range(first, last):
+            _measure(by_row[query], places, len(given), distances)
+            distances[query] = np.inf
+            whole, error = _pick(targets[query], targets, are_classes, scratch)
+            slope = splat(np.float32(_loss(error, are_classes)[1] / (whole * queries)))
+            for at in range(0, width, LANES32):
+                by_distance = slope * load(odds, at) * (splat(error) - load(errors, at))
+                store(pulls, (query - first) * width + at, by_distance / load(distances, at))
         for axis in range(len(places)):
-            own, first = splat(places[axis, query]), axis * width
-            for lane in range(0, SUMS, LANES32):
-                sum_a = sum_b = splat(np.float32(0))
-                for at in range(lane, width, STRIDE):
-                    i, j = first + at, first + at + SUMS
-                    a = load(pulls, at) * (load(places, i) - own)
-                    b = load(pulls, at + SUMS) * (load(places, j) - own)
-                    store(out, i, load(out, i) + a)
-                    store(out, j, load(out, j) + b)
-                    sum_a, sum_b = sum_a + a, sum_b + b
-                store(parts, lane, sum_a + sum_b)
-            out[axis, query] -= _total(parts, 0)
+            for query in range(first, last):
+                _pull(pulls[query - first], places[axis], query, out[axis], parts)
+    for i in range(len(given)):
+        for axis in range(len(places)):
+            by_row[i, axis] = out[axis, i]
+
+
+@inline
+def _pull(pulls: Singles, places: Singles, query: int, out: Singles, parts: Singles) -> None:
+    """Along one axis, add each row's pull times its gap, and take their sum from the query."""
+    own = splat(places[query])
+    for lane in range(0, SUMS, LANES32):
+        sum_a = sum_b = splat(np.float32(0))
+        for at in range(lane, len(pulls), STRIDE):
+            a = load(pulls, at) * (load(places, at) - own)
+            b = load(pulls, at + SUMS) * (load(places, at + SUMS) - own)
+            store(out, at, load(out, at) + a)
+            store(out, at + SUMS, load(out, at + SUMS) + b)
+            sum_a, sum_b = sum_a + a, sum_b + b
+        store(parts, lane, sum_a + sum_b)
+    out[query] -= _total(parts, 0)
 
 
 @inline
@@ -233,23 +274,11 @@ def _with_gains(member: Member, sources: Rows, out: Singles) -> None:
 
 @kernel
 def advance(
-    member: Member,
-    inputs: Singles,
-    sources: Rows,
-    targets: Singles,
-    are_classes: bool,
-    draws: Floats,
-    queries: int,
-    done: int,
-    rate: float,
+    member: Member, data: TrainingSet, draws: Floats, queries: int, done: int, rate: float
 ) -> None:
     """Take a step for each row of `draws`, whose numbers from 0 to 1 choose the step's batch."""
-    rows, size = member.rows, draws.shape[1]
-    width = -(-size // STRIDE) * STRIDE
-    by_row = np.zeros((width, DIMENSIONS), np.float32)
-    places = np.zeros((DIMENSIONS, width), np.float32)
-    pulls = np.zeros_like(places)
-    answers = np.zeros(width, np.float32)
+    inputs, sources, rows, size = data.inputs, data.sources, member.rows, draws.shape[1]
+    by_row, answers = np.zeros((size + 3, DIMENSIONS), np.float32), np.empty(size, np.float32)
     matrix = np.empty((len(sources), DIMENSIONS), np.float32)
     slopes = np.empty_like(matrix)
     gain_slopes = np.empty(member.gains.shape[1], np.float32)
@@ -259,15 +288,9 @@ def advance(
         for i in range(size):  # the start of a shuffle
             j = i + int(draws[step - done - 1, i] * (len(rows) - i))
             rows[i], rows[j] = rows[j], rows[i]
-            answers[i] = targets[rows[i]]
+            answers[i] = data.targets[rows[i]]
         project(inputs, rows[:size], matrix, by_row)
-        for i in range(size):
-            for axis in range(DIMENSIONS):
-                places[axis, i], pulls[axis, i] = by_row[i, axis], 0
-        batch_gradient(places, answers, size, queries, are_classes, pulls)
-        for i in range(size):
-            for axis in range(DIMENSIONS):
-                by_row[i, axis] = pulls[axis, i]
+        batch_gradient(by_row, answers, queries, data.are_classes)
         slopes.fill(0)
         gain_slopes.fill(0)
         project_back(inputs, rows[:size], by_row, slopes)
