@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Rows, as_matrix
 from nearfield.estimator import Seed, seed_entropy
-from nearfield.kernels.neighbors.types import PADDING, SECOND, Tree
+from nearfield.kernels.neighbors.types import PADDING, Tree
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.tree import build_kd_tree, stack_size
 from nearfield.parallel import checkpoint, map_chunks
@@ -94,7 +95,8 @@ def map_steps(
         return
     xy = _start(distinct, random)
     yield MapStep(xy.take(which, axis=0), 0.0)
-    layout = _Layout(xy, neighbour_graph(distinct, n_jobs), n_jobs)
+    graph = neighbour_graph(distinct, n_jobs)
+    velocities, gains = np.zeros_like(xy), np.ones_like(xy)  # of a descent with momentum
     pulls = np.concatenate(
         [np.full(GATHERING, EXAGGERATION), np.geomspace(EXAGGERATION, 1, EASING), np.ones(SETTLING)]
     )
@@ -102,7 +104,12 @@ def map_steps(
         checkpoint(step / len(pulls))
         if step % _STEPS_A_TREE == 0:
             tree = build_kd_tree(xy, _LEAF_SIZE, n_jobs)
-        xy = layout.moved(xy, tree, exaggeration)
+        pushes, similarity = repulsion(xy, tree, n_jobs)
+        pushes *= len(xy) / (max(similarity, 1e-6) * exaggeration)
+        links, moved = (graph.bounds, graph.others, graph.weights), np.empty_like(xy)
+        move = partial(kernels.mapping.move, xy, *links, pushes, velocities, gains, moved)
+        map_chunks(move, len(xy), 10 * len(graph.others) / len(xy), n_jobs)
+        xy = moved
         yield MapStep(xy.take(which, axis=0), (step + 1) / len(pulls))
 
 
@@ -124,38 +131,15 @@ def _start(X: Floats, random: np.random.Generator) -> Floats:
     return 1e-2 * (xy + 0.01 * random.standard_normal(xy.shape))
 
 
-class _Layout:
-    """Gradient descent with momentum on t-SNE's objective."""
-
-    def __init__(self, xy: Floats, graph: Graph, n_jobs: int | None) -> None:
-        self._graph, self._n_jobs = graph, n_jobs
-        self._velocities, self._gains = np.zeros_like(xy), np.ones_like(xy)
-
-    def moved(self, xy: Floats, tree: Tree, exaggeration: float) -> Floats:
-        graph, moved = self._graph, np.empty_like(xy)
-        pushes, similarity = repulsion(xy, tree, self._n_jobs)
-        push_scale = len(xy) / (max(similarity, 1e-6) * exaggeration)
-
-        def move(start: int, stop: int) -> None:
-            kernels.mapping.move(
-                start, stop, xy, graph.bounds, graph.others, graph.weights,
-                pushes, push_scale, self._velocities, self._gains, moved,
-            )  # fmt: skip
-
-        map_chunks(move, len(xy), 10 * len(graph.others) / len(xy), self._n_jobs)
-        return moved
-
-
 def repulsion(xy: Floats, tree: Tree, n_jobs: int | None) -> tuple[Floats, float]:
     """Return the push on each point, and the sum of the similarities of all pairs."""
-    module, nodes, depth = kernels.mapping, tree.nodes, stack_size(tree)
-    x, y = np.zeros((2, len(xy) + PADDING), np.float32)
-    summaries = np.empty((len(nodes), module.SUMMARY_FIELDS), np.float32)
-    module.summarise(xy, tree.rows, nodes, x, y, summaries)
-    leaves, pushes = np.flatnonzero(nodes[:, SECOND] == 0), np.empty_like(xy)
+    module, depth = kernels.mapping, stack_size(tree)
+    places = np.zeros((2, len(xy) + PADDING), np.float32)
+    summaries = np.empty((len(tree.nodes), 2, 3), np.float32)
+    module.summarise(xy, tree.rows, tree.nodes, places, summaries)
+    leaves, pushes = np.flatnonzero(tree.nodes["second"] == 0), np.empty_like(xy)
 
-    def repel(start: int, stop: int) -> float:
-        stack = np.empty(depth, np.int64)
-        return module.repel(leaves[start:stop], tree.rows, nodes, x, y, summaries, stack, pushes)
+    def repel(a: int, b: int) -> float:
+        return module.repel(leaves[a:b], tree, places, summaries, np.empty(depth, np.int64), pushes)
 
     return pushes, sum(map_chunks(repel, len(leaves), 10_000, n_jobs))

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
 from nearfield.kernels.jit import inline, kernel
+from nearfield.kernels.vectors import count_bits, lowest_bit, signed
 
 PHASES = 4  # a marker is placed to a quarter of a pixel
 RED_AND_BLUE = 0x00FF00FF
@@ -57,11 +58,11 @@ def uncovered(
 
 @kernel
 def stamp(
-    image: NDArray[np.uint32],
+    image: Words,
     first_line: int,
     last_line: int,
     places: Labels,
-    inks: NDArray[np.uint32],
+    inks: Words,
     shapes: Labels,
     sprites: NDArray[np.uint16],
     background: int,
@@ -82,24 +83,21 @@ def stamp(
         ink, strength = int(inks[at]) | 0xFF000000, (int(inks[at]) >> 24) + 1
         for y in range(max(top, first_line), min(top + side, last_line)):
             for x in range(max(left, 0), min(left + side, image.shape[1])):
-                inked = (
-                    int(sprites[shape, phase_y, phase_x, y - top, x - left, 0]) * strength
-                ) >> 8
-                whole = (
-                    int(sprites[shape, phase_y, phase_x, y - top, x - left, 1]) * strength
-                ) >> 8
+                down, across = y - top, x - left
+                inked = (int(sprites[shape, phase_y, phase_x, down, across, 0]) * strength) >> 8
+                whole = (int(sprites[shape, phase_y, phase_x, down, across, 1]) * strength) >> 8
                 marker = _scaled(ink, inked) + _scaled(background, whole - inked)
                 image[y, x] = marker + _scaled(int(image[y, x]), 256 - whole)
 
 
 @kernel
 def tint(
-    image: NDArray[np.uint32],
+    image: Words,
     first_line: int,
     last_line: int,
     labels: Labels,
     margins: NDArray[np.uint8],
-    tints: NDArray[np.uint32],
+    tints: Words,
     border: int,
 ) -> None:
     """Fill a band of lines with each region's tint, and draw the borders between regions.
@@ -140,14 +138,6 @@ def _nearness_to_border(labels: Labels, y: int, x: int) -> int:
 # A pixel is a uint32 whose top byte is its opacity.
 
 
-@inline
-def _ones(word: int) -> int:
-    """LLVM knows this pattern, and makes it one instruction."""
-    word -= word >> 1 & 0x55555555
-    word = (word & 0x33333333) + (word >> 2 & 0x33333333)
-    return ((word + (word >> 4) & 0x0F0F0F0F) * 0x01010101 & 0xFFFFFFFF) >> 24
-
-
 @kernel
 def mark(pixels: Words, seen: Words) -> None:
     for pixel in pixels:
@@ -160,7 +150,7 @@ def count_before(seen: Words, before: Labels) -> int:
     total = 0
     for at in range(len(seen)):
         before[at] = total
-        total += _ones(np.int64(seen[at]).item())
+        total += count_bits(signed(seen[at]))
     return total
 
 
@@ -168,9 +158,9 @@ def count_before(seen: Words, before: Labels) -> int:
 def list_seen(seen: Words, colours: Words) -> None:
     count = 0
     for at in range(len(seen)):
-        word = np.int64(seen[at]).item()
+        word = signed(seen[at])
         while word:
-            colours[count] = 0xFF000000 | at << 5 | _ones((word & -word) - 1)
+            colours[count] = 0xFF000000 | at << 5 | lowest_bit(word)
             word, count = word & word - 1, count + 1
 
 
@@ -179,7 +169,7 @@ def number(pixels: Words, seen: Words, before: Labels, clear: int, numbers: Labe
     for at in range(len(pixels)):
         pixel = pixels[at]
         word = pixel >> 5 & 0x7FFFF
-        found = before[word] + _ones(seen[word] & (1 << (pixel & 31)) - 1)
+        found = before[word] + count_bits(signed(seen[word] & (1 << (pixel & 31)) - 1))
         numbers[at] = found if pixel >> 24 else clear
 
 

@@ -4,21 +4,16 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nearfield.arrays import Floats, Labels, Rows
-from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.neighbors.types import SECOND, START, STOP
+from nearfield.kernels.jit import borrowing, inline, kernel
+from nearfield.kernels.neighbors.types import Records, Singles, Tree
 from nearfield.kernels.vectors import LANES32, fma, lane, load, splat
 
 MOMENTUM = 0.8
 LONGEST_STEP = 5.0  # or a point is now and then thrown clear of the map
 
-Singles = NDArray[np.float32]
-
-# The columns of `summaries`: a node's centre of mass, and its box.
-MEAN_X, MEAN_Y, LEFT, RIGHT, BOTTOM, TOP = range(6)
-SUMMARY_FIELDS = 6
+MEAN, LOW, HIGH = range(3)  # `summaries` is [nodes, 2 axes, 3]: a node's centre of mass and its box
 # A node acts as one mass where its diagonal is under this share of its distance.
 OPENING_ANGLE = 0.7
 
@@ -36,22 +31,21 @@ def _accelerated(force: float, velocities: Floats, gains: Floats, row: int, axis
 
 @kernel
 def move(
-    start: int,
-    stop: int,
     xy: Floats,
     bounds: Rows,
     others: Labels,
     weights: Floats,
     pushes: Floats,
-    push_scale: float,
     velocities: Floats,
     gains: Floats,
     moved: Floats,
+    start: int,
+    stop: int,
 ) -> None:
     """Write these rows' next places. Row i is linked to `others[bounds[i]:bounds[i + 1]]`."""
     for row in range(start, stop):
         x, y = xy[row, 0], xy[row, 1]
-        force_x, force_y, degree = push_scale * pushes[row, 0], push_scale * pushes[row, 1], 0.0
+        force_x, force_y, degree = pushes[row, 0], pushes[row, 1], 0.0
         for link in range(np.uint64(bounds[row]), np.uint64(bounds[row + 1])):
             other = np.uint64(others[link])
             dx, dy = xy[other, 0] - x, xy[other, 1] - y
@@ -73,50 +67,34 @@ def move(
 
 
 @kernel
-def summarise(
-    xy: Floats, rows: Rows, nodes: Rows, x: Singles, y: Singles, summaries: Singles
-) -> None:
-    """Copy the places into `x` and `y` in the tree's order, and sum up each node."""
-    for at in range(len(rows)):
-        x[at], y[at] = xy[rows[at], 0], xy[rows[at], 1]
-    for node in range(len(nodes) - 1, -1, -1):
-        start, stop = nodes[node, START], nodes[node, STOP]
-        if nodes[node, SECOND]:
-            a, b = node + 1, node + nodes[node, SECOND]
-            share = (nodes[a, STOP] - start) / (stop - start)
-            for field in (MEAN_X, MEAN_Y):
-                summaries[node, field] = (
-                    share * summaries[a, field] + (1 - share) * summaries[b, field]
-                )
-            for field in (LEFT, BOTTOM):
-                summaries[node, field] = min(summaries[a, field], summaries[b, field])
-                summaries[node, field + 1] = max(summaries[a, field + 1], summaries[b, field + 1])
-        else:
-            summaries[node, MEAN_X], summaries[node, LEFT], summaries[node, RIGHT] = _mean_and_ends(
-                x, start, stop
-            )
-            summaries[node, MEAN_Y], summaries[node, BOTTOM], summaries[node, TOP] = _mean_and_ends(
-                y, start, stop
-            )
+def summarise(xy: Floats, rows: Rows, nodes: Records, places: Singles, summaries: Singles) -> None:
+    """Copy `xy` into `places`, axis by axis in the tree's order, and sum up each node."""
+    for a in range(len(nodes) - 1, -1, -1):
+        start, stop, b = nodes[a].start, nodes[a].stop, a + nodes[a].second
+        for axis in range(2):
+            if nodes[a].second:
+                share = (nodes[b].start - start) / (stop - start)
+                mean = share * summaries[a + 1, axis, MEAN] + (1 - share) * summaries[b, axis, MEAN]
+                low = min(summaries[a + 1, axis, LOW], summaries[b, axis, LOW])
+                high = max(summaries[a + 1, axis, HIGH], summaries[b, axis, HIGH])
+            else:
+                total, low, high = 0.0, np.inf, -np.inf
+                for at in range(start, stop):
+                    places[axis, at] = xy[rows[at], axis]
+                    value = places[axis, at]
+                    total, low, high = total + value, min(low, value), max(high, value)
+                mean = total / (stop - start)
+            summaries[a, axis, MEAN] = mean
+            summaries[a, axis, LOW], summaries[a, axis, HIGH] = low, high
 
 
 @inline
-def _mean_and_ends(values: Singles, start: int, stop: int) -> tuple[float, float, float]:
-    total, least, most = 0.0, values[start], values[start]
-    for at in range(start, stop):
-        total, least, most = total + values[at], min(least, values[at]), max(most, values[at])
-    return total / (stop - start), least, most
-
-
-@inline
-def _is_far(summaries: Singles, node: int, leaf: int) -> bool:
+def _is_far(node: Singles, leaf: Singles) -> bool:
     """The 1 is the similarity's own: within that distance it is flat, so nothing is near."""
-    x, y = summaries[node, MEAN_X], summaries[node, MEAN_Y]
-    none = np.float32(0)
-    across = max(summaries[leaf, LEFT] - x, x - summaries[leaf, RIGHT], none)
-    up = max(summaries[leaf, BOTTOM] - y, y - summaries[leaf, TOP], none)
-    width = summaries[node, RIGHT] - summaries[node, LEFT]
-    height = summaries[node, TOP] - summaries[node, BOTTOM]
+    x, y, none = node[0, MEAN], node[1, MEAN], np.float32(0)
+    across = max(leaf[0, LOW] - x, x - leaf[0, HIGH], none)
+    up = max(leaf[1, LOW] - y, y - leaf[1, HIGH], none)
+    width, height = node[0, HIGH] - node[0, LOW], node[1, HIGH] - node[1, LOW]
     return bool(width * width + height * height < OPENING_ANGLE**2 * (1 + across**2 + up**2))
 
 
@@ -130,42 +108,36 @@ def _pushed(sums: Any, xs: Any, ys: Any, x: float, y: float, mass: float) -> Any
     return fma(push, dx, sums[0]), fma(push, dy, sums[1]), sums[2] + weighted
 
 
+@borrowing
 @kernel
 def repel(
-    leaves: Rows,
-    rows: Rows,
-    nodes: Rows,
-    x: Singles,
-    y: Singles,
-    summaries: Singles,
-    stack: Rows,
-    pushes: Floats,
+    leaves: Rows, tree: Tree, places: Singles, summaries: Singles, stack: Rows, pushes: Floats
 ) -> float:
     """Write the push on each point of `leaves`, and return their similarity to all the others.
 
-    `x` and `y` have a vector's worth of spare values at the end.
+    `places` has a vector's worth of spare values at the end of each axis.
     """
-    total, zero = 0.0, splat(np.float32(0))
+    total, zero, x, y = 0.0, splat(np.float32(0)), places[0], places[1]
     for leaf in leaves:
-        for first in range(nodes[leaf, START], nodes[leaf, STOP], LANES32):
+        for first in range(tree.nodes[leaf].start, tree.nodes[leaf].stop, LANES32):
             xs, ys, sums = load(x, first), load(y, first), (zero, zero, zero)
             stack[0], waiting = 0, 1
             while waiting:
                 waiting -= 1
-                node = stack[waiting]
-                start, stop = nodes[node, START], nodes[node, STOP]
-                holds_leaf = start <= first < stop  # then a point would push itself
-                if not holds_leaf and _is_far(summaries, node, leaf):
-                    centre_x, centre_y = summaries[node, MEAN_X], summaries[node, MEAN_Y]
-                    sums = _pushed(sums, xs, ys, centre_x, centre_y, stop - start)
-                elif nodes[node, SECOND]:
-                    stack[waiting], stack[waiting + 1] = node + nodes[node, SECOND], node + 1
+                at = stack[waiting]
+                node, summary = tree.nodes[at], summaries[at]
+                holds_leaf = node.start <= first < node.stop  # then a point would push itself
+                if not holds_leaf and _is_far(summary, summaries[leaf]):
+                    mass = node.stop - node.start
+                    sums = _pushed(sums, xs, ys, summary[0, MEAN], summary[1, MEAN], mass)
+                elif node.second:
+                    stack[waiting], stack[waiting + 1] = at + node.second, at + 1
                     waiting += 2
                 else:
-                    for other in range(start, stop):
+                    for other in range(node.start, node.stop):
                         sums = _pushed(sums, xs, ys, x[other], y[other], 1)
-            for i in range(min(LANES32, nodes[leaf, STOP] - first)):
-                row = rows[first + i]
+            for i in range(min(LANES32, tree.nodes[leaf].stop - first)):
+                row = tree.rows[first + i]
                 pushes[row, 0], pushes[row, 1] = lane(sums[0], i), lane(sums[1], i)
                 total += lane(sums[2], i) - 1.0  # less its similarity to itself
     return total

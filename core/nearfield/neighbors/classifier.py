@@ -1,20 +1,21 @@
 """Classification by a vote of the nearest rows."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nearfield.arrays import Floats, Labels, as_matrix, as_weights
+from nearfield import kernels
+from nearfield.arrays import Floats, Labels, Rows, as_matrix, as_weights
 from nearfield.kernels.neighbors.types import CUSTOM, VoteRules
 from nearfield.messages import InputError
 from nearfield.neighbors.model import NeighbourModel
-from nearfield.neighbors.targets import as_columns, number_classes
-from nearfield.neighbors.vote import Votes, Weighting, Weights, vote
+from nearfield.neighbors.targets import as_columns, check_one_target, number_classes
+from nearfield.neighbors.vote import Votes, Weighting, vote
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class KNeighborsClassifier(NeighbourModel):
     """Predict the class with the most weight among the k nearest training rows.
 
@@ -56,35 +57,9 @@ class KNeighborsClassifier(NeighbourModel):
     """
 
     _estimator_type = "classifier"
-    classes_: Any  # an array, or with several target columns a list of arrays
-    _by_row: Floats | None = None
 
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        weights: Weights = "uniform",
-        algorithm: str = "auto",
-        leaf_size: int = 30,
-        metric: str = "minkowski",
-        p: float = 2,
-        metric_params: Mapping[str, float] | None = None,
-        ties: str = "nearest",
-        balanced: bool = False,
-        n_jobs: int | None = None,
-    ) -> None:
-        super().__init__(
-            n_neighbors,
-            weights=weights,
-            algorithm=algorithm,
-            leaf_size=leaf_size,
-            metric=metric,
-            p=p,
-            metric_params=metric_params,
-            n_jobs=n_jobs,
-        )
-        self.ties = ties
-        self.balanced = balanced
+    ties: str = "nearest"
+    balanced: bool = False
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Index the rows of `X`, whose classes are `y`: one column, or several."""
@@ -97,7 +72,7 @@ class KNeighborsClassifier(NeighbourModel):
         self._classes = [classes for classes, _ in numbered]
         self._labels = [labels for _, labels in numbered]
         self.outputs_2d_ = len(numbered) > 1
-        self.classes_ = self._classes if self.outputs_2d_ else self._classes[0]
+        self.classes_: Any = self._classes if self.outputs_2d_ else self._classes[0]
         return self
 
     def checked_weighting(self) -> Weighting:
@@ -106,25 +81,29 @@ class KNeighborsClassifier(NeighbourModel):
     def vote_rules(self) -> VoteRules:
         """Return the rules of the vote, for a model with one target column."""
         self._check_fitted()
-        if self.outputs_2d_:
-            raise InputError("This needs one target column, but y had several. Fit on one.")
+        check_one_target(len(self._labels))
         return self._rules_by_target()[0]
+
+    def running_predictions(self, rows: Rows, weights: Floats) -> NDArray[Any]:
+        """Return the classes that each query's first 1, 2, ... k neighbours vote for."""
+        rules, winners = self.vote_rules(), np.empty(rows.shape, np.int32)
+        kernels.neighbors.vote.count_each_k(rules, rows, weights, np.zeros(rules.classes), winners)
+        return np.asarray(self.classes_[winners])
 
     def vote(self, X: ArrayLike | None = None, *, probabilities: bool = False) -> Votes:
         """Return each query's winner and how clear it was, in memory that does not grow with k."""
-        return self._votes([self.vote_rules()], X, probabilities)[0]
+        self.vote_rules()  # which refuses several target columns
+        return self._votes(X, probabilities)[0]
 
     def predict(self, X: ArrayLike | None) -> NDArray[Any]:
         """Return the class that wins each query's vote."""
-        self._check_fitted()
-        votes = self._votes(self._rules_by_target(), X)
+        votes = self._votes(X)
         columns = [names[each.winners] for names, each in zip(self._classes, votes, strict=True)]
         return np.column_stack(columns) if self.outputs_2d_ else columns[0]
 
     def predict_proba(self, X: ArrayLike | None) -> Any:
         """Return each class's share of the weight: an array, or one for each target column."""
-        self._check_fitted()
-        shares = [each.probabilities for each in self._votes(self._rules_by_target(), X, True)]
+        shares = [each.probabilities for each in self._votes(X, probabilities=True)]
         return shares if self.outputs_2d_ else shares[0]
 
     def score(
@@ -144,8 +123,7 @@ class KNeighborsClassifier(NeighbourModel):
         """Return a factor for each row, which is 1 in the commonest class."""
         if not self.balanced:
             return None
-        if len(labels) > 1:
-            raise InputError("This needs one target column, but y had several. Fit on one.")
+        check_one_target(len(labels))
         sizes = np.bincount(labels[0])
         return np.asarray(sizes.max() / sizes[labels[0]])
 
@@ -162,9 +140,7 @@ class KNeighborsClassifier(NeighbourModel):
             for classes, labels in zip(self._classes, self._labels, strict=True)
         ]
 
-    def _votes(
-        self, targets: list[VoteRules], X: ArrayLike | None, probabilities: bool = False
-    ) -> list[Votes]:
+    def _votes(self, X: ArrayLike | None, probabilities: bool = False) -> list[Votes]:
         Q, _ = self._queries(X)
-        k, weighting = self.checked_k(), self.checked_weighting()
+        k, weighting, targets = self.checked_k(), self.checked_weighting(), self._rules_by_target()
         return vote(self.search_, Q, k, weighting, targets, self.n_jobs, probabilities)

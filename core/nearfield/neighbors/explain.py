@@ -45,9 +45,8 @@ def one_query(
     ):
         raise InputError("There is no training row {row!r} to leave out.", row=leave_out)
     model.search_.check_k(model.checked_k(), leave_out is not None)
-    return model.search_.metric.embed(Q), np.array(
-        [NO_ROW if leave_out is None else leave_out], np.int64
-    )
+    left_out = NO_ROW if leave_out is None else leave_out
+    return model.search_.metric.embed(Q), np.array([left_out], np.int64)
 
 
 def neighbourhood(

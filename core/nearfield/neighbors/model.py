@@ -1,7 +1,7 @@
 """What the neighbour classifier and regressor share: parameters, and the table of searches."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -11,15 +11,8 @@ from nearfield.arrays import Floats, Rows
 from nearfield.estimator import Estimator, checked_count
 from nearfield.messages import InputError, Message
 from nearfield.metrics import Claim, Metric
+from nearfield.neighbors import tree
 from nearfield.neighbors.search import Neighbours, Search, brute_force
-from nearfield.neighbors.tree import (
-    LEAF_SIZE,
-    BatchedTreeSearch,
-    TreeSearch,
-    build_ball_tree,
-    build_kd_tree,
-    share_read,
-)
 from nearfield.neighbors.vote import Weighting, Weights
 from nearfield.parallel import thread_count
 
@@ -36,32 +29,22 @@ class SearchKind:
 def _automatic(X: Floats, metric: Metric, leaf_size: int, n_jobs: int | None) -> Search:
     """Choose by how much a kd-tree would skip. The ball tree was never clearly the fastest."""
     rows, columns = X.shape
-    if not metric.claims(Claim.TREES) or (columns > _FEW_COLUMNS and rows < 8 * LEAF_SIZE):
+    if not metric.claims(Claim.TREES) or (columns > _FEW_COLUMNS and rows < 8 * tree.LEAF_SIZE):
         return brute_force(X, metric)
-    share = share_read(X, metric) if columns > _FEW_COLUMNS else 0
+    share = tree.share_read(X, metric) if columns > _FEW_COLUMNS else 0
     # Brute force reads a row four times as fast where it can use products.
     if share > (0.25 if metric.claims(Claim.SQUARES) else 0.9):
         return brute_force(X, metric)
-    if share * rows > 2 * LEAF_SIZE:
-        return BatchedTreeSearch(X, metric, n_jobs)
-    return TreeSearch(build_kd_tree(X, leaf_size, n_jobs), metric)
+    if share * rows > 2 * tree.LEAF_SIZE:
+        return tree.BatchedTreeSearch(X, metric, n_jobs)
+    return tree.kd_tree_search(X, metric, leaf_size, n_jobs)
 
 
 SEARCHES = {
     "auto": SearchKind(Message("Automatic"), _automatic),
     "brute": SearchKind(Message("Brute force"), lambda X, metric, *_: brute_force(X, metric)),
-    "kd_tree": SearchKind(
-        Message("kd-tree"),
-        lambda X, metric, size, n_jobs: TreeSearch(build_kd_tree(X, size, n_jobs), metric),
-        is_tree=True,
-    ),
-    "ball_tree": SearchKind(
-        Message("Ball tree"),
-        lambda X, metric, size, n_jobs: TreeSearch(
-            build_ball_tree(X, metric, size, n_jobs), metric
-        ),
-        is_tree=True,
-    ),
+    "kd_tree": SearchKind(Message("kd-tree"), tree.kd_tree_search, is_tree=True),
+    "ball_tree": SearchKind(Message("Ball tree"), tree.ball_tree_search, is_tree=True),
 }
 
 
@@ -76,35 +59,19 @@ def conflict(algorithm: str, metric: Metric) -> Message | None:
     return Message("No tree serves this metric. Use brute force.")
 
 
+@dataclass(eq=False, repr=False)
 class NeighbourModel(Estimator):
     """A search over the training rows. The rules of voting are read at each query."""
 
-    search_: Search
-    effective_metric_: str
-    effective_metric_params_: dict[str, float]
-    n_samples_fit_: int
-    outputs_2d_: bool
-
-    def __init__(
-        self,
-        n_neighbors: int = 5,
-        *,
-        weights: Weights = "uniform",
-        algorithm: str = "auto",
-        leaf_size: int = 30,
-        metric: str = "minkowski",
-        p: float = 2,
-        metric_params: Mapping[str, float] | None = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.weights = weights
-        self.algorithm = algorithm
-        self.leaf_size = leaf_size
-        self.metric = metric
-        self.p = p
-        self.metric_params = metric_params
-        self.n_jobs = n_jobs
+    n_neighbors: int = 5
+    _: KW_ONLY
+    weights: Weights = "uniform"
+    algorithm: str = "auto"
+    leaf_size: int = 30
+    metric: str = "minkowski"
+    p: float = 2
+    metric_params: Mapping[str, float] | None = None
+    n_jobs: int | None = None
 
     def checked_k(self) -> int:
         return checked_count("n_neighbors", self.n_neighbors)
@@ -134,7 +101,7 @@ class NeighbourModel(Estimator):
         rows = metric.embed(matrix)
         rows = rows.copy() if rows is matrix else rows  # the caller may go on to change X
         build = SEARCHES[self.algorithm].build
-        self.search_ = build(rows, metric, leaf_size, thread_count(self.n_jobs))
+        self.search_: Search = build(rows, metric, leaf_size, thread_count(self.n_jobs))
         self.effective_metric_ = metric.name
         self.effective_metric_params_ = {"p": metric.p} if metric.kind.p is None else {}
         self.n_samples_fit_ = len(matrix)

@@ -10,22 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Rows, as_floats, check_range
+from nearfield.arrays import Floats, Labels, Mask, Rows, as_floats, check_range
 from nearfield.kernels.neighbors import types as layout
-from nearfield.kernels.neighbors.types import (
-    BRANCH,
-    CUSTOM,
-    PADDING,
-    SITE,
-    TALLY,
-    TILE,
-    UNDECIDED,
-    Candidates,
-    PointBatch,
-    RegionGrid,
-    Tree,
-    VoteRules,
-)
+from nearfield.kernels.neighbors.types import CUSTOM, UNDECIDED, RegionGrid, Tree, VoteRules
 from nearfield.messages import InputError
 from nearfield.metrics import Claim, Metric
 from nearfield.neighbors.classifier import KNeighborsClassifier
@@ -74,21 +61,18 @@ def can_tile(metric: Metric, plane: Plane) -> bool:
 def find_sites(search: Search, plane: Plane, k: int, n_jobs: int | None) -> Sites:
     """Return the sites for a plane that `can_tile`."""
     places, size = _places(search.X, search.metric, plane)
-    if isinstance(search, TreeSearch) and places is search.X and _largest_leaf(search.tree) <= 64:
-        tree = search.tree
-    else:
+    tree = search.tree if isinstance(search, TreeSearch) and places is search.X else None
+    if tree is None or _largest(tree, tree.nodes["second"] == 0) > 2 * _LEAF_SIZE:
         tree = build_kd_tree(places, _LEAF_SIZE, n_jobs)
-    flat = tree.nodes[tree.nodes[:, layout.FLAT] == 1]
-    if (flat[:, layout.STOP] - flat[:, layout.START] > min(k, _LEAF_SIZE // 2)).any():
+    if _largest(tree, tree.nodes["flat"]) > min(k, _LEAF_SIZE // 2):
         kept = _without_duplicates(search.X, k)  # only the first k duplicates can vote
         tree = build_kd_tree(places[kept], _LEAF_SIZE, n_jobs)
         tree = tree._replace(rows=kept[tree.rows])
     return Sites(tree, size)
 
 
-def _largest_leaf(tree: Tree) -> int:
-    sizes = tree.nodes[:, layout.STOP] - tree.nodes[:, layout.START]
-    return int(sizes[tree.nodes[:, layout.SECOND] == 0].max())
+def _largest(tree: Tree, among: Mask) -> int:
+    return int((tree.nodes["stop"] - tree.nodes["start"])[among].max(initial=0))
 
 
 def _columns(plane: Plane) -> Rows | None:
@@ -169,10 +153,9 @@ def vote_regions(
     shades = np.empty(shape if margins else (0, 0), np.uint8)
     frame = np.vstack([plane.origin, plane.axes]).astype(np.float64, order="C")
     grid = RegionGrid(xs, ys, frame, 0.0, np.empty(shape, np.int32), shades)
-    if not can_tile(model.search_.metric, plane):
+    if not (is_tiled := can_tile(model.search_.metric, plane)):
         grid.winners.fill(UNDECIDED)
-        _ask_the_model(model, plane, grid)
-    elif _decide_tiles(model, rules, plane, grid):
+    if not is_tiled or _decide_tiles(model, rules, plane, grid):
         _ask_the_model(model, plane, grid)
     winners = np.ascontiguousarray(grid.winners[up][:, across])
     shades = np.ascontiguousarray(shades[up][:, across]) if margins else shades
@@ -234,30 +217,30 @@ def _decide_tiles(
     def decide(corner: tuple[int, int]) -> bool:
         bottom, left = corner
         right, top = min(left + side, len(grid.xs)), min(bottom + side, len(grid.ys))
-        tiles = np.empty(32, TILE)  # three more for each of a block's eight halvings
+        tiles = np.empty(32, layout.TILE)  # three more for each of a block's eight halvings
         tiles[0] = left, right, bottom, top, 0, 0, 0.0, 0.0
-        spaces = np.empty(depth, BRANCH), *_working_space(k, rules.classes, search.X.shape[1])
+        stack, space = np.empty(depth, layout.BRANCH), _working_space(k, rules, search.X.shape[1])
         return kernels.regions.vote_tiles.decide_tiles(
-            metric.code, metric.p, search.X, tree, rules, grid, tiles, *spaces
+            metric.code, metric.p, search.X, tree, rules, grid, tiles, stack, *space
         )
 
     corners = itertools.product(range(0, len(grid.ys), side), range(0, len(grid.xs), side))
     return any(map_items(decide, list(corners), model.n_jobs))
 
 
-def _working_space(k: int, classes: int, features: int) -> tuple[Candidates, PointBatch]:
+def _working_space(k: int, rules: VoteRules, features: int) -> tuple[Any, Any]:
     room = 384 + 16 * k  # a tile with more candidates is quartered and looks in the tree again
     lanes = kernels.vectors.LANES64
-    candidates = Candidates(
+    candidates = layout.Candidates(
         k,
-        sites=np.empty(room, SITE),
+        sites=np.empty(room, layout.SITE),
         order=np.empty(room, np.uint32),
-        spare=np.empty(room + PADDING),
-        tallies=np.zeros(classes, TALLY),
+        spare=np.empty(room + layout.PADDING),
+        tallies=np.zeros(rules.classes, layout.TALLY),
         present=np.empty(room, np.int64),
     )
-    sizes = features, room + PADDING, room, k, classes
-    return candidates, PointBatch(
+    sizes = features, room + layout.PADDING, room, k, rules.classes
+    return candidates, layout.PointBatch(
         np.empty((lanes, features)), *(np.empty(size * lanes) for size in sizes)
     )
 
@@ -275,15 +258,11 @@ def _ask_the_model(model: KNeighborsClassifier, plane: Plane, grid: RegionGrid) 
 
 
 def _named(winners: Labels, classes: NDArray[Any], n_jobs: int | None) -> NDArray[Any]:
-    """Return `classes[winners]`. numpy's own lookup would first widen every index."""
-    if classes.dtype.kind not in "iuf" or classes.itemsize != 8:
-        return classes.take(winners)
-    names, bits = np.empty(winners.shape, classes.dtype), classes.view(np.int64).copy()
-    places, out = winners.reshape(-1), names.reshape(-1).view(np.int64)
-    map_chunks(
-        lambda a, b: kernels.neighbors.vote.look_up(bits, places[a:b], out[a:b]),
-        len(out),
-        5,
-        n_jobs,
-    )
+    """Return `classes[winners]`, in bands, as numpy first widens every index that it is given."""
+    names = np.empty(winners.shape, classes.dtype)
+
+    def look_up(start: int, stop: int) -> None:
+        classes.take(winners[start:stop], out=names[start:stop], mode="wrap")
+
+    map_chunks(look_up, len(names), 50 * names.shape[1], n_jobs)
     return names

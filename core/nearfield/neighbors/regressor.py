@@ -11,17 +11,6 @@ from nearfield.neighbors.search import Neighbours
 from nearfield.neighbors.targets import as_targets, r_squared_of
 
 
-def running_means(targets: Floats, rows: Rows, weights: Floats) -> Floats:
-    """Return [queries, k, targets] weighted means over the first 1, 2, ... k neighbours.
-
-    They are taken about the nearest row's target, so equal targets give exactly that value.
-    """
-    values = targets[rows]
-    sums = np.cumsum((values - values[:, :1]) * weights[..., None], axis=1)
-    with np.errstate(invalid="ignore"):  # a custom function may give the first few no weight
-        return np.asarray(values[:, :1] + sums / weights.cumsum(axis=1)[..., None])
-
-
 class KNeighborsRegressor(NeighbourModel):
     """Predict the weighted mean target of the k nearest training rows.
 
@@ -63,10 +52,20 @@ class KNeighborsRegressor(NeighbourModel):
 
         def average(which: Rows, found: Neighbours) -> None:
             weights = weighting.of(found.distances)
-            means[which] = running_means(self.targets_, found.rows, weights)[:, -1]
+            means[which] = self.running_predictions(found.rows, weights)[:, -1]
 
         self.search_.map(average, Q, self.checked_k(), self.n_jobs)
         return means[:, 0] if self._is_flat else means
+
+    def running_predictions(self, rows: Rows, weights: Floats) -> Floats:
+        """Return [queries, k, targets] weighted means over the first 1, 2, ... k neighbours.
+
+        They are taken about the nearest row's target, so equal targets give exactly that value.
+        """
+        values = self.targets_[rows]
+        sums = np.cumsum((values - values[:, :1]) * weights[..., None], axis=1)
+        with np.errstate(invalid="ignore"):  # a custom function may give the first few no weight
+            return np.asarray(values[:, :1] + sums / weights.cumsum(axis=1)[..., None])
 
     def score(
         self, X: ArrayLike | None, y: ArrayLike, sample_weight: ArrayLike | None = None

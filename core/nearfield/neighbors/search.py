@@ -10,7 +10,7 @@ import numpy as np
 
 from nearfield import kernels
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.neighbors.types import BLOCK, PADDING, NarrowRows, PendingRows
+from nearfield.kernels.neighbors.types import BLOCK, NODE, PADDING, NarrowRows, Shortlists, Tree
 from nearfield.messages import InputError
 from nearfield.metrics import Claim, Float32Frame, Metric, with_bounds
 from nearfield.parallel import CHUNK_WORK, checkpoint, map_chunks
@@ -29,8 +29,8 @@ class Neighbours:
     rows: Rows
 
 
-def empty_shortlists(count: int, k: int) -> tuple[Floats, Rows]:
-    return np.full((count, k), np.inf), np.full((count, k), NO_ROW)
+def empty_shortlists(Q: Floats, left_out: Rows, k: int) -> Shortlists:
+    return Shortlists(Q, left_out, np.full((len(Q), k), np.inf), np.full((len(Q), k), NO_ROW))
 
 
 class Search(ABC):
@@ -41,8 +41,8 @@ class Search(ABC):
         self.X, self.metric = X, metric
 
     @abstractmethod
-    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
-        """Fill an empty shortlist for each query."""
+    def _fill(self, found: Shortlists) -> None:
+        """Fill each query's empty shortlist."""
 
     def cost(self, k: int) -> float:
         """Return about how many operations a query takes between two chances to cancel."""
@@ -68,9 +68,8 @@ class Search(ABC):
 
     def nearest(self, Q: Floats, left_out: Rows, k: int) -> Neighbours:
         """Search on this thread for embedded queries, each without its row of `left_out`."""
-        rdists, rows = empty_shortlists(len(Q), k)
-        self._fill(Q, left_out, rdists, rows)
-        return self.finished(rdists, rows)
+        self._fill(found := empty_shortlists(Q, left_out, k))
+        return self.finished(found.rdists, found.rows)
 
     def finished(self, rdists: Floats, rows: Rows) -> Neighbours:
         """Turn shortlists into neighbours, overwriting them."""
@@ -120,30 +119,29 @@ def _slabs(count: int, multiple: int, length: float) -> Iterator[tuple[int, int]
 class PlainSearch(Search):
     """Every distance, one by one."""
 
-    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
-        for start, stop in _slabs(len(self.X), 1, 0.2 * CHUNK_WORK / Q.size):
-            table = self.metric.rdists(Q, self.X[start:stop])
-            kernels.neighbors.shortlist.offer_table(table, start, left_out, rdists, rows)
+    def _fill(self, found: Shortlists) -> None:
+        for start, stop in _slabs(len(self.X), 1, 0.2 * CHUNK_WORK / found.queries.size):
+            table = self.metric.rdists(found.queries, self.X[start:stop])
+            kernels.neighbors.shortlist.offer_table(table, start, found)
 
 
 class BlockSearch(Search):
-    """Exact distances, a vector of rows at a time, as in the leaves of a tree."""
+    """Exact distances, a vector of rows at a time. Each block of rows is stored as a leaf is."""
 
     def __init__(self, X: Floats, metric: Metric) -> None:
         super().__init__(X, metric)
-        whole, rest = divmod(len(X), BLOCK)
-        blocks = np.zeros((whole + 1, X.shape[1], BLOCK))
-        blocks[:whole] = X[: len(X) - rest].reshape(whole, BLOCK, X.shape[1]).transpose(0, 2, 1)
-        blocks[whole, :, :rest] = X[len(X) - rest :].T
-        self._blocks = blocks.ravel()
+        rows, whole, no_boxes = np.arange(len(X)), len(X) // BLOCK * BLOCK, np.empty((0, 0))
+        blocks = X[:whole].reshape(-1, BLOCK, X.shape[1]).transpose(0, 2, 1)
+        points = np.concatenate([blocks, X[whole:].T, np.zeros(PADDING)], axis=None)
+        leaves = np.zeros(math.ceil(len(X) / BLOCK), NODE)
+        leaves["start"], leaves["stop"] = rows[::BLOCK], np.minimum(rows[::BLOCK] + BLOCK, len(X))
+        self._leaves = Tree(X, rows, points, leaves, no_boxes, no_boxes, no_boxes, np.empty(0))
 
-    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
-        metric, measured = with_bounds(self.metric), np.empty(BLOCK)
+    def _fill(self, found: Shortlists) -> None:
+        metric, leaves = with_bounds(self.metric), self._leaves
         work = CHUNK_WORK * (0.2 if self.metric.is_slow else 10)
-        for start, stop in _slabs(len(self.X), BLOCK, work / Q.size):
-            kernels.neighbors.search.scan(
-                metric, self.X, self._blocks, start, stop, Q, left_out, rdists, rows, measured
-            )
+        for start, stop in _slabs(len(leaves.nodes), 1, work / found.queries.size / BLOCK):
+            kernels.neighbors.search.scan(metric, leaves, start, stop, found, np.empty(BLOCK))
 
 
 class ScreenedSearch(Search):
@@ -162,21 +160,20 @@ class ScreenedSearch(Search):
         narrow.norms[self.metric.directionless(X)] = -np.inf  # their distance is no squared gap
         return narrow
 
-    def _fill(self, Q: Floats, left_out: Rows, rdists: Floats, rows: Rows) -> None:
-        module = kernels.neighbors.screen
+    def _fill(self, found: Shortlists) -> None:
+        module, Q = kernels.neighbors.screen, found.queries
         values, norms = self._narrowed(Q, module.GROUP)
-        doubled = (values * -2).reshape(-1, Q.shape[1], module.GROUP)
-        shape = len(norms), 2 * rdists.shape[1] + 16 + module.TILE
-        limits = np.full(len(norms), -np.inf, np.float32)
-        limits[: len(Q)] = np.inf
-        counts = np.zeros(len(norms), np.int64)
-        pending = PendingRows(
-            np.empty(shape, np.int64), np.empty(shape, np.float32), counts, limits
+        room = 2 * found.rows.shape[1] + 16 + module.TILE
+        pending = module.Pending(
+            doubled=(values * -2).reshape(-1, Q.shape[1], module.GROUP),
+            norms=norms,
+            limits=np.where(np.arange(len(norms)) < len(Q), np.inf, -np.inf).astype(np.float32),
+            counts=np.zeros(len(norms), np.int64),
+            rows=np.empty((len(norms), room), np.int64),
+            scores=np.empty((len(norms), room), np.float32),
+            latest=np.empty(module.GROUP * module.TILE, np.float32),
+            spare=np.empty(room + PADDING),
         )
-        scores = np.empty(module.GROUP * module.TILE, np.float32)
-        spare = np.empty(shape[1] + PADDING)
+        code, scale = self.metric.code, self._frame.scale
         for start, stop in _slabs(len(self.X), module.TILE, 20 * CHUNK_WORK / Q.size):
-            module.search(
-                self.metric.code, self.X, self._screen, self._frame.scale, start, stop, Q, doubled,
-                norms, left_out, rdists, rows, pending, scores, spare,
-            )  # fmt: skip
+            module.search(code, self.X, self._screen, scale, start, stop, found, pending)

@@ -29,9 +29,13 @@ def as_columns(y: ArrayLike | None, count: int) -> NDArray[Any]:
     return values.reshape(count, -1)
 
 
-def only_column(targets: NDArray[Any]) -> NDArray[Any]:
-    if targets.shape[1] > 1:
+def check_one_target(columns: int) -> None:
+    if columns > 1:
         raise InputError("This needs one target column, but y had several. Fit on one.")
+
+
+def only_column(targets: NDArray[Any]) -> NDArray[Any]:
+    check_one_target(targets.shape[1])
     return targets[:, 0]
 
 

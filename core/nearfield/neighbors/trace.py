@@ -12,7 +12,7 @@ from nearfield.kernels.neighbors import types as layout
 from nearfield.messages import Message
 from nearfield.neighbors.explain import one_query
 from nearfield.neighbors.model import NeighbourModel
-from nearfield.neighbors.search import NO_ROW, empty_shortlists
+from nearfield.neighbors.search import NO_ROW, Neighbours, empty_shortlists
 from nearfield.neighbors.tree import TreeSearch, empty_log
 
 _MOST_ENTRIES = 1 << 21  # shortlist entries that a trace keeps, over all its steps: 32 MB
@@ -26,26 +26,22 @@ class Action(Enum):
     FINISHED = -1
 
 
-@dataclass(frozen=True, eq=False)
 class TreeShape:
     """A tree's nodes, by id; the root is 0.
 
     For cosine and haversine they lie among points on the unit sphere, and a radius is Euclidean.
     """
 
-    depth: Rows
-    is_leaf: Mask
-    second: Rows  # a node's second child; its first is the next node
-    column: Rows  # the feature that parts the two
-    lower: Floats  # [nodes, features]: the corners of the tightest box
-    upper: Floats
-    centres: Floats | None  # only for a ball tree
-    radii: Floats | None
-    order: Rows  # training rows, so arranged that each node's are consecutive
-    spans: Rows  # [nodes, 2]: where a node's rows start and stop in `order`
+    def __init__(self, tree: layout.Tree) -> None:
+        self._tree = tree
+        self.depth: Rows = tree.nodes["depth"]
+        self.is_leaf: Mask = tree.nodes["second"] == 0
+        self.lower, self.upper = tree.lower, tree.upper  # the corners of each tightest box
+        self.centres: Floats | None = tree.centres if len(tree.radii) else None
+        self.radii: Floats | None = tree.radii if len(tree.radii) else None
 
     def rows(self, node: int) -> Rows:
-        return self.order[self.spans[node, 0] : self.spans[node, 1]]
+        return self._tree.rows[self._tree.nodes["start"][node] : self._tree.nodes["stop"][node]]
 
     def cuts(self, deepest: int) -> Iterator[tuple[int, Floats, Floats]]:
         """Yield each split above a depth: its own depth, and the two ends of its cut.
@@ -57,7 +53,8 @@ class TreeShape:
             node, low, high = waiting.pop()
             if self.is_leaf[node] or self.depth[node] >= deepest:
                 continue
-            first, second, column = node + 1, int(self.second[node]), self.column[node]
+            record = self._tree.nodes[node]
+            first, second, column = node + 1, node + int(record["second"]), record["column"]
             start, end = low.copy(), high.copy()
             start[column] = end[column] = (self.upper[first] + self.lower[second])[column] / 2
             yield int(self.depth[node]), start, end
@@ -92,36 +89,21 @@ def trace_search(
     search, k, count = model.search_, model.checked_k(), model.n_samples_fit_
     if not isinstance(search, TreeSearch):
         found = search.nearest(Q, left_out, k)
-        only = _finished(found.rows[0], found.distances[0], count, count)
-        return SearchTrace((only,), None, count, True)
+        return SearchTrace((_finished(found, count, count),), None, count, True)
     room = min(len(search.tree.nodes), _MOST_STEPS, _MOST_ENTRIES // k)
-    log, (rdists, rows) = empty_log(room, k), empty_shortlists(1, k)
-    taken, computed = search.walk(Q, left_out, rdists, rows, log)
-    found = search.finished(rdists, rows)
+    log, lists, shape = empty_log(room, k), empty_shortlists(Q, left_out, k), tree_shape(search)
+    taken, computed = search.walk(lists, log)
     best = search.finished(log.rdists[:taken], log.rows[:taken])
-    shape = tree_shape(search)
     steps = [
         _step(Action(action), node, len(shape.rows(node)), best.rows[at], best.distances[at], n)
         for at, (action, node, n) in enumerate(log.events[:taken].tolist())
     ]
-    last = _finished(found.rows[0], found.distances[0], computed, count)
+    last = _finished(search.finished(lists.rdists, lists.rows), computed, count)
     return SearchTrace((*steps, last), shape, count, taken <= room)
 
 
 def tree_shape(search: TreeSearch) -> TreeShape:
-    tree, balls = search.tree, len(search.tree.radii) > 0
-    return TreeShape(
-        depth=tree.nodes[:, layout.DEPTH],
-        is_leaf=tree.nodes[:, layout.SECOND] == 0,
-        second=np.arange(len(tree.nodes)) + tree.nodes[:, layout.SECOND],
-        column=tree.nodes[:, layout.COLUMN],
-        lower=tree.lower,
-        upper=tree.upper,
-        centres=tree.centres if balls else None,
-        radii=tree.radii if balls else None,
-        order=tree.rows,
-        spans=tree.nodes[:, layout.START : layout.STOP + 1],
-    )
+    return TreeShape(search.tree)
 
 
 def _step(
@@ -148,13 +130,12 @@ def _step(
     )
 
 
-def _finished(rows: Rows, distances: Floats, computed: int, count: int) -> SearchStep:
+def _finished(found: Neighbours, computed: int, count: int) -> SearchStep:
     caption = Message(
         "The neighbours are found. Distances computed: {computed}. Brute force computes {count}.",
         computed=computed,
         count=count,
     )
+    rows, distances, title = found.rows[0], found.distances[0], Message("Done")
     bound = float(distances[-1])
-    return SearchStep(
-        Action.FINISHED, None, rows, distances, bound, computed, Message("Done"), caption
-    )
+    return SearchStep(Action.FINISHED, None, rows, distances, bound, computed, title, caption)

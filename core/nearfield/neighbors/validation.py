@@ -1,31 +1,21 @@
 """Cross-validation: judging a neighbour model by rows that it has not seen."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Rows, as_matrix
+from nearfield.arrays import Floats, Rows, as_matrix
 from nearfield.data.table import Table
 from nearfield.estimator import checked_count
-from nearfield.kernels.neighbors.types import CUSTOM
 from nearfield.messages import InputError
+from nearfield.neighbors import targets
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.folds import Fold, Folds, Preparing, folds
-from nearfield.neighbors.regressor import KNeighborsRegressor, running_means
+from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.search import Neighbours
-from nearfield.neighbors.targets import (
-    as_columns,
-    as_targets,
-    number_classes,
-    only_column,
-    r_squared,
-    unit_of,
-)
-from nearfield.neighbors.vote import count_votes
 from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
 from nearfield.pipeline.variable import columns_of
@@ -112,18 +102,26 @@ class CrossValidator:
         """
         rows, are_classes = np.sort(self.folds.tested), isinstance(whole, KNeighborsClassifier)
         y = self.y if are_classes else self.y.reshape(len(self.y), -1)
-        unit = unit_of(y[rows])
-        shares = 1 / np.bincount(y[rows], minlength=y.max() + 1).clip(1)[y] if balanced else None
+        unit, most, shares = targets.unit_of(y[rows]), int(ks.max()), np.ones(len(y))
+        if balanced:
+            shares /= np.bincount(y[rows], minlength=y.max() + 1).clip(1)[y]
 
         def totals(model: Model, Q: Floats | None, tested: Rows) -> Floats:
-            return _totals_by_k(model, Q, y, tested, shares, ks, unit)
+            """Return for each k the right classes, or each target's squared errors in `unit`."""
 
-        means = np.stack(
-            [np.sum(self.map(whole, totals, int(ks.max())), axis=0), totals(whole, X[rows], rows)]
-        ) / (len(rows) if shares is None else shares[rows].sum())
+            def total(which: Rows, found: Neighbours) -> Any:
+                predicted, own = _predictions_by_k(model, found, ks), tested[which]
+                if not are_classes:
+                    return (((predicted - y[own, None]) / unit) ** 2).sum(axis=0)
+                return ((predicted == y[own, None]) * shares[own, None]).sum(axis=0)
+
+            return np.asarray(np.sum(model.search_.map(total, Q, most, model.n_jobs), axis=0))
+
+        held_out = np.sum(self.map(whole, totals, most), axis=0)
+        means = np.stack([held_out, totals(whole, X[rows], rows)]) / shares[rows].sum()
         if are_classes:
             return Validation(ks, means[0], means[1], None)
-        scores, training = r_squared(means, y[rows] / unit, np.ones(len(rows)))
+        scores, training = targets.r_squared(means, y[rows] / unit, np.ones(len(rows)))
         rmse = np.hypot.reduce(unit * np.sqrt(means[0] / len(unit)), axis=1)
         return Validation(ks, scores, training, rmse)
 
@@ -197,8 +195,8 @@ def _validator(
         raise InputError("The model must be a KNeighborsClassifier or a KNeighborsRegressor.")
     X = checked_rows(X, preparation)
     if isinstance(model, KNeighborsRegressor):
-        return dealt(X, as_targets(y, len(X)), cv, preparation, seed), None
-    classes, labels = number_classes(only_column(as_columns(y, len(X))))
+        return dealt(X, targets.as_targets(y, len(X)), cv, preparation, seed), None
+    classes, labels = targets.number_classes(targets.only_column(targets.as_columns(y, len(X))))
     return dealt(X, labels, cv, preparation, seed), classes
 
 
@@ -228,50 +226,14 @@ def dealt(
     return CrossValidator(split, y, prepare, X if preparation is None else None)
 
 
-def _totals_by_k(
-    model: Model,
-    Q: Floats | None,
-    y: NDArray[Any],
-    rows: Rows,
-    shares: Floats | None,
-    ks: Rows,
-    unit: Floats,
-) -> Floats:
-    """Return for each k the number of right classes, or each target's squared errors in `unit`."""
-
-    def total(which: Rows, found: Neighbours) -> Floats:
-        truth = y[rows[which], None]
-        if isinstance(model, KNeighborsRegressor):
-            return np.asarray((((_means(model, found, ks) - truth) / unit) ** 2).sum(axis=0))
-        right = model.classes_[_winners(model, found, ks)] == truth
-        return np.asarray((right * (1.0 if shares is None else shares[rows[which], None])).sum(0))
-
-    return np.asarray(np.sum(model.search_.map(total, Q, int(ks.max()), model.n_jobs), axis=0))
-
-
-def _winners(model: KNeighborsClassifier, found: Neighbours, ks: Rows) -> Labels:
-    rules, weighting = model.vote_rules(), model.checked_weighting()
-    if weighting.code == CUSTOM:
-        votes = (count_votes(rules, *first) for first in _each_k(model, found, ks))
-        return np.column_stack([vote.winners for vote in votes])
-    winners = np.empty(found.rows.shape, np.int32)
-    weights = weighting.of_rows(found.rows, found.distances)
-    kernels.neighbors.vote.count_each_k(
-        rules, found.rows, weights, np.zeros(rules.classes), winners
-    )
-    return winners[:, ks - 1]
-
-
-def _means(model: KNeighborsRegressor, found: Neighbours, ks: Rows) -> Floats:
+def _predictions_by_k(model: Model, found: Neighbours, ks: Rows) -> NDArray[Any]:
+    """Return each query's prediction at each of `ks`, from its neighbours for the largest."""
     weighting = model.checked_weighting()
-    if weighting.code == CUSTOM:
-        means = (running_means(model.targets_, *first) for first in _each_k(model, found, ks))
-        return np.stack([mean[:, -1] for mean in means], axis=1)
-    return running_means(model.targets_, found.rows, weighting.of(found.distances))[:, ks - 1]
 
+    def up_to(k: int) -> NDArray[Any]:
+        rows = np.ascontiguousarray(found.rows[:, :k])
+        return model.running_predictions(rows, weighting.of_rows(rows, found.distances[:, :k]))
 
-def _each_k(model: Model, found: Neighbours, ks: Rows) -> Iterator[tuple[Rows, Floats]]:
-    """Weigh anew for each k, as a custom function may look at all k distances at once."""
-    for k in ks:
-        rows = found.rows[:, :k].copy()
-        yield rows, model.checked_weighting().of_rows(rows, found.distances[:, :k])
+    if weighting.function:  # it may look at all k distances at once, so it weighs anew for each k
+        return np.stack([up_to(k)[:, -1] for k in ks], axis=1)
+    return up_to(ks.max())[:, ks - 1]

@@ -1,9 +1,8 @@
 """Locally weighted regression (Cleveland, 1979)."""
 
-import copy
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral, Real
 from typing import Self
 
@@ -152,6 +151,7 @@ class LocalFit:
         return self.polynomial.predict(X)
 
 
+@dataclass(eq=False, repr=False)
 class LocalRegression(Estimator):
     """Predict by a polynomial fitted to the rows near each query, the nearest counting most.
 
@@ -174,18 +174,11 @@ class LocalRegression(Estimator):
 
     _estimator_type = "regressor"
 
-    def __init__(
-        self,
-        span: float = 2 / 3,
-        *,
-        degree: int = 1,
-        kernel: str = "tricube",
-        robust_iterations: int = 0,
-    ) -> None:
-        self.span = span
-        self.degree = degree
-        self.kernel = kernel
-        self.robust_iterations = robust_iterations
+    span: float = 2 / 3
+    _: KW_ONLY
+    degree: int = 1
+    kernel: str = "tricube"
+    robust_iterations: int = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Keep a copy of the rows, and run the robust passes."""
@@ -308,10 +301,9 @@ def predict_at_spans(
     model: LocalRegression, validator: CrossValidator, spans: Sequence[float]
 ) -> Floats:
     """Return [spans, tested rows] predictions, each made without the row's fold."""
-    trial = copy.copy(model)
 
     def predict(fold: Fold, X: Floats, Q: Floats) -> Floats:
         y = validator.y[fold.train]
-        return np.column_stack([trial.set_params(span=span).fit(X, y).predict(Q) for span in spans])
+        return np.column_stack([replace(model, span=span).fit(X, y).predict(Q) for span in spans])
 
     return validator.in_row_order(validator.folds.map(predict, validator.prepare)).T

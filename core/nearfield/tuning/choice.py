@@ -187,12 +187,12 @@ def _votes(
     classes = int(y.max()) + 1 if y.dtype.kind == "i" else 0
     targets = y.astype(float) if classes else _standardised(y)
 
-    def search(model: KNeighborsRegressor, Q: Floats | None, _: Rows) -> tuple[Floats, Rows]:
-        distances, found = model.kneighbors(Q, ks[-1])
-        return distances, model.targets_[found, 0].astype(np.int64)
+    def search(fold: Fold, X: Floats, Q: Floats) -> tuple[Floats, Rows]:
+        model = KNeighborsRegressor(ks[-1], metric=metric, p=p).fit(X, np.zeros(len(X)))
+        distances, found = model.kneighbors(Q)
+        return distances, fold.train[found]
 
-    numbered = CrossValidator(validator.folds, np.arange(len(y)), validator.prepare)
-    by_fold = numbered.map(KNeighborsRegressor(metric=metric, p=p), search, ks[-1])
+    by_fold = validator.folds.map(search, validator.prepare)
     distances, rows = map(np.concatenate, zip(*by_fold, strict=True))
     answers, typical = targets[validator.folds.tested], typical_distance(distances[:, :NEAREST_FEW])
 

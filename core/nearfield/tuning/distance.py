@@ -1,5 +1,6 @@
 """The learned distance as a transformer for the library."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ FOLDS = 5
 MOST_CLASSES = 20  # whole numbers with more values than this are taken for amounts
 
 
+@dataclass(eq=False, repr=False)
 class LearnedDistance(Transformer):
     """Give each row 16 numbers, such that rows with like targets lie near each other.
 
@@ -48,16 +50,10 @@ class LearnedDistance(Transformer):
 
     _estimator_type = "transformer"
 
-    def __init__(
-        self,
-        target: str = "auto",
-        *,
-        sources: ArrayLike | None = None,
-        random_state: int | None = 0,
-    ) -> None:
-        self.target = target
-        self.sources = sources
-        self.random_state = random_state
+    target: str = "auto"
+    _: KW_ONLY
+    sources: ArrayLike | None = None
+    random_state: int | None = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, folds: ArrayLike | None = None) -> Self:
         """Learn the distance.

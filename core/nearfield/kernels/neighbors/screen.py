@@ -4,7 +4,7 @@ A row x scores n(x) − 2 q·x for a query q, so adding n(q) bounds their square
 as `kernels.screen` shows.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from nearfield.arrays import Floats, Rows
 from nearfield.kernels.codes import COSINE
 from nearfield.kernels.distance import rdist
 from nearfield.kernels.jit import borrowing, inline, kernel
-from nearfield.kernels.neighbors.shortlist import offer, select
-from nearfield.kernels.neighbors.types import NarrowRows, PendingRows
+from nearfield.kernels.neighbors.shortlist import offer_all, select
+from nearfield.kernels.neighbors.types import NarrowRows, Shortlists, Singles
 from nearfield.kernels.screen import FLOOR, tolerance
 from nearfield.kernels.vectors import (
     LANES32,
@@ -28,6 +28,19 @@ from nearfield.kernels.vectors import (
 
 # 4 queries × 3 vectors of sums, the 3 vectors of rows and one query value fill 16 registers.
 TILE, GROUP = 3 * LANES32, 4
+
+
+class Pending(NamedTuple):
+    """For each query, the rows that passed the screen and await an exact distance."""
+
+    doubled: Singles  # −2 times the narrowed queries, as [groups, columns, GROUP]
+    norms: Singles  # of the queries
+    limits: Singles  # a row passes with a score under this
+    counts: Rows
+    rows: Rows
+    scores: Singles
+    latest: Singles  # the scores of one tile for one group
+    spare: Floats
 
 
 @inline
@@ -50,11 +63,9 @@ def _passing(sums: Any, limit: Any, scores: Any, at: int) -> int:
 
 
 @inline
-def _score(
-    screen: NarrowRows, first: int, doubled: Any, i: int, limits: Any, scores: Any
-) -> tuple[int, int, int, int]:
+def _score(screen: NarrowRows, first: int, pending: Pending, i: int) -> tuple[int, int, int, int]:
     """Score the tile that starts at row `first` for the group of queries that starts at `i`."""
-    norms, values, columns = screen.norms, screen.values, doubled.shape[1]
+    (values, norms), doubled, columns = screen, pending.doubled, pending.doubled.shape[1]
     a = b = c = d = (
         load(norms, first),
         load(norms, first + LANES32),
@@ -69,32 +80,21 @@ def _score(
         d = _add(d, doubled[group, column, 3], x, y, z)
         at += TILE
     return (
-        _passing(a, limits[i], scores, 0),
-        _passing(b, limits[i + 1], scores, TILE),
-        _passing(c, limits[i + 2], scores, 2 * TILE),
-        _passing(d, limits[i + 3], scores, 3 * TILE),
+        _passing(a, pending.limits[i], pending.latest, 0),
+        _passing(b, pending.limits[i + 1], pending.latest, TILE),
+        _passing(c, pending.limits[i + 2], pending.latest, 2 * TILE),
+        _passing(d, pending.limits[i + 3], pending.latest, 3 * TILE),
     )
 
 
 @borrowing
 @kernel
-def sift(
-    screen: NarrowRows,
-    start: int,
-    stop: int,
-    doubled: Any,
-    left_out: Rows,
-    pending: PendingRows,
-    scores: Any,
-) -> int:
-    """Add the rows that pass to `pending`, and return the row at which one of its lists is full.
-
-    `doubled` is −2 times the queries, as [groups, columns, GROUP].
-    """
+def sift(screen: NarrowRows, start: int, stop: int, left_out: Rows, pending: Pending) -> int:
+    """Add the rows that pass to `pending`, and return the row at which one of its lists is full."""
     for first in range(start, stop, TILE):
         full = False
         for group in range(0, len(left_out), GROUP):
-            masks = _score(screen, first, doubled, group, pending.limits, scores)
+            masks = _score(screen, first, pending, group)
             if not masks[0] | masks[1] | masks[2] | masks[3]:
                 continue
             for member in range(GROUP):
@@ -103,7 +103,7 @@ def sift(
                 while passed:
                     j, passed = lowest_bit(passed), passed & (passed - 1)
                     pending.rows[i, count] = first + j
-                    pending.scores[i, count] = scores[member * TILE + j]
+                    pending.scores[i, count] = pending.latest[member * TILE + j]
                     count += first + j != left_out[i]
                 pending.counts[i] = count
                 full |= count + TILE >= pending.rows.shape[1]
@@ -113,11 +113,9 @@ def sift(
 
 
 @inline
-def _tighten(
-    norms: Any, own: float, slack: float, pending: PendingRows, i: int, k: int, spare: Floats
-) -> None:
+def _tighten(norms: Singles, slack: float, pending: Pending, i: int, k: int) -> None:
     """Lower a query's limit to the k-th least upper bound, and drop the rows that then fail."""
-    count, kept = pending.counts[i], 0
+    count, kept, own, spare = pending.counts[i], 0, float(pending.norms[i]), pending.spare
     for j in range(count):
         norm = norms[pending.rows[i, j]]
         spare[j] = np.inf if norm == -np.inf else pending.scores[i, j] + slack * (norm + own)
@@ -143,32 +141,25 @@ def search(
     scale: float,
     start: int,
     stop: int,
-    Q: Floats,
-    doubled: Any,
-    own_norms: Any,
-    left_out: Rows,
-    rdists: Floats,
-    rows: Rows,
-    pending: PendingRows,
-    scores: Any,
-    spare: Floats,
+    found: Shortlists,
+    pending: Pending,
 ) -> None:
     """Screen rows `start` to `stop` for every query. After the last row, fill the shortlists."""
-    k, room = rdists.shape[1], pending.rows.shape[1] - TILE
-    slack = 2.1 * tolerance(X.shape[1])
+    k, room = found.rows.shape[1], pending.rows.shape[1] - TILE
     while start < stop:
-        start = sift(screen, start, stop, doubled, left_out, pending, scores)
-        for i in range(len(Q)):
-            last, own = start == len(X), float(own_norms[i])
+        start = sift(screen, start, stop, found.left_out, pending)
+        for i in range(len(found.queries)):
+            last, own = start == len(X), float(pending.norms[i])
             if pending.counts[i] < room and not last:
                 continue
             if pending.counts[i] > k and own > -np.inf:
-                _tighten(screen.norms, own, slack, pending, i, k, spare)
+                _tighten(screen.norms, 2.1 * tolerance(X.shape[1]), pending, i, k)
             if 2 * pending.counts[i] < k + room and not last:
                 continue
-            for j in range(pending.counts[i]):
-                row = pending.rows[i, j]
-                offer(rdists, rows, i, rdist(code, 2.0, Q, i, X, row), row)
-            worst = rdists[i, 0] * (2.0 if code == COSINE else 1.0) * scale * scale
+            rows = pending.rows[i, : pending.counts[i]]
+            for j in range(len(rows)):
+                pending.spare[j] = rdist(code, 2.0, found.queries, i, X, rows[j])
+            offer_all(found, i, pending.spare, rows)
+            worst = found.rdists[i, 0] * (2.0 if code == COSINE else 1.0) * scale * scale
             pending.limits[i] = min(pending.limits[i], _above(worst - own))
             pending.counts[i] = 0

@@ -1,7 +1,7 @@
 """Exact neighbour search: scanning blocks of rows, and walking a tree to skip most of them."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,24 +12,19 @@ from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.shortlist import offer, precedes
 from nearfield.kernels.neighbors.types import (
     BLOCK,
-    COLUMN,
-    FIRST_ROW,
-    FLAT,
     OPENED,
     POWER_SHIFT,
     PRUNED,
     SCANNED,
-    SECOND,
-    START,
-    STOP,
     BoundedMetric,
-    QueryBatch,
+    NarrowRows,
+    Records,
     SearchLog,
-    SharedTraversal,
-    Traversal,
+    Shortlists,
+    Singles,
     Tree,
 )
-from nearfield.kernels.screen import FLOOR
+from nearfield.kernels.screen import FLOOR, tolerance
 from nearfield.kernels.tiles import fold_pair
 from nearfield.kernels.vectors import (
     LANES32,
@@ -38,7 +33,6 @@ from nearfield.kernels.vectors import (
     less_bits,
     load,
     lowest_bit,
-    signed,
     splat,
     store,
 )
@@ -48,8 +42,6 @@ from nearfield.kernels.vectors import (
 SLACK = 1e-10
 UNDERFLOW = 1e-300  # above all that a sum of squares can lose by underflow
 _BITS_OF_ONE = 0x3FF << 52
-
-_ROUNDING = 2.0**-23
 
 
 @inline
@@ -78,74 +70,46 @@ def is_beyond(
 
 
 @inline
-def _screen(
-    guide: int,
-    limit: float,
-    Q: Floats,
-    i: int,
-    points: Floats,
-    place: tuple[int, int, int],
-    out: Floats,
-) -> int:
-    """Measure a block of rows into `out`, and return a mask of those within `limit`.
-
-    The block's `place` is its first value, the step between its columns, and its length.
-    """
-    at, stride, count = place
-    beyond, bound = 0, splat(limit)
-    for j in range(0, count, 2 * LANES64):
-        first, second = fold_pair(guide, points, at + j, stride, Q, i)
-        store(out, j, first)
-        store(out, j + LANES64, second)
-        beyond |= (less_bits(bound, first) | less_bits(bound, second) << LANES64) << j
-    return ~beyond & ((2 << (count - 1)) - 1)
+def _offer_exactly(metric: BoundedMetric, X: Floats, row: int, found: Shortlists, i: int) -> None:
+    if not is_beyond(metric, found.rdists[i, 0], found.queries, i, X, X, row):
+        offer(found, i, rdist(metric.code, metric.p, found.queries, i, X, row), row)
 
 
 @inline
-def _confirm(
-    metric: BoundedMetric,
-    guided: float,
-    X: Floats,
-    row: int,
-    Q: Floats,
-    i: int,
-    rdists: Floats,
-    rows: Rows,
+def _scan_leaf(
+    metric: BoundedMetric, tree: Tree, leaf: int, found: Shortlists, i: int, guided: Floats
 ) -> None:
-    """Offer a row that passed `_screen` with the value `guided`."""
-    if metric.guide != metric.code:
-        if guided > guide_limit(metric, rdists[i, 0]) or is_beyond(
-            metric, rdists[i, 0], Q, i, X, X, row
-        ):
-            return
-        guided = rdist(metric.code, metric.p, Q, i, X, row)
-    offer(rdists, rows, i, guided, row)
+    """Measure a leaf by the guide, a block at a time, and offer the rows within the limit."""
+    Q, start, stop = found.queries, tree.nodes[leaf].start, tree.nodes[leaf].stop
+    for first in range(start, stop, BLOCK):
+        at, count = start * (Q.shape[1] - 1) + first, min(BLOCK, stop - first)
+        beyond, limit = 0, splat(guide_limit(metric, found.rdists[i, 0]))
+        for j in range(0, count, 2 * LANES64):
+            low, high = fold_pair(metric.guide, tree.points, at + j, stop - start, Q, i)
+            store(guided, j, low)
+            store(guided, j + LANES64, high)
+            beyond |= (less_bits(limit, low) | less_bits(limit, high) << LANES64) << j
+        passed = ~beyond & ((2 << (count - 1)) - 1)
+        while passed:
+            j, passed = lowest_bit(passed), passed & (passed - 1)
+            row = tree.rows[first + j]
+            if row == found.left_out[i]:
+                continue
+            if metric.guide == metric.code:
+                offer(found, i, guided[j], row)
+            elif guided[j] <= guide_limit(metric, found.rdists[i, 0]):
+                _offer_exactly(metric, tree.X, row, found, i)
 
 
 @borrowing
 @kernel
 def scan(
-    metric: BoundedMetric,
-    X: Floats,
-    blocks: Floats,
-    start: int,
-    stop: int,
-    Q: Floats,
-    left_out: Rows,
-    rdists: Floats,
-    rows: Rows,
-    measured: Floats,
+    metric: BoundedMetric, tree: Tree, start: int, stop: int, found: Shortlists, guided: Floats
 ) -> None:
-    """Offer rows `start` to `stop` to every query. `blocks` is `X` in column-major blocks."""
-    for first in range(start, stop, BLOCK):
-        place = first * X.shape[1], signed(BLOCK), min(BLOCK, stop - first)
-        for i in range(len(Q)):
-            limit = guide_limit(metric, rdists[i, 0])
-            passed = _screen(metric.guide, limit, Q, i, blocks, place, measured)
-            while passed:
-                j, passed = lowest_bit(passed), passed & (passed - 1)
-                if first + j != left_out[i]:
-                    _confirm(metric, measured[j], X, first + j, Q, i, rdists, rows)
+    """Offer the rows of the leaves `start` to `stop` to every query."""
+    for leaf in range(start, stop):
+        for i in range(len(found.queries)):
+            _scan_leaf(metric, tree, leaf, found, i, guided)
 
 
 @inline
@@ -179,42 +143,36 @@ def _ball_bound(metric: BoundedMetric, tree: Tree, node: int, Q: Floats, i: int)
 
 @inline
 def is_hopeless(
-    metric: BoundedMetric,
-    tree: Tree,
-    node: int,
-    bound: float,
-    Q: Floats,
-    i: int,
-    worst: tuple[float, int],
+    metric: BoundedMetric, tree: Tree, node: int, bound: float, found: Shortlists, i: int
 ) -> bool:
-    """Whether no row of a node can precede the shortlist's `worst` reduced distance and row."""
-    first_row, balls = tree.nodes[node, FIRST_ROW], len(tree.radii) > 0
-    limit = worst[0] if balls else guide_limit(metric, worst[0])
-    if not precedes(max(bound, 0.0), first_row, limit, worst[1]):
+    """Whether no row of a node can precede the worst entry of shortlist `i`."""
+    first_row, balls = tree.nodes[node].first_row, len(tree.radii) > 0
+    worst, worst_row = found.rdists[i, 0], found.rows[i, 0]
+    limit = worst if balls else guide_limit(metric, worst)
+    if not precedes(max(bound, 0.0), first_row, limit, worst_row):
         return True
     if metric.guide == metric.code and not balls:
         return False
-    if tree.nodes[node, FLAT]:  # a bound with slack would never prune duplicates of the worst row
-        same = rdist(metric.code, metric.p, Q, i, tree.X, first_row)
-        return not precedes(same, first_row, worst[0], worst[1])
-    return not balls and is_beyond(metric, worst[0], Q, i, tree.lower, tree.upper, node)
+    if tree.nodes[node].flat:  # a bound with slack would never prune duplicates of the worst row
+        same = rdist(metric.code, metric.p, found.queries, i, tree.X, first_row)
+        return not precedes(same, first_row, worst, worst_row)
+    return not balls and is_beyond(metric, worst, found.queries, i, tree.lower, tree.upper, node)
 
 
 @inline
-def _open(
-    metric: BoundedMetric, tree: Tree, node: int, Q: Floats, i: int, walk: Traversal, top: int
-) -> None:
-    """Stack a node's children at `top`, so that the more promising comes off first."""
-    a, b = node + 1, node + tree.nodes[node, SECOND]
+def _open(metric: BoundedMetric, tree: Tree, Q: Floats, i: int, stack: Records, top: int) -> None:
+    """Replace the node at `top` by its children, so that the more promising comes off first."""
+    node = stack[top].node
+    a, b = node + 1, node + tree.nodes[node].second
     if len(tree.radii):
         for side in range(2):
-            walk.bounds[top + side] = _ball_bound(metric, tree, b if side else a, Q, i)
-        first, second = walk.bounds[top], walk.bounds[top + 1]
+            stack[top + side].bound = _ball_bound(metric, tree, b if side else a, Q, i)
+        first, second = stack[top].bound, stack[top + 1].bound
     else:
         first, second = box_bounds(metric.guide, tree, a, b, Q, i)
     swapped = second < first
-    walk.nodes[top + 1 - swapped], walk.bounds[top + 1 - swapped] = a, first
-    walk.nodes[top + swapped], walk.bounds[top + swapped] = b, second
+    stack[top + 1 - swapped].node, stack[top + 1 - swapped].bound = a, first
+    stack[top + swapped].node, stack[top + swapped].bound = b, second
 
 
 @borrowing
@@ -222,59 +180,61 @@ def _open(
 def walk_tree(
     metric: BoundedMetric,
     tree: Tree,
-    Q: Floats,
-    left_out: Rows,
-    rdists: Floats,
-    rows: Rows,
-    walk: Traversal,
+    found: Shortlists,
+    stack: Records,
+    guided: Floats,
     log: SearchLog,
 ) -> tuple[int, int]:
     """Fill each query's shortlist, and return the steps taken and the rows measured."""
     steps = computed = 0
-    for i in range(len(Q)):
-        walk.nodes[0], walk.bounds[0], top = 0, 0.0, 1
+    for i in range(len(found.queries)):
+        stack[0].node, stack[0].bound, top = 0, 0.0, 1
         while top:
             top -= 1
-            node = walk.nodes[top]
-            if is_hopeless(metric, tree, node, walk.bounds[top], Q, i, (rdists[i, 0], rows[i, 0])):
+            node = stack[top].node
+            if is_hopeless(metric, tree, node, stack[top].bound, found, i):
                 event = PRUNED
-            elif tree.nodes[node, SECOND]:
-                _open(metric, tree, node, Q, i, walk, top)
+            elif tree.nodes[node].second:
+                _open(metric, tree, found.queries, i, stack, top)
                 event, top = OPENED, top + 2
             else:
-                start, stop = tree.nodes[node, START], tree.nodes[node, STOP]
-                for first in range(start, stop, BLOCK):
-                    place = start * (Q.shape[1] - 1) + first, stop - start, min(BLOCK, stop - first)
-                    limit = guide_limit(metric, rdists[i, 0])
-                    passed = _screen(metric.guide, limit, Q, i, tree.points, place, walk.measured)
-                    while passed:
-                        j, passed = lowest_bit(passed), passed & (passed - 1)
-                        row = tree.rows[first + j]
-                        if row != left_out[i]:
-                            _confirm(metric, walk.measured[j], tree.X, row, Q, i, rdists, rows)
-                event, computed = SCANNED, computed + stop - start
+                _scan_leaf(metric, tree, node, found, i, guided)
+                event, computed = SCANNED, computed + tree.nodes[node].stop - tree.nodes[node].start
             if steps < len(log.events):
                 log.events[steps, 0], log.events[steps, 1] = event, node
                 log.events[steps, 2] = computed
-                for j in range(rdists.shape[1]):
-                    log.rdists[steps, j], log.rows[steps, j] = rdists[i, j], rows[i, j]
+                for j in range(found.rows.shape[1]):
+                    log.rdists[steps, j], log.rows[steps, j] = found.rdists[i, j], found.rows[i, j]
             steps += 1
     return steps, computed
 
 
 # A kd-tree search for a batch of nearby queries, which reads each leaf once and in float32.
 #
-# It narrows gaps and not products, so unlike `kernels.screen` it serves every p-norm. Narrowing
-# moves a value by at most 2⁻²⁴ of its size, and so the distance D from a query q by less than
-# 2⁻²³ · (|q| + D). A row within the limit so widened is then measured exactly.
+# Rows are narrowed as for `kernels.screen`, and its t = `tolerance(d)` bounds the error. Dot
+# products give only squares, so gaps are folded here, which serves every p-norm. Narrowing and the
+# float32 sum then take the distance D from a query q to less than (D + t |q|) (1 + t).
+
+
+class Batch(NamedTuple):
+    """Queries that walk a tree together, and the stack of the nodes that they have yet to visit."""
+
+    blocks: Singles  # the tree's rows in its order, narrowed, as [blocks, columns, BLOCK]
+    narrow: NarrowRows  # the queries
+    scale: float  # of both
+    homes: Rows  # the leaf that each query falls into, which it searches first
+    nodes: Rows
+    counts: Rows
+    members: Rows  # [stack, queries]: those that may need the node
+    bounds: Floats  # likewise: nothing in the node is nearer to that query than this
 
 
 @inline
-def _widened(metric: BoundedMetric, batch: QueryBatch, i: int) -> Any:
+def _narrow_limit(metric: BoundedMetric, batch: Batch, found: Shortlists, i: int) -> Any:
     """Return a float32 value of the guide that no row fit for shortlist `i` exceeds."""
-    limit, squares = guide_limit(metric, batch.rdists[i, 0]), metric.guide == EUCLIDEAN
-    reach = (math.sqrt(limit) if squares else limit) + _ROUNDING * batch.sizes[i]
-    reach *= 1 + (batch.queries.shape[1] + 4) * _ROUNDING
+    limit, squares = guide_limit(metric, found.rdists[i, 0]), metric.guide == EUCLIDEAN
+    t, length = tolerance(found.queries.shape[1]), math.sqrt(batch.narrow.norms[i] + 2 * FLOOR)
+    reach = ((math.sqrt(limit) if squares else limit) * batch.scale + t * length) * (1 + t)
     return splat(np.float32((reach * reach if squares else reach) + FLOOR))
 
 
@@ -284,8 +244,8 @@ def _fold(guide: int, total: Any, gap: Any) -> Any:
 
 
 @inline
-def _beyond(guide: int, bound: Any, blocks: Any, block: int, Q: Any, i: int) -> int:
-    """Return a mask of the rows of a block that lie past `bound`."""
+def _beyond(guide: int, limit: Any, blocks: Singles, block: int, Q: Singles, i: int) -> int:
+    """Return a mask of the rows of a block that lie past `limit`. A NaN never does."""
     beyond = 0
     for j in range(0, BLOCK, 4 * LANES32):
         a = b = c = d = splat(np.float32(0))
@@ -297,62 +257,55 @@ def _beyond(guide: int, bound: Any, blocks: Any, block: int, Q: Any, i: int) -> 
             c = _fold(guide, c, query - load(blocks, at + 2 * LANES32))
             d = _fold(guide, d, query - load(blocks, at + 3 * LANES32))
             at += BLOCK
-        low = less_bits(bound, a) | less_bits(bound, b) << LANES32
-        high = less_bits(bound, c) | less_bits(bound, d) << LANES32
+        low = less_bits(limit, a) | less_bits(limit, b) << LANES32
+        high = less_bits(limit, c) | less_bits(limit, d) << LANES32
         beyond |= (low | high << 2 * LANES32) << j
     return beyond
 
 
 @inline
-def _scan_leaf(
-    metric: BoundedMetric, tree: Tree, blocks: Any, leaf: int, batch: QueryBatch, i: int
+def _screen_leaf(
+    metric: BoundedMetric, tree: Tree, leaf: int, batch: Batch, found: Shortlists, i: int
 ) -> None:
-    Q, rdists = batch.queries, batch.rdists
-    start, stop = tree.nodes[leaf, START], tree.nodes[leaf, STOP]
-    bound = _widened(metric, batch, i)
+    start, stop = tree.nodes[leaf].start, tree.nodes[leaf].stop
+    limit = _narrow_limit(metric, batch, found, i)
     for block in range(start // BLOCK, (stop - 1) // BLOCK + 1):
-        passed = ~_beyond(metric.guide, bound, blocks, block, batch.narrow, i)
+        passed = ~_beyond(metric.guide, limit, batch.blocks, block, batch.narrow.values, i)
         while passed:
             at, passed = block * BLOCK + lowest_bit(passed), passed & (passed - 1)
-            if at < start or at >= stop:
-                continue
-            row, X = tree.rows[at], tree.X
-            if row != batch.left_out[i] and not is_beyond(metric, rdists[i, 0], Q, i, X, X, row):
-                offer(rdists, batch.rows, i, rdist(metric.code, metric.p, Q, i, X, row), row)
-                bound = _widened(metric, batch, i)
+            if start <= at < stop and tree.rows[at] != found.left_out[i]:
+                _offer_exactly(metric, tree.X, tree.rows[at], found, i)
+                limit = _narrow_limit(metric, batch, found, i)
 
 
 @borrowing
 @kernel
-def walk_tree_batched(
-    metric: BoundedMetric, tree: Tree, blocks: Any, batch: QueryBatch, walk: SharedTraversal
-) -> None:
-    """Fill the batch's shortlists. `blocks` holds the tree's rows in its order, narrowed."""
-    Q = batch.queries
+def walk_tree_batched(metric: BoundedMetric, tree: Tree, batch: Batch, found: Shortlists) -> None:
+    """Fill each query's shortlist."""
+    Q = found.queries
     for i in range(len(Q)):
-        _scan_leaf(metric, tree, blocks, batch.homes[i], batch, i)
-        walk.members[0, i], walk.bounds[0, i] = i, 0.0
-    walk.nodes[0], walk.counts[0], top = 0, len(Q), 1
+        _screen_leaf(metric, tree, batch.homes[i], batch, found, i)
+        batch.members[0, i], batch.bounds[0, i] = i, 0.0
+    batch.nodes[0], batch.counts[0], top = 0, len(Q), 1
     while top:
         top -= 1
-        node, kept = walk.nodes[top], 0
-        second, column = tree.nodes[node, SECOND], tree.nodes[node, COLUMN]
+        node, kept = batch.nodes[top], 0
+        second, column = tree.nodes[node].second, tree.nodes[node].column
         lean = 0.0  # how far the queries lie on the second child's side
-        for at in range(walk.counts[top]):
-            i = walk.members[top, at]
-            worst = batch.rdists[i, 0], batch.rows[i, 0]
-            if is_hopeless(metric, tree, node, walk.bounds[top, at], Q, i, worst):
+        for at in range(batch.counts[top]):
+            i = batch.members[top, at]
+            if is_hopeless(metric, tree, node, batch.bounds[top, at], found, i):
                 continue
             if second:
-                walk.members[top, kept] = walk.members[top + 1, kept] = i
+                batch.members[top, kept] = batch.members[top + 1, kept] = i
                 kept, lean = kept + 1, lean + Q[i, column] - tree.upper[node + 1, column]
             elif node != batch.homes[i]:
-                _scan_leaf(metric, tree, blocks, node, batch, i)
+                _screen_leaf(metric, tree, node, batch, found, i)
         if kept:
             later, sooner = (node + 1, node + second) if lean > 0 else (node + second, node + 1)
             for at in range(kept):
-                bounds = box_bounds(metric.guide, tree, later, sooner, Q, walk.members[top, at])
-                walk.bounds[top, at], walk.bounds[top + 1, at] = bounds
-            walk.nodes[top], walk.nodes[top + 1] = later, sooner
-            walk.counts[top] = walk.counts[top + 1] = kept
+                bounds = box_bounds(metric.guide, tree, later, sooner, Q, batch.members[top, at])
+                batch.bounds[top, at], batch.bounds[top + 1, at] = bounds
+            batch.nodes[top], batch.nodes[top + 1] = later, sooner
+            batch.counts[top] = batch.counts[top + 1] = kept
             top += 2

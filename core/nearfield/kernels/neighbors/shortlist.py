@@ -8,6 +8,7 @@ import numpy as np
 
 from nearfield.arrays import Floats, Rows
 from nearfield.kernels.jit import borrowing, inline, kernel
+from nearfield.kernels.neighbors.types import Shortlists
 from nearfield.kernels.vectors import (
     LANES64,
     lane,
@@ -29,9 +30,9 @@ def precedes(rdist: float, row: int, other_rdist: float, other_row: int) -> bool
 
 
 @inline
-def offer(rdists: Floats, rows: Rows, i: int, rdist: float, row: int) -> None:
+def offer(found: Shortlists, i: int, rdist: float, row: int) -> None:
     """Put `row` on shortlist `i` if it precedes the worst entry."""
-    k = rdists.shape[1]
+    rdists, rows, k = found.rdists, found.rows, found.rows.shape[1]
     if not precedes(rdist, row, rdists[i, 0], rows[i, 0]):
         return
     if k > _LONGEST_SORTED:
@@ -44,6 +45,25 @@ def offer(rdists: Floats, rows: Rows, i: int, rdist: float, row: int) -> None:
             break
         rdists[i, ahead - 1], rows[i, ahead - 1] = rdists[i, ahead], rows[i, ahead]
     rdists[i, at], rows[i, at] = rdist, row
+
+
+@inline
+def offer_all(found: Shortlists, i: int, rdists: Floats, rows: Rows) -> None:
+    """Offer rows that are given in ascending order.
+
+    On an empty sorted list each goes straight to its place, which vectors count out.
+    """
+    k = found.rows.shape[1]
+    can_place = k <= _LONGEST_SORTED and found.rdists[i, k - 1] == np.inf
+    for j in range(len(rows)):
+        if not can_place:
+            offer(found, i, rdists[j], rows[j])
+            continue
+        place = k - 1
+        for other in range(len(rows)):
+            place -= (rdists[other] < rdists[j]) | ((rdists[other] == rdists[j]) & (other < j))
+        if place >= 0:
+            found.rdists[i, place], found.rows[i, place] = rdists[j], rows[j]
 
 
 @inline
@@ -64,12 +84,12 @@ def _sink(rdists: Floats, rows: Rows, i: int, size: int, rdist: float, row: int)
 
 @borrowing
 @kernel
-def offer_table(table: Floats, first: int, left_out: Rows, rdists: Floats, rows: Rows) -> None:
+def offer_table(table: Floats, first: int, found: Shortlists) -> None:
     """Offer each query i the rows `first + j`, whose reduced distances are `table[i, j]`."""
     for i in range(table.shape[0]):
         for j in range(table.shape[1]):
-            if first + j != left_out[i]:
-                offer(rdists, rows, i, table[i, j], first + j)
+            if first + j != found.left_out[i]:
+                offer(found, i, table[i, j], first + j)
 
 
 @borrowing

@@ -7,16 +7,7 @@ import numpy as np
 from nearfield.arrays import Floats, Mask, Rows
 from nearfield.kernels.distance import rdist, root
 from nearfield.kernels.jit import borrowing, inline, kernel
-from nearfield.kernels.neighbors.types import (
-    COLUMN,
-    DEPTH,
-    FIRST_ROW,
-    FLAT,
-    SECOND,
-    START,
-    STOP,
-    Tree,
-)
+from nearfield.kernels.neighbors.types import Records, Tree
 
 _LARGEST_SAMPLE = 127
 
@@ -24,30 +15,28 @@ _LARGEST_SAMPLE = 127
 @borrowing
 @kernel
 def split(
-    points: Floats, rows: Rows, start: int, leaf_size: int, nodes: Rows, spare: Rows, stack: Rows
+    points: Floats, rows: Rows, leaf_size: int, nodes: Records, stack: Records, spare: Rows
 ) -> int:
-    """Halve `len(spare)` rows from `start` on until no part exceeds `leaf_size`.
+    """Halve the rows of `stack[0]` until no part exceeds `leaf_size`.
 
-    Reorders `points` and `rows`, writes `nodes` in preorder, and returns how many.
+    Reorders `points` and `rows`, writes `nodes` in preorder, and returns how many. On the stack,
+    a node's `second` is the place of its parent.
     """
-    stack[0, 0], stack[0, 1], stack[0, 2] = start + len(spare), 0, 0
     waiting, count = 1, 0
     while waiting:
         waiting -= 1
-        stop, depth, parent = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2]
-        nodes[parent, SECOND] = count - parent
+        top = stack[waiting]
+        start, stop, depth = top.start, top.stop, top.depth
+        nodes[top.second].second = count - top.second
         while True:
-            node, count = count, count + 1
-            nodes[node, START], nodes[node, STOP], nodes[node, DEPTH] = start, stop, depth
-            nodes[node, SECOND] = nodes[node, COLUMN] = 0
+            node, count = nodes[count], count + 1
+            node.start, node.stop, node.depth, node.second, node.column = start, stop, depth, 0, 0
             if stop - start <= leaf_size:
                 break
-            column, pivot = _choose_pivot(points, rows, start, stop, spare)
-            nodes[node, COLUMN], depth = column, depth + 1
-            stack[waiting, 0], stack[waiting, 1], stack[waiting, 2] = stop, depth, node
-            waiting += 1
-            stop = _partition(points, rows, start, stop, column, pivot, spare)
-        start = stop
+            node.column, pivot = _choose_pivot(points, rows, start, stop, spare)
+            stop = _partition(points, rows, start, stop, node.column, pivot, spare)
+            top, waiting, depth = stack[waiting], waiting + 1, depth + 1
+            top.start, top.stop, top.depth, top.second = stop, node.stop, depth, count - 1
     return count
 
 
@@ -108,23 +97,24 @@ def _partition(
 
 @borrowing
 @kernel
-def enclose(
-    points: Floats, rows: Rows, nodes: Rows, lower: Floats, upper: Floats, spare: Floats
-) -> None:
-    """Find each node's box and earliest row, and store each leaf's flat `points` by column."""
-    width = lower.shape[1]
-    for node in range(len(nodes) - 1, -1, -1):
-        start, count = nodes[node, START], nodes[node, STOP] - nodes[node, START]
-        second = nodes[node, SECOND]
-        if second:
-            first_row = min(nodes[node + 1, FIRST_ROW], nodes[node + second, FIRST_ROW])
+def enclose(tree: Tree, nodes: Rows, spare: Floats) -> None:
+    """Find these nodes' boxes and earliest rows, and store each leaf's `points` by column.
+
+    A node's children must have been enclosed before it.
+    """
+    points, lower, upper, width = tree.points, tree.lower, tree.upper, tree.X.shape[1]
+    for a in nodes:
+        node = tree.nodes[a]
+        start, count, b = node.start, node.stop - node.start, a + node.second
+        if node.second:
+            first_row = min(tree.nodes[a + 1].first_row, tree.nodes[b].first_row)
             for column in range(width):
-                lower[node, column] = min(lower[node + 1, column], lower[node + second, column])
-                upper[node, column] = max(upper[node + 1, column], upper[node + second, column])
+                lower[a, column] = min(lower[a + 1, column], lower[b, column])
+                upper[a, column] = max(upper[a + 1, column], upper[b, column])
         else:
-            first_row = rows[start]
+            first_row = tree.rows[start]
             for at in range(count):
-                first_row = min(first_row, rows[start + at])
+                first_row = min(first_row, tree.rows[start + at])
             for at in range(count * width):
                 spare[at] = points[start * width + at]
             for column in range(width):
@@ -133,31 +123,30 @@ def enclose(
                     value = spare[at * width + column]
                     points[start * width + column * count + at] = value
                     least, most = min(least, value), max(most, value)
-                lower[node, column], upper[node, column] = least, most
-        flat = True
+                lower[a, column], upper[a, column] = least, most
+        node.first_row, node.flat = first_row, True
         for column in range(width):
-            flat &= lower[node, column] == upper[node, column]
-        nodes[node, FIRST_ROW], nodes[node, FLAT] = first_row, flat
+            node.flat &= lower[a, column] == upper[a, column]
 
 
 @borrowing
 @kernel
 def find_centres(tree: Tree) -> None:
     """Put each ball's centre at the mean of its rows, and exactly on them if they are equal."""
-    nodes, centres = tree.nodes, tree.centres
-    for node in range(len(nodes) - 1, -1, -1):
-        start, count = nodes[node, START], nodes[node, STOP] - nodes[node, START]
+    centres = tree.centres
+    for a in range(len(tree.nodes) - 1, -1, -1):
+        node = tree.nodes[a]
+        count, b = node.stop - node.start, a + node.second
         for column in range(centres.shape[1]):
-            second = nodes[node, SECOND]
-            if second:
-                base, others = centres[node + 1, column], start + count - nodes[node + 1, STOP]
-                total = (centres[node + second, column] - base) * others
+            if node.second:
+                base = centres[a + 1, column]
+                total = (centres[b, column] - base) * (node.stop - tree.nodes[b].start)
             else:
-                first = start * centres.shape[1] + column * count
+                first = node.start * centres.shape[1] + column * count
                 base, total = tree.points[first], 0.0
                 for at in range(first, first + count):
                     total += tree.points[at] - base
-            centres[node, column] = base + total / count
+            centres[a, column] = base + total / count
 
 
 @borrowing
@@ -169,9 +158,9 @@ def widen_balls(code: int, p: float, tree: Tree, start: int, stop: int) -> None:
         while True:
             reach = root(code, rdist(code, p, tree.X, tree.rows[at], tree.centres, node))
             tree.radii[node] = max(tree.radii[node], reach)
-            if not tree.nodes[node, SECOND]:
+            if not tree.nodes[node].second:
                 break
-            node += 1 if at < tree.nodes[node + 1, STOP] else tree.nodes[node, SECOND]
+            node += 1 if at < tree.nodes[node + 1].stop else tree.nodes[node].second
 
 
 @borrowing
@@ -180,9 +169,8 @@ def locate(tree: Tree, queries: Floats, out: Rows) -> None:
     """Find the leaf that each query falls into."""
     for i in range(len(queries)):
         node = 0
-        while tree.nodes[node, SECOND]:
-            second = tree.nodes[node, SECOND]
-            column = tree.nodes[node, COLUMN]
+        while tree.nodes[node].second:
+            second, column = tree.nodes[node].second, tree.nodes[node].column
             node += 1 + (second - 1) * (queries[i, column] > tree.upper[node + 1, column])
         out[i] = node
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from nearfield.arrays import Floats, Labels, Rows
 
 Singles = NDArray[np.float32]
+Records = NDArray[Any]
 
 UNIFORM, INVERSE, GAUSSIAN, EXPONENTIAL, CUSTOM = range(5)  # how neighbours are weighted
 OPENED, PRUNED, SCANNED = range(3)  # what a search did at a node
@@ -15,14 +16,19 @@ RAMP, SQUASHED, GAP = range(3)  # how a column becomes an input of the learned d
 DIMENSIONS = 16  # of a learned place
 UNDECIDED = -1  # a grid point that the tiles leave to an ordinary search
 
-# The columns of `Tree.nodes`. Nodes are in preorder: the first child of node i is i + 1, and the
-# second is i + SECOND, which is 0 for a leaf. FLAT is 1 where all the node's rows are equal.
-START, STOP, SECOND, DEPTH, COLUMN, FIRST_ROW, FLAT = range(7)
-NODE_FIELDS = 7
-
 PADDING = 16  # spare values after an array that is read in pairs of vectors
 BLOCK = 64  # rows measured at once: one for each bit of a mask
 POWER_SHIFT = 46  # a table of powers has a step for each value of a float's top six mantissa bits
+
+
+def _record(**fields: type) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+# Nodes are in preorder: the first child of node i is i + 1, and the second is i + `second`, which
+# is 0 for a leaf. `column` parts the two. A node is `flat` if all its rows are equal.
+NODE = _record(start=int, stop=int, second=int, depth=int, column=int, first_row=int, flat=bool)
+BRANCH = _record(node=int, bound=float)  # still to be visited: nothing in it is nearer than `bound`
 
 
 class BoundedMetric(NamedTuple):
@@ -38,42 +44,22 @@ class Tree(NamedTuple):
     """A kd-tree, or a ball tree if it has `radii`."""
 
     X: Floats
-    rows: Rows  # a node holds rows[START:STOP]
+    rows: Rows  # a node holds rows[start:stop]
     points: Floats  # flat: those rows' values, each leaf stored column by column
-    nodes: Rows
+    nodes: Records  # of NODE
     lower: Floats  # [nodes, columns]: the corners of the tightest box
     upper: Floats
     centres: Floats
     radii: Floats
 
 
-class Traversal(NamedTuple):
-    """The working space of a search."""
-
-    nodes: Rows  # the stack of nodes still to visit
-    bounds: Floats  # nothing in such a node is nearer than this
-    measured: Floats  # the guide's values for one block
-
-
-class QueryBatch(NamedTuple):
-    """Queries that walk a tree together, and their shortlists."""
+class Shortlists(NamedTuple):
+    """Queries, each with the k nearest rows that are known so far."""
 
     queries: Floats
-    narrow: NDArray[np.float32]  # the same
-    sizes: Floats  # the sum of each query's absolute values
-    homes: Rows  # the leaf that each falls into, which it searches first
-    left_out: Rows
-    rdists: Floats
+    left_out: Rows  # the row that each must do without
+    rdists: Floats  # [queries, k]
     rows: Rows
-
-
-class SharedTraversal(NamedTuple):
-    """The stack of nodes still to visit, each with the queries that may need it."""
-
-    nodes: Rows
-    counts: Rows
-    members: Rows  # [stack, queries]
-    bounds: Floats  # likewise: nothing in the node is nearer to that query than this
 
 
 class SearchLog(NamedTuple):
@@ -87,17 +73,8 @@ class SearchLog(NamedTuple):
 class NarrowRows(NamedTuple):
     """Rows centred, scaled and narrowed to float32."""
 
-    values: NDArray[np.float32]
-    norms: NDArray[np.float32]  # just under each row's squared length
-
-
-class PendingRows(NamedTuple):
-    """For each query, the rows that passed the float32 screen and await an exact distance."""
-
-    rows: Rows
-    scores: NDArray[np.float32]
-    counts: Rows
-    limits: NDArray[np.float32]  # a row passes with a score under this
+    values: Singles
+    norms: Singles  # just under each row's squared length
 
 
 class VoteRules(NamedTuple):
@@ -121,14 +98,9 @@ class RegionGrid(NamedTuple):
     margins: NDArray[np.uint8]  # empty if they are not wanted
 
 
-def _record(**fields: type) -> np.dtype[np.void]:
-    return np.dtype(list(fields.items()), align=True)
-
-
 # A rectangle of grid points without its right and top edges, where the sure and the open sites on
 # its list end, and the reference point of its bounds.
 TILE = _record(left=int, right=int, bottom=int, top=int, sure=int, end=int, x=float, y=float)
-BRANCH = _record(node=int, bound=float)
 SITE = _record(x=float, y=float, z=float, least=float, most=float, row=int, label=int)
 TALLY = _record(least=float, most=float, open=int, listed=bool)  # a class's sure votes, open sites
 
@@ -137,10 +109,10 @@ class Candidates(NamedTuple):
     """The working space for listing a tile's voters."""
 
     k: int
-    sites: Any  # SITE records
+    sites: Records  # of SITE
     order: NDArray[np.uint32]  # the list, as places in `sites`
     spare: Floats
-    tallies: Any  # a zeroed TALLY for each class
+    tallies: Records  # a zeroed TALLY for each class
     present: Rows  # the classes on the list
 
 
@@ -168,12 +140,3 @@ class Encoding(NamedTuple):
     widths: Floats
     heights: Floats
     means: Floats
-
-
-class Member(NamedTuple):
-    """One distance as it is learned. A parameter has three rows: itself, and Adam's two means."""
-
-    rows: Rows  # that it learns from, shuffled as it goes
-    matrix: Singles  # [3, inputs × DIMENSIONS]
-    gains: Singles  # [3, sources], as logarithms
-    average: Singles  # [inputs, DIMENSIONS]: the running average of the matrix times its gains

@@ -39,37 +39,29 @@ def tie_order(lowest: bool, label: int, distance: float) -> float:
     return float(label) if lowest else distance
 
 
-@inline
-def plurality(
-    rules: VoteRules, rows: Rows, weights: Floats, i: int, totals: Floats
-) -> tuple[int, float, float]:
-    """Return the winner among `rows[i]`, nearest first, with its share and its margin.
-
-    `totals` has a zero for each class, before and after. The cost does not grow with the classes.
-    """
-    whole = 0.0
-    for j in range(rows.shape[1]):
-        totals[rules.labels[rows[i, j]]] += weights[i, j]
-        whole += weights[i, j]
-    winner, best, second, first = 0, 0.0, 0.0, 0.0
-    for j in range(rows.shape[1]):
-        label = rules.labels[rows[i, j]]
-        total, totals[label] = totals[label], 0.0
-        order = tie_order(rules.lowest, label, float(j))
-        if (total > best) | ((total == best) & (order < first)):
-            winner, first = label, order
-        best, second = max(best, total), max(second, min(best, total))
-    return winner, best / whole, (best - second) / whole
-
-
 @borrowing
 @kernel
 def count_votes(
     rules: VoteRules, rows: Rows, weights: Floats, totals: Floats, winners: Labels, figures: Floats
 ) -> None:
-    """Write each query's winner, and in `figures` its share and its margin."""
+    """Write the winner among each query's `rows`, and in `figures` its share and its margin.
+
+    `totals` has a zero for each class, before and after. The cost does not grow with the classes.
+    """
     for i in range(len(rows)):
-        winners[i], figures[0, i], figures[1, i] = plurality(rules, rows, weights, i, totals)
+        whole = 0.0
+        for j in range(rows.shape[1]):
+            totals[rules.labels[rows[i, j]]] += weights[i, j]
+            whole += weights[i, j]
+        winner, best, second, first = 0, 0.0, 0.0, 0.0
+        for j in range(rows.shape[1]):
+            label = rules.labels[rows[i, j]]
+            total, totals[label] = totals[label], 0.0
+            order = tie_order(rules.lowest, label, float(j))
+            if (total > best) | ((total == best) & (order < first)):
+                winner, first = label, order
+            best, second = max(best, total), max(second, min(best, total))
+        winners[i], figures[0, i], figures[1, i] = winner, best / whole, (best - second) / whole
 
 
 @inline
@@ -85,7 +77,7 @@ def _first_place(rules: VoteRules, rows: Rows, i: int, label: int) -> float:
 def count_each_k(
     rules: VoteRules, rows: Rows, weights: Floats, totals: Floats, out: Labels
 ) -> None:
-    """Write in `out[i, j]` whom `plurality` would choose among the first j + 1 neighbours."""
+    """Write in `out[i, j]` whom `count_votes` would choose among the first j + 1 neighbours."""
     for i in range(len(rows)):
         winner = rules.labels[rows[i, 0]]
         for j in range(rows.shape[1]):
@@ -100,15 +92,3 @@ def count_each_k(
             out[i, j] = winner
         for j in range(rows.shape[1]):
             totals[rules.labels[rows[i, j]]] = 0.0
-
-
-# Turning class numbers into the classes themselves.
-#
-# On one thread, 1000 × 800 pixels of regions from 500 points take 2.2 ms with this, 2.6 ms with
-# numpy's `take` a band at a time, and 4.4 ms with one `take`, which first widens every index.
-
-
-@kernel
-def look_up(values: Rows, places: Labels, out: Rows) -> None:
-    for at in range(len(places)):
-        out[at] = values[places[at]]

@@ -13,7 +13,7 @@ from nearfield.kernels.codes import CHEBYSHEV, COSINE, EUCLIDEAN, MINKOWSKI
 from nearfield.kernels.distance import fold, root
 from nearfield.kernels.jit import inline
 from nearfield.kernels.neighbors.shortlist import select
-from nearfield.kernels.neighbors.types import SECOND, START, STOP, Candidates, Tree
+from nearfield.kernels.neighbors.types import Candidates, Records, Tree
 from nearfield.kernels.vectors import signed, unsigned
 
 SLACK = 1e-9  # far above the relative rounding error of any reduced distance
@@ -156,6 +156,11 @@ def least_span(view: TileView, sites: Box, z: float) -> float:
 
 
 @inline
+def listed(candidates: Candidates, at: int) -> Any:
+    return candidates.sites[candidates.order[at]]
+
+
+@inline
 def _node(tree: Tree, node: int) -> tuple[Box, float]:
     lower, upper = tree.lower, tree.upper
     box = Box(lower[node, 0], upper[node, 0], lower[node, 1], upper[node, 1])
@@ -174,8 +179,8 @@ def nearby(code: int, box: Box, tree: Tree) -> tuple[float, float]:
     """Return a place among the sites that is near a tile's middle."""
     box = directions(box) if code == COSINE else box
     x, y, node = 0.5 * (box.left + box.right), 0.5 * (box.bottom + box.top), signed(0)
-    while tree.nodes[node, SECOND]:
-        second = node + tree.nodes[node, SECOND]
+    while tree.nodes[node].second:
+        second = node + tree.nodes[node].second
         first_gap = _nearest_in(*_node(tree, node + 1), x, y)[0]
         node = node + 1 if first_gap <= _nearest_in(*_node(tree, second), x, y)[0] else second
     return _nearest_in(*_node(tree, node), x, y)[1:]
@@ -186,14 +191,14 @@ def middle(tile: Any, candidates: Candidates) -> tuple[float, float]:
     """Return the mean of the sites that a tile's quarters have yet to tell apart."""
     x, y, start = 0.0, 0.0, tile.sure if tile.sure < candidates.k else 0
     for at in range(start, tile.end):
-        site = candidates.sites[candidates.order[at]]
+        site = listed(candidates, at)
         x, y = x + site.x, y + site.y
     return x / max(1, tile.end - start), y / max(1, tile.end - start)
 
 
 @inline
 def gather(
-    view: TileView, tile: Any, tree: Tree, labels: Labels, branches: Any, candidates: Candidates
+    view: TileView, tile: Any, tree: Tree, labels: Labels, stack: Records, candidates: Candidates
 ) -> int:
     """List the sites that can vote in a tile, and return how many, or 0 if they do not fit.
 
@@ -201,23 +206,23 @@ def gather(
     and they set the cut for all the rest.
     """
     width, cut, count, selected, top = tree.X.shape[1], np.inf, signed(0), 0, 1
-    branches[0].node, branches[0].bound = 0, -np.inf
+    stack[0].node, stack[0].bound = 0, -np.inf
     while top:
         top -= 1
-        node = branches[top].node
-        if branches[top].bound > cut:
+        node = stack[top].node
+        if stack[top].bound > cut:
             continue
-        if tree.nodes[node, SECOND]:
+        if tree.nodes[node].second:
             for side in range(2):
-                branch = branches[top + side]
-                branch.node = node + (tree.nodes[node, SECOND] if side else 1)
+                branch = stack[top + side]
+                branch.node = node + (tree.nodes[node].second if side else 1)
                 branch.bound = least_span(view, *_node(tree, branch.node))
-            a, b, top = branches[top], branches[top + 1], top + 2
+            a, b, top = stack[top], stack[top + 1], top + 2
             gap = _nearest_in(*_node(tree, a.node), tile.x, tile.y)[0]
             if gap < _nearest_in(*_node(tree, b.node), tile.x, tile.y)[0]:
                 a.node, a.bound, b.node, b.bound = b.node, b.bound, a.node, a.bound
             continue
-        start, size = tree.nodes[node, START], tree.nodes[node, STOP] - tree.nodes[node, START]
+        start, size = tree.nodes[node].start, tree.nodes[node].stop - tree.nodes[node].start
         if count + size > len(candidates.order):
             return 0
         for j in range(size):
@@ -267,9 +272,9 @@ def shorten(view: TileView, tile: Any, candidates: Candidates) -> None:
 @inline
 def agrees(tile: Any, candidates: Candidates, dissent: int) -> bool:
     """Whether no more than `dissent` sites on the list differ in class from the first."""
-    label = candidates.sites[candidates.order[0]].label
+    label = listed(candidates, 0).label
     for at in range(1, tile.end):
-        dissent -= candidates.sites[candidates.order[at]].label != label
+        dissent -= listed(candidates, at).label != label
         if dissent < 0:
             return False
     return True

@@ -24,6 +24,7 @@ from nearfield.kernels.neighbors.types import (
     VoteRules,
 )
 from nearfield.kernels.neighbors.vote import tie_order
+from nearfield.kernels.regions.tiles import TileView, listed
 from nearfield.kernels.vectors import (
     LANES64,
     absolute,
@@ -48,10 +49,9 @@ def _next(tile: Any, i: int, j: int) -> tuple[int, int]:
 
 
 @inline
-def _lift(
-    code: int, grid: RegionGrid, tile: Any, i: int, j: int, queries: Floats, columns: Floats
-) -> None:
+def _lift(code: int, grid: RegionGrid, tile: Any, i: int, j: int, batch: PointBatch) -> None:
     """Put the points from (i, j) on into the lanes, as `Plane.lift` would."""
+    queries = batch.queries
     for point in range(LANES64):
         x, y = grid.xs[i], grid.ys[min(j, tile.top - 1)]
         for column in range(queries.shape[1]):
@@ -62,28 +62,27 @@ def _lift(
         normalise(queries, queries)
     for column in range(queries.shape[1]):
         for point in range(LANES64):
-            columns[column * LANES64 + point] = queries[point, column]
+            batch.columns[column * LANES64 + point] = queries[point, column]
 
 
 @inline
 def _measure(
-    code: int, p: float, X: Floats, end: int, candidates: Candidates, batch: PointBatch
+    view: TileView, X: Floats, end: int, candidates: Candidates, batch: PointBatch
 ) -> None:
     """Compute the reduced distance to each listed site, in every lane."""
+    code, p, rdists = view.code, view.p, batch.rdists
     for at in range(end):
-        site, total = candidates.sites[candidates.order[at]], splat(0.0)
+        site, total = listed(candidates, at), splat(0.0)
         if code == MINKOWSKI:
             for point in range(LANES64):
-                batch.rdists[at * LANES64 + point] = rdist(
-                    code, p, batch.queries, point, X, site.row
-                )
+                rdists[at * LANES64 + point] = rdist(code, p, batch.queries, point, X, site.row)
             continue
         for column in range(X.shape[1]):
             gap = load(batch.columns, column * LANES64) - splat(X[np.uint64(site.row), column])
             total = fold(code, total, gap)
         if code == COSINE:
             total = splat(1.0) if site.z else total * splat(0.5)
-        store(batch.rdists, at * LANES64, total)
+        store(rdists, at * LANES64, total)
 
 
 @inline
@@ -107,12 +106,11 @@ def _last_place(need: int, tile: Any, rdists: Floats, least_k: Floats) -> Any:
 
 
 @inline
-def _choose(
-    tile: Any, candidates: Candidates, rdists: Floats, weights: Floats, least_k: Floats
-) -> None:
+def _choose(tile: Any, candidates: Candidates, batch: PointBatch) -> None:
     """Give weight 1 to the open sites that vote, and 0 to the others."""
+    rdists, weights = batch.rdists, batch.weights
     need, one, zero = candidates.k - tile.sure, splat(1.0), splat(0.0)
-    last, surplus = _last_place(need, tile, rdists, least_k), splat(-float(need))
+    last, surplus = _last_place(need, tile, rdists, batch.least_k), splat(-float(need))
     for at in range(tile.sure, tile.end):
         chosen = where_less(last, load(rdists, at * LANES64), zero, one)
         store(weights, at * LANES64, chosen)
@@ -120,13 +118,11 @@ def _choose(
     while less_bits(zero, surplus):  # sites tie for last place: the latest row steps down
         latest = splat(-1.0)
         for at in range(tile.sure, tile.end):
-            row = splat(candidates.sites[candidates.order[at]].row + 1.0) * load(
-                weights, at * LANES64
-            )
+            row = splat(listed(candidates, at).row + 1.0) * load(weights, at * LANES64)
             latest = maximum(latest, where_less(load(rdists, at * LANES64), last, zero, row))
         latest = where_less(zero, surplus, latest, zero)
         for at in range(tile.sure, tile.end):
-            gap = absolute(splat(candidates.sites[candidates.order[at]].row + 1.0) - latest)
+            gap = absolute(splat(listed(candidates, at).row + 1.0) - latest)
             store(weights, at * LANES64, minimum(gap, load(weights, at * LANES64)))
         surplus -= one
 
@@ -165,7 +161,7 @@ def _weigh(code: int, rules: VoteRules, tile: Any, rdists: Floats, weights: Floa
 
 @inline
 def _count(
-    classes: int, start: int, end: int, candidates: Candidates, weights: Floats, totals: Floats
+    classes: int, start: int, end: int, candidates: Candidates, batch: PointBatch
 ) -> tuple[Any, Any, Any]:
     """Return a leading class, its total and its margin. Sites before `start` are in the tallies."""
     leader = best = second = whole = splat(0.0)
@@ -173,9 +169,9 @@ def _count(
         label = candidates.present[entry]
         total = splat(candidates.tallies[label].least)
         for at in range(start, end):
-            member = splat(np.float64(candidates.sites[candidates.order[at]].label == label))
-            total += member * load(weights, at * LANES64)
-        store(totals, label * LANES64, total)
+            member = splat(np.float64(listed(candidates, at).label == label))
+            total += member * load(batch.weights, at * LANES64)
+        store(batch.totals, label * LANES64, total)
         leader, whole = where_less(best, total, splat(float(label)), leader), whole + total
         best, second = maximum(best, total), maximum(second, minimum(best, total))
     return leader, best, (best - second) / whole
@@ -187,7 +183,7 @@ def _break_tie(
 ) -> int:
     winner, nearest, earliest = 0, np.inf, np.int64(0)
     for at in range(end):
-        site = candidates.sites[candidates.order[at]]
+        site = listed(candidates, at)
         key = tie_order(lowest, site.label, batch.rdists[at * LANES64 + point])
         tied = batch.totals[site.label * LANES64 + point] == best
         if tied and precedes(key, site.row, nearest, int(earliest)):
@@ -200,7 +196,7 @@ def _list_classes(start: int, end: int, candidates: Candidates) -> int:
     """Put the classes on the list into `present`, and tally the sites before `start`."""
     classes = 0
     for at in range(end):
-        label = candidates.sites[candidates.order[at]].label
+        label = listed(candidates, at).label
         tally, candidates.present[classes] = candidates.tallies[label], label
         classes += not tally.listed
         tally.least, tally.listed = tally.least + (at < start), True
@@ -209,8 +205,7 @@ def _list_classes(start: int, end: int, candidates: Candidates) -> int:
 
 @inline
 def vote_at_points(
-    code: int,
-    p: float,
+    view: TileView,
     X: Floats,
     rules: VoteRules,
     grid: RegionGrid,
@@ -220,30 +215,26 @@ def vote_at_points(
 ) -> bool:
     """Fill a tile point by point, and return whether any point was left UNDECIDED."""
     uniform, undecided, i, j = rules.weighting == UNIFORM, False, tile.left, tile.bottom
-    start = tile.sure * uniform  # where weights begin to vary from point to point
-    classes = _list_classes(start, tile.end, candidates)
+    start, end = tile.sure * uniform, tile.end  # where weights vary from point to point
+    classes, is_cosine = _list_classes(start, end, candidates), view.code == COSINE
     while j < tile.top:
-        _lift(code, grid, tile, i, j, batch.queries, batch.columns)
-        _measure(code, p, X, tile.end, candidates, batch)
-        if tile.sure < tile.end:
-            _choose(tile, candidates, batch.rdists, batch.weights, batch.least_k)
+        _lift(view.code, grid, tile, i, j, batch)
+        _measure(view, X, end, candidates, batch)
+        if tile.sure < end:
+            _choose(tile, candidates, batch)
         if not uniform:
-            _weigh(code, rules, tile, batch.rdists, batch.weights)
-        leader, best, margins = _count(
-            classes, start, tile.end, candidates, batch.weights, batch.totals
-        )
+            _weigh(view.code, rules, tile, batch.rdists, batch.weights)
+        leader, best, margins = _count(classes, start, end, candidates, batch)
         for point in range(min(LANES64, (tile.top - j) * (tile.right - tile.left) + tile.left - i)):
             winner, margin = int(lane(leader, point)), lane(margins, point)
             if uniform and margin == 0:
-                winner = _break_tie(
-                    rules.lowest, point, lane(best, point), tile.end, candidates, batch
-                )
-            aimless = code == COSINE and batch.queries[point, 0] == batch.queries[point, 1] == 0
-            if aimless or (not uniform and _is_close(margin)):
+                winner = _break_tie(rules.lowest, point, lane(best, point), end, candidates, batch)
+            is_origin = is_cosine and batch.queries[point, 0] == batch.queries[point, 1] == 0
+            if is_origin or (not uniform and _is_close(margin)):
                 winner, undecided = UNDECIDED, True
             grid.winners[j, i] = winner
             if len(grid.margins):
-                grid.margins[j, i] = int(255 * margin + 0.5)
+                grid.margins[j, i] = shade(margin)
             i, j = _next(tile, i, j)
     for entry in range(classes):
         tally = candidates.tallies[candidates.present[entry]]
@@ -254,6 +245,9 @@ def vote_at_points(
 @inline
 def _is_close(margin: float) -> bool:
     """Whether rounding could change a weighted vote's winner or its shade."""
-    return margin < _CLOSE or int(255 * (margin - _CLOSE) + 0.5) != int(
-        255 * (margin + _CLOSE) + 0.5
-    )
+    return margin < _CLOSE or shade(margin - _CLOSE) != shade(margin + _CLOSE)
+
+
+@inline
+def shade(margin: float) -> int:
+    return int(255 * margin + 0.5)

@@ -18,25 +18,15 @@ from nearfield.kernels.neighbors.types import (
     UNIFORM,
     Candidates,
     PointBatch,
+    Records,
     RegionGrid,
     Tree,
     VoteRules,
 )
-from nearfield.kernels.neighbors.vote import tie_order, weight
-from nearfield.kernels.regions.tiles import (
-    SLACK,
-    Box,
-    TileView,
-    agrees,
-    distances,
-    gather,
-    middle,
-    nearby,
-    shorten,
-    site_span,
-    view_of,
-)
-from nearfield.kernels.regions.vote_points import vote_at_points
+from nearfield.kernels.neighbors.vote import weight
+from nearfield.kernels.regions import tiles
+from nearfield.kernels.regions.tiles import SLACK, Box, TileView, listed
+from nearfield.kernels.regions.vote_points import shade, vote_at_points
 from nearfield.kernels.vectors import signed
 
 
@@ -45,16 +35,17 @@ def _bound_totals(
     view: TileView, rules: VoteRules, tile: Any, candidates: Candidates
 ) -> tuple[int, float, float, bool]:
     """Return the leader, the least it gets, the most a rival gets, and whether both are exact."""
-    order, sites, tallies = candidates.order, candidates.sites, candidates.tallies
+    tallies = candidates.tallies
     nearest, lightest, heaviest = np.inf, 1.0, 0.0
     if rules.weighting != UNIFORM:
         for at in range(tile.end):
-            site = sites[order[at]]
-            site.least, site.most = distances(view, Box(site.x, site.x, site.y, site.y), site.z)
+            site = listed(candidates, at)
+            place = Box(site.x, site.x, site.y, site.y)
+            site.least, site.most = tiles.distances(view, place, site.z)
             nearest = min(nearest, site.least)
     classes = 0
     for at in range(tile.end):
-        site = sites[order[at]]
+        site = listed(candidates, at)
         tally = tallies[site.label]
         light = weight(rules.weighting, rules.width, site.most, nearest)
         heavy = weight(rules.weighting, rules.width, site.least, nearest)
@@ -79,41 +70,20 @@ def _bound_totals(
 
 
 @inline
-def _break_tie(view: TileView, lowest: bool, votes: float, candidates: Candidates) -> int:
-    """Return the class that takes the tie everywhere in a tile whose k voters are all sure."""
-    order, sites, tallies = candidates.order, candidates.sites, candidates.tallies
-    for at in range(candidates.k):
-        tallies[sites[order[at]].label].open += 1
-    winner, winning, rival = UNDECIDED, np.inf, np.inf
-    for at in range(candidates.k):
-        site = sites[order[at]]
-        least, most = site_span(view, site.x, site.y, site.z)
-        site.least = tie_order(lowest, site.label, least)
-        site.most = tie_order(lowest, site.label, most)
-        if tallies[site.label].open != votes:
-            site.least = np.inf
-        elif site.most < winning:
-            winner, winning = site.label, site.most
-    for at in range(candidates.k):
-        site = sites[order[at]]
-        tallies[site.label].open = 0
-        rival = min(rival, np.inf if site.label == winner else site.least)
-    return winner if winning < rival else UNDECIDED
-
-
-@inline
 def _decide(
     view: TileView, rules: VoteRules, tile: Any, shaded: bool, candidates: Candidates
 ) -> tuple[int, float]:
     """Shorten a tile's list. Return the class that wins all of it, or UNDECIDED, and its margin."""
+    if not tile.end:  # its sites did not fit the list
+        return UNDECIDED, 0.0
     # Where only the winner is wanted, fewer than half of k equal votes cannot change it.
     dissent = (candidates.k - 1) // 2 if rules.weighting == UNIFORM and not shaded else 0
-    settled = agrees(tile, candidates, dissent)
+    settled = tiles.agrees(tile, candidates, dissent)
     if not settled and tile.sure < candidates.k:
-        shorten(view, tile, candidates)
-        settled = agrees(tile, candidates, dissent)
+        tiles.shorten(view, tile, candidates)
+        settled = tiles.agrees(tile, candidates, dissent)
     if settled:
-        return candidates.sites[candidates.order[0]].label, 1.0
+        return listed(candidates, 0).label, 1.0
     if rules.weighting == CUSTOM or (shaded and rules.weighting != UNIFORM):
         return UNDECIDED, 0.0
     if rules.weighting == UNIFORM and not tile.sure:
@@ -121,8 +91,6 @@ def _decide(
     leader, least, rival, exact = _bound_totals(view, rules, tile, candidates)
     if least > rival * (1 + SLACK) + 1e-300 and (exact or not shaded):
         return leader, (least - rival) / candidates.k
-    if rules.weighting == UNIFORM and tile.end == candidates.k:
-        return _break_tie(view, rules.lowest, least, candidates), 0.0
     return UNDECIDED, 0.0
 
 
@@ -133,29 +101,29 @@ def _fill(grid: RegionGrid, tile: Any, winner: int, margin: float) -> None:
             grid.winners[j, i] = winner
         if len(grid.margins):
             for i in range(np.uint64(tile.left), np.uint64(tile.right)):
-                grid.margins[j, i] = int(255 * margin + 0.5)
+                grid.margins[j, i] = shade(margin)
 
 
 @inline
-def _is_worth_quartering(weighting: int, shaded: bool, tile: Any, k: int) -> bool:
+def _is_worth_quartering(rules: VoteRules, shaded: bool, tile: Any, k: int) -> bool:
     """Whether bounding a tile's quarters is likely to cost less than voting at its points."""
     size = (tile.right - tile.left) * (tile.top - tile.bottom)
-    if weighting == CUSTOM or not tile.end or size <= 4:
+    if rules.weighting == CUSTOM or not tile.end or size <= 4:
         return bool(size > 4)
-    if weighting == UNIFORM:
+    if rules.weighting == UNIFORM:
         return bool(size * (k - tile.sure + 4) > 300)
     return bool(size * (k - tile.sure) > 150 if shaded else size > 16)
 
 
 @inline
-def _quarter(tiles: Any, top: int, candidates: Candidates) -> int:
+def _quarter(waiting: Records, top: int, candidates: Candidates) -> int:
     """Replace the tile at `top` by its quarters, and return the stack's new height."""
-    tile = tiles[top]
+    tile = waiting[top]
     left, right, bottom, upper = tile.left, tile.right, tile.bottom, tile.top
     across, up, sure, end = (left + right + 1) // 2, (bottom + upper + 1) // 2, tile.sure, tile.end
-    x, y = middle(tile, candidates)
+    x, y = tiles.middle(tile, candidates)
     for quarter in range(4):
-        tile = tiles[top]
+        tile = waiting[top]
         tile.left, tile.right = (across, right) if quarter & 1 else (left, across)
         tile.bottom, tile.top = (up, upper) if quarter & 2 else (bottom, up)
         tile.sure, tile.end, tile.x, tile.y = sure, end, x, y
@@ -172,36 +140,32 @@ def decide_tiles(
     tree: Tree,
     rules: VoteRules,
     grid: RegionGrid,
-    tiles: Any,
-    branches: Any,
+    waiting: Records,
+    stack: Records,
     candidates: Candidates,
     batch: PointBatch,
 ) -> bool:
-    """Fill `tiles[0]`, and return whether any point was left UNDECIDED.
+    """Fill `waiting[0]`, and return whether any point was left UNDECIDED.
 
     `tree` holds the sites, and its `rows` number them as `X` does.
     """
     top, undecided, shaded = signed(1), False, len(grid.margins) > 0
     while top:
         top -= 1
-        tile = tiles[top]
+        tile = waiting[top]
         box = Box(
             grid.xs[tile.left], grid.xs[tile.right - 1], grid.ys[tile.bottom], grid.ys[tile.top - 1]
         )
         if not tile.end:
-            tile.x, tile.y = nearby(code, box, tree)
-        view = view_of(code, p, box, tile.x, tile.y, grid.blur)
+            tile.x, tile.y = tiles.nearby(code, box, tree)
+        view = tiles.view_of(code, p, box, tile.x, tile.y, grid.blur)
         if not tile.end:
-            tile.end = gather(view, tile, tree, rules.labels, branches, candidates)
-        winner, margin = (
-            _decide(view, rules, tile, shaded, candidates) if tile.end else (UNDECIDED, 0.0)
-        )
-        if winner == UNDECIDED and _is_worth_quartering(
-            rules.weighting, shaded, tile, candidates.k
-        ):
-            top = _quarter(tiles, top, candidates)
+            tile.end = tiles.gather(view, tile, tree, rules.labels, stack, candidates)
+        winner, margin = _decide(view, rules, tile, shaded, candidates)
+        if winner == UNDECIDED and _is_worth_quartering(rules, shaded, tile, candidates.k):
+            top = _quarter(waiting, top, candidates)
         elif winner == UNDECIDED and tile.end and rules.weighting != CUSTOM:
-            undecided |= vote_at_points(code, p, X, rules, grid, tile, candidates, batch)
+            undecided |= vote_at_points(view, X, rules, grid, tile, candidates, batch)
         else:
             _fill(grid, tile, signed(winner), margin)
             undecided |= winner == UNDECIDED
