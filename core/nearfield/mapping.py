@@ -55,13 +55,13 @@ def neighbour_graph(X: Floats, n_jobs: int | None) -> Graph:
     """
     count = len(X)
     k = min(NEIGHBOURS, max(1, (count - 1) // 2))
-    model = KNeighborsClassifier(k, n_jobs=n_jobs).fit(_narrowed(X), np.zeros(count))
+    model = KNeighborsClassifier(k, n_jobs=n_jobs).fit(_reduced(X), np.zeros(count))
     by_rank = 1 / (np.arange(k) + 3)
     weights = np.tile(by_rank / (2 * by_rank.sum()), count)  # a row's add up to 1 on average
     return Graph.both_ways(model.kneighbors(return_distance=False), weights)
 
 
-def _narrowed(X: Floats) -> Floats:
+def _reduced(X: Floats) -> Floats:
     """Return a long, wide table's leading principal components, and any other as it is."""
     count, width = X.shape
     if width <= 2 * _COMPONENTS or count * count * width < _MOST_WORK:
@@ -114,7 +114,7 @@ def map_steps(
 
 
 def distinct_rows(X: Floats) -> tuple[Floats, Rows]:
-    """Copies of a row would be each other's only neighbours, and drift off as an island."""
+    """Duplicates of a row would be each other's only neighbours, and drift off as an island."""
     as_bytes = (X + 0.0).view(f"V{X.shape[1] * X.itemsize}").ravel()  # adding 0 makes -0 into 0
     _, first, which = np.unique(as_bytes, return_index=True, return_inverse=True)
     return (X, np.arange(len(X))) if len(first) == len(X) else (X[first], which)

@@ -118,7 +118,7 @@ def decision_regions(model: Any, xs: ArrayLike, ys: ArrayLike) -> NDArray[Any]:
     """Return `model.predict` at each (x, y) of a grid, as an array [len(ys), len(xs)]."""
     xs, ys = _grid_lines(xs, "xs"), _grid_lines(ys, "ys")
     if isinstance(model, KNeighborsClassifier) and not getattr(model, "outputs_2d_", False):
-        return _named(vote_regions(model, xs, ys).winners, model.classes_, model.n_jobs)
+        return _classes_of(vote_regions(model, xs, ys).winners, model.classes_, model.n_jobs)
     if hasattr(model, "_regions"):
         return np.asarray(model._regions(xs, ys))
     predicted = np.asarray(model.predict(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)))
@@ -156,7 +156,7 @@ def vote_regions(
     if not (is_tiled := can_tile(model.search_.metric, plane)):
         grid.winners.fill(UNDECIDED)
     if not is_tiled or _decide_tiles(model, rules, plane, grid):
-        _ask_the_model(model, plane, grid)
+        _search_undecided(model, plane, grid)
     winners = np.ascontiguousarray(grid.winners[up][:, across])
     shades = np.ascontiguousarray(shades[up][:, across]) if margins else shades
     return VoteRegions(winners, shades if margins else None, step == 1)
@@ -245,7 +245,7 @@ def _working_space(k: int, rules: VoteRules, features: int) -> tuple[Any, Any]:
     )
 
 
-def _ask_the_model(model: KNeighborsClassifier, plane: Plane, grid: RegionGrid) -> None:
+def _search_undecided(model: KNeighborsClassifier, plane: Plane, grid: RegionGrid) -> None:
     """Settle the UNDECIDED points by ordinary searches."""
     open_points = np.flatnonzero(grid.winners == UNDECIDED)
     size = max(1024, _BATCH // len(plane.origin))
@@ -257,7 +257,7 @@ def _ask_the_model(model: KNeighborsClassifier, plane: Plane, grid: RegionGrid) 
             grid.margins[j, i] = 255 * votes.margins + 0.5
 
 
-def _named(winners: Labels, classes: NDArray[Any], n_jobs: int | None) -> NDArray[Any]:
+def _classes_of(winners: Labels, classes: NDArray[Any], n_jobs: int | None) -> NDArray[Any]:
     """Return `classes[winners]`, in bands, as numpy first widens every index that it is given."""
     names = np.empty(winners.shape, classes.dtype)
 

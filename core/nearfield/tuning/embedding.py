@@ -68,8 +68,8 @@ def projected(inputs: Singles, matrix: Singles, rows: Rows | None = None) -> Sin
 def fit_encoding(X: Floats, sources: Rows) -> Encoding:
     """Choose inputs for these columns, and scale them to a mean squared row length of 1.
 
-    A number becomes a few ramps between its quantiles, so that the matrix can bend it in any way.
-    Many numbers that share a source, such as a text's, are directions and stay straight.
+    A number becomes a few ramps between its quantiles, so that the matrix can learn any piecewise
+    linear function of it. Many numbers that share a source, such as a text's, stay linear.
     """
     sample = X[:: 1 + len(X) // SAMPLE]
     parts = np.bincount(sources)[sources]

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 BATCH, QUERIES = 512, 128  # rows in a step, and how many of them pick among the others
 RATE, START = 0.01, 0.125  # of the matrix, and the deviation of its first values
-# With fewer rows the matrix would learn them by heart before the gains have moved. So it slows
+# With fewer rows the matrix would overfit them before the gains have moved. So it slows
 # down, and starts wider, which is nearer to the plain distance.
 ENOUGH_ROWS, SLOWEST = 2000, 0.3
 FIRST_CHECKS, CHECK_EVERY = (2, 5, 10, 15, 20, 30, 40), 20

@@ -63,6 +63,7 @@ WEAK_SPOTS = {
     "a large offset": lambda X: X + 1e12,
     "an offset at float32's last bits": lambda X: X + 3e6,
     "one far group": lambda X: X + 1e9 * (X[:, :1] > 1),
+    "halves at float32's last bits": lambda X: X + 3e6 * np.sign(X[:, :1]),
     "two far halves": lambda X: X + 1e4 * np.sign(X[:, :1]),
     "rows beyond float32": lambda X: X * np.where(X[:, :1] > 1, 1e100, 1),
     "rows at float32's edge": lambda X: X * np.where(X[:, :1] > 0.5, 2e14, 1),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nearfield.arrays import Floats, Rows
-from nearfield.kernels.codes import COSINE, EUCLIDEAN, MINKOWSKI
+from nearfield.kernels.codes import COSINE, EUCLIDEAN, MANHATTAN, MINKOWSKI
 from nearfield.kernels.distance import fold, rdist, root
 from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.neighbors.shortlist import offer, precedes
@@ -211,9 +211,9 @@ def walk_tree(
 
 # A kd-tree search for a batch of nearby queries, which reads each leaf once and in float32.
 #
-# Rows are narrowed as for `kernels.screen`, and its t = `tolerance(d)` bounds the error. Dot
-# products give only squares, so gaps are folded here, which serves every p-norm. Narrowing and the
-# float32 sum then take the distance D from a query q to less than (D + t |q|) (1 + t).
+# Rows are narrowed as for `kernels.screen`, with its t = `tolerance(d)`. Dot products give only
+# squares, so gaps are folded here, which serves every p-norm. Narrowing and the float32 sum then
+# take the distance D from a query q to less than (D + 2⁻²³ |q|) (1 + t), with |q| in the same norm.
 
 
 class Batch(NamedTuple):
@@ -233,8 +233,11 @@ class Batch(NamedTuple):
 def _narrow_limit(metric: BoundedMetric, batch: Batch, found: Shortlists, i: int) -> Any:
     """Return a float32 value of the guide that no row fit for shortlist `i` exceeds."""
     limit, squares = guide_limit(metric, found.rdists[i, 0]), metric.guide == EUCLIDEAN
-    t, length = tolerance(found.queries.shape[1]), math.sqrt(batch.narrow.norms[i] + 2 * FLOOR)
-    reach = ((math.sqrt(limit) if squares else limit) * batch.scale + t * length) * (1 + t)
+    columns, length = found.queries.shape[1], math.sqrt(batch.narrow.norms[i] + 2 * FLOOR)
+    if metric.guide == MANHATTAN:
+        length *= math.sqrt(columns)  # |q|₁ ≤ √d |q|₂
+    reach = (math.sqrt(limit) if squares else limit) * batch.scale + 2.0**-23 * length
+    reach *= 1 + tolerance(columns)
     return splat(np.float32((reach * reach if squares else reach) + FLOOR))
 
 
