@@ -26,7 +26,7 @@ from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, shown, tr
 from nearfield_desktop.widgets.layout import follow
 
-COMBO_TRIM = 34  # pixels of a combo box that the style sheet gives to its border, padding and arrow
+COMBO_TRIM = 42  # pixels of a combo box that the style sheet gives to its border, padding and arrow
 
 
 @dataclass(frozen=True)
