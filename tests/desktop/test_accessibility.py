@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from nearfield.scene.lessons import lessons
 from nearfield_desktop.commands import edit, export, figures, help, view
 from nearfield_desktop.commands import lessons as lesson_commands
-from nearfield_desktop.widgets.layout import Deferred
+from nearfield_desktop.widgets.ui import Deferred
 
 HAVE_PARTS = (QAbstractItemView, QAbstractSpinBox, QComboBox, QTabBar)
 CONTROLS = (*HAVE_PARTS, QAbstractButton, QLineEdit, QPlainTextEdit, QSlider)

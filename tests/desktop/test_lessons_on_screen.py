@@ -19,7 +19,7 @@ from nearfield_desktop.panels.canvases import LegendBar
 from nearfield_desktop.panels.notes_panel import AgainstK, ChartCard
 from nearfield_desktop.render.marks import Line, Rings, Tag
 from nearfield_desktop.text import TRANSLATIONS
-from nearfield_desktop.widgets.layout import Caption
+from nearfield_desktop.widgets.ui import Caption
 
 SCREEN = QSize(1280, 720)
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "desktop/packaging/translations.py"))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 from nearfield.scene.file import load_scene, save_scene
 from nearfield_desktop.commands import help, lessons, view
 from nearfield_desktop.panels.notes_panel import as_plain_html
-from nearfield_desktop.widgets.layout import Caption
+from nearfield_desktop.widgets.ui import Caption
 
 
 def write_notes(user, text):

@@ -40,7 +40,7 @@ from nearfield_desktop.panels.toolbar import ToolBar, ToolOptions
 from nearfield_desktop.panels.working import WorkingPanel
 from nearfield_desktop.state.display import ViewName
 from nearfield_desktop.text import shown
-from nearfield_desktop.widgets.layout import Deferred, column, panel, row
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.workers import Lane
 
 
@@ -83,35 +83,35 @@ class Window(Shell):
         pages: dict[ViewName, QWidget] = {
             "points": points,
             "label": points,
-            "columns": Deferred(lambda: ColumnsView(self, action, self.doubts)),
-            "summary": Deferred(lambda: SummaryView(workspace)),
-            "table": Deferred(lambda: TableView(workspace, action)),
-            "picture": Deferred(lambda: PictureView(workspace, dropping(menu(data.EXPORT)))),
+            "columns": ui.Deferred(lambda: ColumnsView(self, action, self.doubts)),
+            "summary": ui.Deferred(lambda: SummaryView(workspace)),
+            "table": ui.Deferred(lambda: TableView(workspace, action)),
+            "picture": ui.Deferred(lambda: PictureView(workspace, dropping(menu(data.EXPORT)))),
         }
         self.views = Views(workspace.display, pages)
         working = WorkingPanel(workspace, action)
         tools = ToolBar(workspace, self.toolbox, action)
         options = ToolOptions(workspace, self.toolbox, action)
-        offers = panel(row(self.notes.offer, working.offer, spacing=14))
+        offers = ui.panel(ui.row(self.notes.offer, working.offer, spacing=14))
         self._for_points = (tools, options, offers, self.axes)
-        tabs = row(view_tabs(action), None, options, offers, self.axes, spacing=14)
+        tabs = ui.row(view_tabs(action), None, options, offers, self.axes, spacing=14)
         tabs.setStretchFactor(options, 1000)
-        above = panel(column(tabs, tools, spacing=6))
-        views = column(self.views, self.timeline, spacing=6)
+        above = ui.panel(ui.column(tabs, tools, spacing=6))
+        views = ui.column(self.views, self.timeline, spacing=6)
         views.setStretchFactor(self.views, 1)
         stage = WithNotes(workspace, self.notes, views, working)
-        middle = column(above, stage, spacing=6, margins=(12, 6, 10, 6))
+        middle = ui.column(above, stage, spacing=6, margins=(12, 6, 10, 6))
         middle.setStretch(1, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
-        splitter.addWidget(panel(middle, "desk"))
+        splitter.addWidget(ui.panel(middle, "desk"))
         splitter.addWidget(self.side)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([1, self.side.minimumWidth()])
         top = header(action, menu)
-        whole = column(top, splitter, spacing=0)
+        whole = ui.column(top, splitter, spacing=0)
         whole.setStretch(1, 1)
         Presentation(self, workspace.display, [self.menuBar(), top, above, self.status])
-        return panel(whole)
+        return ui.panel(whole)
 
     def _finish_typing(self) -> None:
         """A field hands over what is in it when it loses the focus."""

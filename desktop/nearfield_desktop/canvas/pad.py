@@ -13,7 +13,7 @@ from nearfield_desktop.render.marks import round_pen
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import button, column, link, row
+from nearfield_desktop.widgets import ui
 
 PIN = "knn.pin"
 SIDE, PEN = 132, 9  # pixels
@@ -95,10 +95,11 @@ class Pad(QFrame):
         self._is_in_gesture = False
         self._is_open: bool | None = None  # once the user has chosen
         self.area = DrawingArea()
-        self.fold, self.clear = button(text=tr("Pad"), kind="quiet"), link(tr("Clear"), self._clear)
+        self.fold = ui.button(text=tr("Pad"), kind="quiet")
+        self.clear = ui.link(tr("Clear"), self._clear)
         self.fold.setToolTip(as_tooltip(tr("Show or hide the drawing pad")))
-        heading = row(self.fold, None, self.clear)
-        self.setLayout(column(heading, self.area, spacing=0, margins=(6, 2, 6, 6)))
+        heading = ui.row(self.fold, None, self.clear)
+        self.setLayout(ui.column(heading, self.area, spacing=0, margins=(6, 2, 6, 6)))
         self.fold.clicked.connect(self._fold)
         self.area.pressed.connect(self._begin)
         self.area.drawn.connect(self._read)

@@ -44,7 +44,7 @@ from nearfield_desktop.dialogs.dialog import Dialog, ask_to_write
 from nearfield_desktop.state.document import DATA_CHANGED
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import LANGUAGES, shown, tr, translated
-from nearfield_desktop.widgets.layout import column, link, panel, row
+from nearfield_desktop.widgets import ui
 
 VERBATIM_KEY, QUOTE_ROWS_KEY = "verbatim", "quote rows"  # the options that are not keys of EXTRAS
 MOST_COPIED_CELLS = 2_000_000  # more would stall the window, and the program that takes them
@@ -70,9 +70,9 @@ class ExportDialog(Dialog):
         next(iter(self._choices)).setChecked(True)
         boxes = [self._box(option) for option in options if not option.blocked(window)]
         self.lay_out(
-            column(*self._choices),
-            panel(kind="rule"),
-            column(*boxes),
+            ui.column(*self._choices),
+            ui.panel(kind="rule"),
+            ui.column(*boxes),
             links_instead(self, window, others),
             confirm=Message("Export…"),
         )
@@ -96,8 +96,8 @@ def links_instead(dialog: Dialog, window: Shell, commands: Sequence[Command]) ->
         command.run(window)
 
     usable = (each for each in commands if not each.blocked(window))
-    return row(
-        *(link(tr(each.title), partial(leave_for, each)) for each in usable), None, spacing=16
+    return ui.row(
+        *(ui.link(tr(each.title), partial(leave_for, each)) for each in usable), None, spacing=16
     )
 
 

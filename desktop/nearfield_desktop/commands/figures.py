@@ -35,7 +35,7 @@ from nearfield_desktop.render.viewport import Surface
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import DARK, LIGHT, appearance
-from nearfield_desktop.widgets.layout import label, pop_up, row
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 PREVIEW_WIDTH, PREVIEW_HEIGHT = 560, 315
@@ -69,10 +69,12 @@ class FigureDialog(Dialog):
         self.legend = self._check(tr("Legend"), usual.legend)
         self.caption = self._check(tr("Caption"), usual.caption)
         self.dark = self._check(tr("Dark"), appearance().theme is DARK)
-        size = row(label(tr("Pixels"), "muted"), self.across, label("×", "muted"), self.down)
+        size = ui.row(
+            ui.label(tr("Pixels"), "muted"), self.across, ui.label("×", "muted"), self.down
+        )
         self.lay_out(
             self.picture,
-            row(size, None, self.legend, self.caption, self.dark, spacing=14),
+            ui.row(size, None, self.legend, self.caption, self.dark, spacing=14),
             links_instead(self, window, others),
             confirm=Message("Export…"),
         )
@@ -239,7 +241,7 @@ def offer_chart_menu(window: Shell, at: QPoint) -> None:
             tr("Export the chart…"): lambda: export_chart(window, chart),
             tr("Copy the chart"): lambda: clipboard.setImage(as_image(*_chart_drawing(chart))),
         }
-        pop_up(chart, at, acts)
+        ui.pop_up(chart, at, acts)
 
 
 FIGURE = Command(Message("Figure or animation…"), export_figure, ("Ctrl+Shift+F",))

@@ -22,7 +22,7 @@ from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.dialogs.manual import Manual
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import Item, column, label, panel, row, scrolling
+from nearfield_desktop.widgets import ui
 from nearfield_resources import FOLDER
 
 COLUMNS = 3  # of the list of shortcuts
@@ -97,7 +97,7 @@ ADD_TO_MENU = Command(
 )
 
 
-def _page(window: Shell, title: Message, *items: Item) -> Dialog:
+def _page(window: Shell, title: Message, *items: ui.Item) -> Dialog:
     """Return a dialog that is only there to be read."""
     dialog = Dialog(window, title)
     dialog.lay_out(*items, confirm=Message("Close"), can_cancel=False)
@@ -107,11 +107,13 @@ def _page(window: Shell, title: Message, *items: Item) -> Dialog:
 
 def _show_about(window: Shell) -> None:
     icon = QLabel(pixmap=window.windowIcon().pixmap(64))
-    number = label(tr("Version {number}", number=version("nearfield")), "muted")
-    heading = row(icon, column(label("Nearfield", "figure"), number, spacing=0), None, spacing=16)
+    number = ui.label(tr("Version {number}", number=version("nearfield")), "muted")
+    heading = ui.row(
+        icon, ui.column(ui.label("Nearfield", "figure"), number, spacing=0), None, spacing=16
+    )
     about = tr("Paint points or open a table, and watch k-means and k-nearest neighbours run.")
     credits = "\n".join(f"{tr(each.title)} · {tr(each.credit)}" for each in SAMPLES.values())
-    texts = label(about, wrap=True), label(credits, "small", wrap=True)
+    texts = ui.label(about, wrap=True), ui.label(credits, "small", wrap=True)
     _page(window, Message("About Nearfield"), heading, *texts).open()
 
 
@@ -120,17 +122,17 @@ def _show_shortcuts(window: Shell) -> None:
     groups = defaultdict[str, list[QAction]](list)
     for action in filter(QAction.shortcuts, window.actions()):
         groups[action.data()].append(action)
-    columns = [column(spacing=3) for _ in range(COLUMNS)]
+    columns = [ui.column(spacing=3) for _ in range(COLUMNS)]
     for title, actions in groups.items():
         shortest = min(columns, key=lambda each: each.count())
-        shortest.addWidget(label(title, "strong"))
+        shortest.addWidget(ui.label(title, "strong"))
         for action in actions:
             shortest.addLayout(_line(action))
         shortest.addSpacing(12)
-    columns = [column(each, None) for each in columns]
-    content = panel(row(*columns, spacing=32, margins=(0, 0, 10, 0)))
+    columns = [ui.column(each, None) for each in columns]
+    content = ui.panel(ui.row(*columns, spacing=32, margins=(0, 0, 10, 0)))
     more = tr("Alt opens the menus. Tab moves through the controls, and Enter presses one.")
-    items, size = (scrolling(content), label(more, "small", wrap=True)), content.sizeHint()
+    items, size = (ui.scrolling(content), ui.label(more, "small", wrap=True)), content.sizeHint()
     dialog = _page(window, Message("Keyboard shortcuts"), *items)
     dialog.resize(size.width() + 60, min(size.height() + 120, window.height()))
     dialog.open()
@@ -138,7 +140,9 @@ def _show_shortcuts(window: Shell) -> None:
 
 def _line(action: QAction) -> QLayout:
     keys = (key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts())
-    return row(label(action.iconText()), None, label("  ·  ".join(keys), "muted"), spacing=14)
+    return ui.row(
+        ui.label(action.iconText()), None, ui.label("  ·  ".join(keys), "muted"), spacing=14
+    )
 
 
 def _show_manual(window: Shell) -> None:

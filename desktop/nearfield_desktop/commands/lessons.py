@@ -23,7 +23,7 @@ from nearfield_desktop.state.document import Document
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr, translated
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import label
+from nearfield_desktop.widgets import ui
 
 ENDS = {1: Message("This is the last lesson."), -1: Message("This is the first lesson.")}
 CHART_TITLES = {
@@ -144,7 +144,7 @@ class Gallery(Dialog):
         self.setFixedWidth(self.width())  # so that a heading fills its line
 
     def _add_heading(self, text: str, width: int) -> None:
-        item, heading = QListWidgetItem(self.list), label(text, "strong")
+        item, heading = QListWidgetItem(self.list), ui.label(text, "strong")
         heading.setContentsMargins(MARGIN, MARGIN, 0, 4)
         item.setFlags(Qt.ItemFlag.NoItemFlags)
         item.setSizeHint(QSize(width, heading.sizeHint().height() + 4))
@@ -176,7 +176,7 @@ class NotesDialog(Dialog):
             "Notes are Markdown, shown beside the canvas and saved with the scene. "
             "A line like this one makes a button:  [Try k = 4](try:kmeans.k=4)"
         )
-        self.lay_out(self.editor, label(how, "small", wrap=True), confirm=Message("OK"))
+        self.lay_out(self.editor, ui.label(how, "small", wrap=True), confirm=Message("OK"))
         self.resize(560, 440)
 
     def confirm(self) -> None:

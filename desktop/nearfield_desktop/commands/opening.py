@@ -37,8 +37,8 @@ from nearfield_desktop.render.images import grid_of
 from nearfield_desktop.state.display import Origin
 from nearfield_desktop.state.workspace import Notice
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import form, slider
 from nearfield_desktop.workers import Refusal
 
 SAMPLE_SIZE = 600
@@ -53,11 +53,11 @@ class GenerateDialog(Dialog):
         self._window, self.shape = window, Picker(Message("Shape"), titles, next(iter(titles)))
         self.count = QSpinBox(minimum=1, maximum=MOST_ROWS, value=SAMPLE_SIZE)
         self.count.setMinimumWidth(220)
-        self.noise = slider(tr("Noise"), 0, 100)
+        self.noise = ui.slider(tr("Noise"), 0, 100)
         self.seed = QSpinBox(maximum=99_999)
         self.shape.currentIndexChanged.connect(self._suggest_noise)
         self._suggest_noise()
-        rows = form(
+        rows = ui.form(
             (Message("Shape"), self.shape),
             (Message("Points"), self.count),
             (Message("Noise"), self.noise),

@@ -19,7 +19,7 @@ from nearfield_desktop.modes.kmeans.controls import START_AGAIN, start_again
 from nearfield_desktop.playback import SPEEDS, Cue, Playback
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import label
+from nearfield_desktop.widgets import ui
 
 
 class CentresDialog(Dialog):
@@ -35,7 +35,7 @@ class CentresDialog(Dialog):
             "This also sets k.",
             names=shortened(", ".join(result.space.names), 80),
         )
-        self.lay_out(label(how, wrap=True), self.editor, confirm=Message("Start from these"))
+        self.lay_out(ui.label(how, wrap=True), self.editor, confirm=Message("Start from these"))
         self.resize(400, 280)
 
     def confirm(self) -> None:

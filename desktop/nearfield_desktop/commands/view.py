@@ -28,7 +28,7 @@ from nearfield_desktop.text import (
     tr,
 )
 from nearfield_desktop.theme import THEMES, appearance
-from nearfield_desktop.widgets.layout import label
+from nearfield_desktop.widgets import ui
 
 ZOOM = 1.4
 
@@ -49,9 +49,9 @@ class AxesDialog(Dialog):
         grid = QGridLayout()
         headings = tr("Name"), tr("From"), tr("To")
         for at, heading in enumerate(headings, 1):
-            grid.addWidget(label(heading, "small"), 0, at)
+            grid.addWidget(ui.label(heading, "small"), 0, at)
         for axis, title in enumerate((tr("Horizontal"), tr("Vertical"))):
-            grid.addWidget(label(title, "muted"), axis + 1, 0)
+            grid.addWidget(ui.label(title, "muted"), axis + 1, 0)
             for at, field in enumerate([self.names[axis], *self.limits[2 * axis : 2 * axis + 2]]):
                 field.setAccessibleName(headings[at])
                 grid.addWidget(field, axis + 1, at + 1)
@@ -61,7 +61,7 @@ class AxesDialog(Dialog):
                 as_tooltip(tr("Axes can be renamed where there are just two features."))
             )
         note = tr("One axis may show more than you ask for, so that a circle stays round.")
-        self.lay_out(grid, label(note, "small", wrap=True), confirm=Message("OK"))
+        self.lay_out(grid, ui.label(note, "small", wrap=True), confirm=Message("OK"))
 
     def confirm(self) -> None:
         scene = self._workspace.scene

@@ -10,8 +10,7 @@ from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets import layout
-from nearfield_desktop.widgets.layout import button, column, icon_button, link, panel, row
+from nearfield_desktop.widgets import layout, ui
 
 MOST_LISTED = 200  # a label column may have far more values than anyone would paint with
 
@@ -19,16 +18,15 @@ MOST_LISTED = 200  # a label column may have far more values than anyone would p
 class ClassesDialog(Dialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, Message("Classes"))
-        workspace.document.loaded.connect(self.reject)  # a file may finish opening behind it
         self._workspace, self._dataset = workspace, workspace.scene.dataset
         self.names: list[QLineEdit] = []
         self._swatches: list[QToolButton] = []
         self._deleted: set[int] = set()
-        self._rows = column(spacing=4)
+        self._rows = ui.column(spacing=4)
         for code in range(min(len(self._dataset.classes), MOST_LISTED)):
             self._add_row(code)
-        add = link(tr("Add a class"), self.add_class)
-        scroll = layout.scrolling(panel(column(self._rows, row(add, None), None)))
+        add = ui.link(tr("Add a class"), self.add_class)
+        scroll = layout.scrolling(ui.panel(ui.column(self._rows, ui.row(add, None), None)))
         self.lay_out(scroll, confirm=Message("OK"))
         self.resize(340, 320)
 
@@ -63,16 +61,16 @@ class ClassesDialog(Dialog):
         return self._dataset.colours.get(code) or appearance().theme.colour(code)
 
     def _add_row(self, code: int) -> None:
-        colour = button(text=tr("Colour"))
+        colour = ui.button(text=tr("Colour"))
         colour.setIcon(swatch(self._colour(code), code))
         colour.setToolTip(as_tooltip(tr("Choose a colour")))
         colour.clicked.connect(lambda: self._ask_for_colour(code))
         self._swatches.append(colour)
         self.names.append(layout.line_edit(self._dataset.classes[code], tr("Name")))
         title = tr("Delete {name}", name=self._dataset.classes[code])
-        delete = icon_button(title, "trash-can-outline", lambda: self._delete(code))
+        delete = ui.icon_button(title, "trash-can-outline", lambda: self._delete(code))
         delete.setToolTip(as_tooltip(tr("Delete this class. Its points stay, unlabelled.")))
-        self._rows.addWidget(panel(row(colour, self.names[-1], delete, spacing=4)))
+        self._rows.addWidget(ui.panel(ui.row(colour, self.names[-1], delete, spacing=4)))
 
     def _ask_for_colour(self, code: int) -> None:
         dialog = QColorDialog(QColor(self._colour(code)), self)

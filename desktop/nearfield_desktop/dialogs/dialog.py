@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 from nearfield.messages import InputError, Message
 from nearfield_desktop import preferences
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import Item, column, label, say
+from nearfield_desktop.widgets import ui
 
 FileKinds = Mapping[Message, Sequence[str]]  # each kind's title, and its endings with their dots
 Act = tuple[Message, Callable[[], object]]  # a button's title, and what follows a click
@@ -22,7 +22,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr(title))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.problem = label(kind="problem", wrap=True)
+        self.problem = ui.label(kind="problem", wrap=True)
         self.problem.setMargin(8)
         self.problem.hide()
         self.buttons = QDialogButtonBox()
@@ -30,12 +30,12 @@ class Dialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.finished.connect(parent.activateWindow)  # not every window system hands the keys back
 
-    def lay_out(self, *items: Item, confirm: Message, can_cancel: bool = True) -> None:
+    def lay_out(self, *items: ui.Item, confirm: Message, can_cancel: bool = True) -> None:
         self.buttons.addButton(tr(confirm), QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
         if can_cancel:
             self.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         items = (*items, self.problem, self.buttons)
-        self.setLayout(column(*items, spacing=12, margins=(18, 16, 18, 14)))
+        self.setLayout(ui.column(*items, spacing=12, margins=(18, 16, 18, 14)))
 
     def add_destructive(self, title: Message, then: Callable[[], object]) -> None:
         """Add a button that closes the dialog and goes on at the cost of some work."""
@@ -47,7 +47,7 @@ class Dialog(QDialog):
         """Do what the dialog is for, or raise `InputError`."""
 
     def complain(self, message: Message | None) -> None:
-        say(self.problem, message)
+        ui.say(self.problem, message)
 
     def _try_to_confirm(self) -> None:
         try:
@@ -66,8 +66,8 @@ class Question(Dialog):
     ) -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(420)
-        warnings = (label(tr(line), "muted", wrap=True) for line in lines[1:])
-        self.lay_out(label(tr(lines[0]), wrap=True), *warnings, confirm=first[0])
+        warnings = (ui.label(tr(line), "muted", wrap=True) for line in lines[1:])
+        self.lay_out(ui.label(tr(lines[0]), wrap=True), *warnings, confirm=first[0])
         self.accepted.connect(lambda: first[1]())
         for other in others:
             self.add_destructive(*other)

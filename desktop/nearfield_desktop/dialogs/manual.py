@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import row
+from nearfield_desktop.widgets import ui
 from nearfield_resources import MANUAL
 
 FIRST = ("window", "modes", "first-report", "data", "summary", "exporting", "teaching")
@@ -39,7 +39,7 @@ class Manual(QDialog):
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 24)
         self.page = _Page(openLinks=False)
         self.page.setAccessibleName(tr("Manual"))
-        self.setLayout(row(self.contents, self.page, margins=(10, 10, 0, 0)))
+        self.setLayout(ui.row(self.contents, self.page, margins=(10, 10, 0, 0)))
         self.contents.currentRowChanged.connect(
             lambda at: self.page.read([*self._pages.values()][at])
         )

@@ -13,9 +13,9 @@ from nearfield.summary.method import assumptions
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.state.display import Origin
 from nearfield_desktop.text import as_tooltip, tr
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.cell_table import Cells, NumberTable, cell_text
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import column, form, label, panel, row
 from nearfield_desktop.workers import Tasks
 
 Options = Mapping[Any, str | Message]
@@ -99,10 +99,12 @@ class PreviewDialog(Dialog):
             if name not in origin.overrides:
                 each.setEnabled(False)
                 each.setToolTip(as_tooltip(tr("This kind of table has no such choice.")))
-        self.rows, self.effect = NumberTable(tr("Rows")), label(kind="muted", wrap=True)
-        choices = panel(column(form(*((each.title, each) for each in self._fields.values())), None))
+        self.rows, self.effect = NumberTable(tr("Rows")), ui.label(kind="muted", wrap=True)
+        choices = ui.panel(
+            ui.column(ui.form(*((each.title, each) for each in self._fields.values())), None)
+        )
         choices.setFixedWidth(23 * self.fontMetrics().height())
-        self.lay_out(row(choices, self.rows, spacing=20), self.effect, confirm=Message("OK"))
+        self.lay_out(ui.row(choices, self.rows, spacing=20), self.effect, confirm=Message("OK"))
         self.resize(1040, 560)
         self._read()
 

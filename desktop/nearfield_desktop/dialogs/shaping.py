@@ -14,8 +14,8 @@ from nearfield.pipeline.filters import FOR_DATES, OPERATORS, Filter, is_date
 from nearfield.pipeline.shaping import AGGREGATES, Aggregate, aggregates_of
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Picker
-from nearfield_desktop.widgets.layout import form, line_edit, row
 
 MOST_LISTED = 2_000  # values to tick; among more, one is typed
 MOST_SHARES = 30  # of the commonest values, since each is a column
@@ -46,13 +46,13 @@ class FilterDialog(Dialog):
         self._columns, self._then, self._is_open = columns, then, True
         self.column = _picker_of(columns, start.column)
         self.operator = Picker(Message("Condition"), OPERATORS, start.operator)
-        self.value, self.levels = line_edit("", tr("Value")), QListWidget()
+        self.value, self.levels = ui.line_edit("", tr("Value")), QListWidget()
         self.levels.setAccessibleName(tr("Values"))
         self.levels.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
         self.levels.setSpacing(2)
         self.levels.itemSelectionChanged.connect(self._tick)
         self.value.setMinimumWidth(16 * self.fontMetrics().height())
-        fields = row(self.column, self.operator, self.value)
+        fields = ui.row(self.column, self.operator, self.value)
         self.lay_out(fields, self.levels, confirm=Message("Keep these rows"))
         if layout := self.layout():  # it shrinks again when the list goes
             layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
@@ -135,7 +135,7 @@ class AggregateDialog(Dialog):
         self.column = _picker_of(table.columns, amount)
         self.how = Picker(Message("Summed up as"), AGGREGATES, "rows")
         self.how.setMinimumContentsLength(28)
-        fields = form(*((one.title, one) for one in (self.column, self.how)))
+        fields = ui.form(*((one.title, one) for one in (self.column, self.how)))
         self.lay_out(fields, confirm=Message("Add"))
         self.column.picked.connect(self._show)
         self._show()

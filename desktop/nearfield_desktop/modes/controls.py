@@ -31,6 +31,7 @@ from nearfield_desktop.render.marks import translucent
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance, set_icon
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import (
     Check,
     Choice,
@@ -39,16 +40,6 @@ from nearfield_desktop.widgets.controls import (
     Slider,
     change_of,
     in_use,
-)
-from nearfield_desktop.widgets.layout import (
-    ElidedLabel,
-    button,
-    column,
-    follow,
-    label,
-    link,
-    panel,
-    row,
 )
 
 PANEL_MARGINS = (15, 10, 15, 10)
@@ -122,18 +113,18 @@ def k_row(workspace: Workspace, k: Setting, stops: Sequence[int], *beside: QWidg
     number = Number(workspace, k)
     number.setProperty("kind", "strong")
     number.setMaximumWidth(60)
-    top = row(label(tr(k.title), "strong"), None, number, *beside, spacing=14)
-    return column(top, Slider(workspace, k, stops), spacing=6)
+    top = ui.row(ui.label(tr(k.title), "strong"), None, number, *beside, spacing=14)
+    return ui.column(top, Slider(workspace, k, stops), spacing=6)
 
 
 def more_button(workspace: Workspace) -> QToolButton:
     """Return the toggle of settings that are folded away, as they are when a scene opens."""
-    more = button(text=tr("More"), kind="quiet")
+    more = ui.button(text=tr("More"), kind="quiet")
     more.setAccessibleName(more.text())
     more.setCheckable(True)
     more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     icons = "chevron-right", "chevron-down"
-    follow(lambda *_: set_icon(more, icons[more.isChecked()], "muted"), more.toggled)
+    ui.follow(lambda *_: set_icon(more, icons[more.isChecked()], "muted"), more.toggled)
     workspace.document.loaded.connect(partial(more.setChecked, False))
     return more
 
@@ -172,13 +163,14 @@ class MetricField(QWidget):
         number = _Power(workspace, p, metric)
         number.setMaximumWidth(54)
         self._ball = BallPicture()
-        self._power = panel(row(label(tr("p"), "muted"), Slider(workspace, p, P_STOPS), number))
-        self._warning = label(tr("Negative p is not a true distance."), "small", wrap=True)
+        slider = Slider(workspace, p, P_STOPS)
+        self._power = ui.panel(ui.row(ui.label(tr("p"), "muted"), slider, number))
+        self._warning = ui.label(tr("Negative p is not a true distance."), "small", wrap=True)
         self._warning.setToolTip(as_tooltip(tr("One equal coordinate is enough to make it 0.")))
         self.setFocusProxy(choice)
-        top = row(choice, self._ball, spacing=5)
-        self.setLayout(column(top, self._power, self._warning, spacing=5))
-        follow(self._show, workspace.changed, workspace.result_changed)
+        top = ui.row(choice, self._ball, spacing=5)
+        self.setLayout(ui.column(top, self._power, self._warning, spacing=5))
+        ui.follow(self._show, workspace.changed, workspace.result_changed)
 
     def _why_not(self, pane: Pane, name: str) -> Message | None:
         if name == ON_THE_GLOBE and not is_on_the_globe(pane, self._workspace.scene.dataset):
@@ -251,15 +243,15 @@ class TuningSwitch(QWidget):
         super().__init__(parent)  # or showing it would open a window
         self._workspace, self._section = workspace, section
         tune = Setting(f"{section}.tune", Message("Tune automatically"), _TUNE_TIP)
-        switch, self._outcome = Check(workspace, tune), ElidedLabel("small")
+        switch, self._outcome = Check(workspace, tune), ui.ElidedLabel("small")
         reset = Message("Tune every setting")
         free = partial(workspace.change, reset, f"{section}.fixed", ())
-        self._reset = link(tr("Reset"), free, tr(reset))
+        self._reset = ui.link(tr("Reset"), free, tr(reset))
         self._reset.setAccessibleName(tr(reset))
         self._outcome.setAccessibleName(tr("What tuning found"))
         switch.setMinimumHeight(self._reset.sizeHint().height())
-        self.setLayout(column(row(switch, None, self._reset), self._outcome, spacing=2))
-        follow(self._show, workspace.changed, workspace.result_changed, workspace.work_changed)
+        self.setLayout(ui.column(ui.row(switch, None, self._reset), self._outcome, spacing=2))
+        ui.follow(self._show, workspace.changed, workspace.result_changed, workspace.work_changed)
 
     def _show(self) -> None:
         result, settings = self._workspace.result, setting(self._workspace.pane, self._section)
@@ -294,11 +286,11 @@ class WeightsField(QWidget):
         width = Number(workspace, Setting(f"{section}.width", Message("Width"), _WIDTH_TIP), 6)
         width.setSpecialValueText(tr("Auto"))
         width.setMaximumWidth(70)
-        self._suited = label(kind="small")
-        self._width = panel(row(label(tr("Width"), "muted"), width, self._suited, None))
+        self._suited = ui.label(kind="small")
+        self._width = ui.panel(ui.row(ui.label(tr("Width"), "muted"), width, self._suited, None))
         self.setFocusProxy(choice)
-        self.setLayout(column(choice, self._width, spacing=5))
-        follow(self._show, workspace.changed, workspace.result_changed)
+        self.setLayout(ui.column(choice, self._width, spacing=5))
+        ui.follow(self._show, workspace.changed, workspace.result_changed)
 
     def _show(self) -> None:
         settings, result = setting(self._workspace.pane, self._section), self._workspace.result
@@ -315,16 +307,16 @@ class ScorePanel(QWidget):
     def __init__(self, workspace: Workspace, section: str, name: Message) -> None:
         super().__init__()
         self._workspace = workspace
-        self._figure, self._remarks = label("–", "figure"), label(kind="small", wrap=True)
+        self._figure, self._remarks = ui.label("–", "figure"), ui.label(kind="small", wrap=True)
         self._figure.setAccessibleName(tr(name))
         parts = (
-            label(tr(name), "small"),
+            ui.label(tr(name), "small"),
             self._figure,
             self._remarks,
             4,
             switches(workspace, section),
         )
-        self.setLayout(column(*parts, None, spacing=2, margins=PANEL_MARGINS))
+        self.setLayout(ui.column(*parts, None, spacing=2, margins=PANEL_MARGINS))
         workspace.result_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:

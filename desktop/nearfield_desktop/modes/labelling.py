@@ -22,8 +22,8 @@ from nearfield_desktop.render.marks import Ink, Rings
 from nearfield_desktop.render.picture import Picture, Points, Snapshot, by_class
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Picker, change_of
-from nearfield_desktop.widgets.layout import column, follow, form, label, link, panel, row
 
 PREDICTED_STRENGTH = 130
 CHECKS = 30  # at a time: if all are right, at least 88% of the labels are
@@ -74,20 +74,20 @@ class Progress(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._title, self._total = label(kind="muted"), label(kind="muted")
-        self._count, self._effect = label(kind="figure"), label(kind="muted", wrap=True)
+        self._title, self._total = ui.label(kind="muted"), ui.label(kind="muted")
+        self._count, self._effect = ui.label(kind="figure"), ui.label(kind="muted", wrap=True)
         self._effect.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self._asking = Picker(ASK_ABOUT, ASKING, "useful")
         self._column = Picker(LABELS_IN, {}, None)
         self._column.picked.connect(lambda: self._label_in(self._column.value))
         self._asking.picked.connect(lambda: _ask_about(workspace, self._asking.value))
-        counts = row(self._count, column(None, self._total, 4, spacing=0), None)
-        top = column(self._title, counts, self._effect, spacing=2, margins=PANEL_MARGINS)
-        asking = column(
-            form((ASK_ABOUT, self._asking), (LABELS_IN, self._column)), margins=PANEL_MARGINS
+        counts = ui.row(self._count, ui.column(None, self._total, 4, spacing=0), None)
+        top = ui.column(self._title, counts, self._effect, spacing=2, margins=PANEL_MARGINS)
+        asking = ui.column(
+            ui.form((ASK_ABOUT, self._asking), (LABELS_IN, self._column)), margins=PANEL_MARGINS
         )
-        self.setLayout(column(top, panel(kind="rule"), asking, spacing=0))
-        follow(self._show, workspace.result_changed)
+        self.setLayout(ui.column(top, ui.panel(kind="rule"), asking, spacing=0))
+        ui.follow(self._show, workspace.result_changed)
 
     def _label_in(self, at: int | None) -> None:
         """For a new column the old labels are left out, since they would give the answers away."""
@@ -134,17 +134,19 @@ class Trust(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._figure, self._words = label(kind="figure"), label(kind="muted", wrap=True)
-        title = label(tr("How good are the other labels?"), "muted")
+        self._figure, self._words = ui.label(kind="figure"), ui.label(kind="muted", wrap=True)
+        title = ui.label(tr("How good are the other labels?"), "muted")
         text = tr("Check {n} rows at random", n=CHECKS)
-        check = link(text, lambda: _ask_about(workspace, "random"))
-        self._check = panel(row(check, None))
-        self._predicted = panel(column(title, self._figure, self._words, self._check, spacing=4))
+        check = ui.link(text, lambda: _ask_about(workspace, "random"))
+        self._check = ui.panel(ui.row(check, None))
+        self._predicted = ui.panel(
+            ui.column(title, self._figure, self._words, self._check, spacing=4)
+        )
         plain = partial(workspace.change, Message("Switch mode"), "mode", "knn")
-        back = link(tr("Back to plain KNN"), plain)
-        self.setLayout(column(self._predicted, None, row(back, None), margins=PANEL_MARGINS))
+        back = ui.link(tr("Back to plain KNN"), plain)
+        self.setLayout(ui.column(self._predicted, None, ui.row(back, None), margins=PANEL_MARGINS))
         self._predicted.hide()
-        follow(self._show, workspace.result_changed)
+        ui.follow(self._show, workspace.result_changed)
 
     def _show(self) -> None:
         if not (isinstance(result := self._workspace.result, Labelling) and result.finished):

@@ -49,6 +49,7 @@ from nearfield_desktop.render.picture import Picture, Points, Snapshot
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import (
     Check,
     Choice,
@@ -58,7 +59,6 @@ from nearfield_desktop.widgets.controls import (
     Slider,
     change_of,
 )
-from nearfield_desktop.widgets.layout import column, follow, form, panel, row
 
 FEATURE = Setting("regression.feature", Message("Predict from"))
 METHOD = Setting("regression.method", Message("Method"))
@@ -98,22 +98,22 @@ class RegressionControls(QWidget):
         self._feature = _columns(workspace, FEATURE)
         span = Number(workspace, SPAN, decimals=3)
         span.setMaximumWidth(54)
-        self._form = form(
+        self._form = ui.form(
             (TARGET, self._target),
             (FEATURE.title, self._feature),
             (METHOD.title, Choice(workspace, METHOD, METHODS)),
             (WEIGHTING, WeightsField(workspace, "regression")),
             (DISTANCE, MetricField(workspace, "regression")),
-            (SPAN.title, row(Slider(workspace, SPAN, SPAN_STOPS), span)),
+            (SPAN.title, ui.row(Slider(workspace, SPAN, SPAN_STOPS), span)),
             (DEGREE.title, Choice(workspace, DEGREE, DEGREES)),
             (KERNEL.title, Choice(workspace, KERNEL, titles(KERNELS))),
             (ROBUST.title, Number(workspace, ROBUST)),
         )
         self._form.insertRow(3, TuningSwitch(workspace, "regression", self))
-        self._form.insertRow(4, panel(k_row(workspace, Setting("regression.k", K), K_STOPS)))
+        self._form.insertRow(4, ui.panel(k_row(workspace, Setting("regression.k", K), K_STOPS)))
         self._line = Check(workspace, STRAIGHT_LINE)
-        self.setLayout(column(self._form, self._line, margins=PANEL_MARGINS))
-        follow(self._show, workspace.changed)
+        self.setLayout(ui.column(self._form, self._line, margins=PANEL_MARGINS))
+        ui.follow(self._show, workspace.changed)
 
     def _show(self) -> None:
         dataset, pane = self._workspace.scene.dataset, self._workspace.pane

@@ -17,8 +17,8 @@ from nearfield.scene.settings import Pane
 from nearfield_desktop.playback import Track, step_at
 from nearfield_desktop.render.picture import Picture, Points, Snapshot
 from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Check, Setting
-from nearfield_desktop.widgets.layout import follow, panel, row
 
 PACE = 3.0
 MOST_SHOWN = 300  # folds; leaving one out makes as many as there are rows
@@ -63,13 +63,13 @@ def switches(workspace: Workspace, section: str) -> QWidget:
         Check(workspace, Setting(f"{section}.show_{name}", *words, partial(taken, name)))
         for name, words in SWITCHES.items()
     )
-    shown = panel(row(folds, None, learning))
+    shown = ui.panel(ui.row(folds, None, learning))
 
     def offer() -> None:
         result, is_ticked = workspace.result, getattr(workspace.pane, section).show_learning
         learning.setVisible(is_ticked or (isinstance(result, Supervised) and result.can_be_watched))
 
-    follow(offer, workspace.result_changed)
+    ui.follow(offer, workspace.result_changed)
     return shown
 
 

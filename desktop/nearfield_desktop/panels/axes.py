@@ -16,7 +16,7 @@ from nearfield_desktop.commands.command import ActionOf
 from nearfield_desktop.modes.controls import titles
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, shown, tr
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Picker
 
 LONGEST_AXIS = 16

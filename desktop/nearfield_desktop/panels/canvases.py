@@ -32,7 +32,7 @@ from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import FONT_PIXELS, appearance
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.cell_table import LONGEST_CELL, cell_text
 from nearfield_desktop.workers import Lane
 

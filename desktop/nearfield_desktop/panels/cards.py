@@ -15,7 +15,7 @@ from nearfield.summary.content import Card, Summary
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import shown, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.sketch_view import SketchView
 
 LEAST_WIDTH, GAP = 215, 12

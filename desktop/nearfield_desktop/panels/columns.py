@@ -18,7 +18,7 @@ from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.panels.axes import PreparationPicker
 from nearfield_desktop.panels.sentence import LOOKING, Doubts, Sentence
 from nearfield_desktop.text import as_tooltip, tr
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.column_list import ColumnList
 from nearfield_desktop.widgets.controls import Check, Choice, Setting
 from nearfield_desktop.widgets.on_demand import OnDemand, Request

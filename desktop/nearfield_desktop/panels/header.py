@@ -9,7 +9,7 @@ from nearfield_desktop.commands import edit, file, lessons, view
 from nearfield_desktop.commands.command import ActionOf, Menu
 from nearfield_desktop.state.display import Display, ViewName
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 
 LEAST_ZOOM, MOST_ZOOM = 1.1, 1.5
 # The room, before zooming, for a lesson's notes beside two halves; and the same with the settings.

@@ -18,7 +18,7 @@ from nearfield_desktop.panels.grid import RowGrid
 from nearfield_desktop.panels.summary import copy_table
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 COUNT, IN_SIGHT = 20, 5

@@ -23,7 +23,7 @@ from nearfield_desktop.render.picture import class_palette
 from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 TEXT_HEIGHT, VALUES_HEIGHT = 92, 290  # pixels

@@ -21,7 +21,7 @@ from nearfield_desktop.commands import data
 from nearfield_desktop.commands.command import ActionOf, Shell
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Picker
 
 LOOKING = Message("Looking through the columns…")

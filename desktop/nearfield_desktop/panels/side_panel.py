@@ -12,7 +12,7 @@ from nearfield_desktop.modes import MODES
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 
 WIDTH = 300
 

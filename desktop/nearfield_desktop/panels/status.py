@@ -8,7 +8,7 @@ from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.render.frame import Frame
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import as_menu_text, tr
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 
 PROGRESS_MS = 250  # work that ends sooner is never announced
 NOTICE_MS = 7000

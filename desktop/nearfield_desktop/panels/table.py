@@ -30,7 +30,7 @@ from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.panels.typing import CellEntry
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import DropDown
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 

@@ -14,7 +14,7 @@ from nearfield_desktop.render.marks import outline
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import FONT_PIXELS, appearance, set_icon
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 
 EDGE = 10  # room for the handle at either end
 TRACK_Y = 11

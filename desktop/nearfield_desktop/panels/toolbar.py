@@ -18,7 +18,7 @@ from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_menu_text, as_tooltip, tr
 from nearfield_desktop.theme import appearance, set_icon
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Check, Picker, Setting
 from nearfield_desktop.widgets.sketch_view import colour_of
 

@@ -23,7 +23,7 @@ from nearfield_desktop.playback import AT_END, Cue
 from nearfield_desktop.state.workspace import COMPUTING, Workspace
 from nearfield_desktop.text import shown, tr, translated
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets import layout as ui
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView, colour_of
 

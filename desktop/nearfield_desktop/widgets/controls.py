@@ -24,7 +24,7 @@ from nearfield.scene.schema import limits_of
 from nearfield.scene.settings import TUNED, Pane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, shown, tr
-from nearfield_desktop.widgets.layout import follow
+from nearfield_desktop.widgets import ui
 
 COMBO_TRIM = 42  # pixels of a combo box that the style sheet gives to its border, padding and arrow
 
@@ -65,7 +65,7 @@ class _Link(QObject):
         widget.setAccessibleName(tr(described.title))
         if described.path.partition(".")[2] in TUNED:
             workspace.result_changed.connect(self.refresh)
-        follow(self.refresh, workspace.changed)
+        ui.follow(self.refresh, workspace.changed)
 
     def refresh(self) -> None:
         pane, shown = self.workspace.pane, self.setting.shown

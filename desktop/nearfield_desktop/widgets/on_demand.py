@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame
 from nearfield.messages import Message
 from nearfield_desktop.state.workspace import RUN_CANCELLED, Notice, Workspace
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.layout import connect
+from nearfield_desktop.widgets import ui
 
 Value = TypeVar("Value")
 
@@ -43,7 +43,7 @@ class OnDemand(QFrame, Generic[Value]):
         self._asked: object = None  # a request's key, or the reason that there is no request
         self._subject: object = None
         self._status = WAITING
-        connect(self.follow, workspace.changed, workspace.result_changed, workspace.work_changed)
+        ui.connect(self.follow, workspace.changed, workspace.result_changed, workspace.work_changed)
         workspace.cancelled.connect(self._give_up)
         workspace.document.loaded.connect(self._forget)
         appearance().changed.connect(self.redraw)

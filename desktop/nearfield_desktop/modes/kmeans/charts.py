@@ -24,8 +24,8 @@ from nearfield_desktop.modes.kmeans.picture import Shown, shown_in
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.chart import Chart
-from nearfield_desktop.widgets.layout import ElidedLabel, column, label, link, row
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView
 
@@ -78,11 +78,11 @@ class ObjectivePanel(StepPanel):
 
     def __init__(self, workspace: Workspace, height: int) -> None:
         super().__init__(workspace)
-        self._name, self._value = ElidedLabel("small"), label(kind="strong")
+        self._name, self._value = ui.ElidedLabel("small"), ui.label(kind="strong")
         self._value.setAccessibleName(tr("Value of the objective"))
         self.chart = Chart(tr("Objective in each round"), height)
         self._plain, self._refined, self._dot = (self.chart.plot() for _ in range(3))
-        self.setLayout(column(row(self._name, None, self._value), self.chart, spacing=0))
+        self.setLayout(ui.column(ui.row(self._name, None, self._value), self.chart, spacing=0))
 
     def show_step(self, shown: Shown | None) -> None:
         name, value, steps = Message("Objective"), None, list[Step]()
@@ -127,16 +127,16 @@ class KMeansResultPanel(StepPanel):
         self._sizes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         self._sizes.chosen.connect(lambda number: workspace.select_group(Group("cluster", number)))
         self._objective = ObjectivePanel(workspace, CHART_HEIGHT)
-        self._saved = label(kind="small")
-        self._starts = link(tr("Try 100 starts"), self._try_starts)
-        self._to_classes = link(
+        self._saved = ui.label(kind="small")
+        self._starts = ui.link(tr("Try 100 starts"), self._try_starts)
+        self._to_classes = ui.link(
             tr("Turn into classes for KNN"),
             lambda: turn_into_classes(workspace),
             tr("Label each point with its cluster. Any known classes stay as a column."),
         )
-        links = row(self._starts, None, self._to_classes, spacing=0)
+        links = ui.row(self._starts, None, self._to_classes, spacing=0)
         parts = self._sizes, self._objective, self._saved, links
-        layout = column(*parts, None, spacing=2, margins=(*PANEL_MARGINS[:3], 0))
+        layout = ui.column(*parts, None, spacing=2, margins=(*PANEL_MARGINS[:3], 0))
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
@@ -218,11 +218,11 @@ class StartsPanel(OnDemand[Starts]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, Message("Trying 100 starts…"))
-        self._chart, self._hint = Histogram(), label(kind="small", wrap=True)
-        pairs = [(label("■"), label()) for _ in COMPARED]
+        self._chart, self._hint = Histogram(), ui.label(kind="small", wrap=True)
+        pairs = [(ui.label("■"), ui.label()) for _ in COMPARED]
         self._keys, self._tallies = zip(*pairs, strict=True)
-        lines = (row(*pair, None, spacing=5) for pair in pairs)
-        self.setLayout(column(*lines, self._chart, self._hint, spacing=1))
+        lines = (ui.row(*pair, None, spacing=5) for pair in pairs)
+        self.setLayout(ui.column(*lines, self._chart, self._hint, spacing=1))
         self._chart.chosen.connect(self._play)
 
     def request(self) -> Request[Starts] | Message:

@@ -27,18 +27,8 @@ from nearfield_desktop.modes.controls import (
 from nearfield_desktop.modes.kmeans.picture import shown_in
 from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
-from nearfield_desktop.widgets.layout import (
-    ElidedLabel,
-    column,
-    follow,
-    form,
-    label,
-    link,
-    panel,
-    restyle,
-    row,
-)
 
 # Each variant is a check box under More, beside the choice that it varies.
 ALGORITHM_VARIANTS = {"lloyd": "auto"}
@@ -122,27 +112,27 @@ class KMeansControls(QWidget):
         super().__init__()
         self._workspace = workspace
         self._offer = SurvivorsOffer(self, workspace)
-        self._centre = label(kind="small", wrap=True)
+        self._centre = ui.label(kind="small", wrap=True)
         self._centre.setAccessibleName(tr("Centre in use"))
-        suggest = link(tr("Suggest"), self._suggest, tr("Try each k, and recommend one"))
-        again = link(tr(START_AGAIN), lambda: start_again(workspace))
+        suggest = ui.link(tr("Suggest"), self._suggest, tr("Try each k, and recommend one"))
+        again = ui.link(tr(START_AGAIN), lambda: start_again(workspace))
         more, folded, lines = more_button(workspace), _more(workspace), AlgorithmLines(workspace)
         more.toggled.connect(lines.setHidden)  # they take turns, so that the panel need not scroll
         more.toggled.connect(folded.setVisible)
-        settings = column(
+        settings = ui.column(
             k_row(workspace, K, range(1, 21), suggest),
             _choices(workspace),
             self._centre,
-            row(more, None, again),
+            ui.row(more, None, again),
             folded,
             spacing=5,
             margins=(*PANEL_MARGINS[:3], 5),
         )
-        whole = column(settings, lines, spacing=0)
+        whole = ui.column(settings, lines, spacing=0)
         # Or it is drawn squashed for a moment, until the panel around it has grown.
         whole.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(whole)
-        follow(self._show, workspace.changed)
+        ui.follow(self._show, workspace.changed)
         folded.hide()
 
     def _show(self) -> None:
@@ -174,7 +164,7 @@ def _choices(workspace: Workspace) -> QLayout:
         unlisted=[*START_VARIANTS, CONTINUED],
     )
     metric = MetricField(workspace, "kmeans", lambda pane, to: conflict(pane.kmeans.algorithm, to))
-    return form((ALGORITHM.title, algorithm), (START.title, start), (DISTANCE, metric))
+    return ui.form((ALGORITHM.title, algorithm), (START.title, start), (DISTANCE, metric))
 
 
 def _more(workspace: Workspace) -> QWidget:
@@ -182,7 +172,7 @@ def _more(workspace: Workspace) -> QWidget:
         *_variants(workspace, ALGORITHM.path, titles(ALGORITHMS), ALGORITHM_VARIANTS),
         *_variants(workspace, START.path, START_TITLES, START_VARIANTS),
     ]
-    return panel(column(Check(workspace, REFINE), *variants, _limits(workspace), spacing=5))
+    return ui.panel(ui.column(Check(workspace, REFINE), *variants, _limits(workspace), spacing=5))
 
 
 def _variants(
@@ -207,13 +197,13 @@ def _limits(workspace: Workspace) -> QWidget:
         return setting.title, number
 
     halves = (
-        form(field(SEED), field(RESTARTS), field(BATCH_SIZE)),
-        form(field(ROUND_LIMIT), field(LEAST_GAIN, 6)),
+        ui.form(field(SEED), field(RESTARTS), field(BATCH_SIZE)),
+        ui.form(field(ROUND_LIMIT), field(LEAST_GAIN, 6)),
     )
     for half in halves:
         half.setHorizontalSpacing(6)
         half.setVerticalSpacing(3)
-    return panel(row(*halves, spacing=10, margins=(0, 0, 0, 5)))
+    return ui.panel(ui.row(*halves, spacing=10, margins=(0, 0, 0, 5)))
 
 
 class AlgorithmLines(QWidget):
@@ -221,9 +211,9 @@ class AlgorithmLines(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(accessibleName=tr("The algorithm"))
-        self._workspace, self.lines = workspace, [ElidedLabel("line") for _ in range(4)]
-        lines = column(*self.lines, spacing=0, margins=(15, 7, 15, 7))
-        self.setLayout(column(panel(kind="rule"), lines, spacing=0))
+        self._workspace, self.lines = workspace, [ui.ElidedLabel("line") for _ in range(4)]
+        lines = ui.column(*self.lines, spacing=0, margins=(15, 7, 15, 7))
+        self.setLayout(ui.column(ui.panel(kind="rule"), lines, spacing=0))
         workspace.changed.connect(self._word)
         workspace.frame_changed.connect(self._light)
         self._word()
@@ -242,7 +232,7 @@ class AlgorithmLines(QWidget):
         for at, line in enumerate(self.lines):
             kind = "current line" if at in lit else "line"
             if line.property("kind") != kind:
-                restyle(line, kind)
+                ui.restyle(line, kind)
 
 
 def _round_lines(settings: KMeansSettings) -> tuple[Message, Message, Message]:

@@ -14,15 +14,7 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
-from nearfield_desktop.widgets.layout import (
-    column,
-    icon_button,
-    label,
-    panel,
-    push_button,
-    retitle,
-    row,
-)
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.on_demand import OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView
 
@@ -56,24 +48,25 @@ class ChoosingK(OnDemand[Suggestion]):
         self._reach = QSpinBox(minimum=2, maximum=FARTHEST_REACH, value=USUAL_REACH)
         self._reach.setAccessibleName(tr("Largest k to try"))
         self._reach.setKeyboardTracking(False)
-        self._reason, self._sample = label(wrap=True), label(kind="small")
+        self._reason, self._sample = ui.label(wrap=True), ui.label(kind="small")
         self._reason.setAccessibleName(tr("Recommendation"))
         self._reason.setMinimumHeight(40)  # so that the charts stay put when the advice arrives
-        self._accept = push_button("", self._take_advice, "primary")
+        self._accept = ui.push_button("", self._take_advice, "primary")
         self._accept.setMinimumWidth(120)
-        shut = icon_button(tr("Close the suggestion"), "close", self._close)
+        shut = ui.icon_button(tr("Close the suggestion"), "close", self._close)
         self._charts = {name: SketchView(clickable=True) for name in SCORES}
         grid = QGridLayout()
         grid.setHorizontalSpacing(24)
         for at, (name, chart) in enumerate(self._charts.items()):
-            hint = label(tr(SCORES[name][1]), "small", wrap=True)
-            grid.addLayout(column(chart, hint, None, spacing=0), *divmod(at, 2))
+            hint = ui.label(tr(SCORES[name][1]), "small", wrap=True)
+            grid.addLayout(ui.column(chart, hint, None, spacing=0), *divmod(at, 2))
             chart.chosen.connect(self._use)
-        title, reach = label(tr("Choosing k"), "strong"), label(tr("Try k up to"), "muted")
-        advice = row(self._reason, self._accept, spacing=24)
+        title, reach = ui.label(tr("Choosing k"), "strong"), ui.label(tr("Try k up to"), "muted")
+        advice = ui.row(self._reason, self._accept, spacing=24)
         advice.setStretch(0, 1)
-        top = row(title, self._sample, None, reach, self._reach, shut)
-        self.setLayout(column(panel(column(top, advice, 4, grid, margins=(14, 8, 12, 12)), "card")))
+        top = ui.row(title, self._sample, None, reach, self._reach, shut)
+        card = ui.panel(ui.column(top, advice, 4, grid, margins=(14, 8, 12, 12)), "card")
+        self.setLayout(ui.column(card))
         self._reach.valueChanged.connect(self.follow)
         workspace.changed.connect(self.redraw)
 
@@ -92,7 +85,7 @@ class ChoosingK(OnDemand[Suggestion]):
         self._reason.setText(tr(found.reason))
         self._sample.setText(tr("On a sample of {n:,} rows", n=found.rows) * found.sampled)
         self._accept.setVisible(found.advised is not None)
-        retitle(self._accept, tr("Use k = {k}", k=found.advised))
+        ui.retitle(self._accept, tr("Use k = {k}", k=found.advised))
         now, reach = self.workspace.pane.kmeans.k, self._reach.value()
         for name, chart in self._charts.items():
             scores = dict(zip(found.ks, getattr(found, name), strict=True))

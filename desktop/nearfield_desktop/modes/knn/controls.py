@@ -33,17 +33,8 @@ from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.display import VIEWS
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
+from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Picker, Setting, change_of
-from nearfield_desktop.widgets.layout import (
-    column,
-    follow,
-    form,
-    label,
-    link,
-    panel,
-    push_button,
-    row,
-)
 
 
 def _has_no_tree(pane: Pane) -> Message | None:
@@ -100,7 +91,7 @@ class KnnControls(QWidget):
         self._target.picked.connect(self._predict)
         self._balanced = Check(workspace, BALANCED)
         metric = MetricField(workspace, "knn", lambda pane, to: conflict(pane.knn.search, to))
-        self._form = form(
+        self._form = ui.form(
             (TARGET, self._target),
             (WEIGHTING, WeightsField(workspace, "knn")),
             (DISTANCE, metric),
@@ -108,21 +99,20 @@ class KnnControls(QWidget):
             (FOLDS.title, Choice(workspace, FOLDS, SCHEMES)),
         )
         k = k_row(workspace, Setting("knn.k", K), K_STOPS)
-        self._form.insertRow(1, column(TuningSwitch(workspace, "knn", self), k))
+        self._form.insertRow(1, ui.column(TuningSwitch(workspace, "knn", self), k))
         self._more = more_button(workspace)
         self._more.toggled.connect(self._show)
-        self._form.insertRow(MORE_ROW, row(self._more, self._balanced, None))
-        self._searching = panel(
-            row(Check(workspace, SHOW_SEARCH), None, label(tr(LEAF_SIZE.title), "muted"), leaf_size)
-        )
+        self._form.insertRow(MORE_ROW, ui.row(self._more, self._balanced, None))
+        leaves = ui.label(tr(LEAF_SIZE.title), "muted"), leaf_size
+        self._searching = ui.panel(ui.row(Check(workspace, SHOW_SEARCH), None, *leaves))
         use_clusters = partial(turn_into_classes, workspace)
-        self._offer = push_button(tr("Use the clusters as classes"), use_clusters, "offer")
+        self._offer = ui.push_button(tr("Use the clusters as classes"), use_clusters, "offer")
         ask = partial(workspace.display.show, "label")
-        self._ask = link(tr("Or label a few rows yourself"), ask)
-        looks = row(Check(workspace, SHADING), None, Check(workspace, MISTAKES))
-        parts = self._offer, row(self._ask, None), self._form, self._searching, looks
-        self.setLayout(column(*parts, margins=PANEL_MARGINS))
-        follow(self._show, workspace.changed, workspace.result_changed)
+        self._ask = ui.link(tr("Or label a few rows yourself"), ask)
+        looks = ui.row(Check(workspace, SHADING), None, Check(workspace, MISTAKES))
+        parts = self._offer, ui.row(self._ask, None), self._form, self._searching, looks
+        self.setLayout(ui.column(*parts, margins=PANEL_MARGINS))
+        ui.follow(self._show, workspace.changed, workspace.result_changed)
 
     def _show(self) -> None:
         """Painted points have no column to choose, and even classes need no balancing."""
