@@ -10,7 +10,7 @@ from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets import layout, ui
+from nearfield_desktop.widgets import ui
 
 MOST_LISTED = 200  # a label column may have far more values than anyone would paint with
 
@@ -26,7 +26,7 @@ class ClassesDialog(Dialog):
         for code in range(min(len(self._dataset.classes), MOST_LISTED)):
             self._add_row(code)
         add = ui.link(tr("Add a class"), self.add_class)
-        scroll = layout.scrolling(ui.panel(ui.column(self._rows, ui.row(add, None), None)))
+        scroll = ui.scrolling(ui.panel(ui.column(self._rows, ui.row(add, None), None)))
         self.lay_out(scroll, confirm=Message("OK"))
         self.resize(340, 320)
 

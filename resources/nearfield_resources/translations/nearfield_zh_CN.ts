@@ -11,6 +11,10 @@
       <translation>{names} 是代码还是数量？目前按数量处理。</translation>
     </message>
     <message>
+      <source>{n:,} far rows are clustered by themselves.</source>
+      <translation>{n:,} 个离群行自成一簇。</translation>
+    </message>
+    <message>
       <source>The clusters are merely low, middle and high in every column. Is that what you want?</source>
       <translation>各簇只是在每一列上都偏低、居中或偏高。这是你想要的吗？</translation>
     </message>
@@ -41,6 +45,14 @@
     <message>
       <source>Is “{name}” a code or an amount? It is taken for an amount.</source>
       <translation>“{name}”是代码还是数量？目前按数量处理。</translation>
+    </message>
+    <message>
+      <source>One far row takes a cluster for itself.</source>
+      <translation>一个离群行独占了一个簇。</translation>
+    </message>
+    <message>
+      <source>Set aside</source>
+      <translation>搁置</translation>
     </message>
     <message>
       <source>Compare shapes</source>
@@ -79,16 +91,12 @@
       <translation>是代码</translation>
     </message>
     <message>
-      <source>Keep them</source>
-      <translation>保留</translation>
-    </message>
-    <message>
-      <source>Set aside</source>
-      <translation>搁置</translation>
-    </message>
-    <message>
       <source>{name}</source>
       <translation>{name}</translation>
+    </message>
+    <message>
+      <source>Keep them</source>
+      <translation>保留</translation>
     </message>
     <message>
       <source>Keep the levels</source>
@@ -159,10 +167,6 @@
       <translation>这些是随场景保存的中心。</translation>
     </message>
     <message>
-      <source>{n:,} far rows are clustered by themselves.</source>
-      <translation>{n:,} 个离群行自成一簇。</translation>
-    </message>
-    <message>
       <source>Placed by hand</source>
       <translation>手动放置</translation>
     </message>
@@ -185,14 +189,6 @@
     <message>
       <source>Click to place the starting centres. Still to place: {n}.</source>
       <translation>单击放置初始中心，还需放置 {n} 个。</translation>
-    </message>
-    <message>
-      <source>One far row takes a cluster for itself.</source>
-      <translation>一个离群行独占了一个簇。</translation>
-    </message>
-    <message>
-      <source>Scored on a sample of {n:,} rows, to within ±{margin:.1%}.</source>
-      <translation>基于 {n:,} 行样本评分，误差在 ±{margin:.1%} 以内。</translation>
     </message>
     <message>
       <source>Accuracy on the {n:,} rows that have “{name}”: {value:.1%}</source>
@@ -243,10 +239,6 @@
       <translation>已排除“{name}”：它与目标重复。</translation>
     </message>
     <message>
-      <source>Scored on a sample of {n:,} rows, to within ±{margin:.3f}.</source>
-      <translation>基于 {n:,} 行样本评分，误差在 ±{margin:.3f} 以内。</translation>
-    </message>
-    <message>
       <source>Span {span:g}</source>
       <translation>跨度 {span:g}</translation>
     </message>
@@ -285,10 +277,6 @@
     <message>
       <source>Nothing is left to predict “{name}” from. Make another column a feature.</source>
       <translation>没有可用于预测“{name}”的特征。请将另一列设为特征。</translation>
-    </message>
-    <message>
-      <source>Read as missing: {names}.</source>
-      <translation>视为缺失：{names}。</translation>
     </message>
     <message>
       <source>Predicted {name}</source>
@@ -339,6 +327,10 @@
       <translation>已学习，{metric}</translation>
     </message>
     <message>
+      <source>Scored on a sample of {n:,} rows, to within ±{margin:.3f}.</source>
+      <translation>基于 {n:,} 行样本评分，误差在 ±{margin:.3f} 以内。</translation>
+    </message>
+    <message>
       <source>k = {k}, distance: {metric}, weights: {weights}</source>
       <translation>k = {k}，距离：{metric}，权重：{weights}</translation>
     </message>
@@ -363,8 +355,16 @@
       <translation>目标：{name}。</translation>
     </message>
     <message>
+      <source>Scored on a sample of {n:,} rows, to within ±{margin:.1%}.</source>
+      <translation>基于 {n:,} 行样本评分，误差在 ±{margin:.1%} 以内。</translation>
+    </message>
+    <message>
       <source>{names} alone: a nearly perfect score. Is that known before “{target}” is?</source>
       <translation>仅凭 {names} 就几乎全对。在得知“{target}”之前能知道它吗？</translation>
+    </message>
+    <message>
+      <source>without {names}</source>
+      <translation>不含 {names}</translation>
     </message>
     <message>
       <source>Tuned: {choices}.</source>
@@ -375,8 +375,16 @@
       <translation>最重要的列：{names}。</translation>
     </message>
     <message>
+      <source>Read as missing: {names}.</source>
+      <translation>视为缺失：{names}。</translation>
+    </message>
+    <message>
       <source>Use it anyway</source>
       <translation>仍然使用</translation>
+    </message>
+    <message>
+      <source>No, leave it out</source>
+      <translation>不能，排除</translation>
     </message>
     <message>
       <source>Learning a distance did not help, so the plain one is used.</source>
@@ -389,14 +397,6 @@
     <message>
       <source>Yes, keep it</source>
       <translation>能，保留</translation>
-    </message>
-    <message>
-      <source>No, leave it out</source>
-      <translation>不能，排除</translation>
-    </message>
-    <message>
-      <source>without {names}</source>
-      <translation>不含 {names}</translation>
     </message>
     <message>
       <source>PC{number} ({share:.0%} of the variance)</source>
@@ -495,6 +495,14 @@
       <translation>{first}，{second}</translation>
     </message>
     <message>
+      <source>Final assignment</source>
+      <translation>最终分配</translation>
+    </message>
+    <message>
+      <source>Every point joins its nearest centre.</source>
+      <translation>所有点都归入最近的中心。</translation>
+    </message>
+    <message>
       <source>Lloyd</source>
       <translation>Lloyd</translation>
     </message>
@@ -533,14 +541,6 @@
     <message>
       <source>Elkan's bounds do not hold for this metric. Use Lloyd.</source>
       <translation>Elkan 的界对这种距离不成立。请使用 Lloyd。</translation>
-    </message>
-    <message>
-      <source>Final assignment</source>
-      <translation>最终分配</translation>
-    </message>
-    <message>
-      <source>Every point joins its nearest centre.</source>
-      <translation>所有点都归入最近的中心。</translation>
     </message>
     <message>
       <source>Batch {round}</source>
@@ -595,20 +595,20 @@
       <translation>普通 k 均值结束</translation>
     </message>
     <message>
-      <source>Bounds saved {saved:.0%} of the distances. Points that switched: {changed:,}.</source>
-      <translation>上下界省去了 {saved:.0%} 的距离计算。{changed:,} 个点换了簇。</translation>
-    </message>
-    <message>
-      <source>Round {round}, assign</source>
-      <translation>第 {round} 轮：分配</translation>
-    </message>
-    <message>
       <source>Round {round}, move</source>
       <translation>第 {round} 轮：移动</translation>
     </message>
     <message>
       <source>The centres move. One with no points takes the point farthest from its centre.</source>
       <translation>各中心移动。空簇的中心移到离所属中心最远的点上。</translation>
+    </message>
+    <message>
+      <source>Bounds saved {saved:.0%} of the distances. Points that switched: {changed:,}.</source>
+      <translation>上下界省去了 {saved:.0%} 的距离计算。{changed:,} 个点换了簇。</translation>
+    </message>
+    <message>
+      <source>Round {round}, assign</source>
+      <translation>第 {round} 轮：分配</translation>
     </message>
     <message>
       <source>Each point joins its nearest centre. Points that switched: {changed:,}.</source>
@@ -627,10 +627,6 @@
       <translation>空簇的中心移到离所属中心最远的点上。</translation>
     </message>
     <message>
-      <source>Round {round}, swap</source>
-      <translation>第 {round} 轮：交换</translation>
-    </message>
-    <message>
       <source>Each centre is one of the points, and each point joins its nearest centre.</source>
       <translation>每个中心都是一个样本点，每个点归入最近的中心。</translation>
     </message>
@@ -641,6 +637,10 @@
     <message>
       <source>Swaps found on a sample lower the total distance of all the points.</source>
       <translation>在抽样上找到的交换降低了全部点的总距离。</translation>
+    </message>
+    <message>
+      <source>Round {round}, swap</source>
+      <translation>第 {round} 轮：交换</translation>
     </message>
     <message>
       <source>Stopped: no point changed cluster.</source>
@@ -679,16 +679,16 @@
       <translation>k = {k} 大于互不相同的方向数 {count}。请减小 k、添加点或改用其他距离度量。</translation>
     </message>
     <message>
-      <source>Refine</source>
-      <translation>精调</translation>
-    </message>
-    <message>
       <source>A centre moves to where it helps more. The objective falls by {x:g}%.</source>
       <translation>一个中心移到更有用的位置。目标函数值下降 {x:g}%。</translation>
     </message>
     <message>
       <source>Borders shift between clusters. The objective falls by {x:g}%.</source>
       <translation>簇间的边界移动。目标函数值下降 {x:g}%。</translation>
+    </message>
+    <message>
+      <source>Refine</source>
+      <translation>精调</translation>
     </message>
     <message>
       <source>The first centre is a point picked at random.</source>
@@ -843,10 +843,6 @@
       <translation>它的组更松散。</translation>
     </message>
     <message>
-      <source>No clear clusters, but the rows can still be cut into segments. They are stable at k = {ks}.</source>
-      <translation>没有明显的簇，但仍可以把各行划成几个分段。k = {ks} 时，这些分段是稳定的。</translation>
-    </message>
-    <message>
       <source>No clear clusters. No k in this range gives groups of several rows, so treat them as one.</source>
       <translation>没有明显的簇。此范围内没有哪个 k 能分出含多行的组，请把它们视为一组。</translation>
     </message>
@@ -871,10 +867,6 @@
       <translation>k = {k} 的轮廓系数为 {score:.3f}。k = {top} 达到 {higher:.3f}，但{flaw}</translation>
     </message>
     <message>
-      <source>If two are too few, finer segments are stable at k = {ks}.</source>
-      <translation>如果两组太少，k = {ks} 时更细的分段也是稳定的。</translation>
-    </message>
-    <message>
       <source>it leaves nearly all the rows in one group.</source>
       <translation>它把几乎所有行都留在同一组。</translation>
     </message>
@@ -891,6 +883,10 @@
       <translation>没有明显的簇，而且对行重新抽样后，检验过的 k 都不能让所有分段重现。k = {k} 是最稳定的可用选择，仅供粗略参考。</translation>
     </message>
     <message>
+      <source>No clear clusters, but the rows can still be cut into segments. They are stable at k = {ks}.</source>
+      <translation>没有明显的簇，但仍可以把各行划成几个分段。k = {ks} 时，这些分段是稳定的。</translation>
+    </message>
+    <message>
       <source>Of these, k = {k} has the highest silhouette.</source>
       <translation>其中 k = {k} 的轮廓系数最高。</translation>
     </message>
@@ -905,6 +901,10 @@
     <message>
       <source>That makes {groups} large groups, and sets {share:g}% of the rows apart as outlying.</source>
       <translation>这样得到 {groups} 个大组，另有 {share:g}% 的行作为离群行单独分出。</translation>
+    </message>
+    <message>
+      <source>If two are too few, finer segments are stable at k = {ks}.</source>
+      <translation>如果两组太少，k = {ks} 时更细的分段也是稳定的。</translation>
     </message>
     <message>
       <source>It is the largest k tried, so there may be more.</source>
@@ -1099,16 +1099,16 @@
       <translation>“{name}”中有 {n} 个非数值单元格按缺失值处理</translation>
     </message>
     <message>
-      <source>“{name}” has limits such as {cell}. A value below a limit counts as half of it</source>
-      <translation>“{name}”含有 {cell} 之类的限值。低于限值的数按限值的一半计</translation>
-    </message>
-    <message>
       <source>Units are dropped from numbers such as {cell}</source>
       <translation>已去掉 {cell} 等数值的单位</translation>
     </message>
     <message>
       <source>Flags are dropped from numbers such as {cell}</source>
       <translation>{cell} 等数字中的标记已去除</translation>
+    </message>
+    <message>
+      <source>“{name}” has limits such as {cell}. A value below a limit counts as half of it</source>
+      <translation>“{name}”含有 {cell} 之类的限值。低于限值的数按限值的一半计</translation>
     </message>
     <message>
       <source>“{name}” mixes percentages and fractions, so 1% is read as 0.01</source>
@@ -1203,10 +1203,6 @@
       <translation>有一行超过了 {limit:,} 个字符的上限。请减少列数。</translation>
     </message>
     <message>
-      <source>Line {line} has {count} cells, but the table's width is {width}. Put quotes around any cell that holds the separator, or choose another separator.</source>
-      <translation>第 {line} 行有 {count} 个单元格，但表格有 {width} 列。请给含分隔符的单元格加上引号，或选择其他分隔符。</translation>
-    </message>
-    <message>
       <source>Unknown encoding {name!r}. Try 'utf-8'.</source>
       <translation>未知的编码 {name!r}。请尝试 'utf-8'。</translation>
     </message>
@@ -1221,6 +1217,10 @@
     <message>
       <source>Line {line} opens a quote that does not close at the end of a cell. Close it or remove it.</source>
       <translation>第 {line} 行的引号没有在单元格末尾闭合。请补全或删除该引号。</translation>
+    </message>
+    <message>
+      <source>Line {line} has {count} cells, but the table's width is {width}. Put quotes around any cell that holds the separator, or choose another separator.</source>
+      <translation>第 {line} 行有 {count} 个单元格，但表格有 {width} 列。请给含分隔符的单元格加上引号，或选择其他分隔符。</translation>
     </message>
     <message>
       <source>{name} is not {encoding} text. Choose its encoding, or save it as UTF-8.</source>
@@ -1319,16 +1319,16 @@
       <translation>{cell} 中的点被视为小数点</translation>
     </message>
     <message>
+      <source>The comma in {cell} is taken for a decimal mark</source>
+      <translation>{cell} 中的逗号视为小数点</translation>
+    </message>
+    <message>
       <source>The point in {cell} is taken for a thousands mark</source>
       <translation>{cell} 中的点被视为千位分隔符</translation>
     </message>
     <message>
       <source>The comma in {cell} is taken for a thousands mark</source>
       <translation>{cell} 中的逗号视为千位分隔符</translation>
-    </message>
-    <message>
-      <source>The comma in {cell} is taken for a decimal mark</source>
-      <translation>{cell} 中的逗号视为小数点</translation>
     </message>
     <message>
       <source>Read {cell} as a fraction</source>
@@ -1563,6 +1563,10 @@
       <translation>由 Nearfield {version} 生成</translation>
     </message>
     <message>
+      <source>Summary</source>
+      <translation>摘要</translation>
+    </message>
+    <message>
       <source>The results may well be wrong. Check the file.</source>
       <translation>结果很可能有误。请检查该文件。</translation>
     </message>
@@ -1667,10 +1671,6 @@
       <translation>脚本会丢失含缺失值的行的标签。请填补缺失值。</translation>
     </message>
     <message>
-      <source>Each image is a group's centre.</source>
-      <translation>每幅图像是一个组的中心。</translation>
-    </message>
-    <message>
       <source>CSV</source>
       <translation>CSV</translation>
     </message>
@@ -1701,10 +1701,6 @@
     <message>
       <source>A workbook holds {limit:,} rows, but the table has {rows:,}. Export CSV or Parquet.</source>
       <translation>工作簿最多容纳 {limit:,} 行，但表格有 {rows:,} 行。请导出为 CSV 或 Parquet。</translation>
-    </message>
-    <message>
-      <source>Summary</source>
-      <translation>摘要</translation>
     </message>
     <message>
       <source>A cell in row {row} is longer than the {limit:,} characters that a workbook holds. Export CSV or Parquet.</source>
@@ -1943,10 +1939,6 @@
       <translation>不支持 p = {p!r}。请使用 0.1 到 100、−100 到 −0.1 或无穷大。</translation>
     </message>
     <message>
-      <source>This needs one target column, but y had several. Fit on one.</source>
-      <translation>此操作需要单个目标列，但 y 有多列。请只用一列拟合。</translation>
-    </message>
-    <message>
       <source>y must have the same columns and kind of labels as it had in fit.</source>
       <translation>y 的列和标签类型须与 fit 时相同。</translation>
     </message>
@@ -2037,6 +2029,10 @@
     <message>
       <source>y must have one entry for each row of X ({count}), but its shape is {shape}.</source>
       <translation>X 的每一行（共 {count} 行）在 y 中都须有一项，但 y 的形状为 {shape}。</translation>
+    </message>
+    <message>
+      <source>This needs one target column, but y had several. Fit on one.</source>
+      <translation>此操作需要单个目标列，但 y 有多列。请只用一列拟合。</translation>
     </message>
     <message>
       <source>Unknown label type: y has continuous, infinite or missing values. Use text or whole numbers as classes, or use regression.</source>
@@ -2131,46 +2127,6 @@
       <translation>n_jobs = {value!r} 不是有效的线程数。请使用 None。</translation>
     </message>
     <message>
-      <source>Left out</source>
-      <translation>已略去</translation>
-    </message>
-    <message>
-      <source>Number</source>
-      <translation>数值</translation>
-    </message>
-    <message>
-      <source>Ordered</source>
-      <translation>有序</translation>
-    </message>
-    <message>
-      <source>Categories</source>
-      <translation>分类</translation>
-    </message>
-    <message>
-      <source>Yes or no</source>
-      <translation>是或否</translation>
-    </message>
-    <message>
-      <source>It has two values, so it is not standardised.</source>
-      <translation>该列只有两个取值，因此不做标准化。</translation>
-    </message>
-    <message>
-      <source>Circle</source>
-      <translation>周期</translation>
-    </message>
-    <message>
-      <source>Date</source>
-      <translation>日期</translation>
-    </message>
-    <message>
-      <source>List</source>
-      <translation>列表</translation>
-    </message>
-    <message>
-      <source>Text</source>
-      <translation>文本</translation>
-    </message>
-    <message>
       <source>a trend</source>
       <translation>趋势</translation>
     </message>
@@ -2211,6 +2167,10 @@
       <translation>“{name}”是自由文本，无法写成规则。请排除该列。</translation>
     </message>
     <message>
+      <source>Number</source>
+      <translation>数值</translation>
+    </message>
+    <message>
       <source>Log scale</source>
       <translation>对数尺度</translation>
     </message>
@@ -2225,6 +2185,42 @@
     <message>
       <source>These are degrees on the globe.</source>
       <translation>这些是地球上的经纬度。</translation>
+    </message>
+    <message>
+      <source>Yes or no</source>
+      <translation>是或否</translation>
+    </message>
+    <message>
+      <source>It has two values, so it is not standardised.</source>
+      <translation>该列只有两个取值，因此不做标准化。</translation>
+    </message>
+    <message>
+      <source>Ordered</source>
+      <translation>有序</translation>
+    </message>
+    <message>
+      <source>Categories</source>
+      <translation>分类</translation>
+    </message>
+    <message>
+      <source>Circle</source>
+      <translation>周期</translation>
+    </message>
+    <message>
+      <source>Date</source>
+      <translation>日期</translation>
+    </message>
+    <message>
+      <source>List</source>
+      <translation>列表</translation>
+    </message>
+    <message>
+      <source>Text</source>
+      <translation>文本</translation>
+    </message>
+    <message>
+      <source>Left out</source>
+      <translation>已略去</translation>
     </message>
     <message>
       <source>“{name}” holds text in the other table, but numbers are needed. Correct that column.</source>
@@ -2563,34 +2559,6 @@
       <translation>最多可向表格粘贴 {n:,} 个单元格。更多内容请粘贴为新表格。</translation>
     </message>
     <message>
-      <source>5 folds</source>
-      <translation>5 折</translation>
-    </message>
-    <message>
-      <source>10 folds</source>
-      <translation>10 折</translation>
-    </message>
-    <message>
-      <source>Leave one out</source>
-      <translation>留一法</translation>
-    </message>
-    <message>
-      <source>“{name}” is predicted correctly for {share} of rows</source>
-      <translation>“{name}”在 {share} 的行上预测正确</translation>
-    </message>
-    <message>
-      <source>Always guessing the commonest class gives {share}.</source>
-      <translation>总是猜最常见的类别可得 {share}。</translation>
-    </message>
-    <message>
-      <source>A class's only row cannot be predicted correctly. Such classes: {n:,}.</source>
-      <translation>只有一行的类别不可能预测正确。这样的类别有 {n:,} 个。</translation>
-    </message>
-    <message>
-      <source>The share of rows that are predicted correctly. Balanced accuracy is the same score with every class counting alike.</source>
-      <translation>预测正确的行所占的比例。平衡准确率是各类别权重相同时的同一得分。</translation>
-    </message>
-    <message>
       <source>What the rows of each class were taken for.</source>
       <translation>各类别的行被预测成了什么。</translation>
     </message>
@@ -2599,20 +2567,8 @@
       <translation>查全率是某类别被找出的比例，查准率是预测为该类别时正确的比例。</translation>
     </message>
     <message>
-      <source>The model was surest of these, and wrong.</source>
-      <translation>模型对这些行最有把握，却预测错了。</translation>
-    </message>
-    <message>
-      <source>Predicting “{name}” is {share} right, and finds {found:.0%} of “{rare}”</source>
-      <translation>预测“{name}”的准确率为 {share}，找出了 {found:.0%} 的“{rare}”</translation>
-    </message>
-    <message>
-      <source>Accuracy against k</source>
-      <translation>准确率随 k 的变化</translation>
-    </message>
-    <message>
-      <source>Accuracy</source>
-      <translation>准确率</translation>
+      <source>{n:,} of the {all:,} rows that were predicted wrongly, each over its own class.</source>
+      <translation>预测错误的 {all:,} 行中的 {n:,} 行，下方是各自的真实类别。</translation>
     </message>
     <message>
       <source>Confusion matrix</source>
@@ -2635,76 +2591,48 @@
       <translation>查准率</translation>
     </message>
     <message>
+      <source>Mistaken images</source>
+      <translation>认错的图像</translation>
+    </message>
+    <message>
+      <source>How the classes differ</source>
+      <translation>各类别有何不同</translation>
+    </message>
+    <message>
       <source>Actual</source>
       <translation>实际</translation>
-    </message>
-    <message>
-      <source>Vote</source>
-      <translation>投票</translation>
-    </message>
-    <message>
-      <source>Each row was predicted without its own answer.</source>
-      <translation>预测每一行时都没有用到它自己的答案。</translation>
-    </message>
-    <message>
-      <source>Balanced accuracy against k</source>
-      <translation>平衡准确率随 k 的变化</translation>
-    </message>
-    <message>
-      <source>Balanced accuracy</source>
-      <translation>平衡准确率</translation>
-    </message>
-    <message>
-      <source>k</source>
-      <translation>k</translation>
-    </message>
-    <message>
-      <source>There is only one class, so every prediction is right.</source>
-      <translation>只有一个类别，所以预测总是正确的。</translation>
-    </message>
-    <message>
-      <source>This model</source>
-      <translation>此模型</translation>
-    </message>
-    <message>
-      <source>Commonest class</source>
-      <translation>最常见的类别</translation>
     </message>
     <message>
       <source>Class by class</source>
       <translation>各类别的表现</translation>
     </message>
     <message>
-      <source>Target</source>
-      <translation>目标</translation>
-    </message>
-    <message>
-      <source>Treat classes equally</source>
-      <translation>平等对待各类别</translation>
-    </message>
-    <message>
-      <source>Cross-validation</source>
-      <translation>交叉验证</translation>
-    </message>
-    <message>
-      <source>There is no score yet.</source>
-      <translation>尚无得分。</translation>
+      <source>The mean image of each class.</source>
+      <translation>每个类别的平均图像。</translation>
     </message>
     <message>
       <source>These are the {n} largest classes.</source>
       <translation>此处是最大的 {n} 个类别。</translation>
     </message>
     <message>
-      <source>Their labels may be worth a check.</source>
-      <translation>它们的标签也许值得核对。</translation>
+      <source>read as {name}</source>
+      <translation>认作 {name}</translation>
     </message>
     <message>
       <source>{rows:,} rows in {k} groups</source>
       <translation>{rows:,} 行分为 {k} 组</translation>
     </message>
     <message>
+      <source>The centre and typical rows</source>
+      <translation>中心与典型行</translation>
+    </message>
+    <message>
       <source>{rows:,} rows in one group</source>
       <translation>{rows:,} 行同属一组</translation>
+    </message>
+    <message>
+      <source>Group {number}</source>
+      <translation>第 {number} 组</translation>
     </message>
     <message>
       <source>These columns played no part in making the groups.</source>
@@ -2747,18 +2675,6 @@
       <translation>组</translation>
     </message>
     <message>
-      <source>Run</source>
-      <translation>运行</translation>
-    </message>
-    <message>
-      <source>Least gain</source>
-      <translation>最小降幅</translation>
-    </message>
-    <message>
-      <source>Batch size</source>
-      <translation>批大小</translation>
-    </message>
-    <message>
       <source>Clusters, k</source>
       <translation>簇数 k</translation>
     </message>
@@ -2795,6 +2711,18 @@
       <translation>各组的其他差异</translation>
     </message>
     <message>
+      <source>Run</source>
+      <translation>运行</translation>
+    </message>
+    <message>
+      <source>Least gain</source>
+      <translation>最小降幅</translation>
+    </message>
+    <message>
+      <source>Batch size</source>
+      <translation>批大小</translation>
+    </message>
+    <message>
       <source>Ratings are last.</source>
       <translation>评分列排在最后。</translation>
     </message>
@@ -2803,8 +2731,16 @@
       <translation>词语</translation>
     </message>
     <message>
-      <source>The groups</source>
-      <translation>各组概览</translation>
+      <source>Each image is a group's centre.</source>
+      <translation>每幅图像是一个组的中心。</translation>
+    </message>
+    <message>
+      <source>These are the first {n:,} of {count:,}.</source>
+      <translation>此处是 {count:,} 项中的前 {n:,} 项。</translation>
+    </message>
+    <message>
+      <source>This is from a sample of {n:,} rows.</source>
+      <translation>此结果来自 {n:,} 行的样本。</translation>
     </message>
     <message>
       <source>all: {value}</source>
@@ -2835,6 +2771,10 @@
       <translation>占比</translation>
     </message>
     <message>
+      <source>The groups</source>
+      <translation>各组概览</translation>
+    </message>
+    <message>
       <source>The large image is the centre, and the small ones are typical rows.</source>
       <translation>大图是中心，小图是典型的行。</translation>
     </message>
@@ -2847,16 +2787,16 @@
       <translation>主要特征</translation>
     </message>
     <message>
-      <source>These are the first {n:,} of {count:,}.</source>
-      <translation>此处是 {count:,} 项中的前 {n:,} 项。</translation>
+      <source>The groups side by side</source>
+      <translation>各组对照</translation>
     </message>
     <message>
-      <source>This is from a sample of {n:,} rows.</source>
-      <translation>此结果来自 {n:,} 行的样本。</translation>
+      <source>“{group}” has {rows} of the rows and {share} of all “{name}”.</source>
+      <translation>“{group}”占 {rows} 的行，却占全部“{name}”的 {share}。</translation>
     </message>
     <message>
-      <source>How the classes differ</source>
-      <translation>各类别有何不同</translation>
+      <source>In “{group}” it totals {total}.</source>
+      <translation>在“{group}”中，其合计为 {total}。</translation>
     </message>
     <message>
       <source>Column</source>
@@ -2875,16 +2815,20 @@
       <translation>在 {value} 的行中，{share} 为“{name}”。</translation>
     </message>
     <message>
+      <source>▲ and ▼ mark a group that is above or below the rest, beyond chance.</source>
+      <translation>▲ 和 ▼ 表示该组显著高于或低于其余各组。</translation>
+    </message>
+    <message>
+      <source>All rows</source>
+      <translation>所有行</translation>
+    </message>
+    <message>
       <source>No column varies.</source>
       <translation>各列的值都没有变化。</translation>
     </message>
     <message>
       <source>A dot is the mean, and its bar the middle half of the rows.</source>
       <translation>圆点是均值，横条是居中的一半行。</translation>
-    </message>
-    <message>
-      <source>Row</source>
-      <translation>行</translation>
     </message>
     <message>
       <source>Of the rows with {value}</source>
@@ -2895,8 +2839,28 @@
       <translation>{name}，均值</translation>
     </message>
     <message>
+      <source>Share of the rows</source>
+      <translation>行数占比</translation>
+    </message>
+    <message>
+      <source>The first columns made the groups, so they differ in those.</source>
+      <translation>分组依据的是靠前的各列，因此各组在这些列上必然有差异。</translation>
+    </message>
+    <message>
+      <source>Row</source>
+      <translation>行</translation>
+    </message>
+    <message>
       <source>The most telling column is first.</source>
       <translation>最能区分的列排在最前。</translation>
+    </message>
+    <message>
+      <source>{name}, total</source>
+      <translation>{name}，合计</translation>
+    </message>
+    <message>
+      <source>{name}, share of the total</source>
+      <translation>{name}，占总量比例</translation>
     </message>
     <message>
       <source>Gains</source>
@@ -2941,30 +2905,6 @@
     <message>
       <source>AUC: {area}.</source>
       <translation>AUC：{area}。</translation>
-    </message>
-    <message>
-      <source>{n:,} of the {all:,} rows that were predicted wrongly, each over its own class.</source>
-      <translation>预测错误的 {all:,} 行中的 {n:,} 行，下方是各自的真实类别。</translation>
-    </message>
-    <message>
-      <source>The centre and typical rows</source>
-      <translation>中心与典型行</translation>
-    </message>
-    <message>
-      <source>Mistaken images</source>
-      <translation>认错的图像</translation>
-    </message>
-    <message>
-      <source>The mean image of each class.</source>
-      <translation>每个类别的平均图像。</translation>
-    </message>
-    <message>
-      <source>read as {name}</source>
-      <translation>认作 {name}</translation>
-    </message>
-    <message>
-      <source>Group {number}</source>
-      <translation>第 {number} 组</translation>
     </message>
     <message>
       <source>Their accuracy is unknown until some rows are checked at random.</source>
@@ -3015,6 +2955,10 @@
       <translation>标签的来源</translation>
     </message>
     <message>
+      <source>To predict</source>
+      <translation>预测目标</translation>
+    </message>
+    <message>
       <source>Features</source>
       <translation>特征</translation>
     </message>
@@ -3031,16 +2975,8 @@
       <translation>编号</translation>
     </message>
     <message>
-      <source>Ignored</source>
-      <translation>忽略</translation>
-    </message>
-    <message>
-      <source>To predict</source>
-      <translation>预测目标</translation>
-    </message>
-    <message>
-      <source>Not fitted</source>
-      <translation>未参与拟合</translation>
+      <source>Describe</source>
+      <translation>描述</translation>
     </message>
     <message>
       <source>On a log scale</source>
@@ -3179,8 +3115,8 @@
       <translation>使用</translation>
     </message>
     <message>
-      <source>Describe</source>
-      <translation>描述</translation>
+      <source>Target</source>
+      <translation>目标</translation>
     </message>
     <message>
       <source>Weight</source>
@@ -3219,60 +3155,20 @@
       <translation>缺失 {n:,} 个</translation>
     </message>
     <message>
-      <source>Which columns matter</source>
-      <translation>哪些列重要</translation>
+      <source>Each row was predicted without its own answer.</source>
+      <translation>预测每一行时都没有用到它自己的答案。</translation>
     </message>
     <message>
-      <source>How much the held-out error grows without each column, as a share of a plain guess's.</source>
-      <translation>去掉每一列后留出误差增加多少，以简单猜测的误差为基准。</translation>
+      <source>5 folds</source>
+      <translation>5 折</translation>
     </message>
     <message>
-      <source>Against a plain guess</source>
-      <translation>与简单猜测相比</translation>
+      <source>10 folds</source>
+      <translation>10 折</translation>
     </message>
     <message>
-      <source>The model weighs all columns alike. This is how much of each one's variation goes with the answer.</source>
-      <translation>模型对各列一视同仁。此处显示各列的变异中有多少与答案相关。</translation>
-    </message>
-    <message>
-      <source>The best is {choice}, with {score}.</source>
-      <translation>最佳为 {choice}，得分 {score}。</translation>
-    </message>
-    <message>
-      <source>Use {choice}</source>
-      <translation>使用 {choice}</translation>
-    </message>
-    <message>
-      <source>Tuning goes by a steadier measure, and chose k = {k}.</source>
-      <translation>自动调优依据的是更稳定的指标，因此选择了 k = {k}。</translation>
-    </message>
-    <message>
-      <source>The dashed line scores the rows that the model has seen.</source>
-      <translation>虚线是模型在见过的行上的得分。</translation>
-    </message>
-    <message>
-      <source>Tune automatically</source>
-      <translation>自动调优</translation>
-    </message>
-    <message>
-      <source>Neighbours, k</source>
-      <translation>近邻数 k</translation>
-    </message>
-    <message>
-      <source>Weights</source>
-      <translation>权重</translation>
-    </message>
-    <message>
-      <source>The worst mistakes</source>
-      <translation>最严重的错误</translation>
-    </message>
-    <message>
-      <source>Learned distance</source>
-      <translation>学习的距离</translation>
-    </message>
-    <message>
-      <source>Width</source>
-      <translation>宽度</translation>
+      <source>Leave one out</source>
+      <translation>留一法</translation>
     </message>
     <message>
       <source>Constant</source>
@@ -3287,6 +3183,18 @@
       <translation>抛物线</translation>
     </message>
     <message>
+      <source>“{name}” is predicted correctly for {share} of rows</source>
+      <translation>“{name}”在 {share} 的行上预测正确</translation>
+    </message>
+    <message>
+      <source>Always guessing the commonest class gives {share}.</source>
+      <translation>总是猜最常见的类别可得 {share}。</translation>
+    </message>
+    <message>
+      <source>The share of rows that are predicted correctly. Balanced accuracy is the same score with every class counting alike.</source>
+      <translation>预测正确的行所占的比例。平衡准确率是各类别权重相同时的同一得分。</translation>
+    </message>
+    <message>
       <source>“{name}” is predicted with an R² of {score}</source>
       <translation>预测“{name}”的 R² 为 {score}</translation>
     </message>
@@ -3295,16 +3203,24 @@
       <translation>典型误差（RMSE），单位与“{name}”相同，越小越好。</translation>
     </message>
     <message>
+      <source>A class's only row cannot be predicted correctly. Such classes: {n:,}.</source>
+      <translation>只有一行的类别不可能预测正确。这样的类别有 {n:,} 个。</translation>
+    </message>
+    <message>
+      <source>How much the held-out error grows without each column, as a share of a plain guess's.</source>
+      <translation>去掉每一列后留出误差增加多少，以简单猜测的误差为基准。</translation>
+    </message>
+    <message>
+      <source>The model was surest of these, and wrong.</source>
+      <translation>模型对这些行最有把握，却预测错了。</translation>
+    </message>
+    <message>
       <source>These rows are the farthest from their predictions.</source>
       <translation>这些行与预测值相差最远。</translation>
     </message>
     <message>
-      <source>Predicted against actual</source>
-      <translation>预测值与实际值</translation>
-    </message>
-    <message>
-      <source>R²</source>
-      <translation>R²</translation>
+      <source>Predicting “{name}” is {share} right, and finds {found:.0%} of “{rare}”</source>
+      <translation>预测“{name}”的准确率为 {share}，找出了 {found:.0%} 的“{rare}”</translation>
     </message>
     <message>
       <source>An R² of 1 is perfect, and 0 is no better than guessing the mean.</source>
@@ -3319,12 +3235,104 @@
       <translation>一半估计值的误差在 {median} 以内。80% 区间实际包含了 {share} 的真实值。</translation>
     </message>
     <message>
-      <source>The mean</source>
-      <translation>均值</translation>
+      <source>Against a plain guess</source>
+      <translation>与简单猜测相比</translation>
+    </message>
+    <message>
+      <source>Which columns matter</source>
+      <translation>哪些列重要</translation>
+    </message>
+    <message>
+      <source>The model weighs all columns alike. This is how much of each one's variation goes with the answer.</source>
+      <translation>模型对各列一视同仁。此处显示各列的变异中有多少与答案相关。</translation>
     </message>
     <message>
       <source>R² against k</source>
       <translation>R² 随 k 的变化</translation>
+    </message>
+    <message>
+      <source>R²</source>
+      <translation>R²</translation>
+    </message>
+    <message>
+      <source>k</source>
+      <translation>k</translation>
+    </message>
+    <message>
+      <source>The best is {choice}, with {score}.</source>
+      <translation>最佳为 {choice}，得分 {score}。</translation>
+    </message>
+    <message>
+      <source>Use {choice}</source>
+      <translation>使用 {choice}</translation>
+    </message>
+    <message>
+      <source>Predicted against actual</source>
+      <translation>预测值与实际值</translation>
+    </message>
+    <message>
+      <source>This model</source>
+      <translation>此模型</translation>
+    </message>
+    <message>
+      <source>Commonest class</source>
+      <translation>最常见的类别</translation>
+    </message>
+    <message>
+      <source>Balanced accuracy</source>
+      <translation>平衡准确率</translation>
+    </message>
+    <message>
+      <source>The mean</source>
+      <translation>均值</translation>
+    </message>
+    <message>
+      <source>There is only one class, so every prediction is right.</source>
+      <translation>只有一个类别，所以预测总是正确的。</translation>
+    </message>
+    <message>
+      <source>Accuracy against k</source>
+      <translation>准确率随 k 的变化</translation>
+    </message>
+    <message>
+      <source>Accuracy</source>
+      <translation>准确率</translation>
+    </message>
+    <message>
+      <source>Tuning goes by a steadier measure, and chose k = {k}.</source>
+      <translation>自动调优依据的是更稳定的指标，因此选择了 k = {k}。</translation>
+    </message>
+    <message>
+      <source>The dashed line scores the rows that the model has seen.</source>
+      <translation>虚线是模型在见过的行上的得分。</translation>
+    </message>
+    <message>
+      <source>Vote</source>
+      <translation>投票</translation>
+    </message>
+    <message>
+      <source>The worst mistakes</source>
+      <translation>最严重的错误</translation>
+    </message>
+    <message>
+      <source>Tune automatically</source>
+      <translation>自动调优</translation>
+    </message>
+    <message>
+      <source>Neighbours, k</source>
+      <translation>近邻数 k</translation>
+    </message>
+    <message>
+      <source>Weights</source>
+      <translation>权重</translation>
+    </message>
+    <message>
+      <source>There is no score yet.</source>
+      <translation>尚无得分。</translation>
+    </message>
+    <message>
+      <source>Balanced accuracy against k</source>
+      <translation>平衡准确率随 k 的变化</translation>
     </message>
     <message>
       <source>R² against the span</source>
@@ -3333,6 +3341,10 @@
     <message>
       <source>Span</source>
       <translation>跨度</translation>
+    </message>
+    <message>
+      <source>Their labels may be worth a check.</source>
+      <translation>它们的标签也许值得核对。</translation>
     </message>
     <message>
       <source>Locally weighted</source>
@@ -3345,6 +3357,22 @@
     <message>
       <source>Robust passes</source>
       <translation>稳健迭代次数</translation>
+    </message>
+    <message>
+      <source>Learned distance</source>
+      <translation>学习的距离</translation>
+    </message>
+    <message>
+      <source>Width</source>
+      <translation>宽度</translation>
+    </message>
+    <message>
+      <source>Treat classes equally</source>
+      <translation>平等对待各类别</translation>
+    </message>
+    <message>
+      <source>Cross-validation</source>
+      <translation>交叉验证</translation>
     </message>
     <message>
       <source>Clusters against classes</source>
@@ -3365,6 +3393,10 @@
     <message>
       <source>Each row has a bar, and their mean is {mean}. Near 1, a row is well inside its group. Below 0, it is nearer another.</source>
       <translation>每行对应一条横线，其均值为 {mean}。接近 1 表示该行深处组内，小于 0 表示它离另一组更近。</translation>
+    </message>
+    <message>
+      <source>Agreement with the classes (adjusted Rand index)</source>
+      <translation>与类别的一致程度（调整兰德指数）</translation>
     </message>
     <message>
       <source>“{value}” ranges from {least} of “{low}” to {most} of “{high}”.</source>
@@ -3389,10 +3421,6 @@
     <message>
       <source>Separation (mean silhouette)</source>
       <translation>分离程度（平均轮廓系数）</translation>
-    </message>
-    <message>
-      <source>Agreement with the classes (adjusted Rand index)</source>
-      <translation>与类别的一致程度（调整兰德指数）</translation>
     </message>
     <message>
       <source>Each pixel takes the colour of its cluster's centre. {likeness}. The higher the PSNR, the nearer the result is to the original: from about 40 dB, few eyes can tell them apart.</source>
@@ -3447,42 +3475,6 @@
       <translation>调色板</translation>
     </message>
     <message>
-      <source>The groups side by side</source>
-      <translation>各组对照</translation>
-    </message>
-    <message>
-      <source>“{group}” has {rows} of the rows and {share} of all “{name}”.</source>
-      <translation>“{group}”占 {rows} 的行，却占全部“{name}”的 {share}。</translation>
-    </message>
-    <message>
-      <source>In “{group}” it totals {total}.</source>
-      <translation>在“{group}”中，其合计为 {total}。</translation>
-    </message>
-    <message>
-      <source>▲ and ▼ mark a group that is above or below the rest, beyond chance.</source>
-      <translation>▲ 和 ▼ 表示该组显著高于或低于其余各组。</translation>
-    </message>
-    <message>
-      <source>All rows</source>
-      <translation>所有行</translation>
-    </message>
-    <message>
-      <source>Share of the rows</source>
-      <translation>行数占比</translation>
-    </message>
-    <message>
-      <source>The first columns made the groups, so they differ in those.</source>
-      <translation>分组依据的是靠前的各列，因此各组在这些列上必然有差异。</translation>
-    </message>
-    <message>
-      <source>{name}, total</source>
-      <translation>{name}，合计</translation>
-    </message>
-    <message>
-      <source>{name}, share of the total</source>
-      <translation>{name}，占总量比例</translation>
-    </message>
-    <message>
       <source>average {name}</source>
       <translation>{name} 居中</translation>
     </message>
@@ -3493,10 +3485,6 @@
     <message>
       <source>About {words}</source>
       <translation>关于 {words}</translation>
-    </message>
-    <message>
-      <source>Near the average</source>
-      <translation>接近平均水平</translation>
     </message>
     <message>
       <source>Highest {name}</source>
@@ -3513,6 +3501,10 @@
     <message>
       <source>{name} ({number})</source>
       <translation>{name}（{number}）</translation>
+    </message>
+    <message>
+      <source>Near the average</source>
+      <translation>接近平均水平</translation>
     </message>
     <message>
       <source>Very high {name}</source>
@@ -3793,10 +3785,6 @@
       <translation>未知的 target {name!r}。请使用 'auto'、'classes' 或 'numbers'。</translation>
     </message>
     <message>
-      <source>There are no steps to animate. Use k-means mode, or show a search in KNN.</source>
-      <translation>没有可制成动画的步骤。请使用 k 均值模式，或在 KNN 中显示搜索过程。</translation>
-    </message>
-    <message>
       <source>Something went wrong in Nearfield. Your work is still here.</source>
       <translation>Nearfield 出错了。你的工作内容仍在。</translation>
     </message>
@@ -3869,6 +3857,10 @@
       <translation>旋转点</translation>
     </message>
     <message>
+      <source>Clear</source>
+      <translation>清除</translation>
+    </message>
+    <message>
       <source>Remove the pin</source>
       <translation>取消固定探针</translation>
     </message>
@@ -3877,8 +3869,8 @@
       <translation>手写板</translation>
     </message>
     <message>
-      <source>Clear</source>
-      <translation>清除</translation>
+      <source>Pad</source>
+      <translation>手写板</translation>
     </message>
     <message>
       <source>Show or hide the drawing pad</source>
@@ -3891,10 +3883,6 @@
     <message>
       <source>Draw here</source>
       <translation>在此书写</translation>
-    </message>
-    <message>
-      <source>Pad</source>
-      <translation>手写板</translation>
     </message>
     <message>
       <source>Relabel</source>
@@ -4105,14 +4093,6 @@
       <translation>添加一列</translation>
     </message>
     <message>
-      <source>Tables</source>
-      <translation>表格</translation>
-    </message>
-    <message>
-      <source>All files</source>
-      <translation>所有文件</translation>
-    </message>
-    <message>
       <source>Find {name}</source>
       <translation>查找 {name}</translation>
     </message>
@@ -4141,10 +4121,6 @@
       <translation>每个像素所属的簇…</translation>
     </message>
     <message>
-      <source>The data changed meanwhile. Please try again.</source>
-      <translation>数据在此期间已改变，请重试。</translation>
-    </message>
-    <message>
       <source>Columns</source>
       <translation>列</translation>
     </message>
@@ -4153,8 +4129,16 @@
       <translation>撤销</translation>
     </message>
     <message>
+      <source>There is nothing to undo.</source>
+      <translation>没有可撤销的操作。</translation>
+    </message>
+    <message>
       <source>Redo</source>
       <translation>重做</translation>
+    </message>
+    <message>
+      <source>There is nothing to redo.</source>
+      <translation>没有可重做的操作。</translation>
     </message>
     <message>
       <source>Select all</source>
@@ -4197,14 +4181,6 @@
       <translation>编辑(&amp;E)</translation>
     </message>
     <message>
-      <source>There is nothing to undo.</source>
-      <translation>没有可撤销的操作。</translation>
-    </message>
-    <message>
-      <source>There is nothing to redo.</source>
-      <translation>没有可重做的操作。</translation>
-    </message>
-    <message>
       <source>Points can be moved only where there are exactly two numeric features.</source>
       <translation>只有恰好有两个数值特征时才能移动点。</translation>
     </message>
@@ -4243,6 +4219,10 @@
     <message>
       <source>Export these rows</source>
       <translation>导出这些行</translation>
+    </message>
+    <message>
+      <source>Exporting {name}…</source>
+      <translation>正在导出 {name}…</translation>
     </message>
     <message>
       <source>Keep formula-like text verbatim</source>
@@ -4321,8 +4301,12 @@
       <translation>列出的 {n:,} 行，按当前顺序</translation>
     </message>
     <message>
-      <source>Exporting {name}…</source>
-      <translation>正在导出 {name}…</translation>
+      <source>Open it</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>The rows are the file's own.</source>
+      <translation>当前就是文件原有的行。</translation>
     </message>
     <message>
       <source>Export centres</source>
@@ -4361,16 +4345,16 @@
       <translation>取消</translation>
     </message>
     <message>
-      <source>Open it</source>
-      <translation>打开</translation>
-    </message>
-    <message>
-      <source>The rows are the file's own.</source>
-      <translation>当前就是文件原有的行。</translation>
-    </message>
-    <message>
       <source>Export a table</source>
       <translation>导出表格</translation>
+    </message>
+    <message>
+      <source>Export a figure</source>
+      <translation>导出插图</translation>
+    </message>
+    <message>
+      <source>Drawing the figure…</source>
+      <translation>正在绘制插图…</translation>
     </message>
     <message>
       <source>Figure or animation…</source>
@@ -4383,18 +4367,6 @@
     <message>
       <source>Copy the figure</source>
       <translation>复制插图</translation>
-    </message>
-    <message>
-      <source>Export a figure</source>
-      <translation>导出插图</translation>
-    </message>
-    <message>
-      <source>Export an animation</source>
-      <translation>导出动画</translation>
-    </message>
-    <message>
-      <source>Drawing the figure…</source>
-      <translation>正在绘制插图…</translation>
     </message>
     <message>
       <source>Export the chart</source>
@@ -4435,6 +4407,10 @@
     <message>
       <source>Pixels</source>
       <translation>像素</translation>
+    </message>
+    <message>
+      <source>Export an animation</source>
+      <translation>导出动画</translation>
     </message>
     <message>
       <source>The figure is on the clipboard.</source>
@@ -4537,6 +4513,14 @@
       <translation>添加到应用程序菜单</translation>
     </message>
     <message>
+      <source>Paint points or open a table, and watch k-means and k-nearest neighbours run.</source>
+      <translation>绘制点或打开表格，观看 k 均值和 k 近邻算法的运行过程。</translation>
+    </message>
+    <message>
+      <source>Alt opens the menus. Tab moves through the controls, and Enter presses one.</source>
+      <translation>按 Alt 打开菜单。按 Tab 在控件间切换，按 Enter 按下当前控件。</translation>
+    </message>
+    <message>
       <source>Manual</source>
       <translation>手册（英文）</translation>
     </message>
@@ -4561,28 +4545,16 @@
       <translation>正在将 Nearfield 添加到菜单…</translation>
     </message>
     <message>
-      <source>Paint points or open a table, and watch k-means and k-nearest neighbours run.</source>
-      <translation>绘制点或打开表格，观看 k 均值和 k 近邻算法的运行过程。</translation>
-    </message>
-    <message>
-      <source>Alt opens the menus. Tab moves through the controls, and Enter presses one.</source>
-      <translation>按 Alt 打开菜单。按 Tab 在控件间切换，按 Enter 按下当前控件。</translation>
-    </message>
-    <message>
-      <source>{folder} could not be made: {reason}. Check its permissions.</source>
-      <translation>无法创建 {folder}：{reason}。请检查其权限。</translation>
-    </message>
-    <message>
-      <source>This is for Linux.</source>
-      <translation>仅用于 Linux。</translation>
-    </message>
-    <message>
       <source>Version {number}</source>
       <translation>版本 {number}</translation>
     </message>
     <message>
       <source>Close</source>
       <translation>关闭</translation>
+    </message>
+    <message>
+      <source>This is for Linux.</source>
+      <translation>仅用于 Linux。</translation>
     </message>
     <message>
       <source>This is the last lesson.</source>
@@ -4697,6 +4669,10 @@
       <translation>转到课程</translation>
     </message>
     <message>
+      <source>Packed tables</source>
+      <translation>压缩的表格</translation>
+    </message>
+    <message>
       <source>Pasted picture</source>
       <translation>粘贴的图片</translation>
     </message>
@@ -4707,6 +4683,10 @@
     <message>
       <source>Tables, photographs and scenes</source>
       <translation>表格、照片和场景</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>所有文件</translation>
     </message>
     <message>
       <source>Generate a sample</source>
@@ -4723,6 +4703,10 @@
     <message>
       <source>Scenes</source>
       <translation>场景</translation>
+    </message>
+    <message>
+      <source>Tables</source>
+      <translation>表格</translation>
     </message>
     <message>
       <source>Points</source>
@@ -5223,6 +5207,10 @@
     <message>
       <source>End the name with one of: {choices}.</source>
       <translation>请使用以下扩展名之一：{choices}。</translation>
+    </message>
+    <message>
+      <source>There are no steps to animate. Use k-means mode, or show a search in KNN.</source>
+      <translation>没有可制成动画的步骤。请使用 k 均值模式，或在 KNN 中显示搜索过程。</translation>
     </message>
     <message>
       <source>Features: {n:,}</source>
@@ -6061,6 +6049,10 @@
       <translation>更改预处理</translation>
     </message>
     <message>
+      <source>Show a map</source>
+      <translation>显示映射图</translation>
+    </message>
+    <message>
       <source>Axes: map</source>
       <translation>坐标轴：映射图</translation>
     </message>
@@ -6079,10 +6071,6 @@
     <message>
       <source>Choose the axes</source>
       <translation>选择坐标轴</translation>
-    </message>
-    <message>
-      <source>Show a map</source>
-      <translation>显示映射图</translation>
     </message>
     <message>
       <source>Axes: PCA, {share:.0%} of the variance</source>
@@ -6117,6 +6105,14 @@
       <translation>导出的表格只包含你输入或保留的名称。</translation>
     </message>
     <message>
+      <source>Name of group {number}</source>
+      <translation>第 {number} 组的名称</translation>
+    </message>
+    <message>
+      <source>Typical rows of “{name}”</source>
+      <translation>“{name}”的典型行</translation>
+    </message>
+    <message>
       <source>Name a cluster</source>
       <translation>为簇命名</translation>
     </message>
@@ -6127,14 +6123,6 @@
     <message>
       <source>Keep these names</source>
       <translation>保留这些名称</translation>
-    </message>
-    <message>
-      <source>Name of group {number}</source>
-      <translation>第 {number} 组的名称</translation>
-    </message>
-    <message>
-      <source>Typical rows of “{name}”</source>
-      <translation>“{name}”的典型行</translation>
     </message>
     <message>
       <source>Rename group {number}</source>
@@ -6169,10 +6157,6 @@
       <translation>去除每行的整体高低，使起伏相似的行彼此靠近。</translation>
     </message>
     <message>
-      <source>Find a column</source>
-      <translation>查找列</translation>
-    </message>
-    <message>
       <source>One unit</source>
       <translation>同一单位</translation>
     </message>
@@ -6181,12 +6165,52 @@
       <translation>已使用 {n:,} 列，共 {total:,} 列</translation>
     </message>
     <message>
+      <source>Find a column</source>
+      <translation>查找列</translation>
+    </message>
+    <message>
       <source>rows left out for gaps: {n:,}</source>
       <translation>因缺失值而略去的行：{n:,}</translation>
     </message>
     <message>
       <source>Remove</source>
       <translation>移除</translation>
+    </message>
+    <message>
+      <source>About {n:,} rows follow it.</source>
+      <translation>约 {n:,} 行随它而定。</translation>
+    </message>
+    <message>
+      <source>It was drawn at random. To keep the check fair, nothing is suggested.</source>
+      <translation>这一行是随机抽取的。为使抽查公正，不给出建议。</translation>
+    </message>
+    <message>
+      <source>Its label is “{given}”, but {share:.0%} of its neighbours' vote is for “{other}”.</source>
+      <translation>它的标签是“{given}”，但近邻有 {share:.0%} 的票投给“{other}”。</translation>
+    </message>
+    <message>
+      <source>It is typical of a group that has no label yet.</source>
+      <translation>它是一组尚无标签的行的典型代表。</translation>
+    </message>
+    <message>
+      <source>Rows like it</source>
+      <translation>相似的行</translation>
+    </message>
+    <message>
+      <source>It lies between “{first}” and “{second}”.</source>
+      <translation>它介于“{first}”和“{second}”之间。</translation>
+    </message>
+    <message>
+      <source>Few labels reach it.</source>
+      <translation>很少有标签传播到它。</translation>
+    </message>
+    <message>
+      <source>same</source>
+      <translation>相同</translation>
+    </message>
+    <message>
+      <source>This row</source>
+      <translation>此行</translation>
     </message>
     <message>
       <source>{metric} distance, between the rows as the model sees them. Double-click to go to one.</source>
@@ -6201,6 +6225,10 @@
       <translation>第 {n:,} 行为何得到这一预测</translation>
     </message>
     <message>
+      <source>The data changed meanwhile. Please try again.</source>
+      <translation>数据在此期间已改变，请重试。</translation>
+    </message>
+    <message>
       <source>Only a prediction of KNN or regression has reasons to show.</source>
       <translation>只有 KNN 或回归的预测才有原因可显示。</translation>
     </message>
@@ -6213,16 +6241,16 @@
       <translation>{what}：{reasons}。</translation>
     </message>
     <message>
+      <source>% of vote</source>
+      <translation>票数占比（%）</translation>
+    </message>
+    <message>
       <source>Measuring…</source>
       <translation>正在计算…</translation>
     </message>
     <message>
       <source>Nearest rows</source>
       <translation>最近的行</translation>
-    </message>
-    <message>
-      <source>% of vote</source>
-      <translation>票数占比（%）</translation>
     </message>
     <message>
       <source>Copy</source>
@@ -6285,32 +6313,8 @@
       <translation>正在把每一行与其近邻相连…</translation>
     </message>
     <message>
-      <source>Rows like it</source>
-      <translation>相似的行</translation>
-    </message>
-    <message>
-      <source>About {n:,} rows follow it.</source>
-      <translation>约 {n:,} 行随它而定。</translation>
-    </message>
-    <message>
       <source>Every row has been labelled or skipped.</source>
       <translation>所有行都已标注或跳过。</translation>
-    </message>
-    <message>
-      <source>It was drawn at random. To keep the check fair, nothing is suggested.</source>
-      <translation>这一行是随机抽取的。为使抽查公正，不给出建议。</translation>
-    </message>
-    <message>
-      <source>Its label is “{given}”, but {share:.0%} of its neighbours' vote is for “{other}”.</source>
-      <translation>它的标签是“{given}”，但近邻有 {share:.0%} 的票投给“{other}”。</translation>
-    </message>
-    <message>
-      <source>It is typical of a group that has no label yet.</source>
-      <translation>它是一组尚无标签的行的典型代表。</translation>
-    </message>
-    <message>
-      <source>Computing…</source>
-      <translation>正在计算…</translation>
     </message>
     <message>
       <source>Question</source>
@@ -6341,14 +6345,6 @@
       <translation>标注一行</translation>
     </message>
     <message>
-      <source>It lies between “{first}” and “{second}”.</source>
-      <translation>它介于“{first}”和“{second}”之间。</translation>
-    </message>
-    <message>
-      <source>Few labels reach it.</source>
-      <translation>很少有标签传播到它。</translation>
-    </message>
-    <message>
       <source>New class (N)</source>
       <translation>新类别 (N)</translation>
     </message>
@@ -6369,20 +6365,16 @@
       <translation>S 跳过</translation>
     </message>
     <message>
-      <source>same</source>
-      <translation>相同</translation>
-    </message>
-    <message>
-      <source>This row</source>
-      <translation>此行</translation>
-    </message>
-    <message>
       <source>Looking through the columns…</source>
       <translation>正在检查各列…</translation>
     </message>
     <message>
       <source>{part}Group {part} from</source>
       <translation>{part}对{part}分组，取自</translation>
+    </message>
+    <message>
+      <source>Remove {name}</source>
+      <translation>移除 {name}</translation>
     </message>
     <message>
       <source>What a row stands for</source>
@@ -6403,10 +6395,6 @@
     <message>
       <source>Remove the filter</source>
       <translation>移除筛选</translation>
-    </message>
-    <message>
-      <source>Remove {name}</source>
-      <translation>移除 {name}</translation>
     </message>
     <message>
       <source>each row</source>
@@ -6493,10 +6481,6 @@
       <translation>标题</translation>
     </message>
     <message>
-      <source>Finding</source>
-      <translation>结论</translation>
-    </message>
-    <message>
       <source>Copy as a table</source>
       <translation>复制为表格</translation>
     </message>
@@ -6521,32 +6505,36 @@
       <translation>标题</translation>
     </message>
     <message>
+      <source>Finding</source>
+      <translation>结论</translation>
+    </message>
+    <message>
       <source>Listing the rows…</source>
       <translation>正在列出各行…</translation>
-    </message>
-    <message>
-      <source>These are the clusters at “{step}”, before the run's end.</source>
-      <translation>这是“{step}”时的簇，运行尚未结束。</translation>
-    </message>
-    <message>
-      <source>Rows to list</source>
-      <translation>要列出的行</translation>
-    </message>
-    <message>
-      <source>Class {name}</source>
-      <translation>类别 {name}</translation>
-    </message>
-    <message>
-      <source>Find text</source>
-      <translation>查找文本</translation>
     </message>
     <message>
       <source>Type over a cell to change it. To add points, type or paste in the row marked +.</source>
       <translation>直接输入即可修改单元格。要添加点，请在标有 + 的行中输入或粘贴。</translation>
     </message>
     <message>
-      <source>About the other file</source>
-      <translation>关于另一个文件</translation>
+      <source>These are the clusters at “{step}”, before the run's end.</source>
+      <translation>这是“{step}”时的簇，运行尚未结束。</translation>
+    </message>
+    <message>
+      <source>Unlabelled</source>
+      <translation>无标签</translation>
+    </message>
+    <message>
+      <source>Class {name}</source>
+      <translation>类别 {name}</translation>
+    </message>
+    <message>
+      <source>Cluster {name}</source>
+      <translation>簇 {name}</translation>
+    </message>
+    <message>
+      <source>Rows to list</source>
+      <translation>要列出的行</translation>
     </message>
     <message>
       <source>Export these rows…</source>
@@ -6561,16 +6549,16 @@
       <translation>按 {name} 筛选…</translation>
     </message>
     <message>
-      <source>Unlabelled</source>
-      <translation>无标签</translation>
+      <source>Find text</source>
+      <translation>查找文本</translation>
+    </message>
+    <message>
+      <source>About the other file</source>
+      <translation>关于另一个文件</translation>
     </message>
     <message>
       <source>{n:,} of {total:,} rows</source>
       <translation>{total:,} 行中的 {n:,} 行</translation>
-    </message>
-    <message>
-      <source>Cluster {name}</source>
-      <translation>簇 {name}</translation>
     </message>
     <message>
       <source>Selected rows</source>
@@ -6637,16 +6625,16 @@
       <translation>隐藏计算过程</translation>
     </message>
     <message>
+      <source>Give an answer here.</source>
+      <translation>请在这里作答。</translation>
+    </message>
+    <message>
       <source>Verdict</source>
       <translation>批改结果</translation>
     </message>
     <message>
       <source>Check</source>
       <translation>检查</translation>
-    </message>
-    <message>
-      <source>Give an answer here.</source>
-      <translation>请在这里作答。</translation>
     </message>
     <message>
       <source>Show me</source>
@@ -6705,10 +6693,6 @@
       <translation>表格</translation>
     </message>
     <message>
-      <source>Packed tables</source>
-      <translation>压缩的表格</translation>
-    </message>
-    <message>
       <source>Pasted cells</source>
       <translation>粘贴的单元格</translation>
     </message>
@@ -6719,6 +6703,10 @@
     <message>
       <source>Edit</source>
       <translation>编辑</translation>
+    </message>
+    <message>
+      <source>Computing…</source>
+      <translation>正在计算…</translation>
     </message>
     <message>
       <source>The run was cancelled.</source>
