@@ -147,3 +147,10 @@ def test_a_caption_gives_the_score_and_never_asks_to_hover(tmp_path):
     words = " ".join("".join(ElementTree.parse(tmp_path / "two.svg").getroot().itertext()).split())
     assert "Features: 2 · Accuracy 99" in words and "Features: 32 · Accuracy 7" in words
     assert "Hover" not in words
+
+
+def test_a_figure_of_a_distance_being_learned_shows_its_last_step(tmp_path):
+    save_scene(lessons()["learned"].scene(), tmp_path / "it.nearfield")
+    assert main([str(tmp_path / "it.nearfield"), "--export", str(tmp_path / "it.svg")]) == 0
+    words = " ".join("".join(ElementTree.parse(tmp_path / "it.svg").getroot().itertext()).split())
+    assert "did best on the held-out rows" in words

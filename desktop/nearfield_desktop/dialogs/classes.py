@@ -66,7 +66,7 @@ class ClassesDialog(Dialog):
         colour.setToolTip(as_tooltip(tr("Choose a colour")))
         colour.clicked.connect(lambda: self._ask_for_colour(code))
         self._swatches.append(colour)
-        self.names.append(layout.line_edit(self._dataset.classes[code], tr("Name")))
+        self.names.append(ui.line_edit(self._dataset.classes[code], tr("Name")))
         title = tr("Delete {name}", name=self._dataset.classes[code])
         delete = ui.icon_button(title, "trash-can-outline", lambda: self._delete(code))
         delete.setToolTip(as_tooltip(tr("Delete this class. Its points stay, unlabelled.")))

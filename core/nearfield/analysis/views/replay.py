@@ -46,9 +46,10 @@ class Replay:
 
         Classes move on the plane. Amounts stand at the heights of their predictions.
         """
-        before, share, are_classes = int(position), position % 1, self.predicted.dtype.kind == "i"
+        are_classes = self.predicted.dtype.kind == "i"
         if position >= len(self.stages) - 1 or (are_classes and final.plane is None):
             return final
+        before, share = int(position), position % 1
         if are_classes:
             start, end = (self._places(stage, final) for stage in self.stages[before : before + 2])
             names = Message("PC{number}", number=1), Message("PC{number}", number=2)
