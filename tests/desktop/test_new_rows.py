@@ -108,7 +108,9 @@ def test_the_window_asks_before_exporting_rows_that_do_not_fit(user, tmp_path):
     assert user.workspace.display.rows is None
     next(each for each in dialog.buttons.buttons() if "anyway" in each.text()).click()
     user.wait()
-    assert "is now from 500" in user.control("About the other file").text()
+    remarks, *sizes = user.control("About the other file").text().splitlines()
+    assert "is now from 500" in remarks
+    assert [line.count("fitted rows") for line in sizes] == [1, 1]
 
 
 def test_a_table_preparation_refuses_another_width_and_works_in_folds():

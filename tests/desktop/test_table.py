@@ -50,6 +50,17 @@ def test_a_heading_sorts_up_then_down_then_not_at_all(user, shop):
         assert sheet.column("income") == expected
 
 
+def test_typing_down_a_sorted_column_skips_no_row(user, shop):
+    sheet = Sheet(user)
+    sort_by(user, sheet, "income")
+    first = sheet.column("id")[:3]
+    sheet.click(0, "income")
+    for value in ("9000001", "9000002", "9000003"):
+        sheet.type(value + "\n")
+    typed = dict(zip(sheet.column("id"), sheet.column("income"), strict=True))
+    assert [typed[name] for name in first] == ["9000001", "9000002", "9000003"]
+
+
 def test_a_class_and_some_text_narrow_the_rows_together(user, shop):
     sheet = Sheet(user)
     user.choose("Rows to list", "Class plain")

@@ -168,6 +168,15 @@ class RowGrid(CellTable):
             self.setColumnWidth(at, max(need, self.columnWidth(at) * widen_only))
         self.mark(listing.marked(ids) if listing else np.zeros(0, bool))
 
+    def keep_cursor(self, before: Listing) -> None:
+        """Keep the cursor on its row, which shifts when an edited one sorts away or is unlisted."""
+        here, listing = self.currentIndex(), self.rows.listing
+        if listing and 0 <= here.row() < len(before.ids) and not self.is_typing:
+            first = max(here.row() - ROWS_MEASURED, 0)
+            near = listing.ids[first : here.row() + ROWS_MEASURED].tolist()
+            if (own := before.ids[here.row()]) in near:
+                self.setCurrentIndex(here.siblingAtRow(first + near.index(own)))
+
     def _rows_in_sight(self) -> list[int]:
         listing, top = self.rows.listing, max(self.rowAt(0), 0)
         return listing.rows[top : top + ROWS_MEASURED].tolist() if listing else []

@@ -195,8 +195,9 @@ class TableView(OnDemand[Page]):
             self._chosen_others = None
         self._show_rows()
         self.scope.refill(listing.source)
-        said = [*new.misfits, *new.remarks, *new.sizes] if (new := listing.source.new) else []
-        ui.say(self._remarks, Message.joined(said))
+        said = [*new.misfits, *new.remarks] if (new := listing.source.new) else []
+        lines = [Message.joined(said)] * bool(said) + (new.sizes if new else [])
+        ui.say(self._remarks, Message.joined(lines, "\n"))
         is_predicted = isinstance(listing.source.result, Supervised)
         self._export.setVisible(is_predicted or value.query != Query())
         total, listed = len(listing.source.dataset), len(listing.rows)
@@ -209,6 +210,8 @@ class TableView(OnDemand[Page]):
         if is_another_list:
             self.grid.scrollToTop()
             self._follow_selection()
+        elif before and before.listing.source.dataset is not listing.source.dataset:
+            self.grid.keep_cursor(before.listing)
         if not (listed or self.grid.currentIndex().column() > 0):
             self.grid.start_at(0)
         self.nearest.follow()
