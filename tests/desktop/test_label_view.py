@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
 from nearfield import read_table
 from nearfield.scene.file import load_scene, save_scene
@@ -58,8 +58,10 @@ def words(user):
 
 def test_a_few_keys_label_a_table_and_the_table_and_the_saved_scene_agree(user, tmp_path):
     card = open_pets(user, tmp_path)
+    assert user.control("Labels in", QComboBox).currentText() == "A new column"
     for _ in range(6):
         answer(user, card)
+    assert user.control("Labels in", QComboBox).currentText() == user.dataset.flattened.names[-1]
     assert sorted(user.dataset.classes) == sorted({*KINDS}) and "Labelled by you 6" in words(user)
     asked = card.value.number
     press(user, "s")

@@ -14,6 +14,7 @@ from nearfield.scene.model import SavedModel, SavedModels
 from nearfield.scene.settings import Pane
 
 UNLABELLED = -1
+NEW_LABEL = "label"  # the column that classes get in a table that has none for them
 _RENAMED = -2  # no row's code
 
 
@@ -124,7 +125,7 @@ class Dataset:
         if table.label is None:
             if (self.codes[self.unfiltered.alive] == UNLABELLED).all():
                 return table
-            return table.with_columns([Column.of_classes("label", self.classes, self.codes)])
+            return table.with_columns([Column.of_classes(NEW_LABEL, self.classes, self.codes)])
         names, codes = _classes_of(self.table)
         places = {name: code for code, name in enumerate(self.classes)}
         as_named_now = np.array([*(places.get(name, _RENAMED) for name in names), UNLABELLED])

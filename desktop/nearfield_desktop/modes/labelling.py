@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.labelling import Labelling
 from nearfield.analysis.result import Result
+from nearfield.data.table import free_names
 from nearfield.labelling.spreading import Spread
 from nearfield.messages import InputError, Message
 from nearfield.scene.columns import with_ignored, with_target
+from nearfield.scene.dataset import NEW_LABEL
 from nearfield.scene.settings import Asking
 from nearfield.summary.labelling import accuracy_lines
 from nearfield_desktop.modes.controls import PANEL_MARGINS
@@ -104,8 +106,11 @@ class Progress(QWidget):
 
     def _show(self) -> None:
         table = self._workspace.scene.dataset.table
-        self._column.offer({None: tr("A new column"), **dict(enumerate(table.names))}, table.label)
-        if not isinstance(result := self._workspace.result, Labelling):
+        result, new = self._workspace.result, tr("A new column")
+        if table.label is None and isinstance(result, Labelling) and result.given_count:
+            (new,) = free_names([NEW_LABEL], table.names)
+        self._column.offer({None: new, **dict(enumerate(table.names))}, table.label)
+        if not isinstance(result, Labelling):
             return
         answers = result.answered(*ASKING)
         is_own = result.spread.is_given[np.unique(answers)].sum() == result.given_count
