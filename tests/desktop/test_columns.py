@@ -10,12 +10,14 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QMenu
 from sklearn.metrics import adjusted_rand_score
 
+from nearfield.data.column import Column
 from nearfield.pipeline.filters import Filter
 from nearfield.scene.edits import erase
 from nearfield.scene.file import save_scene
 from nearfield.scene.opening import open_scene
 from nearfield.scene.shaping import with_filter
 from nearfield.scene.typed import with_cells
+from nearfield.summary.outline import Outline
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import data, edit, export, view
 from nearfield_desktop.dialogs.dialog import Question
@@ -344,3 +346,9 @@ def test_a_new_column_of_labels_is_the_target(user, tmp_path):
     save_scene(replace(scene, dataset=dataset), saved := tmp_path / "labelled.nearfield")
     user.open(saved)
     assert user.control("Target", QComboBox).currentText() == "label"
+
+
+def test_a_range_of_years_has_no_thousands_mark():
+    for name, first, said in ("x", 1893, "1893 to 1993"), ("y", 2893, "2,893 to 2,993"):
+        column = Column.of_numbers(name, first + np.array([0.0, 40, 55, 100]))
+        assert str(Outline.of(column, np.arange(4)).values) == said

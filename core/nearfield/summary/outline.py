@@ -8,7 +8,7 @@ import numpy as np
 
 from nearfield.analysis.space import Space
 from nearfield.arrays import Floats, Rows
-from nearfield.charts.numbers import PLAIN
+from nearfield.charts.numbers import Notation
 from nearfield.data.cells import Cells
 from nearfield.data.column import MOST_CLASSES, Column, distinct_count
 from nearfield.data.kinds import known_numbers, missing_rows, moments, profile
@@ -44,7 +44,8 @@ class Outline:
                 return cls(missing, known, Message("No values"))
             numbers = numbers[~np.isnan(numbers)]
             ends = (known[numbers.argmin()], known[numbers.argmax()])
-            low, high = (_written(column, row, found.kind == "date") for row in ends)
+            notation = Notation(grouped=Notation.suiting(numbers).grouped)
+            low, high = (_written(column, row, found.kind == "date", notation) for row in ends)
             span = Message("{low} to {high}", low=low, high=high)
             span = Message("{name}", name=low) if low == high else span
             return cls(missing, _histogram(numbers), span)
@@ -58,8 +59,9 @@ class Outline:
         return cls(missing, sizes[order[:BARS]], Message("{name}", name=listed(names, MOST_NAMED)))
 
 
-def _written(column: Column, row: int, is_date: bool) -> str:
-    return column.text_at(row) if is_date or column.numbers is None else PLAIN(column.numbers[row])
+def _written(column: Column, row: int, is_date: bool, notation: Notation) -> str:
+    numbers = column.numbers
+    return column.text_at(row) if is_date or numbers is None else notation(numbers[row])
 
 
 def _histogram(numbers: Floats) -> Rows:
