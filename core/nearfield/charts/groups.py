@@ -114,7 +114,7 @@ class SilhouettePlot:
 
     def draw(self, sketch: Sketch) -> float:
         count, bars = len(self.values), sum(map(len, self.values))
-        room = min(sketch.widest(each.tag for each in self.series), 0.4 * sketch.width)
+        room = sketch.name_room(each.tag for each in self.series)
         plot = Plot(sketch, room + 10, 4, sketch.width - room - 20, min(max(170, 12 * count), 600))
         scale = Ruler(min(0, *(each.min() for each in self.values)), 1)
         plot.number_across(scale)
@@ -143,7 +143,7 @@ def _panels(
     """Write the title on top. Return numbered lanes for each heading, and the height."""
     count, tags, upright = len(series), [each.tag for each in series], len(series) > MOST_LYING
     head = 16 if any(headings) else 0
-    tag_room = min(sketch.widest(tags), 0.36 * sketch.width)
+    tag_room = sketch.name_room(tags, 120 * max(len(headings), 3))
     left = SIDE_ROOM if upright else max(tag_room + 14, 0.12 * sketch.width)
     tall = UPRIGHT_HEIGHT * (0.55 if head else 1) if upright else PITCH * count
     panels, room, band = [], sketch.width - left - 8, head + tall + TICK_ROOM + 4

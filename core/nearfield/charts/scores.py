@@ -162,7 +162,8 @@ class CrossTable:
 
     def draw(self, sketch: Sketch) -> float:
         names = self.names[0], *(row.tag for row in self.rows)
-        left = min(sketch.widest(names) + 24, 0.3 * sketch.width)
+        spare = sketch.width - 90 * len(self.columns)
+        left = min(sketch.widest(names) + 24, max(0.3 * sketch.width, spare))
         wide = min((sketch.width - left) / len(self.columns), 110)
         top, tall = 38, 32 if len(self.rows) < 6 else 22 if len(self.rows) < 20 else 16
         across, down = self._room_for_examples(wide)

@@ -103,6 +103,7 @@ class Sketch:
     height: float = 0
     shapes: list[Shape] = field(default_factory=list)
     spots: list[Spot] = field(default_factory=list)
+    is_cut: bool = False  # whether some text did not fit
 
     @classmethod
     def of(cls, chart: "Drawable", width: float, translate: Callable[[str], str] = str) -> "Sketch":
@@ -115,6 +116,10 @@ class Sketch:
 
     def widest(self, texts: Iterable[Text]) -> float:
         return max(text_width(self.say(text)) for text in texts)
+
+    def name_room(self, names: Iterable[Text], beside: float = 360) -> float:
+        """Names may take about a third of the width, and more while `beside` is left."""
+        return min(self.widest(names), max(0.36 * self.width, self.width - beside))
 
     def add(self, *shapes: Shape) -> None:
         self.shapes += shapes
@@ -138,7 +143,7 @@ class Sketch:
             line = line[: int(max(room, 0) / 3)]
             while line and text_width(line + "…", size) > room:
                 line = line[:-1]
-            line += "…"
+            line, self.is_cut = line + "…", True
         self.add(Words(x, y + 0.35 * size, line, anchor, ink, size))
 
 

@@ -36,7 +36,7 @@ from nearfield.summary.content import Cell, Grid, Section, Summary, cell_text, f
 WIDTH, HEIGHT, MARGIN = 960, 540, 44  # in points
 ROOM, BOTTOM = WIDTH - 2 * MARGIN, HEIGHT - 24
 TITLE_SIZE, NOTE_SIZE = 26, 14
-# Sizes of type, and points to a chart's pixel: the first that fits on one slide, or the last.
+# Sizes of type, and points to a chart's pixel: the first that fits whole on a slide, or the last.
 CELL_SIZES, ZOOMS = (20, 16, 14, 12), (1.7, 1.4, 1.15)
 TABLE_COLUMNS = 7  # beside the first
 CHART_SLIDES, TABLE_SLIDES = 2, 5  # of one section
@@ -164,7 +164,8 @@ class _Deck:
         room = BOTTOM - top
         for zoom in ZOOMS:
             sketches = [Sketch.of(each, ROOM / zoom, self._translate) for each in section.charts]
-            if sum(heights := [each.height * zoom for each in sketches]) <= room:
+            heights = [each.height * zoom for each in sketches]
+            if sum(heights) <= room and not any(each.is_cut for each in sketches):
                 break
         for page in [*_pages(heights, room)][:CHART_SLIDES]:
             shapes, y = self._page(section), top

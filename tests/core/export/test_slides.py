@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 from pptx import Presentation
 
+from nearfield.charts.groups import Series, SilhouettePlot, Spreads
 from nearfield.charts.images import Portrait
+from nearfield.charts.numbers import PLAIN
+from nearfield.charts.scores import CrossTable
 from nearfield.export.report import Wording, clipboard_table
 from nearfield.export.slides import write_slides
-from nearfield.summary.content import Card, Grid, Quantity, Summary
+from nearfield.summary.content import Card, Grid, Quantity, Section, Summary
 from tests.core.summary.summaries import customers, summary_of
 
 HOSTILE = '=1+1 <b>&"\x07'
@@ -53,3 +56,17 @@ def test_a_copied_table_has_numbers_as_numbers_and_text_as_text():
     html, text = clipboard_table(Grid(["a\tb", "n"], [["=1+<b>", Quantity(-1200, side=-1)]]), str)
     assert text == "a b\tn\n'=1+<b>\t-1,200"
     assert "\\@'\">=1+&lt;b&gt;</td>" in html and 'bold">-1,200</td>' in html
+
+
+def test_charts_have_room_for_long_names_of_groups(tmp_path):
+    name = "Very high spend on meat, low share of bargains"
+    series = [Series(name, name, 0)]
+    charts = [
+        Spreads("Spend", "", series, np.array([[1.0, 2, 3]]), PLAIN),
+        SilhouettePlot(series, [np.array([0.6, 0.2])], 0.4),
+        CrossTable("Counts", ("Cluster", "Class"), series, [Series("a", "a", 0)], np.array([[3]])),
+    ]
+    sections = [Section("Groups", charts=[chart]) for chart in charts]
+    write_slides(Summary("Shop", "", (), sections), tmp_path / "r.pptx", Wording())
+    for slide in [*Presentation(tmp_path / "r.pptx").slides][1:]:
+        assert name in {shape.text for shape in shapes_of(slide) if shape.has_text_frame}
