@@ -27,6 +27,7 @@ def test_the_panel_shows_what_was_chosen_and_keeps_what_is_picked(user, tmp_path
     assert user.control("Target").currentText() == "target" and "plan" in found.text()
     assert user.control("Neighbours, k").value() == tuned.settings.k != 5
     assert user.control("Distance").currentText() == "Learned"
+    assert user.control("Axes").text().endswith("· Learned distance")
     user.enter("Neighbours, k", 5)
     assert user.workspace.result.model.n_neighbors == 5 and found.text() == "Set by you: k"
     assert user.workspace.result.space is tuned.space  # the weights were not learned again

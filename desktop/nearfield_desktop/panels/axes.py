@@ -79,7 +79,9 @@ class AxesBar(QWidget):
         else:
             listed = ", ".join(shortened(shown(name), LONGEST_AXIS) for name in names if name)
             axes = tr("Axes: {names}", names=listed or "–")
-        if space.recipe.scaling.kind != "none" and not space.dataset.photo:
+        if space.embedding:
+            axes = f"{axes} · {tr('Learned distance')}"
+        elif space.recipe.scaling.kind != "none" and not space.dataset.photo:
             axes = f"{axes} · {tr(SCALING_TITLES[space.recipe.scaling.kind])}"
         self.axes.setText(as_menu_text(axes))
 

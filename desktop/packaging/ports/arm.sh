@@ -9,7 +9,7 @@
 set -euo pipefail
 base=${NEARFIELD_PORTS:-$HOME/.cache/nearfield-ports}/arm
 exactness=(tests/core/test_vectors.py tests/core/cluster/test_routes.py
-    tests/core/neighbors/test_search.py)
+    tests/core/neighbors/test_search.py tests/core/tuning/test_learned_distance.py)
 
 arm_python() {
     PYTHONPATH=$base/site:$PWD/core:$PWD/resources NUMBA_CACHE_DIR=$base/cache \
@@ -35,7 +35,7 @@ setup)
     for package in "$base"/archives/*.deb; do dpkg -x "$package" "$base/root"; done
     python3 -m pip install -q --target "$base/site" --python-version 3.11 --only-binary :all: \
         --platform=manylinux{2014,_2_{17,24,26,27,28,34}}_aarch64 hypothesis pytest scikit-learn \
-        -r <(python3 desktop/packaging/ports/requirements.py | grep -viE 'pyside|qt')
+        pandas -r <(python3 desktop/packaging/ports/requirements.py | grep -viE 'pyside|qt')
     ;;
 test)
     shift
