@@ -56,10 +56,11 @@ def read_parquet(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
     with refusing(damaged(source)):
         _check_pages(file)
         # An open file, since polars would take a path for a pattern or an address.
+        pandas = json.loads(pl.read_parquet_metadata(file).get("pandas", "{}"))
+        file.seek(0)  # on Windows, polars reads on from wherever the file stands
         scan = pl.scan_parquet(file)
         names, rows = scan.collect_schema().names(), scan.select(pl.len()).collect().item()
         check_size(rows, len(names))
-        pandas = json.loads(pl.read_parquet_metadata(file).get("pandas", "{}"))
         described = {one["field_name"]: one for one in pandas.get("columns", ())}
         columns, step = [], max(1, _BATCH_CELLS // max(rows, 1))
         for start in range(0, len(names), step):
