@@ -1,5 +1,6 @@
 """Each column's kind comes from its values, and another column can be read in the same way."""
 
+import re
 from datetime import UTC, datetime
 
 import numpy as np
@@ -68,8 +69,9 @@ def test_kinds(name, values, kind):
     ],
 )
 def test_dates_are_read_in_any_order(pattern):
-    column = column_of([day.strftime(pattern) for day in DAYS])
-    expected = [datetime.strptime(day.strftime(pattern), pattern) for day in DAYS]
+    # Windows's strftime takes only its locale's characters, so it gets one field at a time.
+    texts = [re.sub("%.", lambda field, day=day: day.strftime(field[0]), pattern) for day in DAYS]
+    column, expected = column_of(texts), [datetime.strptime(text, pattern) for text in texts]
     found = moments(column, profile(column))
     assert found.tolist() == [day.replace(tzinfo=UTC).timestamp() for day in expected]
     assert ("hour" in profile(column).parts) == ("%M" in pattern)

@@ -137,7 +137,7 @@ def as_text(rows):
 def test_sql_gives_the_apps_labels(case, tmp_path):
     new, expected = expected_of(case, tmp_path / "rule.sql")
     query = (tmp_path / "rule.sql").read_text("utf-8")
-    new.assign(row=range(len(new))).to_csv(tmp_path / "new.csv", index=False)
+    new.assign(row=range(len(new))).to_csv(tmp_path / "new.csv", index=False, lineterminator="\n")
     for options in ({}, {"dtype": str, "keep_default_na": False}):  # typed, and all as text
         database = sqlite3.connect(":memory:")
         pd.read_csv(tmp_path / "new.csv", **options).to_sql("data", database, index=False)
