@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QDropEvent
 
 from nearfield.messages import Message
 from nearfield.parallel import checkpoint
+from nearfield_desktop.app.application import sample_window
 from nearfield_desktop.commands import edit, export, run, view
 from nearfield_desktop.render.viewport import Surface, Viewport
 from nearfield_desktop.workers import Lane
@@ -25,6 +26,16 @@ def test_the_window_can_appear_before_the_slow_imports():
     code = "import sys; from nearfield_desktop.app import application, cli; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "polars", "pyqtgraph", "chardet", "PIL"} & set(imported)
+
+
+def test_the_first_thing_played_at_launch_is_a_move(qtbot, monkeypatch):
+    window, cues = sample_window(lambda scene: scene), []
+    monkeypatch.setattr(window.workspace.playback, "follow", cues.append)
+    qtbot.waitUntil(lambda: window.workspace.live.finished_result is not None, timeout=60_000)
+    kinds = [step.kind for step in window.workspace.result.steps]
+    window.close_for_good()
+    window.deleteLater()
+    assert (cues[0].position + 1, cues[0].playing) == (kinds.index("move"), True)
 
 
 def test_assign_and_move_are_separate_steps(user):

@@ -28,8 +28,9 @@ from nearfield_desktop.app.window import Window
 from nearfield_desktop.commands import opening
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.file import offer_recovery
+from nearfield_desktop.playback import Cue
 from nearfield_desktop.preferences import private_folder
-from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.state.workspace import FIRST_ASSIGNMENT, Notice
 from nearfield_desktop.text import install_language
 from nearfield_desktop.theme import appearance
 from nearfield_resources import FOLDER
@@ -138,6 +139,14 @@ class FileOpener(QObject):
         return True
 
 
+def sample_window(adjust: Callable[[Scene], Scene]) -> Window:
+    """Its run is played from the first assignment, so that the centres move at once."""
+    scene = adjust(opening.first_scene())
+    pane = scene.panes[0]
+    cue = Cue(pane.kmeans.k + FIRST_ASSIGNMENT, True) if pane.mode == "kmeans" else None
+    return Window(scene, GENERATORS["blobs"].title, cue)
+
+
 def show_window(
     file: Path | None, adjust: Callable[[Scene], Scene], read: Callable[[], Scene] | None = None
 ) -> int:
@@ -155,7 +164,7 @@ def show_window(
         window = Window(adjust(Scene.blank()), Message("Untitled"))
         opening.open_file(window, file, read)
     else:
-        window = Window(adjust(opening.first_scene()), GENERATORS["blobs"].title)
+        window = sample_window(adjust)
     ErrorReporter(window)
     if sys.platform == "darwin":  # elsewhere it would only slow every event down
         application.installEventFilter(FileOpener(window))

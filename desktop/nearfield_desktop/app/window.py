@@ -38,6 +38,7 @@ from nearfield_desktop.panels.table import TableView
 from nearfield_desktop.panels.timeline import Timeline
 from nearfield_desktop.panels.toolbar import ToolBar, ToolOptions
 from nearfield_desktop.panels.working import WorkingPanel
+from nearfield_desktop.playback import Cue
 from nearfield_desktop.state.display import ViewName
 from nearfield_desktop.text import shown
 from nearfield_desktop.widgets import ui
@@ -45,7 +46,7 @@ from nearfield_desktop.workers import Lane
 
 
 class Window(Shell):
-    def __init__(self, scene: Scene, name: str | Message) -> None:
+    def __init__(self, scene: Scene, name: str | Message, cue: Cue | None = None) -> None:
         super().__init__(scene)
         self.setAcceptDrops(True)
         workspace, document = self.workspace, self.workspace.document
@@ -68,7 +69,7 @@ class Window(Shell):
         workspace.commanded.connect(self._finish_typing)
         document.loaded.connect(lambda: self.canvas.setFocus())
         FocusKeys(self)
-        document.load(scene, name)
+        document.load(scene, name, cue)
         self.commands.refresh()
 
     def _assemble(self) -> QWidget:

@@ -92,14 +92,14 @@ class Document(QObject):
             return Path(self.name).stem
         return tr(self.name).replace(":", "")  # a lesson's title may have one, which Windows bars
 
-    def load(self, scene: Scene, name: str | Message) -> None:
+    def load(self, scene: Scene, name: str | Message, cue: Cue | None = None) -> None:
         self.scene, self.name, self.path, self._before_gesture = scene, name, None, None
         self._as_loaded = scene
         self.history.clear()
         self._revise()
         self._first_revision = self.revision
         self.loaded.emit()
-        self.changed.emit(self._opening_cue())
+        self.changed.emit(cue or self._opening_cue())
 
     def saved(self, path: Path, stamp: Stamp | None, revision: int) -> None:
         """The file holds the scene as it was at `revision`, which may be out of date already."""
