@@ -132,6 +132,11 @@ def check_range(array: AnyFloats, name: str, *, allow_missing: bool = False) -> 
         )
 
 
+def distinct_values(values: NDArray[Number]) -> NDArray[Number]:
+    """Do as `np.unique` does, but by sorting. Its hashing is ten times as slow on many values."""
+    return np.unique(values, return_counts=True)[0]
+
+
 def aligned_zeros(shape: tuple[int, ...], dtype: type[Number]) -> NDArray[Number]:
     """Return zeros that begin on a cache line, so that no vector of them straddles two."""
     room = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)

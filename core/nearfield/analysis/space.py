@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.arrays import Floats, Labels, Mask, Rows, distinct_values
 from nearfield.data.column import check_numeric, checked_weights
 from nearfield.data.matching import Comparison, compared, match_columns
 from nearfield.data.table import Table
@@ -119,7 +119,7 @@ class Space:
     def drawn_by_weight(self) -> Rows | slice:
         """Return the rows to judge groups by. Duplicates of a heavy row would pass for one."""
         rows = self.repeated()
-        return rows if isinstance(rows, slice) else np.unique(rows)
+        return rows if isinstance(rows, slice) else distinct_values(rows)
 
     def column_of(self, feature: int) -> int:
         """Return the table's column that a model column comes from."""

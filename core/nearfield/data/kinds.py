@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from nearfield.arrays import Floats, Mask
+from nearfield.arrays import Floats, Mask, distinct_values
 from nearfield.data import dates, pl
 from nearfield.data.cells import LARGEST_WHOLE, Cells, TextCells
 from nearfield.data.column import Column
@@ -187,7 +187,7 @@ def _of_numbers(column: Column, numbers: Floats) -> Profile:
         parts = dates.varying_parts(dates.seconds_of_numbers(_spread(wholes), form), form)
         return Profile("date", codes, date_format=form, parts=parts, describes=form != "hour")
     kind = _of_wholes(column, wholes)
-    is_many = kind == "category" and _has_many_levels(len(np.unique(wholes)), len(wholes))
+    is_many = kind == "category" and _has_many_levels(len(distinct_values(wholes)), len(wholes))
     return Profile(kind, codes, describes=is_many)
 
 
@@ -214,9 +214,9 @@ def _are_dates(numbers: Floats, date_format: str, share: float) -> bool:
 def _of_wholes(column: Column, wholes: Floats) -> Kind:
     """Tell amounts from numbers that only name something."""
     name, sample = column.name, wholes[:GLANCE]
-    is_unique = len(np.unique(sample)) == len(sample) and len(np.unique(wholes)) == len(wholes)
+    is_unique = all(len(distinct_values(each)) == len(each) for each in (sample, wholes))
     if _says_id(name):
-        return _id_or_category(name, len(np.unique(wholes)), len(wholes))
+        return _id_or_category(name, len(distinct_values(wholes)), len(wholes))
     if is_unique and (_never_repeats(name, wholes) or _may_be_id(name, wholes)):
         return "id"
     if column.declared.kind == "number":
@@ -224,7 +224,7 @@ def _of_wholes(column: Column, wholes: Floats) -> Kind:
     if _is_written(column, r"^0[0-9]{2,}$").any():  # padded, as 00501 is
         return "id" if is_unique else "category"
     if _says_subject(name):
-        is_id = len(np.unique(sample)) >= _FEWEST_SUBJECTS and not _are_amounts(sample)
+        is_id = len(distinct_values(sample)) >= _FEWEST_SUBJECTS and not _are_amounts(sample)
         return "id" if is_id else "number"
     if not says(name, "code", "number"):
         return "number"

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from nearfield.arrays import Mask, Rows
+from nearfield.arrays import Mask, Rows, distinct_values
 from nearfield.data.column import Column, Role
 from nearfield.data.headings import is_unnamed, mentions, says, says_only, share_stem, words_of
 from nearfield.data.kinds import FEW_LEVELS, GLANCE, profile, whole_numbers
@@ -176,7 +176,7 @@ def _codes(column: Column) -> Rows:
 def _distinct_share(column: Column) -> float:
     if column.numbers is not None:
         known = column.numbers[~np.isnan(column.numbers)]
-        return len(np.unique(known)) / len(known) if len(known) else 1.0
+        return len(distinct_values(known)) / len(known) if len(known) else 1.0
     texts = column.cells.texts().drop_nulls()
     return texts.n_unique() / len(texts) if len(texts) else 1.0
 

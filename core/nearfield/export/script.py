@@ -90,7 +90,7 @@ def _kmeans(result: KMeansResult) -> Lines:
 
 def _predicting(result: KnnResult | RegressionResult, known: str, target: str) -> Lines:
     examples, is_learned = result.examples, result.space.embedding is not None
-    duplicates = np.setdiff1d(examples.known, examples.training)
+    duplicates = np.setdiff1d(examples.known, examples.training, assume_unique=True)
     lines = [f"known = {known}", "fitted = np.flatnonzero(known)"]
     if len(duplicates):
         lines += [

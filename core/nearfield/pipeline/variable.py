@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from nearfield.arrays import Floats, Mask, Rows, as_matrix
+from nearfield.arrays import Floats, Mask, Rows, as_matrix, distinct_values
 from nearfield.data import kinds, pl
 from nearfield.data.cells import UNDECLARED, Cells, DeclaredType, TextCells
 from nearfield.data.column import Column
@@ -100,9 +100,9 @@ class Variable:
         """Return numbers as categories, one for each different value."""
         if self.levels is not None:
             return self
-        distinct = np.unique(self.values[~np.isnan(self.values)])
-        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
-        names = tuple(repr(value + 0.0).removesuffix(".0") for value in distinct.tolist())
+        present = distinct_values(self.values[~np.isnan(self.values)])
+        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(present, self.values))
+        names = tuple(repr(value + 0.0).removesuffix(".0") for value in present.tolist())
         return Variable(self.name, codes, names, profile=self.profile)
 
     def places_among(self, levels: Sequence[str], other: float) -> Floats:

@@ -222,7 +222,7 @@ class LabelSettings(ModeSettings):
         return sum(each.asked == "random" for each in self.answers)
 
     def compacted(self, kept: Rows) -> "LabelSettings":
-        rows = [each.row for each in self.answers]
+        rows = np.array([each.row for each in self.answers], np.int64)
         pairs = zip(compress(self.answers, np.isin(rows, kept)), _places(rows, kept), strict=True)
         left = replace(self, answers=tuple(replace(one, row=int(at)) for one, at in pairs))
         return replace(left, checks=max(self.checks - (self.checked - left.checked), 0))
@@ -246,7 +246,7 @@ class EarlierCluster:
         return _places(self.ids, ids)
 
 
-def _places(wanted: Sequence[int], ids: Rows) -> Rows:
+def _places(wanted: Sequence[int] | Rows, ids: Rows) -> Rows:
     """Return where some ids stand among the rising `ids`, without those that are gone."""
     rows = np.array(wanted, np.int64)
     places: Rows = np.searchsorted(ids, rows)

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nearfield.arrays import Floats, as_matrix
+from nearfield.arrays import Floats, as_matrix, distinct_values
 from nearfield.estimator import Transformer, seed_entropy
 from nearfield.kernels.neighbors.types import DIMENSIONS
 from nearfield.messages import InputError
@@ -119,7 +119,7 @@ class LearnedDistance(Transformer):
             return self.target == "classes"
         if y.dtype.kind not in "iuf":
             return True
-        return bool((y == np.round(y)).all()) and len(np.unique(y)) <= MOST_CLASSES
+        return bool((y == np.round(y)).all()) and len(distinct_values(y)) <= MOST_CLASSES
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
