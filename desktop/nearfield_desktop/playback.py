@@ -50,6 +50,10 @@ class Cue:
     playing: bool
     longest: float = LONGEST_RUN_SECONDS  # that it may take to play
 
+    def is_ahead_of(self, track: Track) -> bool:
+        """Return whether its step is still to arrive."""
+        return not track.complete and track.last < (self.position or 0) < math.inf
+
 
 AT_END = Cue(math.inf, False)
 

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from nearfield.parallel import checkpoint
 from nearfield_desktop.app.application import sample_window
 from nearfield_desktop.commands import edit, export, run, view
 from nearfield_desktop.render.viewport import Surface, Viewport
+from nearfield_desktop.state import live_pane
 from nearfield_desktop.workers import Lane
 
 
@@ -29,13 +31,23 @@ def test_the_window_can_appear_before_the_slow_imports():
 
 
 def test_the_first_thing_played_at_launch_is_a_move(qtbot, monkeypatch):
-    window, cues = sample_window(lambda scene: scene), []
-    monkeypatch.setattr(window.workspace.playback, "follow", cues.append)
+    """Even when the steps arrive one at a time."""
+    analyse, played = live_pane.analyse, []
+
+    def slowly(*arguments, **options):
+        for result in analyse(*arguments, **options):
+            yield result
+            time.sleep(0.06)
+
+    monkeypatch.setattr(live_pane, "analyse", slowly)
+    window = sample_window(lambda scene: scene)
+    playback = window.workspace.playback
+    playback.changed.connect(lambda: playback.playing and played.append(playback.position))
     qtbot.waitUntil(lambda: window.workspace.live.finished_result is not None, timeout=60_000)
     kinds = [step.kind for step in window.workspace.result.steps]
     window.close_for_good()
     window.deleteLater()
-    assert (cues[0].position + 1, cues[0].playing) == (kinds.index("move"), True)
+    assert played[0] + 1 == kinds.index("move")
 
 
 def test_assign_and_move_are_separate_steps(user):

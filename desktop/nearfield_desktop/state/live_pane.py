@@ -169,7 +169,8 @@ class LivePane(QObject):
             return  # the old picture is better than a flash of grey
         self.result, self.track = result, self.drawings[result.pane.mode].track(result)
         self.result_changed.emit()
-        if self.track.paces and request is not self._begun:
+        is_early = request.cue and request.cue.is_ahead_of(self.track)
+        if self.track.paces and request is not self._begun and not is_early:
             self._begun = request
             if request.cue:
                 self._playback.follow(request.cue)
