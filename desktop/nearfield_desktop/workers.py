@@ -1,5 +1,7 @@
 """Workers. Long work never runs on the GUI thread, and a late result is dropped."""
 
+import os
+import sys
 import time
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,9 +24,16 @@ POLL_MS = 33
 PATIENCE_SECONDS = 0.1
 _NO_MEMORY = Message("There is not enough memory for this. Use fewer rows or columns.")
 
+
+def _give_way() -> None:
+    """Let the window's thread go first when cores are few. Only Linux's `nice` is per thread."""
+    if sys.platform == "linux":
+        os.nice(10)
+
+
 # These threads last: on Windows, polars crashes once the thread that imported it has ended. One is
 # added only when all are busy, and there are far fewer lanes than this.
-_WORKERS = ThreadPoolExecutor(256, thread_name_prefix="nearfield-job")
+_WORKERS = ThreadPoolExecutor(256, thread_name_prefix="nearfield-job", initializer=_give_way)
 
 
 @dataclass
