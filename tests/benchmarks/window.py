@@ -163,9 +163,9 @@ ROWS = {
     "window-first-launch": Row(
         "Launch to the first moving centre, first launch ever", first_launch, "moving", 8, 3
     ),
-    "window-later-launch": Row("The same, later launches", later_launches, "moving", 3, 1.5),
+    "window-later-launch": Row("The same, later launches", later_launches, "moving", 1.8, 1),
     "bundle-first-launch": Row(
-        "The same, the bundle's first launch ever", first_use_of_bundle, "moving", 2, 1
+        "The same, the bundle's first launch ever", first_use_of_bundle, "moving", 1.8, 1
     ),
     "bundle-first-regions": Row(
         "The bundle's first use of KNN regions", first_use_of_bundle, "regions", 0.3, 0.016
@@ -206,7 +206,7 @@ ROWS = {
         "The same with text columns, and also duplicating all the rows and typing in cells",
         typing_stall,
         "stall",
-        0.1,
+        0.066,
         0.033,
     ),
     "window-cancel": Row(
