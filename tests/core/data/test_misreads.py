@@ -44,6 +44,7 @@ def other_reading(text):
         ("cp949", "지역;매출", "서울 부산"),
         ("utf-16-le", "Größe;b", "x y"),
         ("utf-8", "name;a", "a\x01b c"),
+        ("utf-8", "name;a", "a\x1bb c"),
     ],
 )
 def test_a_few_words_among_many_digits_tell_the_encoding(encoding, header, words, tmp_path):
@@ -52,6 +53,13 @@ def test_a_few_words_among_many_digits_tell_the_encoding(encoding, header, words
     (tmp_path / "a.csv").write_bytes(text.encode(encoding))
     table = read_table(tmp_path / "a.csv")
     assert (table.names, [row[0] for row in cells(table)]) == (tuple(header.split(";")), column)
+
+
+def test_japanese_in_seven_bits_is_not_taken_for_ascii(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes("都市,x\n東京,1\n大阪,2\n".encode("iso2022_jp"))
+    with pytest.raises(ValueError, match="Save it as CSV"):
+        read_table(path)
+    assert read_table(path, encoding="iso2022_jp").names == ("都市", "x")
 
 
 @pytest.mark.parametrize("corner", ["Region", ""])

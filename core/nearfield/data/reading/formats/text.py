@@ -78,7 +78,7 @@ def _non_ascii_words(file: BinaryIO) -> bytes:
     """Sample a file for the detector. Among a table's digits, it takes Größe for Chinese."""
 
     def is_encoded(text: bytes) -> bool:
-        return not text.isascii() or b"\0" in text  # as in UTF-16
+        return not text.isascii() or b"\0" in text or b"\x1b$" in text  # UTF-16, ISO 2022
 
     sample = b""
     while len(sample) < _SAMPLE and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
