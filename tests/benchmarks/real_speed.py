@@ -102,9 +102,9 @@ class Row:
                 gains.append(their_seconds / seconds)
                 differing += [] if case.agrees(ours, theirs) else [path.stem]
         mean = geometric_mean(gains)
-        verdict = (
-            "no target" if self.reach is None else "reached" if mean >= self.reach else "SHORT"
-        )
+        verdict = "no target"
+        if self.reach is not None:  # and no table may be slower than the peer
+            verdict = "reached" if mean >= self.reach and min(gains) >= 1 else "SHORT"
         cells = [
             self.title,
             self.peer,
