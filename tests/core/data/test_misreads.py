@@ -41,6 +41,7 @@ def other_reading(text):
         ("cp1251", "Город;Цена", "Москва Казань"),
         ("gbk", "身高;体重", "1 2"),
         ("cp932", "都市;ポイント", "東京 大阪"),
+        ("iso2022_jp", "都市;x", "東京 大阪"),
         ("cp949", "지역;매출", "서울 부산"),
         ("utf-16-le", "Größe;b", "x y"),
         ("utf-8", "name;a", "a\x01b c"),
@@ -55,8 +56,10 @@ def test_a_few_words_among_many_digits_tell_the_encoding(encoding, header, words
     assert (table.names, [row[0] for row in cells(table)]) == (tuple(header.split(";")), column)
 
 
-def test_japanese_in_seven_bits_is_not_taken_for_ascii(tmp_path):
-    (path := tmp_path / "a.csv").write_bytes("都市,x\n東京,1\n大阪,2\n".encode("iso2022_jp"))
+def test_seven_bit_japanese_that_is_not_recognised_is_refused(tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(
+        "都市,x\n東京都あ,1\n東京都い,2\n".encode("iso2022_jp")
+    )
     with pytest.raises(ValueError, match="Save it as CSV"):
         read_table(path)
     assert read_table(path, encoding="iso2022_jp").names == ("都市", "x")
