@@ -8,8 +8,10 @@ from PySide6.QtGui import QGuiApplication
 from nearfield.analysis.rows import Group, Subset
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
+from nearfield.scene.shaping import with_one_row_per
 from nearfield_desktop.commands import edit, view
 from nearfield_desktop.modes.kmeans.picture import shown_in
+from nearfield_desktop.state.document import DATA_CHANGED
 from tests.desktop.sheet import Sheet
 from tests.desktop.user import LEFT
 
@@ -166,6 +168,17 @@ def test_typing_stays_with_its_row_though_the_sort_would_move_it(user):
     sheet.type("9\t")
     sheet.type("8\n")
     assert sheet.column("Name") == ["Q", "R", "P"] and sheet.column("y") == ["2", "3", "8"]
+
+
+def test_typing_over_the_rows_of_a_table_that_has_just_gone_is_refused(user, shop):
+    sheet = Sheet(user)
+    rows = sheet.grid.rows
+    user.workspace.document.apply(Message("Group"), with_one_row_per(user.workspace.scene, "town"))
+    grouped = user.workspace.scene.dataset
+    rows.setData(rows.index(0, sheet.place("town")), "7")
+    with user.qtbot.waitSignal(user.workspace.noticed) as noticed:
+        user.wait()
+    assert user.workspace.scene.dataset is grouped and noticed.args[0].message == DATA_CHANGED
 
 
 def test_a_new_category_can_be_typed_into_a_feature_under_given_centres(user, shop):

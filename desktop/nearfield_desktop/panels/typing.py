@@ -18,6 +18,7 @@ from nearfield_desktop.commands.edit import paste_copies
 from nearfield_desktop.panels.grid import RowGrid
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.render.viewport import with_margin
+from nearfield_desktop.state.document import DATA_CHANGED, share_ids
 from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.state.workspace import Workspace
 
@@ -69,6 +70,8 @@ class CellEntry(QObject):
                 raise InputError(
                     "The cells do not fit there. Results and row numbers cannot be typed over."
                 )
+            if not _lines_up(listing.source.dataset, dataset):
+                raise InputError(DATA_CHANGED)
             return typed.with_cells(dataset, entries, listing.ids_at(row, len(cells)), cells)
 
         self._put(title, written)
@@ -98,6 +101,12 @@ class CellEntry(QObject):
         if self.ids_in_use and not self._workspace.edits.pending:
             self.ids_in_use = 0
             self.settled.emit()
+
+
+def _lines_up(listed: Dataset, dataset: Dataset) -> bool:
+    """Old rows stay in sight while new ones are on their way, which may be another table's."""
+    names = listed.table.names
+    return share_ids(listed, dataset) and dataset.table.names[: len(names)] == names
 
 
 def _ready_for(dataset: Dataset, pane: Pane, live: LivePane) -> Pane:

@@ -191,7 +191,7 @@ def _axes(pane: Pane) -> tuple[object, ...]:
     return replace(pane.features, basis=None), pane.view.columns, pane.view.map, target
 
 
-def _share_ids(old: Dataset, new: Dataset) -> bool:
+def share_ids(old: Dataset, new: Dataset) -> bool:
     """Typing makes another table, and a filter another shaping. Only both at once renumber rows."""
     return old.table is new.table or old.shaped is new.shaped
 
@@ -288,7 +288,7 @@ class EditQueue(QObject):
     def _start(self, edit: _QueuedEdit) -> None:
         before = self._document.scene.dataset
         for each in self._waiting:
-            if isinstance(each, _QueuedEdit) and _share_ids(each.dataset, before):
+            if isinstance(each, _QueuedEdit) and share_ids(each.dataset, before):
                 each.dataset = before
 
         def done(value: object) -> None:
@@ -297,7 +297,7 @@ class EditQueue(QObject):
             else:
                 self._start(edit)  # a dialog or a task changed the data meanwhile
 
-        if _share_ids(edit.dataset, before):
+        if share_ids(edit.dataset, before):
             self.lane.submit(lambda: edit.work(before), done, edit.refuse)
         else:
             edit.refuse(DATA_CHANGED)
