@@ -121,6 +121,10 @@ class QuestionCard(OnDemand[Exhibit]):
         self.chips.itemClicked.connect(lambda chip: self._choose(self.chips.row(chip)))
         self.name.returnPressed.connect(self._take_name)
         self.name.hide()
+        workspace.document.loaded.connect(self._start_over)
+
+    def _start_over(self) -> None:
+        self._memo, self._drawn = Memo(), None
 
     def request(self) -> Request[Exhibit] | Message:
         result, view, memo = self.workspace.result, self.workspace.pane.view, self._memo

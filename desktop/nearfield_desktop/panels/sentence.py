@@ -61,7 +61,7 @@ class Doubts(QObject):
 
     def _forget(self) -> None:
         self._lane.cancel()
-        self._memo, self._subject, self._opened_at = Memo(), None, None
+        self._memo, self._subject, self._asked, self._opened_at = Memo(), None, None, None
         self._take([])
 
     def _follow(self) -> None:
@@ -115,6 +115,7 @@ class Sentence(QWidget):
         self.target.picked.connect(self._predict)
         self.per.picked.connect(lambda: data.one_row_per(self._workspace, self.per.value))
         self._workspace.noticed.connect(self._outdate)
+        self._workspace.document.loaded.connect(self._outdate)
         doubts.changed.connect(self._show_doubts)
         self._show_doubts()
 
@@ -169,7 +170,7 @@ class Sentence(QWidget):
         return _chip(shortened(tr(old.in_words(table)), LONGEST_CHIP), edit, remove)
 
     def _outdate(self) -> None:
-        """After a refusal, the words go back to what they were."""
+        """After a refusal, the words go back to what they were. An old scene is let go."""
         self._shown = None
 
     def _predict(self) -> None:

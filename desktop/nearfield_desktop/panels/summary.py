@@ -277,6 +277,9 @@ class SummaryView(OnDemand[Summary]):
 
     def _start_over(self) -> None:
         self._memo = Memo()
+        self._keep_place(self._body)
+        while self._sections:
+            self._sections.popitem()[1].deleteLater()
         self._to_top()
 
     def _to_top(self) -> None:

@@ -48,6 +48,7 @@ class StepPanel(QWidget):
         self._rest.timeout.connect(self._refresh)
         workspace.frame_changed.connect(self._follow)
         workspace.display.changed.connect(self._refresh)
+        workspace.document.loaded.connect(lambda: setattr(self, "_on_show", None))
 
     @abstractmethod
     def show_step(self, shown: Shown | None) -> None: ...
