@@ -25,6 +25,7 @@ from nearfield.export.tables import table_as_text
 from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import load_scene, save_scene
+from nearfield.scene.shaping import shaped_alike
 from nearfield_desktop.canvas.tools import TOOLS
 from nearfield_desktop.commands import opening, view
 from nearfield_desktop.commands.export import current_export
@@ -111,7 +112,9 @@ def check_exports(someone):
         write_export(export, someone.folder / f"checked{ending}")
     result, dataset = export.result(), export.scene.dataset
     if export.pane.mode == "kmeans" and dataset.shaped.original is None:
-        own = labelled_table(result, export.pane).columns[len(dataset.flattened.columns)]
+        # Another file is filtered afresh, while a row that was edited since the filter has stayed.
+        passing = shaped_alike(dataset, labelled_table(result, export.pane))
+        own = passing.columns[len(dataset.flattened.columns)]
         new = NewRows.of(result, export.pane, dataset.flattened)
         assert np.array_equal(new.table.columns[new.width].numbers, own.numbers, equal_nan=True)
 
