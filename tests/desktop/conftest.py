@@ -37,6 +37,7 @@ def collected_on_this_thread(qapp):
     gc.disable()
     yield
     QSettings().clear()
+    qapp.clipboard().clear()  # offscreen, Qt would free what is on it after Python has ended
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
     gc.enable()
