@@ -175,8 +175,8 @@ def test_typing_over_the_rows_of_a_table_that_has_just_gone_is_refused(user, sho
     rows = sheet.grid.rows
     user.workspace.document.apply(Message("Group"), with_one_row_per(user.workspace.scene, "town"))
     grouped = user.workspace.scene.dataset
-    rows.setData(rows.index(0, sheet.place("town")), "7")
     with user.qtbot.waitSignal(user.workspace.noticed) as noticed:
+        rows.setData(rows.index(0, sheet.place("town")), "7")
         user.wait()
     assert user.workspace.scene.dataset is grouped and noticed.args[0].message == DATA_CHANGED
 

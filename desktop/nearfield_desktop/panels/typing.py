@@ -18,7 +18,7 @@ from nearfield_desktop.commands.edit import paste_copies
 from nearfield_desktop.panels.grid import RowGrid
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.render.viewport import with_margin
-from nearfield_desktop.state.document import DATA_CHANGED, share_ids
+from nearfield_desktop.state.document import DATA_CHANGED
 from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.state.workspace import Workspace
 
@@ -70,13 +70,17 @@ class CellEntry(QObject):
                 raise InputError(
                     "The cells do not fit there. Results and row numbers cannot be typed over."
                 )
-            if not _lines_up(listing.source.dataset, dataset):
+            names = listing.source.dataset.table.names
+            if dataset.table.names[: len(names)] != names:  # old rows stay until new ones arrive
                 raise InputError(DATA_CHANGED)
             return typed.with_cells(dataset, entries, listing.ids_at(row, len(cells)), cells)
 
-        self._put(title, written)
+        own = listing.source.dataset if listing and not listing.source.new else None
+        self._put(title, written, own)
 
-    def _put(self, title: Message, edit: Callable[[Dataset], Dataset]) -> None:
+    def _put(
+        self, title: Message, edit: Callable[[Dataset], Dataset], seen: Dataset | None = None
+    ) -> None:
         workspace = self._workspace
 
         def work(before: Dataset) -> tuple[Dataset, bool]:
@@ -94,19 +98,13 @@ class CellEntry(QObject):
             workspace.apply(title, replace(scene, dataset=dataset, panes=panes), cue)
 
         workspace.select(None)
-        workspace.edits.put(work, apply)
+        workspace.edits.put(work, apply, seen=seen)
         self.entered.emit()
 
     def _settle(self) -> None:
         if self.ids_in_use and not self._workspace.edits.pending:
             self.ids_in_use = 0
             self.settled.emit()
-
-
-def _lines_up(listed: Dataset, dataset: Dataset) -> bool:
-    """Old rows stay in sight while new ones are on their way, which may be another table's."""
-    names = listed.table.names
-    return share_ids(listed, dataset) and dataset.table.names[: len(names)] == names
 
 
 def _ready_for(dataset: Dataset, pane: Pane, live: LivePane) -> Pane:

@@ -191,7 +191,7 @@ def _axes(pane: Pane) -> tuple[object, ...]:
     return replace(pane.features, basis=None), pane.view.columns, pane.view.map, target
 
 
-def share_ids(old: Dataset, new: Dataset) -> bool:
+def _share_ids(old: Dataset, new: Dataset) -> bool:
     """Typing makes another table, and a filter another shaping. Only both at once renumber rows."""
     return old.table is new.table or old.shaped is new.shaped
 
@@ -225,16 +225,18 @@ class EditQueue(QObject):
         apply: Callable[[Value], None],
         gesture: object = None,
         refuse: Refusal | None = None,
+        seen: Dataset | None = None,
     ) -> None:
         """Call `work` on the worker, and `apply` with what it returns.
 
-        It takes the place of the same gesture's edit that still waits.
+        It takes the place of the same gesture's edit that still waits. `seen` is the dataset whose
+        ids it uses, if that may be older than the scene's.
         """
         last = self._waiting[-1] if self._waiting else None
         if gesture and isinstance(last, _QueuedEdit) and last.gesture is gesture:
             self._waiting.pop()
-        dataset, refuse = self._document.scene.dataset, refuse or self._refuse
-        self._waiting.append(_QueuedEdit(work, apply, gesture, refuse, dataset))
+        dataset = self._document.scene.dataset if seen is None else seen
+        self._waiting.append(_QueuedEdit(work, apply, gesture, refuse or self._refuse, dataset))
         self._go_on()
 
     def travel(self, *, back: bool) -> None:
@@ -288,7 +290,7 @@ class EditQueue(QObject):
     def _start(self, edit: _QueuedEdit) -> None:
         before = self._document.scene.dataset
         for each in self._waiting:
-            if isinstance(each, _QueuedEdit) and share_ids(each.dataset, before):
+            if isinstance(each, _QueuedEdit) and _share_ids(each.dataset, before):
                 each.dataset = before
 
         def done(value: object) -> None:
@@ -297,7 +299,7 @@ class EditQueue(QObject):
             else:
                 self._start(edit)  # a dialog or a task changed the data meanwhile
 
-        if share_ids(edit.dataset, before):
+        if _share_ids(edit.dataset, before):
             self.lane.submit(lambda: edit.work(before), done, edit.refuse)
         else:
             edit.refuse(DATA_CHANGED)
