@@ -137,7 +137,12 @@ def distinct_values(values: NDArray[Number]) -> NDArray[Number]:
     return np.unique(values, return_counts=True)[0]
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: type[Number]) -> NDArray[Number]:
-    """Return zeros that begin on a cache line, so that no vector of them straddles two."""
-    room = np.zeros(math.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
+def aligned_empty(shape: tuple[int, ...], dtype: type[Number]) -> NDArray[Number]:
+    """Return an array that begins on a cache line, so that no vector of it straddles two."""
+    room = np.empty(math.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
     return np.ndarray(shape, dtype, room.data, -room.__array_interface__["data"][0] % 64)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type[Number]) -> NDArray[Number]:
+    (array := aligned_empty(shape, dtype)).fill(0)
+    return array

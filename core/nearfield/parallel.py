@@ -6,6 +6,7 @@ layer, compiles slowly, and changes last bits with the number of threads.
 
 import contextvars
 import functools
+import math
 import os
 import threading
 from collections import deque
@@ -132,3 +133,13 @@ def map_chunks(
         checkpoint()
         return [task(0, count)]
     return map_items(lambda at: task(at, min(at + size, count)), range(0, count, size), n_jobs)
+
+
+def map_evenly(
+    task: Callable[[int, int], Outcome], count: int, cost: float, n_jobs: int | None = None
+) -> list[Outcome]:
+    """Do as `map_chunks` does, in pairs of equal chunks. A short pass then leaves no core idle."""
+    if count * cost > CHUNK_WORK:
+        pairs = math.ceil(count * cost / CHUNK_WORK / 2)
+        cost = CHUNK_WORK / (math.ceil(count / 2 / pairs) + 0.5)
+    return map_chunks(task, count, cost, n_jobs)

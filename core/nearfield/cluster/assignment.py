@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Rows, aligned_zeros
+from nearfield.arrays import Floats, Labels, Rows, aligned_empty, aligned_zeros
 from nearfield.cluster.centres import Moments, find_centres, tally
 from nearfield.cluster.nearest import Float32Screen, distance_cost, scan_cost, scan_margins
 from nearfield.cluster.problem import Problem, Run
 from nearfield.kernels import codes
 from nearfield.messages import InputError
 from nearfield.metrics import AS_GIVEN, Claim
-from nearfield.parallel import CHUNK_WORK, map_chunks, thread_count
+from nearfield.parallel import CHUNK_WORK, map_chunks, map_evenly, thread_count
 
 ELKAN_BOUNDS = 125_000_000  # rows times k: a gigabyte
 # Running sums are taken afresh once they may have lost more than this factor of their precision.
@@ -48,8 +48,8 @@ class Lattice:
         origin = sample.mean(axis=0)
         radius = HEADROOM * float(np.linalg.norm(sample - origin, axis=1).max())
         scale = codes.REACH / max(radius, 1e-130)  # so that the square of a step cannot underflow
-        step = 32 if X.shape[1] >= WIDE else 8  # as many columns as are read at a time
-        points = aligned_zeros((len(X), X.shape[1] + -X.shape[1] % step), np.int16)
+        step = 32 if Yinyang.suits(problem) else 8  # as many columns as are read at a time
+        points = aligned_empty((len(X), X.shape[1] + -X.shape[1] % step), np.int16)
         snap = kernels.kmeans.lattice.snap
         map_chunks(
             lambda a, b: snap(X[a:b], origin, scale, points[a:b]), len(X), 2 * X.shape[1], n_jobs
@@ -301,7 +301,7 @@ class Hamerly(Route):
         screens = (kind(problem) for kind in (Yinyang, Int16Screen) if kind.suits(problem))
         self._is_screened = Float32Screen.suits(problem.metric, problem.X[:1])
         self._coarse = next(screens, None) if self._is_screened else None
-        self._shared_work = 2 * thread_count(problem.n_jobs) * CHUNK_WORK
+        self._shared_work = thread_count(problem.n_jobs) * CHUNK_WORK
         self._scan_cost = scan_cost(problem.metric, problem.k, problem.X.shape[1])
 
     def assign(self, centres: Floats) -> int:
@@ -322,7 +322,7 @@ class Hamerly(Route):
 
         # Chunks change no result here. Most rows are skipped, so a thread takes a few long ones.
         cost = max(row_cost, 8, min(self._shared_work / n, 8 * row_cost))
-        looked_at, rows, former = zip(*map_chunks(part, n, cost, self.problem.n_jobs), strict=True)
+        looked_at, rows, former = zip(*map_evenly(part, n, cost, self.problem.n_jobs), strict=True)
         self.run.distances += len(centres) * sum(looked_at)
         self.run.distances -= self._coarse.spared() if self._coarse else 0
         self._centres = centres

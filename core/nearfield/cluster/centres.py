@@ -10,7 +10,7 @@ import numpy as np
 from nearfield import kernels
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.cluster.problem import Problem
-from nearfield.parallel import CHUNK_WORK, checkpoint, map_chunks, map_items
+from nearfield.parallel import CHUNK_WORK, checkpoint, map_chunks, map_evenly, map_items
 
 _NO_LABELS = np.empty(0, np.int32)
 
@@ -95,7 +95,10 @@ def tally(
         )
         return out
 
-    sums, *others = map_chunks(part, len(rows), _cost(problem, 4), problem.n_jobs)
+    if len(former):  # rows that changed cluster are few, but lie far apart in memory
+        sums, *others = map_evenly(part, len(rows), _cost(problem, 12), problem.n_jobs)
+    else:
+        sums, *others = map_chunks(part, len(rows), _cost(problem, 4), problem.n_jobs)
     return sum(others, sums)
 
 

@@ -3,6 +3,7 @@
 A vector holds `LANES32` float32 values or `LANES64` float64 values, and takes `+`, `-`, `*` and
 `/` lane by lane. A vector of `LANES32` int32 values can be compared, and summed into by `fma`.
 `absolute`, `minimum` and `maximum` take single numbers too, so that one formula serves both.
+`load16` and `splat16` give 16 float32 values on every processor, for sums in a fixed order.
 LLVM lowers such types for any processor. Nothing here checks bounds.
 """
 
@@ -39,9 +40,9 @@ _BIASED = _DOUBLES([2.0**52 + 1023] * LANES64)
 
 
 class Vector(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype, self.lanes = dtype, _BITS // dtype.bitwidth
-        super().__init__(f"Vector({dtype})")
+    def __init__(self, dtype: Any, bits: int = _BITS) -> None:
+        self.dtype, self.lanes = dtype, bits // dtype.bitwidth
+        super().__init__(f"Vector({dtype}, {self.lanes})")
 
 
 @register_model(Vector)
@@ -85,8 +86,8 @@ def _width(element: Any) -> int:
     return 64 if isinstance(element, ir.DoubleType) else 32
 
 
-def _vector_of(element: Any) -> Any:
-    return ir.VectorType(element, _BITS // _width(element))
+def _vector_of(element: Any, bits: int = _BITS) -> Any:
+    return ir.VectorType(element, bits // _width(element))
 
 
 def _element(kind: Any) -> Any:
@@ -113,11 +114,24 @@ def _shuffle(builder: Any, a: Any, b: Any, order: Sequence[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.VectorType(ir.IntType(32), len(order))(list(order)))
 
 
-@_helper(lambda array, at: Vector(array.dtype))
-def load(builder: Any, array: Any, at: Any) -> Any:
-    """Return the vector that starts at `array.flat[at]`, in a C-ordered array."""
-    pointer = _vector_of(array.type.pointee).as_pointer()
-    return builder.load(builder.bitcast(builder.gep(array, [at]), pointer), align=1)
+def _makers(bits: int) -> tuple[Any, Any]:
+    @_helper(lambda array, at: Vector(array.dtype, bits))
+    def load(builder: Any, array: Any, at: Any) -> Any:
+        """Return the vector that starts at `array.flat[at]`, in a C-ordered array."""
+        pointer = _vector_of(array.type.pointee, bits).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(array, [at]), pointer), align=1)
+
+    @_helper(lambda value: Vector(value, bits))
+    def splat(builder: Any, value: Any) -> Any:
+        """Return `value` in every lane."""
+        kind, index = _vector_of(value.type, bits), ir.IntType(32)
+        first = builder.insert_element(kind(ir.Undefined), value, index(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(index, kind.count)(None))
+
+    return load, splat
+
+
+(load, splat), (load16, splat16) = _makers(_BITS), _makers(512)
 
 
 @_helper(lambda array, at, vector: types.none)
@@ -134,14 +148,6 @@ def prefetch(builder: Any, array: Any, at: Any) -> None:
     signature = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     builder.call(function, [address, number(0), number(3), number(1)])  # read, keep, data
-
-
-@_helper(Vector)
-def splat(builder: Any, value: Any) -> Any:
-    """Return `value` in every lane."""
-    kind, index = _vector_of(value.type), ir.IntType(32)
-    first = builder.insert_element(kind(ir.Undefined), value, index(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(index, kind.count)(None))
 
 
 @_helper(lambda a, b, c: a)
@@ -220,12 +226,13 @@ def _zip(builder: Any, a: Any, b: Any, pattern: Sequence[int]) -> Any:
     return _shuffle(builder, a, b, order)
 
 
-@_helper(lambda array, starts, at: UniTuple(Vector(types.int32), 4))
-def load_across(builder: Any, array: Any, starts: Any, at: Any) -> Any:
-    """Return four vectors, whose lanes i are the int32 values from `array.flat[starts[i] + at]`."""
+@_helper(lambda array, rows, length, at: UniTuple(Vector(types.int32), 4))
+def load_across(builder: Any, array: Any, rows: Any, length: Any, at: Any) -> Any:
+    """Return four vectors, whose lanes i are the int32 values from `array[rows[i], at]` on."""
 
     def row(i: int) -> Any:
-        start = builder.add(builder.load(builder.gep(starts, [cgutils.intp_t(i)])), at)
+        number = builder.zext(builder.extract_element(rows, ir.IntType(32)(i)), length.type)
+        start = builder.add(builder.mul(number, length), at)
         pointer = ir.VectorType(ir.IntType(32), 4).as_pointer()
         return builder.load(builder.bitcast(builder.gep(array, [start]), pointer), align=1)
 

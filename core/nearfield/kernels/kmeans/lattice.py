@@ -47,9 +47,11 @@ FEW_CENTRES = 32  # with more, S is not worth measuring pair by pair
 @borrowing
 @kernel
 def snap(X: Floats, origin: Floats, scale: float, out: NDArray[np.int16]) -> None:
-    """Round shifted and scaled rows into the zeroed `out`. One beyond `REACH` stays beyond it."""
+    """Round shifted and scaled rows into the wider `out`. One beyond `REACH` stays beyond it."""
     for i in range(X.shape[0]):
         square = np.int64(0)
+        for column in range(X.shape[1], out.shape[1]):
+            out[i, column] = 0
         for column in range(X.shape[1]):
             value = (X[i, column] - origin[column]) * scale
             whole = np.int32(np.rint(minimum(maximum(value, -_LOST), _LOST)))
@@ -103,8 +105,8 @@ def screen(
     """Do as the float32 screen does, for `points` from `snap` that are viewed as int64."""
     (m, r, spread), pairs, unit = placed, weights.shape[1] - 1, 1 / scale
     labels, margins = np.empty(len(rows), np.int32), np.empty(len(rows))
-    starts, found = np.empty(WIDTH, np.int64), np.empty((2, WIDTH), np.float32)
-    squares = np.empty(WIDTH, np.int32)
+    own, squares = np.empty(WIDTH, np.int32), np.empty(WIDTH, np.int32)
+    found = np.empty((2, WIDTH), np.float32)
     room = np.empty((2 * points.shape[1] + 1) * WIDTH, np.int32)
     tile = room[-signed(room.ctypes.data) % 64 // 4 :]  # on a cache line
     twice_e = math.sqrt(2 * pairs)
@@ -115,11 +117,11 @@ def screen(
     for first in range(0, len(rows), WIDTH):
         count = min(WIDTH, len(rows) - first)
         for lane in range(WIDTH):
-            starts[lane] = rows[unsigned(first + min(lane, count - 1))] * points.shape[1]
+            own[lane] = rows[unsigned(first + min(lane, count - 1))]
         for lane in range(0, WIDTH, LANES32):
-            square = splat(np.int32(0))
+            numbers, square = load(own, lane), splat(np.int32(0))
             for pair in range(0, pairs, 4):
-                vectors = load_across(points, starts[lane:], pair // 2)
+                vectors = load_across(points, numbers, points.shape[1], pair >> 1)
                 for i in range(4):
                     store(tile, (pair + i) * WIDTH + lane, vectors[i])
                     square = fma(vectors[i], vectors[i], square)
