@@ -5,9 +5,10 @@ shown step by step: it serves refinement, and the many trial fits behind the adv
 """
 
 import math
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from nearfield.arrays import Floats, Labels, aligned_zeros
 from nearfield.cluster.nearest import tiled
 from nearfield.cluster.problem import Run
 from nearfield.cluster.seeding import greedy_candidates
-from nearfield.parallel import CHUNK_WORK, checkpoint
+from nearfield.parallel import CHUNK_WORK, checkpoint, map_items
+
+Swap: TypeAlias = tuple[Floats, int, float]  # the arguments of `Partition.swapped`
 
 LIGHTEST = 1e-9  # of the largest weight: with less, a running weight could round to nothing
 PASSES = 100
@@ -31,6 +34,7 @@ FAILURES, FAILURES_PER_CLUSTER, TELLING_GAIN = 12, 3, 6e-3
 # to a cluster, up to `CHEAP_WORK`. A distance counts as columns + 4, and a swap as `SWAP_WORK`.
 PAIR_WORK, CHEAP_WORK, SWAP_WORK = 1e6, 1e9, 3e5
 MOST_WORK, MOST_SWAPS = 1.5e10, 1_000
+SHARED_WORK, MOST_AHEAD = 100_000, 16  # from so many cells times k, swaps are tried side by side
 SHOWN_GAIN = 0.01  # smaller gains are gathered into one proposal
 
 
@@ -96,18 +100,17 @@ class Partition:
                 break
         return self
 
-    def swapped(self, rng: np.random.Generator, guided: bool, reach: float) -> "Partition":
+    def swapped(self, spins: Floats, draws: int, reach: float) -> "Partition":
         """Return a copy in which one centre has gone towards a row that was drawn by its cost.
 
-        If `guided`, those are the least missed of some centres and the most useful of some rows.
+        The first `draws` spins name rows, of which the most useful is taken. The rest name centres,
+        of which the least missed goes.
         """
         (rows, means, clusters), module = self.state, kernels.kmeans.hartigan
-        state, k = (rows.copy(), means.copy(), clusters.copy()), len(means)
-        draws, offered = (greedy_candidates(k), min(1 + k // 2, MOST_OFFERED)) if guided else (1, 1)
-        spins = rng.random(draws + offered)
+        state = rows.copy(), means.copy(), clusters.copy()
         row = module.draw_row(self.points.data, rows[module.COST], spins[:draws])
         change, distances = module.swap(self.points.data, state, spins[draws:], row, reach)
-        distances += guided * draws * rows.shape[1]
+        distances += (draws > 1) * draws * rows.shape[1]
         return Partition(self.points, state, self.objective + change, distances)
 
     def remeasure(self) -> float:
@@ -117,30 +120,71 @@ class Partition:
 
 
 def search(run: Run, points: Points, centres: Floats, noise: float) -> Iterator[Floats]:
-    """Yield ever better centres. A gain counts if it is over the share `noise` of the objective.
-
-    Swaps are guided and random by turns. A centre goes onto a row, which finds a small far group,
-    or halfway there from the row's mean, which splits a cluster even among many columns.
-    """
+    """Yield ever better centres. A gain counts if it is over the share `noise` of the objective."""
     k, tol = len(centres), max(noise / 20, LEAST_PASS_GAIN)
     best = points.partition(k, centres)
     shown, failures, work = best.objective, 0, 0.0
     run.distances += best.settle(tol).distances
-    least_work = min(PAIR_WORK * k * k, CHEAP_WORK)
+    patience, least_work = FAILURES + FAILURES_PER_CLUSTER * k, min(PAIR_WORK * k * k, CHEAP_WORK)
+    swaps, tried = _swaps(run.rng, k), deque[tuple[int, Partition | None]]()
+    n_jobs = run.problem.n_jobs if points.data[0].size * k > SHARED_WORK else 1
     for turn in range(MOST_SWAPS):
-        is_stuck = failures >= FAILURES + FAILURES_PER_CLUSTER * k and work > least_work
-        if is_stuck or work > MOST_WORK or best.objective <= 0:
+        if (failures >= patience and work > least_work) or work > MOST_WORK or best.objective <= 0:
             break
-        goal = best.objective * (1 - noise)
-        trial = best.swapped(run.rng, turn % 2 == 0, 0.5 if turn % 4 < 2 else 1.0).settle(tol, goal)
-        run.distances += trial.distances
-        failures, work = failures + 1, work + trial.distances * (points.columns + 4) + SWAP_WORK
-        if trial.objective < goal and trial.remeasure() < goal:
-            if trial.objective < best.objective * (1 - TELLING_GAIN / k):
+        if not tried:  # try ahead as many as will be wanted if they all fail
+            each = work / turn if turn else MOST_WORK
+            wanted = max(patience - failures, (least_work - work) / each)
+            ahead = math.ceil(min(wanted, (MOST_WORK - work) / each, MOST_AHEAD)) or 1
+            some, goal = map(swaps, range(MOST_SWAPS)[turn:][:ahead]), best.objective * (1 - noise)
+            tried.extend(_until_better(best, some, tol, goal, n_jobs))
+        distances, better = tried.popleft()
+        run.distances += distances
+        failures, work = failures + 1, work + distances * (points.columns + 4) + SWAP_WORK
+        if better:
+            if better.objective < best.objective * (1 - TELLING_GAIN / k):
                 failures = 0
-            best = trial
+            best = better
+            tried.clear()
             if best.objective < shown * (1 - SHOWN_GAIN):
                 shown = best.objective
                 yield best.centres
     if best.objective < shown * (1 - noise):
         yield best.centres
+
+
+def _swaps(rng: np.random.Generator, k: int) -> Callable[[int], Swap]:
+    """Return the swap of each turn. They are guided and random by turns.
+
+    A centre goes onto a row, which finds a small far group, or halfway there from the row's mean,
+    which splits a cluster even among many columns.
+    """
+    draws = greedy_candidates(k)
+    spins = rng.random((MOST_SWAPS // 2, draws + min(1 + k // 2, MOST_OFFERED) + 2))
+
+    def swap(turn: int) -> Swap:
+        own, reach = spins[turn // 2], 0.5 if turn % 4 < 2 else 1.0
+        return (own[-2:], 1, reach) if turn % 2 else (own[:-2], draws, reach)
+
+    return swap
+
+
+def _until_better(
+    best: Partition, swaps: Iterable[Swap], tol: float, goal: float, n_jobs: int | None
+) -> list[tuple[int, Partition | None]]:
+    """Try swaps side by side. Return each one's distances, and its outcome if that beats `goal`.
+
+    Most fail, so little is wasted. Those after the first success mean nothing, and may be skipped.
+    """
+    successes: list[int] = []
+
+    def attempt(numbered: tuple[int, Swap]) -> tuple[int, Partition | None]:
+        number, swap = numbered
+        if successes and min(successes) < number:
+            return 0, None
+        trial = best.swapped(*swap).settle(tol, goal)
+        if trial.objective < goal and trial.remeasure() < goal:
+            successes.append(number)
+            return trial.distances, trial
+        return trial.distances, None
+
+    return map_items(attempt, list(enumerate(swaps)), n_jobs)

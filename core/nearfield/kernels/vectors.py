@@ -3,7 +3,7 @@
 A vector holds `LANES32` float32 values or `LANES64` float64 values, and takes `+`, `-`, `*` and
 `/` lane by lane. A vector of `LANES32` int32 values can be compared, and summed into by `fma`.
 `absolute`, `minimum` and `maximum` take single numbers too, so that one formula serves both.
-`load16` and `splat16` give 16 float32 values on every processor, for sums in a fixed order.
+`load_wide` and `splat_wide` give 512 bits on every processor, held in several registers if need be.
 LLVM lowers such types for any processor. Nothing here checks bounds.
 """
 
@@ -131,7 +131,7 @@ def _makers(bits: int) -> tuple[Any, Any]:
     return load, splat
 
 
-(load, splat), (load16, splat16) = _makers(_BITS), _makers(512)
+(load, splat), (load_wide, splat_wide) = _makers(_BITS), _makers(512)
 
 
 @_helper(lambda array, at, vector: types.none)

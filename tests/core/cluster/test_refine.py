@@ -93,6 +93,18 @@ def test_published_optima_are_reached(reference_data, name, allowed):
     assert np.maximum(gaps, 0).mean() <= allowed
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_swaps_tried_side_by_side_give_the_steps_of_one_thread(metric):
+    X = np.random.default_rng(0).standard_t(2, size=(1500, 8))
+    alone, shared = (
+        list(KMeans(12, init="random", metric=metric, random_state=0, n_jobs=n_jobs).steps(X))
+        for n_jobs in (1, 4)
+    )
+    assert sum(step.kind == "refine" for step in alone) > 1
+    assert [step.distances for step in alone] == [step.distances for step in shared]
+    assert np.array_equal(alone[-1].centres, shared[-1].centres)
+
+
 def test_at_large_k_many_swaps_are_kept_in_few_steps():
     X = np.random.default_rng(0).normal(size=(2_000, 2))
     steps = list(KMeans(500, random_state=0).steps(X))

@@ -17,16 +17,17 @@ from nearfield.arrays import Floats
 from nearfield.kernels.codes import TILE
 from nearfield.kernels.jit import borrowing, inline, kernel
 from nearfield.kernels.vectors import (
-    LANES32,
     LANES64,
     absolute,
     fma,
     less_bits,
     load,
+    load_wide,
     lowest_bit,
     minimum,
     signed,
     splat,
+    splat_wide,
     store,
     total,
     unsigned,
@@ -41,21 +42,22 @@ State: TypeAlias = tuple[Singles, Floats, Floats]
 
 LABEL, COST, TARGET = range(3)  # of a row: its cluster, what staying costs, where it would go
 MASS, COUNT, AGE, JOIN, LEAVE = range(5)  # of a cluster: AGE counts the passes since it changed
+HALF = TILE // 2  # float32 values in a wide vector
 ROUNDING = 1e-12  # a move must gain this share of the row's cost
 
 
 @inline
 def _lanes(values: NDArray[Any]) -> int:
-    return LANES32 if isinstance(values.dtype.type(0), np.float32) else LANES64
+    return HALF if isinstance(values.dtype.type(0), np.float32) else HALF // 2
 
 
 @inline
 def _squares(tiles: NDArray[Any], at: int, places: NDArray[Any], j: int) -> tuple[Any, Any]:
     """Return the squared distances from `places[j]` to two vectors of rows."""
-    low = high = splat(tiles.dtype.type(0))
+    low = high = splat_wide(tiles.dtype.type(0))
     for column in range(tiles.shape[1]):
-        place = splat(places[unsigned(j), column])
-        a, b = load(tiles, at) - place, load(tiles, at + _lanes(tiles)) - place
+        place = splat_wide(places[unsigned(j), column])
+        a, b = load_wide(tiles, at) - place, load_wide(tiles, at + _lanes(tiles)) - place
         low, high, at = low + a * a, high + b * b, at + TILE
     return low, high
 
@@ -85,18 +87,18 @@ def find_targets(
     """
     (rows, _, clusters), lanes = state, _lanes(tiles)
     real = tiles.dtype.type
-    stride, half, moving = rows.shape[1], splat(real(0.5)), 0
+    stride, half, moving = rows.shape[1], splat_wide(real(0.5)), 0
     for lane in range(0, TILE, 2 * lanes):
         at, to = first + lane, first + lane + lanes
-        own_a = target_a = load(rows, at)
-        own_b = target_b = load(rows, to)
-        least_a, least_b = load(rows, COST * stride + at), load(rows, COST * stride + to)
+        own_a = target_a = load_wide(rows, at)
+        own_b = target_b = load_wide(rows, to)
+        least_a, least_b = load_wide(rows, COST * stride + at), load_wide(rows, COST * stride + to)
         if afresh:
-            least_a = least_b = splat(real(np.inf))
+            least_a = least_b = splat_wide(real(np.inf))
         for j in candidates:
             a, b = _squares(tiles, first * tiles.shape[1] + lane, places, j)
-            join = splat(real(clusters[JOIN, unsigned(j)]))
-            leave, label = splat(real(clusters[LEAVE, unsigned(j)])), splat(real(j))
+            join = splat_wide(real(clusters[JOIN, unsigned(j)]))
+            leave, label = splat_wide(real(clusters[LEAVE, unsigned(j)])), splat_wide(real(j))
             a *= where_less(absolute(own_a - label), half, leave, join)
             b *= where_less(absolute(own_b - label), half, leave, join)
             target_a, least_a = where_less(a, least_a, label, target_a), minimum(a, least_a)
@@ -239,14 +241,13 @@ def draw_row(data: Data, costs: Singles, spins: Floats) -> int:
         if len(spins) == 1:
             return row
         _narrow(X, row, place, 0)
-        for lane in range(0, TILE, 2 * LANES32):
-            low = high = splat(np.float32(0))
-            for at in range(lane, len(costs), TILE):
-                a, b = _squares(tiles, (at - lane) * tiles.shape[1] + lane, place, 0)
-                low += minimum(a, load(costs, at)) * load(narrow_weights, at)
-                high += minimum(b, load(costs, at + LANES32)) * load(narrow_weights, at + LANES32)
-            store(sums, lane, low)
-            store(sums, lane + LANES32, high)
+        low = high = splat_wide(np.float32(0))
+        for at in range(0, len(costs), TILE):
+            a, b = _squares(tiles, at * tiles.shape[1], place, 0)
+            low += minimum(a, load_wide(costs, at)) * load_wide(narrow_weights, at)
+            high += minimum(b, load_wide(costs, at + HALF)) * load_wide(narrow_weights, at + HALF)
+        store(sums, 0, low)
+        store(sums, HALF, high)
         left = 0.0
         for lane in range(TILE):
             left += sums[lane]
@@ -266,10 +267,10 @@ def seed(data: Data, means: Floats, spins: Floats) -> None:
         for column in range(X.shape[1]):
             means[j, column] = X[row, column]
         _narrow(X, row, place, 0)
-        for at in range(0, len(costs), 2 * LANES32):
-            a, b = _squares(tiles, at // TILE * TILE * tiles.shape[1] + at % TILE, place, 0)
-            store(costs, at, minimum(a, load(costs, at)) if j else a)
-            store(costs, at + LANES32, minimum(b, load(costs, at + LANES32)) if j else b)
+        for at in range(0, len(costs), TILE):
+            a, b = _squares(tiles, at * tiles.shape[1], place, 0)
+            store(costs, at, minimum(a, load_wide(costs, at)) if j else a)
+            store(costs, at + HALF, minimum(b, load_wide(costs, at + HALF)) if j else b)
 
 
 @kernel

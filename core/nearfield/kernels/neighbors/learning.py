@@ -15,8 +15,8 @@ from nearfield.arrays import Floats, Rows
 from nearfield.kernels.jit import inline, kernel
 from nearfield.kernels.neighbors.types import DIMENSIONS, GAP, RAMP, Encoding, Singles
 from nearfield.kernels.vectors import absolute, least, maximum, minimum, sqrt, store, total
-from nearfield.kernels.vectors import load16 as load
-from nearfield.kernels.vectors import splat16 as splat
+from nearfield.kernels.vectors import load_wide as load
+from nearfield.kernels.vectors import splat_wide as splat
 
 BLOCK = DIMENSIONS  # places that are measured together
 FLOOR = 0.01  # added to the chance of one's own class, so that a wrong label cannot dominate
