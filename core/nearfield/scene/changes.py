@@ -108,16 +108,6 @@ def is_left_to_tuning(pane: Pane, path: str) -> bool:
     return isinstance(held, NeighbourSettings) and held.tune and name in {*TUNED} - {*held.fixed}
 
 
-def with_tuning(pane: Pane, tune: bool) -> Pane:
-    """Switch tuning on or off, in each mode that has it."""
-    return with_setting(with_setting(pane, "knn.tune", tune), "regression.tune", tune)
-
-
-def with_grouped_folds(pane: Pane) -> Pane:
-    """Score the rows of one subject together, in each mode that has a score."""
-    return with_value(with_value(pane, "knn.grouped", True), "regression.grouped", True)
-
-
 def with_value(holder: Holder, path: str, value: object) -> Holder:
     """Set a value and nothing else."""
     name, _, rest = path.partition(".")

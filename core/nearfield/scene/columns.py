@@ -9,14 +9,7 @@ from nearfield.data.roles import guess_roles
 from nearfield.data.table import Role, Table, has_levels
 from nearfield.messages import InputError
 from nearfield.pipeline.variable import Choice
-from nearfield.scene.changes import (
-    setting,
-    with_columns_anew,
-    with_grouped_folds,
-    with_setting,
-    with_tuning,
-    with_value,
-)
+from nearfield.scene.changes import setting, with_columns_anew, with_setting, with_value
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.doubts import settled
 from nearfield.scene.edits import assign_roles
@@ -49,8 +42,14 @@ def with_suited_metric(pane: Pane, dataset: Dataset) -> Pane:
 
 
 def with_roles_anew(pane: Pane, dataset: Dataset) -> Pane:
-    """Return the pane for a dataset whose columns have new roles."""
-    return with_suited_metric(with_grouped_folds(with_columns_anew(pane)), dataset)
+    """Return the pane for columns that have new roles. A subject's rows then share a fold."""
+    pane = with_value(with_value(pane, "knn.grouped", True), "regression.grouped", True)
+    return with_suited_metric(with_columns_anew(pane), dataset)
+
+
+def with_tuning(pane: Pane, tune: bool) -> Pane:
+    """Switch tuning on or off, in each mode that has it."""
+    return with_setting(with_setting(pane, "knn.tune", tune), "regression.tune", tune)
 
 
 def with_preparation(pane: Pane, dataset: Dataset, scale: str) -> Pane:

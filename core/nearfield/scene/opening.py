@@ -13,8 +13,7 @@ from nearfield.data.reading.photographs import is_photo_file, read_photo
 from nearfield.data.table import Role, Source, Table
 from nearfield.files import stamp_of
 from nearfield.pipeline.shaping import Shaping
-from nearfield.scene.changes import with_grouped_folds, with_tuning
-from nearfield.scene.columns import with_suited_metric
+from nearfield.scene.columns import with_roles_anew, with_tuning
 from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield.scene.edits import with_table
 from nearfield.scene.file import ENDING, load_scene
@@ -38,8 +37,7 @@ def is_opened_table(dataset: Dataset) -> bool:
 def table_scene(table: Table, mode: ModeName = "kmeans") -> Scene:
     """Return a table that the user opened, with all that is automatic switched on."""
     dataset, pane = Dataset.of(table), Pane(mode, FeatureSettings(AUTOMATIC))
-    pane = with_grouped_folds(with_tuning(pane, True))
-    return Scene(dataset, (with_suited_metric(pane, dataset),))
+    return Scene(dataset, (with_roles_anew(with_tuning(pane, True), dataset),))
 
 
 def open_scene(path: Path, mode: ModeName = "kmeans") -> Scene:
@@ -102,8 +100,7 @@ def _with_labels_of(old: Dataset, new: Dataset) -> Dataset:
 
 
 def _row_hashes(table: Table, names: Sequence[str]) -> Rows:
-    columns = (table.columns[table.names.index(name)] for name in names)
-    cells = {column.name: column.cells.texts(0, len(table)) for column in columns}
+    cells = {name: table.columns[table.names.index(name)].cells.texts() for name in names}
     return pl.DataFrame(cells).hash_rows().to_numpy()
 
 
