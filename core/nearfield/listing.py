@@ -57,7 +57,7 @@ def sort_keys(column: Column) -> Floats:
         return column.numbers
     if (found := profile(column)).kind == "date":
         return moments(column, found)
-    texts = column.cells.texts(0, len(column))
+    texts = column.cells.texts()
     distinct = texts.drop_nulls().unique()
     if 2 * len(distinct) > len(texts):
         return _ranks(texts).to_numpy()
@@ -75,7 +75,7 @@ def containing(columns: Sequence[Column], text: str, rows: int) -> Mask:
     for done, column in enumerate(columns):
         checkpoint(done / len(columns))
         if may_be_number or not isinstance(column.cells, NumberCells):
-            texts = column.cells.texts(0, rows).str.to_lowercase()
+            texts = column.cells.texts().str.to_lowercase()
             found |= texts.str.contains(text.lower(), literal=True).fill_null(False).to_numpy()
     return found
 

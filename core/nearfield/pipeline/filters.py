@@ -118,7 +118,7 @@ def _bare(text: str) -> str:
 
 
 def stripped(column: Column) -> pl.Series:
-    return column.cells.texts(0, len(column)).str.strip_chars()
+    return column.cells.texts().str.strip_chars()
 
 
 def _among(texts: pl.Series, values: Sequence[str]) -> Mask:
@@ -150,11 +150,8 @@ def _on_a_scale(column: Column, value: str, with_codes: bool) -> tuple[Floats, f
     if found.kind == "date":
         return moments(column, found), *_period(column, value)
     if found.kind == "ordered" and value in found.levels:
-        ranks = [
-            *map({name: at for at, name in enumerate(found.levels)}.get, column.classes().names)
-        ]
-        rank = found.levels.index(value)
-        return gathered(np.array(ranks, float), column.classes().codes, np.nan), rank, rank
+        ranks, rank = column.classes().recoded(found.levels), found.levels.index(value)
+        return np.where(ranks < 0, np.nan, ranks), rank, rank
     raise InputError(
         "“{text}” has no place in an order of “{name}”. Use = or !=.", name=column.name, text=value
     )

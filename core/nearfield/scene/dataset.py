@@ -112,7 +112,7 @@ class Dataset:
     def by_id(self) -> Table:
         """The edited table, with a row for every id."""
         painted = len(self.alive) - len(self.table)
-        table = self.table.padded(painted) if painted else self.table
+        table = self.table.padded(painted)
         for column, numbers in self.edited.items():
             before = table.columns[column].numbers
             assert before is not None

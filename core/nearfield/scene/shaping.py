@@ -83,17 +83,18 @@ def with_dataset(scene: Scene, dataset: Dataset, keeps_ids: bool) -> Scene:
 
 def reshaped(dataset: Dataset, shaping: Shaping) -> Dataset:
     """Rows keep their ids for as long as they stand for the same thing."""
-    was, whole, has_rows = dataset.shaped, dataset.unfiltered, None
+    was, whole = dataset.shaped, dataset.unfiltered
     if shaping.per != was.shaping.per:
         whole, was = Dataset.of(original_rows(dataset)), Shaped()
-    shaped, filters = Shaped(shaping), shaping
-    if shaping.per is not None:
+    if shaping.per is None:
+        shaped, kept = Shaped(shaping), shaping.kept(whole.by_id, whole.alive)
+    else:
         original = whole.table if was.original is None else was.original
         made, has_rows = shaping.grouped(original)
         whole = Dataset.of(made) if was.made is None else _with_edits_of(whole, made, shaping)
-        shaped, filters = replace(shaped, original=original, made=made), shaping.of_groups(original)
+        shaped = Shaped(shaping, original=original, made=made)
         has_rows = np.pad(has_rows, (0, len(whole.alive) - len(made)), constant_values=True)
-    kept = filters.kept(whole.by_id, whole.alive if has_rows is None else whole.alive & has_rows)
+        kept = shaping.of_groups(original).kept(whole.by_id, whole.alive & has_rows)
     hidden = np.flatnonzero(whole.alive & ~kept)
     return replace(whole, alive=kept, shaped=replace(shaped, hidden=hidden))
 
@@ -117,8 +118,7 @@ def _edited_alike(column: Column, before: Column, after: Column) -> Column:
     column = replace(column, role=after.role)
     if after.cells is before.cells:
         return column
-    old, new = (each.cells.texts(0, len(each)) for each in (before, after))
-    rows = np.flatnonzero(old.ne_missing(new).to_numpy())
+    rows = np.flatnonzero(before.cells.texts().ne_missing(after.cells.texts()).to_numpy())
     if after.numbers is None or column.numbers is None:
         return column.with_cells(rows, after.cells.take(rows)) if len(rows) else column
     return column.with_numbers(rows, after.numbers[rows])

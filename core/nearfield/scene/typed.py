@@ -239,8 +239,7 @@ def with_copies(dataset: Dataset, rows: Table) -> Dataset:
     dataset, names = _with_blank_rows(dataset, len(rows)), dataset.table.names
     for column in rows.columns:
         if column.role == "label":  # only the classes in use, in the order of their first rows
-            used = TextCells(column.classes().texts(0, len(rows))).distinct()
-            dataset = _with_classes(dataset, ids, used)
+            dataset = _with_classes(dataset, ids, TextCells(column.classes().texts()).distinct())
         elif column.role == "id":
             dataset = _with_free_names(dataset, ids, column)
         elif dataset.table.columns[at := names.index(column.name)].numbers is None:
@@ -251,10 +250,10 @@ def with_copies(dataset: Dataset, rows: Table) -> Dataset:
 
 
 def _with_free_names(dataset: Dataset, ids: Rows, column: Column) -> Dataset:
-    table, names = dataset.table, column.cells.texts(0, len(column))
+    table, names = dataset.table, column.cells.texts()
     is_free = names.is_not_null()
     if (at := name_column(table)) is not None:
-        in_use = table.columns[at].cells.texts(0, len(table)).filter(dataset.alive[: len(table)])
+        in_use = table.columns[at].cells.texts().filter(dataset.alive[: len(table)])
         is_free &= ~names.is_in(in_use.implode())
     free = names.filter(is_free).str.strip_chars().to_list()
     return _with_texts(dataset, "name", ids[is_free.to_numpy()], free) if free else dataset
