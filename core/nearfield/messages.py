@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+MOST_NAMED = 5
+LONGEST_NAME = 30
+
 
 @dataclass(frozen=True, init=False)
 class Message:
@@ -46,12 +49,6 @@ class InputError(ValueError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.message,)
-
-
-MOST_NAMED = 5
-
-
-LONGEST_NAME = 30
 
 
 def shortened(text: str, length: int = LONGEST_NAME) -> str:

@@ -97,7 +97,7 @@ class Allowance(NamedTuple):
 
     clustering: bool
     levels: int  # that get a model column each
-    frequent_levels: int  # the same, counting only those with FREQUENT rows
+    frequent_levels: int  # as many or more, counting only those with FREQUENT rows
 
 
 class Scaled(NamedTuple):
@@ -221,7 +221,7 @@ class Categories(Encoder):
             return replace(start, kind="flag", levels=blank + levels)
         if len(levels) <= allowance.levels:
             return replace(start, levels=levels + blank)
-        ranked = counts.most_common(max(allowance.levels, allowance.frequent_levels))
+        ranked = counts.most_common(allowance.frequent_levels)
         common = {level for level, count in ranked[: allowance.levels] if count > 1 or is_chosen}
         common |= {level for level, count in ranked if count >= FREQUENT}
         if not is_chosen and sum(counts[level] for level in common) < LEAST_COVERED * known:
@@ -344,8 +344,7 @@ class List(Encoder):
     def fit(self, start: Treatment, variable: Variable, allowance: Allowance) -> Treatment:
         found = replace(start, levels=variable.profile.levels, written=variable.profile.separator)
         in_use = self._by_level(found, variable.with_levels_in_use()).any(axis=0)
-        most = max(allowance.levels, allowance.frequent_levels)
-        items = sorted(np.array(found.levels)[in_use][:most].tolist())
+        items = sorted(np.array(found.levels)[in_use][: allowance.frequent_levels].tolist())
         return replace(found, levels=tuple(items))
 
     def names(self, fitted: Treatment) -> tuple[str, ...]:

@@ -13,14 +13,7 @@ from nearfield.messages import Message
 from nearfield.parallel import map_items
 from nearfield.pipeline.encoders import BLANK, CLIP, Allowance, Treatment
 from nearfield.pipeline.recipe import Recipe, Shapes, as_it_is, unscaled
-from nearfield.pipeline.scaling import (
-    Preparation,
-    ScaleKind,
-    Scaling,
-    Spread,
-    median_of,
-    without_outliers,
-)
+from nearfield.pipeline.scaling import Preparation, Scaling, Spread, median_of, without_outliers
 from nearfield.pipeline.units import have_alike_spreads, share_a_range, share_a_unit
 from nearfield.pipeline.variable import Choice, Variable, gaps, location_among
 
@@ -150,7 +143,7 @@ def _allowance(variables: Variables, options: Options) -> Allowance:
     )
     can_use = not (options.clustering or options.format_2)
     frequent = largest(range(FREQUENT_LEVELS, most, -16), FREQUENT_CELLS) if can_use else 0
-    return Allowance(options.clustering, most, frequent)
+    return Allowance(options.clustering, most, frequent or most)
 
 
 def _by_kind(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
@@ -239,5 +232,4 @@ def _standardised(recipe: Recipe, variables: Variables, options: Options) -> Rec
     others = sum(len(t.levels) if t.kind == "list" else not t.encoder.is_number for t in used)
     if options.clustering and numbers > others:
         unit[~recipe.is_number] /= OUTNUMBERED_WEIGHT
-    kind: ScaleKind = "standard" if numbers else "none"
-    return replace(recipe, scaling=Scaling(kind, offset, unit, fill))
+    return replace(recipe, scaling=Scaling("standard" if numbers else "none", offset, unit, fill))

@@ -57,10 +57,9 @@ def principal_plane(X: Floats) -> PrincipalPlane:
     Past 256 columns they are sought within a subspace found from a fixed sample of the rows.
     """
     width = X.shape[1]
-    spread = Spread.of(X) if len(X) else None
-    if spread is None or not spread.deviation.any():
-        origin = np.zeros(width) if spread is None else spread.mean
-        return PrincipalPlane(Plane(origin, np.eye(2, width)), (0.0, 0.0))
+    spread = Spread.of(X)
+    if not spread.deviation.any():
+        return PrincipalPlane(Plane(spread.mean, np.eye(2, width)), (0.0, 0.0))
     unit = float(spread.deviation.max())
     basis = leading_subspace(X, spread.mean, _SUBSPACE) if width > _NARROW else None
 

@@ -234,10 +234,8 @@ def _column_from(name: str, cells: Any) -> Column:
         levels = tuple(map(_text, kind.categories))
         column = Column.of_classes(name, levels, cells.cat.codes, "feature")
         return replace(column, declared=DeclaredType("ordinal", levels))
-    values, is_category = (
-        np.asarray(cells, object if kind is None else None),
-        str(kind) == "category",
-    )
+    values = np.asarray(cells, object if kind is None else None)
+    is_category = str(kind) == "category"
     if values.dtype.kind in "iuf" and not is_category:
         return Column.of_numbers(name, values.astype(np.float64))
     if values.dtype.kind == "m":
