@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 import numpy as np
 
@@ -96,7 +96,7 @@ class ModeSettings:
 
     has_target = False  # whether it predicts one of the features from the others
     needs_classes = False
-    pin_path: str | None = None  # the setting that holds its probe
+    pin_path: ClassVar[str | None] = None  # the setting that holds its probe
 
     @property
     def has_given_start(self) -> bool:

@@ -5,13 +5,14 @@ import pytest
 from pytest import approx
 from sklearn.metrics import adjusted_rand_score
 
-from nearfield import ActiveLearner, KNeighborsClassifier, suggest_k
+from nearfield import ActiveLearner, InputError, KNeighborsClassifier, suggest_k
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import scored_result
 from nearfield.analysis.starts import try_starts
 from nearfield.analysis.views.imagery import imagery_of
 from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.scene.lessons import Experiment, blocks, lessons
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import View
 from nearfield.summary.clusters import summarise_clusters
 from nearfield.summary.working.steps import exercise
@@ -272,3 +273,8 @@ def test_a_lesson_has_a_thumbnail_and_each_button_works_after_any_other(name):
         for second in experiments:
             after = second.applied_to(before := first.applied_to(scene))
             assert after != before if "+=" in second.changes else second.holds_in(after)
+
+
+def test_a_button_that_names_an_attribute_which_is_no_setting_is_refused():
+    with pytest.raises(InputError, match="is no setting"):
+        Experiment("Try", "knn.pin_path=x").applied_to(Scene.blank())
