@@ -177,9 +177,9 @@ def rarer_class(result: KnnResult) -> int | None:
 
 
 def _winners(classes: Rows, votes: Votes) -> Rows:
-    return np.array(
-        [np.bincount(*row).argmax() for row in zip(classes, votes.weights, strict=True)]
-    )
+    """A tie goes to the class with the nearest member, as it does in the prediction."""
+    rows = zip(classes, votes.weights, strict=True)
+    return np.array([own[np.bincount(own, weights)[own].argmax()] for own, weights in rows])
 
 
 def cell_in_words(column: Column, row: int) -> str | Message:

@@ -45,6 +45,17 @@ def test_the_first_reason_is_the_planted_cause(columns, tune):
             assert np.mean(is_cause) >= 0.9
 
 
+def test_the_reasons_for_a_tied_vote_do_not_depend_on_the_order_of_the_classes():
+    rng = np.random.default_rng(0)
+    X, codes = rng.random((60, 3)), rng.integers(3, size=60)
+
+    def reasons(codes):
+        result, _ = fitted(X, Column.of_classes("kind", ["a", "b", "c"], codes), "knn", False, k=4)
+        return Queries.own(result).reasons(np.arange(60))
+
+    assert reasons(codes) == reasons(2 - codes)
+
+
 @pytest.mark.parametrize("tune", [True, False])
 def test_the_listed_neighbours_cast_the_vote_and_never_include_the_row(tune):
     X, answer = churners(5, 400)
