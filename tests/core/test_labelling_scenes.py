@@ -93,6 +93,15 @@ def test_plain_knn_claims_no_accuracy_from_rows_that_the_learner_chose(tmp_path)
     assert scored_result(many, pane).score.value > 0.9
 
 
+def test_tuned_knn_without_a_score_exports_the_probabilities_of_its_predictions(tmp_path):
+    scene = answered(opened(tmp_path), 24, Memo())
+    pane = with_value(replace(scene.panes[0], mode="knn"), "knn.tune", True)
+    pane = with_value(with_value(pane, "knn.fixed", ("k", "weights")), "knn.k", 15)
+    result = scored_result(scene.dataset, pane)
+    assert result.is_tuned and "no fair sample" in str(result.score)
+    assert result.probabilities().max(axis=1) == pytest.approx(result.confidence)
+
+
 def test_an_answer_neither_prepares_nor_links_the_rows_again(tmp_path):
     scene, memo = opened(tmp_path), Memo()
     *_, first = analyse(scene.dataset, scene.panes[0], memo)

@@ -14,7 +14,7 @@ from nearfield.analysis.result import Memo, Value
 from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Predictor, Score, Supervised, findings
 from nearfield.analysis.views.replay import Replay
-from nearfield.arrays import Floats
+from nearfield.arrays import Floats, Rows
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.classifier import KNeighborsClassifier
 from nearfield.neighbors.model import NeighbourModel
@@ -154,8 +154,7 @@ def _fit(
     if examples.are_classes:
         answers = {"predicted": np.full_like(y, UNLABELLED), "confidence": answers["predicted"]}
     if len(unknown := np.delete(np.arange(len(y)), examples.known)):
-        for name, values in _answers(model, space.X[unknown]).items():
-            answers[name][unknown] = values
+        _enter(answers, unknown, _answers(model, space.X[unknown]))
     return model, settings, answers
 
 
@@ -164,6 +163,11 @@ def _answers(model: Any, X: Floats | None) -> _Answers:
         return {"predicted": model.predict(X)}
     votes = model.vote(X)
     return {"predicted": model.classes_[votes.winners], "confidence": votes.confidence}
+
+
+def _enter(answers: _Answers, rows: Rows, found: _Answers) -> None:
+    for name, values in found.items():
+        answers[name][rows] = values
 
 
 def _score(result: Supervised) -> Score | Message:
@@ -188,13 +192,14 @@ def _with_known_rows(result: Fitted, memo: Memo, quick: bool) -> Fitted:
 
 
 def _all_answers(result: Supervised) -> _Answers:
-    """A known row's answer is that of the score, or else is made without the row itself."""
+    """A known row's answer is made without its fold, or else without the row itself."""
+    names = ("predicted", "confidence") if result.examples.are_classes else ("predicted",)
+    answers, known = {name: getattr(result, name).copy() for name in names}, result.training
     if isinstance(result.score, Score):
-        names = ("predicted", "confidence") if result.examples.are_classes else ("predicted",)
-        own = {name: getattr(result.score, name) for name in names}
+        _enter(answers, known, {name: getattr(result.score, name) for name in names})
+    elif result.predicts_by_fold:  # though the rows are no fair sample to score
+        for rows, fold in result.predictors(known):
+            _enter(answers, rows, _answers(fold.model, fold.place(result.space.inputs[rows])))
     else:
-        own = _answers(result.model, None)
-    answers = {name: getattr(result, name).copy() for name in own}
-    for name, values in own.items():
-        answers[name][result.training] = values
+        _enter(answers, known, _answers(result.model, None))
     return {name: result.examples.with_duplicates(each) for name, each in answers.items()}
