@@ -197,8 +197,7 @@ class Split:
     @cached_property
     def tested(self) -> tuple[Rows, Rows]:
         """The rows of the space that are scored, ascending, and the fold that holds each out."""
-        tested = np.sort(self.folds.tested)
-        return self.rows[tested], self.folds.fold_of_row[tested]
+        return self.rows[self.folds.tested], self.folds.fold_of_row[self.folds.tested]
 
     @cached_property
     def stretches(self) -> Folds:

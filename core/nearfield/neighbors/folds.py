@@ -1,17 +1,13 @@
-"""Splitting rows into folds, and the one loop over them."""
+"""Splitting rows into folds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from nearfield.arrays import Floats, Labels, Mask, Rows
+from nearfield.arrays import Labels, Mask, Rows
 from nearfield.messages import InputError
-from nearfield.parallel import checkpoint
-
-Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +17,6 @@ class Fold:
     train: Rows
     test: Rows
     number: int
-
-
-# Returns a fold's training rows and its test rows, prepared by what the training rows alone show.
-Preparing: TypeAlias = Callable[[Fold], tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +43,9 @@ class Folds:
 
     @property
     def tested(self) -> Rows:
-        """The rows that are tested, fold after fold."""
-        order = np.argsort(self.fold_of_row, kind="stable")
-        return order if self.is_tested is None else order[self.is_tested[order]]
+        """The rows that are tested, in ascending order."""
+        rows = np.arange(len(self.fold_of_row))
+        return rows if self.is_tested is None else rows[self.is_tested]
 
     @property
     def fewest_training_rows(self) -> int:
@@ -66,16 +58,6 @@ class Folds:
         is_tested = np.zeros(len(self.fold_of_row), bool)
         is_tested[np.random.default_rng(seed).choice(len(is_tested), count, replace=False)] = True
         return replace(self, is_tested=is_tested)
-
-    def map(
-        self, task: Callable[[Fold, Floats, Floats], Outcome], prepare: Preparing
-    ) -> list[Outcome]:
-        """Run `task(fold, its training rows, its test rows)` on each fold in turn."""
-        outcomes = []
-        for fold in self:
-            checkpoint(fold.number / self.count)
-            outcomes.append(task(fold, *prepare(fold)))
-        return outcomes
 
 
 def folds(

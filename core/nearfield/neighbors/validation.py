@@ -1,6 +1,6 @@
 """Cross-validation: judging a neighbour model by rows that it has not seen."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -13,9 +13,10 @@ from nearfield.estimator import checked_count
 from nearfield.messages import InputError
 from nearfield.neighbors import targets
 from nearfield.neighbors.classifier import KNeighborsClassifier
-from nearfield.neighbors.folds import Fold, Folds, Preparing, folds
+from nearfield.neighbors.folds import Fold, Folds, folds
 from nearfield.neighbors.regressor import KNeighborsRegressor
 from nearfield.neighbors.search import Neighbours
+from nearfield.parallel import checkpoint
 from nearfield.pipeline.scaling import Preparation
 from nearfield.pipeline.transformer import TablePreparation
 from nearfield.pipeline.variable import columns_of
@@ -50,8 +51,14 @@ class CrossValidator:
 
     folds: Folds
     y: NDArray[Any]  # class numbers, or amounts
-    prepare: Preparing
+    prepare: Callable[[Fold], tuple[Floats, Floats]]  # by what the training rows alone show
     X: Floats | None = None  # the rows, where no fold prepares them in a way of its own
+
+    def __iter__(self) -> Iterator[tuple[Fold, Floats, Floats]]:
+        """Yield each fold with its training rows and its test rows, prepared."""
+        for fold in self.folds:
+            checkpoint(fold.number / len(self.folds))
+            yield fold, *self.prepare(fold)
 
     def map(
         self, model: Fitted, task: Callable[[Fitted, Floats | None, Rows], Outcome], k: int
@@ -74,20 +81,20 @@ class CrossValidator:
                 count=len(self.folds),
                 most=MOST_REFITS,
             )
-
-        def on_fold(fold: Fold, X: Floats, Q: Floats) -> Outcome:
-            return task(_fitted_for(model, X, self.y[fold.train], len(Q)), Q, fold.test)
-
-        return self.folds.map(on_fold, self.prepare)
+        return [
+            task(_fitted_for(model, X, self.y[fold.train], len(Q)), Q, fold.test)
+            for fold, X, Q in self
+        ]
 
     @property
     def actual(self) -> NDArray[Any]:
         """The answer of each row that is tested."""
-        return self.y[np.sort(self.folds.tested)]
+        return self.y[self.folds.tested]
 
     def in_row_order(self, by_fold: Iterable[NDArray[Any]]) -> NDArray[Any]:
         """Join what `map` found for each fold's rows, in the order of the rows."""
-        return np.concatenate(list(by_fold))[np.argsort(self.folds.tested)]
+        order = np.argsort(self.folds.fold_of_row[self.folds.tested], kind="stable")
+        return np.concatenate(list(by_fold))[np.argsort(order)]
 
     def predict(self, model: Model) -> NDArray[Any]:
         """Return the prediction of each row that is tested."""
@@ -100,7 +107,7 @@ class CrossValidator:
 
         With `balanced`, every class counts alike in the accuracy.
         """
-        rows, are_classes = np.sort(self.folds.tested), isinstance(whole, KNeighborsClassifier)
+        rows, are_classes = self.folds.tested, isinstance(whole, KNeighborsClassifier)
         y = self.y if are_classes else self.y.reshape(len(self.y), -1)
         unit, most, shares = targets.unit_of(y[rows]), int(ks.max()), np.ones(len(y))
         if balanced:

@@ -15,7 +15,6 @@ from nearfield.estimator import Estimator
 from nearfield.kernels import codes
 from nearfield.messages import InputError, Message
 from nearfield.metrics import EUCLIDEAN
-from nearfield.neighbors.folds import Fold
 from nearfield.neighbors.targets import r_squared_of
 from nearfield.neighbors.validation import CrossValidator, checked_rows, dealt
 from nearfield.parallel import checkpoint, map_chunks
@@ -301,9 +300,9 @@ def predict_at_spans(
     model: LocalRegression, validator: CrossValidator, spans: Sequence[float]
 ) -> Floats:
     """Return [spans, tested rows] predictions, each made without the row's fold."""
-
-    def predict(fold: Fold, X: Floats, Q: Floats) -> Floats:
-        y = validator.y[fold.train]
-        return np.column_stack([replace(model, span=span).fit(X, y).predict(Q) for span in spans])
-
-    return validator.in_row_order(validator.folds.map(predict, validator.prepare)).T
+    predicted = np.empty((len(validator.y), len(spans)))
+    for fold, X, Q in validator:
+        for at, span in enumerate(spans):
+            fitted = replace(model, span=span).fit(X, validator.y[fold.train])
+            predicted[fold.test, at] = fitted.predict(Q)
+    return predicted[validator.folds.tested].T

@@ -62,11 +62,6 @@ class Task:
     def are_classes(self) -> bool:
         return self.y.dtype.kind == "i"
 
-    @property
-    def actual(self) -> NDArray[Any]:
-        """The answer of each row that is tested."""
-        return self.y[np.sort(self.folds.tested)]
-
     def take(self, rows: Rows, folds: Folds) -> "Task":
         return Task(self.X[rows], self.inputs[rows], self.sources, self.y[rows], folds)
 
@@ -87,12 +82,13 @@ class Task:
 
     def score(self, predicted: NDArray[Any]) -> float:
         """Return the accuracy or the R² of the tested rows' predictions."""
-        y = self.actual
+        y = self.y[self.folds.tested]
         return float(np.mean(predicted == y)) if self.are_classes else r_squared_of(predicted, y)
 
     def error_share(self, predicted: NDArray[Any]) -> float:
         """Return the error of the tested rows' predictions, over that of a plain guess."""
-        guessed = np.bincount(self.actual).max() / len(predicted) if self.are_classes else 0
+        y = self.y[self.folds.tested]
+        guessed = np.bincount(y).max() / len(y) if self.are_classes else 0
         return float((1 - self.score(predicted)) / (1 - guessed)) if guessed < 1 else 1.0
 
     def validator(self, learning: Learning | None) -> CrossValidator:
@@ -186,15 +182,13 @@ def _votes(
     y = validator.y
     classes = int(y.max()) + 1 if y.dtype.kind == "i" else 0
     targets = y.astype(float) if classes else _standardised(y)
-
-    def search(fold: Fold, X: Floats, Q: Floats) -> tuple[Floats, Rows]:
+    by_fold = []
+    for fold, X, Q in validator:
         model = KNeighborsRegressor(ks[-1], metric=metric, p=p).fit(X, np.zeros(len(X)))
         distances, found = model.kneighbors(Q)
-        return distances, fold.train[found]
-
-    by_fold = validator.folds.map(search, validator.prepare)
-    distances, rows = map(np.concatenate, zip(*by_fold, strict=True))
-    answers, typical = targets[validator.folds.tested], typical_distance(distances[:, :NEAREST_FEW])
+        by_fold.append((distances, fold.train[found], targets[fold.test]))
+    distances, rows, answers = map(np.concatenate, zip(*by_fold, strict=True))
+    typical = typical_distance(distances[:, :NEAREST_FEW])
 
     def tried(name: str, width: float) -> list[Vote]:
         weighting = Weighting.checked(WEIGHTS[name].parameter(width))
