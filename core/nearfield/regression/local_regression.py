@@ -39,21 +39,17 @@ KERNELS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Smoother:
     """Training rows and settings. It weighs every row for every query."""
 
     X: Floats
     y: Floats  # less `level`, so that an offset costs no digits
     level: float
-    robustness: Floats
+    robustness: Floats  # a factor for each row's weight
     span: float
     shape: int
     terms: Rows
-
-    def trusting(self, robustness: Floats) -> Self:
-        """Return this smoother with each row's weight multiplied by its `robustness`."""
-        return replace(self, robustness=robustness)
 
     def weights(self, queries: Floats, left_out: Rows | None = None) -> tuple[Floats, Floats]:
         """Return the weight of every row for each query, and each query's radius."""
@@ -92,21 +88,17 @@ class Smoother:
         return min(rows, max(2, math.floor(self.span * rows + 1e-7)))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class SortedSmoother(Smoother):
-    """One feature in rising order. `trusting` sums up the blocks, so it comes before any query."""
+    """One feature in rising order, summed up in nested blocks that a query takes whole."""
 
-    blocks: Floats | None = None
-
-    def trusting(self, robustness: Floats) -> Self:
+    def __post_init__(self) -> None:
         layout, rows = kernels.regression, len(self.X)
         sizes = [1 << bits for bits in range(layout.SMALLEST_BITS, 32, layout.LEVEL_BITS)]
-        levels = [self._blocks_of(size, robustness) for size in sizes if size <= rows]
-        blocks = np.concatenate([np.empty((0, 2, layout.POWERS)), *levels])
-        return replace(self, robustness=robustness, blocks=blocks)
+        levels = [self._blocks_of(size) for size in sizes if size <= rows]
+        self.blocks = np.concatenate([np.empty((0, 2, layout.POWERS)), *levels])
 
     def polynomials(self, queries: Floats, left_out: Rows | None = None) -> Polynomial:
-        assert self.blocks is not None
         training = (self.X.ravel(), self.y, self.robustness, self.blocks)
         count = self._neighbour_count(left_out)
         own = np.full(len(queries), -1, np.int64) if left_out is None else left_out
@@ -122,14 +114,14 @@ class SortedSmoother(Smoother):
     def _query_cost(self) -> float:
         return 500 * math.log2(len(self.X) + 1)
 
-    def _blocks_of(self, size: int, robustness: Floats) -> Floats:
+    def _blocks_of(self, size: int) -> Floats:
         powers = kernels.regression.POWERS
         blocks = np.zeros((len(self.X) // size, 2, powers))
 
         def chunk(start: int, stop: int) -> None:
             rows = slice(start * size, stop * size)
             kernels.regression.summarise(
-                self.X.ravel()[rows], self.y[rows], robustness[rows], size, blocks[start:stop]
+                self.X.ravel()[rows], self.y[rows], self.robustness[rows], size, blocks[start:stop]
             )
 
         map_chunks(chunk, len(blocks), 2 * powers * size)
@@ -190,7 +182,7 @@ class LocalRegression(Estimator):
             route, order = SortedSmoother, np.argsort(rows[:, 0], kind="stable")
         shape, ones = KERNELS[self.kernel].shape, np.ones(len(rows))
         smoother = route(rows[order], target[order] - level, level, ones, self.span, shape, terms)
-        self._smoother = _made_robust(smoother.trusting(ones), self.robust_iterations)
+        self._smoother = _made_robust(smoother, self.robust_iterations)
         self._places = np.empty_like(order)  # where the smoother keeps each training row
         self._places[order] = np.arange(len(rows))
         self.robustness_ = self._smoother.robustness[self._places]
@@ -250,7 +242,7 @@ def _made_robust(smoother: Smoother, passes: int) -> Smoother:
         if limit <= 1e-7 * residuals.mean():
             break  # most rows are fitted exactly, and the median is only rounding noise
         bisquare = (1 - np.minimum(residuals / limit, 1) ** 2) ** 2
-        smoother = smoother.trusting(np.maximum(bisquare, _LEAST_ROBUSTNESS))
+        smoother = replace(smoother, robustness=np.maximum(bisquare, _LEAST_ROBUSTNESS))
     return smoother
 
 
