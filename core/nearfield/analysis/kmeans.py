@@ -96,11 +96,6 @@ class KMeansResult(Result):
         return agreement(self.model.labels_, self.space.codes, self.model.n_clusters, classes)
 
     @property
-    def has_directions(self) -> bool:
-        """Whether the centres are directions from the origin, and not places."""
-        return self.pane.kmeans.metric == "cosine" and self.pane.kmeans.algorithm != "medoids"
-
-    @property
     def best(self) -> int:
         """The run that the estimator would keep."""
         return best_run([end.objective or 0 for end in self.restarts]) if self.restarts else 0
@@ -179,8 +174,8 @@ def _restored(
     model.inertia_ = objective = -model.score(space.X, sample_weight=space.sample_weight)
     caption = Message("These are the centres that were saved with the scene.")
     done = Step("done", Message("Done"), caption, centres, centres, rounds, objective, stop=stop)
-    result = KMeansResult(pane, space, is_restored=True)
-    return _finished(replace(result, steps=tuple(_as_shown([done], result))), model, False)
+    steps = tuple(_as_shown([done], space.X, pane.kmeans))
+    return _finished(KMeansResult(pane, space, steps=steps, is_restored=True), model, False)
 
 
 def _ended_by_competition(shown: KMeansResult) -> KMeansResult:
@@ -208,7 +203,8 @@ def _run(pane: Pane, space: Space, memo: Memo, quick: bool) -> Iterator[KMeansRe
     model, result = kmeans_model(settings), KMeansResult(pane, space)
 
     def steps(run: int) -> Iterator[Step]:
-        return _as_shown(model.steps(space.X, run, sample_weight=space.sample_weight), result)
+        own = model.steps(space.X, run, sample_weight=space.sample_weight)
+        return _as_shown(own, space.X, settings)
 
     if (runs := model.run_count()) > 1:
         # Kept from job to job, so that looking at another run repeats only that one.
@@ -321,17 +317,16 @@ def _far_rows(result: KMeansResult, model: KMeans) -> tuple[int, ...]:
     return tuple(space.ids[suspects[~np.isin(labels[suspects], are_near)]].tolist())
 
 
-def _as_shown(steps: Iterable[Step], result: KMeansResult) -> Iterator[Step]:
+def _as_shown(steps: Iterable[Step], X: Floats, settings: KMeansSettings) -> Iterator[Step]:
     """Stretch centres that are directions to the length of their rows. No distance changes.
 
     A pick goes as far as the row that points its way, and a later centre as far as its cluster's
     rows do on average. `assigned_to` is left alone, so the labels are the run's to the last bit.
     """
-    if not result.has_directions:
+    if settings.metric != "cosine" or settings.algorithm == "medoids":  # the centres are places
         yield from steps
         return
-    X, k = result.space.X, result.pane.kmeans.k
-    size = int(np.clip(SAMPLE_WORK // (k * X.shape[1]), *DIRECTION_ROWS))
+    size = int(np.clip(SAMPLE_WORK // (settings.k * X.shape[1]), *DIRECTION_ROWS))
     rows = X if len(X) <= size else X[np.random.default_rng(0).choice(len(X), size, replace=False)]
     lengths: Floats = np.linalg.norm(rows, axis=1)
 

@@ -96,7 +96,7 @@ class RegressionResult(Supervised, RegressionPoints):
         if isinstance(self.model, KNeighborsRegressor):
             return super().curve()
         found = score_spans(self.model, self._sweep_validator, SPANS)
-        return ValidationCurve(np.array(SPANS), found.scores, found.best_span, rmse=found.rmse)
+        return ValidationCurve(np.array(SPANS), found.scores, found.best_span)
 
     def scored(self) -> Error:
         model, validator, (rows, folds) = self.model, self.validator, self.split.tested
@@ -235,18 +235,6 @@ def _project(space: Space, target: Target | None, predicted: Floats | None) -> P
     )
 
 
-def regression_model(settings: RegressionSettings) -> Regressor:
-    """Return the estimator that these settings describe."""
-    if settings.method == "knn":
-        return KNeighborsRegressor(**search_options(settings))
-    return LocalRegression(
-        settings.span,
-        degree=settings.degree,
-        kernel=settings.kernel,
-        robust_iterations=settings.robust_passes,
-    )
-
-
 def _estimator(settings: RegressionSettings, examples: Examples) -> Regressor:
     """Each row is also predicted from the others, so there must be one to spare."""
     rows, name = len(examples.training), examples.name
@@ -255,7 +243,14 @@ def _estimator(settings: RegressionSettings, examples: Examples) -> Regressor:
             "Regression needs at least two points with a value of “{name}”. Add more.",
             name=name,
         )
-    if settings.method == "knn" and rows <= settings.k:
+    if settings.method == "local":
+        return LocalRegression(
+            settings.span,
+            degree=settings.degree,
+            kernel=settings.kernel,
+            robust_iterations=settings.robust_passes,
+        )
+    if rows <= settings.k:
         raise InputError(
             "k = {k} needs more than that many points with a value of “{name}”, and there are {n}. "
             "Add more, or lower k.",
@@ -263,7 +258,7 @@ def _estimator(settings: RegressionSettings, examples: Examples) -> Regressor:
             name=name,
             n=rows,
         )
-    return regression_model(settings)
+    return KNeighborsRegressor(**search_options(settings))
 
 
 def _line(examples: Examples) -> Polynomial:

@@ -76,7 +76,6 @@ class ValidationCurve:
     scores: Floats
     best: float
     training_scores: Floats | None = None
-    rmse: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,7 +202,7 @@ class Supervised(Result):
 
     def refitted(self, X: Floats, rows: Rows) -> Any:
         """Return a model like this one, of some rows of the space at the places `X`."""
-        return type(self.model)(**self.model.get_params()).fit(X, self.examples.y[rows])
+        return replace(self.model).fit(X, self.examples.y[rows])
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
@@ -246,7 +245,7 @@ class Supervised(Result):
             balanced=getattr(self.settings, "balanced", False),
         )
         ks = found.ks.astype(float)
-        return ValidationCurve(ks, found.scores, found.best_k, found.training_scores, found.rmse)
+        return ValidationCurve(ks, found.scores, found.best_k, found.training_scores)
 
     @property
     def _sweep_validator(self) -> CrossValidator:

@@ -46,10 +46,8 @@ def build_kd_tree(X: Floats, leaf_size: int, n_jobs: int | None) -> Tree:
 
     root = np.zeros(1, NODE)
     root["stop"] = count
-    pieces = grow(root, thread_count(n_jobs))
-    nodes = np.concatenate([piece.view(np.uint8) for piece in pieces]).view(
-        NODE
-    )  # as bytes: quicker
+    pieces = grow(root, thread_count(n_jobs))  # they are joined as bytes, which is quicker
+    nodes = np.concatenate([piece.view(np.uint8) for piece in pieces]).view(NODE)
     lower, upper = np.empty((2, len(nodes), width))
     tree = Tree(X, rows, points, nodes, lower, upper, np.empty((0, width)), np.empty(0))
 

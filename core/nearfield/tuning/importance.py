@@ -17,7 +17,6 @@ QUERIES, ROWS = 1500, 1024  # held out in all the folds, and picked among in eac
 MOST_SOURCES, MOST_PLAIN_COLUMNS = 64, 256
 SHARPNESSES = 2.0 ** np.arange(1, 7)  # tried for the plain distance, over the rows' spread
 
-_Placing = Callable[[Fold, Rows], Singles]
 _Loss = Callable[[int | None], float]  # without one source
 
 
@@ -40,14 +39,14 @@ def importances(task: Task, learning: Learning | None) -> dict[int, float]:
         for fold in task.folds
     ]
 
-    def fold_loss(fold: Fold, place: _Placing) -> float:
-        queries, places = place(fold, fold.test), place(fold, fold.train)
-        return kernels.neighbors.learning.held_out_loss(
-            queries, targets[fold.test], places, targets[fold.train], task.are_classes
-        )
-
-    def summed(place: _Placing) -> float:
-        return sum(fold_loss(fold, place) for fold in folds)
+    def summed(place: Callable[[Fold, Rows], Singles]) -> float:
+        total = 0.0
+        for fold in folds:
+            queries, places = place(fold, fold.test), place(fold, fold.train)
+            total += kernels.neighbors.learning.held_out_loss(
+                queries, targets[fold.test], places, targets[fold.train], task.are_classes
+            )
+        return total
 
     loss = _learned(task, learning, summed) if learning else _plain(task, summed)
     whole, guess = loss(None), summed(lambda _, rows: np.zeros((len(rows), 1), np.float32))

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from nearfield.analysis.regression import influence, regression_model
+from nearfield import KNeighborsRegressor, LocalRegression
+from nearfield.analysis.regression import influence
 from nearfield.analysis.result import Memo
 from nearfield.data.reading import read_text
 from nearfield.scene import edits
@@ -50,9 +51,10 @@ def test_each_row_is_predicted_without_itself_and_one_with_no_target_is_not_fitt
     rows, pane = wave(20, width), pane_of("regression", method=method, span=0.7)
     rows[3, -1] = np.nan
     result = scored(dataset_of(rows), pane)
+    model = KNeighborsRegressor(5) if method == "knn" else LocalRegression(0.7)
     for row in range(20):
         others = np.delete(rows, [row, 3], axis=0)
-        model = regression_model(pane.regression).fit(others[:, :-1], others[:, -1])
+        model.fit(others[:, :-1], others[:, -1])
         assert result.predicted[row] == pytest.approx(model.predict(rows[[row], :-1])[0])
     xy = result.projection(pane.view, Memo()).xy
     assert xy[3, 1] == result.predicted[3] and np.isfinite(xy).all()
@@ -66,8 +68,9 @@ def test_the_sweep_promises_the_score_that_its_best_value_gives(method):
         ("regression.k", int(found.best)) if method == "knn" else ("regression.span", found.best)
     )
     score = scored(dataset, with_setting(pane, path, value)).score
-    assert (score.rmse, score.r_squared) == pytest.approx((found.rmse.min(), found.scores.max()))
-    assert score.rmse < 0.2 < found.rmse[-1]
+    rmse = score.baseline_rmse * np.sqrt(1 - found.scores)
+    assert (score.rmse, score.r_squared) == pytest.approx((rmse.min(), found.scores.max()))
+    assert score.rmse < 0.2 < rmse[-1]
 
 
 @METHODS

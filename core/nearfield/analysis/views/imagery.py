@@ -105,7 +105,6 @@ def _measured(ink: Floats) -> tuple[Floats, Floats, Floats]:
 class Imagery:
     space: Space
     images: RowImages
-    pixel_of: Rows  # for each model column
 
     def of_rows(self, rows: Rows) -> Greys:
         return self.images.greys(self.images.pixels(self.space.ids[rows]))
@@ -113,12 +112,12 @@ class Imagery:
     def of_places(self, X: Floats) -> Greys:
         """Return centres or queries, given as prepared rows."""
         pixels = np.tile(self._usual, (len(X), 1))
-        pixels[:, self.pixel_of] = self.space.recipe.inverse_transform(X)
+        pixels[:, self.space.recipe.sources] = self.space.recipe.inverse_transform(X)
         return self.images.greys(pixels)
 
     def pin(self, strokes: Sequence[Floats]) -> Pin:
         """Return the probe's place for a drawing."""
-        return Pin(tuple(self._framing.row(strokes)[self.pixel_of].tolist()))
+        return Pin(tuple(self._framing.row(strokes)[self.space.recipe.sources].tolist()))
 
     @cached_property
     def _usual(self) -> Floats:
@@ -142,4 +141,4 @@ def _imagery(space: Space, images: RowImages) -> Imagery | None:
     is_spread_out = any(treatment.kind == "categories" for treatment in recipe.treatments)
     if space.columns != images.columns or is_painted_on or is_spread_out:
         return None
-    return Imagery(space, images, recipe.sources)
+    return Imagery(space, images)

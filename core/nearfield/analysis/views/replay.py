@@ -36,7 +36,7 @@ class Replay:
         if is_sample := len(rows) > MOST_ROWS:
             task, rows = task.sample(MOST_ROWS), rows[task.sampled_rows(MOST_ROWS)]
         k = min(model.n_neighbors, task.folds.fewest_training_rows)
-        voter = type(model)(**model.get_params()).set_params(n_neighbors=k)
+        voter = replace(model, n_neighbors=k)
         predicted = np.array([task.validator(stage).predict(voter) for stage in stages])
         scores = tuple(map(task.score, predicted))
         return cls(stages, scores, rows, predicted, is_sample, split.examples.space.with_gaps)
