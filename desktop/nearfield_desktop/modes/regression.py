@@ -45,7 +45,7 @@ from nearfield_desktop.modes.controls import (
 from nearfield_desktop.modes.mode import Mode
 from nearfield_desktop.render.frame import Drawing, ProbeRules
 from nearfield_desktop.render.marks import Ink, Line, Mark, Rings, Segments
-from nearfield_desktop.render.picture import Picture, Points, Snapshot
+from nearfield_desktop.render.picture import Picture, Points, Snapshot, two_tones
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
@@ -178,8 +178,7 @@ def picture(snapshot: Snapshot) -> Picture:
 def _with_learning(snapshot: Snapshot, replay: Replay, plain: Picture) -> Picture:
     """Only the rows that each stage was scored on have a prediction there."""
     if snapshot.position < len(replay.stages) - 1:
-        strength = np.zeros(len(snapshot.projection.xy), np.uint8)
-        strength[replay.rows] = 255
+        strength = two_tones(len(snapshot.projection.xy), replay.rows, 255, 0)
         plain = replace(plain, points=replace(plain.points, strength=strength))
     return tracks.with_learning(snapshot, replay, plain)
 
@@ -241,16 +240,13 @@ def _with_curve(snapshot: Snapshot, result: RegressionResult, plain: Picture) ->
         # Qt strokes a wide, jagged line several times faster in pieces.
         Segments(within[:-1], within[1:], Ink(theme.accent, 2)),
     ]
-    if not (result.line and snapshot.pane.view.straight_line):
-        return replace(plain, over=over, invitation=INVITATION)
-    xs = xy[[0, -1], 0]
-    ends = np.column_stack([xs, result.line.predict(result.in_model_units(xs))])
-    return replace(
-        plain,
-        over=[Line(ends, Ink(theme.muted, 1.3, dashed=True)), *over],
-        invitation=INVITATION,
-        note=Message("Dashed: one straight line through all points"),
-    )
+    note = None
+    if result.line and snapshot.pane.view.straight_line:
+        xs = xy[[0, -1], 0]
+        ends = np.column_stack([xs, result.line.predict(result.in_model_units(xs))])
+        over.insert(0, Line(ends, Ink(theme.muted, 1.3, dashed=True)))
+        note = Message("Dashed: one straight line through all points")
+    return replace(plain, over=over, invitation=INVITATION, note=note)
 
 
 def _curve(result: RegressionResult, viewport: Viewport) -> Floats:

@@ -164,19 +164,18 @@ def _paint_regions(painter: QPainter, snapshot: Snapshot, picture: Picture) -> N
     if regions is None:
         painter.fillRect(surface.rect.adjusted(0, 0, 1, 1), QColor(snapshot.theme.surface))
         return
-    arguments = (regions.labels, regions.margins, picture.palette, snapshot.theme)
-    pixels = snapshot.memo.call(raster.region_pixels, *arguments)
+    pixels = snapshot.memo.call(raster.region_pixels, regions, picture.palette, snapshot.theme)
     painter.drawImage(QPointF(), raster.as_image(pixels, surface))
 
 
 def paint_points(painter: QPainter, snapshot: Snapshot, picture: Picture) -> None:
-    xy, points, surface = snapshot.projection.xy, picture.points, snapshot.viewport.surface
+    xy, surface = snapshot.projection.xy, snapshot.viewport.surface
     if not len(xy):
         return
     places = snapshot.memo.call(raster.uncovered_points, xy, snapshot.viewport)
-    style = (points.colours, points.shapes, points.hollow, points.strength, points.inks)
-    colours = picture.palette, snapshot.theme
-    pixels = snapshot.memo.call(raster.point_pixels, places, len(xy), *style, *colours, surface)
+    # The places are new whenever the rows or the viewport are.
+    key = places, *vars(picture.points).values(), picture.palette, snapshot.theme
+    pixels = snapshot.memo.call(raster.point_pixels, snapshot, picture, places, key=key)
     painter.drawImage(QPointF(), raster.as_image(pixels, surface))
 
 

@@ -16,7 +16,7 @@ from nearfield.data.photograph import Bytes, Photo, PixelGrid
 from nearfield.data.reading.photographs import check_pixels, pixel_grid
 from nearfield.data.row_images import Greys
 from nearfield.messages import InputError, Message
-from nearfield_desktop.render.marks import points_at
+from nearfield_desktop.render.marks import points_at, restored
 from nearfield_desktop.render.viewport import Viewport
 
 SMALL = QSize(200, 160)
@@ -44,13 +44,12 @@ class Tile:
         room = QSizeF(side - 2 * rim, side - 2 * rim)
         box = QRectF(QPointF(), QSizeF(width, height).scaled(room, KEEP_SHAPE))
         box.moveCenter(middle)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setPen(QPen(QColor(self.colour), 2 * rim, j=Qt.PenJoinStyle.RoundJoin))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(box)
-        painter.drawImage(box, image)
-        painter.restore()
+        with restored(painter):
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setPen(QPen(QColor(self.colour), 2 * rim, j=Qt.PenJoinStyle.RoundJoin))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(box)
+            painter.drawImage(box, image)
 
 
 @dataclass(frozen=True, eq=False)

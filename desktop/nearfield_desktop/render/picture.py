@@ -11,7 +11,7 @@ from nearfield.analysis.rows import Group
 from nearfield.analysis.space import Space
 from nearfield.analysis.views.imagery import Imagery
 from nearfield.analysis.views.projection import Projection
-from nearfield.arrays import Floats, Labels, Mask
+from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.messages import Message
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
@@ -82,6 +82,13 @@ class Picture:
     is_about_pointer: bool = False  # whether a tooltip there would hide what it shows
     centres: Floats | None = None  # on screen, in the model's units, for an edit to go on from
     detail: object = None  # for the mode's own panels, so that they match the screen
+
+
+def two_tones(count: int, rows: Rows, theirs: int, others: int) -> NDArray[np.uint8]:
+    """Return a strength for each of `count` points: one for some rows, and one for the others."""
+    strength = np.full(count, others, np.uint8)
+    strength[rows] = theirs
+    return strength
 
 
 def small_print(*notes: Message | None) -> Message | None:

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
 from nearfield import kernels
-from nearfield.arrays import Floats, Labels, Mask
+from nearfield.arrays import Floats, Labels
 from nearfield.parallel import CHUNK_WORK, checkpoint, core_count, map_items
 from nearfield_desktop.render import marks
+from nearfield_desktop.render.picture import Picture, Regions, Snapshot
 from nearfield_desktop.render.viewport import Surface, Viewport
 from nearfield_desktop.theme import Theme
 
@@ -42,9 +43,8 @@ def _in_bands(kernel: Callable[..., None], pixels: Pixels, *arguments: object) -
     return pixels
 
 
-def region_pixels(
-    labels: Labels, margins: NDArray[np.uint8] | None, palette: tuple[str, ...], theme: Theme
-) -> Pixels:
+def region_pixels(regions: Regions, palette: tuple[str, ...], theme: Theme) -> Pixels:
+    labels, margins = regions.labels, regions.margins
     shares = np.array((TINT, TINT) if margins is None else SHADED_TINTS)[:, None]
     inks, ground = (
         _pixels(each).view(np.uint8).reshape(-1, 1, 4) for each in (palette, (theme.surface,))
@@ -78,27 +78,18 @@ def uncovered_points(xy: Floats, viewport: Viewport) -> Labels:
     return places[:count]
 
 
-def point_pixels(
-    places: Labels,
-    count: int,
-    colours: Labels | None,
-    shapes: Labels | None,
-    hollow: Mask | None,
-    strength: NDArray[np.uint8] | None,
-    own_inks: Pixels | None,
-    palette: tuple[str, ...],
-    theme: Theme,
-    surface: Surface,
-) -> Pixels:
-    """Stamp the points at `places`, out of `count` in all, on a clear background."""
+def point_pixels(snapshot: Snapshot, picture: Picture, places: Labels) -> Pixels:
+    """Stamp the points at `places` on a clear background."""
+    points, theme, surface = picture.points, snapshot.theme, snapshot.viewport.surface
     rows, none = places[:, 0].astype(np.intp), np.zeros(len(places), np.int32)
-    codes = none - 1 if colours is None else colours.take(rows)
-    inks = _pixels((*palette, theme.neutral)).take(codes) if own_inks is None else own_inks[rows]
-    if strength is not None:
-        inks = inks & np.uint32(0xFFFFFF) | strength.take(rows) * np.uint32(1 << 24)
-    kinds = none if shapes is None else shapes.take(rows).clip(0) % len(marks.SHAPES)
-    if hollow is not None:
-        kinds = kinds + hollow.take(rows) * np.int32(len(marks.SHAPES))
-    sprites, ground = _sprites(count, surface), _pixel(theme.surface)
+    codes = none - 1 if points.colours is None else points.colours.take(rows)
+    palette = _pixels((*picture.palette, theme.neutral))
+    inks = palette.take(codes) if points.inks is None else points.inks[rows]
+    if points.strength is not None:
+        inks = inks & np.uint32(0xFFFFFF) | points.strength.take(rows) * np.uint32(1 << 24)
+    kinds = none if points.shapes is None else points.shapes.take(rows).clip(0) % len(marks.SHAPES)
+    if points.hollow is not None:
+        kinds = kinds + points.hollow.take(rows) * np.int32(len(marks.SHAPES))
+    sprites, ground = _sprites(len(snapshot.projection.xy), surface), _pixel(theme.surface)
     pixels = np.zeros(surface.device_size[::-1], np.uint32)
     return _in_bands(kernels.drawing.stamp, pixels, places, inks, kinds, sprites, ground)

@@ -31,7 +31,7 @@ from nearfield_desktop.render.marks import (
     radius_for,
     translucent,
 )
-from nearfield_desktop.render.picture import Picture, Snapshot
+from nearfield_desktop.render.picture import Picture, Snapshot, two_tones
 from nearfield_desktop.render.viewport import Viewport
 
 MOST_RAISED = 1000  # of a batch: more would take longer than a frame to draw
@@ -170,24 +170,18 @@ def shading(space: Space, settings: KMeansSettings, step: Step) -> Shading:
     if step.kind == "pick" and len(step.centres) < settings.k:
         return _by_chance(space, settings, step)
     if step.batch is not None:
-        strength = _two_tones(count, step.batch, SOLID, FAINT)
+        strength = two_tones(count, step.batch, SOLID, FAINT)
         if len(step.batch) > MOST_RAISED:
             return Shading(strength, Message("Solid: this batch"))
         # In a crowd, faint colours add up to solid ones.
         return Shading(strength, Message("In colour: this batch"), np.full(count, -1, np.int32))
     if step.skipped is not None:
         note = Message("Faint: skipped, as their bounds prove that they stay")
-        return Shading(_two_tones(count, step.skipped, FAINT, SOLID), note)
+        return Shading(two_tones(count, step.skipped, FAINT, SOLID), note)
     if count > OVERLAY_ROWS and (step.kind == "batch" or step.saved is not None):
         note = Message("Batches and skipped points show up to {n:,} rows", n=OVERLAY_ROWS)
         return Shading(note=note)
     return Shading()
-
-
-def _two_tones(count: int, rows: Rows, theirs: int, others: int) -> NDArray[np.uint8]:
-    strength = np.full(count, others, np.uint8)
-    strength[rows] = theirs
-    return strength
 
 
 def _by_chance(space: Space, settings: KMeansSettings, step: Step) -> Shading:

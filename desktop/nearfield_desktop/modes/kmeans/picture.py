@@ -63,7 +63,9 @@ def picture(snapshot: Snapshot) -> Picture:
     photo, palette = result.space.dataset.photo, _palette(snapshot)
     inks = snapshot.memo.call(own_inks, photo) if photo else None
     points = Points(shapes=result.space.codes, inks=inks)
-    grey = Picture(points, palette, legend=_legend(snapshot, palette))
+    names, numbered = snapshot.pane.cluster_names, snapshot.imagery is None
+    legend = snapshot.memo.call(_legend, result.space, names, numbered, palette, snapshot.theme)
+    grey = Picture(points, palette, legend=legend)
     if not isinstance(result, KMeansResult):
         # Under a refusal they stay in sight, so that one too many can be removed.
         has_room = snapshot.projection.plane or snapshot.projection.is_map
@@ -105,7 +107,7 @@ def picture(snapshot: Snapshot) -> Picture:
             *(trails(snapshot, steps, index, xy, palette) if view.trails else ()),
             *_centres(snapshot, result, step, centres, xy, palette),
         ],
-        legend=grey.legend,
+        legend=legend,
         title=step.title,
         caption=step.caption,
         note=small_print(shaded.note or (weights.note if weights else None), regions_note),
@@ -120,22 +122,16 @@ def shown_in(frame: Frame | None) -> Shown | None:
     return detail if isinstance(detail, Shown) else None
 
 
-def _legend(snapshot: Snapshot, palette: tuple[str, ...]) -> list[LegendEntry]:
-    """A name follows its number, unless the centres show images in place of numbers."""
-    names = snapshot.pane.cluster_names, snapshot.imagery is None
-    neutral = snapshot.theme.neutral
-    return snapshot.memo.call(_entries, snapshot.result.space, *names, palette, neutral)
-
-
-def _entries(
-    space: Space, names: tuple[str, ...], numbered: bool, palette: tuple[str, ...], neutral: str
+def _legend(
+    space: Space, names: tuple[str, ...], numbered: bool, palette: tuple[str, ...], theme: Theme
 ) -> list[LegendEntry]:
+    """A name follows its number, unless the centres show images in place of numbers."""
     given = {at: f"{at}  {name}" if numbered else name for at, name in enumerate(names) if name}
     clusters = [
         LegendEntry(given.get(number, str(number)), colour, Group("cluster", number))
         for number, colour in enumerate(palette)
     ]
-    classes = class_legend(space, (neutral,) * len(space.dataset.classes))
+    classes = class_legend(space, (theme.neutral,) * len(space.dataset.classes))
     return clusters + classes if len(space.ids) else []
 
 

@@ -30,7 +30,7 @@ from nearfield_desktop.render.frame import (
     regions_wanted,
     rings_around,
 )
-from nearfield_desktop.render.picture import Picture, Points, Regions, Snapshot, by_class
+from nearfield_desktop.render.picture import Picture, Points, Regions, Snapshot, by_class, two_tones
 from nearfield_desktop.render.viewport import Viewport
 
 PACE = 1.5  # each step has a sentence to read
@@ -144,21 +144,16 @@ def _regions(
 
 def _with_mistakes(snapshot: Snapshot, result: KnnResult, drawn: Picture) -> Picture:
     """Where there are too many to ring, the other points fade instead."""
-    rows = snapshot.memo.call(_mistakes, result.space.codes, result.predicted)
+    codes = result.space.codes
+    rows = snapshot.memo.call(_mistakes, codes, result.predicted)
     if len(rows) <= MOST_RINGS:
         return replace(drawn, over=rings_around(snapshot, rows, snapshot.theme.text))
-    return replace(drawn, points=snapshot.memo.call(_all_faded_but, drawn.points, rows))
+    strength = snapshot.memo.call(two_tones, len(codes), rows, 255, UNSELECTED_STRENGTH)
+    return replace(drawn, points=replace(drawn.points, strength=strength))
 
 
 def _mistakes(codes: Labels, predicted: Labels) -> Rows:
     return np.flatnonzero((codes != predicted) & (codes != UNLABELLED) & (predicted != UNLABELLED))
-
-
-def _all_faded_but(points: Points, rows: Rows) -> Points:
-    assert points.colours is not None
-    strength = np.full(len(points.colours), UNSELECTED_STRENGTH, np.uint8)
-    strength[rows] = 255
-    return replace(points, strength=strength)
 
 
 def _with_fold(snapshot: Snapshot, result: KnnResult, score: Score, drawn: Picture) -> Picture:

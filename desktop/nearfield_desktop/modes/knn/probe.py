@@ -124,15 +124,11 @@ def with_probe(snapshot: Snapshot, result: KnnResult, probed: Probe, drawn: Pict
     places = probed.place(snapshot.projection), snapshot.projection.xy[result.training[vote.rows]]
     about = None if is_drawn else np.vstack(places)
     card = VoteCard(about, bars, (verdict, *remarks), snapshot.theme, tiles)
-    colour = drawn.palette[codes[vote.winner]]
+    cross = crosshair(snapshot, probed, drawn.palette[codes[vote.winner]])
     # Beside the working, it would say the same and hide some of the few points.
     is_worked = snapshot.pane.view.working and len(result.space.ids) <= FEW_ROWS and not tiles
-    return replace(
-        drawn,
-        over=[*drawn.over, *crosshair(snapshot, probed, colour), *([] if is_worked else [card])],
-        caption=verdict,
-        detail=probed,
-    )
+    over = [*drawn.over, *cross, *([] if is_worked else [card])]
+    return replace(drawn, over=over, caption=verdict, detail=probed)
 
 
 def with_neighbours(
