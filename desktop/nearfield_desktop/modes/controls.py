@@ -26,7 +26,6 @@ from nearfield.scene.edits import with_new_classes
 from nearfield.scene.settings import KMeansSettings, NeighbourSettings, Pane
 from nearfield.summary.predictions import headline
 from nearfield.tuning.choice import KS
-from nearfield_desktop.modes.tracks import switches
 from nearfield_desktop.render.marks import translucent
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
@@ -64,6 +63,15 @@ _WIDTH_TIP = Message(
 )
 _FIXED = {"k": Message("k"), "metric": DISTANCE, "weights": WEIGHTING}
 _MOST_NAMED = 3
+_LEARNING = Message("Watch it learn"), Message("Play how the rows move as the distance is learned.")
+_FOLDS = (
+    Message("Show the folds"),
+    Message("Step through the folds of the cross-validation on the timeline."),
+)
+_TAKEN_BY = {
+    "search": Message("The timeline shows the search."),
+    "learning": Message("The timeline shows the learning."),
+}
 
 Conflict: TypeAlias = Callable[[Pane, Metric], Message | None]  # why a pane cannot have a metric
 
@@ -306,24 +314,31 @@ class ScorePanel(QWidget):
 
     def __init__(self, workspace: Workspace, section: str, name: Message) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._figure, self._remarks = ui.label("–", "figure"), ui.label(kind="small", wrap=True)
-        self._figure.setAccessibleName(tr(name))
-        parts = (
-            ui.label(tr(name), "small"),
-            self._figure,
-            self._remarks,
-            4,
-            switches(workspace, section),
-        )
+        self._workspace, self._section = workspace, section
+        title, self._figure = ui.label(tr(name), "small"), ui.label("–", "figure", name=tr(name))
+        self._remarks = ui.label(kind="small", wrap=True)
+        self._learning = self._switch("learning", *_LEARNING)
+        switches = ui.panel(ui.row(self._switch("folds", *_FOLDS), None, self._learning))
+        parts = title, self._figure, self._remarks, 4, switches
         self.setLayout(ui.column(*parts, None, spacing=2, margins=PANEL_MARGINS))
-        workspace.result_changed.connect(self._follow)
+        ui.follow(self._follow, workspace.result_changed)
+
+    def _switch(self, name: str, title: Message, tip: Message) -> Check:
+        """Return a box that has the timeline play something, unless another has it already."""
+
+        def taken(pane: Pane) -> Message | None:
+            playing = setting(pane, self._section).timeline
+            return None if playing == name else _TAKEN_BY.get(playing)
+
+        return Check(self._workspace, Setting(f"{self._section}.show_{name}", title, tip, taken))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def _follow(self) -> None:
         workspace, result = self._workspace, self._workspace.result
+        can_watch = isinstance(result, Supervised) and result.can_be_watched
+        self._learning.setVisible(can_watch or setting(workspace.pane, self._section).show_learning)
         if not self.isVisible() or (result and result.pane.mode != workspace.pane.mode):
             return
         has_model = result is not None and result.hint is None

@@ -85,9 +85,8 @@ class Progress(QWidget):
         self._asking.picked.connect(lambda: _ask_about(workspace, self._asking.value))
         counts = ui.row(self._count, ui.column(None, self._total, 4, spacing=0), None)
         top = ui.column(self._title, counts, self._effect, spacing=2, margins=PANEL_MARGINS)
-        asking = ui.column(
-            ui.form((ASK_ABOUT, self._asking), (LABELS_IN, self._column)), margins=PANEL_MARGINS
-        )
+        asking = ui.form((ASK_ABOUT, self._asking), (LABELS_IN, self._column))
+        asking.setContentsMargins(*PANEL_MARGINS)
         self.setLayout(ui.column(top, ui.panel(kind="rule"), asking, spacing=0))
         ui.follow(self._show, workspace.result_changed)
 
@@ -160,10 +159,8 @@ class Trust(QWidget):
         estimate = None if is_checking else result.estimate
         left = Message("Rows still to check: {n}.", n=result.checks_left)
         lines = [left] if is_checking else accuracy_lines(result)
-        self._figure.setText(f"{estimate.value:.0%}" if estimate else "")
-        self._words.setText(tr(Message.joined(lines)) if lines else "")
-        self._figure.setVisible(bool(estimate))
-        self._words.setVisible(bool(lines))
+        ui.say(self._figure, f"{estimate.value:.0%}" if estimate else None)
+        ui.say(self._words, Message.joined(lines))
         self._check.setVisible(not is_checking)
         self._predicted.setVisible(0 < result.given_count < len(result.space.ids))
 

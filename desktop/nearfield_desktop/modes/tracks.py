@@ -1,11 +1,9 @@
 """What KNN and regression both play on the timeline: the folds, or the learning of a distance."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from nearfield.analysis.result import Result
 from nearfield.analysis.supervised import Score, Supervised
@@ -13,32 +11,14 @@ from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Mask
 from nearfield.charts.numbers import fixed, percent
 from nearfield.messages import Message
-from nearfield.scene.settings import Pane
 from nearfield_desktop.playback import Track, step_at
 from nearfield_desktop.render.picture import Picture, Points, Snapshot
-from nearfield_desktop.state.workspace import Workspace
-from nearfield_desktop.widgets import ui
-from nearfield_desktop.widgets.controls import Check, Setting
 
 PACE = 3.0
 MOST_SHOWN = 300  # folds; leaving one out makes as many as there are rows
 MOST_NAMED, NAMED_STAGES = 10, 5  # folds, and stages of the learning, on the timeline
 TRAINING_STRENGTH = 100
 ALL_FOLDS = Message("All folds")
-SWITCHES = {  # the first that is ticked has the timeline
-    "learning": (
-        Message("Watch it learn"),
-        Message("Play how the rows move as the distance is learned."),
-    ),
-    "folds": (
-        Message("Show the folds"),
-        Message("Step through the folds of the cross-validation on the timeline."),
-    ),
-}
-TAKEN_BY = {
-    "search": Message("The timeline shows the search."),
-    "learning": Message("The timeline shows the learning."),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,27 +30,6 @@ class Fold:
     is_held: Mask  # for each of the score's rows
     points: Points
     model: Any  # of the other folds, unless they were prepared in their own way
-
-
-def switches(workspace: Workspace, section: str) -> QWidget:
-    """Return the boxes that choose what the timeline plays."""
-
-    def taken(name: str, pane: Pane) -> Message | None:
-        playing = getattr(pane, section).timeline
-        return None if playing == name else TAKEN_BY.get(playing)
-
-    learning, folds = (
-        Check(workspace, Setting(f"{section}.show_{name}", *words, partial(taken, name)))
-        for name, words in SWITCHES.items()
-    )
-    shown = ui.panel(ui.row(folds, None, learning))
-
-    def offer() -> None:
-        result, is_ticked = workspace.result, getattr(workspace.pane, section).show_learning
-        learning.setVisible(is_ticked or (isinstance(result, Supervised) and result.can_be_watched))
-
-    ui.follow(offer, workspace.result_changed)
-    return shown
 
 
 def folds_on_show(result: Supervised) -> Score | None:

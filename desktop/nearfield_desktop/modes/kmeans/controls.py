@@ -1,10 +1,9 @@
 """The settings of k-means."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from nearfield.analysis.kmeans import CONTINUED, START_TITLES, centre_in_use, start_shown
@@ -30,11 +29,14 @@ from nearfield_desktop.text import tr
 from nearfield_desktop.widgets import ui
 from nearfield_desktop.widgets.controls import Check, Choice, Number, Setting
 
-# Each variant is a check box under More, beside the choice that it varies.
-ALGORITHM_VARIANTS = {"lloyd": "auto"}
-START_VARIANTS = {"k-means++": "k-means++-classic", "rpcl-classic": "rpcl"}
+# Check boxes under More, each between a choice's usual value and a variant that it does not list.
+VARIANTS = (
+    (Setting("kmeans.algorithm", ALGORITHMS["lloyd"].title), ("auto", "lloyd")),
+    (Setting("kmeans.start", START_TITLES["k-means++"]), ("k-means++-classic", "k-means++")),
+    (Setting("kmeans.start", START_TITLES["rpcl-classic"]), ("rpcl", "rpcl-classic")),
+)
+UNLISTED = {CONTINUED, *(variant for _, (_, variant) in VARIANTS)}
 START_AGAIN = Message("Start again")
-GOES_ON = Message("An edit of the points lets the run go on. Choose a start, or start again.")
 
 FIRST_LINES = {
     **dict.fromkeys(STARTS, Message("Pick k centres, far apart")),
@@ -70,7 +72,7 @@ def _has_no_batches(pane: Pane) -> Message | None:
 
 K = Setting("kmeans.k", Message("Clusters, k"))
 ALGORITHM = Setting("kmeans.algorithm", Message("Algorithm"))
-START = Setting("kmeans.start", Message("Start"))
+START = Setting("kmeans.start", Message("Start"), shown=start_shown)
 SEED = Setting("kmeans.seed", Message("Seed"), Message("The same seed always gives the same run."))
 REFINE = Setting(
     "kmeans.refine",
@@ -112,8 +114,7 @@ class KMeansControls(QWidget):
         super().__init__()
         self._workspace = workspace
         self._offer = SurvivorsOffer(self, workspace)
-        self._centre = ui.label(kind="small", wrap=True)
-        self._centre.setAccessibleName(tr("Centre in use"))
+        self._centre = ui.label(kind="small", wrap=True, name=tr("Centre in use"))
         suggest = ui.link(tr("Suggest"), self._suggest, tr("Try each k, and recommend one"))
         again = ui.link(tr(START_AGAIN), lambda: start_again(workspace))
         more, folded, lines = more_button(workspace), _more(workspace), AlgorithmLines(workspace)
@@ -153,39 +154,28 @@ def _algorithm_conflict(pane: Pane, algorithm: str) -> Message | None:
     return conflict(algorithm, metric) if metric else None
 
 
+def _start_conflict(pane: Pane, start: str) -> Message | None:
+    goes_on = Message("An edit of the points lets the run go on. Choose a start, or start again.")
+    return goes_on if start == CONTINUED else None
+
+
 def _choices(workspace: Workspace) -> QLayout:
-    names = titles(ALGORITHMS)
-    algorithm = Choice(workspace, ALGORITHM, names, _algorithm_conflict, ALGORITHM_VARIANTS)
-    start = Choice(
-        workspace,
-        replace(START, shown=start_shown),
-        START_TITLES,
-        lambda pane, name: GOES_ON if name == CONTINUED else None,
-        unlisted=[*START_VARIANTS, CONTINUED],
-    )
+    algorithm = Choice(workspace, ALGORITHM, titles(ALGORITHMS), _algorithm_conflict, UNLISTED)
+    start = Choice(workspace, START, START_TITLES, _start_conflict, UNLISTED)
     metric = MetricField(workspace, "kmeans", lambda pane, to: conflict(pane.kmeans.algorithm, to))
     return ui.form((ALGORITHM.title, algorithm), (START.title, start), (DISTANCE, metric))
 
 
 def _more(workspace: Workspace) -> QWidget:
-    variants = [
-        *_variants(workspace, ALGORITHM.path, titles(ALGORITHMS), ALGORITHM_VARIANTS),
-        *_variants(workspace, START.path, START_TITLES, START_VARIANTS),
-    ]
-    return ui.panel(ui.column(Check(workspace, REFINE), *variants, _limits(workspace), spacing=5))
+    checks = [Check(workspace, *variant) for variant in VARIANTS]
+    more = ui.panel(ui.column(Check(workspace, REFINE), *checks, _limits(workspace), spacing=5))
 
+    def offer() -> None:
+        for check, (varied, values) in zip(checks, VARIANTS, strict=True):
+            check.setVisible(setting(workspace.pane, varied.path) in values)
 
-def _variants(
-    workspace: Workspace, path: str, names: Mapping[str, Message], variants: Mapping[str, str]
-) -> Iterator[Check]:
-    def show(check: Check, values: tuple[str, str]) -> None:
-        check.setHidden(setting(workspace.pane, path) not in values)
-
-    for name, usual in variants.items():
-        check = Check(workspace, Setting(path, names[name]), (usual, name))
-        workspace.changed.connect(update := partial(show, check, (usual, name)))
-        QTimer.singleShot(0, check, update)  # once it has a parent, or it would open as a window
-        yield check
+    ui.follow(offer, workspace.changed)
+    return more
 
 
 def _limits(workspace: Workspace) -> QWidget:
@@ -214,9 +204,8 @@ class AlgorithmLines(QWidget):
         self._workspace, self.lines = workspace, [ui.ElidedLabel("line") for _ in range(4)]
         lines = ui.column(*self.lines, spacing=0, margins=(15, 7, 15, 7))
         self.setLayout(ui.column(ui.panel(kind="rule"), lines, spacing=0))
-        workspace.changed.connect(self._word)
+        ui.follow(self._word, workspace.changed)
         workspace.frame_changed.connect(self._light)
-        self._word()
 
     def _word(self) -> None:
         settings = self._workspace.pane.kmeans

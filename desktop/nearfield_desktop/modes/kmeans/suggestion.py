@@ -20,7 +20,7 @@ from nearfield_desktop.widgets.sketch_view import SketchView
 
 USUAL_REACH, FARTHEST_REACH = 30, 200
 PLOT_HEIGHT = 104
-K, TRYING = Message("k"), Message("Trying each k…")
+K = Message("k")
 SCORES = {
     "silhouette": (
         Message("Silhouette at each k"),
@@ -43,13 +43,12 @@ SCORES = {
 
 class ChoosingK(OnDemand[Suggestion]):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, TRYING)
-        self.setAccessibleName(tr("Choosing k"))
+        super().__init__(workspace, Message("Trying each k…"), tr("Choosing k"))
         self._reach = QSpinBox(minimum=2, maximum=FARTHEST_REACH, value=USUAL_REACH)
         self._reach.setAccessibleName(tr("Largest k to try"))
         self._reach.setKeyboardTracking(False)
-        self._reason, self._sample = ui.label(wrap=True), ui.label(kind="small")
-        self._reason.setAccessibleName(tr("Recommendation"))
+        self._sample = ui.label(kind="small")
+        self._reason = ui.label(wrap=True, name=tr("Recommendation"))
         self._reason.setMinimumHeight(40)  # so that the charts stay put when the advice arrives
         self._accept = ui.push_button("", self._take_advice, "primary")
         self._accept.setMinimumWidth(120)
@@ -62,8 +61,7 @@ class ChoosingK(OnDemand[Suggestion]):
             grid.addLayout(ui.column(chart, hint, None, spacing=0), *divmod(at, 2))
             chart.chosen.connect(self._use)
         title, reach = ui.label(tr("Choosing k"), "strong"), ui.label(tr("Try k up to"), "muted")
-        advice = ui.row(self._reason, self._accept, spacing=24)
-        advice.setStretch(0, 1)
+        advice = ui.row(self._reason, self._accept, spacing=24, grow=self._reason)
         top = ui.row(title, self._sample, None, reach, self._reach, shut)
         card = ui.panel(ui.column(top, advice, 4, grid, margins=(14, 8, 12, 12)), "card")
         self.setLayout(ui.column(card))
