@@ -13,7 +13,7 @@ from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import KMeansSettings, Pane
 from nearfield_desktop.commands import edit
-from nearfield_desktop.modes.kmeans.marks import Centres, signposts
+from nearfield_desktop.modes.kmeans.overlays import Centres, signposts
 from nearfield_desktop.panels.cards import give_names
 
 LEFT = Qt.MouseButton.LeftButton

@@ -19,14 +19,6 @@ from nearfield.metrics import Metric
 from nearfield.scene.settings import BY_HAND
 from nearfield.scene.typed import FEW_ROWS
 from nearfield_desktop.modes.kmeans import overlays
-from nearfield_desktop.modes.kmeans.marks import (
-    Centres,
-    centre_radius,
-    short_ways,
-    signposts,
-    trails,
-    unwrapped,
-)
 from nearfield_desktop.playback import step_at
 from nearfield_desktop.render.frame import MOST_RINGS, Frame, regions_wanted, rings_around
 from nearfield_desktop.render.images import Tiles, own_inks
@@ -43,7 +35,6 @@ from nearfield_desktop.render.picture import (
 from nearfield_desktop.render.viewport import Viewport
 from nearfield_desktop.theme import Theme
 
-MOST_MEMBERSHIP_LINES = 3000
 MOST_IMAGED_CENTRES = 100
 
 
@@ -75,13 +66,13 @@ def picture(snapshot: Snapshot) -> Picture:
     if not steps:
         return _with_placed_centres(snapshot, grey)
     index, glide = step_at(snapshot.position, len(steps))
-    step, view = steps[index], snapshot.pane.view
+    step = steps[index]
     ends = steps[max(index - 1, 0)].centres, step.centres
     centres, shown = _gliding(*ends, glide), Shown(result, index, step)
     if step.assigned_to is not None:
         shown = Shown(result, index, step, *_assignment(snapshot, result, step.assigned_to))
     before, after = snapshot.memo.call(_places, snapshot.projection, *ends)
-    xy = _gliding(unwrapped(snapshot, before, after), after, glide)
+    xy = _gliding(overlays.unwrapped(snapshot, before, after), after, glide)
     shaded = snapshot.memo.call(overlays.shading, result.space, result.pane.kmeans, step)
     regions, regions_note = None, None
     if shown.labels is not None:
@@ -99,12 +90,12 @@ def picture(snapshot: Snapshot) -> Picture:
         under=[
             *overlays.contours(snapshot, result, centres, steps[-1], palette),
             *([weights] if weights else ()),
-            *(_membership(snapshot, shown.labels, xy, palette) if view.membership else ()),
+            *overlays.membership(snapshot, shown.labels, xy, palette),
         ],
         over=[
             *_changed(snapshot, shown),
             *overlays.raised(snapshot, step.batch, shown.labels, palette),
-            *(trails(snapshot, steps, index, xy, palette) if view.trails else ()),
+            *overlays.trails(snapshot, steps, index, xy, palette),
             *_centres(snapshot, result, step, centres, xy, palette),
         ],
         legend=legend,
@@ -139,7 +130,7 @@ def _with_placed_centres(snapshot: Snapshot, grey: Picture) -> Picture:
     result = snapshot.result
     placed = np.array(result.pane.kmeans.centres or ()).reshape(-1, len(result.space.names))
     xy = snapshot.projection.to_canvas(placed)
-    marks = Centres(xy, grey.palette, snapshot.theme, few=_few(snapshot))
+    marks = overlays.Centres(xy, grey.palette, snapshot.theme, few=_few(snapshot))
     return replace(grey, over=[marks], centres=placed)
 
 
@@ -207,10 +198,10 @@ def _centres(
         return [Tiles(xy, snapshot.imagery.of_places(centres), [palette[at] for at in numbers])]
     are_points = result.pane.kmeans.algorithm == "medoids"
     placed = xy[-1:] if step.kind == "pick" else xy[[] if step.moved is None else step.moved]
-    halo = Rings(placed, centre_radius(len(palette)) + 5, Ink(theme.text, 5, 0.25))
-    marks = Centres(xy, palette, theme, are_points, numbers, _few(snapshot))
+    halo = Rings(placed, overlays.centre_radius(len(palette)) + 5, Ink(theme.text, 5, 0.25))
+    marks = overlays.Centres(xy, palette, theme, are_points, numbers, _few(snapshot))
     has_competition = result.steps and result.steps[0].kind == "compete"
-    return [halo, marks, *(signposts(marks, snapshot.viewport) if has_competition else ())]
+    return [halo, marks, *(overlays.signposts(marks, snapshot.viewport) if has_competition else ())]
 
 
 def _changed(snapshot: Snapshot, shown: Shown) -> list[Rings]:
@@ -221,16 +212,3 @@ def _changed(snapshot: Snapshot, shown: Shown) -> list[Rings]:
     before, _ = _assignment(snapshot, shown.result, earlier)
     switched = snapshot.memo.call(np.not_equal, before, shown.labels)
     return rings_around(snapshot, snapshot.memo.call(np.flatnonzero, switched), snapshot.theme.text)
-
-
-def _membership(
-    snapshot: Snapshot, labels: Labels | None, ends: Floats, palette: tuple[str, ...]
-) -> list[Mark]:
-    if labels is None:
-        return []
-    every = slice(None, None, 1 + len(labels) // MOST_MEMBERSHIP_LINES)
-    xy, labels = snapshot.projection.xy[every], labels[every]
-    return [
-        short_ways(snapshot, xy[labels == at], ends[labels[labels == at]], Ink(palette[at], 1, 0.3))
-        for at in np.unique(labels).tolist()
-    ]
