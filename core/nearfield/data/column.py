@@ -48,7 +48,7 @@ class Column:
     decimal: str = "."  # the decimal mark in the cells' text
     heading: str | None = None  # the file's own spelling, where `name` had to differ from it
     declared: DeclaredType = UNDECLARED
-    _classes: dict[Cells, ClassCells] = field(default_factory=dict, repr=False)
+    _classes: dict[tuple[Cells, DeclaredType], ClassCells] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of_numbers(cls, name: str, values: ArrayLike, role: Role = "feature") -> Column:
@@ -92,9 +92,10 @@ class Column:
 
     def classes(self) -> ClassCells:
         """Return the column's distinct values. Columns that differ in role or name share them."""
-        if self.cells not in self._classes:
-            self._classes[self.cells] = classes_of(self.cells, self.numbers, self.declared)
-        return self._classes[self.cells]
+        key = self.cells, self.declared
+        if key not in self._classes:
+            self._classes[key] = classes_of(self.cells, self.numbers, self.declared)
+        return self._classes[key]
 
     @functools.cached_property
     def missing_count(self) -> int:

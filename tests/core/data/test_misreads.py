@@ -5,7 +5,7 @@ import pytest
 
 from nearfield import read_table
 from nearfield.data.reading import read_text
-from tests.core.data.tables import cells, notes
+from tests.core.data.tables import cells, notes, reopened
 
 RANDOM = np.random.default_rng(0)
 SHOPS = np.column_stack([RANDOM.integers(80, 200, 12), RANDOM.integers(5, 30, 12)])
@@ -400,6 +400,16 @@ def test_numbers_that_share_a_unit_are_numbers(unit, mark):
 )
 def test_a_few_repeated_names_and_mixed_units_stay_text(written):
     assert read_text("a,b\n" + lines(enumerate(written))).columns[1].numbers is None
+
+
+@pytest.mark.parametrize(
+    ("words", "classes"),
+    [("low other #DIV/0!", ("low", "other")), ("EMEA APAC NA", ("APAC", "EMEA", "NA"))],
+)
+def test_words_among_numbers_are_the_same_classes_in_a_reopened_scene(words, classes):
+    table = read_text("a,b\n" + lines(enumerate(f"1 2 3 1 2 {words}".split() * 3)))
+    for one in (table, reopened(table)):
+        assert one.columns[1].classes().names == ("1", "2", "3", *classes)
 
 
 def test_a_few_repeated_doses_are_numbers():
