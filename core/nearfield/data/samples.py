@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import resources
-from importlib.resources.abc import Traversable
 from string import ascii_uppercase
 from typing import TypeAlias
 
@@ -16,10 +14,7 @@ from nearfield.data.reading import read_table
 from nearfield.data.reading.photographs import decoded, photo_table
 from nearfield.data.table import Column, Role, Table
 from nearfield.messages import InputError, Message
-
-
-def _bundled(name: str) -> Traversable:
-    return resources.files("nearfield_resources") / "samples" / name
+from nearfield_resources import FOLDER
 
 
 @dataclass(frozen=True)
@@ -29,8 +24,7 @@ class Sample:
     file: str  # features, then the class
 
     def load(self) -> Table:
-        with resources.as_file(_bundled(self.file)) as path:
-            table = read_table(path)
+        table = read_table(FOLDER / "samples" / self.file)
         features: list[Role] = ["feature"] * (len(table.names) - 1)
         return table.with_roles([*features, "label"])
 
@@ -56,7 +50,7 @@ SAMPLES = {
 
 def balloons() -> Table:
     """Return the sample picture."""
-    with _bundled("balloons.webp").open("rb") as file:
+    with (FOLDER / "samples" / "balloons.webp").open("rb") as file:
         return photo_table(decoded(file, "balloons.webp"))
 
 
