@@ -199,12 +199,6 @@ class Table:
         """Rewrite these cells of a column of text."""
         return self._with(column, self.columns[column].with_cells(rows, new))
 
-    def with_name(self, column: int, name: str) -> Table:
-        """Rename a column. A name that another column has gets a suffix."""
-        others = [other for index, other in enumerate(self.names) if index != column]
-        (free,) = free_names([name], others)
-        return self._with(column, replace(self.columns[column], name=free, heading=None))
-
     def with_columns(self, new_columns: Iterable[Column]) -> Table:
         """Append columns. A name that is already taken gets a suffix."""
         new = list(new_columns)

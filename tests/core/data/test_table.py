@@ -84,8 +84,10 @@ def test_relabelling_a_column_of_numbers(table):
 
 
 def test_a_taken_name_gets_a_suffix():
-    table = painted().with_columns([Column.of_numbers("x", [1, 2, 3])] * 2).with_name(1, "label")
-    assert table.names == ("x", "label_2", "label", "x_2", "x_3")
+    table = painted().with_columns(
+        Column.of_numbers(name, [1, 2, 3]) for name in ("x", "x", "label")
+    )
+    assert table.names == ("x", "n", "label", "x_2", "x_3", "label_2")
     with pytest.raises(InputError):
         table.with_columns([Column.of_numbers("short", [1])])
 
