@@ -91,7 +91,7 @@ FORMATS = {
     "spss": Format(Message("SPSS files"), (".sav", ".zsav"), read_statistical, (b"$FL2", b"$FL3")),
     "stata": Format(Message("Stata files"), (".dta",), read_statistical, (b"<stata_dta>",)),
 }
-PACKED_ENDINGS = archives.ENDINGS  # such a file holds one table, in any of the formats
+PACKED_ENDINGS = (".zip", ".gz", ".bz2", ".xz")  # such a file holds a table in any of the formats
 
 
 def read_table(

@@ -120,8 +120,8 @@ class _ColumnReader:
 
     def first_marked(self) -> list[str]:
         """Return the first numbers that hold a point or a comma."""
-        texts = self.cells.series if isinstance(self.cells, TextCells) else None
-        if texts is None or not (texts.str.len_bytes() >= len("1.050")).any():
+        texts = self.cells.texts()
+        if not (texts.str.len_bytes() >= len("1.050")).any():
             return []
         return [*filter(marks_of, texts.filter(texts.str.contains_any(list(MARKS)))[:50])]
 

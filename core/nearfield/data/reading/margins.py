@@ -1,7 +1,5 @@
 """Finding the rows of a sheet or text file that are no data: blanks, notes, totals and means."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,1 +1,1 @@
-"""A reader for each file format. Each turns a file into a `Grid` of cells."""
+"""A reader for each file format. Each turns a file into a `CellGrid`."""

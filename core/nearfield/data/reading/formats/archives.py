@@ -23,7 +23,6 @@ Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # its first and last
 
 MOST_UNPACKED = 2 * 10**9  # bytes: room for the largest table as float64
 
-ENDINGS = (".zip", ".gz", ".bz2", ".xz")
 ZIP = b"PK\x03\x04"
 
 _STREAMS: dict[bytes, Callable[[BinaryIO], Any]] = {

@@ -1,7 +1,5 @@
 """CSV, TSV and space-separated text: finding its separator, and where its table starts."""
 
-from __future__ import annotations
-
 import codecs
 import csv
 import io
@@ -12,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, Any, BinaryIO, TextIO
 
-from nearfield.data.cells import TextCells
 from nearfield.data.limits import MOST_CELLS, MOST_ROWS, check_size
 from nearfield.data.reading.formats.text import (
     SPACES,
@@ -101,11 +98,11 @@ def split_text(text: TextIO, source: Source, choices: Choices) -> CellGrid:
 
 def split_again(grid: CellGrid, choices: Choices) -> CellGrid:
     """Split a lone column of whole rows, which is how a spreadsheet saves a CSV that it misread."""
-    cells = grid.columns[0]
-    if len(grid.columns) > 1 or choices.separator or not isinstance(cells, TextCells):
+    if len(grid.columns) > 1 or choices.separator:
         return grid
-    top = [*(grid.headings or ()), *cells.series[:50].drop_nulls()]
-    if not top or 2 * sum(bool(marks_of(line)) for line in top) >= len(top):
+    texts = grid.columns[0].texts()
+    top = [*(grid.headings or ()), *texts[:50].drop_nulls()]
+    if 2 * sum(bool(marks_of(line)) for line in top) >= len(top):
         return grid
     separator = guess_separator(top)
     rows = split_lines(top, separator).rows
@@ -113,7 +110,7 @@ def split_again(grid: CellGrid, choices: Choices) -> CellGrid:
     has_numbers = any(map(marks_of, rows[-1])) if rows else False
     if separator == SPACES or len(widths) > 1 or max(widths, default=0) < (2 if has_numbers else 3):
         return grid
-    lines = "\n".join([*(grid.headings or ()), *cells.series.fill_null("")])
+    lines = "\n".join([*(grid.headings or ()), *texts.fill_null("")])
     source = grid.source.noting(Message("Each row was in one cell, and is split into columns"))
     inner = replace(choices, separator=separator, skip_lines=None)
     split = split_text(io.StringIO(lines, newline=""), source, inner)

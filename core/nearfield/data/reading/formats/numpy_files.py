@@ -47,8 +47,8 @@ def read_npz(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
         main = main if choices.sheet is None else sheet_named(arrays, choices.sheet)
         source = replace(source, sheet=main, sheets=arrays)
         rows = shapes[main][0]
-        beside = [name for name in shapes if name != main and shapes[name] in ((rows,), (rows, 1))]
-        beside = [name for name in beside if name != "feature_names"]
+        others = [name for name in shapes if name not in (main, "feature_names")]
+        beside = [name for name in others if shapes[name] in ((rows,), (rows, 1))]
         check_size(rows, math.prod(shapes[main][1:]) + len(beside))
         array = load(main)
         columns = _columns(array)
@@ -62,7 +62,7 @@ def read_npz(file: BinaryIO, source: Source, choices: Choices) -> CellGrid:
                 is_label = name in _LABELS and "label" not in declared.values()
                 declared[at] = "label" if is_label else "ignored"
         columns += [_columns(load(name))[0] for name in beside]
-    if unread := [name for name in shapes if name not in (main, "feature_names", *beside)]:
+    if unread := [name for name in others if name not in beside]:
         source = source.noting(Message("Arrays left out: {names}", names=", ".join(unread)[:80]))
     names = [name or UNNAMED.format(number=at + 1) for at, name in enumerate([*names, *beside])]
     return CellGrid(columns, names, source, declared, decimal=".")

@@ -60,15 +60,13 @@ def _skip(text: str, at: int) -> int:
 
 def _unwrapped(value: Any) -> list[Any]:
     """A web service puts the records under a key, such as "data"."""
-    if lists := list(_record_lists(value)):
-        lists = [one for one in lists if len(one) > 1] or lists
-        if len(lists) > 1:
-            raise InputError(_NO_RECORDS)
+    lists = list(_record_lists(value))
+    lists = [one for one in lists if len(one) > 1] or lists
+    if len(lists) == 1:
         return lists[0]
-    parts = list(value.values()) if isinstance(value, dict) else []
-    if not any(isinstance(one, list | dict) for one in parts):
-        return [value]
-    raise InputError(_NO_RECORDS)
+    if isinstance(value, dict) and any(isinstance(one, list | dict) for one in value.values()):
+        raise InputError(_NO_RECORDS)
+    return [value]
 
 
 def _record_lists(value: Any) -> Iterator[list[Any]]:
