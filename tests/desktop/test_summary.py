@@ -13,7 +13,7 @@ from nearfield.export.results import labelled_table
 from nearfield.parallel import checkpoint
 from nearfield_desktop.app.cli import main
 from nearfield_desktop.commands import edit, export, view
-from nearfield_desktop.panels.summary import SummaryView
+from nearfield_desktop.panels.summary import SectionCard, SummaryView
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.widgets.on_demand import OnDemand
 from nearfield_desktop.widgets.sketch_view import SketchView
@@ -212,3 +212,12 @@ def test_a_name_that_followed_its_cluster_survives_the_naming_of_another(user):
     user.click("Start again")
     rename(user, 1, "second")
     assert [card.name for card in user.summary().cards[:2]] == ["first", "second"]
+
+
+def test_a_card_that_is_painted_before_the_page_has_grown_asks_for_no_empty_icon(user, qtlog):
+    user.summary()
+    card = user.window.findChild(SectionCard)
+    for height in range(1, 120, 2):
+        card.resize(card.width(), height)
+        card.grab()
+    assert not [each.message for each in qtlog.records if "QPainter" in each.message]

@@ -206,7 +206,6 @@ def _offer(picker: Picker, options: Mapping[Any, str], value: object) -> None:
 
 def _chip(text: str, edit: Callable[[], object], remove: Callable[[], object]) -> QWidget:
     words = ui.link(text, edit)
-    cross = ui.icon_button(tr("Remove {name}", name=text), "close", remove)
+    cross = ui.icon_button(tr("Remove {name}", name=text), "close", remove, side=14)
     words.setProperty("kind", "sentence")
-    cross.setIconSize(cross.iconSize() * 0.75)
     return ui.panel(ui.row(words, cross, spacing=0, margins=(9, 0, 2, 0)), "chip")

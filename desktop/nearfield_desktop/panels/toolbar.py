@@ -80,6 +80,7 @@ class ClassChips(QWidget):
         self._menu = QMenu(self)
         set_icon(more := ui.menu_button(self._menu, tr("More classes"), "chip"), "plus")
         more.setIconSize(QSize(14, 14))
+        more.setMinimumWidth(more.sizeHint().width())  # squeezed, its icon's width is negative
         more.setToolTip(as_tooltip(tr("Add, rename or choose a class")))
         self._menu.aboutToShow.connect(self._list_the_rest)
         self.setLayout(ui.row(*self._chips, more, spacing=4))

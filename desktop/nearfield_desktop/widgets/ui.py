@@ -39,6 +39,7 @@ Margins = tuple[int, int, int, int]
 Button = TypeVar("Button", bound=QAbstractButton)
 Name = TypeVar("Name")
 NO_MARGINS = (0, 0, 0, 0)
+ICON_SIDE = 18
 PITCH, BASELINE = 1.3, 1.0  # of a caption, in sizes of type, whichever font a character comes from
 
 
@@ -87,7 +88,7 @@ def button(action: QAction | None = None, text: str = "", kind: str | None = Non
     """Return a flat button that a click does not focus, so the keys stay with the canvas."""
     made = QToolButton()
     made.setText(text)
-    made.setIconSize(QSize(18, 18))
+    made.setIconSize(QSize(ICON_SIDE, ICON_SIDE))
     made.setProperty("kind", kind)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
@@ -132,9 +133,16 @@ def push_button(text: str, act: Callable[[], object], kind: str | None = None) -
     return _acting(QPushButton(), text, act, kind)
 
 
-def icon_button(name: str, icon: str, act: Callable[[], object], ink: str = "muted") -> QToolButton:
-    set_icon(made := button(), icon, ink)
-    return _acting(made, name, act, "quiet", name)
+def icon_button(
+    name: str, icon: str, act: Callable[[], object], ink: str = "muted", side: int = ICON_SIDE
+) -> QToolButton:
+    made = _acting(button(), name, act, "quiet", name)
+    set_icon(made, icon, ink)
+    made.setIconSize(QSize(side, side))
+    # Until a page has grown to fit a new card, its layout squeezes the card's parts. Below the
+    # button's padding, Qt would ask for an icon of negative size.
+    made.setFixedSize(made.sizeHint())
+    return made
 
 
 def _acting(
