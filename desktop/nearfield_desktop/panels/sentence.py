@@ -197,11 +197,10 @@ class Sentence(QWidget):
 
 
 def _offer(picker: Picker, options: Mapping[Any, str], value: object) -> None:
-    """Be as wide as the chosen words, and open as wide as the longest."""
+    """Be as wide as the chosen words."""
     picker.offer(options, value)
-    width = picker.fontMetrics().horizontalAdvance
-    picker.setFixedWidth(min(width(picker.currentText()), 300) + 48)
-    picker.view().setMinimumWidth(min(width(max(options.values(), key=len)), 500) + 48)
+    width = picker.fontMetrics().horizontalAdvance(picker.currentText())
+    picker.setFixedWidth(min(width, 300) + 48)
 
 
 def _chip(text: str, edit: Callable[[], object], remove: Callable[[], object]) -> QWidget:

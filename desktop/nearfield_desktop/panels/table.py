@@ -1,6 +1,6 @@
 """The Table view: the rows with the result that the canvas shows, to look through and edit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -31,7 +31,7 @@ from nearfield_desktop.panels.typing import CellEntry
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets import ui
-from nearfield_desktop.widgets.controls import DropDown
+from nearfield_desktop.widgets.controls import Picker
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 
 TYPING_MS = 150  # the pause after which a search starts
@@ -43,20 +43,17 @@ _HOW_TO_TYPE = Message(
 _MID_RUN = Message("These are the clusters at “{step}”, before the run's end.")
 
 
-class ScopePicker(DropDown):
+class ScopePicker(Picker):
     """All rows, the selected ones, a cluster, a class, or the last other file that was labelled."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__(Message("Rows to list"), {}, None)
         self._workspace = workspace
-        self._scopes: list[Scope] = []
-        workspace.document.loaded.connect(lambda: self._scopes.clear())
-        workspace.document.loaded.connect(self.clear)
-        self.setAccessibleName(tr("Rows to list"))
-        self.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
+        self.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToContents)
         self.setMinimumContentsLength(14)
         self.setMaximumWidth(360)
-        self.activated.connect(lambda index: workspace.display.list_rows(self._scopes[index]))
+        self.picked.connect(lambda: workspace.display.list_rows(self.value))
+        workspace.document.loaded.connect(lambda: self.offer({}, None))
 
     def refill(self, source: LabelledRows) -> None:
         workspace = self._workspace
@@ -64,7 +61,7 @@ class ScopePicker(DropDown):
         names = {"cluster": tuple[str, ...](), "class": dataset.classes}
         if isinstance(result, KMeansResult):
             names["cluster"] = cluster_names(result.named(workspace.pane))
-        others = [each for each in (current, *self._scopes) if isinstance(each, OtherFile)]
+        others = [each for each in (current, *self.options) if isinstance(each, OtherFile)]
         scopes: list[Scope] = [None, *others[:1], *[current] * isinstance(current, Subset)]
         if (ids := workspace.selection) is not None:
             is_listed = isinstance(current, Subset) and current.ids is ids
@@ -79,24 +76,22 @@ class ScopePicker(DropDown):
                 workspace.display.list_rows(None)  # the group is no more
                 return
             scopes.append(current)
-        self._scopes = scopes
-        self.clear()
-        for scope in scopes:
+        self.offer({scope: _title_of(scope, names) for scope in scopes}, current)
+        for at, scope in enumerate(self.options):
             if isinstance(scope, Group):
-                icon = group_swatch(source, scope.kind, scope.code)
-                self.addItem(icon, _title_of(scope, names[scope.kind]))
-            else:
-                self.addItem(tr(scope.title) if scope else tr("All rows"))
-        self.setCurrentIndex(scopes.index(current))
+                self.setItemIcon(at, group_swatch(source, scope.kind, scope.code))
 
 
-def _title_of(group: Group, names: Sequence[str]) -> str:
-    if group.code == UNLABELLED:
+def _title_of(scope: Scope, group_names: Mapping[str, Sequence[str]]) -> str:
+    if not isinstance(scope, Group):
+        return tr(scope.title) if scope else tr("All rows")
+    code, names = scope.code, group_names[scope.kind]
+    if code == UNLABELLED:
         return tr("Unlabelled")
-    name = shortened(names[group.code] if group.code < len(names) else str(group.code), 60)
-    if group.kind == "class":
+    name = shortened(names[code] if code < len(names) else str(code), 60)
+    if scope.kind == "class":
         return tr("Class {name}", name=name)
-    return tr("Cluster {name}", name=name) if name == str(group.code) else name
+    return tr("Cluster {name}", name=name) if name == str(code) else name
 
 
 @dataclass(frozen=True, eq=False)

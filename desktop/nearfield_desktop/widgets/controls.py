@@ -85,14 +85,32 @@ class _Link(QObject):
         self.workspace.change(change_of(self.setting.title), self.setting.path, value)
 
 
-class DropDown(QComboBox):
+class Picker(QComboBox):
     """A combo box in the window's style, which a passing wheel or a click does not capture."""
 
-    def __init__(self) -> None:
+    picked = Signal()
+
+    def __init__(self, title: Message, options: Mapping[Any, str | Message], value: object) -> None:
         super().__init__(maxVisibleItems=16, minimumContentsLength=8)
+        self.title = title
+        self.options: Mapping[Any, str | Message] = {}
+        self.setAccessibleName(tr(title))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
+        self.offer(options, value)
+        self.activated.connect(self.picked)
+
+    @property
+    def value(self) -> Any:
+        return [*self.options][self.currentIndex()]
+
+    def offer(self, options: Mapping[Any, str | Message], value: object) -> None:
+        if [*options.items()] != [*self.options.items()]:
+            self.options = dict(options)
+            self.clear()
+            self.addItems([shown(title) for title in options.values()])
+        self.setCurrentIndex([*options].index(value) if value in options else -1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -110,33 +128,8 @@ class DropDown(QComboBox):
         super().showPopup()
 
 
-class Picker(DropDown):
-    """A list of options that is tied to no setting."""
-
-    picked = Signal()
-
-    def __init__(self, title: Message, options: Mapping[Any, str | Message], value: object) -> None:
-        super().__init__()
-        self.title = title
-        self._offered: dict[Any, str | Message] = {}
-        self.setAccessibleName(tr(title))
-        self.offer(options, value)
-        self.activated.connect(self.picked)
-
-    @property
-    def value(self) -> Any:
-        return [*self._offered][self.currentIndex()]
-
-    def offer(self, options: Mapping[Any, str | Message], value: object) -> None:
-        if [*options.items()] != [*self._offered.items()]:
-            self._offered = dict(options)
-            self.clear()
-            self.addItems([shown(title) for title in options.values()])
-        self.setCurrentIndex([*options].index(value) if value in options else -1)
-
-
-class Choice(DropDown):
-    """`conflict` says why an option cannot be chosen for a pane.
+class Choice(Picker):
+    """A picker of a setting's value. `conflict` says why an option cannot be chosen for a pane.
 
     An option in `unlisted` is chosen elsewhere, and is in the list only while it holds.
     """
@@ -149,18 +142,16 @@ class Choice(DropDown):
         conflict: Callable[[Pane, Any], Message | None] = lambda pane, option: None,
         unlisted: Collection[object] = (),
     ) -> None:
-        super().__init__()
+        super().__init__(described.title, options, None)
         self._workspace, self._conflict, self._unlisted = workspace, conflict, unlisted
-        self._options = list(options)
-        self.addItems([tr(title) for title in options.values()])
         link = _Link(self, workspace, described, self._show)
-        self.activated.connect(lambda index: link.change(self._options[index]))
+        self.picked.connect(lambda: link.change(self.value))
 
     def _show(self, value: object) -> None:
-        self.setCurrentIndex(self._options.index(value))
+        self.offer(self.options, value)
         model, view = self.model(), self.view()
         assert isinstance(model, QStandardItemModel) and isinstance(view, QListView)
-        for index, option in enumerate(self._options):
+        for index, option in enumerate(self.options):
             view.setRowHidden(index, option in self._unlisted and index != self.currentIndex())
             reason = self._conflict(self._workspace.pane, option)
             model.item(index).setEnabled(reason is None)
