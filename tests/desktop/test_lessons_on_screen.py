@@ -83,7 +83,8 @@ def faults(user, language):
         if card.layout().minimumSize().height() > card.height():
             yield "the chart is cut off"
     for caption in filter(QWidget.isVisible, window.findChildren(Caption)):
-        if not caption.is_whole:
+        caption.grab()  # painted, it has a tooltip only if it does not fit
+        if caption.toolTip():
             yield f"“{caption.text()}” is cut off"
 
 

@@ -9,8 +9,8 @@ from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.render.marks import swatch
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import as_tooltip, tr
-from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets import ui
+from nearfield_desktop.widgets.sketch_view import colour_of
 
 MOST_LISTED = 200  # a label column may have far more values than anyone would paint with
 
@@ -57,12 +57,9 @@ class ClassesDialog(Dialog):
         if line := self.names[code].parentWidget():
             line.hide()
 
-    def _colour(self, code: int) -> str:
-        return self._dataset.colours.get(code) or appearance().theme.colour(code)
-
     def _add_row(self, code: int) -> None:
         colour = ui.button(text=tr("Colour"))
-        colour.setIcon(swatch(self._colour(code), code))
+        colour.setIcon(swatch(colour_of(code, self._dataset.colours), code))
         colour.setToolTip(as_tooltip(tr("Choose a colour")))
         colour.clicked.connect(lambda: self._ask_for_colour(code))
         self._swatches.append(colour)
@@ -73,6 +70,6 @@ class ClassesDialog(Dialog):
         self._rows.addWidget(ui.panel(ui.row(colour, self.names[-1], delete, spacing=4)))
 
     def _ask_for_colour(self, code: int) -> None:
-        dialog = QColorDialog(QColor(self._colour(code)), self)
+        dialog = QColorDialog(QColor(colour_of(code, self._dataset.colours)), self)
         dialog.colorSelected.connect(lambda colour: self.recolour(code, colour))
         dialog.open()

@@ -114,8 +114,7 @@ class Sentence(QWidget):
         self.setLayout(ui.column(card, self._strips))
         self.target.picked.connect(self._predict)
         self.per.picked.connect(lambda: data.one_row_per(self._workspace, self.per.value))
-        self._workspace.noticed.connect(self._outdate)
-        self._workspace.document.loaded.connect(self._outdate)
+        ui.connect(self._outdate, self._workspace.noticed, self._workspace.document.loaded)
         doubts.changed.connect(self._show_doubts)
         self._show_doubts()
 

@@ -100,8 +100,7 @@ class NoticeBar(QFrame):
         self.setLayout(ui.row(self._text, self._offer, close, spacing=12, margins=(12, 0, 2, 0)))
         self._fade = QTimer(self, singleShot=True, interval=NOTICE_MS)
         document = workspace.document
-        for signal in (self._fade.timeout, document.loaded, document.history.indexChanged):
-            signal.connect(self.dismiss)
+        ui.connect(self.dismiss, self._fade.timeout, document.loaded, document.history.indexChanged)
         self._offer.clicked.connect(self._accept)
         workspace.noticed.connect(self._show)
         workspace.frame_changed.connect(lambda: self._follow(workspace.frame))

@@ -164,7 +164,7 @@ class _GridTable(NumberTable):
 class SummaryView(OnDemand[Summary]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, SUMMARISING, tr("Summary"))
-        self._memo, self._reason = Memo(), WAITING
+        self._memo = Memo()
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._blank)
         title = EditableName("", "headline", tr("Headline"))
@@ -223,7 +223,6 @@ class SummaryView(OnDemand[Summary]):
 
     def draw_nothing(self, reason: Message) -> None:
         """Quick work does not flicker: the old page stays a moment, but takes no clicks."""
-        self._reason = reason
         self._mid_run.hide()
         self._keep_place(self._body)
         self._body.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -243,9 +242,9 @@ class SummaryView(OnDemand[Summary]):
 
     def _blank(self) -> None:
         self._title.setText(tr("Summary"))
-        self._lead.setText(tr(self._reason))
+        self._lead.setText(tr(self._status))
         self._body.hide()
-        if self._reason not in (WAITING, SUMMARISING):
+        if self._status not in (WAITING, SUMMARISING):
             self._to_top()  # where the reason is
 
     def _show_sections(self, summary: Summary) -> None:

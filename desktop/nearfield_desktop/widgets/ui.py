@@ -121,9 +121,6 @@ class _TextButton(QToolButton):
         text = self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text())
         return QSize(text.width() + 4, text.height() + 8)
 
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
 
 def link(text: str, act: Callable[[], object], tip: str = "") -> QToolButton:
     return _acting(_TextButton(), text, act, "link", tip)
@@ -349,10 +346,6 @@ class Caption(QWidget):
             self._title, self._sentence = title, sentence
             self.setAccessibleName(self.text())
             self.update()
-
-    @property
-    def is_whole(self) -> bool:
-        return self._laid_out().lineCount() <= self._lines
 
     def sizeHint(self) -> QSize:
         return QSize(0, round(self._lines * PITCH * self._size))
