@@ -9,10 +9,11 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
 from nearfield import read_table
+from nearfield.data.samples import GENERATORS
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.lessons import lessons
 from nearfield_desktop.app.cli import main
-from nearfield_desktop.commands import edit, view
+from nearfield_desktop.commands import edit, opening, view
 from nearfield_desktop.panels.question import QuestionCard, class_keys
 from nearfield_desktop.panels.table import TableView
 
@@ -212,3 +213,23 @@ def test_an_answer_and_a_skip_reach_the_autosave(user, tmp_path, state_folder):
     (draft,) = map(load_scene, state_folder.glob("autosave/**/*.nearfield"))
     assert (draft.dataset.codes == user.dataset.codes).all() and len(draft.dataset.classes) == 1
     assert draft.panes[0].mode == "label" and len(draft.panes[0].label.answers) == 2
+
+
+def test_a_sample_starts_without_the_answers_about_another_table(user, tmp_path):
+    card = open_pets(user, tmp_path)
+    answer(user, card)
+    user.workspace.document.history.setClean()
+    opening.generate(user.window, GENERATORS["blobs"], size=9)
+    user.wait()
+    assert not user.workspace.pane.label.answers and user.workspace.pane.mode == "knn"
+
+
+def test_a_file_that_was_first_refused_opens_in_knn_like_any_other(user, tmp_path):
+    open_pets(user, tmp_path)
+    (tmp_path / "names.csv").write_text("a,b\n")
+    user.open(tmp_path / "names.csv")
+    user.window.notice.shown.offer[1]()
+    user.choose("First row", "Data")
+    user.dialog().buttons.accepted.emit()
+    user.wait()
+    assert user.workspace.document.name == "names.csv" and user.workspace.pane.mode == "knn"

@@ -20,14 +20,14 @@ from nearfield.data.samples import GENERATORS, Generator, Sample
 from nearfield.data.table import Table
 from nearfield.files import stamp_of
 from nearfield.messages import Message
-from nearfield.scene.changes import with_setting
+from nearfield.scene.changes import cleared, with_setting
 from nearfield.scene.columns import as_is, with_roles_anew
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import ENDING
 from nearfield.scene.opening import is_scene_file, open_scene, source_file, table_scene
 from nearfield.scene.photos import photo_scene
 from nearfield.scene.scene import TEXTBOOK, Scene
-from nearfield.scene.settings import FeatureSettings, KMeansSettings, Pane
+from nearfield.scene.settings import KMeansSettings, Pane
 from nearfield_desktop import preferences
 from nearfield_desktop.commands.command import Shell
 from nearfield_desktop.commands.saving import after_asking
@@ -131,13 +131,15 @@ def _with_these_settings(window: Shell, make: Callable[[], Table]) -> Callable[[
 
     def scene() -> Scene:
         dataset = Dataset.of(make())
-        plain = (
-            replace(as_is(pane, dataset), features=FeatureSettings(), named_rows=(), earlier=())
-            for pane in panes
-        )
-        return Scene(dataset, tuple(with_roles_anew(pane, dataset) for pane in plain))
+        return Scene(dataset, tuple(_for_sample(pane, dataset) for pane in panes))
 
     return scene
+
+
+def _for_sample(pane: Pane, dataset: Dataset) -> Pane:
+    """Drop all that a pane says of another table's rows and columns."""
+    pane = replace(as_is(pane, dataset), mode=pane.algorithm)
+    return with_roles_anew(cleared(pane, "features", "named_rows", "earlier", "label"), dataset)
 
 
 def _by_the_book(pane: Pane) -> Pane:
@@ -217,7 +219,7 @@ def _offering_preview(window: Shell, origin: Origin, then: Callable[[], object])
     workspace = window.workspace
 
     def take(table: Table) -> None:
-        load(window, origin.name, partial(table_scene, table, workspace.pane.mode), then)
+        load(window, origin.name, partial(table_scene, table, workspace.pane.algorithm), then)
 
     preview = partial(PreviewDialog, window, workspace.tasks, origin, None, take)
     offer = Message("Choose how to read it…"), lambda: preview().open()
