@@ -461,7 +461,7 @@ class RandomUser:
     def take_a_chip(self):
         self.workspace.display.show("points")
         if self.random.random() < 0.2:
-            self.done["clear"] += edit.CLEAR.blocked(self.window) is None
+            self.done["clear"] += edit.CLEAR.blocked(self.workspace) is None
             self.trigger(edit.CLEAR)
         for chips in self.on_show(ClassChips):
             self.done["chip"] += 1
@@ -496,7 +496,7 @@ class RandomUser:
             self.trigger(view.SWITCH_MODE[1])
 
     def turn_the_page(self):
-        self.done["lesson"] += lessons.has_no_course(self.window) is None
+        self.done["lesson"] += lessons.has_no_course(self.workspace) is None
         self.trigger(lessons.NEXT, lessons.PREVIOUS, lessons.CLICK_ON, lessons.CLICK_BACK)
 
     def name_the_clusters(self):

@@ -7,11 +7,9 @@ from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from nearfield.messages import Message
-from nearfield.scene.photos import ONLY_FOR_TABLES
 from nearfield_desktop.canvas import moving, painting, placing
 from nearfield_desktop.canvas.gesture import Gesture, Stage, Toolbox
-from nearfield_desktop.render.frame import Frame
-from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.state.workspace import Reason, Workspace, for_tables
 
 __all__ = ["TOOLS", "Tool", "Toolbox"]
 
@@ -27,9 +25,7 @@ class Tool:
     click: Callable[[Stage, QPointF], None] = lambda stage, at: None
     right_click: Callable[[Stage, QPointF], None] = lambda stage, at: None
     options: tuple[str, ...] = ()  # keys of `ToolOptions`, and "class" if it uses the chosen one
-    # For a tool that only some modes have: what the others say of it.
-    elsewhere: Message | None = None
-    unusable: Callable[[Workspace, Frame], Message | None] = lambda workspace, frame: None
+    blocked: Reason = lambda workspace: None
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
     grips: Callable[[Stage, QPointF], bool] = lambda stage, at: False  # something to drag there
     paint: Callable[[QPainter, Stage, QPointF | None], None] = lambda painter, stage, mouse: None
@@ -37,29 +33,22 @@ class Tool:
     shows_rows: bool = False  # whether resting it on a point shows that row
     fixed_hint: Message | None = None  # in place of `hint`, where points cannot be moved
 
-    def blocked(self, workspace: Workspace) -> Message | None:
-        """Say why it cannot be used now."""
-        if self.elsewhere and not any(TOOLS.get(name) is self for name in workspace.drawing.tools):
-            return self.elsewhere
-        frame = workspace.live.current_frame
-        return self.unusable(workspace, frame) if frame else None
-
     def cursor_at(self, stage: Stage, at: QPointF) -> Qt.CursorShape:
         return Qt.CursorShape.SizeAllCursor if self.grips(stage, at) else self.cursor
 
 
-def _needs_two_features(workspace: Workspace, frame: Frame) -> Message | None:
-    if frame.snapshot.projection.editable:
+def _needs_two_features(workspace: Workspace) -> Message | None:
+    frame = workspace.live.current_frame
+    if frame is None or frame.snapshot.projection.editable:
         return None
     return Message("Points can be added only where there are exactly two numeric features.")
 
 
-def _needs_a_table(workspace: Workspace, frame: Frame) -> Message | None:
-    return ONLY_FOR_TABLES if workspace.scene.dataset.photo else None
-
-
-def _needs_features(workspace: Workspace, frame: Frame) -> Message | None:
-    if frame.snapshot.projection.plane or frame.snapshot.projection.is_map:
+def _cannot_place_centres(workspace: Workspace) -> Message | None:
+    if "centres" not in workspace.drawing.tools:
+        return Message("Centres belong to k-means mode.")
+    frame = workspace.live.current_frame
+    if frame is None or frame.snapshot.projection.plane or frame.snapshot.projection.is_map:
         return None
     return Message("There are no features to place it in.")
 
@@ -110,7 +99,7 @@ TOOLS = {
         "P",
         painting.AddPoint,
         options=("class", "grid"),
-        unusable=_needs_two_features,
+        blocked=_needs_two_features,
     ),
     "brush": Tool(
         Message("Brush"),
@@ -119,7 +108,7 @@ TOOLS = {
         "B",
         painting.Spray,
         options=("size", "density", "class"),
-        unusable=_needs_two_features,
+        blocked=_needs_two_features,
         paint=painting.paint_rim,
     ),
     "shape": Tool(
@@ -129,7 +118,7 @@ TOOLS = {
         "D",
         painting.DragShape,
         options=("stencil", "count", "noise", "class"),
-        unusable=_needs_two_features,
+        blocked=_needs_two_features,
     ),
     "eraser": Tool(
         Message("Erase"),
@@ -138,7 +127,7 @@ TOOLS = {
         "E",
         painting.Erase,
         options=("size",),
-        unusable=_needs_a_table,
+        blocked=for_tables,
         paint=painting.paint_rim,
     ),
     "relabel": Tool(
@@ -148,7 +137,7 @@ TOOLS = {
         "R",
         painting.relabel,
         options=("size", "class"),
-        unusable=_needs_a_table,
+        blocked=for_tables,
         paint=painting.paint_rim,
     ),
     "lasso": Tool(
@@ -171,8 +160,7 @@ TOOLS = {
         placing.DragCentre,
         right_click=placing.remove_centre,
         options=("grid", "typed centres"),
-        elsewhere=Message("Centres belong to k-means mode."),
-        unusable=_needs_features,
+        blocked=_cannot_place_centres,
         grips=_grips_centre,
     ),
 }

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
@@ -11,7 +10,6 @@ from PySide6.QtWidgets import QMainWindow
 from nearfield.files import Stamp
 from nearfield.messages import Message
 from nearfield.scene.changes import setting
-from nearfield.scene.photos import ONLY_FOR_TABLES
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import ModeName
 from nearfield_desktop.canvas.tools import Toolbox
@@ -19,7 +17,7 @@ from nearfield_desktop.canvas.view import Canvas
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.modes import DRAWINGS, MODES
 from nearfield_desktop.state.autosave import Autosave
-from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.state.workspace import Reason, Workspace
 
 
 class Shell(QMainWindow):
@@ -52,9 +50,6 @@ class Shell(QMainWindow):
             dialog.reject()
 
 
-Reason: TypeAlias = Callable[[Shell], Message | None]
-
-
 @dataclass(frozen=True, eq=False)
 class Command:
     title: Message
@@ -62,7 +57,7 @@ class Command:
     keys: tuple[str, ...] = ()
     icon: str | None = None
     checked: Callable[[Shell], bool] | None = None
-    blocked: Reason = lambda window: None  # why it does not apply now
+    blocked: Reason = lambda workspace: None
     # Its place in macOS's application menu. Qt would guess one from words such as "Settings".
     role: QAction.MenuRole = QAction.MenuRole.NoRole
     # Others wait for the edits under way. This one needs none of them, or queues its own.
@@ -84,7 +79,7 @@ class Menu:
 
 
 def toggle(
-    title: Message, path: str, keys: tuple[str, ...] = (), blocked: Reason = lambda window: None
+    title: Message, path: str, keys: tuple[str, ...] = (), blocked: Reason = Command.blocked
 ) -> Command:
     """Return the command that switches a setting of the active pane on and off."""
 
@@ -99,8 +94,4 @@ def toggle(
 
 def only_in(*modes: ModeName) -> Reason:
     reason = Message("This is for {mode} mode.", mode=MODES[modes[0]].title)
-    return lambda window: None if window.workspace.pane.mode in modes else reason
-
-
-def for_tables(window: Shell) -> Message | None:
-    return ONLY_FOR_TABLES if window.workspace.scene.dataset.photo else None
+    return lambda workspace: None if workspace.pane.mode in modes else reason

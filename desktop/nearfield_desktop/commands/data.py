@@ -22,14 +22,14 @@ from nearfield.scene.settings import Pane
 from nearfield.scene.shaping import with_aggregates, with_filter, with_one_row_per
 from nearfield_desktop.commands import export as exporting
 from nearfield_desktop.commands import opening
-from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, for_tables, toggle
+from nearfield_desktop.commands.command import Command, Menu, Shell, toggle
 from nearfield_desktop.dialogs.dialog import Question
 from nearfield_desktop.dialogs.preview import PreviewDialog
 from nearfield_desktop.dialogs.shaping import AggregateDialog, FilterDialog, Outcome
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.display import Origin
 from nearfield_desktop.state.document import DATA_CHANGED
-from nearfield_desktop.state.workspace import Notice, Workspace
+from nearfield_desktop.state.workspace import Notice, Reason, Workspace, for_tables
 
 Change = Callable[[Scene], Scene]
 PaneChange = Callable[[Pane, Dataset], Pane]
@@ -152,14 +152,14 @@ def _ask_how_to_read(window: Shell, origin: Origin) -> None:
     PreviewDialog(window, window.workspace.tasks, origin, source, then).open()
 
 
-def _has_no_file(window: Shell) -> Message | None:
-    source = window.workspace.scene.dataset.table.source
+def _has_no_file(workspace: Workspace) -> Message | None:
+    source = workspace.scene.dataset.table.source
     has_file = source.format and source.name and not source.photo
     return None if has_file else Message("This is for a table that you opened.")
 
 
-def _for_photos(window: Shell) -> Message | None:
-    return None if window.workspace.scene.dataset.photo else Message("This is for a photograph.")
+def _for_photos(workspace: Workspace) -> Message | None:
+    return None if workspace.scene.dataset.photo else Message("This is for a photograph.")
 
 
 def _export(title: Message, ending: str, suffix: str) -> Command:
@@ -180,8 +180,8 @@ def _fit(title: Message, change: PaneChange, blocked: Reason) -> Command:
     return Command(title, lambda it: rework_pane(it.workspace, title, change), blocked=blocked)
 
 
-def _why_not_by_location(window: Shell) -> Message | None:
-    pane, dataset = window.workspace.pane, window.workspace.scene.dataset
+def _why_not_by_location(workspace: Workspace) -> Message | None:
+    pane, dataset = workspace.pane, workspace.scene.dataset
     if pane.settings.has_target or pane.settings.needs_classes:
         return Message("This is for k-means.")
     if location_columns(dataset, dataset.feature_columns) is None:
@@ -190,23 +190,23 @@ def _why_not_by_location(window: Shell) -> Message | None:
     return Message("Only latitude and longitude are fitted.") if is_done else None
 
 
-def _cannot_narrow(window: Shell) -> Message | None:
-    pane, result = window.workspace.pane, window.workspace.result
+def _cannot_narrow(workspace: Workspace) -> Message | None:
+    pane, result = workspace.pane, workspace.result
     if pane.settings.has_target:
         return Message("In Regression mode, choose the columns on the right.")
     if result is None or len(result.space.columns) <= 2 or result.pane.features != pane.features:
         return Message("No more than two columns are fitted.")
     unchosen = None if pane.view.columns else Message("Choose two columns as the axes first.")
-    return for_tables(window) or unchosen
+    return for_tables(workspace) or unchosen
 
 
-def _cannot_widen(window: Shell) -> Message | None:
-    return None if window.workspace.pane.features.only else Message("All features are fitted.")
+def _cannot_widen(workspace: Workspace) -> Message | None:
+    return None if workspace.pane.features.only else Message("All features are fitted.")
 
 
-def _cannot_map(window: Shell) -> Message | None:
-    result = window.workspace.result
-    if window.workspace.pane.settings.has_target:
+def _cannot_map(workspace: Workspace) -> Message | None:
+    result = workspace.result
+    if workspace.pane.settings.has_target:
         return Message("In Regression mode, choose the columns on the right.")
     if result is None or not can_be_mapped(result.space):
         return Message("A map needs more than two features.")
@@ -222,7 +222,7 @@ READ_AGAIN = Command(
 HOW_IT_IS_READ = Command(
     Message("How the file is read"),
     partial(_with_origin, then=_ask_how_to_read),
-    blocked=lambda window: None if window.workspace.origin else _has_no_file(window),
+    blocked=lambda workspace: None if workspace.origin else _has_no_file(workspace),
 )
 FILTER = Command(Message("Add a filter"), ask_for_filter, blocked=for_tables)
 BY_LOCATION = _fit(Message("Cluster by location"), by_location, _why_not_by_location)

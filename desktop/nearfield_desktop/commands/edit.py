@@ -17,12 +17,12 @@ from nearfield.scene.dataset import UNLABELLED, Dataset
 from nearfield_desktop.canvas.placing import is_pinned, unpin
 from nearfield_desktop.canvas.tools import TOOLS, Toolbox
 from nearfield_desktop.commands import opening
-from nearfield_desktop.commands.command import Command, Menu, Reason, Shell, for_tables
+from nearfield_desktop.commands.command import Command, Menu, Shell
 from nearfield_desktop.commands.export import COPY_RESULTS
 from nearfield_desktop.dialogs.classes import ClassesDialog
 from nearfield_desktop.playback import AT_END
 from nearfield_desktop.render.axes import grid_steps
-from nearfield_desktop.state.workspace import Workspace
+from nearfield_desktop.state.workspace import Reason, Workspace, for_tables
 
 SHIFT = 16  # pixels from a point to its copy, right and down
 REDO_KEYS = ("Ctrl+Shift+Z", "Ctrl+Y")
@@ -163,15 +163,15 @@ def _paste(window: Shell) -> None:
     paste_copies(window.workspace, partial(opening.paste_cells, window), select)
 
 
-def _cannot_jitter(window: Shell) -> Message | None:
-    frame = window.workspace.live.current_frame
+def _cannot_jitter(workspace: Workspace) -> Message | None:
+    frame = workspace.live.current_frame
     if frame and not frame.snapshot.projection.editable:
         return Message("Points can be moved only where there are exactly two numeric features.")
     return None
 
 
-def _cannot_paint(window: Shell) -> Message | None:
-    return for_tables(window) or TOOLS["brush"].blocked(window.workspace)
+def _cannot_paint(workspace: Workspace) -> Message | None:
+    return for_tables(workspace) or TOOLS["brush"].blocked(workspace)
 
 
 def _add_class(window: Shell) -> None:
@@ -188,14 +188,14 @@ def _take_tool(name: str) -> Command:
         (tool.key,),
         tool.icon,
         lambda window: window.toolbox.tool == name,
-        lambda window: tool.blocked(window.workspace),
+        tool.blocked,
         at_once=True,
     )
 
 
 def _paint_with(code: int) -> Command:
-    def is_missing(window: Shell) -> Message | None:
-        exists = code < len(window.workspace.scene.dataset.classes)
+    def is_missing(workspace: Workspace) -> Message | None:
+        exists = code < len(workspace.scene.dataset.classes)
         return None if exists else Message("There are not so many classes. Add one first.")
 
     return Command(
@@ -211,17 +211,17 @@ def _paint_with(code: int) -> Command:
 def _on_selection(
     title: Message, run: Callable[[Shell], object], *keys: str, blocked: Reason = Command.blocked
 ) -> Command:
-    def reason(window: Shell) -> Message | None:
-        is_empty = window.workspace.selection is None
-        return blocked(window) or (Message("Select some points first.") if is_empty else None)
+    def reason(workspace: Workspace) -> Message | None:
+        is_empty = workspace.selection is None
+        return blocked(workspace) or (Message("Select some points first.") if is_empty else None)
 
     return Command(title, run, keys, blocked=reason, at_once=True)
 
 
 def _travel(title: Message, nothing: Message, *keys: str, back: bool) -> Command:
-    def blocked(window: Shell) -> Message | None:
+    def blocked(workspace: Workspace) -> Message | None:
         """An edit or a drag that is under way is about to make a step."""
-        workspace, document = window.workspace, window.workspace.document
+        document = workspace.document
         has_step = workspace.edits.pending or document.next_difference(back) is not None
         return None if (back if document.in_gesture else has_step) else nothing
 
@@ -254,7 +254,7 @@ UNPIN = Command(
     Message("Remove the pin"),
     lambda window: unpin(window.workspace),
     ("Shift+Q",),
-    blocked=lambda window: None if is_pinned(window.workspace) else Message("Nothing is pinned."),
+    blocked=lambda workspace: None if is_pinned(workspace) else Message("Nothing is pinned."),
 )
 ADD_CLASS = Command(Message("Add a class"), _add_class)
 CLASSES = Command(

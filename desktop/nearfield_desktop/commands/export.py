@@ -38,11 +38,11 @@ from nearfield.listing import Listing
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import copied_rows
-from nearfield_desktop.commands.command import Command, Reason, Shell, only_in
+from nearfield_desktop.commands.command import Command, Shell, only_in
 from nearfield_desktop.commands.opening import ask_for_table
 from nearfield_desktop.dialogs.dialog import Dialog, ask_to_write
 from nearfield_desktop.state.document import DATA_CHANGED
-from nearfield_desktop.state.workspace import Notice, Workspace
+from nearfield_desktop.state.workspace import Notice, Reason, Workspace
 from nearfield_desktop.text import LANGUAGES, shown, tr, translated
 from nearfield_desktop.widgets import ui
 
@@ -63,12 +63,14 @@ class ExportDialog(Dialog):
     ) -> None:
         super().__init__(window, title)
         self._window = window
-        self._choices = {QRadioButton(tr(c.title)): c for c in choices if not c.blocked(window)}
+        self._choices = {
+            QRadioButton(tr(c.title)): c for c in choices if not c.blocked(window.workspace)
+        }
         group = QButtonGroup(self)  # without one, a click clears a lone radio button
         for choice in self._choices:
             group.addButton(choice)
         next(iter(self._choices)).setChecked(True)
-        boxes = [self._box(option) for option in options if not option.blocked(window)]
+        boxes = [self._box(option) for option in options if not option.blocked(window.workspace)]
         self.lay_out(
             ui.column(*self._choices),
             ui.panel(kind="rule"),
@@ -95,7 +97,7 @@ def links_instead(dialog: Dialog, window: Shell, commands: Sequence[Command]) ->
         dialog.reject()
         command.run(window)
 
-    usable = (each for each in commands if not each.blocked(window))
+    usable = (each for each in commands if not each.blocked(window.workspace))
     return ui.row(
         *(ui.link(tr(each.title), partial(leave_for, each)) for each in usable), None, spacing=16
     )
@@ -249,12 +251,12 @@ def report_export(workspace: Workspace, path: Path, remarks: list[Message] | Non
     workspace.notify(Notice(said, offer=offer if is_report else None))
 
 
-def _is_not_grouped(window: Shell) -> Message | None:
-    is_grouped = window.workspace.scene.dataset.shaped.original
+def _is_not_grouped(workspace: Workspace) -> Message | None:
+    is_grouped = workspace.scene.dataset.shaped.original
     return None if is_grouped else Message("The rows are the file's own.")
 
 
-def _option(name: str, title: Message, blocked: Reason = lambda window: None) -> Command:
+def _option(name: str, title: Message, blocked: Reason = Command.blocked) -> Command:
     return Command(
         title,
         lambda window: window.export_options.symmetric_difference_update({name}),

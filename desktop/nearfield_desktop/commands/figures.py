@@ -32,7 +32,7 @@ from nearfield_desktop.figures import (
     write_drawing,
 )
 from nearfield_desktop.render.viewport import Surface
-from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import DARK, LIGHT, appearance
 from nearfield_desktop.widgets import ui
@@ -214,8 +214,8 @@ def _draw_plot(chart: Any, painter: QPainter) -> None:
         painter.strokePath(item.deviceTransform(chart.viewportTransform()).map(path), pen)
 
 
-def _has_no_steps(window: Shell) -> Message | None:
-    return None if window.workspace.playback.track.last else Message("There are no steps to play.")
+def _has_no_steps(workspace: Workspace) -> Message | None:
+    return None if workspace.playback.track.last else Message("There are no steps to play.")
 
 
 def _is_in_sight(chart: QWidget) -> bool:

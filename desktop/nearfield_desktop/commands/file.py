@@ -59,7 +59,7 @@ def _ask_to_discard(window: Shell) -> None:
 
 def _unavailable(why: Message) -> list[Command]:
     """Return the entries of a menu that has nothing to offer."""
-    return [Command(why, lambda window: None, blocked=lambda window: why)]
+    return [Command(why, lambda window: None, blocked=lambda workspace: why)]
 
 
 def _recent_files(window: Shell) -> list[Command]:

@@ -93,7 +93,7 @@ def _add(window: Shell) -> None:
 ADD_TO_MENU = Command(
     Message("Add to the application menu"),
     _add,
-    blocked=lambda window: None if sys.platform == "linux" else Message("This is for Linux."),
+    blocked=lambda workspace: None if sys.platform == "linux" else Message("This is for Linux."),
 )
 
 

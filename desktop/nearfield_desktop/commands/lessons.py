@@ -49,8 +49,8 @@ def lesson_index(document: Document) -> int | None:
     return next((at for at, name in enumerate(names) if name == document.name), None)
 
 
-def has_no_course(window: Shell) -> Message | None:
-    document = window.workspace.document
+def has_no_course(workspace: Workspace) -> Message | None:
+    document = workspace.document
     if document.path or lesson_index(document) is not None:
         return None
     return Message("Open a lesson or a saved scene first.")
@@ -188,11 +188,11 @@ def _turning(title: Message, by: int, key: str, icon: str) -> Command:
     return Command(title, partial(turn, by=by), (key,), icon, blocked=has_no_course)
 
 
-def _leads_on(window: Shell) -> bool:
+def _leads_on(workspace: Workspace) -> bool:
     """Paging through a table or a plain saved scene must not open another file."""
-    workspace, display = window.workspace, window.workspace.display
+    display = workspace.display
     is_taught = display.presenting or bool(workspace.scene.notes.strip())
-    return is_taught and display.view not in ("summary", "table") and not has_no_course(window)
+    return is_taught and display.view not in ("summary", "table") and not has_no_course(workspace)
 
 
 def _clicking(title: Message, by: int, key: str) -> Command:
@@ -205,11 +205,11 @@ def _clicking(title: Message, by: int, key: str) -> Command:
             playback.seek(math.inf if by > 0 else 0)
         elif room > 0 or (by > 0 and not playback.track.complete):
             (playback.step_forward if by > 0 else playback.step_back)()
-        elif _leads_on(window):
+        elif _leads_on(window.workspace):
             turn(window, by)
 
-    def blocked(window: Shell) -> Message | None:
-        return None if _leads_on(window) else run.has_no_steps(window)
+    def blocked(workspace: Workspace) -> Message | None:
+        return None if _leads_on(workspace) else run.has_no_steps(workspace)
 
     return Command(title, click, (key,), blocked=blocked)
 
@@ -219,12 +219,12 @@ def _chart(title: Message, name: str | None) -> Command:
         title,
         lambda window: window.workspace.change(CHART.title, "view.chart", name),
         checked=lambda window: window.workspace.pane.view.chart == name,
-        blocked=only_in("kmeans") if name in ("steps", "starts") else lambda window: None,
+        blocked=only_in("kmeans") if name in ("steps", "starts") else Command.blocked,
     )
 
 
-def _has_no_notes(window: Shell) -> Message | None:
-    return None if window.workspace.scene.notes.strip() else Message("This scene has no notes.")
+def _has_no_notes(workspace: Workspace) -> Message | None:
+    return None if workspace.scene.notes.strip() else Message("This scene has no notes.")
 
 
 GALLERY = Command(
@@ -246,7 +246,7 @@ SHOW_NOTES = Command(
     Message("Show the notes"),
     lambda window: window.workspace.display.toggle("notes"),
     ("N",),
-    checked=lambda window: window.workspace.display.notes and not _has_no_notes(window),
+    checked=lambda window: window.workspace.display.notes and not _has_no_notes(window.workspace),
     blocked=_has_no_notes,
 )
 CHART: Menu = Menu(

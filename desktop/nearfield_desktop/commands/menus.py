@@ -88,7 +88,7 @@ class Actions(QObject):
 
     def _run(self, command: Command) -> None:
         def run() -> None:
-            if command.blocked(self._window) is None:
+            if command.blocked(self._window.workspace) is None:
                 command.run(self._window)
             self.refresh()
 
@@ -112,7 +112,7 @@ class Actions(QObject):
                 menu.addAction(self.action(entry))
 
     def _show(self, command: Command, action: QAction) -> None:
-        reason = command.blocked(self._window)
+        reason = command.blocked(self._window.workspace)
         if command.checked:
             action.setChecked(command.checked(self._window))
         if action.property("reason") == (said := tr(reason) if reason else ""):

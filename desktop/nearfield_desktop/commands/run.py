@@ -54,8 +54,8 @@ def _start_of(result: Result) -> Floats:
     return next((step.centres for step in steps if step.kind == "start"), given)
 
 
-def has_no_steps(window: Shell) -> Message | None:
-    return None if window.workspace.playback.track.paces else Message("There are no steps to play.")
+def has_no_steps(workspace: Workspace) -> Message | None:
+    return None if workspace.playback.track.paces else Message("There are no steps to play.")
 
 
 def _transport(
@@ -83,10 +83,12 @@ def _toggle_pause_at_start(window: Shell) -> None:
     window.workspace.playback.pauses_at_start ^= True
 
 
-def _cannot_type_centres(window: Shell) -> Message | None:
-    result = window.workspace.result
+def _cannot_type_centres(workspace: Workspace) -> Message | None:
+    result = workspace.result
     has_points = result is not None and result.space.X.size
-    return only_in("kmeans")(window) or (None if has_points else Message("Add some points first."))
+    return only_in("kmeans")(workspace) or (
+        None if has_points else Message("Add some points first.")
+    )
 
 
 def _type_centres(window: Shell) -> None:

@@ -13,12 +13,12 @@ from nearfield.scene.changes import with_ranges
 from nearfield.scene.settings import Bounds, ModeName
 from nearfield_desktop.canvas.gesture import Stage
 from nearfield_desktop.canvas.tools import TOOLS
-from nearfield_desktop.commands.command import Command, Menu, Shell, for_tables, only_in, toggle
+from nearfield_desktop.commands.command import Command, Menu, Shell, only_in, toggle
 from nearfield_desktop.dialogs.dialog import Dialog
 from nearfield_desktop.modes import MODES
 from nearfield_desktop.render.frame import fitted_bounds
 from nearfield_desktop.state.display import VIEWS, ViewName
-from nearfield_desktop.state.workspace import Notice
+from nearfield_desktop.state.workspace import Notice, Workspace, for_tables
 from nearfield_desktop.text import (
     LANGUAGES,
     as_tooltip,
@@ -99,7 +99,7 @@ def _switch_mode(name: ModeName, number: int) -> Command:
         switch,
         (f"Ctrl+{number}",),
         checked=lambda window: window.workspace.pane.algorithm == name,
-        blocked=lambda window: None if name == "kmeans" else for_tables(window),
+        blocked=Command.blocked if name == "kmeans" else for_tables,
     )
 
 
@@ -109,29 +109,27 @@ def _show_view(name: ViewName) -> Command:
         lambda window: window.workspace.display.show(name),
         (VIEWS[name].key,),
         checked=lambda window: window.workspace.display.view == name,
-        blocked=lambda window: VIEWS[name].blocked(
-            window.workspace.scene.dataset, window.workspace.pane
-        ),
+        blocked=lambda workspace: VIEWS[name].blocked(workspace.scene.dataset, workspace.pane),
         at_once=True,
     )
 
 
-def _comparing(window: Shell) -> bool:
-    return len(window.workspace.scene.panes) > 1
+def _comparing(workspace: Workspace) -> bool:
+    return len(workspace.scene.panes) > 1
 
 
 def _compare(window: Shell) -> None:
     """Split the canvas, with the new half active; or keep only the active half."""
     workspace = window.workspace
-    panes = (workspace.pane,) * (1 if _comparing(window) else 2)
+    panes = (workspace.pane,) * (1 if _comparing(workspace) else 2)
     workspace.apply(
         Message("Compare"), replace(workspace.scene, panes=panes), workspace.from_the_start()
     )
     workspace.activate(len(panes) - 1)
 
 
-def _has_no_regions(window: Shell) -> Message | None:
-    frame = window.workspace.frame
+def _has_no_regions(workspace: Workspace) -> Message | None:
+    frame = workspace.frame
     return Message("A map has no regions.") if frame and frame.snapshot.projection.is_map else None
 
 
@@ -162,10 +160,6 @@ def _fit(window: Shell) -> None:
 def _edit_axes(window: Shell) -> None:
     if stage := window.canvas.stage:
         AxesDialog(window, stage).open()
-
-
-def _has_no_grid(window: Shell) -> Message | None:
-    return TOOLS["point"].blocked(window.workspace)
 
 
 def _zoom(title: Message, factor: float, *keys: str) -> Command:
@@ -200,12 +194,14 @@ SWITCH_MODE = [
     _switch_mode(name, number) for number, name in enumerate(MODES, 1) if name != "label"
 ]
 SHOW_VIEW = {name: _show_view(name) for name in VIEWS}
-COMPARE = Command(Message("Compare"), _compare, ("Ctrl+D",), checked=_comparing)
+COMPARE = Command(
+    Message("Compare"), _compare, ("Ctrl+D",), checked=lambda it: _comparing(it.workspace)
+)
 OTHER_PANE = Command(
     Message("Switch to the other half"),
     lambda window: window.workspace.activate(1 - window.workspace.active),
     ("O",),
-    blocked=lambda window: None if _comparing(window) else Message("This is for comparing."),
+    blocked=lambda workspace: None if _comparing(workspace) else Message("This is for comparing."),
 )
 PRESENT = Command(
     Message("Present"),
@@ -233,7 +229,12 @@ MENU = Menu(
             Message("Show"),
             [
                 REGIONS,
-                toggle(Message("Grid, with snapping"), "view.grid", ("Shift+G",), _has_no_grid),
+                toggle(
+                    Message("Grid, with snapping"),
+                    "view.grid",
+                    ("Shift+G",),
+                    TOOLS["point"].blocked,
+                ),
                 toggle(Message("Names of points"), "view.names"),
                 toggle(Message("Trails"), "view.trails", ("T",), only_in("kmeans")),
                 toggle(Message("Membership lines"), "view.membership", ("M",), only_in("kmeans")),

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -390,6 +391,13 @@ class Workspace(QObject):
     def _on_frame(self) -> None:
         if self.sender() is self.live:
             self.frame_changed.emit()
+
+
+Reason: TypeAlias = Callable[[Workspace], Message | None]  # why a command or tool does not apply
+
+
+def for_tables(workspace: Workspace) -> Message | None:
+    return ONLY_FOR_TABLES if workspace.scene.dataset.photo else None
 
 
 def _going_on(pane: Pane, live: LivePane) -> Pane:
