@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QCheckBox, QFileDialog
 
+from nearfield.export.results import EXTRAS
 from nearfield.scene.file import save_scene
 from nearfield_desktop.commands import export, file
 from tests.desktop.test_columns import prepare
@@ -24,8 +25,11 @@ def test_formulas_are_defused_and_counted_unless_kept_verbatim(user, shop, tmp_p
     assert list(table) == ["id", "<b>x</b>", "income", "visits", "town", "class", "cluster"]
     assert (table.id[0], table["class"][0], table.income[1]) == ("00001", "'=1+1", "N/A")
     assert "apostrophe: 15" in user.notice
-    user.run(export.VERBATIM)
-    user.run(export.EXTRA["distance"])
+    user.run(export.CHOOSE_TABLE)
+    boxes = {box.text(): box for box in user.dialog().findChildren(QCheckBox)}
+    boxes["Keep formula-like text verbatim"].click()
+    boxes[str(EXTRAS["distance"].title)].click()
+    user.dialog().reject()
     table = exported(user, export.RESULTS, tmp_path / "b.csv")
     assert table["class"][0] == "=1+1" and table.columns[-1] == "distance"
     assert "apostrophe" not in user.notice

@@ -1,6 +1,6 @@
 """Exporting tables, reports and code from the window."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -42,7 +42,7 @@ from nearfield_desktop.commands.command import Command, Shell, only_in
 from nearfield_desktop.commands.opening import ask_for_table
 from nearfield_desktop.dialogs.dialog import Dialog, ask_to_write
 from nearfield_desktop.state.document import DATA_CHANGED
-from nearfield_desktop.state.workspace import Notice, Reason, Workspace
+from nearfield_desktop.state.workspace import Notice, Workspace
 from nearfield_desktop.text import LANGUAGES, shown, tr, translated
 from nearfield_desktop.widgets import ui
 
@@ -51,39 +51,37 @@ MOST_COPIED_CELLS = 2_000_000  # more would stall the window, and the program th
 
 
 class ExportDialog(Dialog):
-    """A choice among commands, with their options. Those that do not apply are left out."""
+    """A choice among the commands that apply. Its `options` are keys of `Shell.export_options`."""
 
     def __init__(
         self,
         window: Shell,
         title: Message,
         choices: Sequence[Command],
-        options: Sequence[Command],
+        options: Mapping[str, Message],
         others: Sequence[Command] = (),
     ) -> None:
         super().__init__(window, title)
         self._window = window
-        self._choices = {
-            QRadioButton(tr(c.title)): c for c in choices if not c.blocked(window.workspace)
-        }
+        usable = (each for each in choices if not each.blocked(window.workspace))
+        self._choices = {QRadioButton(tr(each.title)): each for each in usable}
         group = QButtonGroup(self)  # without one, a click clears a lone radio button
         for choice in self._choices:
             group.addButton(choice)
         next(iter(self._choices)).setChecked(True)
-        boxes = [self._box(option) for option in options if not option.blocked(window.workspace)]
         self.lay_out(
             ui.column(*self._choices),
             ui.panel(kind="rule"),
-            ui.column(*boxes),
+            ui.column(*map(self._box, options, options.values())),
             links_instead(self, window, others),
             confirm=Message("Export…"),
         )
         self.setMinimumWidth(380)
 
-    def _box(self, option: Command) -> QCheckBox:
-        box = QCheckBox(tr(option.title))
-        box.setChecked(bool(option.checked and option.checked(self._window)))
-        box.clicked.connect(lambda: option.run(self._window))
+    def _box(self, option: str, title: Message) -> QCheckBox:
+        box, ticked = QCheckBox(tr(title)), self._window.export_options
+        box.setChecked(option in ticked)
+        box.clicked.connect(lambda: ticked.symmetric_difference_update({option}))
         return box
 
     def confirm(self) -> None:
@@ -110,6 +108,12 @@ def current_export(workspace: Workspace) -> Export:
     language = QLocale().name() if QLocale().name() in LANGUAGES else "en"
     wording = Wording(shown(document.name), translated, language)
     return Export(workspace.scene, result, workspace.active, document.path, wording=wording)
+
+
+def _table_options(window: Shell) -> dict[str, Message]:
+    mode = window.workspace.pane.mode
+    extras = {name: extra.title for name, extra in EXTRAS.items() if mode in extra.modes}
+    return extras | {VERBATIM_KEY: Message("Keep formula-like text verbatim")}
 
 
 def _table_export(window: Shell) -> Export:
@@ -219,7 +223,7 @@ def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
         )
 
     rows = Command(Message("The {n:,} listed rows, in this order", n=len(listing.rows)), ask)
-    ExportDialog(window, title, [rows], TABLE_OPTIONS).open()
+    ExportDialog(window, title, [rows], _table_options(window)).open()
 
 
 def ask_to_export(
@@ -256,19 +260,6 @@ def _is_not_grouped(workspace: Workspace) -> Message | None:
     return None if is_grouped else Message("The rows are the file's own.")
 
 
-def _option(name: str, title: Message, blocked: Reason = Command.blocked) -> Command:
-    return Command(
-        title,
-        lambda window: window.export_options.symmetric_difference_update({name}),
-        checked=lambda window: name in window.export_options,
-        blocked=blocked,
-    )
-
-
-EXTRA = {name: _option(name, extra.title, only_in(*extra.modes)) for name, extra in EXTRAS.items()}
-VERBATIM = _option(VERBATIM_KEY, Message("Keep formula-like text verbatim"))
-TABLE_OPTIONS = (*EXTRA.values(), VERBATIM)
-QUOTE_ROWS = _option(QUOTE_ROWS_KEY, Message("Quote real rows in a report"))
 COPY_RESULTS = Command(
     Message("Copy with results"), partial(copy_rows, data_alone=False), ("Ctrl+C",)
 )
@@ -300,7 +291,7 @@ LABEL_ANOTHER = Command(Message("Label another file…"), label_another_file)
 
 def _choose_table(window: Shell) -> None:
     tables, copies = (RESULTS, ORIGINAL_ROWS, DATA, CENTRES), (COPY_RESULTS, COPY_DATA)
-    ExportDialog(window, Message("Export a table"), tables, TABLE_OPTIONS, copies).open()
+    ExportDialog(window, Message("Export a table"), tables, _table_options(window), copies).open()
 
 
 def _choose_report(window: Shell) -> None:
@@ -308,7 +299,8 @@ def _choose_report(window: Shell) -> None:
         Command(EXPORT_KINDS[ending].title, partial(export_report, endings=[ending]))
         for ending in endings_for("report")
     ]
-    ExportDialog(window, Message("Export a report"), kinds, [QUOTE_ROWS]).open()
+    options = {QUOTE_ROWS_KEY: Message("Quote real rows in a report")}
+    ExportDialog(window, Message("Export a report"), kinds, options).open()
 
 
 CHOOSE_TABLE = Command(Message("Table…"), _choose_table)
