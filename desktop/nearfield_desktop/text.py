@@ -69,9 +69,6 @@ def in_next_language(message: Message) -> str:
 
 def install_language(application: QCoreApplication) -> None:
     """Translate our own text and Qt's, for every window that is made from now on."""
-    for old in application.findChildren(QTranslator):
-        application.removeTranslator(old)
-        old.deleteLater()
     language = wanted_language()
     QLocale.setDefault(QLocale(language))
     qt_folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)

@@ -44,6 +44,9 @@ def speak(qapp):
 
     def speak(setting):
         QSettings().setValue("language", setting)
+        for old in qapp.findChildren(QTranslator):
+            qapp.removeTranslator(old)
+            old.deleteLater()
         install_language(qapp)
 
     yield speak

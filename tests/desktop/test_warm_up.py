@@ -52,7 +52,8 @@ def test_compiling_ahead_goes_through_the_list_once(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(signatures, "compile_line", (compiled := set()).add)
     assert cache.awaits_compiling()
-    warm_up.compile_ahead(give_way=lambda: None)
+    monkeypatch.setattr(warm_up, "_lower_priority", lambda: None)
+    warm_up.compile_ahead()
     assert compiled == set(signatures.listed())
     assert warm_up.start() is None
 

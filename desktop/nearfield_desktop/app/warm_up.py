@@ -9,7 +9,6 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 
 from nearfield.kernels import cache
 
@@ -25,14 +24,14 @@ def start() -> "subprocess.Popen[bytes] | None":
     return subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE)
 
 
-def compile_ahead(give_way: Callable[[], None]) -> None:
+def compile_ahead() -> None:
     from nearfield.kernels import signatures
 
     lines = sorted(signatures.listed(), key=lambda line: not line.startswith(_LIKELY))
     for line in lines:
         if line.startswith(_URGENT):
             signatures.compile_line(line)
-    give_way()
+    _lower_priority()
     for line in lines:
         signatures.compile_line(line)
     cache.completion_mark().touch()
@@ -56,5 +55,5 @@ if __name__ == "__main__":
     pipe = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     threading.Thread(target=_end_with_the_app, args=[pipe], daemon=True).start()
-    compile_ahead(_lower_priority)
+    compile_ahead()
     os._exit(0)  # on Windows, an ordinary exit would wait for the thread that reads the pipe

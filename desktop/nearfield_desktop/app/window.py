@@ -20,13 +20,7 @@ from nearfield_desktop.commands.menus import MENUS, Actions, FocusKeys
 from nearfield_desktop.panels.axes import AxesBar
 from nearfield_desktop.panels.canvases import Canvases
 from nearfield_desktop.panels.columns import ColumnsView
-from nearfield_desktop.panels.header import (
-    Presentation,
-    Views,
-    dropping,
-    header,
-    view_tabs,
-)
+from nearfield_desktop.panels.header import Presentation, Views, dropping, header, view_tabs
 from nearfield_desktop.panels.notes_panel import NotesPanel, WithNotes
 from nearfield_desktop.panels.picture import PictureView
 from nearfield_desktop.panels.question import WithQuestion
@@ -57,13 +51,13 @@ class Window(Shell):
         self.setStatusBar(self.status)
         self.setCentralWidget(self._assemble())
         self.notice = NoticeBar(self, workspace)
-        for signal in (
+        ui.connect(
+            self.commands.refresh_soon,
             *(workspace.changed, workspace.result_changed, workspace.selection_changed),
             *(workspace.display.changed, self.toolbox.changed, document.history.indexChanged),
             workspace.edits.lane.busy_changed,
             ToolHandover(workspace, self.toolbox).situation_changed,
-        ):
-            signal.connect(self.commands.refresh_soon)
+        )
         document.revised.connect(self._show_title)
         workspace.display.changed.connect(self._show_view)
         workspace.commanded.connect(self._finish_typing)
@@ -78,9 +72,8 @@ class Window(Shell):
         self.doubts.changed.connect(self._count_doubts)
         self.notes, self.side = NotesPanel(workspace, action), SidePanel(workspace, action)
         self.timeline = Timeline(workspace, action, menu(run.SPEED))
-        points = WithQuestion(
-            workspace, Canvases(workspace, self.canvases), action(edit.TAKE_TOOL[0])
-        )
+        canvases = Canvases(workspace, self.canvases)
+        points = WithQuestion(workspace, canvases, action(edit.TAKE_TOOL[0]))
         pages: dict[ViewName, QWidget] = {
             "points": points,
             "label": points,
@@ -95,24 +88,19 @@ class Window(Shell):
         options = ToolOptions(workspace, self.toolbox, action)
         offers = ui.panel(ui.row(self.notes.offer, working.offer, spacing=14))
         self._for_points = (tools, options, offers, self.axes)
-        tabs = ui.row(view_tabs(action), None, options, offers, self.axes, spacing=14)
-        tabs.setStretchFactor(options, 1000)
+        tabs = ui.row(view_tabs(action), None, options, offers, self.axes, spacing=14, grow=options)
         above = ui.panel(ui.column(tabs, tools, spacing=6))
-        views = ui.column(self.views, self.timeline, spacing=6)
-        views.setStretchFactor(self.views, 1)
+        views = ui.column(self.views, self.timeline, spacing=6, grow=self.views)
         stage = WithNotes(workspace, self.notes, views, working)
-        middle = ui.column(above, stage, spacing=6, margins=(12, 6, 10, 6))
-        middle.setStretch(1, 1)
+        middle = ui.column(above, stage, spacing=6, margins=(12, 6, 10, 6), grow=stage)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=2)
         splitter.addWidget(ui.panel(middle, "desk"))
         splitter.addWidget(self.side)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([1, self.side.minimumWidth()])
         top = header(action, menu)
-        whole = ui.column(top, splitter, spacing=0)
-        whole.setStretch(1, 1)
         Presentation(self, workspace.display, [self.menuBar(), top, above, self.status])
-        return ui.panel(whole)
+        return ui.panel(ui.column(top, splitter, spacing=0, grow=splitter))
 
     def _finish_typing(self) -> None:
         """A field hands over what is in it when it loses the focus."""

@@ -85,10 +85,8 @@ def _toggle_pause_at_start(window: Shell) -> None:
 
 def _cannot_type_centres(workspace: Workspace) -> Message | None:
     result = workspace.result
-    has_points = result is not None and result.space.X.size
-    return only_in("kmeans")(workspace) or (
-        None if has_points else Message("Add some points first.")
-    )
+    no_points = None if result and result.space.X.size else Message("Add some points first.")
+    return only_in("kmeans")(workspace) or no_points
 
 
 def _type_centres(window: Shell) -> None:

@@ -31,6 +31,8 @@ from nearfield_desktop.theme import THEMES, appearance
 from nearfield_desktop.widgets import ui
 
 ZOOM = 1.4
+_FOR_KMEANS = only_in("kmeans")
+_HAS_NO_GRID = TOOLS["point"].blocked
 
 
 class AxesDialog(Dialog):
@@ -229,18 +231,11 @@ MENU = Menu(
             Message("Show"),
             [
                 REGIONS,
-                toggle(
-                    Message("Grid, with snapping"),
-                    "view.grid",
-                    ("Shift+G",),
-                    TOOLS["point"].blocked,
-                ),
+                toggle(Message("Grid, with snapping"), "view.grid", ("Shift+G",), _HAS_NO_GRID),
                 toggle(Message("Names of points"), "view.names"),
-                toggle(Message("Trails"), "view.trails", ("T",), only_in("kmeans")),
-                toggle(Message("Membership lines"), "view.membership", ("M",), only_in("kmeans")),
-                toggle(
-                    Message("Contours of equal distance"), "view.contours", (), only_in("kmeans")
-                ),
+                toggle(Message("Trails"), "view.trails", ("T",), _FOR_KMEANS),
+                toggle(Message("Membership lines"), "view.membership", ("M",), _FOR_KMEANS),
+                toggle(Message("Contours of equal distance"), "view.contours", (), _FOR_KMEANS),
             ],
         ),
         Menu(
