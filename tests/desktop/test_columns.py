@@ -149,6 +149,18 @@ def test_a_heading_of_the_table_offers_a_filter(user, lines):
     assert len(user.dataset) == 120
 
 
+def test_an_axis_keeps_the_name_that_a_filter_goes_by(user, tmp_path):
+    (tmp_path / "two.csv").write_text("a,b\n" + "".join(f"{n}.5,{n % 7}.5\n" for n in range(50)))
+    user.open(tmp_path / "two.csv")
+    filtered = with_filter(user.workspace.scene, Filter("a", ">", ("9",)))
+    for scene, can_rename in (user.workspace.scene, True), (filtered, False):
+        user.workspace.document.load(scene, "two")
+        user.wait()
+        user.run(view.AXES)
+        assert [name.isEnabled() for name in user.dialog().names] == [can_rename] * 2
+        user.dialog().reject()
+
+
 def test_an_aggregate_is_added_and_removed(user, lines):
     user.open(lines)
     user.choose("What a row stands for", "one row for each customer_id")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel
 
 from nearfield import read_table
 from nearfield.data.samples import GENERATORS
+from nearfield.messages import Message
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.lessons import lessons
 from nearfield_desktop.app.cli import main
@@ -218,9 +219,12 @@ def test_an_answer_and_a_skip_reach_the_autosave(user, tmp_path, state_folder):
 def test_a_sample_starts_without_the_answers_about_another_table(user, tmp_path):
     card = open_pets(user, tmp_path)
     answer(user, card)
+    user.workspace.change(Message("Title"), "view.title", "Our pets")
+    user.wait()
     user.workspace.document.history.setClean()
     opening.generate(user.window, GENERATORS["blobs"], size=9)
     user.wait()
+    assert not user.workspace.pane.view.title
     assert not user.workspace.pane.label.answers and user.workspace.pane.mode == "knn"
 
 

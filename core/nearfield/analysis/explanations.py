@@ -34,9 +34,10 @@ class Votes:
     queries: Rows
     rows: Rows  # [queries, k], of the result's space
     weights: Floats  # each query's sum to 1
+    shares: Floats  # the same without any balancing of classes, as the probabilities have them
 
     def mean(self, values: Floats) -> Floats:
-        return np.asarray((values * self.weights).sum(axis=1))
+        return np.asarray((values * self.shares).sum(axis=1))
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,10 @@ class Queries:
             distances = np.take_along_axis(distances, order, 1)
             found = np.take_along_axis(found, order, 1)
         found, distances = found[:, :k].copy(), distances[:, :k].copy()
-        weights = model.checked_weighting().of_rows(found, distances)
-        return Votes(queries, predictor.training[found], weights / weights.sum(axis=1)[:, None])
+        weighting = model.checked_weighting()
+        both = weighting.of_rows(found, distances), weighting.of(distances)
+        weights, shares = (each / each.sum(axis=1)[:, None] for each in both)
+        return Votes(queries, predictor.training[found], weights, shares)
 
     def _searcher(self, predictor: Predictor) -> NeighbourModel:
         if isinstance(model := predictor.model, NeighbourModel):

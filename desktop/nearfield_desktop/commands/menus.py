@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QMenu,
     QSlider,
-    QTabBar,
     QToolButton,
     QWidget,
 )
@@ -143,7 +142,7 @@ class FocusKeys(QObject):
         if not isinstance(event, QKeyEvent):
             return False
         if event.type() == QEvent.Type.ShortcutOverride:
-            if event.key() in ALONG and isinstance(watched, QSlider | QTabBar | QAbstractItemView):
+            if event.key() in ALONG and isinstance(watched, QSlider | QAbstractItemView):
                 event.accept()
             # A number has no use for a space, but its field would keep the key.
             return event.key() == Qt.Key.Key_Space and isinstance(watched, QAbstractSpinBox)

@@ -139,7 +139,8 @@ def _with_these_settings(window: Shell, make: Callable[[], Table]) -> Callable[[
 def _for_sample(pane: Pane, dataset: Dataset) -> Pane:
     """Drop all that a pane says of another table's rows and columns."""
     pane = replace(as_is(pane, dataset), mode=pane.algorithm)
-    return with_roles_anew(cleared(pane, "features", "named_rows", "earlier", "label"), dataset)
+    pane = cleared(pane, "features", "named_rows", "earlier", "label", "settled")
+    return with_roles_anew(cleared(pane, "view.title", "view.top"), dataset)
 
 
 def _by_the_book(pane: Pane) -> Pane:

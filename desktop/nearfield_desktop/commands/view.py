@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from nearfield.arrays import LARGEST_VALUE
 from nearfield.messages import InputError, Message
+from nearfield.pipeline.shaping import Shaping
 from nearfield.scene import edits
 from nearfield.scene.changes import with_ranges
 from nearfield.scene.settings import Bounds, ModeName
@@ -57,11 +58,11 @@ class AxesDialog(Dialog):
             for at, field in enumerate([self.names[axis], *self.limits[2 * axis : 2 * axis + 2]]):
                 field.setAccessibleName(headings[at])
                 grid.addWidget(field, axis + 1, at + 1)
-        for field in () if self._columns else self.names:
-            field.setEnabled(False)
-            field.setToolTip(
-                as_tooltip(tr("Axes can be renamed where there are just two features."))
-            )
+        if reason := self._why_not_renamed():
+            self._columns = None
+            for field in self.names:
+                field.setEnabled(False)
+                field.setToolTip(as_tooltip(reason))
         note = tr("One axis may show more than you ask for, so that a circle stays round.")
         self.lay_out(grid, ui.label(note, "small", wrap=True), confirm=Message("OK"))
 
@@ -74,6 +75,13 @@ class AxesDialog(Dialog):
             pane = with_ranges(self._workspace.pane, self._bounds())
             scene = scene.with_pane(self._workspace.active, pane)
         self._workspace.apply(Message("Set the axes"), scene, None)
+
+    def _why_not_renamed(self) -> str | None:
+        if not self._columns:
+            return tr("Axes can be renamed where there are just two features.")
+        if self._workspace.scene.dataset.shaped.shaping != Shaping():
+            return tr("Filters and groups go by these names. Remove them to rename an axis.")
+        return None
 
     def _bounds(self) -> Bounds:
         try:

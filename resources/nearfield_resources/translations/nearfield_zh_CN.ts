@@ -3929,6 +3929,10 @@
       <translation>没有特征，无法放置。</translation>
     </message>
     <message>
+      <source>Centres belong to k-means mode.</source>
+      <translation>聚类中心仅用于 k 均值模式。</translation>
+    </message>
+    <message>
       <source>Move</source>
       <translation>移动</translation>
     </message>
@@ -3991,10 +3995,6 @@
     <message>
       <source>Draw around points to select them</source>
       <translation>圈出一些点以选中它们</translation>
-    </message>
-    <message>
-      <source>Centres belong to k-means mode.</source>
-      <translation>聚类中心仅用于 k 均值模式。</translation>
     </message>
     <message>
       <source>Canvas</source>
@@ -4225,14 +4225,6 @@
       <translation>正在导出 {name}…</translation>
     </message>
     <message>
-      <source>Keep formula-like text verbatim</source>
-      <translation>原样保留形似公式的文本</translation>
-    </message>
-    <message>
-      <source>Quote real rows in a report</source>
-      <translation>在报告中引用真实的行</translation>
-    </message>
-    <message>
       <source>Copy with results</source>
       <translation>复制数据和结果</translation>
     </message>
@@ -4315,6 +4307,14 @@
     <message>
       <source>Export data</source>
       <translation>导出数据</translation>
+    </message>
+    <message>
+      <source>Quote real rows in a report</source>
+      <translation>在报告中引用真实的行</translation>
+    </message>
+    <message>
+      <source>Keep formula-like text verbatim</source>
+      <translation>原样保留形似公式的文本</translation>
     </message>
     <message>
       <source>The clipboard takes up to {limit:,} cells. Export this table to a file.</source>
@@ -4769,16 +4769,16 @@
       <translation>{times:g}×</translation>
     </message>
     <message>
+      <source>Add some points first.</source>
+      <translation>请先添加一些点。</translation>
+    </message>
+    <message>
       <source>Starting centres</source>
       <translation>初始中心</translation>
     </message>
     <message>
       <source>Type the starting centres</source>
       <translation>输入初始中心</translation>
-    </message>
-    <message>
-      <source>Add some points first.</source>
-      <translation>请先添加一些点。</translation>
     </message>
     <message>
       <source>Start from these</source>
@@ -4881,6 +4881,14 @@
       <translation>设置坐标轴</translation>
     </message>
     <message>
+      <source>Axes can be renamed where there are just two features.</source>
+      <translation>只有两个特征时才能重命名坐标轴。</translation>
+    </message>
+    <message>
+      <source>Filters and groups go by these names. Remove them to rename an axis.</source>
+      <translation>筛选和分组依赖这些名称。请先移除它们，再重命名坐标轴。</translation>
+    </message>
+    <message>
       <source>Each range must run from a smaller number to a larger one.</source>
       <translation>每个范围的起点都须小于终点。</translation>
     </message>
@@ -4931,10 +4939,6 @@
     <message>
       <source>This is for comparing.</source>
       <translation>仅在对比时可用。</translation>
-    </message>
-    <message>
-      <source>Axes can be renamed where there are just two features.</source>
-      <translation>只有两个特征时才能重命名坐标轴。</translation>
     </message>
     <message>
       <source>Grid, with snapping</source>
@@ -5233,6 +5237,30 @@
       <translation>权重的作用范围，以缩放后的距离计。输入 0 则按数据自动确定。</translation>
     </message>
     <message>
+      <source>Watch it learn</source>
+      <translation>观看学习</translation>
+    </message>
+    <message>
+      <source>Play how the rows move as the distance is learned.</source>
+      <translation>播放学习距离时各行如何移动。</translation>
+    </message>
+    <message>
+      <source>Show the folds</source>
+      <translation>显示各折</translation>
+    </message>
+    <message>
+      <source>Step through the folds of the cross-validation on the timeline.</source>
+      <translation>在时间轴上逐折查看交叉验证。</translation>
+    </message>
+    <message>
+      <source>The timeline shows the search.</source>
+      <translation>时间轴正在显示搜索过程。</translation>
+    </message>
+    <message>
+      <source>The timeline shows the learning.</source>
+      <translation>时间轴正在显示学习过程。</translation>
+    </message>
+    <message>
       <source>One close column is enough to be near, so the ball is a cross without end.</source>
       <translation>只要有一列接近就算近，所以单位球是一个无限延伸的十字。</translation>
     </message>
@@ -5445,10 +5473,6 @@
       <translation>重新开始</translation>
     </message>
     <message>
-      <source>An edit of the points lets the run go on. Choose a start, or start again.</source>
-      <translation>编辑点之后，运行会接着进行。请选择一种初始化方式，或重新开始。</translation>
-    </message>
-    <message>
       <source>Pick k points at random</source>
       <translation>随机选出 k 个点</translation>
     </message>
@@ -5501,6 +5525,10 @@
       <translation>每批的点数。</translation>
     </message>
     <message>
+      <source>An edit of the points lets the run go on. Choose a start, or start again.</source>
+      <translation>编辑点之后，运行会接着进行。请选择一种初始化方式，或重新开始。</translation>
+    </message>
+    <message>
       <source>Give each point to its nearest</source>
       <translation>把每个点归入最近的中心</translation>
     </message>
@@ -5537,10 +5565,6 @@
       <translation>{k} 个中心里有 {n} 个在竞争中存活。</translation>
     </message>
     <message>
-      <source>Centre in use</source>
-      <translation>当前使用的中心</translation>
-    </message>
-    <message>
       <source>Suggest</source>
       <translation>推荐</translation>
     </message>
@@ -5571,6 +5595,10 @@
     <message>
       <source>Keep the survivors</source>
       <translation>保留存活的中心</translation>
+    </message>
+    <message>
+      <source>Centre in use</source>
+      <translation>当前使用的中心</translation>
     </message>
     <message>
       <source>The algorithm</source>
@@ -5653,10 +5681,6 @@
       <translation>尝试的最大 k</translation>
     </message>
     <message>
-      <source>Recommendation</source>
-      <translation>推荐结果</translation>
-    </message>
-    <message>
       <source>Close the suggestion</source>
       <translation>关闭推荐</translation>
     </message>
@@ -5667,6 +5691,10 @@
     <message>
       <source>Choose k</source>
       <translation>选择 k</translation>
+    </message>
+    <message>
+      <source>Recommendation</source>
+      <translation>推荐结果</translation>
     </message>
     <message>
       <source>Try k up to</source>
@@ -5873,6 +5901,10 @@
       <translation>还需抽查 {n} 行。</translation>
     </message>
     <message>
+      <source>A new column</source>
+      <translation>新的一列</translation>
+    </message>
+    <message>
       <source>of {n:,}</source>
       <translation>共 {n:,} 行</translation>
     </message>
@@ -5883,10 +5915,6 @@
     <message>
       <source>Back to plain KNN</source>
       <translation>返回普通 KNN</translation>
-    </message>
-    <message>
-      <source>A new column</source>
-      <translation>新的一列</translation>
     </message>
     <message>
       <source>Labelled by you</source>
@@ -5945,6 +5973,10 @@
       <translation>空心点被留出，其上的 R² 为 {score}。</translation>
     </message>
     <message>
+      <source>Dashed: one straight line through all points</source>
+      <translation>虚线：对所有点拟合的一条直线</translation>
+    </message>
+    <message>
       <source>The probe needs a curve. Predict from one feature.</source>
       <translation>探针需要一条曲线。请只用一个特征来预测。</translation>
     </message>
@@ -5961,10 +5993,6 @@
       <translation>由 {n} 个特征预测</translation>
     </message>
     <message>
-      <source>Dashed: one straight line through all points</source>
-      <translation>虚线：对所有点拟合的一条直线</translation>
-    </message>
-    <message>
       <source>At {x} the prediction is {value}. Stronger points count more. Points used: {n:,}.</source>
       <translation>在 {x} 处的预测值为 {value}。颜色越浓的点权重越大。共用到 {n:,} 个点。</translation>
     </message>
@@ -5977,14 +6005,6 @@
       <translation>全部各折</translation>
     </message>
     <message>
-      <source>The timeline shows the search.</source>
-      <translation>时间轴正在显示搜索过程。</translation>
-    </message>
-    <message>
-      <source>The timeline shows the learning.</source>
-      <translation>时间轴正在显示学习过程。</translation>
-    </message>
-    <message>
       <source>Held-out R²: {score:z.2f}.</source>
       <translation>留出 R²：{score:z.2f}。</translation>
     </message>
@@ -5995,22 +6015,6 @@
     <message>
       <source>Fold {n} of {count}</source>
       <translation>第 {n} 折，共 {count} 折</translation>
-    </message>
-    <message>
-      <source>Watch it learn</source>
-      <translation>观看学习</translation>
-    </message>
-    <message>
-      <source>Play how the rows move as the distance is learned.</source>
-      <translation>播放学习距离时各行如何移动。</translation>
-    </message>
-    <message>
-      <source>Show the folds</source>
-      <translation>显示各折</translation>
-    </message>
-    <message>
-      <source>Step through the folds of the cross-validation on the timeline.</source>
-      <translation>在时间轴上逐折查看交叉验证。</translation>
     </message>
     <message>
       <source>This distance did best on the held-out rows, and is kept.</source>

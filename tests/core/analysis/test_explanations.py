@@ -45,6 +45,15 @@ def test_the_first_reason_is_the_planted_cause(columns, tune):
             assert np.mean(is_cause) >= 0.9
 
 
+def test_reasons_are_in_points_of_probability_however_the_classes_count():
+    X, answer = churners(4, n=200)
+    plain, balanced = (
+        Queries.own(fitted(X, answer, "knn", False, balanced=each)[0]).reasons(np.arange(200))
+        for each in (False, True)
+    )
+    assert any(plain) and plain == balanced
+
+
 def test_the_reasons_for_a_tied_vote_do_not_depend_on_the_order_of_the_classes():
     rng = np.random.default_rng(0)
     X, codes = rng.random((60, 3)), rng.integers(3, size=60)
