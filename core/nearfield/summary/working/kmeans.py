@@ -9,7 +9,7 @@ import numpy as np
 from nearfield import kernels
 from nearfield.analysis.kmeans import KMeansResult, objective_name
 from nearfield.analysis.rows import clusters_at
-from nearfield.arrays import Floats, Labels
+from nearfield.arrays import Floats
 from nearfield.charts.numbers import Notation, fixed, percent
 from nearfield.charts.sketch import Area, Patch, Pigment, Sketch, Spot, Stroke, Text, text_width
 from nearfield.cluster.problem import Draw, Step
@@ -22,14 +22,14 @@ CHANCE, RUNNING = Notation(1, percent=True), Notation(3)
 EDGE, TOP, HEIGHT = 14, 26, 26  # of the roulette's strip
 
 
-def starting(result: KMeansResult, step: Step, writing: Writing) -> Section:
+def starting(step: Step, writing: Writing) -> Section:
     rows = [
         [str(number), writing.place(centre), writing.name_at(centre) or ""]
         for number, centre in enumerate(step.centres)
     ]
     headings = [Message("Centre"), Message("Place"), Message("On the point")]
-    note = Message.joined([step.caption, *writing.remarks])
-    return Section(step.title, note, grid=Grid(headings, rows, range(len(rows))))
+    grid = Grid(headings, rows, range(len(rows)))
+    return Section(step.title, writing.note(step.caption), grid=grid)
 
 
 def assigning(result: KMeansResult, index: int, writing: Writing) -> Section:
@@ -50,12 +50,12 @@ def assigning(result: KMeansResult, index: int, writing: Writing) -> Section:
     if (np.count_nonzero(distances == distances.min(axis=1, keepdims=True), axis=1) > 1).any():
         notes.append(Message("A tie goes to the centre with the lower number."))
     if before is not None:
-        moved = ", ".join(writing.names[row] for row in np.flatnonzero(labels != before))
+        moved = writing.names_where(labels != before)
         changed = Message("Points that switched: {names}.", names=moved)
         notes.append(changed if moved else Message("No point changed cluster."))
     marks = {(row, label + 1): label for row, label in enumerate(labels.tolist())}
     grid = Grid([Message("Data point"), *centres], rows, labels.tolist(), marks=marks)
-    return Section(step.title, Message.joined([*notes, *writing.remarks]), grid=grid)
+    return Section(step.title, writing.note(*notes), grid=grid)
 
 
 def moving(result: KMeansResult, step: Step, writing: Writing) -> Section:
@@ -70,18 +70,13 @@ def moving(result: KMeansResult, step: Step, writing: Writing) -> Section:
             place = Message.joined(
                 [_found(*each, result.metric, writing) for each in columns], "\n"
             )
-        rows.append([str(number), _members(labels, number, writing), place])
+        rows.append([str(number), writing.names_where(labels == number), place])
     headings = [Message("Cluster"), Message("Its points"), Message("Centre")]
     notes = [step.caption]
     if step.objective is not None and step.kind != "batch":  # a batch's is an estimate
         name = objective_name(result.pane.kmeans.algorithm, result.metric)
         notes.append(Message("{name}: {value}.", name=name, value=writing.notation(step.objective)))
-    note = Message.joined([*notes, *writing.remarks])
-    return Section(step.title, note, grid=Grid(headings, rows, range(len(rows))))
-
-
-def _members(labels: Labels, number: int, writing: Writing) -> str:
-    return ", ".join(writing.names[row] for row in np.flatnonzero(labels == number))
+    return Section(step.title, writing.note(*notes), grid=Grid(headings, rows, range(len(rows))))
 
 
 def _found(name: str, values: Floats, centre: float, metric: Metric, writing: Writing) -> Message:
@@ -150,7 +145,7 @@ def picking(result: KMeansResult, step: Step, writing: Writing) -> Section:
     name = writing.name_at(step.centres[-1])
     picked = Message("The pick is {point}.", point=f"{name} {place}" if name else place)
     if step.draw is None:
-        return Section(step.title, Message.joined([step.caption, picked, *writing.remarks]))
+        return Section(step.title, writing.note(step.caption, picked))
     draw = step.draw
     nearest = result.metric.pairwise(result.space.X, step.centres[:-1]).min(axis=1)
     chances, kept = draw.weights / draw.weights.sum(), int(draw.totals.argmin())
@@ -172,7 +167,7 @@ def picking(result: KMeansResult, step: Step, writing: Writing) -> Section:
     )
     return Section(
         step.title,
-        Message.joined([chance, *_spins(draw, writing), picked, *writing.remarks]),
+        writing.note(chance, *_spins(draw, writing), picked),
         [Roulette(Message("The draw"), writing.names, chances, draw.spins, kept, row)],
         Grid(headings, list(zip(*cells, strict=True)), marks=marks),
     )

@@ -47,8 +47,10 @@ def voting(result: KnnResult, probed: Probe, writing: Writing) -> list[Section]:
         notes.append(said)
     title = Message("The neighbours of {point}", point=_asked(probed, writing))
     grid = _sorted(result, rows, distances, weights, writing)
-    note = Message.joined([*notes, *writing.remarks])
-    return [Section(title, note, grid=grid), _tally(result, probed, weights, writing)]
+    return [
+        Section(title, writing.note(*notes), grid=grid),
+        _tally(result, probed, weights, writing),
+    ]
 
 
 def searching(result: KnnResult, step: SearchStep, writing: Writing) -> Section:

@@ -81,7 +81,7 @@ def _assignment(result: KMeansResult, step: Step, writing: Writing) -> tuple[Mes
         Blank(writing.point(row), len(step.centres), partial(fault, row))
         for row in range(len(labels))
     ]
-    return Message.joined([task, *writing.remarks]), blanks
+    return writing.note(task), blanks
 
 
 def _move(result: KMeansResult, step: Step, writing: Writing) -> tuple[Message, list[Blank]]:
@@ -144,7 +144,7 @@ def posed(result: KMeansResult) -> tuple[Message, Section]:
     ]
     title, grid = Message("The points"), Grid([Message("Data point"), *space.names], rows)
     charts = [PointsPlot(title, writing.names, space.X, start)] * (len(space.names) == 2)
-    return question, Section(title, Message.joined([*rules, *writing.remarks]), charts, grid)
+    return question, Section(title, writing.note(*rules), charts, grid)
 
 
 def blank_tables(result: KMeansResult) -> list[Section]:

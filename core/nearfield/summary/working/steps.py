@@ -103,7 +103,7 @@ def _of_step(result: KMeansResult, index: int, writing: Writing) -> Section:
     if step.kind == "pick":
         return kmeans.picking(result, step, writing)
     if step.assigned_to is None:
-        return kmeans.starting(result, step, writing)
+        return kmeans.starting(step, writing)
     if step.kind == "assign":
         return kmeans.assigning(result, index, writing)
     return kmeans.moving(result, step, writing)

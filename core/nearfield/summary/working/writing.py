@@ -8,7 +8,7 @@ import numpy as np
 
 from nearfield.analysis.rows import point_names
 from nearfield.analysis.space import Space
-from nearfield.arrays import Floats
+from nearfield.arrays import Floats, Mask
 from nearfield.charts.numbers import Notation
 from nearfield.messages import Message
 from nearfield.summary.content import Quantity
@@ -43,10 +43,12 @@ class Writing:
         rows = np.flatnonzero((place == self.space.X).all(axis=1))
         return self.names[rows[0]] if len(rows) else None
 
-    @property
-    def remarks(self) -> list[Message]:
-        """What to say where the model's numbers are not the Table's."""
-        space = self.space
-        if np.array_equal(space.X[:1000], space.raw[:1000]):
-            return []
-        return [Message("The features are prepared first, and these are the prepared values.")]
+    def names_where(self, chosen: Mask) -> str:
+        return ", ".join(self.names[row] for row in np.flatnonzero(chosen))
+
+    def note(self, *sentences: Message) -> Message:
+        """Join the sentences, and add one where the model's numbers are not the Table's."""
+        if np.array_equal(self.space.X[:1000], self.space.raw[:1000]):
+            return Message.joined(sentences)
+        prepared = Message("The features are prepared first, and these are the prepared values.")
+        return Message.joined([*sentences, prepared])
