@@ -25,26 +25,24 @@ _NOT_PADDED = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?(e[+-][0-9]+)?$"
 _AMONG_NUMBERS = (SHEET_NUMBER, "Date", "Datetime", "Time", "Boolean")
 
 
-def is_amount(column: Column) -> bool:
+def _amounts(column: Column) -> Floats | None:
     """A feature's numbers are amounts. Another column's are only if none is like 00501."""
-    if column.numbers is None:
-        return False
-    if column.role == "feature" or isinstance(column.cells, NumberCells):
-        return True
-    return column.cells.texts(0, len(column)).str.contains(_CANONICAL).all()
+    if column.numbers is None or column.role == "feature" or isinstance(column.cells, NumberCells):
+        return column.numbers
+    return column.numbers if column.cells.texts().str.contains(_CANONICAL).all() else None
 
 
 def bare_numbers(column: Column) -> Floats:
     """Return the number of each cell that says nothing more, and NaN for 12%, $100 or 2850 p."""
     cells = column.cells
-    if column.numbers is not None and is_amount(column):
+    if (amounts := _amounts(column)) is not None:
         if not isinstance(cells, TextCells):
-            return column.numbers
+            return amounts
         is_dressed = cells.series.str.contains(DRESSED).fill_null(False).to_numpy()
-        return np.where(is_dressed, np.nan, column.numbers)
+        return np.where(is_dressed, np.nan, amounts)
     if column.declared.storage.name not in _AMONG_NUMBERS:
         return np.full(len(column), np.nan)
-    texts = cells.texts(0, len(column))  # they were numbers in the workbook, whatever their role
+    texts = cells.texts()  # they were numbers in the workbook, whatever their role
     numbers = texts.cast(pl.Float64, strict=False).to_numpy()
     is_number = texts.str.contains(_NOT_PADDED).fill_null(False).to_numpy(writable=True)
     for row in np.flatnonzero(np.abs(numbers) >= 1e15).tolist():
@@ -65,24 +63,23 @@ def _series(column: Column, from_parquet: bool) -> pl.Series:
     is_kept = from_parquet or column.declared.storage.name != "String"
     if is_kept and (stored := as_stored(column)) is not None:
         return stored.alias(column.name)
-    if column.numbers is None or not is_amount(column) or _has_strays(column):
-        return column.cells.texts(0, len(column)).alias(column.name)
-    numbers = pl.Series(column.name, column.numbers, nan_to_null=True)
-    return numbers.cast(pl.Int64) if _is_whole(column) else numbers
+    if (amounts := _amounts(column)) is None or _has_strays(column):
+        return column.cells.texts().alias(column.name)
+    numbers = pl.Series(column.name, amounts, nan_to_null=True)
+    return numbers.cast(pl.Int64) if _is_whole(column, amounts) else numbers
 
 
 def _has_strays(column: Column) -> bool:
-    if column.numbers is None or not isinstance(column.cells, TextCells):
+    if not isinstance(column.cells, TextCells):
         return False
     words = column.cells.series.gather(np.flatnonzero(np.isnan(bare_numbers(column))))
     words = words.drop_nulls()
     return not words.str.strip_chars().str.to_lowercase().is_in(list(MISSING_NUMBER)).all()
 
 
-def _is_whole(column: Column) -> bool:
+def _is_whole(column: Column, numbers: Floats) -> bool:
     """Whether a column's numbers are whole, and were not floats to begin with."""
-    numbers = column.numbers
-    if numbers is None or (isinstance(column.cells, NumberCells) and not column.cells.whole):
+    if isinstance(column.cells, NumberCells) and not column.cells.whole:
         return False
     return not ((np.floor(numbers) < numbers) | (np.abs(numbers) >= LARGEST_WHOLE)).any()
 
@@ -112,8 +109,8 @@ def write_npz(table: Table, file: BinaryIO, verbatim: bool) -> int:
 
 def _array(column: Column) -> NDArray[Any]:
     """Return integers, floats where any is missing or a fraction, or else text."""
-    if column.numbers is None or not is_amount(column):
+    if (amounts := _amounts(column)) is None:
         classes = column.classes()
         return np.array([*classes.names, ""], str)[classes.codes]
-    is_integer = _is_whole(column) and not column.missing_count
-    return column.numbers.astype(np.int64) if is_integer else column.numbers
+    is_integer = _is_whole(column, amounts) and not column.missing_count
+    return amounts.astype(np.int64) if is_integer else amounts
