@@ -83,7 +83,6 @@ class Shares:
     """How much of each group has each value of a column, or the other way round."""
 
     title: Text
-    remark: Text
     series: Sequence[Series]
     levels: Sequence[Text]
     shares: Floats  # [groups, levels]
@@ -91,7 +90,7 @@ class Shares:
 
     def draw(self, sketch: Sketch) -> float:
         scale = Ruler(0, 1, PERCENT)
-        panels, height = _panels(sketch, self.title, [self.remark], self.series, scale, self.levels)
+        panels, height = _panels(sketch, self.title, [], self.series, scale, self.levels)
         for at, (lanes, level) in enumerate(zip(panels, self.levels, strict=True)):
             for lane, (each, share) in enumerate(zip(self.series, self.shares[:, at], strict=True)):
                 lanes.bar(lane, 0, share, self.inks[at] if self.inks else each.ink)

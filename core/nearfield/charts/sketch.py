@@ -112,7 +112,7 @@ class Sketch:
         return sketch
 
     def say(self, text: Text) -> str:
-        return worded(text, self.translate)
+        return text if isinstance(text, str) else text.render(self.translate)
 
     def widest(self, texts: Iterable[Text]) -> float:
         return max(text_width(self.say(text)) for text in texts)
@@ -153,10 +153,6 @@ class Drawable(Protocol):
 
     def draw(self, sketch: Sketch) -> float:
         """Add the chart's shapes, and return its height."""
-
-
-def worded(text: Text, translate: Callable[[str], str]) -> str:
-    return text if isinstance(text, str) else text.render(translate)
 
 
 def text_width(text: str, size: int = SMALL) -> float:

@@ -12,7 +12,7 @@ from nearfield.analysis.views.recolouring import Recolouring
 from nearfield.data.table import Source, Table
 from nearfield.export import pictures
 from nearfield.export.report import Wording, add_summary_sheet, report_html
-from nearfield.export.results import labelled_table, left_out_remarks
+from nearfield.export.results import labelled_table
 from nearfield.export.rule import write_rule
 from nearfield.export.script import write_script
 from nearfield.export.tables import TABLE_FORMATS, Written, check_not_source, write_table
@@ -23,6 +23,7 @@ from nearfield.scene.file import ENDING, export_scene
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import Pane
 from nearfield.summary.content import Summary
+from nearfield.summary.method import left_out_remarks
 from nearfield.summary.run import final_summary
 from nearfield.summary.working.steps import question_sheet, with_answer_key
 
@@ -69,8 +70,8 @@ class Export:
 
     def check_target(self, path: Path) -> None:
         """Refuse to write over the data's file or the scene's."""
-        check_not_source(self.scene.dataset.table, path)
-        check_not_source(Table((), Source(self.scene_file)), path)
+        check_not_source(self.scene.dataset.table.source, path)
+        check_not_source(Source(self.scene_file), path)
 
     def table(self) -> Table:
         if self.data_alone:

@@ -26,7 +26,7 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import UNLABELLED
 from nearfield.scene.settings import ModeName, Pane
 from nearfield.scene.shaping import places_of_original_rows, shaped_alike
-from nearfield.summary.method import reading_notes
+from nearfield.summary.method import left_out_remarks, reading_notes
 
 LONGEST_MARK, MOST_SIZES, LISTED_NEIGHBOURS = 100, 12, 5
 MAY_BE_WRONG = Message("The results may well be wrong. Check the file.")
@@ -202,10 +202,6 @@ def labelled_original_rows(result: Result, pane: Pane, extras: Collection[str] =
     places = places_of_original_rows(dataset)
     added = labelled_table(result, pane, extras).columns[len(dataset.flattened.columns) :]
     return original.take(places >= 0).with_columns(one.take(places[places >= 0]) for one in added)
-
-
-def left_out_remarks(count: int) -> list[Message]:
-    return [Message("Rows that lack a value and have no result: {n:,}.", n=count)] * bool(count)
 
 
 @dataclass(frozen=True, eq=False)

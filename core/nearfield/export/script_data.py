@@ -225,7 +225,7 @@ def _cells(variable: Variable) -> NDArray[Any]:
         return (1000 * variable.values).astype("datetime64[ms]")
     if variable.levels is None:
         return variable.values
-    return np.take([*variable.levels, ""], np.nan_to_num(variable.values, nan=-1).astype(int))
+    return np.take([*variable.levels, ""], variable.codes)
 
 
 def _same(one: NDArray[Any], other: NDArray[Any]) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from nearfield.data.table import Table
+from nearfield.data.table import Source, Table
 from nearfield.export.arrays import write_npz, write_parquet
 from nearfield.export.delimited import write_csv, write_delimited
 from nearfield.export.workbook import SheetWriter, write_workbook
@@ -27,13 +27,12 @@ class Written:
 class TableFormat:
     title: Message
     write: Callable[[Table, BinaryIO, bool], int]  # takes `verbatim`, and returns `escaped`
-    has_sheets: bool = False
 
 
 TABLE_FORMATS = {
     ".csv": TableFormat(Message("CSV"), write_csv),
     ".tsv": TableFormat(Message("Tab-separated text"), write_delimited),
-    ".xlsx": TableFormat(Message("Excel workbook"), write_workbook, has_sheets=True),
+    ".xlsx": TableFormat(Message("Excel workbook"), write_workbook),
     ".parquet": TableFormat(Message("Parquet"), write_parquet),
     ".npz": TableFormat(Message("NumPy archive"), write_npz),
 }
@@ -58,15 +57,16 @@ def write_table(
             name=path.name,
             choices=", ".join(TABLE_FORMATS),
         )
-    check_not_source(table, path)
-    write = partial(write_workbook, more_sheets=more_sheets) if kind.has_sheets else kind.write
+    check_not_source(table.source, path)
+    has_sheets = kind.write is write_workbook
+    write = partial(write_workbook, more_sheets=more_sheets) if has_sheets else kind.write
     with replacing(path, checkpoint) as temporary, temporary.open("wb") as file:
         return Written(len(table), write(table, file, verbatim))
 
 
-def check_not_source(table: Table, path: Path) -> None:
+def check_not_source(source: Source, path: Path) -> None:
     """Refuse to write anything over the file that a table came from."""
-    if table.source.is_at(path):
+    if source.is_at(path):
         raise InputError(
             "The data came from {name}, so it is not overwritten. Choose a name such as {other}.",
             name=path.name,

@@ -9,7 +9,7 @@ from nearfield.arrays import Rows
 from nearfield.charts.images import Exhibit, ImageGrid, Portrait
 from nearfield.charts.numbers import PERCENT, PLAIN, Notation
 from nearfield.charts.scores import Bars, CrossTable
-from nearfield.charts.sketch import ON_PAPER, Drawable, Pigment, Text, series_colour, worded
+from nearfield.charts.sketch import ON_PAPER, Drawable, Pigment, Text, series_colour
 from nearfield.messages import Message
 
 _ONLY_CENTRES = Message("Each image is a group's centre.")
@@ -43,7 +43,7 @@ Cell = Text | Quantity
 
 
 def cell_text(cell: Cell, translate: Callable[[str], str]) -> str:
-    return str(cell) if isinstance(cell, Quantity) else worded(cell, translate)
+    return cell.render(translate) if isinstance(cell, Message) else str(cell)
 
 
 @dataclass(frozen=True, eq=False)

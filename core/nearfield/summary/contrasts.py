@@ -201,7 +201,7 @@ def _quartiles(ordered: Floats, sizes: Rows) -> Floats:
 
 
 def _of_text(column: int, variable: Variable, groups: Labels, count: int) -> Contrast | None:
-    names, codes = variable.levels or (), np.nan_to_num(variable.values, nan=-1).astype(np.int64)
+    names, codes = variable.levels or (), variable.codes
     totals = np.bincount(codes + 1, minlength=len(names) + 1)  # the blanks come first
     present = np.count_nonzero(totals)
     if present < 2 or present > max(FEW_VALUES, totals[1:].sum() / 2):

@@ -95,7 +95,7 @@ def _chart(contrast: Contrast, series: Sequence[Series]) -> Spreads | Shares:
     if levels := contrast.levels:
         shown = _telling_levels(levels, MOST_PANELS if len(series) <= MOST_LYING else 3)
         names = [_level_name(contrast.name, levels.names[at]) for at in shown]
-        return Shares(contrast.name, "", series, names, levels.shares[:, shown])
+        return Shares(contrast.name, series, names, levels.shares[:, shown])
     amounts = contrast.amounts
     assert amounts
     marks = np.insert(amounts.quartiles, 1, amounts.means, axis=1)
@@ -130,7 +130,7 @@ def _rates(column: str, levels: Levels, target: Text, classes: Sequence[Series])
     values = [Series(tag, levels.names[at], "faint") for tag, at in zip(tags, shown, strict=True)]
     names = [_level_name(str(target), classes[at].name) for at in charted]
     inks = [classes[at].ink for at in charted]
-    return Shares(column, "", values, names, shares[:, charted], inks)
+    return Shares(column, values, names, shares[:, charted], inks)
 
 
 def _rate(column: str, levels: Levels, classes: Sequence[Series]) -> tuple[float, Message]:

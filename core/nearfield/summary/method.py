@@ -82,6 +82,10 @@ def reading_notes(source: Source) -> list[Message]:
     return [Message("{note}.", note=note) for note in source.assumptions]
 
 
+def left_out_remarks(count: int) -> list[Message]:
+    return [Message("Rows that lack a value and have no result: {n:,}.", n=count)] * bool(count)
+
+
 def _dialect(source: Source) -> list[Message]:
     said = []
     if source.photo:
@@ -122,8 +126,7 @@ def method(result: Result, settings: Iterable[tuple[Message, Cell]]) -> Section:
     space = result.space
     dataset = space.dataset
     lines = assumptions(_without_quoted_cells(dataset.table), space, MOST_LISTED)
-    if space.left_out:
-        lines.append(Message("Rows that lack a value and have no result: {n:,}.", n=space.left_out))
+    lines += left_out_remarks(space.left_out)
     if dataset.is_edited:
         lines.append(Message("The rows were edited by hand. The saved scene repeats this result."))
     grid = Grid([Message("Setting"), Message("Value")], [*settings])

@@ -10,6 +10,7 @@ import numpy as np
 from nearfield.analysis.kmeans import KMeansResult
 from nearfield.analysis.result import Memo, Result
 from nearfield.analysis.run import scored_result
+from nearfield.analysis.supervised import Supervised
 from nearfield.analysis.views.recolouring import Recolouring, cluster_colours
 from nearfield.charts.groups import Series
 from nearfield.charts.numbers import PERCENT, Ruler
@@ -95,9 +96,11 @@ def final_summary(result: Result, pane: Pane) -> Summary:
 
 def against_k(result: Result) -> Section:
     """Chart how good the result would be with another k, or another span."""
-    if result.pane.mode not in _AGAINST_K:
-        raise InputError("Labelling has no k to choose.")
-    return _AGAINST_K[result.pane.mode](result)
+    if isinstance(result, KMeansResult):
+        return _elbow(result)
+    if isinstance(result, Supervised):
+        return against_setting(result)
+    raise InputError("Labelling has no k to choose.")
 
 
 def _elbow(result: KMeansResult) -> Section:
@@ -113,10 +116,3 @@ def _elbow(result: KMeansResult) -> Section:
         [Curve(name, Message("k"), values, scores, min(now, found.ks[-1]), now)],
         choose=lambda k: Change("kmeans.k", int(k)),
     )
-
-
-_AGAINST_K: dict[ModeName, Callable[[Any], Section]] = {
-    "kmeans": _elbow,
-    "knn": against_setting,
-    "regression": against_setting,
-}

@@ -38,7 +38,7 @@ def test_long_names_stand_whole_above_their_bars():
 
 def test_the_numbers_under_narrow_panels_stand_apart():
     series = [Series(str(at), "", at) for at in range(3)]
-    shapes = Sketch.of(Shares("plan", "", series, "abcde", np.full((3, 5), 0.2)), 700).shapes
+    shapes = Sketch.of(Shares("plan", series, "abcde", np.full((3, 5), 0.2)), 700).shapes
     words = [each for each in shapes if isinstance(each, Words)]
     ticks = [each for each in words if each.y == max(word.y for word in words)]
     assert len(ticks) >= 10
