@@ -211,8 +211,9 @@ def concentration(
         group=series[least].name,
         total=str(_total(total[least], total)),
     )
-    is_notable = total[top] / total.sum() >= 1.5 * shares[top]
-    return [brings] * bool(is_notable) + [loses] * bool(total[least] < 0)
+    if total[least] < 0:
+        return [brings, loses]  # only the first names the column
+    return [brings] if total[top] / total.sum() >= 1.5 * shares[top] else []
 
 
 def _lines(contrast: Contrast) -> Iterator[tuple[Message, list[Quantity], Floats | None]]:

@@ -30,6 +30,13 @@ def test_an_amount_has_its_totals_and_the_lead_says_who_brings_them():
     assert "it totals −1,500" in str(summary.lead)
 
 
+def test_a_loss_is_not_told_without_the_name_of_its_column():
+    profit = np.array([-5.0, 20, 20])[GROUPS] + np.arange(600) % 20 - 9.5
+    summary, _ = described_by(Column.of_numbers("Profit", profit, "ignored"))
+    before, loss, _ = str(summary.lead).partition("it totals −300")
+    assert loss and "“Profit”" in before
+
+
 def test_only_differences_beyond_chance_are_marked():
     rng = np.random.default_rng(0)
     noise = [Column.of_numbers(f"n{at}", rng.lognormal(0, 2, 600), "ignored") for at in range(20)]
