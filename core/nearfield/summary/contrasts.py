@@ -31,7 +31,7 @@ class Amounts:
     sizes: Rows  # how many of each group's rows have a value
     means: Floats  # NaN where none has
     mean: float  # of all rows
-    deviation: float
+    spread: float  # the mean absolute deviation: a long tail swells it less than the standard one
     quartiles: Floats  # [groups, 2]: the ends of the middle half
     # Cliff's delta: the chance that a group's row is above any row, less that it is below.
     leans: Floats
@@ -158,7 +158,9 @@ def _of_amounts(
     ranks = np.repeat((2 * starts + repeats) / len(order) - 1, repeats)  # their mean is 0
     leans = np.bincount(members, ranks, count) / np.maximum(sizes, 1)
     unit = np.abs(ordered[[0, -1]]).max()  # in which no square overflows
-    mean, deviation = float((ordered / unit).mean() * unit), float((ordered / unit).std() * unit)
+    scaled = ordered / unit
+    mean, deviation = float(scaled.mean() * unit), float(scaled.std() * unit)
+    spread = float(np.abs(scaled - mean / unit).mean() * unit)
     means = np.bincount(members, ordered, count) / np.where(sizes, sizes, np.nan)
     z = _z_scores((means - mean) / deviation, leans / ranks.std(), sizes)
     # A stable sort of small integers takes linear time, and keeps each group's values in order.
@@ -166,7 +168,7 @@ def _of_amounts(
     notation = Notation.suiting(ordered)
     scale = f"1 = {steps[0]}, {len(steps)} = {steps[-1]}" if steps else ""
     amounts = Amounts(
-        sizes, means, mean, deviation, _quartiles(by_group, sizes), leans, z, notation, scale
+        sizes, means, mean, spread, _quartiles(by_group, sizes), leans, z, notation, scale
     )
     strength = float(sizes @ leans**2 / np.square(ranks).sum()) * len(order) / len(values)
     if steps:

@@ -19,6 +19,9 @@ from nearfield.summary.differences import with_level
 
 NOTABLE, EXTREME = 0.2, 0.7  # effects, as `Contrast.effects` measures them
 MOST, NEARLY_ALL = 0.6, 0.75  # of a group, to be named after a value, or after a step of a scale
+# Of `Amounts.spread`: a mean this close to that of all rows is neither high nor low. In a normal
+# column it is 0.2 standard deviations, the usual least size of a small effect.
+NEAR = 0.25
 DISTINCT = 0.4  # between two groups, for one trait to tell them apart
 CANDIDATES, MOST_TRAITS = 60, 3  # the columns that are weighed for one group, and those kept
 
@@ -78,10 +81,16 @@ def _as_average(trait: Trait, contrast: Contrast, group: int, gap: float) -> Tra
     amounts = contrast.amounts
     if contrast.levels or not amounts or trait.strength >= NOTABLE:
         return trait
-    if abs(amounts.means[group] - amounts.mean) > NOTABLE * amounts.deviation:
+    if _side_by_mean(amounts, group):
         return trait  # ordinary by rank, but its card would show another mean
     phrase = Message("average {name}", name=_spoken(contrast.name))
     return replace(trait, strength=gap, phrases=(phrase, phrase))
+
+
+def _side_by_mean(amounts: Amounts, group: int) -> int:
+    """Return 1 or -1 if a group's mean is clearly above or below that of all rows, or else 0."""
+    gap = amounts.means[group] - amounts.mean
+    return int(np.sign(gap)) if abs(gap) > NEAR * amounts.spread else 0
 
 
 def _gaps(contrast: Contrast, group: int) -> Floats:
@@ -165,7 +174,8 @@ def _by_amount(column: str, amounts: Amounts, group: int) -> Trait:
     name, value = _spoken(column), Quantity(mean, amounts.notation)
     fact = Fact(column, value, Quantity(amounts.mean, amounts.notation))
     exactly = Message("{name} near {value}", name=name, value=str(value))
-    if abs(lean) < NOTABLE or not lean * (mean - amounts.mean) > 0:
+    # The ranks choose the word, but the card shows means. In a skewed column the two can differ.
+    if lean * _side_by_mean(amounts, group) < NOTABLE:
         return Trait(abs(lean), fact, None, exactly)
     # "Very" needs a plainer case to stand against, unless the group is at the very end.
     rivals = np.count_nonzero(amounts.leans * np.sign(lean) >= NOTABLE)

@@ -82,6 +82,30 @@ def test_a_group_that_another_outdoes_in_its_one_trait_says_where_it_is_average(
     assert names(THIRDS, days, visits)[0] == "Low days, average visits"
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_group_is_not_high_or_low_by_rank_alone_where_its_mean_is_that_of_all(sign):
+    groups = np.repeat([0, 1, 2], [600, 280, 120]).astype(np.int32)
+    years = sign * (np.array([5, 10.5, 33])[groups] + np.linspace(-1, 1, 20)[np.arange(1000) % 20])
+    column = Column.of_numbers("years", years)
+    (found,) = compared(groups, column)
+    assert 0 < sign * (found.amounts.means[1] - found.amounts.mean) < 0.7  # 10.5 against 9.9
+    assert sign * found.amounts.leans[1] > 0.4
+    low, high = ("low", "high")[::sign]
+    expected = [f"{low.title()} years", "Near the average", f"Very {high} years"]
+    assert names(groups, column) == expected
+
+
+def test_a_long_tail_does_not_make_a_far_lower_mean_pass_for_that_of_all():
+    spend = np.array([10.0, 100, 1000])[THIRDS] + np.arange(300) % 10
+    spend[-1] = 1e6
+    assert names(THIRDS, Column.of_numbers("spend", spend))[0] == "Low spend"
+    noise = np.random.default_rng(0).normal(size=300)
+    days = Column.of_numbers("days", np.array([0, -0.5, 9])[THIRDS] + noise)
+    visits = np.array([100.0, 1000, 10])[THIRDS] + np.arange(300) % 10
+    visits[100] = 1e6
+    assert names(THIRDS, days, Column.of_numbers("visits", visits))[0] == "Low days"
+
+
 def test_a_count_that_is_mostly_low_is_told_by_its_shares():
     children = np.array([0] * 70 + [1] * 15 + [2] * 9 + [3, 4, 5, 6, 7, 8])
     (found,) = compared(np.zeros(100, np.int32), Column.of_numbers("children", children))
