@@ -137,14 +137,16 @@ class Table:
         """The names of the columns of `features()`."""
         return tuple(name for column in self._features() for name in _feature_names(column))
 
-    def features(self) -> Floats:
+    def features(self, rows: slice = slice(None)) -> Floats:
         """Return a new float64 array of rows by features, with NaN where a cell is missing.
 
         A category has a 0/1 column for each value. Dates, lists, free text and categories of very
-        many values are left out, as they need `TablePreparation`.
+        many values are left out, as they need `TablePreparation`. A slice of the `rows` has the
+        same columns as all of them.
         """
         check_size(len(self), width := len(self.feature_names))
-        X, blocks = np.empty((len(self), width)), [*map(_block, self._features())]
+        X = np.empty((len(range(len(self))[rows]), width))
+        blocks = [_block(column, rows) for column in self._features()]
 
         def join(start: int, stop: int) -> None:  # in pieces that fit the cache
             np.concatenate([block[start:stop] for block in blocks], axis=1, out=X[start:stop])
@@ -225,12 +227,12 @@ def _feature_names(column: Column) -> list[str]:
     return [f"{column.name}={level}" for level in column.classes().names]
 
 
-def _block(column: Column) -> Floats:
+def _block(column: Column, rows: slice) -> Floats:
     if column.numbers is not None:
-        return column.numbers[:, None]
-    classes = column.classes()
-    block: Floats = (classes.codes[:, None] == np.arange(len(classes.names))).astype(float)
-    block[classes.codes < 0] = 0.0 if profile(column).is_tick else np.nan
+        return column.numbers[rows, None]
+    codes, count = column.classes().codes[rows], len(column.classes().names)
+    block: Floats = (codes[:, None] == np.arange(count)).astype(float)
+    block[codes < 0] = 0.0 if profile(column).is_tick else np.nan
     return block
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from nearfield.data.cells import LARGEST_WHOLE, SHEET_NUMBER, NumberCells, TextC
 from nearfield.data.reading.numerals import DRESSED, MISSING_NUMBER
 from nearfield.data.table import Column, Table, free_names
 from nearfield.data.typed_values import as_stored
+from nearfield.export.delimited import batches
 from nearfield.parallel import checkpoint, map_items
 
 # Written the shortest way, and with no more digits than a spreadsheet keeps.
@@ -94,17 +95,28 @@ def write_npz(table: Table, file: BinaryIO, verbatim: bool) -> int:
         for column in table.columns
         if column.role == "ignored" and not isinstance(column.cells, TextCells)
     ]
-    arrays = {"X": table.features(), "feature_names": np.array(table.feature_names, str)}
+    arrays = {"feature_names": np.array(table.feature_names, str)}
     if label := made[:1] if table.label is None else [table.columns[table.label]]:
         arrays["y"] = _array(label[0])
-    keys = free_names([re.sub(r"\W", "_", column.name) for column in made], [*arrays, "y"])
+    keys = free_names([re.sub(r"\W", "_", column.name) for column in made], [*arrays, "X", "y"])
     arrays |= dict(zip(keys, map(_array, made), strict=True))
     with zipfile.ZipFile(file, "w") as archive:
-        for index, (key, array) in enumerate(arrays.items()):
-            checkpoint(index / len(arrays))
+        with archive.open("X.npy", "w", force_zip64=True) as member:
+            _write_features(table, member)
+        for key, array in arrays.items():
+            checkpoint()
             with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
     return 0
+
+
+def _write_features(table: Table, file: IO[bytes]) -> None:
+    """Write X in batches. Memory for all of it costs the system as much time as the file does."""
+    shape = len(table), len(table.feature_names)
+    header = {"descr": np.dtype(float).str, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)
+    for start, stop in batches(table):
+        file.write(table.features(slice(start, stop)).tobytes())
 
 
 def _array(column: Column) -> NDArray[Any]:

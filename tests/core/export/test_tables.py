@@ -1,5 +1,6 @@
 import codecs
 import csv
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -125,6 +126,23 @@ def test_npz_holds_x_and_y(tmp_path):
             "y": ["p", "q", "p"],
             "cluster": [1, 0, 1],
         }
+
+
+def test_npz_is_written_without_holding_all_of_x(tmp_path):
+    rows = np.arange(200_000)
+    codes = rows // 50_000 - 1  # blanks first, and no batch has every value
+    towns = [Column.of_classes(f"town{at}", "abc", codes, "feature") for at in range(5)]
+    table = Table([*(Column.of_numbers(f"x{at}", rows / 7 + at) for at in range(15)), *towns])
+    X = table.features()
+    tracemalloc.start()
+    try:
+        write_table(table, tmp_path / "a.npz")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < X.nbytes / 4
+    with np.load(tmp_path / "a.npz") as arrays:
+        assert X.shape == (200_000, 30) and np.array_equal(arrays["X"], X, equal_nan=True)
 
 
 @pytest.mark.parametrize(
