@@ -436,3 +436,10 @@ def test_a_value_below_a_limit_counts_as_half_of_it():
 @pytest.mark.parametrize("answers", ["<=50K >50K", "<5 >5", "0 1 2 >2"])
 def test_a_few_bands_are_no_limits(answers):
     assert read_text("a,b\n" + lines(enumerate(answers.split() * 9))).columns[1].numbers is None
+
+
+def test_no_row_is_taken_for_the_mean_of_numbers_whose_sum_overflows(tmp_path):
+    values = [2.5, -3e25, 7, 1.7e308, 1.7e308, 4e16, 0.5]
+    lines = [f"{value},{name}" for value, name in zip(values, "abcdefg", strict=True)]
+    (tmp_path / "huge.csv").write_text("\n".join(["x,name", *lines]))
+    assert len(read_table(tmp_path / "huge.csv")) == len(values)

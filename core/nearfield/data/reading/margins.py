@@ -224,7 +224,7 @@ class _SummaryFinder:
         cells, caption = self._at([row])[0], caption_of(self._table, row)
         decimals = (one.text_at(row).partition(one.decimal)[2] for one in self._measured)
         steps = np.array([0.1 ** sum(map(str.isdigit, digits)) for digits in decimals])
-        is_mean = np.abs(cells - mean) <= 0.5 * steps + 1e-9 * np.abs(mean)
+        is_mean = np.isclose(cells, mean, 1e-9, 0.5 * steps)  # never where a sum overflowed
         is_sum, blank = np.abs(cells - total) < _ROUNDING * np.abs(total), np.isnan(cells)
         if not is_sum.any() and not (is_mean.any() and 2 * is_mean.sum() >= (~blank).sum()):
             return False
@@ -234,7 +234,7 @@ class _SummaryFinder:
         low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
         if (is_large := is_sum & (np.abs(total) > _LEAST_RATIO * np.fmax(-low, high))).any():
             # A column that does not add up must be a ratio, which lies among those of the parts.
-            is_exact = np.abs(cells - total) <= 0.5 * steps + 1e-9 * np.abs(total)
+            is_exact = np.isclose(cells, total, 1e-9, 0.5 * steps)
             is_sure = is_large.sum() > 1 or (is_large & is_exact).any()
             return bool(is_sure and (is_sum | blank | ((low < cells) & (cells < high))).all())
         is_marked = bool(caption) or not all(one.text_at(row) for one in self._table)
