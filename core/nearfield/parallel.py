@@ -11,7 +11,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from numbers import Integral
 from typing import TypeVar
@@ -113,10 +113,9 @@ def map_items(
         work()
     finally:
         started = [helper for helper in helpers if not helper.cancel()]
-        if started:
-            wait(started)
-    for helper in started:
-        helper.result()
+        errors = [helper.exception() for helper in started]  # which waits for each
+    for error in filter(None, errors):
+        raise error
     return [outcomes[index] for index in range(len(items))]
 
 

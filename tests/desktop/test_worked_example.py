@@ -11,8 +11,9 @@ from nearfield_desktop.commands import file, run, view
 from nearfield_desktop.commands.export import current_export
 from nearfield_desktop.commands.run import CentresDialog
 from nearfield_desktop.modes.knn.probe import VoteCard
+from nearfield_desktop.panels.table import ScopePicker
 from nearfield_desktop.theme import appearance
-from nearfield_desktop.widgets.controls import Picker
+from nearfield_desktop.widgets.controls import Choice, Picker
 from tests.core.summary.test_report import Page
 from tests.core.summary.test_working import BOOK, POINTS, TISSUES
 from tests.desktop.sheet import Sheet
@@ -182,7 +183,8 @@ def test_names_are_drawn_beside_few_points_only(user):
 def test_the_working_of_knn_is_that_of_the_unlabelled_point_or_the_probe(user):
     user.run(view.SWITCH_MODE[1])
     paste(user, TISSUES)
-    assert not any(choice.isVisible() for choice in user.window.findChildren(Picker))
+    shown = (each for each in user.window.findChildren(Picker) if each.isVisible())
+    assert all(isinstance(each, Choice | ScopePicker) for each in shown)  # no question is asked
     user.workspace.change(run.WORKING.title, "knn.k", 3)
     user.run(run.WORKING)
     assert "The neighbours of Q (3, 7)" in working(user) and "1 + 1 = 2" in working(user)

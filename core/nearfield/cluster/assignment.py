@@ -40,6 +40,7 @@ class Lattice:
     origin: Floats
     scale: float
     points: NDArray[np.int16]
+    squares: NDArray[np.int32]  # their squared lengths
 
     @classmethod
     def of(cls, problem: Problem) -> Self:
@@ -50,11 +51,13 @@ class Lattice:
         scale = codes.REACH / max(radius, 1e-130)  # so that the square of a step cannot underflow
         step = 32 if Yinyang.suits(problem) else 8  # as many columns as are read at a time
         points = aligned_empty((len(X), X.shape[1] + -X.shape[1] % step), np.int16)
-        snap = kernels.kmeans.lattice.snap
-        map_chunks(
-            lambda a, b: snap(X[a:b], origin, scale, points[a:b]), len(X), 2 * X.shape[1], n_jobs
-        )
-        return cls(origin, scale, points)
+        squares = np.empty(len(X), np.int32)
+
+        def snap(a: int, b: int) -> None:
+            kernels.kmeans.lattice.snap(X[a:b], origin, scale, points[a:b], squares[a:b])
+
+        map_chunks(snap, len(X), 2 * X.shape[1], n_jobs)
+        return cls(origin, scale, points, squares)
 
     def place(
         self, centres: Floats, finest: float
@@ -70,7 +73,7 @@ class Lattice:
         if (placed := self.place(centres, 1024.0)) is None:
             return None
         points, screen = self.points.view(np.int64), kernels.kmeans.lattice.screen
-        return lambda rows: screen(points, rows, self.scale, *placed)
+        return lambda rows: screen(points, self.squares, rows, self.scale, *placed)
 
 
 class Int16Screen:

@@ -36,9 +36,9 @@ def lattice_of(X):
 
 
 def unit_lattice(X):
-    origin, points = np.zeros(X.shape[1]), np.zeros_like(lattice_of(X).points)
-    snap(X, origin, 1.0, points)
-    return Lattice(origin, 1.0, points)
+    origin, points = np.zeros(X.shape[1]), np.ones_like(lattice_of(X).points)
+    snap(X, origin, 1.0, points, squares := np.empty(len(X), np.int32))
+    return Lattice(origin, 1.0, points, squares)
 
 
 @pytest.mark.parametrize("shape", AWKWARD)

@@ -4,8 +4,7 @@ import math
 
 from nearfield.arrays import Floats, Labels, Mask, Rows
 from nearfield.kernels.jit import inline, kernel
-from nearfield.kernels.tiles import fetch_rows
-from nearfield.kernels.vectors import LANES64, lane, load, signed, splat, store, unsigned
+from nearfield.kernels.vectors import LANES64, lane, load, prefetch, signed, splat, store, unsigned
 
 
 @inline
@@ -15,12 +14,16 @@ def weight_of(weights: Floats | None, i: int) -> float:
 
 
 @inline
-def _add_row(X: Floats, row: int, weight: float, anchors: Floats, j: int, out: Floats) -> None:
+def _add_row(
+    X: Floats, row: int, ahead: int, weight: float, anchors: Floats, j: int, out: Floats
+) -> None:
+    """Meanwhile the row `ahead` is brought into the cache."""
     columns, square = X.shape[1], 0.0
     whole = columns - columns % LANES64
     if whole:
         squares = splat(0.0)
         for column in range(0, whole, LANES64):
+            prefetch(X, ahead * columns + column)
             at = j * (columns + 2) + column
             offsets = load(X, row * columns + column) - load(anchors, j * columns + column)
             store(out, at, load(out, at) + splat(weight) * offsets)
@@ -51,12 +54,10 @@ def tally(
     Unless `former` is empty, take the like from `out[former[i]]`.
     """
     for i in range(len(rows)):
-        weight = weight_of(weights, unsigned(rows[i]))
-        if X.shape[1] >= LANES64:
-            fetch_rows(X, rows, i + 8, i + 9)
-        _add_row(X, rows[i], weight, anchors, signed(labels[i]), out)
+        weight, ahead = weight_of(weights, unsigned(rows[i])), rows[min(i + 8, len(rows) - 1)]
+        _add_row(X, rows[i], ahead, weight, anchors, signed(labels[i]), out)
         if len(former):
-            _add_row(X, rows[i], -weight, anchors, signed(former[i]), out)
+            _add_row(X, rows[i], ahead, -weight, anchors, signed(former[i]), out)
 
 
 @kernel

@@ -46,8 +46,11 @@ FEW_CENTRES = 32  # with more, S is not worth measuring pair by pair
 
 @borrowing
 @kernel
-def snap(X: Floats, origin: Floats, scale: float, out: NDArray[np.int16]) -> None:
-    """Round shifted and scaled rows into the wider `out`. One beyond `REACH` stays beyond it."""
+def snap(X: Floats, origin: Floats, scale: float, out: NDArray[np.int16], squares: Labels) -> None:
+    """Round shifted and scaled rows into the wider `out`, and set their squared lengths.
+
+    A row beyond `REACH` stays beyond it.
+    """
     for i in range(X.shape[0]):
         square = np.int64(0)
         for column in range(X.shape[1], out.shape[1]):
@@ -57,6 +60,7 @@ def snap(X: Floats, origin: Floats, scale: float, out: NDArray[np.int16]) -> Non
             whole = np.int32(np.rint(minimum(maximum(value, -_LOST), _LOST)))
             out[i, column] = whole
             square += np.int32(whole * whole)
+        squares[i] = min(int(square), REACH**2)
         if square >= REACH**2:  # its true square might overflow
             for column in range(X.shape[1]):
                 out[i, column] = 0 if column else _LOST
@@ -100,7 +104,12 @@ def place(
 
 @kernel
 def screen(
-    points: Rows, rows: Rows, scale: float, weights: NDArray[np.int32], placed: Placed
+    points: Rows,
+    lengths: Labels,
+    rows: Rows,
+    scale: float,
+    weights: NDArray[np.int32],
+    placed: Placed,
 ) -> tuple[Labels, Floats]:
     """Do as the float32 screen does, for `points` from `snap` that are viewed as int64."""
     (m, r, spread), pairs, unit = placed, weights.shape[1] - 1, 1 / scale
@@ -118,14 +127,13 @@ def screen(
         count = min(WIDTH, len(rows) - first)
         for lane in range(WIDTH):
             own[lane] = rows[unsigned(first + min(lane, count - 1))]
+            squares[lane] = lengths[unsigned(own[lane])]
         for lane in range(0, WIDTH, LANES32):
-            numbers, square = load(own, lane), splat(np.int32(0))
+            numbers = load(own, lane)
             for pair in range(0, pairs, 4):
                 vectors = load_across(points, numbers, points.shape[1], pair >> 1)
                 for i in range(4):
                     store(tile, (pair + i) * WIDTH + lane, vectors[i])
-                    square = fma(vectors[i], vectors[i], square)
-            store(squares, lane, square)
         low, high = two_least(tile, weights, far, points, rows, first + 2 * WIDTH)
         for half in range(2):
             label, near, second = high if half else low
