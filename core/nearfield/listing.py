@@ -219,6 +219,13 @@ class Listing:
         rows = rows.compress(wanted[rows])
         return cls(source, rows, source.dataset.ids[rows])
 
+    def at_the_end(self, result: Result, pane: Pane, query: Query) -> Listing:
+        """List again for a finished run, as this may be of an earlier step or stage."""
+        last = result.steps[-1] if isinstance(result, KMeansResult) else None
+        if last is None and result is self.source.result:
+            return self
+        return Listing.of(LabelledRows.of(result, pane, last), query, Memo())
+
     def ids_at(self, start: int, count: int) -> Rows:
         """A place past the last row has the id that a point added there gets, or has just got."""
         listed = self.ids[start : start + count]

@@ -62,3 +62,21 @@ def test_several_features_show_predicted_against_actual(user, tmp_path):
     user.choose("Predict from", "<i>c")
     projection = user.frame.snapshot.projection
     assert np.allclose(projection.xy, rows[:, [2, 0]]) and projection.editable == (2, 0)
+
+
+def test_a_fold_with_its_own_scaling_shows_the_curve_that_was_scored(user, tmp_path):
+    x = np.random.default_rng(0).uniform(1, 9, 120).round(3)
+    np.savetxt(
+        tmp_path / "two.csv", np.c_[x, np.sin(x)], "%g", ",", header="dose,response", comments=""
+    )
+    user.run(view.SWITCH_MODE[2])
+    user.open(tmp_path / "two.csv")
+    user.workspace.change(view.AXES.title, "regression.show_folds", True)
+    user.wait()
+    user.workspace.playback.seek(0)
+    user.wait()
+    result = user.workspace.result
+    held = result.score.folds == 0
+    on_curve = curve_at(user, user.frame.snapshot.projection.xy[result.score.rows[held], 0])
+    assert result.validator.X is None
+    assert np.median(np.abs(on_curve - result.score.predicted[held])) < 1e-3

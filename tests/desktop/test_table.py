@@ -1,6 +1,7 @@
 """The Table view: looking through the rows, and typing into them."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
@@ -83,6 +84,27 @@ def test_mid_run_the_clusters_are_the_canvases_and_the_table_says_so(user):
     user.wait()
     assert final != sheet.column("Cluster") == list(map(str, shown_in(user.frame).labels))
     assert sheet.view.mid_run.isVisible() and "Round 1, assign" in sheet.view.mid_run.text.text()
+
+
+def test_a_cluster_that_is_exported_mid_run_is_that_of_the_finished_run(user, tmp_path):
+    workspace, _ = user.workspace, Sheet(user)
+    workspace.display.list_rows(Group("cluster", 1))
+    workspace.playback.seek(0)
+    user.wait()
+    user.click("Export these rows…")
+    user.dialog().buttons.accepted.emit()
+    user.pick_file(tmp_path / "one.csv")
+    exported = pd.read_csv(tmp_path / "one.csv").cluster
+    assert exported.tolist() == [1] * np.count_nonzero(workspace.result.model.labels_ == 1)
+
+
+def test_a_run_is_not_played_where_there_is_no_timeline(user):
+    sheet = Sheet(user)
+    user.workspace.change(Message("k"), "kmeans.k", 6)
+    user.until(lambda: user.workspace.live.finished_result)
+    assert not user.workspace.playback.playing
+    user.wait()
+    assert len(set(sheet.column("Cluster"))) > 1 and not sheet.view.mid_run.isVisible()
 
 
 def test_other_parts_select_a_group_or_open_the_table_on_some_rows(user):

@@ -15,7 +15,7 @@ from nearfield.cluster.assignment import Elkan
 from nearfield.cluster.lloyd import fastest_route
 from nearfield.cluster.nearest import nearest_centres, own_rdists
 from nearfield.cluster.problem import STOPS, Outcome, Problem, Run, Step, Steps, finish, objective
-from nearfield.cluster.refinement import hartigan_search, refine
+from nearfield.cluster.refinement import hartigan_search, in_percent, refine
 from nearfield.cluster.seeding import STARTS, seed
 from nearfield.estimator import Transformer, checked_count, seed_entropy
 from nearfield.messages import InputError, Message
@@ -326,7 +326,7 @@ def _refined_caption(plain: Outcome, refined: Outcome) -> Message:
     if refined is plain:
         return Message("{reason} Refinement found nothing better.", reason=STOPS[plain.stop])
     return Message(
-        "{reason} Refinement lowered the objective by {x:g}%.",
+        "{reason} Refinement lowered the objective by {x}%.",
         reason=STOPS[refined.stop],
-        x=float(f"{100 * (1 - refined.objective / plain.objective):.2g}"),
+        x=in_percent(1 - refined.objective / plain.objective),
     )

@@ -234,14 +234,19 @@ def _settle(run: Run, route: Route, centres: Floats) -> Outcome:
     return outcome
 
 
+def in_percent(gain: float) -> str:
+    """Write a share of the objective to two figures, however small it is."""
+    return np.format_float_positional(100 * gain, 2, fractional=False, trim="-")
+
+
 def _step(run: Run, before: Floats, centres: Floats, objective: float, gain: float) -> Step:
     # A centre was put somewhere new if it is now nearer to where another one was.
     embed = run.problem.metric.embed
     nearest = _nearest([(embed(centres), embed(before))])
     moved = np.flatnonzero(nearest != np.arange(len(centres)))
-    x = float(f"{100 * gain:.2g}")
+    x = in_percent(gain)
     if len(moved):
-        text = Message("A centre moves to where it helps more. The objective falls by {x:g}%.", x=x)
+        text = Message("A centre moves to where it helps more. The objective falls by {x}%.", x=x)
     else:
-        text = Message("Borders shift between clusters. The objective falls by {x:g}%.", x=x)
+        text = Message("Borders shift between clusters. The objective falls by {x}%.", x=x)
     return run.step("refine", Message("Refine"), text, centres, objective=objective, moved=moved)

@@ -145,7 +145,7 @@ def _sizes(dataset: Dataset) -> list[Message]:
     rows, kept = len(dataset.unfiltered), len(dataset)
     if original is not None:
         rows, kept = len(original), int(np.count_nonzero(places_of_original_rows(dataset) >= 0))
-    name = dataset.table.source.name or Message("The table")
+    name = ("" if dataset.is_edited else dataset.table.source.name) or Message("The table")
     said = [Message("{name} has {n:,} rows.", name=name, n=rows)]
     if kept < rows:
         said.append(Message("{n:,} are kept.", n=kept))

@@ -110,7 +110,7 @@ class Window(Shell):
     def _show_view(self) -> None:
         for widget in self._for_points:
             widget.setVisible(self.workspace.display.view == "points")
-        self.timeline.setVisible(self.workspace.display.view in ("points", "picture"))
+        self.timeline.setVisible(self.workspace.display.has_timeline)
 
     def _count_doubts(self) -> None:
         tab, count = self.commands.action(view.SHOW_VIEW["columns"]), len(self.doubts.open)

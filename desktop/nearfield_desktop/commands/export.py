@@ -12,7 +12,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLayout, QRadioButton
 
 from nearfield.analysis.result import Result
-from nearfield.analysis.rows import OtherFile, Scope
+from nearfield.analysis.rows import OtherFile
 from nearfield.data.reading import read_table
 from nearfield.data.table import Table
 from nearfield.export.kinds import (
@@ -34,7 +34,7 @@ from nearfield.export.results import (
     labelled_table,
 )
 from nearfield.export.tables import TABLE_FORMATS, table_as_text
-from nearfield.listing import Listing
+from nearfield.listing import Listing, Query
 from nearfield.messages import InputError, Message
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import copied_rows
@@ -202,9 +202,9 @@ def label_another_file(window: Shell) -> None:
     ask_for_table(window, title, label)
 
 
-def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
-    """Export the rows that the Table lists, in its order."""
-    other = within.table if isinstance(within, OtherFile) else None
+def export_listed(window: Shell, listing: Listing, query: Query) -> None:
+    """Export the rows that the Table lists, in its order, as they are at the run's end."""
+    other = query.within.table if isinstance(query.within, OtherFile) else None
     title = Message("Export these rows")
 
     def ask(window: Shell) -> None:
@@ -213,16 +213,17 @@ def export_listed(window: Shell, listing: Listing, within: Scope) -> None:
         def listed(result: Result, pane: Pane) -> Table:
             if result.space.dataset is not listing.source.result.space.dataset:
                 raise InputError(DATA_CHANGED)
-            if other is None:
-                return labelled_table(result, pane, export.extras).take(listing.rows)
-            return NewRows.of(result, pane, other, export.extras).table.take(listing.rows)
+            if other is not None:
+                return NewRows.of(result, pane, other, export.extras).table.take(listing.rows)
+            rows = listing.at_the_end(result, pane, query).rows
+            return labelled_table(result, pane, export.extras).take(rows)
 
         stem = None if other is None else Path(other.source.name).stem
         ask_to_export(
             window, title, replace(export, instead=listed), TABLE_FORMATS, "-labelled", stem=stem
         )
 
-    rows = Command(Message("The {n:,} listed rows, in this order", n=len(listing.rows)), ask)
+    rows = Command(Message("The listed rows, in this order"), ask)
     ExportDialog(window, title, [rows], _table_options(window)).open()
 
 
@@ -245,7 +246,12 @@ def start_export(
 ) -> None:
     """Call `write` on a worker. It may return remarks on the file."""
     title = Message("Exporting {name}…", name=path.name)
-    workspace.tasks.start(title, partial(write, path), partial(report_export, workspace, path))
+
+    def refuse(reason: Message) -> None:
+        workspace.complain(Message.joined([Message("Nothing was exported."), reason]))
+
+    done = partial(report_export, workspace, path)
+    workspace.tasks.start(title, partial(write, path), done, refuse=refuse)
 
 
 def report_export(workspace: Workspace, path: Path, remarks: list[Message] | None = None) -> None:

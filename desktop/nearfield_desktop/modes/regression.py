@@ -188,7 +188,8 @@ def _with_fold(
 ) -> Picture:
     fold = tracks.fold_at(snapshot, result, score, plain.points)
     if fold.model and not result.plots_predictions:
-        plain = _with_curve(snapshot, replace(result, model=fold.model, line=None), plain)
+        own = replace(result, model=fold.model, space=fold.space, line=None)
+        plain = _with_curve(snapshot, own, plain)
     if fold.number is None:
         caption = Message("R² in all the folds together: {score}.", score=shown_r2(score.value))
     else:

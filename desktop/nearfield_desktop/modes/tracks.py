@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from nearfield.analysis.result import Result
+from nearfield.analysis.space import Space
 from nearfield.analysis.supervised import Score, Supervised
 from nearfield.analysis.views.replay import Replay
 from nearfield.arrays import Mask
 from nearfield.charts.numbers import fixed, percent
 from nearfield.messages import Message
+from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield_desktop.playback import Track, step_at
 from nearfield_desktop.render.picture import Picture, Points, Snapshot
 
@@ -29,7 +31,8 @@ class Fold:
     title: Message
     is_held: Mask  # for each of the score's rows
     points: Points
-    model: Any  # of the other folds, unless they were prepared in their own way
+    model: Any  # of the other folds, where the canvas shows all the features
+    space: Space  # as it is prepared for that model
 
 
 def folds_on_show(result: Supervised) -> Score | None:
@@ -87,14 +90,16 @@ def fold_at(snapshot: Snapshot, result: Supervised, score: Score, points: Points
 
 def _fold(result: Supervised, score: Score, number: int | None, points: Points) -> Fold:
     if number is None:
-        return Fold(None, ALL_FOLDS, score.folds >= 0, points, result.model)
+        return Fold(None, ALL_FOLDS, score.folds >= 0, points, result.model, result.space)
     is_held, hollow = score.folds == number, np.zeros(len(result.space.ids), np.bool_)
     hollow[score.rows[is_held]] = True
     strength = np.where(hollow, 255, TRAINING_STRENGTH).astype(np.uint8)
     title = Message("Fold {n} of {count}", n=number + 1, count=len(score.by_fold))
-    model = None
-    if not result.is_tuned and result.validator.X is not None and len(result.space.names) <= 2:
-        rows = result.split.rows[result.split.folds.fold_of_row != number]
-        model = result.refitted(result.space.X[rows], rows)
     points = replace(points, hollow=hollow, strength=strength)
-    return Fold(number, title, is_held, points, model)
+    space, rows = result.space, result.split.rows[result.split.folds.fold_of_row != number]
+    if len(space.names) > MOST_PLAIN:
+        return Fold(number, title, is_held, points, None, space)
+    if not result.is_tuned and result.validator.X is None:
+        space = space.refitted(rows)
+    model = result.refitted(space.X[rows], rows) if space.names == result.space.names else None
+    return Fold(number, title, is_held, points, model, space)

@@ -28,6 +28,7 @@ from nearfield_desktop.panels.grid import RowGrid, group_swatch
 from nearfield_desktop.panels.nearest import NearestPanel
 from nearfield_desktop.panels.timeline import MidRunLine
 from nearfield_desktop.panels.typing import CellEntry
+from nearfield_desktop.playback import AT_END
 from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.widgets import ui
@@ -319,7 +320,8 @@ class TableView(OnDemand[Page]):
 
     def _export_listed(self) -> None:
         if self._page and isinstance(window := self.window(), Shell):
-            export.export_listed(window, self._page.listing, self._page.query.within)
+            self.workspace.playback.follow(AT_END)  # to show what will be written
+            export.export_listed(window, self._page.listing, self._page.query)
 
     def _accept_predictions(self) -> None:
         """Only what is on show is accepted, so the result must be that of the scene as it is."""

@@ -78,6 +78,10 @@ class Display(QObject):
             self._is_crowded = is_crowded
             self.changed.emit()
 
+    @property
+    def has_timeline(self) -> bool:
+        return self.view in ("points", "picture")
+
     def show(self, view: ViewName) -> None:
         if view != self.view:
             self.view = view

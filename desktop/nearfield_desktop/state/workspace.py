@@ -206,14 +206,15 @@ class Workspace(QObject):
         self.document.apply(title, with_previous_clusters(self.scene, results, scene), cue)
 
     def change(self, title: Message, path: str, value: object) -> None:
-        """Change one setting of the active pane. Under a slider, only the outcome is shown."""
+        """Change one setting of the active pane. Its run plays if the timeline is in sight."""
         active = self.active
 
         def change() -> None:
             self.show_classes(self.shows_classes and path.startswith("view"))
             index = min(active, len(self.scene.panes) - 1)
             scene = self.scene.with_pane(index, with_setting(self.scene.panes[index], path, value))
-            self.apply(title, scene, AT_END if self.document.in_gesture else self.from_the_start())
+            is_played = self.display.has_timeline and not self.document.in_gesture
+            self.apply(title, scene, self.from_the_start() if is_played else AT_END)
 
         self.edits.then(change)
 

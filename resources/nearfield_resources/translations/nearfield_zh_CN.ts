@@ -563,8 +563,8 @@
       <translation>第 {n} 次运行的目标函数值最小，予以保留。</translation>
     </message>
     <message>
-      <source>{reason} Refinement lowered the objective by {x:g}%.</source>
-      <translation>{reason}精调使目标函数值降低了 {x:g}%。</translation>
+      <source>{reason} Refinement lowered the objective by {x}%.</source>
+      <translation>{reason}精调使目标函数值降低了 {x}%。</translation>
     </message>
     <message>
       <source>{reason} Refinement found nothing better.</source>
@@ -679,12 +679,12 @@
       <translation>k = {k} 大于互不相同的方向数 {count}。请减小 k、添加点或改用其他距离度量。</translation>
     </message>
     <message>
-      <source>A centre moves to where it helps more. The objective falls by {x:g}%.</source>
-      <translation>一个中心移到更有用的位置。目标函数值下降 {x:g}%。</translation>
+      <source>A centre moves to where it helps more. The objective falls by {x}%.</source>
+      <translation>一个中心移到更有用的位置。目标函数值下降 {x}%。</translation>
     </message>
     <message>
-      <source>Borders shift between clusters. The objective falls by {x:g}%.</source>
-      <translation>簇间的边界移动。目标函数值下降 {x:g}%。</translation>
+      <source>Borders shift between clusters. The objective falls by {x}%.</source>
+      <translation>簇间的边界移动。目标函数值下降 {x}%。</translation>
     </message>
     <message>
       <source>Refine</source>
@@ -1597,10 +1597,6 @@
     <message>
       <source>{name}: {old:,} fitted rows ({was:.0%}), {new:,} new ({now:.0%}).</source>
       <translation>{name}：拟合时 {old:,} 行（{was:.0%}），新数据 {new:,} 行（{now:.0%}）。</translation>
-    </message>
-    <message>
-      <source>Rows that lack a value and have no result: {n:,}.</source>
-      <translation>有 {n:,} 行因缺失值而没有结果。</translation>
     </message>
     <message>
       <source>Every row of the other table lacks a value. Fill the missing values.</source>
@@ -3063,6 +3059,10 @@
       <translation>搁置的行：{n:,}。</translation>
     </message>
     <message>
+      <source>Rows that lack a value and have no result: {n:,}.</source>
+      <translation>有 {n:,} 行因缺失值而没有结果。</translation>
+    </message>
+    <message>
       <source>The picture has {width:,} × {height:,} pixels.</source>
       <translation>图片有 {width:,} × {height:,} 个像素。</translation>
     </message>
@@ -3431,6 +3431,10 @@
       <translation>{k:,} 种颜色的图片</translation>
     </message>
     <message>
+      <source>Labelling has no k to choose.</source>
+      <translation>标注时无需选择 k。</translation>
+    </message>
+    <message>
       <source>Shares of the picture</source>
       <translation>在图片中的占比</translation>
     </message>
@@ -3453,10 +3457,6 @@
     <message>
       <source>The result stays hidden during practice.</source>
       <translation>练习期间不显示结果。</translation>
-    </message>
-    <message>
-      <source>Labelling has no k to choose.</source>
-      <translation>标注时无需选择 k。</translation>
     </message>
     <message>
       <source>Spread within groups</source>
@@ -4289,8 +4289,8 @@
       <translation>标注另一个文件</translation>
     </message>
     <message>
-      <source>The {n:,} listed rows, in this order</source>
-      <translation>列出的 {n:,} 行，按当前顺序</translation>
+      <source>The listed rows, in this order</source>
+      <translation>列出的行，按当前顺序</translation>
     </message>
     <message>
       <source>Open it</source>
@@ -4347,6 +4347,10 @@
     <message>
       <source>Export a table</source>
       <translation>导出表格</translation>
+    </message>
+    <message>
+      <source>Nothing was exported.</source>
+      <translation>未导出任何内容。</translation>
     </message>
     <message>
       <source>Export a figure</source>

@@ -159,7 +159,7 @@ def _mistakes(codes: Labels, predicted: Labels) -> Rows:
 def _with_fold(snapshot: Snapshot, result: KnnResult, score: Score, drawn: Picture) -> Picture:
     codes = result.space.codes
     fold = tracks.fold_at(snapshot, result, score, snapshot.memo.call(Points, codes, codes))
-    if fold.model:
+    if fold.model and fold.space is result.space:  # or the canvas is in other units
         drawn = _with_regions(snapshot, fold.model, drawn)
     held = score.rows[fold.is_held]
     wrong = held[score.predicted[fold.is_held] != codes[held]]
