@@ -41,7 +41,7 @@ def write_delimited(table: Table, file: BinaryIO, verbatim: bool, separator: str
         return sum(count for _, count in columns)
 
     escaped = write([(name, 0) if verbatim else _defused(name) for name in header])
-    for start, stop in batches(table):
+    for start, stop in batches(table, 5 * _BATCH_CELLS):  # long enough for polars to share out
         escaped += write([_texts(table, one, start, stop, verbatim) for one in table.columns])
     return escaped
 

@@ -78,7 +78,8 @@ def _non_ascii_words(file: BinaryIO) -> bytes:
     """Sample a file for the detector. Among a table's digits, it takes Größe for Chinese."""
 
     def is_encoded(text: bytes) -> bool:
-        return not text.isascii() or b"\0" in text or b"\x1b$" in text  # UTF-16, ISO 2022
+        is_iso_2022 = b"\x1b" in text and b"\x1b$" in text  # one byte is found far sooner
+        return not text.isascii() or b"\0" in text or is_iso_2022  # zeros are UTF-16's
 
     sample = b""
     while len(sample) < _SAMPLE and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
