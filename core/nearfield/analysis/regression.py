@@ -203,9 +203,9 @@ def _space(dataset: Dataset, features: FeatureSettings, target: int | None) -> S
 def _target(space: Space, column: int, tune: bool) -> Target | None:
     dataset = space.dataset
     if column == dataset.table.label:  # relabelling and renaming rewrite its cells too
-        if (numbers := dataset.flattened.columns[column].numbers) is None:
+        if (numbers := dataset.by_id.columns[column].numbers) is None:
             return None
-        values = numbers[np.searchsorted(dataset.ids, space.ids)]
+        values = numbers[space.ids]
     else:
         values = dataset.numbers(column)[space.ids]
     check_range(values, "y", allow_missing=True)

@@ -199,7 +199,8 @@ def _without_erased_rows(scene: Scene) -> Scene:
     dataset = whole = scene.dataset.unfiltered
     if dataset.photo:
         return scene
-    flat, columns, lost = dataset.flattened, list(dataset.flattened.columns), {}
+    flat, lost = dataset.flattened, {}
+    columns = list(flat.columns[: len(dataset.table.columns)])  # painted classes stay no column
     for at, column in enumerate(dataset.table.columns if len(dataset) < len(dataset.alive) else ()):
         if column.numbers is None:
             columns[at], lost[at] = _without_lost_values(columns[at], column)

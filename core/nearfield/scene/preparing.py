@@ -23,12 +23,13 @@ def chosen_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ..
 
 def variable_of(dataset: Dataset, column: int, like: Profile | None = None) -> Variable:
     """Return a column by id. A painted row has no text."""
-    source = dataset.table.columns[column]
+    is_label = column == dataset.table.label  # whose classes are as the user has left them
+    source = (dataset.by_id if is_label else dataset.table).columns[column]
     if source.numbers is not None:
-        numbers = dataset.numbers(column)
+        numbers = source.numbers if is_label else dataset.numbers(column)
         edited = replace(source, cells=NumberCells(numbers), numbers=numbers)
         return Variable.of(edited, like or profile(source))
-    if column == dataset.table.label:  # with the classes as the user has left them
+    if is_label:
         codes = np.where(dataset.codes < 0, np.nan, dataset.codes)
         return replace(Variable.of(source, PLAIN), values=codes, levels=dataset.classes)
     variable = Variable.of(source, like)

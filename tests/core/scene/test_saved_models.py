@@ -16,9 +16,13 @@ from nearfield.data.reading import read_text
 from nearfield.export.kinds import Export, write_export
 from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import with_ignored, with_target
+from nearfield.scene.dataset import Dataset
 from nearfield.scene.edits import erase
 from nearfield.scene.file import load_scene
 from nearfield.scene.opening import table_scene
+from nearfield.scene.scene import Scene
+from nearfield.scene.settings import AUTOMATIC, Pane
+from nearfield.scene.typed import with_cells
 
 MODES = {"kmeans": None, "knn": "kind", "regression": "price"}
 
@@ -133,3 +137,24 @@ def test_the_learned_distance_finds_what_a_note_tells_among_numbers():
     scene = scene_of("regression")  # the price is the size, times a factor that the note gives
     result = scored_result(scene.dataset, scene.panes[0])
     assert result.space.embedding and result.score.by_fold.mean() > 0.75
+
+
+@pytest.mark.parametrize("names", [None, ("small", "large"), ("0", "1")])
+@pytest.mark.parametrize("given", ["1", "huge"])
+def test_a_regression_reopens_alike_after_rows_were_given_a_class(names, given, tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(120, 3)).round(2), columns=["a", "b", "c"])
+    is_large = rng.random(len(frame)) < 0.5
+    frame["price"] = (frame["a"] + 2 * is_large).round(2)
+    if names:
+        frame["class"] = np.where(is_large, *names[::-1])
+    roles = ["label" if name == "class" else "feature" for name in frame]
+    dataset = Dataset.of(read_text(frame.to_csv(index=False)).with_roles(roles))
+    dataset = with_cells(dataset, ["class"], np.arange(40), [[given]] * 40)
+    pane = with_setting(Pane("regression"), "features.scale", AUTOMATIC)
+    scene = Scene(dataset, (with_setting(pane, "regression.target", 3),))
+    again = reopened(scene, tmp_path)
+    before, after = (scored_result(each.dataset, each.panes[0]) for each in (scene, again))
+    assert after.space.columns == before.space.columns == ((0, 1, 2, 4) if names else (0, 1, 2))
+    assert np.array_equal(after.predicted, before.predicted)
+    assert np.array_equal(after.space.plain, before.space.plain)
