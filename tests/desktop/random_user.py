@@ -554,7 +554,12 @@ class RandomUser:
         elif isinstance(widget, QAbstractSpinBox):
             widget.setValue(self.random.choice([1, 2, 3, 5, 8, 13]))
         elif isinstance(widget, QSlider):
+            widget.setSliderDown(self.random.random() < 0.5)
             widget.setValue(self.random.randint(widget.minimum(), widget.maximum()))
+            if self.random.random() < 0.2:
+                self.command()  # a key pressed in mid-drag
+            if isValid(widget):
+                widget.setSliderDown(False)
         elif isinstance(widget, QTabBar):
             widget.setCurrentIndex(self.random.randrange(widget.count()))
         elif isinstance(widget, QAbstractItemView | Histogram):

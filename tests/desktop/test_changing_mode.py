@@ -49,3 +49,16 @@ def test_cancelling_after_a_change_of_mode_leaves_nothing_of_the_old_one(user, m
     assert not isinstance(user.workspace.result, KMeansResult)
     assert not user.workspace.playback.track.paces
     assert user.frame is None or user.frame.picture.centres is None
+
+
+def test_a_stroke_ends_though_a_change_of_mode_that_was_waiting_cuts_it_short(user):
+    go_on = threading.Event()  # stands for a slow edit
+    user.workspace.edits.put(lambda dataset: go_on.wait(), print)
+    switch(user, "regression")
+    user.window.toolbox.take("brush")
+    user.press((0, 0))
+    go_on.set()
+    user.wait()
+    user.release((0, 0))
+    user.wait()
+    assert user.workspace.pane.mode == "regression" and not user.workspace.document.in_gesture

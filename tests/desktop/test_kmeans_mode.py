@@ -12,7 +12,7 @@ from nearfield.data.table import Column, Table
 from nearfield.messages import Message
 from nearfield.scene.scene import Scene
 from nearfield.scene.settings import KMeansSettings, Pane
-from nearfield_desktop.commands import edit
+from nearfield_desktop.commands import edit, file, view
 from nearfield_desktop.modes.kmeans.overlays import Centres, signposts
 from nearfield_desktop.panels.cards import give_names
 
@@ -84,6 +84,18 @@ def test_regions_follow_p_while_it_is_dragged(user):
     assert user.frame.snapshot.result.metric.p == user.control("Unit ball").shown.p == 0.5
     assert (user.frame.picture.regions.labels != before).any()
     slider.setSliderDown(False)
+
+
+@pytest.mark.parametrize("command", [view.SIDE_PANEL, file.OPEN])
+def test_a_slider_lets_go_when_a_key_takes_the_mouse_from_it(user, command):
+    user.choose("Distance", "Minkowski")
+    user.window.activateWindow()
+    user.until(user.window.isActiveWindow)
+    (slider := user.control("Power p", QSlider)).setSliderDown(True)
+    slider.setValue(slider.minimum() + 4)
+    user.run(command)
+    user.qtbot.waitUntil(lambda: user.workspace.live.finished_result is not None)
+    assert user.workspace.live.finished_result.metric.p == 0.5
 
 
 def test_the_last_picture_has_the_labels_of_the_model(user):

@@ -179,6 +179,7 @@ def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch, request):
     for count in range(1, ACTIONS + 1):
         someone.act()
         check_names(someone)
+        assert not (user.workspace.idle and user.workspace.document.in_gesture)
         if count % CHECK_EVERY == 0:
             faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True, file=sys.__stderr__)
             check_the_screen(someone)

@@ -14,7 +14,7 @@ from nearfield.messages import Message
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.lessons import lessons
 from nearfield_desktop.canvas.pad import Pad
-from nearfield_desktop.commands import data, edit, view
+from nearfield_desktop.commands import data, edit, file, view
 from nearfield_desktop.modes.knn.probe import VoteCard
 from nearfield_desktop.panels.summary import SummaryView
 from nearfield_desktop.render.images import Tiles
@@ -191,6 +191,18 @@ def test_a_drawn_digit_is_voted_on_and_is_one_step_to_undo(user):
     user.run(edit.UNDO)
     assert user.workspace.pane.mode == "knn" and user.workspace.pane.knn.pin is None
     assert pad.area.strokes == []
+
+
+@pytest.mark.parametrize("command", [view.SHOW_VIEW["table"], file.OPEN])
+def test_the_pad_lets_go_when_a_key_takes_the_mouse_from_it(user, command):
+    start(user, "digits")
+    user.run(view.SWITCH_MODE[1])
+    user.window.activateWindow()
+    user.until(user.window.isActiveWindow)
+    user.qtbot.mousePress(user.control("Drawing pad"), LEFT)
+    user.run(command)
+    user.qtbot.waitUntil(lambda: not user.workspace.document.in_gesture)
+    assert user.workspace.pane.knn.pin is not None
 
 
 def test_the_user_can_give_the_images_shape_or_switch_them_off(user, tmp_path):

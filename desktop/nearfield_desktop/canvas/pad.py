@@ -61,7 +61,16 @@ class DrawingArea(QWidget):
             self.drawn.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.is_held and event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._let_go()
+
+    def event(self, event: QEvent) -> bool:
+        if ui.loses_the_mouse(event):
+            self._let_go()
+        return super().event(event)
+
+    def _let_go(self) -> None:
+        if self.is_held:
             self.is_held = False
             self.released.emit()
 

@@ -61,7 +61,7 @@ def _clear(window: Shell) -> None:
         workspace.document.begin_gesture()
         workspace.edit_points(title, dataset)
         workspace.restart(title)
-        workspace.end_gesture()
+        workspace.document.end_gesture(AT_END)
 
     workspace.select(None)
     workspace.edits.put(lambda dataset: edits.erase(dataset, dataset.ids), apply)

@@ -205,13 +205,17 @@ class _QueuedEdit:
     dataset: Dataset  # whose ids it uses
 
 
+_Turns = deque[_QueuedEdit | Callable[[], object]]
+
+
 class EditQueue(QObject):
     """Edits take effect in the order of their making, each on the data that the last one left."""
 
     def __init__(self, document: Document, lane: Lane, refuse: Refusal) -> None:
         super().__init__(document)
         self._document, self.lane, self._refuse = document, lane, refuse
-        self._waiting: deque[_QueuedEdit | Callable[[], object]] = deque()
+        self._waiting: _Turns = deque()
+        self._put_off: list[_Turns] = []  # behind each turn under way, the outermost first
         lane.busy_changed.connect(self._go_on)
         document.loaded.connect(self.cancel)
 
@@ -267,6 +271,11 @@ class EditQueue(QObject):
         self._waiting.append(act)
         self._go_on()
 
+    def last(self, act: Callable[[], object]) -> None:
+        """Call `act` after all that waits, even if it was set off in the middle of a turn."""
+        (self._put_off[0] if self._put_off else self._waiting).append(act)
+        self._go_on()
+
     def cancel(self) -> None:
         self._waiting = deque(each for each in self._waiting if not isinstance(each, _QueuedEdit))
         self.lane.cancel()
@@ -281,11 +290,12 @@ class EditQueue(QObject):
 
     def _in_its_turn(self, act: Callable[[], object]) -> None:
         """What `act` queues belongs to its own turn, and so comes before all that waits."""
-        later, self._waiting = self._waiting, deque()
+        self._put_off.append(self._waiting)
+        self._waiting = deque()
         try:
             act()
         finally:
-            self._waiting += later
+            self._waiting += self._put_off.pop()
 
     def _start(self, edit: _QueuedEdit) -> None:
         before = self._document.scene.dataset

@@ -256,7 +256,7 @@ class Workspace(QObject):
             live.redraw()
 
     def begin_gesture(self) -> None:
-        self.edits.then(self.document.begin_gesture)
+        self.edits.last(self.document.begin_gesture)
 
     def end_gesture(self, cue: Cue | None = None) -> None:
         """Make the gesture one undo step, and finish what was left out during a drag."""
@@ -264,7 +264,7 @@ class Workspace(QObject):
         def end() -> None:
             self.document.end_gesture(cue or Cue(None, not self.playback.paused_midway))
 
-        self.edits.then(end)
+        self.edits.last(end)  # an edit that cuts it short may be ahead of its beginning
 
     def look_at(self, bounds: Bounds | None) -> None:
         """Pan or zoom the active pane, and the other with it if they have the same axes."""

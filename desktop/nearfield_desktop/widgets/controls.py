@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QLocale, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -207,6 +207,11 @@ class Slider(QSlider):
         self.sliderPressed.connect(workspace.begin_gesture)
         self.sliderReleased.connect(lambda: workspace.end_gesture())
         self.valueChanged.connect(lambda index: self._link.change(stops[index]))
+
+    def event(self, event: QEvent) -> bool:
+        if ui.loses_the_mouse(event):
+            self.setSliderDown(False)
+        return super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._link.refresh()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QPoint, QPointF, QSize, Qt, QTimer, SignalInstance
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -251,6 +251,11 @@ def search_field(name: str, width: int) -> QLineEdit:
     edit.setAccessibleName(name)
     edit.setMaximumWidth(width)
     return edit
+
+
+def loses_the_mouse(event: QEvent) -> bool:
+    """Whether a button that is held will be let go elsewhere, as when a key opens a dialog."""
+    return event.type() in (QEvent.Type.Hide, QEvent.Type.WindowDeactivate)
 
 
 def slider(name: str, low: int, high: int) -> QSlider:
