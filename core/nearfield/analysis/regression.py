@@ -17,7 +17,6 @@ from nearfield.charts.numbers import PLAIN
 from nearfield.data.column import Column
 from nearfield.data.kinds import missing_codes
 from nearfield.data.matching import read_like
-from nearfield.data.roles import guess_amount
 from nearfield.messages import InputError, Message
 from nearfield.neighbors.explain import neighbourhood
 from nearfield.neighbors.regressor import KNeighborsRegressor
@@ -26,7 +25,7 @@ from nearfield.pipeline.recipe import MOST_PLAIN
 from nearfield.regression.local_regression import LocalRegression, predict_at_spans, score_spans
 from nearfield.regression.polynomial import Polynomial, straight_line
 from nearfield.scene.dataset import Dataset
-from nearfield.scene.preparing import chosen_columns
+from nearfield.scene.preparing import chosen_columns, target_column
 from nearfield.scene.settings import FeatureSettings, Pane, RegressionSettings, View
 
 SPANS = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -154,12 +153,6 @@ class Influence:
     radius: float
     weights: Floats  # from 0 to 1, for each row of the space
     xy: Floats  # the local constant, line or parabola, across the radius
-
-
-def target_column(dataset: Dataset, pane: Pane) -> int | None:
-    if pane.regression.target is not None:
-        return pane.regression.target
-    return guess_amount(dataset.table, chosen_columns(dataset, pane.features))
 
 
 def predictor_columns(dataset: Dataset, pane: Pane) -> tuple[int, ...]:

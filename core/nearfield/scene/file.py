@@ -30,7 +30,7 @@ from nearfield.scene.edits import delete_class, erase
 from nearfield.scene.migration import VERSION, migrate
 from nearfield.scene.model import SavedModel
 from nearfield.scene.photos import is_true_to_its_photo
-from nearfield.scene.preparing import source_columns
+from nearfield.scene.preparing import source_columns, target_column
 from nearfield.scene.scene import BLANK_CLASSES, Scene, is_consistent
 from nearfield.scene.schema import decode, encode, require
 from nearfield.scene.settings import Index, Pane
@@ -212,7 +212,7 @@ def _without_erased_rows(scene: Scene) -> Scene:
     shaped = _compacted(scene.dataset.shaped, whole)
     alive = scene.dataset.alive[whole.ids]
     kept = Dataset(table, alive, codes, dataset.classes, dataset.colours, shaped=shaped)
-    panes = (_keeping_target(pane.compacted(whole.ids), whole) for pane in scene.panes)
+    panes = (_keeping_target(pane.compacted(whole.ids), whole, kept) for pane in scene.panes)
     return replace(
         scene, dataset=kept, panes=tuple(_anonymised(pane, kept, lost) for pane in panes)
     )
@@ -260,10 +260,7 @@ def _anonymised(pane: Pane, dataset: Dataset, lost: dict[int, set[str]]) -> Pane
     return with_value(pane, "features.basis.recipe.treatments", tuple(treatments))
 
 
-def _keeping_target(pane: Pane, dataset: Dataset) -> Pane:
-    """A label of numbers is the default target, and stays it when a class is named by a word."""
-    label = dataset.table.label
-    if label is None or pane.regression.target is not None:
-        return pane
-    was, now = (table.columns[label].numbers for table in (dataset.table, dataset.flattened))
-    return with_value(pane, "regression.target", label) if was is not None and now is None else pane
+def _keeping_target(pane: Pane, before: Dataset, after: Dataset) -> Pane:
+    """The default target stays, though the table with its edits would suggest another."""
+    was, now = (target_column(dataset, pane) for dataset in (before, after))
+    return pane if was == now else with_value(pane, "regression.target", was)

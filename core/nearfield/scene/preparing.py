@@ -8,6 +8,7 @@ import numpy as np
 from nearfield.arrays import Rows
 from nearfield.data.cells import NumberCells
 from nearfield.data.kinds import Profile, profile
+from nearfield.data.roles import guess_amount
 from nearfield.pipeline.encoders import Treatment
 from nearfield.pipeline.fitting import Options, fit_recipe
 from nearfield.pipeline.recipe import Recipe
@@ -19,6 +20,12 @@ from nearfield.scene.settings import Bounds, FeatureSettings, Pane
 
 def chosen_columns(dataset: Dataset, settings: FeatureSettings) -> tuple[int, ...]:
     return settings.only or dataset.feature_columns
+
+
+def target_column(dataset: Dataset, pane: Pane) -> int | None:
+    if pane.regression.target is not None:
+        return pane.regression.target
+    return guess_amount(dataset.table, chosen_columns(dataset, pane.features))
 
 
 def variable_of(dataset: Dataset, column: int, like: Profile | None = None) -> Variable:

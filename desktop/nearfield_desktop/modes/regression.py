@@ -13,7 +13,6 @@ from nearfield.analysis.regression import (
     Target,
     influence,
     predictor_columns,
-    target_column,
 )
 from nearfield.analysis.result import Result
 from nearfield.analysis.supervised import Score
@@ -24,7 +23,7 @@ from nearfield.messages import Message
 from nearfield.neighbors.vote import WEIGHTS
 from nearfield.regression.local_regression import KERNELS
 from nearfield.scene.changes import with_value
-from nearfield.scene.preparing import chosen_columns
+from nearfield.scene.preparing import chosen_columns, target_column
 from nearfield.scene.settings import Pane
 from nearfield_desktop.modes import tracks
 from nearfield_desktop.modes.controls import (

@@ -9,7 +9,6 @@ import pytest
 
 from nearfield import read_table
 from nearfield.analysis import examples
-from nearfield.analysis.regression import target_column
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result, scored_result
 from nearfield.analysis.supervised import score_lines
@@ -19,6 +18,7 @@ from nearfield.scene.changes import with_setting
 from nearfield.scene.columns import as_is, with_target
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.opening import open_scene, table_scene
+from nearfield.scene.preparing import target_column
 from nearfield.scene.settings import Pin
 from nearfield.summary.method import assumptions
 

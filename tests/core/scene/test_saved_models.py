@@ -158,3 +158,13 @@ def test_a_regression_reopens_alike_after_rows_were_given_a_class(names, given, 
     assert after.space.columns == before.space.columns == ((0, 1, 2, 4) if names else (0, 1, 2))
     assert np.array_equal(after.predicted, before.predicted)
     assert np.array_equal(after.space.plain, before.space.plain)
+
+
+def test_the_default_target_outlasts_the_rows_that_suggested_it(tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(60, 4)).round(2), columns=["a", "b", "c", "d"])
+    frame.loc[10:, "d"] = 1.0
+    scene = Scene(Dataset.of(read_text(frame.to_csv(index=False))), (Pane("regression"),))
+    scene = replace(scene, dataset=erase(scene.dataset, np.arange(10)))
+    for each in (scene, reopened(scene, tmp_path)):
+        assert final_result(each.dataset, each.panes[0]).target.name == "d"
