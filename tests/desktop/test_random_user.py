@@ -25,10 +25,12 @@ from nearfield.export.tables import table_as_text
 from nearfield.messages import InputError, Message
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import load_scene, save_scene
+from nearfield.scene.scene import is_consistent
 from nearfield.scene.shaping import shaped_alike
 from nearfield_desktop.canvas.tools import TOOLS
 from nearfield_desktop.commands import opening, view
 from nearfield_desktop.commands.export import current_export
+from nearfield_desktop.render import marks
 from nearfield_desktop.state import live_pane
 from tests.desktop.random_user import RandomUser
 
@@ -120,17 +122,27 @@ def check_exports(someone):
 
 
 def weigh(someone):
-    """Go back to the first scene, and count what is still held."""
-    someone.named = dict.fromkeys(someone.named, (None, None))
-    someone.workspace.document.load(opening.first_scene(), "sample")
+    """Go back to the first scene, and count what is still held.
+
+    The pictures, their sprites and the copied rows are left out: they go by the latest actions.
+    """
+    someone.named, workspace = dict.fromkeys(someone.named, (None, None)), someone.workspace
+    workspace.document.load(opening.first_scene(), "sample")
     someone.user.wait()
+    for live in workspace.panes:
+        live.clear()
+    workspace.copied = None
+    marks.sprites.cache_clear()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    return {
+    held = {
         "Python blocks": sys.getallocatedblocks(),
         "Qt objects": len(someone.window.findChildren(QObject)) + len(QApplication.allWidgets()),
         "bytes in arrays": bytes_in_arrays(),
     }
+    workspace.resume_computing()
+    someone.user.wait()
+    return held
 
 
 def bytes_in_arrays():
@@ -179,6 +191,7 @@ def test_a_random_user_breaks_nothing(user, tmp_path, monkeypatch, request):
     for count in range(1, ACTIONS + 1):
         someone.act()
         check_names(someone)
+        assert is_consistent(user.workspace.scene)  # or its file would be refused
         assert not (user.workspace.idle and user.workspace.document.in_gesture)
         if count % CHECK_EVERY == 0:
             faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True, file=sys.__stderr__)

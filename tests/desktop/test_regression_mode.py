@@ -1,7 +1,11 @@
+import threading
+
 import numpy as np
 import pytest
 
-from nearfield_desktop.commands import edit, view
+from nearfield.messages import Message
+from nearfield.scene.columns import with_ignored
+from nearfield_desktop.commands import data, edit, view
 from nearfield_desktop.modes.regression import summary
 
 
@@ -80,3 +84,22 @@ def test_a_fold_with_its_own_scaling_shows_the_curve_that_was_scored(user, tmp_p
     on_curve = curve_at(user, user.frame.snapshot.projection.xy[result.score.rows[held], 0])
     assert result.validator.X is None
     assert np.median(np.abs(on_curve - result.score.predicted[held])) < 1e-3
+
+
+def test_a_column_that_is_chosen_while_the_roles_change_is_refused(user, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(30, 4))
+    np.savetxt(tmp_path / "four.csv", rows, "%.2f", ",", header="a,b,c,d", comments="")
+    user.open(tmp_path / "four.csv")
+    user.run(view.SWITCH_MODE[2])
+    go_on = threading.Event()  # stands for a large table
+    data.rework(
+        user.workspace, Message("Change"), lambda scene: go_on.wait() and with_ignored(scene, [0])
+    )
+    box = user.control("Predict from")
+    box.setCurrentIndex(box.findText("a"))
+    box.activated.emit(box.currentIndex())
+    go_on.set()
+    user.wait()
+    assert user.notice.startswith("The data changed meanwhile")
+    assert user.workspace.result.space.names == ("b", "c")
+    assert box.currentText() == "All other features"

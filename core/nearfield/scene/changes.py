@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from nearfield.arrays import Floats
+from nearfield.data.table import Table
 from nearfield.scene.scene import TEXTBOOK, Scene
 from nearfield.scene.settings import (
     BY_HAND,
@@ -123,6 +124,11 @@ def with_features_anew(pane: Pane) -> Pane:
 def with_columns_anew(pane: Pane) -> Pane:
     """Also forget all that names a column, for a table whose columns or roles are new."""
     return cleared(pane, *_COLUMNS)
+
+
+def is_outdated(path: str, seen: Table, now: Table) -> bool:
+    """Whether a value that was chosen for one table may mean something else in the other."""
+    return path in _COLUMNS and (seen.names, seen.roles) != (now.names, now.roles)
 
 
 def with_ranges(pane: Pane, ranges: Bounds) -> Pane:

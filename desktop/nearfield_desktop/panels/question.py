@@ -277,7 +277,10 @@ class WithQuestion(QWidget):
         self.setLayout(layout)
         workspace.display.changed.connect(self._follow_view)
         workspace.changed.connect(self._follow_mode)
-        workspace.document.loaded.connect(lambda: setattr(self, "_mode", ""))
+        workspace.document.loaded.connect(self._forget)
+
+    def _forget(self) -> None:
+        self._mode, self._looked_at = "", None
 
     def _follow_view(self) -> None:
         was, self._view = self._view, self._workspace.display.view

@@ -16,7 +16,14 @@ from nearfield.arrays import Rows
 from nearfield.cluster.problem import Step
 from nearfield.data.table import Table
 from nearfield.messages import Message
-from nearfield.scene.changes import continued, is_continued, restarted, with_setting, with_value
+from nearfield.scene.changes import (
+    continued,
+    is_continued,
+    is_outdated,
+    restarted,
+    with_setting,
+    with_value,
+)
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.photos import ONLY_FOR_TABLES, is_true_to_its_photo
 from nearfield.scene.scene import Scene
@@ -24,7 +31,7 @@ from nearfield.scene.settings import Bounds, Pane
 from nearfield_desktop.playback import AT_END, BRISK_RUN_SECONDS, Cue, Playback
 from nearfield_desktop.render.frame import Drawing, Frame
 from nearfield_desktop.state.display import VIEWS, Display, Origin
-from nearfield_desktop.state.document import Document, EditQueue
+from nearfield_desktop.state.document import DATA_CHANGED, Document, EditQueue
 from nearfield_desktop.state.live_pane import LivePane
 from nearfield_desktop.workers import Lane, Tasks
 
@@ -207,9 +214,12 @@ class Workspace(QObject):
 
     def change(self, title: Message, path: str, value: object) -> None:
         """Change one setting of the active pane. Its run plays if the timeline is in sight."""
-        active = self.active
+        active, seen = self.active, self.scene.dataset.table
 
         def change() -> None:
+            if is_outdated(path, seen, self.scene.dataset.table):
+                self.complain(DATA_CHANGED)
+                return
             self.show_classes(self.shows_classes and path.startswith("view"))
             index = min(active, len(self.scene.panes) - 1)
             scene = self.scene.with_pane(index, with_setting(self.scene.panes[index], path, value))
