@@ -219,6 +219,24 @@ class Listing:
         rows = rows.compress(wanted[rows])
         return cls(source, rows, source.dataset.ids[rows])
 
+    def in_place_of(self, before: Listing, query: Query) -> Listing:
+        """Until there are results, keep their columns blank, and all else where it was."""
+        source, was = self.source, before.source
+        result, dataset = source.result, source.dataset
+        is_alike = dataset.shaped is was.dataset.shaped and result.pane.mode == was.result.pane.mode
+        if result.finished or isinstance(result, KMeansResult) or not is_alike:
+            return self
+        own = {field.key: field for field in source.fields if field.entry is not None}
+        blank = Column.of_numbers("", np.full(len(dataset), np.nan))
+        kept = [
+            replace(field, column=blank, codes=None) if field.entry is None else own.pop(field.key)
+            for field in was.fields
+            if field.entry is None or field.key in own
+        ]
+        added = self.ids[self.ids >= len(was.dataset.alive)]
+        rows = self.rows if query == Query() else source.places(np.append(before.ids, added))
+        return Listing(replace(source, fields=(*kept, *own.values())), rows, dataset.ids[rows])
+
     def at_the_end(self, result: Result, pane: Pane, query: Query) -> Listing:
         """List again for a finished run, as this may be of an earlier step or stage."""
         last = result.steps[-1] if isinstance(result, KMeansResult) else None

@@ -1,13 +1,18 @@
 """The Table view: looking through the rows, and typing into them."""
 
+import threading
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
+from nearfield.analysis import regression
 from nearfield.analysis.rows import Group, Subset
 from nearfield.messages import Message
+from nearfield.parallel import checkpoint
 from nearfield.scene.scene import Scene
 from nearfield.scene.shaping import with_one_row_per
 from nearfield_desktop.commands import edit, view
@@ -62,6 +67,61 @@ def test_typing_down_a_sorted_column_skips_no_row(user, shop):
         sheet.type(value + "\n")
     typed = dict(zip(sheet.column("id"), sheet.column("income"), strict=True))
     assert [typed[name] for name in first] == ["9000001", "9000002", "9000003"]
+
+
+@pytest.fixture
+def tuning(user, shop, monkeypatch):
+    """A regression that gives only a first answer for as long as this event is cleared."""
+    go_on, stages = threading.Event(), regression.stages
+
+    def held_up(*given):
+        yield replace(next(stages(*given)), finished=False)
+        while not go_on.wait(0.01):
+            checkpoint()
+        yield from stages(*given)
+
+    go_on.set()
+    monkeypatch.setattr(regression, "stages", held_up)
+    user.run(view.SWITCH_MODE[2])
+    yield go_on
+    go_on.set()
+
+
+def enter(user, sheet, text):
+    """Type into a cell, and wait only until the rows show it."""
+    before = sheet.model.listing.source.dataset
+    user.qtbot.keyClick(sheet.grid, text[0])
+    user.qtbot.keyClicks(user.window.focusWidget(), text[1:])
+    user.qtbot.keyClick(user.window.focusWidget(), Qt.Key.Key_Return)
+    user.until(lambda: sheet.model.listing.source.dataset is not before)
+
+
+@pytest.mark.parametrize("order", ["Row", "Predicted"])
+def test_typing_goes_on_down_its_column_while_the_results_are_awaited(user, tuning, order):
+    sheet = Sheet(user)
+    sort_by(user, sheet, order)
+    names, place = sheet.column("id"), sheet.place("<b>x</b>")
+    sheet.click(3, "<b>x</b>")
+    tuning.clear()
+    for value in ("901.5", "902.5"):
+        enter(user, sheet, value)
+    assert sheet.column("id") == names and sheet.place("<b>x</b>") == place
+    assert set(sheet.column("Predicted")) == {""}
+    tuning.set()
+    user.wait()
+    sheet.type("903.5\n")
+    typed = dict(zip(sheet.column("id"), sheet.column("<b>x</b>"), strict=True))
+    assert [typed[name] for name in names[3:6]] == ["901.5", "902.5", "903.5"]
+
+
+def test_the_cursor_stays_in_its_column_when_another_one_goes(user, shop):
+    user.run(view.SWITCH_MODE[1])
+    sheet = Sheet(user)
+    place = sheet.place("class")
+    sheet.click(0, "class")
+    sheet.type("third\n")  # only two classes have a column of probability
+    sheet.type("fourth\n")
+    assert sheet.place("class") != place and sheet.column("class")[:2] == ["third", "fourth"]
 
 
 def test_a_class_and_some_text_narrow_the_rows_together(user, shop):

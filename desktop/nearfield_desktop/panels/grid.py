@@ -168,14 +168,22 @@ class RowGrid(CellTable):
             self.setColumnWidth(at, max(need, self.columnWidth(at) * widen_only))
         self.mark(listing.marked(ids) if listing else np.zeros(0, bool))
 
-    def keep_cursor(self, before: Listing) -> None:
-        """Keep the cursor on its row, which shifts when an edited one sorts away or is unlisted."""
+    @property
+    def cursor_cell(self) -> tuple[int | None, object]:
+        """The id of the cursor's row and the key of its field, which outlast their places."""
+        here, rows = self.currentIndex(), self.rows
+        key = rows.fields[here.column() - 1].key if here.column() > 0 else None
+        if rows.listing and 0 <= here.row() < rows.listed:
+            return int(rows.listing.ids[here.row()]), key
+        return None, key
+
+    def put_cursor(self, row_id: int | None, key: object) -> None:
+        """Follow a row and a field to their new places, as far as they are still listed."""
         here, listing = self.currentIndex(), self.rows.listing
-        if listing and 0 <= here.row() < len(before.ids) and not self.is_typing:
-            first = max(here.row() - ROWS_MEASURED, 0)
-            near = listing.ids[first : here.row() + ROWS_MEASURED].tolist()
-            if (own := before.ids[here.row()]) in near:
-                self.setCurrentIndex(here.siblingAtRow(first + near.index(own)))
+        if listing and here.isValid() and not self.is_typing:
+            lines = [] if row_id is None else np.flatnonzero(listing.ids == row_id).tolist()
+            columns = (at for at, field in enumerate(self.rows.fields, 1) if field.key == key)
+            self.setCurrentIndex(here.sibling(next(iter(lines), here.row()), next(columns, 0)))
 
     def _rows_in_sight(self) -> list[int]:
         listing, top = self.rows.listing, max(self.rowAt(0), 0)

@@ -178,14 +178,19 @@ class TableView(OnDemand[Page]):
                     first = LabelledRows.of(result, pane, step, ranges=False)
                     yield Page(Listing.of(first, query, memo), query, step, is_whole=False)
                 source = memo.call(LabelledRows.of, result, pane, step)
-            yield Page(Listing.of(source, query, memo), query, step)
+            listing = Listing.of(source, query, memo)
+            if page and page.query == query:
+                listing = listing.in_place_of(page.listing, query)
+            yield Page(listing, query, step)
 
         return Request((result, pane, step, query), pages, subject=(result.space.dataset, query))
 
     def draw(self, value: Page) -> None:
-        if self.grid.is_typing and value.query != Query():
-            return  # the rows may have changed places, and the typing would go to another one
-        before, self._page, listing = self._page, value, value.listing
+        listing, (row_id, key) = value.listing, self.grid.cursor_cell
+        new_keys, keys = ([one.key for one in of.fields] for of in (listing.source, self.grid.rows))
+        if self.grid.is_typing and (value.query != Query() or new_keys != keys):
+            return  # cells may have changed places, and the typing would go to another one
+        before, self._page = self._page, value
         is_another_list = before is None or before.query != value.query
         if before is None or before.query.within != value.query.within:
             self._chosen_others = None
@@ -203,11 +208,12 @@ class TableView(OnDemand[Page]):
         has_centres = "centres" in self.workspace.drawing.tools
         self._centres.setVisible(has_centres and total <= FEW_ROWS and not new)
         self.mid_run.show_step(value.step)
+        was = before.listing.source if before else listing.source
+        is_edited = was.dataset is not listing.source.dataset or not was.result.finished
+        self.grid.put_cursor(row_id if is_edited and not is_another_list else None, key)
         if is_another_list:
             self.grid.scrollToTop()
             self._follow_selection()
-        elif before and before.listing.source.dataset is not listing.source.dataset:
-            self.grid.keep_cursor(before.listing)
         if not (listed or self.grid.currentIndex().column() > 0):
             self.grid.start_at(0)
         self.nearest.follow()
