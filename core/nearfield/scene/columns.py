@@ -193,7 +193,7 @@ def with_roles(scene: Scene, roles: Sequence[Role]) -> Scene:
         target = pane.regression.target
         is_kept = target is not None and roles[target] in ("feature", "label")
         pane = with_roles_anew(pane, dataset)
-        if dataset.table.label != table.label:  # the answers were about other labels
+        if dataset.by_id.label != table.label:  # the answers were about other labels
             pane = replace(pane, label=LabelSettings())
         return with_value(pane, "regression.target", target) if is_kept else pane
 

@@ -122,7 +122,14 @@ def assign_roles(dataset: Dataset, roles: Sequence[Role]) -> Dataset:
 
 
 def with_table(dataset: Dataset, table: Table) -> Dataset:
-    """Go on from a table that holds all the edits, and has a row for each id."""
+    """Go on from a table that holds all the edits, and has a row for each id.
+
+    Painted classes that are still its label stay what they were, and become no column of it.
+    """
+    label = None if table.label is None else table.columns[table.label].cells
+    if any(label is each.cells for each in dataset.by_id.columns[len(dataset.table.columns) :]):
+        columns = (each for each in table.columns if each.cells is not label)
+        return replace(dataset, table=Table(columns, table.source), edited={})
     if table.label is not None and not (present := dataset.unfiltered.alive).all():
         erased = np.flatnonzero(~present)  # their values are no classes
         table = table.with_texts(table.label, erased, (), np.full(len(erased), UNLABELLED))

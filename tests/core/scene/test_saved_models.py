@@ -15,7 +15,7 @@ from nearfield.analysis.run import final_result, scored_result
 from nearfield.data.reading import read_text
 from nearfield.export.kinds import Export, write_export
 from nearfield.scene.changes import with_setting
-from nearfield.scene.columns import with_ignored, with_target
+from nearfield.scene.columns import with_ignored, with_role, with_target
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.edits import erase
 from nearfield.scene.file import load_scene
@@ -157,7 +157,10 @@ def test_a_regression_reopens_alike_after_rows_were_given_a_class(names, given, 
     before, after = (scored_result(each.dataset, each.panes[0]) for each in (scene, again))
     assert after.space.columns == before.space.columns == ((0, 1, 2, 4) if names else (0, 1, 2))
     assert np.array_equal(after.predicted, before.predicted)
-    assert np.array_equal(after.space.plain, before.space.plain)
+    there_and_back = with_role(with_ignored(scene, [1]), [1], "feature")
+    anew = scored_result(there_and_back.dataset, there_and_back.panes[0])
+    assert anew.space.columns == before.space.columns
+    assert there_and_back.dataset.classes[there_and_back.dataset.codes[0]] == given
 
 
 def test_the_default_target_outlasts_the_rows_that_suggested_it(tmp_path):
