@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QLabel, QScrollArea, QSlider
 
 from nearfield import KMeans
@@ -91,11 +91,17 @@ def test_a_slider_lets_go_when_a_key_takes_the_mouse_from_it(user, command):
     user.choose("Distance", "Minkowski")
     user.window.activateWindow()
     user.until(user.window.isActiveWindow)
-    (slider := user.control("Power p", QSlider)).setSliderDown(True)
+    slider = user.control("Power p", QSlider)
+    share = (slider.value() - slider.minimum()) / (slider.maximum() - slider.minimum())
+    handle = QPoint(round(8 + share * (slider.width() - 16)), slider.height() // 2)
+    user.qtbot.mousePress(slider, LEFT, pos=handle)
+    assert slider.isSliderDown()
     slider.setValue(slider.minimum() + 4)
     user.run(command)
     user.qtbot.waitUntil(lambda: user.workspace.live.finished_result is not None)
-    assert user.workspace.live.finished_result.metric.p == 0.5
+    user.qtbot.mouseMove(slider, QPoint(0, 0))
+    user.qtbot.mouseRelease(slider, LEFT)
+    assert user.workspace.pane.kmeans.p == 0.5
 
 
 def test_the_last_picture_has_the_labels_of_the_model(user):

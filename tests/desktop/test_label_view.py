@@ -237,3 +237,9 @@ def test_a_file_that_was_first_refused_opens_in_knn_like_any_other(user, tmp_pat
     user.dialog().buttons.accepted.emit()
     user.wait()
     assert user.workspace.document.name == "names.csv" and user.workspace.pane.mode == "knn"
+
+
+def test_leaving_the_questions_gives_the_keys_to_the_canvas(user, tmp_path):
+    open_pets(user, tmp_path).setFocus()
+    user.run(view.SWITCH_MODE[2])
+    assert QApplication.focusWidget() is user.canvas

@@ -108,8 +108,11 @@ class Window(Shell):
             field.clearFocus()
 
     def _show_view(self) -> None:
+        is_points = self.workspace.display.view == "points"
+        if is_points and self._for_points[0].isHidden():
+            self.canvas.setFocus()  # or Qt passes it to New, which Enter would then press
         for widget in self._for_points:
-            widget.setVisible(self.workspace.display.view == "points")
+            widget.setVisible(is_points)
         self.timeline.setVisible(self.workspace.display.has_timeline)
 
     def _count_doubts(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QShowEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -212,6 +212,10 @@ class Slider(QSlider):
         if ui.loses_the_mouse(event):
             self.setSliderDown(False)
         return super().event(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            super().mouseMoveEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._link.refresh()
