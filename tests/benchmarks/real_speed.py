@@ -33,16 +33,16 @@ class Case:
     agrees: Callable  # given our answer and the peer's
 
 
-def _ten_starts(X, k):
+def _starts(X, k, count=STARTS):
     narrow = X.astype(np.float32)
-    return lambda peer: peer(k, n_init=STARTS, random_state=0).fit(narrow).labels_
+    return lambda peer: peer(k, n_init=count, random_state=0).fit(narrow).labels_
 
 
-def default_fit(X, k):
+def default_fit(X, k, starts=STARTS):
     def agrees(ours, theirs):
         return sum_of_squares(X, ours) <= 1.002 * sum_of_squares(X, theirs)
 
-    return Case(lambda: KMeans(k, random_state=0).fit(X).labels_, _ten_starts(X, k), agrees)
+    return Case(lambda: KMeans(k, random_state=0).fit(X).labels_, _starts(X, k, starts), agrees)
 
 
 def one_start(X, k):
@@ -55,7 +55,7 @@ def one_start(X, k):
         again = cluster.KMeans(k, init=fits[0].cluster_centers_, tol=0).fit(X)
         return np.array_equal(again.labels_, fits[0].labels_)
 
-    return Case(ours, _ten_starts(X, k), is_fixed_point)
+    return Case(ours, _starts(X, k), is_fixed_point)
 
 
 def suggestion(X, largest):
@@ -116,6 +116,11 @@ class Row:
 
 _WORK = {
     "default": ("The default fit against ten starts, k = 4 and 12", default_fit, (4, 12), 3, 10),
+    "defaults": (
+        "The default fit against the peer's default of one start, k = 4 and 12",
+        functools.partial(default_fit, starts="auto"),
+        (4, 12),
+    ),
     "start": ("One start against one, k = 4 and 12", one_start, (4, 12), 1.5, 3),
     "suggest": (
         "Suggest against a fit and a silhouette for each k to 30",
