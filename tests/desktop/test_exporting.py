@@ -61,6 +61,7 @@ def test_an_export_onto_the_opened_file_is_refused(user, shop):
         user.dialog(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
         user.pick_file(shop)
         assert "not overwritten" in user.notice and shop.read_bytes() == before
+        assert user.notice.startswith("Nothing was exported.")
 
 
 def test_an_export_waits_for_the_current_scenes_run(user, shop, tmp_path):
