@@ -58,7 +58,8 @@ def erase(dataset: Dataset, ids: Rows) -> Dataset:
 
 
 def relabel(dataset: Dataset, ids: Rows, code: int) -> Dataset:
-    if (dataset.codes[ids] == code).all():
+    """A class that has gone since it was chosen is given to no row."""
+    if code >= len(dataset.classes) or (dataset.codes[ids] == code).all():
         return dataset
     codes = dataset.codes.copy()
     codes[ids] = code

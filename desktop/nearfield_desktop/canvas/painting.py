@@ -37,11 +37,12 @@ class Painting(Edit):
 
     def add(self, xy: Floats) -> None:
         stage, workspace = self.stage, self.stage.workspace
-        columns, code = stage.projection.editable, stage.toolbox.code
+        columns, toolbox = stage.projection.editable, stage.toolbox
 
         def add() -> None:
             if columns and len(xy) and workspace.live.current_frame:
-                dataset = edits.add_points(stage.dataset, columns, stage.viewport.tidy(xy), code)
+                places = stage.viewport.tidy(xy)
+                dataset = edits.add_points(stage.dataset, columns, places, toolbox.code)
                 workspace.edit_points(self.title, dataset)
 
         workspace.edits.then(add)

@@ -39,12 +39,7 @@ def _change_rows(workspace: Workspace, title: Message, dataset: Dataset) -> None
 
 def relabel(workspace: Workspace, code: int) -> None:
     ids, apply = _taken(workspace), partial(workspace.edit_classes, Message("Relabel"))
-
-    def edit(dataset: Dataset) -> Dataset:
-        is_class = code < len(dataset.classes)  # an undo may have taken it away
-        return edits.relabel(dataset, _among(dataset, ids), code) if is_class else dataset
-
-    workspace.edits.put(edit, apply)
+    workspace.edits.put(lambda dataset: edits.relabel(dataset, _among(dataset, ids), code), apply)
 
 
 def _delete(window: Shell) -> None:

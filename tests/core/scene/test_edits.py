@@ -74,3 +74,8 @@ def test_a_deleted_class_leaves_its_rows_unlabelled_and_the_others_as_they_were(
     assert (dataset.classes, dataset.colours) == (("dog",), {0: "#123456"})
     labels = [line.split("\t")[-1] for line in as_text(dataset).splitlines()[1:]]
     assert labels == ["", "", "dog", "dog", ""]
+
+
+def test_a_class_that_has_gone_is_given_to_no_row():
+    dataset = customers().dataset
+    assert edits.relabel(dataset, dataset.ids, len(dataset.classes)) is dataset
