@@ -12,13 +12,16 @@ from nearfield.analysis.kmeans import cluster_names
 from nearfield.analysis.labelling import with_predictions_accepted
 from nearfield.analysis.result import Memo
 from nearfield.analysis.run import analyse, final_result, scored_result
+from nearfield.data.reading import read_text
 from nearfield.export.kinds import Export, write_export
 from nearfield.export.results import NewRows, labelled_table
 from nearfield.listing import DISPUTED, LabelledRows, Listing, Query
 from nearfield.scene.changes import with_value
-from nearfield.scene.edits import erase, relabel, with_new_classes
+from nearfield.scene.dataset import Dataset
+from nearfield.scene.edits import erase, recolour_class, relabel, with_new_classes
 from nearfield.scene.file import load_scene, save_scene
-from nearfield.scene.opening import open_scene
+from nearfield.scene.opening import open_scene, with_reading
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import LabelAnswer
 from nearfield.scene.typed import with_cells
 
@@ -135,3 +138,12 @@ def test_clusters_of_one_name_become_one_class(tmp_path):
     assert labelled_table(result, pane).columns[-1].classes().names == ("1", "seven")
     parted = result.with_names(pane, ["", "", "1"])
     assert cluster_names(result.named(parted)) == ("0", "#1", "1")
+
+
+def test_reading_again_keeps_the_order_and_the_colours_of_given_classes():
+    table = read_text("a,b\n1,2\n3,4\n5,6\n")
+    dataset = with_cells(Dataset.of(table), ["class"], np.array([2, 0]), [["gold"], ["silver"]])
+    scene = replace(Scene.of(table), dataset=recolour_class(dataset, 0, "#123456"))
+    again = with_reading(scene, read_text("a,b\n1,2\n7,8\n5,6\n")).dataset
+    assert again.classes == ("gold", "silver") and again.colours == {0: "#123456"}
+    assert again.codes.tolist() == [1, -1, 0]

@@ -1,6 +1,7 @@
 """Any file that Nearfield opens, as a scene."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -83,7 +84,7 @@ def with_reading(scene: Scene, table: Table) -> Scene:
 def _with_labels_of(old: Dataset, new: Dataset) -> Dataset:
     """A row that the file gives no label keeps the one it had, if its other cells are the same.
 
-    A group of rows is known by its key alone.
+    A group of rows is known by its key alone. The classes keep their order, and so their keys.
     """
     labelled = old.ids[old.codes[old.ids] != UNLABELLED]
     if not len(labelled) or (new.codes != UNLABELLED).all():
@@ -96,7 +97,13 @@ def _with_labels_of(old: Dataset, new: Dataset) -> Dataset:
     given = dict(zip(was[labelled].tolist(), old.codes[labelled].tolist(), strict=True))
     ids = np.flatnonzero((new.codes == UNLABELLED) & np.isin(now, was[labelled]))
     cells = [[old.classes[given[row]]] for row in now[ids].tolist()]
-    return with_cells(new, ["class"], ids, cells) if cells else new
+    if not cells:
+        return new
+    kept = {*old.classes} if old.table.label is None else {name for (name,) in cells}
+    classes = tuple(dict.fromkeys([*new.classes, *(name for name in old.classes if name in kept)]))
+    chosen = {old.classes[code]: colour for code, colour in old.colours.items()}
+    colours = {code: chosen[name] for code, name in enumerate(classes) if name in chosen}
+    return with_cells(replace(new, classes=classes, colours=colours), ["class"], ids, cells)
 
 
 def _row_hashes(table: Table, names: Sequence[str]) -> Rows:
