@@ -23,6 +23,7 @@ from nearfield.export.kinds import write_export
 from nearfield.export.results import EXTRAS, NewRows, labelled_table
 from nearfield.export.tables import table_as_text
 from nearfield.messages import InputError, Message
+from nearfield.metrics import with_bounds
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.file import load_scene, save_scene
 from nearfield.scene.scene import is_consistent
@@ -124,7 +125,7 @@ def check_exports(someone):
 def weigh(someone):
     """Go back to the first scene, and count what is still held.
 
-    The pictures, their sprites and the copied rows are left out: they go by the latest actions.
+    The pictures, the copied rows and two bounded caches are left out: the latest actions size them.
     """
     someone.named, workspace = dict.fromkeys(someone.named, (None, None)), someone.workspace
     workspace.document.load(opening.first_scene(), "sample")
@@ -132,7 +133,8 @@ def weigh(someone):
     for live in workspace.panes:
         live.clear()
     workspace.copied = None
-    marks.sprites.cache_clear()
+    for cache in (marks.sprites, with_bounds):
+        cache.cache_clear()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     held = {

@@ -1,5 +1,6 @@
 """The small charts beside the canvas."""
 
+from functools import cache
 from typing import Any
 
 import pyqtgraph
@@ -10,6 +11,13 @@ from nearfield.charts.numbers import Ruler
 from nearfield_desktop.theme import appearance
 
 pyqtgraph.setConfigOptions(antialias=True, mouseRateLimit=0)
+
+
+@cache
+def dot_style(colour: str) -> dict[str, object]:
+    """pyqtgraph keeps a picture of the dot for every pen and brush that it is given."""
+    pen, brush = pyqtgraph.mkPen(None), pyqtgraph.mkBrush(colour)
+    return {"symbol": "o", "symbolSize": 7, "symbolPen": pen, "symbolBrush": brush}
 
 
 class Chart(pyqtgraph.PlotWidget):  # type: ignore[misc]

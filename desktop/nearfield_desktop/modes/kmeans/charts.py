@@ -25,7 +25,7 @@ from nearfield_desktop.state.workspace import Workspace
 from nearfield_desktop.text import tr
 from nearfield_desktop.theme import appearance
 from nearfield_desktop.widgets import ui
-from nearfield_desktop.widgets.chart import Chart
+from nearfield_desktop.widgets.chart import Chart, dot_style
 from nearfield_desktop.widgets.on_demand import WAITING, OnDemand, Request
 from nearfield_desktop.widgets.sketch_view import SketchView
 
@@ -111,8 +111,7 @@ class ObjectivePanel(StepPanel):
         self._plain.setData(points[is_past & (places <= divide)], pen=pen)
         refined = points[is_past & (places >= divide)]
         self._refined.setData(refined, pen=chart.pen(theme.colour(1), 2))
-        dot = {"symbol": "o", "symbolSize": 7, "symbolPen": None, "symbolBrush": theme.accent}
-        self._dot.setData(points[is_past][-1:], pen=None, **dot)
+        self._dot.setData(points[is_past][-1:], pen=None, **dot_style(theme.accent))
         rounds = Ruler(0, points[:, 0].max(initial=1), whole=True)
         in_batches = any(step.kind == "batch" for _, step in known)
         chart.getPlotItem().setVisible(len(points) > 1)
