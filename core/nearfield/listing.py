@@ -32,7 +32,7 @@ from nearfield.scene.dataset import Dataset
 from nearfield.scene.settings import Pane
 from nearfield.scene.typed import FEW_ROWS, NAME, Entry, entry_of, name_column
 
-DISPUTED = Subset(Message("Disputed labels"), np.zeros(0, np.int64))  # found anew in each result
+DISPUTED = Subset(Message("Disputed labels"), np.zeros(0, np.int64), True)  # found in each result
 FEW_COLUMNS = 6  # with the results; of more, those at the end would be out of sight
 
 _PROBABILITY = "probability_"
@@ -163,6 +163,17 @@ class LabelledRows:
         rest = [field for field in self.fields if field.entry not in ("class", None)]
         return replace(self, fields=(*own, vote, *rest)), Subset(DISPUTED.title, space.ids[rows])
 
+    def laid_out_as(self, other: LabelledRows) -> Self:
+        """Put the columns where the other's are, with blanks in place of the results."""
+        own = {field.key: field for field in self.fields if field.entry is not None}
+        blank = Column.of_numbers("", np.full(len(self.dataset), np.nan))
+        kept = [
+            replace(field, column=blank, codes=None) if field.entry is None else own.pop(field.key)
+            for field in other.fields
+            if field.entry is None or field.key in own
+        ]
+        return replace(self, fields=(*kept, *own.values()))
+
     @property
     def columns(self) -> tuple[Column, ...]:
         """The result's columns, and then the table's own."""
@@ -197,6 +208,7 @@ class Listing:
     source: LabelledRows
     rows: Rows
     ids: Rows
+    held: Rows | None = None  # while edits move no row: the ids in their order, erased ones too
 
     @classmethod
     def of(cls, source: LabelledRows, query: Query, memo: Memo) -> Self:
@@ -219,28 +231,28 @@ class Listing:
         rows = rows.compress(wanted[rows])
         return cls(source, rows, source.dataset.ids[rows])
 
-    def in_place_of(self, before: Listing, query: Query) -> Listing:
-        """Until there are results, keep their columns blank, and all else where it was."""
+    def in_place_of(self, before: Listing, query: Query, *, is_held: bool) -> Listing:
+        """Leave the rows where they were if the list is held, and all else too until results come.
+
+        Rows that have been added since then follow the others.
+        """
         source, was = self.source, before.source
         result, dataset = source.result, source.dataset
-        is_alike = dataset.shaped is was.dataset.shaped and result.pane.mode == was.result.pane.mode
-        if result.finished or isinstance(result, KMeansResult) or not is_alike:
+        if dataset.shaped is not was.dataset.shaped or result.pane.mode != was.result.pane.mode:
             return self
-        own = {field.key: field for field in source.fields if field.entry is not None}
-        blank = Column.of_numbers("", np.full(len(dataset), np.nan))
-        kept = [
-            replace(field, column=blank, codes=None) if field.entry is None else own.pop(field.key)
-            for field in was.fields
-            if field.entry is None or field.key in own
-        ]
-        added = self.ids[self.ids >= len(was.dataset.alive)]
-        rows = self.rows if query == Query() else source.places(np.append(before.ids, added))
-        return Listing(replace(source, fields=(*kept, *own.values())), rows, dataset.ids[rows])
+        if is_awaited := not (result.finished or isinstance(result, KMeansResult)):
+            source = source.laid_out_as(was)
+        if query == Query() or not (is_held or is_awaited):
+            return replace(self, source=source)
+        order = before.ids if before.held is None else before.held
+        added = self.ids[~np.isin(self.ids, np.append(order, was.dataset.ids))]
+        rows = source.places(order := np.append(order, added))
+        return Listing(source, rows, dataset.ids[rows], order if is_held else None)
 
     def at_the_end(self, result: Result, pane: Pane, query: Query) -> Listing:
         """List again for a finished run, as this may be of an earlier step or stage."""
         last = result.steps[-1] if isinstance(result, KMeansResult) else None
-        if last is None and result is self.source.result:
+        if self.held is not None or (last is None and result is self.source.result):
             return self
         return Listing.of(LabelledRows.of(result, pane, last), query, Memo())
 

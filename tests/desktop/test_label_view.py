@@ -138,6 +138,7 @@ def test_disputed_labels_are_corrected_or_kept_here_and_in_the_table(user, tmp_p
     user.workspace.select(table.value.listing.ids)
     user.click("Accept the prediction")
     names = np.array(user.dataset.classes)[user.dataset.codes]
+    user.click("Refresh the list")
     assert np.flatnonzero(names != KINDS).tolist() == [kept] and not len(table.value.listing.ids)
     user.run(view.SHOW_VIEW["label"])
     assert card.title.text() == "No given label is disputed."

@@ -114,6 +114,38 @@ def test_typing_goes_on_down_its_column_while_the_results_are_awaited(user, tuni
     assert [typed[name] for name in names[3:6]] == ["901.5", "902.5", "903.5"]
 
 
+def test_an_edited_row_stays_in_a_narrowed_list_until_that_is_refreshed(user, shop, tmp_path):
+    sheet = Sheet(user)
+    user.choose("Rows to list", "Class plain")
+    sort_by(user, sheet, "income")
+    names = sheet.column("id")
+    sheet.click(1, "class")
+    sheet.press(Qt.Key.Key_Backspace)
+    sheet.type("other\n")
+    assert sheet.column("id") == names and sheet.column("class")[:3] == ["plain", "other", "plain"]
+    sheet.click(2)
+    user.run(edit.DELETE)
+    user.run(edit.UNDO)
+    assert sheet.column("id") == names
+    user.click("Export these rows…")
+    user.dialog().buttons.accepted.emit()
+    user.pick_file(tmp_path / "listed.csv")
+    assert [*pd.read_csv(tmp_path / "listed.csv", sep=";", dtype=str)["id"]] == names
+    user.click("Refresh the list")
+    assert sheet.column("id") == [names[0], *names[2:]]
+
+
+def test_a_list_that_was_taken_from_a_result_ends_with_it(user, shop):
+    sheet = Sheet(user)
+    user.workspace.show_rows(Subset(Message("Typical"), np.array([7, 3, 5])))
+    user.wait()
+    sheet.click(0, "income")
+    sheet.type("1\n")
+    assert len(sheet.column("id")) == 3
+    user.enter("Clusters, k", 4)
+    assert len(sheet.column("id")) == 30
+
+
 def test_the_cursor_stays_in_its_column_when_another_one_goes(user, shop):
     user.run(view.SWITCH_MODE[1])
     sheet = Sheet(user)
@@ -249,6 +281,8 @@ def test_typing_stays_with_its_row_though_the_sort_would_move_it(user):
     sheet.click(0, "x")
     sheet.type("9\t")
     sheet.type("8\n")
+    assert sheet.column("Name") == ["P", "Q", "R"]
+    user.click("Refresh the list")
     assert sheet.column("Name") == ["Q", "R", "P"] and sheet.column("y") == ["2", "3", "8"]
 
 

@@ -31,6 +31,7 @@ class Subset:
 
     title: Message
     ids: Rows
+    outlasts_result: bool = False  # else it is true only of the result that it was taken from
 
 
 @dataclass(frozen=True, eq=False)

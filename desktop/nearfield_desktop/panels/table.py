@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy
@@ -65,8 +66,8 @@ class ScopePicker(Picker):
         others = [each for each in (current, *self.options) if isinstance(each, OtherFile)]
         scopes: list[Scope] = [None, *others[:1], *[current] * isinstance(current, Subset)]
         if (ids := workspace.selection) is not None:
-            is_listed = isinstance(current, Subset) and current.ids is ids
-            scopes += [Subset(Message("Selected rows"), ids)] * (not is_listed)
+            selected = Subset(Message("Selected rows"), ids, outlasts_result=True)
+            scopes += [selected] * (not (isinstance(current, Subset) and current.ids is ids))
         scopes += [DISPUTED] * (workspace.pane.settings.needs_classes and current is not DISPUTED)
         scopes += [Group("cluster", code) for code in range(len(names["cluster"]))]
         if dataset.table.label is not None or dataset.codes.max(initial=UNLABELLED) != UNLABELLED:
@@ -100,16 +101,21 @@ class Page:
     listing: Listing
     query: Query
     step: Step | None
-    is_whole: bool = True  # else the ranges of its estimates are still to come
+    is_whole: bool  # else the ranges of its estimates are still to come
+    is_stale: bool  # held, where listing afresh would give other rows or another order
 
 
 class TableView(OnDemand[Page]):
-    """While newer rows are on their way the old ones stay, under the name of their own step."""
+    """While newer rows are on their way the old ones stay, under the name of their own step.
+
+    As in a spreadsheet, an edit neither sorts nor narrows the list again: the list is held.
+    """
 
     def __init__(self, workspace: Workspace, action: ActionOf) -> None:
         super().__init__(workspace, LISTING)
         self._query, self._memo, self._is_choosing = Query(), Memo(), False
         self._page: Page | None = None
+        self._is_held, self._seen = False, (workspace.scene.dataset, workspace.pane.inputs())
         self.grid, self.scope = RowGrid(tr("Rows")), ScopePicker(workspace)
         self.search, self.count = ui.search_field(tr("Find text"), 200), ui.ElidedLabel("muted")
         self._advice = ui.label(tr(_HOW_TO_TYPE), "small")
@@ -120,14 +126,15 @@ class TableView(OnDemand[Page]):
         self.mid_run = MidRunLine(workspace.playback, _MID_RUN)
         self._centres = ui.button(action(run.TYPE_CENTRES), kind="link")
         self._accept = ui.link(tr("Accept the prediction"), self._accept_predictions)
+        self._refresh = ui.link(tr("Refresh the list"), self._let_go)
         filtering = ui.button(action(data.FILTER), kind="link")
         links = ui.row(self._accept, self._export, self._centres, filtering, spacing=14)
-        top = ui.row(self.scope, self.search, 4, self.count, None, links)
+        top = ui.row(self.scope, self.search, 4, self.count, self._refresh, None, links)
         card = ui.panel(ui.column(self.grid, margins=(4, 4, 4, 4)), "card")
         # Whatever comes and goes is below the rows, so that they stay put under the mouse.
         below = self.mid_run, self._advice, self._remarks, self.nearest
         self.setLayout(ui.column(top, card, *below, margins=(0, 2, 0, 0), grow=card))
-        for part in (self.nearest, self._accept, self._export, self._remarks):
+        for part in (self.nearest, self._accept, self._export, self._refresh, self._remarks):
             part.hide()
         self._entry = CellEntry(workspace, self.grid)
         # A click with the brush would spray points over those that were typed.
@@ -148,11 +155,13 @@ class TableView(OnDemand[Page]):
         workspace.selection_changed.connect(self._follow_selection)
         workspace.commanded.connect(self.grid.finish_typing)
         workspace.document.loaded.connect(self._start_over)
+        workspace.changed.connect(self._follow_scene)
         ui.connect(self._follow_added_rows, workspace.changed, entry.entered, entry.settled)
         workspace.playback.changed.connect(self.follow)
         workspace.display.changed.connect(self._follow_display)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._is_held = False
         super().showEvent(event)
         self._follow_selection()
         self.grid.setFocus()
@@ -167,28 +176,32 @@ class TableView(OnDemand[Page]):
             return WAITING
         pane = replace(result.pane, named_rows=workspace.pane.named_rows)
         is_slow = isinstance(result, RegressionResult) and len(result.space.ids) > QUICK_RANGES
-        page = self._page
+        page, is_held = self._page, self._is_held
         has_ranges = page and page.is_whole and page.listing.source.result is result
+
+        def listed(source: LabelledRows, is_whole: bool = True) -> Page:
+            listing = fresh = Listing.of(source, query, memo)
+            if page and page.query == query and not source.new:
+                listing = fresh.in_place_of(page.listing, query, is_held=is_held)
+            is_stale = result.finished and not np.array_equal(listing.ids, fresh.ids)
+            return Page(listing, query, step, is_whole, is_stale)
 
         def pages() -> Iterator[Page]:
             if isinstance(query.within, OtherFile):
-                source = memo.call(LabelledRows.of_other, result, pane, query.within.table)
-            else:
-                if is_slow and not has_ranges:
-                    first = LabelledRows.of(result, pane, step, ranges=False)
-                    yield Page(Listing.of(first, query, memo), query, step, is_whole=False)
-                source = memo.call(LabelledRows.of, result, pane, step)
-            listing = Listing.of(source, query, memo)
-            if page and page.query == query:
-                listing = listing.in_place_of(page.listing, query)
-            yield Page(listing, query, step)
+                yield listed(memo.call(LabelledRows.of_other, result, pane, query.within.table))
+                return
+            if is_slow and not has_ranges:
+                yield listed(LabelledRows.of(result, pane, step, ranges=False), is_whole=False)
+            yield listed(memo.call(LabelledRows.of, result, pane, step))
 
-        return Request((result, pane, step, query), pages, subject=(result.space.dataset, query))
+        key, subject = (result, pane, step, query, is_held), (result.space.dataset, query)
+        return Request(key, pages, subject)
 
     def draw(self, value: Page) -> None:
         listing, (row_id, key) = value.listing, self.grid.cursor_cell
         new_keys, keys = ([one.key for one in of.fields] for of in (listing.source, self.grid.rows))
-        if self.grid.is_typing and (value.query != Query() or new_keys != keys):
+        rows_stay = value.query == Query() or listing.held is not None
+        if self.grid.is_typing and not (rows_stay and new_keys == keys):
             return  # cells may have changed places, and the typing would go to another one
         before, self._page = self._page, value
         is_another_list = before is None or before.query != value.query
@@ -201,6 +214,8 @@ class TableView(OnDemand[Page]):
         ui.say(self._remarks, Message.joined(lines, "\n"))
         is_predicted = isinstance(listing.source.result, Supervised)
         self._export.setVisible(is_predicted or value.query != Query())
+        self._refresh.setVisible(value.is_stale)
+        self._accept.setEnabled(listing.source.result.finished)
         total, listed = len(listing.source.dataset), len(listing.rows)
         self.count.setText(
             tr("{n:,} of {total:,} rows", n=listed, total=total) if listed < total else ""
@@ -222,7 +237,7 @@ class TableView(OnDemand[Page]):
         if reason is not LISTING:
             self._page = None
             self._show_rows()
-            for part in (self.mid_run, self._export, self._remarks):
+            for part in (self.mid_run, self._export, self._refresh, self._remarks):
                 part.hide()
             self.count.setText(tr(reason))
             if reason is not WAITING and isinstance(self.workspace.display.rows, OtherFile):
@@ -280,11 +295,28 @@ class TableView(OnDemand[Page]):
 
     def _ask(self, **changes: object) -> None:
         self._query = replace(self._query, **changes)  # type: ignore[arg-type]
+        self._let_go()
+
+    def _let_go(self) -> None:
+        self._is_held = False
         self.follow()
+
+    def _follow_scene(self) -> None:
+        """Edits of the rows in sight hold the list. Any other change may outdate what it lists."""
+        workspace, (was, inputs) = self.workspace, self._seen
+        dataset, rows = workspace.scene.dataset, workspace.display.rows
+        self._seen = dataset, workspace.pane.inputs()
+        if self._seen == (was, inputs):
+            return
+        parts = [(each.shaped, each.feature_columns, each.table.label) for each in (was, dataset)]
+        self._is_held = self.isVisible() and dataset is not was and parts[0] == parts[1]
+        if isinstance(rows, Subset) and not (self._is_held or rows.outlasts_result):
+            workspace.display.list_rows(None)
 
     def _follow_display(self) -> None:
         """Rows that another view asks for are listed whole, and in that view's order."""
         is_another = self._page and self._page.query.within != self.workspace.display.rows
+        self._is_held &= not is_another
         if is_another and not self.isVisible():
             self._start_over()
         self.follow()

@@ -6553,8 +6553,16 @@
       <translation>采纳预测</translation>
     </message>
     <message>
+      <source>Refresh the list</source>
+      <translation>刷新列表</translation>
+    </message>
+    <message>
       <source>Filter by {name}…</source>
       <translation>按 {name} 筛选…</translation>
+    </message>
+    <message>
+      <source>Selected rows</source>
+      <translation>选中的行</translation>
     </message>
     <message>
       <source>Find text</source>
@@ -6567,10 +6575,6 @@
     <message>
       <source>{n:,} of {total:,} rows</source>
       <translation>{total:,} 行中的 {n:,} 行</translation>
-    </message>
-    <message>
-      <source>Selected rows</source>
-      <translation>选中的行</translation>
     </message>
     <message>
       <source>Speed {times:g}×</source>
