@@ -168,7 +168,9 @@ class LabelledRows:
         own = {field.key: field for field in self.fields if field.entry is not None}
         blank = Column.of_numbers("", np.full(len(self.dataset), np.nan))
         kept = [
-            replace(field, column=blank, codes=None) if field.entry is None else own.pop(field.key)
+            own.pop(field.key)
+            if field.entry is not None
+            else replace(field, column=replace(blank, name=field.column.name), codes=None)
             for field in other.fields
             if field.entry is None or field.key in own
         ]
@@ -231,10 +233,10 @@ class Listing:
         rows = rows.compress(wanted[rows])
         return cls(source, rows, source.dataset.ids[rows])
 
-    def in_place_of(self, before: Listing, query: Query, *, is_held: bool) -> Listing:
-        """Leave the rows where they were if the list is held, and all else too until results come.
+    def in_place_of(self, before: Listing, *, may_move: bool, is_held: bool) -> Listing:
+        """Leave the columns and the rows where they were until results come, or the rows for good.
 
-        Rows that have been added since then follow the others.
+        Rows that have been added since then follow the others. With `may_move`, only columns stay.
         """
         source, was = self.source, before.source
         result, dataset = source.result, source.dataset
@@ -242,7 +244,7 @@ class Listing:
             return self
         if is_awaited := not (result.finished or isinstance(result, KMeansResult)):
             source = source.laid_out_as(was)
-        if query == Query() or not (is_held or is_awaited):
+        if may_move or not (is_held or is_awaited):
             return replace(self, source=source)
         order = before.ids if before.held is None else before.held
         added = self.ids[~np.isin(self.ids, np.append(order, was.dataset.ids))]

@@ -114,6 +114,17 @@ def test_typing_goes_on_down_its_column_while_the_results_are_awaited(user, tuni
     assert [typed[name] for name in names[3:6]] == ["901.5", "902.5", "903.5"]
 
 
+def test_sorting_moves_no_column_while_the_results_are_awaited(user, tuning):
+    sheet = Sheet(user)
+    place, header = sheet.place("<b>x</b>"), sheet.grid.horizontalHeader()
+    sheet.click(3, "<b>x</b>")
+    tuning.clear()
+    enter(user, sheet, "901.5")
+    header.sectionClicked.emit(place)
+    user.until(lambda: sheet.column("<b>x</b>")[-1] == "901.5")
+    assert sheet.place("<b>x</b>") == place
+
+
 def test_an_edited_row_stays_in_a_narrowed_list_until_that_is_refreshed(user, shop, tmp_path):
     sheet = Sheet(user)
     user.choose("Rows to list", "Class plain")

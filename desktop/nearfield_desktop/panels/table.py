@@ -181,8 +181,9 @@ class TableView(OnDemand[Page]):
 
         def listed(source: LabelledRows, is_whole: bool = True) -> Page:
             listing = fresh = Listing.of(source, query, memo)
-            if page and page.query == query and not source.new:
-                listing = fresh.in_place_of(page.listing, query, is_held=is_held)
+            if page and page.query.within == query.within and not source.new:
+                may_move = query != page.query or query == Query()
+                listing = fresh.in_place_of(page.listing, may_move=may_move, is_held=is_held)
             is_stale = result.finished and not np.array_equal(listing.ids, fresh.ids)
             return Page(listing, query, step, is_whole, is_stale)
 
@@ -223,9 +224,7 @@ class TableView(OnDemand[Page]):
         has_centres = "centres" in self.workspace.drawing.tools
         self._centres.setVisible(has_centres and total <= FEW_ROWS and not new)
         self.mid_run.show_step(value.step)
-        was = before.listing.source if before else listing.source
-        is_edited = was.dataset is not listing.source.dataset or not was.result.finished
-        self.grid.put_cursor(row_id if is_edited and not is_another_list else None, key)
+        self.grid.put_cursor(row_id if self._is_held and not is_another_list else None, key)
         if is_another_list:
             self.grid.scrollToTop()
             self._follow_selection()
