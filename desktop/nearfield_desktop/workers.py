@@ -79,6 +79,10 @@ class Lane(QObject):
         return self._running is not None and time.monotonic() - self._started > PATIENCE_SECONDS
 
     @property
+    def is_stopping(self) -> bool:
+        return self._running is not None and self._running[0].control.cancelled.is_set()
+
+    @property
     def progress(self) -> float | None:
         """The share of the running job that is done, where it says."""
         return self._running[0].control.progress if self._running else None

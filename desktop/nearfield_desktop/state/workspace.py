@@ -301,9 +301,10 @@ class Workspace(QObject):
         """Cancel the newest task, or else the edits, or else all that is being computed."""
         if self.tasks.running:
             task = self.tasks.running[-1]
-            task.lane.cancel()
-            stopped = Message("Cancelled: {work}", work=task.title)
-            self.notify(Notice(stopped, offer=(Message("Try again"), task.again)))
+            if not task.lane.is_stopping:  # as when its dialog has closed, and it is wanted no more
+                task.lane.cancel()
+                stopped = Message("Cancelled: {work}", work=task.title)
+                self.notify(Notice(stopped, offer=(Message("Try again"), task.again)))
             return
         if self.edits.pending:
             self.edits.cancel()
