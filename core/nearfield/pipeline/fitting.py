@@ -170,8 +170,10 @@ def _inferred_treatment(variable: Variable, options: Options, allowance: Allowan
 
 def _literal_treatment(variable: Variable, options: Options, allowance: Allowance) -> Treatment:
     """Some columns have no literal form: a date, a list, a sentence, a box that is not ticked."""
-    if variable.kind in ("date", "list", "text") or variable.blank_is_an_answer:
+    if variable.kind in ("date", "list", "text"):
         return _by_kind(variable, options, allowance)
+    if variable.blank_is_an_answer:  # taken as anything else, its blanks would be unfilled gaps
+        return _by_kind(variable, replace(options, choices={}), allowance)
     return as_it_is(variable.with_levels_in_use())
 
 

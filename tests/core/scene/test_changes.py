@@ -1,9 +1,17 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from nearfield.analysis.run import final_result
+from nearfield.analysis.views.projection import Projection
+from nearfield.data.reading import read_text
+from nearfield.pipeline.fitting import PRESETS
 from nearfield.scene.changes import awaits_centres, with_centres_by_hand, with_setting
-from nearfield.scene.settings import KMeansSettings, Pane
+from nearfield.scene.columns import with_choice, with_preparation
+from nearfield.scene.preparing import variable_of
+from nearfield.scene.scene import Scene
+from nearfield.scene.settings import Bounds, KMeansSettings, Pane
 
 CONTINUED = Pane(kmeans=KMeansSettings(k=2, centres=((0, 0), (1, 1))), cluster_names=("a", "b"))
 
@@ -55,3 +63,20 @@ def test_choosing_the_named_start_again_ends_a_continued_run():
 def test_centres_placed_by_hand_outlast_a_change_of_metric():
     by_hand = with_centres_by_hand(Pane(), ((0, 0),), 1)
     assert with_setting(by_hand, "kmeans.metric", "manhattan").kmeans.centres == ((0, 0),)
+
+
+@pytest.mark.parametrize("tick", ["x", "1"])
+@pytest.mark.parametrize("scale", PRESETS)
+def test_a_tick_box_leaves_no_gap_whatever_it_was_taken_as(tick, scale):
+    lines = [f"{row},{row * row % 7},{tick * (row % 3 == 0)}" for row in range(30)]
+    table = read_text("\n".join(["a,b,member", *lines]), roles=["feature"] * 3)
+    for choice in variable_of(Scene.of(table).dataset, 2).choices():
+        scene = with_choice(Scene.of(table), [2], choice)
+        pane = with_preparation(scene.panes[0], scene.dataset, scale)
+        assert np.isfinite(final_result(scene.dataset, pane).space.X).all(), choice
+
+
+def test_a_row_without_a_place_leaves_the_axes_finite():
+    xy = np.array([[0, 1], [2, np.nan], [3, 4]])
+    assert Projection(xy, ("", "")).extent == Bounds(0, 3, 1, 4)
+    assert Projection(xy[1:2], ("", "")).extent is None

@@ -87,7 +87,9 @@ class Projection:
 
     @cached_property
     def extent(self) -> Bounds | None:
-        return self.frame or (Bounds.around(self.xy) if len(self.xy) else None)
+        """A row without a place has no say: Qt crashes on an image that is drawn at NaN."""
+        xy = self.xy if np.isfinite(self.xy).all() else self.xy[np.isfinite(self.xy).all(axis=1)]
+        return self.frame or (Bounds.around(xy) if len(xy) else None)
 
     def to_canvas(self, X: Floats) -> Floats:
         """Return where rows in the model's units are drawn: with no plane, on the nearest row."""
