@@ -337,9 +337,14 @@ class RandomUser:
                 self.use(table.scope)
             elif chance < 0.35:
                 self.done["export these rows"] += self.press("Export these rows")
-            elif chance < 0.42:
+            elif chance < 0.38:
                 header = table.grid.horizontalHeader()
                 header.customContextMenuRequested.emit(self.place_in(header))
+            elif chance < 0.55:
+                self.trigger(view.SWITCH_MODE[1])  # only classes can be accepted
+                self.user.wait()
+                self.click_a_cell(table.grid)
+                self.done["accept"] += self.press("Accept the prediction")
             else:
                 self.explain_a_row()
 
@@ -494,6 +499,9 @@ class RandomUser:
             lessons.open_lesson(self.window, all_lessons()[place])
             self.user.until(lambda: not self.workspace.tasks.running)
             self.trigger(view.SWITCH_MODE[1])
+            self.mostly_wait()
+            if self.on_show(DrawingArea) and not QApplication.activeModalWidget():
+                self.draw_a_digit()
 
     def turn_the_page(self):
         self.done["lesson"] += lessons.has_no_course(self.workspace) is None
