@@ -310,7 +310,8 @@ def _result_fields(result: Result, pane: Pane, step: Step | None, ranges: bool) 
         for part in filter(None, (space, space.aside)):
             if (labels := clusters_at(result, step, part)) is not None:
                 codes = np.maximum(codes, part.spread(labels, -1))
-        column = Column.of_classes("cluster", cluster_names(result.named(pane)), codes)
+        named = result.named(replace(pane, kmeans=result.pane.kmeans))  # its k may be a newer one
+        column = Column.of_classes("cluster", cluster_names(named), codes)
         return [Field(_TITLES["cluster"], column, None, "cluster", codes)]
     if isinstance(result, RegressionResult) and result.finished and not ranges:
         estimates = space.spread(result.predicted, np.nan)

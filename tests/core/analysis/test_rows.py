@@ -16,6 +16,7 @@ from nearfield.messages import InputError, Message
 from nearfield.scene.changes import with_setting
 from nearfield.scene.dataset import Dataset
 from nearfield.scene.edits import erase
+from nearfield.scene.scene import Scene
 from nearfield.scene.settings import FeatureSettings, Pane
 
 
@@ -86,3 +87,11 @@ def test_nearest_rows_use_the_models_metric_and_ties_go_to_the_earlier_row():
     assert list(zip(found.distances, found.ids, strict=True)) == expected[:10]
     with pytest.raises(InputError, match="lacks a value"):
         nearest_rows(result, 0, 10)
+
+
+def test_the_rows_of_a_result_keep_their_clusters_though_k_has_been_lowered():
+    scene = Scene.of(read_text("x,y\n0,0\n0,1\n5,5\n5,6\n9,0\n9,1\n"))
+    result = final_result(scene.dataset, with_setting(scene.panes[0], "kmeans.k", 3))
+    newer = with_setting(scene.panes[0], "kmeans.k", 2)
+    clusters = LabelledRows.of(result, newer, result.steps[-1]).columns[0]
+    assert {clusters.text_at(row) for row in range(6)} == {"0", "1", "2"}
